@@ -1,0 +1,1 @@
+"""Exact Bayes decision theory: every digit and formula is true, or it says that it cannot tell."""

@@ -1,0 +1,1 @@
+"""Problems, decision rules, and the functions that answer each question."""

@@ -1,0 +1,1 @@
+"""Worked derivations, as documents."""

@@ -1,0 +1,1 @@
+"""Paragraphs, equations and tables, rendered as text, LaTeX or Markdown."""

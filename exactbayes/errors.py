@@ -1,0 +1,21 @@
+"""The ways in which exactbayes declines to answer."""
+
+
+class ExactBayesError(Exception):
+    """The base of all errors that exactbayes raises on purpose. The message is one line for the user."""
+
+
+class InputError(ExactBayesError, ValueError):
+    """The input is wrong. The message names the value and the remedy."""
+
+
+class CannotTell(ExactBayesError):
+    """The input is sound, but no answer could be proved."""
+
+
+class LimitError(CannotTell):
+    """The work is past a stated limit. The message names the limit and the way round it."""
+
+
+class NoClosedForm(CannotTell):
+    """The answer has no formula that exactbayes can find."""

@@ -1,0 +1,1 @@
+"""Text and LaTeX, read by a grammar and never run as Python."""

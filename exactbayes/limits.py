@@ -1,0 +1,12 @@
+"""Every limit that a user can meet. docs/proofs.md lists them."""
+
+DIGITS = 100_000  # significant digits or decimal places of a result
+EXACT_DIGITS = 30_000_000  # digits of an exact result, numerator and denominator together
+INPUT_DIGITS = 20_000  # digits of a parameter when it is written out, so also its decimal exponent
+COUNT = 10**18  # n, and any other count that is a parameter
+CLASSES = 2_000
+DIMENSIONS = 200
+NESTING = 50  # depth of brackets and operators in an expression
+FILE_BYTES = 4_000_000
+ROWS = 10_000_000  # points of a sweep
+CASES = 100  # cases of a symbolic answer

@@ -1,0 +1,1 @@
+"""The table of questions and value names, problem files and sweeps."""

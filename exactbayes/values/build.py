@@ -1,0 +1,298 @@
+"""Constructors that simplify by proved signs only, and that never start arithmetic too large to finish."""
+
+from collections.abc import Callable
+from math import prod
+
+import sympy
+from flint import fmpq, fmpz
+from sympy import Add, Expr, Integer, Mul, Pow, Rational, S
+
+from exactbayes.errors import CannotTell, InputError, LimitError
+from exactbayes.values import functions as nodes
+from exactbayes.values.enclosure import ball_at, precisions
+from exactbayes.values.nodes import Node
+from exactbayes.values.precision import working_precision
+from exactbayes.values.rationals import bit_size, to_sympy
+from exactbayes.values.signs import known_sign
+
+EAGER_BITS = 2048  # larger rationals stay nodes until their exact form is asked for
+_STOCK_ROOT_BITS = 128  # SymPy factors what is under a root
+_STOCK_EXPONENT = 64
+_EXPONENT_BITS = 1 << 17  # e^t needs about log2|t| bits of t before it has one right bit
+INFINITIES = (S.Infinity, S.NegativeInfinity)
+
+
+def _eagerly(node: Node) -> Expr:
+    bits = node.written_bits()
+    return to_sympy(node.write_out()) if bits is not None and bits <= EAGER_BITS else node
+
+
+def _check_exponent(exponent: Expr) -> None:
+    if exponent.is_Rational:
+        too_large = exponent.p.bit_length() - exponent.q.bit_length() > _EXPONENT_BITS
+    else:
+        too_large = not exponent.free_symbols and ball_at(exponent, 64).abs_lower() > fmpz(1) << _EXPONENT_BITS
+    if too_large:
+        raise LimitError(f"a power is too large: the limit on an exponent is 2^{_EXPONENT_BITS}")
+
+
+def exp(exponent: Expr) -> Expr:
+    if exponent in INFINITIES:
+        return S.Infinity if exponent is S.Infinity else S.Zero
+    factors, rest = [], []
+    for term in Add.make_args(exponent):
+        multiple, factor = term.as_coeff_Mul()
+        if isinstance(factor, nodes.Log):
+            factors.append(power(factor.args[0], multiple))
+        elif isinstance(factor, nodes.LogGamma):
+            factors.append(power(gamma(factor.args[0]), multiple))
+        else:
+            rest.append(term)
+    remainder = Add(*rest)
+    if remainder != 0:
+        _check_exponent(remainder)
+        factors.append(nodes.Exp(remainder))
+    return Mul(*factors)
+
+
+def log(argument: Expr) -> Expr:
+    if argument is S.One:
+        return S.Zero
+    if argument is S.Infinity or argument is S.Zero:
+        return S.Infinity if argument is S.Infinity else S.NegativeInfinity
+    if isinstance(argument, nodes.Exp):
+        return argument.args[0]
+    if argument.free_symbols:
+        return nodes.Log(argument)
+    argument_sign = known_sign(argument)
+    if argument_sign == -1:
+        raise InputError(f"the logarithm of the negative number {argument} is not real")
+    return S.NegativeInfinity if argument_sign == 0 else nodes.Log(argument)
+
+
+def power(base: Expr, exponent: Expr | int) -> Expr:
+    exponent = S(exponent)
+    if exponent is S.Zero or base is S.One:
+        return S.One
+    if exponent is S.One:
+        return base
+    if base in INFINITIES or exponent in INFINITIES:
+        if base is S.Infinity and exponent.is_Rational:
+            return Pow(base, exponent)
+        return exp(exponent * _sign_of_log(base))
+    if isinstance(base, nodes.Exp):
+        return exp(base.args[0] * exponent)
+    _check_exponent(exponent)
+    base_sign = None if base.free_symbols else known_sign(base)
+    if base_sign == 0 and not exponent.free_symbols:
+        exponent_sign = known_sign(exponent)
+        if exponent_sign == -1:
+            raise InputError("division by zero")
+        if exponent_sign is not None:
+            return S.Zero if exponent_sign else S.One
+    if exponent.is_Integer:
+        return _whole_power(base, exponent)
+    if base_sign == -1 and not exponent.free_symbols:
+        raise InputError(f"a root or fractional power of the negative number {base} is not real")
+    return _fractional_power(base, exponent) if exponent.is_Rational else nodes.Power(base, exponent)
+
+
+def _sign_of_log(base: Expr) -> int:
+    found = known_sign(base - 1)
+    if not found or known_sign(base) == -1:
+        raise InputError("this power of infinity has no value")
+    return found
+
+
+def _whole_power(base: Expr, exponent: Integer) -> Expr:
+    if base is S.NegativeOne:
+        return base if exponent.p % 2 else S.One
+    if base.is_Rational:
+        return 1 / base if exponent == -1 else _eagerly(nodes.Power(base, exponent))
+    if base.is_Mul:
+        return Mul(*(power(factor, exponent) for factor in base.args))
+    if base.is_Pow or isinstance(base, nodes.Power):
+        return power(base.args[0], base.args[1] * exponent)
+    return Pow(base, exponent) if abs(exponent.p) <= _STOCK_EXPONENT else nodes.Power(base, exponent)
+
+
+def _fractional_power(base: Expr, exponent: Rational) -> Expr:
+    small = exponent.q <= 4 and abs(exponent.p) <= _STOCK_EXPONENT
+    if base.is_Rational:
+        if exponent.q <= bit_size(base):
+            top, bottom = fmpz(base.p).root(exponent.q), fmpz(base.q).root(exponent.q)
+            if top**exponent.q == base.p and bottom**exponent.q == base.q:
+                return power(to_sympy(fmpq(top, bottom)), exponent.p)
+        small = small and bit_size(base) <= _STOCK_ROOT_BITS
+    elif base.is_Pow or isinstance(base, nodes.Power):
+        return power(absolute(base.args[0]), base.args[1] * exponent)
+    elif base.is_Mul:
+        return _power_of_product(base, exponent)
+    elif base.is_number and base is not S.Pi:
+        small = False  # SymPy would take the sign of this sum from evalf
+    return Pow(base, exponent) if small else nodes.Power(base, exponent)
+
+
+def _power_of_product(base: Mul, exponent: Rational) -> Expr:
+    """Only factors of known sign may leave the root."""
+    signs = {factor: known_sign(factor) for factor in base.args}
+    known = [power(found * factor, exponent) for factor, found in signs.items() if found]
+    rest = Mul(prod(filter(None, signs.values())), *(factor for factor, found in signs.items() if not found))
+    return Mul(*known, nodes.Power(rest, exponent) if rest.is_Mul else power(rest, exponent))
+
+
+def sqrt(argument: Expr) -> Expr:
+    return power(argument, S.Half)
+
+
+def divide(numerator: Expr, denominator: Expr) -> Expr:
+    return numerator * power(denominator, S.NegativeOne)
+
+
+def absolute(argument: Expr) -> Expr:
+    found = known_sign(argument)
+    if found is not None:
+        return found * argument
+    coefficient, rest = argument.as_content_primitive()
+    return coefficient * nodes.Abs(-rest if rest.could_extract_minus_sign() else rest)
+
+
+def _extreme(node: type[nodes.Function], direction: int, arguments: tuple[Expr, ...]) -> Expr:
+    if direction * S.Infinity in arguments:
+        return direction * S.Infinity
+    kept: list[Expr] = []
+    for argument in dict.fromkeys(argument for argument in arguments if argument not in INFINITIES):
+        signs = [known_sign(direction * (argument - other)) for other in kept]
+        if -1 not in signs and 0 not in signs:
+            kept = [other for other, found in zip(kept, signs, strict=True) if found is None] + [argument]
+    return node(*kept) if len(kept) > 1 else (kept or arguments)[0]
+
+
+def minimum(first: Expr, *others: Expr) -> Expr:
+    return _extreme(nodes.Min, -1, (first, *others))
+
+
+def maximum(first: Expr, *others: Expr) -> Expr:
+    return _extreme(nodes.Max, 1, (first, *others))
+
+
+def floor(argument: Expr) -> Expr:
+    if argument.is_Rational:
+        return Integer(argument.p // argument.q)
+    if argument in INFINITIES:
+        return argument
+    if argument.free_symbols:
+        return nodes.Floor(argument)
+    for bits in precisions(argument, 96):
+        ball = ball_at(argument, bits)
+        if ball.rad() < 0.25:
+            if ball.abs_upper() > fmpz(1) << _EXPONENT_BITS:
+                break
+            with working_precision(bits + _EXPONENT_BITS):
+                candidate = Integer(int(ball.upper().floor().unique_fmpz()))
+            # candidate - 1 < argument < candidate + 1
+            side = known_sign(argument - candidate) if ball.contains(candidate.p) else 1
+            if side is not None:
+                return candidate - (side < 0) * S.One
+            break
+    raise CannotTell(f"cannot tell the whole part of {argument}")
+
+
+def ceiling(argument: Expr) -> Expr:
+    return nodes.Ceiling(argument) if argument.free_symbols else -floor(-argument)
+
+
+def _with_values(node: type[nodes.Function], values: dict[Expr, Expr]) -> Callable[[Expr], Expr]:
+    def constructor(argument: Expr) -> Expr:
+        return values[argument] if argument in values else node(argument)
+
+    return constructor
+
+
+phi = _with_values(nodes.Phi, {S.Zero: S.Half, S.Infinity: S.One, S.NegativeInfinity: S.Zero})
+erf = _with_values(nodes.Erf, {S.Zero: S.Zero, S.Infinity: S.One, S.NegativeInfinity: S.NegativeOne})
+erfc = _with_values(nodes.Erfc, {S.Zero: S.One, S.Infinity: S.Zero, S.NegativeInfinity: S(2)})
+_atan = _with_values(
+    nodes.Atan,
+    {S.Zero: S.Zero, S.One: S.Pi / 4, S.Infinity: S.Pi / 2, sympy.sqrt(3): S.Pi / 3, 1 / sympy.sqrt(3): S.Pi / 6},
+)
+
+
+def atan(argument: Expr) -> Expr:
+    return -_atan(-argument) if argument.could_extract_minus_sign() else _atan(argument)
+
+
+def _check_pole(argument: Expr) -> None:
+    if argument in INFINITIES or (argument.is_Integer and argument.p <= 0):
+        raise InputError(f"the gamma function has no value at {argument}")
+    _check_exponent(argument)
+
+
+def gamma(argument: Expr) -> Expr:
+    _check_pole(argument)
+    if argument.is_Rational and argument.q == 2 and abs(argument.p) < 200:
+        return sympy.gamma(argument)
+    return _eagerly(nodes.Gamma(argument))
+
+
+def log_gamma(argument: Expr) -> Expr:
+    _check_pole(argument)
+    return log(gamma(argument)) if argument.is_Rational and 0 < argument.p < 30 else nodes.LogGamma(argument)
+
+
+def digamma(argument: Expr) -> Expr:
+    _check_pole(argument)
+    return nodes.Digamma(argument)
+
+
+def choose(top: Expr, bottom: Expr) -> Expr:
+    if top in INFINITIES or bottom in INFINITIES:
+        raise InputError("a binomial coefficient needs finite arguments")
+    _check_exponent(top)
+    if bottom is S.Zero:
+        return S.One
+    if bottom.is_Integer and bottom.p < 0:
+        return S.Zero
+    if bottom is S.One:
+        return top
+    if top.is_Integer and bottom.is_Integer:
+        if top.p < 0:
+            return power(S.NegativeOne, bottom) * choose(bottom - top - 1, bottom)
+        if top.p.bit_length() > 63:
+            return choose(top, top - bottom) if 2 * bottom.p > top.p else _falling(top, bottom)
+        return S.Zero if bottom.p > top.p else _eagerly(nodes.Choose(top, bottom))
+    return _falling(top, bottom) if top.is_Rational and bottom.is_Integer else nodes.Choose(top, bottom)
+
+
+def _falling(top: Rational, bottom: Integer) -> Expr:
+    if bottom.p * bit_size(top) > 8 * EAGER_BITS:
+        return gamma(top + 1) / (gamma(bottom + 1) * gamma(top - bottom + 1))
+    return Mul(*((top - step) / (step + 1) for step in range(bottom.p)))
+
+
+# The constructors by name: what users type, and what an exact result is written with.
+FUNCTIONS: dict[str, Callable[..., Expr]] = {
+    "sqrt": sqrt,
+    "Pow": power,
+    "exp": exp,
+    "log": log,
+    "ln": log,
+    "abs": absolute,
+    "Abs": absolute,
+    "min": minimum,
+    "Min": minimum,
+    "max": maximum,
+    "Max": maximum,
+    "floor": floor,
+    "ceiling": ceiling,
+    "binomial": choose,
+    "factorial": lambda argument: gamma(argument + 1),
+    "gamma": gamma,
+    "loggamma": log_gamma,
+    "digamma": digamma,
+    "erf": erf,
+    "erfc": erfc,
+    "atan": atan,
+    "Phi": phi,
+    "Q": lambda argument: phi(-argument),
+}

@@ -1,0 +1,67 @@
+"""Relations between expressions, and formulas that split into cases on them."""
+
+from typing import Self
+
+import sympy
+from flint import arb
+from sympy import Basic, Expr, Tuple
+from sympy.core.symbol import Str
+
+from exactbayes.errors import CannotTell
+from exactbayes.values.nodes import BallOf, Node
+
+# The signs of left - right that each operator allows.
+ALLOWED_SIGNS = {
+    "<": frozenset({-1}),
+    "<=": frozenset({-1, 0}),
+    "=": frozenset({0}),
+    "!=": frozenset({-1, 1}),
+    ">=": frozenset({0, 1}),
+    ">": frozenset({1}),
+}
+
+
+class Relation(Basic):
+    """`left operator right`. Unlike SymPy's relations, it never evaluates itself."""
+
+    def __new__(cls, left: Expr | int, operator: str | Str, right: Expr | int) -> Self:
+        relation: Self = Basic.__new__(cls, sympy.S(left), Str(str(operator)), sympy.S(right))
+        return relation
+
+    @property
+    def left(self) -> Expr:
+        return self.args[0]
+
+    @property
+    def operator(self) -> str:
+        return str(self.args[1].name)
+
+    @property
+    def right(self) -> Expr:
+        return self.args[2]
+
+    @property
+    def difference(self) -> Expr:
+        return self.left - self.right
+
+    @property
+    def allowed_signs(self) -> frozenset[int]:
+        return ALLOWED_SIGNS[self.operator]
+
+
+Condition = tuple[Relation, ...]  # all of them hold
+
+
+class Cases(Node):
+    """The formula of the first row whose condition holds. Each argument is `Tuple(formula, Tuple(*relations))`."""
+
+    @classmethod
+    def of(cls, rows: list[tuple[Expr, Condition]]) -> Self:
+        return cls(*(Tuple(formula, Tuple(*condition)) for formula, condition in rows))
+
+    @property
+    def rows(self) -> list[tuple[Expr, Condition]]:
+        return [(formula, tuple(condition)) for formula, condition in self.args]
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        raise CannotTell("the symbols need values before a case can be chosen")

@@ -1,0 +1,55 @@
+"""Writing an expression out in full: doing the big-number arithmetic that its nodes put off."""
+
+from flint import fmpq
+from sympy import Basic, Expr
+
+from exactbayes.values.build import power
+from exactbayes.values.nodes import Binder, Node
+from exactbayes.values.rationals import bit_size, to_flint, to_sympy
+
+
+def written_bits(expression: Basic) -> int:
+    """An estimate of the bits in the longest number of `written_out(expression)`. It only guards the effort."""
+    if getattr(expression, "is_Rational", False):
+        return bit_size(expression)
+    if isinstance(expression, Node) and (bits := expression.written_bits()) is not None:
+        return bits
+    sizes = [written_bits(argument) for argument in expression.args]
+    if expression.is_Pow:
+        return int(sizes[0] * abs(expression.exp.p))
+    return sum(sizes) if expression.is_Mul else max(sizes, default=0)
+
+
+def written_out(expression: Expr) -> Expr:
+    """Check `written_bits` first: flint aborts the interpreter on a number that does not fit in memory."""
+    return _as_sympy(_write_out(expression))
+
+
+def _as_sympy(written: fmpq | Expr) -> Expr:
+    return to_sympy(written) if isinstance(written, fmpq) else written
+
+
+def _write_out(expression: Basic) -> fmpq | Expr:
+    """Rationals stay in flint, whose arithmetic on a million digits is a hundred times faster than SymPy's."""
+    if getattr(expression, "is_Rational", False):
+        return to_flint(expression)
+    if isinstance(expression, Node) and expression.written_bits() is not None:
+        return expression.write_out()
+    if not expression.args or isinstance(expression, Binder):
+        return expression
+    parts = [_write_out(argument) for argument in expression.args]
+    if expression.is_Add or expression.is_Mul:
+        rational = fmpq(0 if expression.is_Add else 1)
+        for part in parts:
+            if isinstance(part, fmpq):
+                rational = rational + part if expression.is_Add else rational * part
+        others = [part for part in parts if not isinstance(part, fmpq)]
+        return expression.func(to_sympy(rational), *others) if others else rational
+    if expression.is_Pow and isinstance(parts[0], fmpq) and expression.exp.is_Integer:
+        return parts[0] ** expression.exp.p
+    arguments = tuple(map(_as_sympy, parts))
+    if arguments == expression.args:
+        return expression
+    if isinstance(expression, Node):
+        return expression.rebuilt(*arguments)
+    return power(*arguments) if expression.is_Pow else expression.func(*arguments)

@@ -1,0 +1,199 @@
+"""The nodes of the elementary and special functions. Make them through `build`, which simplifies and checks sizes."""
+
+from functools import reduce
+from typing import Any, ClassVar
+
+import sympy
+from flint import arb, ctx, fmpq, fmpz
+from sympy import Expr, S
+
+from exactbayes.values.enclosure import ball_at, integer_power
+from exactbayes.values.nodes import BallOf, Node
+from exactbayes.values.precision import working_precision
+from exactbayes.values.rationals import bit_size, to_flint
+
+
+class Function(Node):
+    """A function of its arguments' values. By default `name` is its name in SymPy and its method in flint."""
+
+    name: ClassVar[str]
+
+    def apply(self, *balls: Any) -> Any:
+        return getattr(balls[0], self.name)()
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        return self.apply(*map(ball_of, self.args))
+
+    def rebuilt(self, *args: Expr) -> Expr:
+        from exactbayes.values.build import FUNCTIONS
+
+        return FUNCTIONS[self.name](*args)
+
+    def stock(self, *args: Expr) -> Expr:
+        return getattr(sympy, self.name)(*args)
+
+
+class _Positive(Function):
+    def evident_sign(self) -> int:
+        return 1
+
+
+class Exp(_Positive):
+    name = "exp"
+
+
+class Log(Function):
+    name = "log"
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        argument = self.args[0]
+        if argument.is_Add and argument.args[0] is S.One:
+            rest = ball_of(argument - 1)
+            return rest.log1p() if isinstance(rest, arb) else (1 + rest).log()
+        return ball_of(argument).log()
+
+
+class Power(Function):
+    """A power whose exponent is huge, irrational or symbolic. As in a probability mass function, 0^0 is 1."""
+
+    name = "Pow"
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        base, exponent = self.args
+        if not exponent.is_Integer:
+            base_ball, exponent_ball = ball_of(base), ball_of(exponent)
+            if isinstance(base_ball, arb) and isinstance(exponent_ball, arb):
+                return base_ball**exponent_ball
+            return (exponent_ball * base_ball.log()).exp()
+        with working_precision(ctx.prec + exponent.p.bit_length()):  # the exponent multiplies the relative error
+            ball = ball_of(base)
+            return ball**exponent.p if base.is_Rational else integer_power(ball, exponent.p)
+
+    def written_bits(self) -> int | None:
+        base, exponent = self.args
+        return (bit_size(base) - 1) * abs(exponent.p) if base.is_Rational and exponent.is_Integer else None
+
+    def write_out(self) -> fmpq:
+        return to_flint(self.args[0]) ** self.args[1].p
+
+
+class Abs(Function):
+    name = "Abs"
+
+    def apply(self, *balls: Any) -> Any:
+        return abs(balls[0])
+
+
+class Min(Function):
+    name = "Min"
+
+    def apply(self, *balls: Any) -> Any:
+        return reduce(arb.min, balls)
+
+
+class Max(Function):
+    name = "Max"
+
+    def apply(self, *balls: Any) -> Any:
+        return reduce(arb.max, balls)
+
+
+class Floor(Function):
+    name = "floor"
+
+
+class Ceiling(Function):
+    name = "ceiling"
+
+    def apply(self, *balls: Any) -> Any:
+        return balls[0].ceil()
+
+
+class Atan(Function):
+    name = "atan"
+
+    def small_form(self) -> Expr:
+        ball = ball_at(self.args[0], 64)
+        if ball > 1 or ball < -1:  # atan t = ±π/2 - atan(1/t)
+            return (1 if ball > 1 else -1) * S.Pi / 2 - Atan(1 / self.args[0])
+        return self
+
+
+class Phi(_Positive):
+    """The standard normal distribution function."""
+
+    name = "Phi"
+
+    def apply(self, *balls: Any) -> Any:
+        return (-balls[0] / arb(2).sqrt()).erfc() / 2
+
+    def small_form(self) -> Expr:
+        return 1 - Phi(-self.args[0]) if ball_at(self.args[0], 64) > 0 else self
+
+    def stock(self, *args: Expr) -> Expr:
+        return sympy.erfc(-args[0] / sympy.sqrt(2), evaluate=False) / 2
+
+
+class Erf(Function):
+    name = "erf"
+
+    def small_form(self) -> Expr:
+        return 1 - 2 * Phi(-sympy.sqrt(2) * self.args[0]).small_form()
+
+
+class Erfc(_Positive):
+    name = "erfc"
+
+    def small_form(self) -> Expr:
+        return 2 * Phi(-sympy.sqrt(2) * self.args[0]).small_form()
+
+
+class Gamma(Function):
+    name = "gamma"
+
+    def written_bits(self) -> int | None:
+        argument = self.args[0]
+        return int(argument.p * argument.p.bit_length()) if argument.is_Integer else None
+
+    def write_out(self) -> fmpq:
+        return fmpq(fmpz.fac_ui(self.args[0].p - 1))
+
+
+class LogGamma(Function):
+    name = "loggamma"
+
+    def apply(self, *balls: Any) -> Any:
+        return balls[0].lgamma()
+
+
+class Digamma(Function):
+    name = "digamma"
+
+
+class Choose(Function):
+    """The binomial coefficient."""
+
+    name = "binomial"
+
+    def apply(self, *balls: Any) -> Any:
+        top, bottom = balls
+        return (top + 1).gamma() * (bottom + 1).rgamma() * (top - bottom + 1).rgamma()
+
+    def written_bits(self) -> int | None:
+        top, bottom = self.args
+        if not (top.is_Integer and bottom.is_Integer):
+            return None
+        return int(min(top.p, min(bottom.p, top.p - bottom.p) * top.p.bit_length()))  # C(n, k) <= min(2^n, n^k)
+
+    def write_out(self) -> fmpq:
+        top, bottom = self.args[0].p, self.args[1].p
+        return fmpq(fmpz.bin_uiui(top, min(bottom, top - bottom)))
+
+
+class Between(Node):
+    """An unknown number between its two arguments."""
+
+    has_closed_form = False
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        return ball_of(self.args[0]).union(ball_of(self.args[1]))

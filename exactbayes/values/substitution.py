@@ -1,0 +1,64 @@
+"""Giving symbols values, through the constructors that check sizes and signs."""
+
+from collections.abc import Mapping
+
+from sympy import Basic, Expr
+
+from exactbayes.errors import InputError
+from exactbayes.values.build import power
+from exactbayes.values.conditions import Cases, Relation
+from exactbayes.values.nodes import Binder, Node
+from exactbayes.values.signs import known_sign
+
+
+def substitute(expression: Basic, values: Mapping[Expr, Expr]) -> Expr:
+    """The one safe replacement for SymPy's `subs`. All symbols are replaced at once."""
+    if not expression.args:
+        return values.get(expression, expression) if expression.is_Symbol else expression
+    if isinstance(expression, Cases):
+        return _choose_case(expression, values)
+    if isinstance(expression, Binder):
+        arguments = _substitute_around_variable(expression, values)
+    else:
+        arguments = [substitute(argument, values) for argument in expression.args]
+    if all(new is old for new, old in zip(arguments, expression.args, strict=True)):
+        return expression
+    if isinstance(expression, Node):
+        return expression.rebuilt(*arguments)
+    return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+
+
+def _substitute_around_variable(binder: Binder, values: Mapping[Expr, Expr]) -> list[Expr]:
+    variable = binder.variable
+    inner = {symbol: value for symbol, value in values.items() if symbol != variable and binder.body.has(symbol)}
+    while any(variable in value.free_symbols for value in inner.values()):  # a value must not be captured
+        variable = variable.func(f"{variable.name}_")
+    if variable is not binder.variable:
+        inner[binder.variable] = variable
+    return [substitute(binder.body, inner), variable, *(substitute(other, values) for other in binder.args[2:])]
+
+
+def holds(relation: Relation) -> bool | None:
+    """Whether the relation is true, if that can be proved."""
+    found = known_sign(relation.difference)
+    return None if found is None else found in relation.allowed_signs
+
+
+def _choose_case(cases: Cases, values: Mapping[Expr, Expr]) -> Expr:
+    rows = []
+    for formula, condition in cases.rows:
+        undecided = []
+        for relation in condition:  # in order, since a relation may have a meaning only where the earlier ones hold
+            relation = substitute(relation, values)
+            verdict = holds(relation)
+            if verdict is False:
+                break
+            if verdict is None:
+                undecided.append(relation)
+        else:
+            rows.append((substitute(formula, values), tuple(undecided)))
+            if not undecided:
+                break
+    if not rows:
+        raise InputError("the formula has no case for these values")
+    return Cases.of(rows) if rows[0][1] else rows[0][0]
