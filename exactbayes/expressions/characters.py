@@ -1,0 +1,64 @@
+"""Pasted and full-width characters, turned into what they look like."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from exactbayes.expressions.syntax import Place
+
+_LOOK_ALIKES = {
+    **dict.fromkeys("−‐‒–—", "-"),
+    **dict.fromkeys("·⋅∙•∗・", "*"),
+    **dict.fromkeys("÷⁄∕", "/"),
+    **dict.fromkeys("‘’", "'"),
+    **dict.fromkeys("“”", '"'),
+    **dict.fromkeys("≤≦⩽", "<="),
+    **dict.fromkeys("≥≧⩾", ">="),
+    **{"≠": "!=", "∧": "&", "∣": "|", "、": ",", "。": ".", "【": "[", "】": "]", "ˆ": "^", "∆": "Δ"},
+}
+SUBSCRIPT_DIGITS = "₀₁₂₃₄₅₆₇₈₉"
+
+
+@dataclass(frozen=True)
+class Normalised:
+    """`text[i]` came from `source[origins[i]]`."""
+
+    source: str
+    text: str
+    origins: Sequence[int]
+
+    def place(self, start: int, end: int) -> Place:
+        return Place(self.source, self.origins[start], self.origins[end - 1] + 1)
+
+
+def normalised(source: str) -> Normalised:
+    """NFKC, except that it keeps apart what NFKC runs together: 2² is not 22, and 1½ is not 11/2."""
+    if source.isascii():
+        return Normalised(source, source, range(len(source)))
+    pieces: list[tuple[str, int]] = []
+    for kind, run in groupby(enumerate(source), lambda item: _kind(item[1])):
+        plain = [(_plain(character), index) for index, character in run]
+        first, last = plain[0][1], plain[-1][1]
+        if kind == "<super>":
+            plain = [("^(", first), *plain, (")", last)]
+        elif kind == "<sub>":
+            plain = [("_", first), *plain]
+        elif kind == "<fraction>":
+            if source[first - 1 : first].isdecimal():
+                raise Place(source, first, first + 1).error("write a mixed number as a sum, such as 1 + 1/2")
+            plain = [(f"({fraction})", index) for fraction, index in plain]
+        pieces += plain
+    return Normalised(source, "".join(text for text, _ in pieces), [index for text, index in pieces for _ in text])
+
+
+def _kind(character: str) -> str:
+    return "" if character in SUBSCRIPT_DIGITS else unicodedata.decomposition(character).partition(" ")[0]
+
+
+def _plain(character: str) -> str:
+    if character in SUBSCRIPT_DIGITS:  # they stay in a name, which is printed as it was typed
+        return character
+    if unicodedata.category(character) == "Cf":  # zero-width
+        return ""
+    return "".join(_LOOK_ALIKES.get(part, part) for part in unicodedata.normalize("NFKC", character))

@@ -1,0 +1,178 @@
+"""From a tree to the expression or the relations that it stands for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from inspect import signature
+from itertools import chain, product
+from math import prod
+
+from sympy import Expr, S, Symbol
+
+from exactbayes import limits
+from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.functions import FUNCTIONS, add, multiply
+from exactbayes.expressions.names import symbol_key
+from exactbayes.expressions.syntax import (
+    Addition,
+    Call,
+    Comparison,
+    Indexed,
+    ListOf,
+    Logical,
+    Name,
+    Negation,
+    Number,
+    Power,
+    Product,
+    Quoted,
+    Reciprocal,
+    Syntax,
+    TupleOf,
+)
+from exactbayes.values import build
+from exactbayes.values.conditions import Cases, Condition, Relation
+from exactbayes.values.functions import Exp
+from exactbayes.values.substitution import substitute
+
+Resolve = Callable[[Name | Call | Indexed], Expr | None]
+
+_CONSTANTS = {"pi": S.Pi, "e": Exp(S.One), "oo": S.Infinity, "inf": S.Infinity}
+_RELATIONS = {"Eq": "=", "Ne": "!="}
+
+
+def to_expression(syntax: Syntax, resolve: Resolve | None = None) -> Expr:
+    """`resolve` is asked first about each name, call and indexed name, and gives None for one that it does not know."""
+    return _Scope(resolve).expression(syntax)
+
+
+def to_conditions(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Condition, ...]:
+    """Comparisons joined by `and` and `or`, as alternatives of which at least one holds."""
+    return _Scope(resolve).conditions(syntax)
+
+
+def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relation, ...]:
+    """The links of a chain, or of chains joined by `and`."""
+    first, *others = to_conditions(syntax, resolve)
+    if others:
+        raise syntax.place.error("'or' cannot be used here; give one comparison or chain")
+    return first
+
+
+@dataclass(frozen=True)
+class _Scope:
+    resolve: Resolve | None
+    symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
+    bound: frozenset[str] = frozenset()  # the keys of the variables of enclosing sums and integrals
+
+    def expression(self, node: Syntax) -> Expr:
+        if isinstance(node, Name) and symbol_key(node.name) in self.bound:
+            return self.symbol(node.name)
+        if self.resolve and isinstance(node, Name | Call | Indexed) and (known := self.resolve(node)) is not None:
+            return known
+        match node:
+            case Number():
+                return _applied(node, lambda: node.value)
+            case Name():
+                key = symbol_key(node.name)
+                return _CONSTANTS[key] if key in _CONSTANTS else self.symbol(node.name)
+            case Addition():
+                return _applied(node, add, [self.expression(term) for term in node.terms])
+            case Product() | Reciprocal() | Negation():
+                return _applied(node, multiply, self.factors(node))
+            case Power():
+                return _applied(node, build.power, self.expression(node.base), self.expression(node.exponent))
+            case ListOf(items=(content,)):  # square brackets that only group
+                return self.expression(content)
+            case Call():
+                return self.call(node)
+            case Indexed():
+                raise node.place.error(f"no value is called '{node.name}[...]'")
+        raise node.place.error("a number or a formula is expected here")
+
+    def symbol(self, name: str) -> Symbol:
+        return self.symbols.setdefault(symbol_key(name), Symbol(name))
+
+    def factors(self, node: Syntax) -> list[Expr]:
+        """Taken one by one, since SymPy would multiply out the denominator of x/(2(a + b))."""
+        match node:
+            case Product():
+                return [factor for part in node.factors for factor in self.factors(part)]
+            case Negation():
+                return [S.NegativeOne, *self.factors(node.operand)]
+            case Reciprocal():
+                return [_applied(node, build.power, factor, -1) for factor in self.factors(node.operand)]
+        return [self.expression(node)]
+
+    def call(self, node: Call) -> Expr:
+        match node.name, node.arguments, node.keywords:
+            case "Symbol", (Quoted(text=name),), () if name.isprintable() and name.strip():
+                return self.symbol(name)
+            case "Sum" | "Integral", (body, *ranges), () if ranges:
+                return self.binding(node, body, ranges)
+            case "Piecewise", rows, ():
+                return _applied(node, substitute, Cases.of([case for row in rows for case in self.cases(row)]), {})
+            case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
+                return _applied(node, FUNCTIONS[name], *map(self.expression, arguments))
+            case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):
+                raise node.place.error(f"{name} does not take these arguments")
+        raise node.place.error(f"a number or a formula is expected here, not {node.name}(...)")
+
+    def binding(self, node: Call, body: Syntax, ranges: list[Syntax]) -> Expr:
+        """A sum or an integral. As in SymPy, the first range is the innermost."""
+        from exactbayes.values.integrals import integral
+        from exactbayes.values.sums import summation
+
+        match ranges:
+            case []:
+                return self.expression(body)
+            case [*_] if len(ranges) > limits.NESTING:
+                raise LimitError(f"{node.name} has more ranges than the limit of {limits.NESTING}")
+            case [
+                *inner,
+                TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)),
+            ]:
+                term = replace(self, bound=self.bound | {symbol_key(name)}).binding(node, body, inner)
+                constructor = summation if node.name == "Sum" else integral
+                return _applied(node, constructor, term, self.symbol(name), self.expression(low), self.expression(high))
+        raise ranges[-1].place.error("a range is written (variable, from, to)")
+
+    def cases(self, row: Syntax) -> list[tuple[Expr, Condition]]:
+        match row:
+            case TupleOf(items=(formula, condition)):
+                value = self.expression(formula)
+                return [(value, alternative) for alternative in self.conditions(condition)]
+        raise row.place.error("a case is written (formula, condition)")
+
+    def conditions(self, node: Syntax) -> tuple[Condition, ...]:
+        match node:
+            case Name(name="True"):
+                return ((),)
+            case Call(name=name, arguments=(left, right), keywords=()) if name in _RELATIONS:
+                return ((Relation(self.expression(left), _RELATIONS[name], self.expression(right)),),)
+            case Comparison():
+                sides = [self.expression(operand) for operand in node.operands]
+                return (tuple(map(Relation, sides, node.operators, sides[1:])),)
+            case Logical(operator="or"):
+                return tuple(chain.from_iterable(map(self.conditions, node.operands)))
+            case Logical():
+                choices = [self.conditions(operand) for operand in node.operands]
+                if prod(map(len, choices)) > limits.CASES:
+                    raise LimitError(f"the condition has more cases than the limit of {limits.CASES} ({node.place})")
+                return tuple(tuple(chain.from_iterable(choice)) for choice in product(*choices))
+        raise node.place.error("a comparison is expected here, such as a < b")
+
+
+def _accepts(function: Callable[..., Expr], count: int) -> bool:
+    try:
+        signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
+
+
+def _applied(node: Syntax, constructor: Callable[..., Expr], *arguments: object) -> Expr:
+    """The constructor's result; its refusal gains the node's place."""
+    try:
+        return constructor(*arguments)
+    except (InputError, LimitError) as error:
+        raise type(error)(f"{error} ({node.place})") from None

@@ -1,0 +1,192 @@
+"""One function for each rule of the grammar: from the rule's tokens and subtrees to its node."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from flint import fmpz
+
+from exactbayes.expressions.syntax import (
+    Addition,
+    Call,
+    Comparison,
+    Indexed,
+    ListOf,
+    Logical,
+    MappingOf,
+    Name,
+    Negation,
+    Number,
+    Place,
+    Power,
+    Product,
+    Quoted,
+    Reciprocal,
+    Syntax,
+    TupleOf,
+)
+from exactbayes.expressions.tokens import Token
+
+Parts = Sequence[Any]
+Item = Syntax | tuple[Syntax, Token, Syntax]  # the second is `key: value`
+
+_FENCES = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
+
+
+def _span(parts: Parts) -> Place:
+    place: Place = parts[0].place.through(parts[-1].place)
+    return place
+
+
+def number(parts: Parts) -> Number:
+    place, text = parts[0].place, parts[0].text
+    figures, _, scale = text.rstrip("\\%").rstrip().lower().partition("e")
+    whole, point, decimals = figures.partition(".")
+    # Python's int refuses text of more than 4300 digits.
+    mantissa, exponent = int(fmpz(whole + decimals)), int(fmpz(scale.lstrip("+") or "0")) - len(decimals)
+    if text.endswith("%"):
+        return Number(place, mantissa, exponent - 2, "percentage")
+    return Number(place, mantissa, exponent, "scientific" if scale else "decimal" if point else "whole")
+
+
+def name(parts: Parts) -> Syntax:
+    return Name(parts[0].place, parts[0].text)
+
+
+def quoted(parts: Parts) -> Syntax:
+    return Quoted(parts[0].place, parts[0].text[1:-1])
+
+
+def either(parts: Parts) -> Syntax:
+    return Logical(_span(parts), "or", tuple(parts))
+
+
+def both(parts: Parts) -> Syntax:
+    return Logical(_span(parts), "and", tuple(parts))
+
+
+def comparison(parts: Parts) -> Syntax:
+    return Comparison(_span(parts), tuple(parts[::2]), tuple(token.text for token in parts[1::2]))
+
+
+def addition(parts: Parts) -> Syntax:
+    return Addition(_span(parts), (parts[0], *map(signed, zip(parts[1::2], parts[2::2], strict=True))))
+
+
+def signed(parts: Parts) -> Syntax:
+    operand: Syntax = parts[1]
+    if parts[0].text == "+":
+        return operand
+    if isinstance(operand, Number) and operand.mantissa >= 0:
+        return Number(_span(parts), -operand.mantissa, operand.exponent, operand.form)
+    return Negation(_span(parts), operand)
+
+
+def product(parts: Parts) -> Syntax:
+    match parts:
+        case [
+            Number(form="whole" | "decimal") as left,
+            Token(text="*" | "×" as sign),
+            Power(base=Number(mantissa=10, form="whole"), exponent=Number(form="whole") as scale),
+        ] if sign == "×" or left.form == "decimal":
+            return Number(_span(parts), left.mantissa, left.exponent + scale.mantissa, "scientific")
+    factors = [parts[0]]
+    for before, part in zip(parts, parts[1:], strict=False):
+        if isinstance(part, Token):
+            continue
+        if not isinstance(before, Token):
+            _check_unsigned_product(factors, part)
+        factors.append(Reciprocal(_span([before, part]), part) if _divides(before) else part)
+    return Product(_span(parts), tuple(factors))
+
+
+def _divides(part: Token | Syntax) -> bool:
+    return isinstance(part, Token) and part.text == "/"
+
+
+def _check_unsigned_product(factors: list[Syntax], right: Syntax) -> None:
+    """Refuse a product without a sign where a reader could take it another way."""
+    left = factors[-1].operand if isinstance(factors[-1], Reciprocal) else factors[-1]
+    touches = left.place.end >= right.place.start
+    is_bracketed = left.place.text.endswith((")", "}"))
+    if isinstance(right, Number) and right.place.text[0] not in "({\\":
+        if (isinstance(left, Number) and not is_bracketed) or (isinstance(left, Name) and touches):
+            raise right.place.error("a comma or an operator is missing before this number")
+    first, second = left.place.text[:50], right.place.text[:50]
+    if touches and left is not factors[-1] and not (is_bracketed and isinstance(right, Call)):
+        top = _span(factors[:-1]).text[-50:]
+        readings = f"({top}/{first})*{second} or {top}/({first}*{second})"
+        raise right.place.error(f"{top}/{first}{second} is read in two ways; write {readings}")
+    if (
+        isinstance(left, Call)
+        and _is_open_ended(left)
+        and not isinstance(right, Call)
+        and (touches or left.name != "sqrt")
+    ):
+        raise right.place.error(
+            f"it is not clear whether {left.name} applies to {second}; put its argument in brackets"
+        )
+
+
+def _is_open_ended(function: Call) -> bool:
+    """Whether it was written as `ln 2`, with nothing to mark the end of its argument."""
+    return bool(function.arguments) and function.arguments[0].place.end == function.place.end
+
+
+def power(parts: Parts) -> Syntax:
+    return Power(_span(parts), *parts)
+
+
+def prefixed(parts: Parts) -> Syntax:
+    return Call(_span(parts), parts[0].text, (parts[1],))
+
+
+def factorial(parts: Parts) -> Syntax:
+    return Call(_span(parts), "factorial", (parts[0],))
+
+
+def item(parts: Parts) -> Item:
+    return parts[0], parts[1], parts[2]
+
+
+def items(parts: Parts) -> Parts:
+    return parts
+
+
+def _unkeyed(entries: Sequence[Item]) -> tuple[Syntax, ...]:
+    for entry in entries:
+        if isinstance(entry, tuple):
+            raise entry[1].place.error("':' belongs in a table, such as {red: 0.2, blue: 0.8}")
+    return tuple(entry for entry in entries if isinstance(entry, Syntax))
+
+
+def group(parts: Parts) -> Syntax:
+    place, bracket, entries = _span(parts), parts[0].text, parts[1]
+    if bracket == "{" and all(isinstance(entry, tuple) for entry in entries):
+        return MappingOf(place, tuple((key, value) for key, _, value in entries))
+    contents = _unkeyed(entries)
+    if bracket in _FENCES:
+        return Call(place, _FENCES[bracket], contents)
+    if bracket == "[":
+        return ListOf(place, contents)
+    return TupleOf(place, contents) if len(contents) > 1 else replace(contents[0], place=place)
+
+
+def call(parts: Parts) -> Syntax:
+    arguments: list[Syntax] = []
+    keywords: dict[str, Syntax] = {}
+    for entry in _unkeyed(parts[2]):
+        match entry:
+            case Comparison(operands=(Name(name=keyword), value), operators=("=",)):
+                if keyword in keywords:
+                    raise entry.place.error(f"{keyword} is given twice")
+                keywords[keyword] = value
+            case _ if keywords:
+                raise entry.place.error("a value without a name cannot follow one with a name")
+            case _:
+                arguments.append(entry)
+    return Call(_span(parts), parts[0].text, tuple(arguments), tuple(keywords.items()))
+
+
+def indexed(parts: Parts) -> Syntax:
+    return Indexed(_span(parts), parts[0].text, _unkeyed(parts[2]), _unkeyed(parts[5]) if len(parts) > 4 else ())

@@ -1,0 +1,61 @@
+"""The tokens of plain text. LaTeX adds to them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from exactbayes.expressions.characters import SUBSCRIPT_DIGITS, Normalised
+from exactbayes.expressions.names import GREEK
+from exactbayes.expressions.syntax import Place
+
+
+@dataclass
+class Token:
+    """`type` is a terminal of the grammar. Pairing the brackets settles the types of bars and of names."""
+
+    type: str
+    text: str
+    place: Place
+
+
+_GREEK = "".join(GREEK)
+# A Greek letter is a name by itself, so that 2πσ is a product.
+_NAME = rf"[{_GREEK}][0-9{SUBSCRIPT_DIGITS}]*(?:_\w+)?|(?![\d{SUBSCRIPT_DIGITS}])(?:_[{_GREEK}]|[^\W{_GREEK}])+"
+_PATTERNS = {
+    "SPACE": r"\s+",
+    "NUMBER": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:\s*\\?%)?",
+    "_AND": r"and\b|&&?",
+    "_OR": r"or\b|∨",
+    "NAME": f"{_NAME}|∞",
+    "QUOTED": r"""'[^']*'|"[^"]*["]""",
+    "_CARET": r"\^|\*\*",
+    "SIGN": r"[-+]",
+    "TIMES": r"[*×/]",
+    "COMPARE": r"[<>=!]=|[<>=]",
+    "BANG": r"!(?!!)",
+    "PREFIX": "√",
+    "OPEN": r"[(\[{⌊⌈]",
+    "CLOSE": r"[)\]}⌋⌉]",
+    "BAR": r"\|",
+    "_COMMA": ",",
+    "COLON": ":",
+}
+_TOKEN = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
+_SPELLINGS = {"==": "=", "√": "sqrt", "∞": "oo"}
+
+
+def text_token(line: Normalised, start: int) -> tuple[Token, int]:
+    """The token at `start`, and where it ends."""
+    match = re.compile(_TOKEN).match(line.text, start)
+    if not match:
+        raise line.place(start, start + 1).error(f"cannot read {line.text[start]!r}")
+    token = Token(str(match.lastgroup), _SPELLINGS.get(match[0], match[0]), line.place(start, match.end()))
+    return token, match.end()
+
+
+def text_tokens(line: Normalised) -> Iterator[Token]:
+    position = 0
+    while position < len(line.text):
+        token, position = text_token(line, position)
+        if token.type != "SPACE":
+            yield token
