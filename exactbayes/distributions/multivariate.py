@@ -1,0 +1,129 @@
+"""The normal distribution of several features."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from sympy import Expr, S
+
+from exactbayes import limits
+from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.parameters import Requirement, as_parameter, positive
+from exactbayes.errors import InputError, LimitError
+from exactbayes.values.build import divide, exp, power, sqrt
+from exactbayes.values.gaussians import Gaussian
+from exactbayes.values.matrices import Matrix
+from exactbayes.values.quadratics import Quadratic
+from exactbayes.values.signs import known_sign, sign
+
+_EXAMPLES = {"mean": "a list such as [0, 1]", "covariance": "a list of rows such as [[2, 1], [1, 3]], or diag(2, 3)"}
+
+
+@dataclass(frozen=True)
+class MultivariateNormal(Distribution):
+    """The parameters may be lists, NumPy arrays or SymPy matrices."""
+
+    mean: tuple[Expr, ...]
+    covariance: tuple[tuple[Expr, ...], ...]
+
+    kind: ClassVar[Kind] = Kind.SEVERAL
+
+    def read_field(self, name: str, given: Any) -> Any:
+        rows = _listed(name, given)
+        if name == "covariance":
+            return tuple(_numbers(name, _listed(name, row)) for row in rows)
+        if hasattr(given, "shape") and len(given.shape) == 2 and 1 in given.shape:  # one row or one column
+            rows = [entry for row in rows for entry in row]
+        return _numbers(name, rows)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.mean)
+
+    def requirements(self) -> Iterator[Requirement]:
+        """Only those on symbols. `validate` checks the numbers, which is costlier."""
+        if all(entry.is_Rational for row in self.covariance for entry in row) or self._shape_fault():
+            return
+        for value in dict.fromkeys(self._positive_if_definite()):
+            if value.free_symbols:
+                yield positive("a leading minor of the covariance", value)
+
+    def validate(self) -> None:
+        if fault := self._shape_fault() or self._fault:
+            raise InputError(f"MultivariateNormal: {fault}")
+
+    def _shape_fault(self) -> str | None:
+        size, widths = self.dimension, {len(row) for row in self.covariance}
+        if len(widths) > 1:
+            return "the rows of the covariance differ in length; it must be square"
+        if len(self.covariance) != size or widths != {size}:
+            shape = f"{len(self.covariance)} by {widths.pop()}"
+            return f"the mean has {size} entries but the covariance is {shape}; its dimensions must be {size} by {size}"
+        return None
+
+    @cached_property
+    def _fault(self) -> str | None:
+        if (self._matrix - self._matrix.transposed()).terms:
+            for row, entries in enumerate(self.covariance):
+                for column, entry in enumerate(entries[:row]):
+                    if known_sign(entry - (other := self.covariance[column][row])) != 0:
+                        places = f"({row + 1}, {column + 1}) is {entry} but ({column + 1}, {row + 1}) is {other}"
+                        return (
+                            f"the covariance is not symmetric: entry {places}; it must be symmetric positive definite"
+                        )
+        for size, value in enumerate(self._positive_if_definite(), 1):
+            if (known_sign if value.free_symbols else sign)(value) in (-1, 0):
+                return f"the covariance is not positive definite: its leading {size} by {size} minor is not positive"
+        return None
+
+    def _positive_if_definite(self) -> Iterator[Expr]:
+        """Sylvester's criterion. Where the minors are products of the diagonal entries, those say the same."""
+        multiple = self._matrix.as_multiple
+        if multiple and multiple[0] is S.One:
+            return self._matrix.leading_minors()
+        return iter(self._matrix.diagonal_entries or self._matrix.leading_minors())
+
+    @cached_property
+    def _matrix(self) -> Matrix:
+        return Matrix.of(self.covariance)
+
+    @cached_property
+    def gaussian(self) -> Gaussian:
+        """What `log_affinity` and `kullback_leibler` take."""
+        self.validate()
+        return Gaussian(Matrix.column(self.mean), self._matrix)
+
+    @property
+    def log_density(self) -> Quadratic:
+        return self.gaussian.log_density
+
+    def likelihood(self, observation: tuple[Expr, ...]) -> Expr:
+        self._check_dimension("observation", len(observation))
+        gap = Matrix.column(observation) - self.gaussian.mean
+        normaliser = power(2 * S.Pi, S(self.dimension) / 2) * sqrt(self._matrix.determinant)
+        return divide(exp(-gap.dot(self._matrix.inverse @ gap) / 2), normaliser)
+
+    def mass_where_positive(self, quadratic: Quadratic) -> Expr:
+        """P(q(X) > 0). Unless q is constant, q(X) = 0 has probability zero."""
+        self._check_dimension("rule", quadratic.dimension)
+        return self.gaussian.law_of(quadratic).chance_positive()
+
+    def _check_dimension(self, what: str, dimension: int) -> None:
+        if dimension != self.dimension:
+            raise InputError(f"the {what} has {dimension} features but the class has {self.dimension} dimensions")
+
+
+def _listed(name: str, given: Any) -> list[Any]:
+    entries = given.tolist() if hasattr(given, "tolist") else given
+    if not isinstance(entries, list | tuple) or not entries:
+        raise InputError(f"MultivariateNormal: the {name} must be {_EXAMPLES[name]}")
+    if len(entries) > limits.DIMENSIONS:
+        raise LimitError(f"MultivariateNormal: {len(entries)} dimensions is past the limit of {limits.DIMENSIONS}")
+    return list(entries)
+
+
+def _numbers(name: str, entries: list[Any]) -> tuple[Expr, ...]:
+    if any(isinstance(entry, list | tuple) for entry in entries):
+        raise InputError(f"MultivariateNormal: the {name} must be {_EXAMPLES[name]}")
+    return tuple(map(as_parameter, entries))
