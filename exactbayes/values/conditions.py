@@ -48,6 +48,9 @@ class Relation(Basic):
     def allowed_signs(self) -> frozenset[int]:
         return ALLOWED_SIGNS[self.operator]
 
+    def _sympystr(self, _printer: object) -> str:
+        return f"{self.left} {self.operator} {self.right}"
+
 
 Condition = tuple[Relation, ...]  # all of them hold
 

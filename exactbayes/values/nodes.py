@@ -19,6 +19,7 @@ class Node(Expr):
     is_commutative = True
     is_real = True
     is_number = False  # keeps SymPy from calling evalf to find a sign
+    precedence = 60  # that of a power, so that SymPy's printers bracket a node that is a base
 
     has_closed_form: ClassVar[bool] = True  # False where only digits can be given
     spare_bits: ClassVar[int] = 1 << 17  # how far past the digits asked for a proof may raise the precision
@@ -51,6 +52,16 @@ class Node(Expr):
     def stock(self, *args: Expr) -> Expr:
         """The same in stock SymPy, given the arguments in stock SymPy."""
         return self
+
+    def _sympystr(self, _printer: object) -> str:
+        from exactbayes.values.printing import as_factor
+
+        return as_factor(self)
+
+    def _latex(self, _printer: object) -> str:
+        from exactbayes.values.printing import as_factor
+
+        return as_factor(self, latex=True)
 
     def _eval_evalf(self, prec: int) -> Expr | None:
         from exactbayes.values.rounding import to_mpf

@@ -1,18 +1,37 @@
 """`Value`: what every question answers with."""
 
+import numbers
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, total_ordering
+from typing import Any
 
 import mpmath
-from sympy import Expr
+from sympy import Expr, Rational, S
 
-from exactbayes.values.conditions import Condition
+from exactbayes import limits
+from exactbayes.errors import CannotTell, InputError, LimitError
+from exactbayes.values.conditions import Cases, Condition
+from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_text
+from exactbayes.values.printing_names import symbol_latex
 from exactbayes.values.rationals import bits_for
 from exactbayes.values.rounding import check_digits, to_decimal, to_double, to_mpf
+from exactbayes.values.shown import Form, form_to_show, in_full, is_short_formula
+from exactbayes.values.signs import compare
+from exactbayes.values.stock import from_stock, to_stock
+from exactbayes.values.substitution import substitute
 
 
-@dataclass(frozen=True)
+@total_ordering
+@dataclass(frozen=True, eq=False, repr=False)
 class Value:
-    """An exact number or formula. Digits are proved, and long arithmetic is done, only when asked for."""
+    """An exact number or formula. Digits are proved, and long arithmetic is done, only when asked for.
+
+    Comparisons with numbers and other values are proved, or raise `CannotTell`. A float counts as its decimal.
+    """
 
     expression: Expr
     conditions: tuple[Condition, ...] = ()  # the value exists where one of these holds; none means everywhere
@@ -21,14 +40,143 @@ class Value:
     def is_symbolic(self) -> bool:
         return bool(self.expression.free_symbols)
 
+    @cached_property
+    def exact(self) -> Expr:
+        """A SymPy expression, written out in full. Parts that SymPy lacks or would get wrong stay our own nodes."""
+        return to_stock(in_full(self.expression))
+
     def decimal(self, digits: int = 20, *, places: int | None = None) -> str:
         """The value correctly rounded, ties to even, to significant `digits` or to decimal `places`."""
-        return to_decimal(self.expression, digits, places)[0]
+        return to_decimal(self._number, digits, places)[0]
 
     def mpf(self, digits: int = 20) -> mpmath.mpf:
         """An mpmath number that is right to `digits` digits. mpmath's own precision is neither used nor changed."""
         check_digits(digits, None)
-        return to_mpf(self.expression, bits_for(digits) + 4)
+        return to_mpf(self._number, bits_for(digits) + 4)
+
+    def latex(self, *, exact: bool = False) -> str:
+        """The exact form, or 20 digits if there is none to show. `exact` writes it out however long it is."""
+        shown = self.shown(exact)
+        return decimal_latex(self.decimal()) if shown is None else to_latex(shown)
+
+    def shown(self, full: bool = False, *, unexpanded: bool = True) -> Expr | None:
+        """The exact form, if it is symbolic, fits on two lines or is wanted in `full`. For None, see `why`.
+
+        `unexpanded` admits a short formula for a long number, such as (4/5)^1000000, which other programs may hang on.
+        """
+        if full:
+            return self._full_form.expression
+        if self.form.expression is None and unexpanded and is_short_formula(self.expression):
+            return self.expression
+        return self.form.expression
+
+    @property
+    def why(self) -> str | None:
+        """Why no exact form is shown: "no closed form", or "too long" with the count of digits."""
+        return self.form.why
+
+    @cached_property
+    def form(self) -> Form:
+        return form_to_show(self.expression, full=False)
+
+    @cached_property
+    def _full_form(self) -> Form:
+        return form_to_show(self.expression, full=True)
+
+    def subs(self, values: Mapping[Any, Any] | str | Expr = "", value: Any = None, /, **named: Any) -> "Value":
+        """Give symbols values: `subs(p=0.3)`, `subs({"lambda": "1/3"})` or `subs(symbol, 2)`."""
+        pairs = values if isinstance(values, Mapping) else {} if values == "" else {values: value}
+        given = {self._symbol(key): _as_expression(number) for key, number in {**pairs, **named}.items()}
+        conditions: list[Condition] = []
+        if self.conditions:
+            try:
+                remaining = substitute(Cases.of([(S.One, condition) for condition in self.conditions]), given)
+            except InputError:
+                raise InputError(f"the value exists only where {conditions_text(self.conditions)}") from None
+            conditions = [condition for _, condition in remaining.rows] if isinstance(remaining, Cases) else []
+        return Value(substitute(self.expression, given), tuple(conditions) if all(conditions) else ())
+
+    def _symbol(self, key: str | Expr) -> Expr:
+        relations = (relation for condition in self.conditions for relation in condition)
+        symbols = sorted(self.expression.free_symbols.union(*(part.free_symbols for part in relations)), key=str)
+        for symbol in symbols:
+            if symbol_latex(symbol.name) == symbol_latex(str(key)):  # theta1, theta_1 and θ₁ are one name
+                return symbol
+        raise InputError(f"the value has no symbol {key}; it has {', '.join(map(str, symbols)) or 'none'}")
+
+    @property
+    def _number(self) -> Expr:
+        if names := sorted(symbol.name for symbol in self.expression.free_symbols):
+            raise InputError(f"the value is a formula; for digits, give a value to {', '.join(names)} with .subs(...)")
+        return self.expression
 
     def __float__(self) -> float:
-        return to_double(self.expression)
+        return to_double(self._number)
+
+    def __eq__(self, other: object) -> bool:
+        """A formula is equal only to what it is proved equal to."""
+        if not isinstance(other, _COMPARABLE):
+            return NotImplemented
+        expression = _as_expression(other)
+        try:
+            return compare(self.expression, expression) == 0
+        except CannotTell:
+            if self.is_symbolic or expression.free_symbols:
+                return False
+            raise
+
+    def __lt__(self, other: Any) -> bool:
+        if not isinstance(other, _COMPARABLE):
+            return NotImplemented
+        return compare(self.expression, _as_expression(other)) < 0
+
+    def __hash__(self) -> int:
+        return 0 if self.is_symbolic else hash(float(self))
+
+    def __str__(self) -> str:
+        return self._statement(latex=False)
+
+    def __repr__(self) -> str:
+        return f"Value({self})"
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self._statement(latex=True)}$"
+
+    def _statement(self, latex: bool) -> str:
+        shown = self.shown()
+        text = "" if shown is None else to_latex(shown) if latex else to_text(shown)
+        if not self.is_symbolic and not (shown is not None and (shown.is_Integer or shown.is_infinite)):
+            with suppress(*[CannotTell] * bool(text)):  # the exact form stands without its digits
+                decimal, is_exact = to_decimal(self.expression)
+                sign = "=" if is_exact else r"\approx" if latex else "≈"
+                text = f"{text} {sign} ".removeprefix(" = ").lstrip() + (decimal_latex(decimal) if latex else decimal)
+        if self.conditions:
+            text += (r" \quad \text{for } " if latex else " for ") + conditions_text(self.conditions, latex=latex)
+        return text
+
+    def _sympy_(self) -> Expr:
+        return self.exact
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Value, (self.expression, self.conditions)
+
+
+_COMPARABLE = (Value, Expr, numbers.Rational, float, Decimal)
+
+
+def _as_expression(given: Any) -> Expr:
+    if isinstance(given, Value):
+        return given.expression
+    if isinstance(given, Expr) and not given.is_Float:
+        return from_stock(given)
+    if isinstance(given, numbers.Rational):
+        return Rational(int(given.numerator), int(given.denominator))
+    try:
+        number = Fraction(str(given)) if "/" in str(given) else Decimal(str(given))
+        if isinstance(number, Decimal) and number.is_infinite():
+            return S.Infinity if number > 0 else S.NegativeInfinity
+        if isinstance(number, Decimal) and abs(number.adjusted()) > limits.INPUT_DIGITS:
+            raise LimitError(f"{given} has more than {limits.INPUT_DIGITS} digits, the limit on a parameter")
+        return Rational(*number.as_integer_ratio())
+    except (ArithmeticError, ValueError):
+        raise InputError(f"{given!r} is not a number; write one such as 2, 0.25 or '1/3'") from None

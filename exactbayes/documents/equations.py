@@ -1,0 +1,77 @@
+"""A `Value` as the links of an equation: its exact form, its decimal and its conditions."""
+
+import re
+from dataclasses import dataclass
+
+from sympy import Expr
+
+from exactbayes.documents.blocks import Equation, Link, Math, Prose, formula
+from exactbayes.values.conditions import Cases, Condition
+from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_text
+from exactbayes.values.rounding import to_decimal
+from exactbayes.values.value import Value
+
+_KEPT_FIGURES = 6  # at each end of an abridged integer
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How much of a value is printed. `places`, if given, replaces `digits`; `exact` writes it out in full."""
+
+    digits: int = 20
+    places: int | None = None
+    exact: bool = False
+
+
+def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool = True) -> Equation:
+    """A fraction too long to show is abridged if `abridge`, and the note says how long it is if it cannot be."""
+    shown = value.shown(detail.exact)
+    links = [] if shown is None else [Link("=", _exact(shown))]
+    note: Prose = ("for ", conditions_math(value.conditions)) if value.conditions else ()
+    if shown is None and abridge:
+        overlong = value.form.overlong
+        if overlong is not None and overlong.is_Rational:
+            links.append(Link("=", _abridged(overlong)))
+        elif value.why and value.why.startswith("too long"):
+            note = note or f"(the exact form is {value.why})"
+    if not value.is_symbolic and not (shown is not None and shown.is_infinite):
+        decimal = decimal_link(value, detail)
+        if not links or decimal.side.text != links[0].side.text:
+            links.append(decimal)
+    return Equation(left, tuple(links), note)
+
+
+def decimal_link(value: Value, detail: Detail) -> Link:
+    """`=` if the decimal is proved to be the value itself, and otherwise `≈`."""
+    decimal, is_exact = to_decimal(value.expression, detail.digits, detail.places)
+    return Link("=" if is_exact else "≈", Math(decimal, decimal_latex(decimal)))
+
+
+def value_cell(value: Value, detail: Detail) -> Math:
+    """One side only, for a table: the decimal, or the exact form of a formula or where `detail` asks for it."""
+    shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
+    return decimal_link(value, detail).side if shown is None else formula(shown)
+
+
+def conditions_math(conditions: tuple[Condition, ...]) -> Math:
+    return Math(conditions_text(conditions), conditions_text(conditions, latex=True))
+
+
+def _exact(expression: Expr) -> Math:
+    if not isinstance(expression, Cases):
+        return formula(expression)
+    rows = [
+        f"{to_text(case)}   " + (f"if {conditions_text([condition])}" if condition else "otherwise")
+        for case, condition in expression.rows
+    ]
+    return Math("\n".join(rows), to_latex(expression), expression)
+
+
+def _abridged(number: Expr) -> Math:
+    long_integer = re.compile(rf"(\d{{{_KEPT_FIGURES}}})\d{{20,}}(\d{{{_KEPT_FIGURES}}})")
+    full = formula(number)
+    return Math(
+        long_integer.sub(lambda found: f"{found[1]}...{found[2]} ({len(found[0])} digits)", full.text),
+        long_integer.sub(lambda found: rf"{found[1]}\ldots {found[2]} \text{{ ({len(found[0])} digits)}}", full.latex),
+        number,
+    )

@@ -1,0 +1,69 @@
+"""Which exact form of a value is shown, and why there may be none."""
+
+from dataclasses import dataclass
+
+from sympy import Expr, Rational
+
+from exactbayes import limits
+from exactbayes.errors import LimitError
+from exactbayes.values.exact import written_bits, written_out
+from exactbayes.values.functions import Function
+from exactbayes.values.nodes import Node
+from exactbayes.values.printing import to_text
+from exactbayes.values.rationals import bit_size, bits_for
+from exactbayes.values.tidy import tidy
+
+TWO_LINES = 200  # characters
+_CHEAP_BITS = 1 << 14  # so little is written out on the chance that it cancels
+
+
+@dataclass(frozen=True)
+class Form:
+    """The expression to show, or why there is none."""
+
+    expression: Expr | None
+    why: str | None = None
+    overlong: Expr | None = None  # written out and found too long
+
+
+def in_full(expression: Expr) -> Expr:
+    bits = written_bits(expression)
+    if bits > bits_for(limits.EXACT_DIGITS):
+        raise LimitError(
+            f"the exact form has about {_digits(bits):,} digits, past the limit of {limits.EXACT_DIGITS:,}; "
+            "ask for a decimal instead, with --digits or .decimal()"
+        )
+    return written_out(expression)
+
+
+def form_to_show(expression: Expr, full: bool) -> Form:
+    is_symbolic = bool(expression.free_symbols)
+    if not is_symbolic and not all(node.has_closed_form for node in expression.atoms(Node)):
+        return Form(None, "no closed form")
+    bits = written_bits(expression)
+    if not full and bits > _CHEAP_BITS:
+        return Form(tidy(expression)) if is_symbolic else Form(None, f"too long: about {_digits(bits):,} digits")
+    written = in_full(expression)
+    if not written.is_Rational and bits <= _CHEAP_BITS:
+        written = tidy(written)
+    if full or is_symbolic:
+        return Form(written)
+    text = to_text(written)
+    if len(text) <= TWO_LINES:
+        return Form(written)
+    return Form(None, f"too long: {sum(map(str.isdigit, text)):,} digits", written)
+
+
+def is_short_formula(expression: Expr) -> bool:
+    """Whether it fits on two lines as it stands, as (4/5)^1000000 does, in functions that a reader knows."""
+    return (
+        all(isinstance(node, Function) for node in expression.atoms(Node))
+        and sum(map(bit_size, expression.atoms(Rational))) <= bits_for(TWO_LINES)
+        and len(to_text(expression)) <= TWO_LINES
+    )
+
+
+def _digits(bits: int) -> int:
+    """To two figures, since `written_bits` is an estimate."""
+    digits = bits * 30103 // 100000
+    return round(digits, 2 - len(str(digits)))
