@@ -1,0 +1,163 @@
+"""Terms near an end of their interval: the sign of their sum there, and an upper bound of one of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import arb, fmpq
+from sympy import Expr, S
+
+from exactbayes.errors import CannotTell
+from exactbayes.values.build import INFINITIES
+from exactbayes.values.enclosure import ball_at, enclose
+from exactbayes.values.expansions import Expander, Expansion, NotYet, constant, total
+from exactbayes.values.precision import working_precision
+from exactbayes.values.rationals import to_flint
+from exactbayes.values.roots import binary_size, ends_of
+from exactbayes.values.scales import ONE, Monomial, Span, largest
+from exactbayes.values.taylor import TermSum
+from exactbayes.values.terms import Term
+
+NEAREST_LEVEL = 2
+_FARTHEST_LEVEL = 1 << 21  # where a point costs no more precision than its exponent: at 0 and at infinity
+_FARTHEST_LEVEL_ELSEWHERE = 1 << 15
+_LENGTHS = (1, 3, 7)  # of the power series in an expansion
+
+
+@dataclass(frozen=True)
+class End:
+    """An end of an interval, which lies to its right if `inward` is 1 and to its left if -1.
+
+    The end is approached as y grows, where y is |x| or 1/|x - place|. The level of a point is log2 y.
+    """
+
+    place: Expr
+    inward: int
+
+    @cached_property
+    def x(self) -> Expansion:
+        if self.place in INFINITIES:
+            return constant(-self.inward, Monomial(S.One))
+        return constant(self.place) + constant(self.inward, Monomial(S.NegativeOne))
+
+    def point(self, level: int) -> fmpq:
+        """A binary fraction of this level or a little more."""
+        if self.place in INFINITIES:
+            return -self.inward * fmpq(2) ** level
+        unit = fmpq(2) ** -(level + 8)
+        return ((self._just_inside(level + 8) / unit).floor() + self.inward * 252) * unit
+
+    def level(self, point: fmpq, limit: int) -> int:
+        """Within two of the level of a point, if that is at most about `limit`; 0 if the level is negative."""
+        if self.place in INFINITIES:
+            return max(binary_size(point), 0) if point * self.inward < 0 else 0
+        return max(-binary_size(point - self._just_inside(limit + 8)), 0)
+
+    def _just_inside(self, level: int) -> fmpq:
+        """The end, or a rational within 2^-level of it on the side of the interval."""
+        if self.place.is_Rational:
+            return to_flint(self.place)
+        bits = level + 64
+        while not (ball := ball_at(self.place, bits)).rad() < fmpq(2) ** -(level + 1):
+            bits *= 2
+            if bits > 8 * _FARTHEST_LEVEL_ELSEWHERE:
+                raise CannotTell(f"cannot place the end {self.place} precisely enough")
+        return ends_of(ball)[self.inward > 0]
+
+    def expander(self, near: int, far: int | None, length: int) -> Expander:
+        log_two = arb.const_log2()
+        return Expander(
+            self.x, Span((near * log_two).lower(), None if far is None else (far * log_two).upper()), length
+        )
+
+
+def final_sign(terms: TermSum, end: End, level: int) -> tuple[int, int]:
+    """A level, no less than the one given, and the sign that the sum has from there to the end."""
+    cheap = end.place in INFINITIES or end.place == 0
+    level = max(level, NEAREST_LEVEL)
+    while level <= (_FARTHEST_LEVEL if cheap else _FARTHEST_LEVEL_ELSEWHERE):
+        if found := sign_near(terms, end, level):
+            return level, found
+        level *= 2
+    raise CannotTell(f"cannot tell which density is the larger as x approaches {end.place}")
+
+
+def sign_near(terms: TermSum, end: End, near: int, far: int | None = None) -> int | None:
+    """The sign of the sum from the level `near` to the level `far`, or to the end, if its leading terms prove one."""
+    with working_precision(128 + min(2 * near, 4096)):
+        for length in _LENGTHS:
+            expand = end.expander(near, far, length)
+            try:
+                found, is_close = _sign(terms, expand)
+            except NotYet:
+                continue
+            if found or not is_close:
+                return found
+    return None
+
+
+def log_upper_bound(term: Term, end: End, level: int) -> arb:
+    """An upper bound of log |term| from a level of at least 2 to the end, at the working precision; it may be inf."""
+    expand = end.expander(level, None, _LENGTHS[1])
+    try:
+        return expand.span.upper(expand(term.exponent).balls()) + abs(enclose(term.weight)).log()
+    except NotYet:
+        return arb.pos_inf()
+
+
+def _sign(terms: TermSum, expand: Expander) -> tuple[int | None, bool]:
+    """The sign if it is proved, and whether leading terms may cancel, so that longer expansions could help."""
+    span = expand.span
+    statistics = [expand(statistic) for statistic in terms.statistics]
+    exponents = [_exponent(shape, statistics) for shape in terms.shapes]
+    balls = [exponent.balls() for exponent in exponents]
+    for index, exponent in enumerate(balls):
+        exponent[ONE] = exponent.get(ONE, 0) + terms.offset(index)
+
+    def log_ratio(index: int, other: int) -> dict[Monomial, arb]:
+        """Exact coefficients that are equal leave nothing behind."""
+        one, two = exponents[index], exponents[other]
+        return {
+            monomial: balls[index].get(monomial, 0) - balls[other].get(monomial, 0)
+            for monomial in balls[index].keys() | balls[other].keys()
+            if monomial == ONE
+            or monomial in one.rest
+            or monomial in two.rest
+            or one.exact.get(monomial) != two.exact.get(monomial)
+        }
+
+    def outweighs(index: int, other: int) -> bool:
+        """A guess."""
+        ratio = log_ratio(index, other)
+        return bool(
+            ratio[largest(ratio)].mid() > 0
+            if span.far is None
+            else span.upper(ratio) > span.upper(log_ratio(other, index))
+        )
+
+    top = 0
+    for index in range(1, len(balls)):
+        top = index if outweighs(index, top) else top
+    rivals = [log_ratio(index, top) for index, found in enumerate(terms.signs) if found != terms.signs[top]]
+    bounds = [span.upper(ratio) for ratio in rivals]
+    if bounds[0] < 0 if terms.is_logarithm else sum(bound.exp() for bound in bounds) < 1:
+        return terms.signs[top], False
+    leads = [(largest(ratio), ratio) for ratio in rivals]
+    if not any(lead == ONE or ratio[lead].contains(0) for lead, ratio in leads):
+        return None, False
+    return span.sign(_whole_sum(terms, top, expand).balls()), True
+
+
+def _exponent(shape: dict[int, Expr], statistics: list[Expansion]) -> Expansion:
+    parts = [(factor, statistics[place]) for place, factor in shape.items()]
+    return Expansion.of(
+        ((monomial, factor * own) for factor, part in parts for monomial, own in part.exact.items()),
+        ((monomial, enclose(factor) * ball) for factor, part in parts for monomial, ball in part.rest.items()),
+    )
+
+
+def _whole_sum(terms: TermSum, top: int, expand: Expander) -> Expansion:
+    """A function with the sign of the sum, expanded with exact coefficients so that leading terms can cancel."""
+    if terms.is_logarithm:
+        return expand(terms.function)
+    ratios = [term.over(terms.terms[top]) for term in terms.terms]
+    return total([constant(ratio.weight * terms.signs[top]) * expand.exp(expand(ratio.exponent)) for ratio in ratios])

@@ -1,0 +1,296 @@
+"""Taylor models of a sum of terms on a cell of the line, and Newton's method for a root that a cell isolates.
+
+A model of f on middle ± radius is a polynomial in t, where x = middle + radius * t. Its coefficient number `order`
+holds that Taylor coefficient anywhere in the cell, and the others hold those at the middle. By Taylor's theorem, each
+derivative of the model at t then holds the same derivative of f.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from math import inf
+from typing import Any
+
+from flint import arb, arb_poly, arb_series, ctx, fmpq
+from sympy import Add, Expr, Mul
+
+from exactbayes.values.build import log
+from exactbayes.values.enclosure import enclose
+from exactbayes.values.functions import Exp, Log
+from exactbayes.values.precision import working_precision
+from exactbayes.values.roots import ball_sign, binary_size
+from exactbayes.values.signs import sign
+from exactbayes.values.terms import Term, X
+
+UNIT = arb(0, 1)  # the range of t
+_STEEP = 12  # an exponent that varies by more has no useful model of its exponential
+_NEWTON_GUARD_BITS = 24
+
+
+@contextmanager
+def series_precision(bits: int, length: int) -> Iterator[None]:
+    """`working_precision`, and flint's global cap on the length of a power series."""
+    with working_precision(bits):
+        outer_length, ctx.cap = ctx.cap, length
+        try:
+            yield
+        finally:
+            ctx.cap = outer_length
+
+
+def series_of(expression: Expr, x: arb_series) -> arb_series:
+    """The power series of a function of X; nan where the balls of x do not show it to be analytic."""
+    if expression == X:
+        return x
+    try:
+        return _log_of_sum(expression.args[0], x) if isinstance(expression, Log) else enclose(expression, {X: x})
+    except (ValueError, ZeroDivisionError):  # flint refuses to divide by a series that may start with zero
+        return arb_series([arb.nan()] * x.prec, prec=x.prec)
+
+
+def _log_of_sum(argument: Expr, x: arb_series) -> arb_series:
+    """The largest exponential is taken out first, since the ball of a steep exponential holds zero."""
+    if not argument.has(Exp):
+        return _centred(argument, x).log()
+    factors, exponents = [], []
+    for part in Add.make_args(argument):
+        factors.append([enclose(factor, {X: x}) for factor in Mul.make_args(part) if not isinstance(factor, Exp)])
+        found = (enclose(factor.args[0], {X: x}) for factor in Mul.make_args(part) if isinstance(factor, Exp))
+        exponents.append(sum(found, 0 * x))
+    largest = max(exponents, key=lambda exponent: exponent[0].mid())
+    total = 0 * x
+    for others, exponent in zip(factors, exponents, strict=True):
+        product = 1 if exponent is largest else (exponent - largest).exp()
+        for other in others:
+            product = product * other
+        total += product
+    return largest + total.log()
+
+
+def _centred(expression: Expr, x: arb_series) -> arb_series:
+    """A polynomial is first moved to the middle of the ball, so that its terms cancel there and not across it."""
+    if x[0].is_exact() or (degree := _degree(expression)) is None or degree < 2:
+        return enclose(expression, {X: x})
+    with series_precision(ctx.prec, degree + 1):
+        moved = arb_poly(enclose(expression, {X: arb_series([x[0].mid(), 1], prec=degree + 1)}).coeffs())
+    return arb_series(moved(arb_poly([arb(0, x[0].rad()), x[1]])), prec=x.prec)
+
+
+def _degree(expression: Expr) -> int | None:
+    """A bound on the degree, if the expression is a polynomial in X."""
+    if expression.is_Add or expression.is_Mul:
+        degrees = [_degree(part) for part in expression.args]
+        return None if None in degrees else (sum if expression.is_Mul else max)([0, *filter(None, degrees)])
+    if expression.is_Pow and expression.exp.is_Integer and expression.exp.p > 0:
+        degree = _degree(expression.base)
+        return degree and degree * expression.exp.p
+    return 1 if expression == X else None if expression.free_symbols else 0
+
+
+@dataclass(frozen=True)
+class Cell:
+    """An interval between binary fractions, the effort that it is given, and what is known of the terms on it."""
+
+    low: fmpq
+    high: fmpq
+    bits: int
+    order: int
+    levels: list[float]  # term i is at most exp(levels[i]) times the largest term, up to the rounding of the float
+    spread: tuple[arb, arb] | None = None  # bounds on the first two derivatives of the log of any ratio of terms
+
+
+@dataclass(frozen=True)
+class Model:
+    """What a cell shows of the sum, divided by its term `reference`; of two terms, of the log of their ratio."""
+
+    cell: Cell  # with what was learnt of the terms
+    reference: int
+    sign: int | None = None  # if one term outweighs all that oppose it
+    polynomial: arb_poly | None = None  # None if the cell is too wide. If terms were dropped, two derivatives hold
+    is_blurred: bool = False  # the precision is too low to compare the terms even at the middle
+
+
+class TermSum:
+    """A sum of terms in numbers, ready for ball arithmetic."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        self.terms = terms
+        self.signs = [sign(term.weight) for term in terms]
+        self.is_logarithm = len(terms) == 2
+        numbers = {statistic: None for term in terms for statistic in term.shape}
+        self.statistics = list(numbers)
+        place = {statistic: index for index, statistic in enumerate(numbers)}
+        self.shapes = [{place[statistic]: factor for statistic, factor in term.shape.items()} for term in terms]
+        self._balls = cache(self._balls_at)
+
+    @cached_property
+    def function(self) -> Expr:
+        """An expression with the sign of the sum."""
+        if self.is_logarithm:
+            ratio = self.terms[self.signs.index(1)].over(self.terms[self.signs.index(-1)])
+            return ratio.exponent + log(-ratio.weight)
+        return Add(*(term.expression for term in self.terms))
+
+    def _balls_at(self, index: int, bits: int) -> tuple[arb, list[tuple[int, arb]]]:
+        with working_precision(bits):
+            term = self.terms[index]
+            offset = enclose(term.constant) + abs(enclose(term.weight)).log()
+            return offset, [(place, enclose(factor)) for place, factor in self.shapes[index].items()]
+
+    def offset(self, index: int) -> arb:
+        """log |weight| + constant."""
+        return self._balls(index, _tier(ctx.prec))[0]
+
+    def exponents(self, indices: list[int], statistic: Callable[[int], Any]) -> list[Any]:
+        """log |term| for each index, from the series or the models of the statistics."""
+        found, bits = [], _tier(ctx.prec)
+        known: dict[int, Any] = {}
+        for index in indices:
+            exponent, shape = self._balls(index, bits)
+            for place, factor in shape:
+                if place not in known:
+                    known[place] = statistic(place)
+                exponent = known[place] * factor + exponent
+            found.append(exponent if shape else statistic(-1) + exponent)
+        return found
+
+    def model(self, cell: Cell, may_drop: bool = True) -> Model:
+        with series_precision(cell.bits, cell.order + 1):
+            return self._model(cell, cell.bits // 6 if may_drop and not self.is_logarithm else inf)
+
+    def _model(self, cell: Cell, depth: float) -> Model:
+        order, levels, spread = cell.order, cell.levels.copy(), cell.spread
+        middle, radius = arb((cell.low + cell.high) / 2), arb((cell.high - cell.low) / 2)
+        at_middle = arb_series([middle, radius], prec=order)
+        anywhere = arb_series([middle + radius * UNIT, radius], prec=order + 1)
+
+        def statistic(place: int) -> arb_poly:
+            if place < 0:
+                return arb_poly()
+            model = arb_poly(series_of(self.statistics[place], at_middle).coeffs())
+            model[order] = series_of(self.statistics[place], anywhere)[order]
+            return model
+
+        active = [index for index, level in enumerate(levels) if level >= -depth]
+        exponents = self.exponents(active, statistic)
+        heights = [exponent[0].mid() for exponent in exponents]
+        top = max(range(len(active)), key=heights.__getitem__)
+        reference = active[top]
+        ratios = {index: exponent - exponents[top] for index, exponent in zip(active, exponents, strict=True)}
+        ratios[reference] = arb_poly()
+        ranges = {index: ratio(UNIT) for index, ratio in ratios.items()}
+        if not all(extent.is_finite() for extent in ranges.values()):
+            return Model(cell, reference, is_blurred=not all(ratio[0].is_finite() for ratio in ratios.values()))
+        for index, extent in ranges.items():
+            levels[index] = min(levels[index], float(extent.upper()))
+        kept = [index for index in active if levels[index] >= -depth]
+        if len(active) == len(levels) and not self.is_logarithm:
+            spread = _spread(list(ratios.values()), radius)
+        cell = Cell(cell.low, cell.high, cell.bits, order, levels, spread)
+        sizes = {index: ranges[index].upper().exp() for index in kept}
+        dropped = _dropped(len(levels) - len(kept), depth, list(sizes.values()))
+        opposed = sum((size for index, size in sizes.items() if self.signs[index] != self.signs[reference]), dropped)
+        if opposed < 1:
+            return Model(cell, reference, self.signs[reference])
+        if self.is_logarithm:
+            return Model(cell, reference, polynomial=ratios[1 - reference] * self.signs[1 - reference])
+        if any(ranges[index].rad() > _STEEP and sizes[index] > 1 for index in kept):
+            return Model(cell, reference, is_blurred=any(ratios[index][0].rad() > 1 for index in kept))
+        shift = arb_poly([UNIT, 1])
+        total, last = arb_series([], prec=order), arb(0)
+        for index in kept:
+            near = arb_series(ratios[index], prec=order).exp()
+            far = arb_series(ratios[index](shift), prec=order + 1).exp()[order]
+            total, last = (total + near, last + far) if self.signs[index] > 0 else (total - near, last - far)
+        polynomial = arb_poly(total.coeffs())
+        polynomial[order] = last
+        if spread and len(kept) < len(levels):  # (e^d)' = d' e^d, and (e^d)'' = (d'' + d'²) e^d
+            slope, bend = spread[0] * radius, spread[1] * radius * radius
+            polynomial += arb_poly([1, slope, (bend + slope * slope) / 2]) * (dropped * UNIT)
+        return Model(cell, reference, polynomial=polynomial)
+
+    def tangent(self, model: Model, point: arb, depth: float) -> tuple[arb, arb]:
+        """The value and slope of what the model stands for, at a point of its cell; the series' cap must be 2."""
+        cell, reference = model.cell, model.reference
+        x = arb_series([point, 1], prec=2)
+        least = -inf if cell.spread is None else -depth
+        others = [index for index, level in enumerate(cell.levels) if level >= least and index != reference]
+        base, *exponents = self.exponents(
+            [reference, *others], lambda place: 0 * x if place < 0 else series_of(self.statistics[place], x)
+        )
+        if self.is_logarithm:
+            total = (exponents[0] - base) * self.signs[others[0]]
+            return total[0], total[1]
+        sizes = [(exponent - base).exp() for exponent in exponents]
+        total = 0 * x + self.signs[reference]
+        for index, size in zip(others, sizes, strict=True):
+            total = total + size if self.signs[index] > 0 else total - size
+        if cell.spread is None or len(others) + 1 == len(self.terms):
+            return total[0], total[1]
+        dropped = _dropped(len(self.terms), depth, [arb(1), *(size[0] for size in sizes)]) * UNIT
+        return total[0] + dropped, total[1] + dropped * cell.spread[0]
+
+
+def _tier(bits: int) -> int:
+    """A few precisions serve for all, so that the terms' numbers are enclosed only a few times."""
+    step = max(320, 1 << bits.bit_length() - 4)
+    return -(-bits // step) * step
+
+
+def _dropped(count: int, depth: float, sizes: list[arb]) -> arb:
+    """Each dropped term is at most e^-depth times the largest term, which therefore is among those kept."""
+    return count * arb(-depth).exp() * sum(sizes) if count else arb(0)
+
+
+def _spread(ratios: list[arb_poly], radius: arb) -> tuple[arb, arb]:
+    """Any ratio of two terms is the quotient of two of these ratios."""
+    slopes = [ratio.derivative() for ratio in ratios]
+    first = max(slope(UNIT).abs_upper() for slope in slopes)
+    second = max(slope.derivative()(UNIT).abs_upper() for slope in slopes)
+    return 2 * first / radius, 2 * second / (radius * radius)
+
+
+@dataclass(frozen=True)
+class Newton:
+    """Interval Newton steps for the one root in a model's cell, on which the modelled function is monotonic."""
+
+    total: TermSum
+    model: Model
+    slope: arb  # holds the first derivative anywhere in the cell
+    bend: arb  # and the second
+
+    def __call__(self, ball: arb) -> arb:
+        """A ball as narrow as the working precision, from one that holds the root."""
+        cell = self.model.cell
+        scale = binary_size(cell.high - cell.low)
+        wanted, guard = ctx.prec, cell.bits - 48
+        low, high = (arb((end.p, 1 - end.q.bit_length())) for end in (cell.low, cell.high))  # exactly
+        for _ in range(cell.bits + 200):
+            # All accuracies are in bits below the width of the cell.
+            goal = scale + wanted - (min(scale, 0) - wanted if ball.contains(0) else _exponent(ball.abs_lower()))
+            reached = scale - _exponent(ball.rad()) if not ball.is_exact() else goal
+            if reached >= goal or guard > 8 * (wanted + cell.bits):
+                break
+            while goal > 2 * max(reached, _NEWTON_GUARD_BITS):  # so that only the last step is at full precision
+                goal = (goal + _NEWTON_GUARD_BITS) // 2
+            with series_precision(goal + guard, 2):
+                point = min(max(ball.mid(), low), high)
+                value, slope = self.total.tangent(self.model, point, (goal + guard) * 2 // 3 - 16)
+                if not (value.is_finite() and slope.is_finite()):
+                    guard *= 2
+                    continue
+                # f(root) - f(point) = (f'(point) + f''(ξ) δ / 2) δ, where δ = root - point
+                slope = (slope + self.bend * (ball - point) / 2).intersection(self.slope)
+                step = value / slope
+                if not ball_sign(slope) or value.rad() > abs(slope.mid()) * arb(2) ** (scale - goal - 2):
+                    guard += guard // 2
+                if step.is_finite():
+                    ball = (point - step).intersection(ball)
+        return ball
+
+
+def _exponent(number: arb) -> int:
+    """The least e with |number| < 2^e, for an exact number that is not zero."""
+    mantissa, exponent = number.man_exp()
+    return int(exponent + mantissa.bit_length())
