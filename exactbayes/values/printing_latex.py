@@ -15,7 +15,7 @@ from exactbayes.values.printing_names import braced, symbol_latex
 from exactbayes.values.printing_order import Quotient, base_and_exponent, is_square_root
 
 _TALL = re.compile(r"\\(frac|binom|sum|int|begin)(?![a-z])")
-_STARTS_AS_NUMBER = re.compile(r"\d|\\frac|\\left\(\\frac\{\d+\}\{\d+\}\\right")
+_STARTS_AS_NUMBER = re.compile(r"\d|\\frac|\(-[\d.]+\)")
 _SHORT_EXPONENT = 9  # parts of an expression
 _COUNTS = frozenset("kmnrx")
 _FUNCTIONS = {
@@ -81,10 +81,10 @@ class LatexPrinter(Printer):
         if len(factors) <= 1:
             return factors[0][1] if factors else Printed("1")
         text = ""
-        for index, (factor, printed) in enumerate(factors):
+        for index, (_, printed) in enumerate(factors):
             closes_itself = index == len(factors) - 1 or isinstance(factors[index + 1][0], nodes.Log)
             piece = self.bound(printed, Binding.OPEN if closes_itself else Binding.POWER)
-            if index and _STARTS_AS_NUMBER.match(piece) and (piece[1:5] != "left" or factors[index - 1][0].is_Rational):
+            if index and _STARTS_AS_NUMBER.match(piece):
                 text += r" \cdot "
             elif index:
                 spaced = is_square_root(factors[index - 1][0]) or piece.startswith(

@@ -1,0 +1,47 @@
+"""Equations as the rows of an alignment, which LaTeX and Markdown share."""
+
+from collections.abc import Iterator, Sequence
+
+from exactbayes.documents.blocks import RELATIONS, Equation, Link, Prose, parts_of
+from exactbayes.documents.boxes import width
+from exactbayes.documents.breaking import lines
+from exactbayes.documents.escaping import latex_text
+
+_INDENT = 2.5  # ems, of a line that goes on from the one before
+
+
+def as_math(prose: Prose) -> str:
+    return " ".join(
+        rf"\text{{{latex_text(part)}}}" if isinstance(part, str) else part.latex for part in parts_of(prose)
+    )
+
+
+def link_latex(link: Link) -> str:
+    return f"{RELATIONS[link.relation].latex} {link.side.latex}"
+
+
+def aligned_rows(equations: Sequence[Equation], room: float) -> list[str]:
+    """Rows with one `&` each, together no wider than `room` ems."""
+    lefts = [as_math(equation.left) for equation in equations]
+    rights = [_sides(equation) for equation in equations]
+    widest_side = max((width(side) for sides in rights for side in sides), default=0)
+    margin = max((size for size in map(width, lefts) if size <= max(room / 3, room - widest_side)), default=0)
+    return [row for left, sides in zip(lefts, rights, strict=True) for row in _rows(left, sides, margin, room)]
+
+
+def _sides(equation: Equation) -> list[str]:
+    sides = list(map(link_latex, equation.links))
+    return [*sides, rf"\quad {as_math(equation.note)}"] if equation.note else sides
+
+
+def _rows(left: str, sides: list[str], margin: float, room: float) -> Iterator[str]:
+    room -= margin
+    if width(left) > margin:  # it stands above the links, to the right of the margin
+        sides, left = [left, *(rf"\quad {side}" for side in sides)], ""
+    if width(" ".join(sides)) <= room:
+        sides = [" ".join(sides)]
+    for side in sides:
+        whole = lines(side, room)
+        for index, line in enumerate(whole if len(whole) == 1 else lines(side, room - _INDENT)):
+            yield left + " &" + r"\qquad {}" * bool(index) + line
+            left = ""
