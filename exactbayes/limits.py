@@ -6,6 +6,7 @@ INPUT_DIGITS = 20_000  # digits of a parameter when it is written out, so also i
 COUNT = 10**18  # n, and any other count that is a parameter
 CLASSES = 2_000
 DIMENSIONS = 200
+QUADRATIC_DIGITS = 2_000  # digits of a probability of several normals that has no closed form
 NESTING = 50  # depth of brackets and operators in an expression
 FILE_BYTES = 4_000_000
 ROWS = 10_000_000  # points of a sweep

@@ -1,6 +1,6 @@
 """The normal distribution of several features."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -29,6 +29,10 @@ class MultivariateNormal(Distribution):
 
     kind: ClassVar[Kind] = Kind.SEVERAL
 
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """What is cached holds flint's matrices, which do not pickle."""
+        return type(self), (self.mean, self.covariance)
+
     def read_field(self, name: str, given: Any) -> Any:
         rows = _listed(name, given)
         if name == "covariance":
@@ -43,14 +47,15 @@ class MultivariateNormal(Distribution):
 
     def requirements(self) -> Iterator[Requirement]:
         """Only those on symbols. `validate` checks the numbers, which is costlier."""
-        if all(entry.is_Rational for row in self.covariance for entry in row) or self._shape_fault():
+        if self._shape_fault() or not self._matrix.is_symbolic:
             return
         for value in dict.fromkeys(self._positive_if_definite()):
             if value.free_symbols:
                 yield positive("a leading minor of the covariance", value)
 
     def validate(self) -> None:
-        if fault := self._shape_fault() or self._fault:
+        # A verdict on symbols depends on the assumptions in force, so it is not kept.
+        if fault := self._shape_fault() or (self._find_fault() if self._matrix.is_symbolic else self._kept_fault):
             raise InputError(f"MultivariateNormal: {fault}")
 
     def _shape_fault(self) -> str | None:
@@ -63,7 +68,10 @@ class MultivariateNormal(Distribution):
         return None
 
     @cached_property
-    def _fault(self) -> str | None:
+    def _kept_fault(self) -> str | None:
+        return self._find_fault()
+
+    def _find_fault(self) -> str | None:
         if (self._matrix - self._matrix.transposed()).terms:
             for row, entries in enumerate(self.covariance):
                 for column, entry in enumerate(entries[:row]):
@@ -72,17 +80,20 @@ class MultivariateNormal(Distribution):
                         return (
                             f"the covariance is not symmetric: entry {places}; it must be symmetric positive definite"
                         )
-        for size, value in enumerate(self._positive_if_definite(), 1):
+        for value in self._positive_if_definite():
             if (known_sign if value.free_symbols else sign)(value) in (-1, 0):
-                return f"the covariance is not positive definite: its leading {size} by {size} minor is not positive"
+                return "the covariance is not positive definite: a combination of the features has no positive variance"
         return None
 
-    def _positive_if_definite(self) -> Iterator[Expr]:
-        """Sylvester's criterion. Where the minors are products of the diagonal entries, those say the same."""
-        multiple = self._matrix.as_multiple
-        if multiple and multiple[0] is S.One:
-            return self._matrix.leading_minors()
-        return iter(self._matrix.diagonal_entries or self._matrix.leading_minors())
+    def _positive_if_definite(self) -> Iterable[Expr]:
+        """Sylvester's leading minors, or else numbers that say the same and cost less."""
+        matrix = self._matrix
+        if matrix.as_multiple and not matrix.is_symbolic:
+            return matrix.leading_minors()
+        # The real eigenvalues are all positive just when the coefficients of det(I + sΣ) are.
+        return matrix.diagonal_entries or (
+            matrix.leading_minors() if matrix.is_symbolic else matrix.faddeev_leverrier[0]
+        )
 
     @cached_property
     def _matrix(self) -> Matrix:
@@ -124,6 +135,8 @@ def _listed(name: str, given: Any) -> list[Any]:
 
 
 def _numbers(name: str, entries: list[Any]) -> tuple[Expr, ...]:
-    if any(isinstance(entry, list | tuple) for entry in entries):
+    if not {list, tuple, dict}.isdisjoint(map(type, entries)):
         raise InputError(f"MultivariateNormal: the {name} must be {_EXAMPLES[name]}")
-    return tuple(map(as_parameter, entries))
+    formulas = {entry for entry in entries if isinstance(entry, Expr) and entry.args}  # each is read only once
+    read = {formula: as_parameter(formula) for formula in formulas}
+    return tuple(read[entry] if read and entry in read else as_parameter(entry) for entry in entries)

@@ -15,7 +15,6 @@ between a point and its conjugate, so repeated roots and irrational coefficients
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, log, pi
-from typing import Any
 
 from flint import acb, acb_poly, arb, arb_poly, ctx
 
@@ -25,6 +24,8 @@ from exactbayes.values.precision import working_precision
 _SADDLE_STEPS = 5_000
 _WORK = 3e10  # nodes × (degree + 20) × (bits + 500) × (1 + bits / 4000), which is a few minutes
 _REACH = 3  # a segment m ± H is bounded on the disc of radius 3|H|, which holds the Bernstein ellipse of ρ = 3 + √8
+_SHARE = 0.3  # of the distance to the singularities, for a half-step
+_ONE = acb(1)
 _LOG_RHO = log(3 + 8**0.5)
 
 
@@ -139,7 +140,9 @@ class _Integrand:
         self.drift, self.determinant, self.shift = acb(drift), acb_poly(determinant), acb_poly(shift)
         self.derivatives = self.determinant.derivative(), self.shift.derivative()
         # Near 0, log f = linear term + z² (Σ β + Σ α² / 4 + 1 / 2).
-        self.width = (shift[0] + (determinant[1] * determinant[1] - 2 * determinant[2]) / 4 + 0.5).rsqrt().mid()
+        crowding = determinant[1] * determinant[1] - 2 * determinant[2]
+        self.width = (shift[0] + crowding / 4 + 0.5).rsqrt().mid()
+        self.first_length = (_SHARE * crowding.max(1).rsqrt()).min(self.width).mid()
 
     def at(self, z: acb) -> _Point:
         determinant, y = self.determinant(z), z.imag
@@ -173,17 +176,17 @@ class _Integrand:
             (determinant(centre + side * half) * inverse * (side * turning).exp()).arg() - side * turning.imag
             for side in (-1, 1)
         )
-        total = acb(0)
+        total, may_wrap = acb(0), not abs(turning.imag) + 0.75 * abs(half * half) * middle.crowding < 3
         for node, weight in _gauss_legendre(nodes, -(-ctx.prec // 64) * 64):
-            z, linear = centre + half * node, turning * node
+            z = centre + half * node
             size = determinant(z)
-            exponent = z * (drift + z * shift(z) / size) + linear * _HALF
-            total += exponent.exp() * (size * inverse * linear.exp()).rsqrt() * weight / (z + _ONE)
+            exponent, ratio = z * (drift + z * shift(z) / size), size * inverse
+            if may_wrap:
+                linear = turning * node
+                exponent, ratio = exponent + linear / 2, ratio * linear.exp()
+            total += exponent.exp() * ratio.rsqrt() * weight / (z + _ONE)
         phase -= before
         return total * half * acb(abs(inverse).log() / 2, -phase / 2).exp(), phase + after
-
-
-_HALF, _ONE = acb(0.5), acb(1)
 
 
 @lru_cache(maxsize=256)
@@ -198,7 +201,7 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
     """Im ∫ f from 0 to i∞, along straight segments. Floats and midpoints choose them; balls bound their errors."""
     tolerance = integrand.width * arb(2) ** -bits
     node_cost = (integrand.determinant.degree() + 20) * (ctx.prec + 500) * (1 + ctx.prec / 4000)
-    start, direction, length = acb(0), acb(0, 1), integrand.width / 7
+    start, direction, length = acb(0), acb(0, 1), integrand.first_length
     total, phase, work = arb(0), arb(0), 0.0
     while work < _WORK:
         half = (direction * length).mid()
@@ -229,7 +232,7 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
     raise LimitError("this many digits of a probability of several normals is past the limit; ask for fewer")
 
 
-def _error(bound: Any) -> arb:
+def _error(bound: arb) -> arb:
     return arb(0, bound.abs_upper())
 
 
@@ -247,8 +250,8 @@ def _downhill(slope: acb) -> acb:
 
 def _next_length(last: _Point, start: acb, direction: acb, reach: arb, wanted: float) -> arb:
     """A guess at the longest good half-step."""
-    clear = (0.27 * start.imag / (1 - 0.27 * direction.imag)).max(0.25 * last.clearance)
+    clear = (_SHARE * start.imag / (1 - _SHARE * direction.imag)).max(_SHARE * last.clearance)
     bending = last.cubes + last.crowding / 4
-    allowed = wanted + 15
+    allowed = wanted / 2 + 15
     gentle = (allowed / abs(last.slope)).min((allowed / (5 * bending)).sqrt()) / _REACH
     return clear.min(gentle.max(reach / 2)).min(1.9 * last.crowding.rsqrt()).mid()

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import comb
 
-from sympy import Add, Expr, S
+from flint import fmpq_mat
+from sympy import Add, Expr, Mul, S
 
 from exactbayes.values.build import divide, log, power
 from exactbayes.values.matrices import Matrix
 from exactbayes.values.pencils import Polynomial, pencil
-from exactbayes.values.quadratic_laws import QuadraticLaw
+from exactbayes.values.quadratic_laws import QuadraticLaw, mirrored
 from exactbayes.values.quadratics import Quadratic
 
 
@@ -22,7 +24,7 @@ class Gaussian:
     @cached_property
     def log_peak(self) -> Expr:
         """The log-density at the mean."""
-        return -(self.mean.height * log(2 * S.Pi) + log(self.covariance.determinant)) / 2
+        return _standard_log_peak(self.mean.height) + -S.Half * log(self.covariance.determinant)
 
     @cached_property
     def log_density(self) -> Quadratic:
@@ -36,8 +38,8 @@ class Gaussian:
         signs = {gaussian: sign for sign, gaussian in quadratic.origin}
         if len(quadratic.origin) == 2 and self in signs and sorted(signs.values()) == [-1, 1]:
             own_sign = signs.pop(self)
-            law = QuadraticLaw(own_sign * constant, *self._log_ratio_polynomials(*signs))
-            return law if own_sign > 0 else law.negated()
+            polynomials = self._log_ratio_polynomials(*signs)
+            return QuadraticLaw(constant, *(polynomials if own_sign > 0 else map(mirrored, polynomials)))
         doubled = quadratic.matrix * S(2)
         gradient = doubled @ self.mean + quadratic.vector
         identity, slope = Matrix.identity(quadratic.dimension), -(self.covariance @ doubled)
@@ -46,38 +48,56 @@ class Gaussian:
     def _log_ratio_polynomials(self, other: "Gaussian") -> tuple[Polynomial, Polynomial]:
         """D and N of log(f_self / f_other). Comparing `log_affinity` at 1 + s with M(s), sN = (1 + s) R - R(0) D."""
         determinant, distance = _blend(self, other)
-        mirrored = QuadraticLaw(S.Zero, determinant, distance).negated()
-        determinant, distance = (*mirrored.determinant, S.Zero), (*mirrored.shift, S.Zero)
-        shift = (
-            distance[order] + distance[order + 1] - _expanded_product(distance[0], determinant[order + 1])
-            for order in range(len(determinant) - 1)
-        )
-        return determinant[:-1], tuple(shift)
+        # Taken term by term, so that irrational parts cancel.
+        at_zero = [-term for term in Add.make_args(distance[0])]
+        rows = zip(distance, distance[1:], determinant[1:], strict=False)
+        shift = (Add(entry, above, *(term * scale for term in at_zero)) for entry, above, scale in rows)
+        return determinant, (*shift, distance[-1])
 
 
-def _expanded_product(first: Expr, second: Expr) -> Expr:
-    return Add(*(term * second for term in Add.make_args(first)))
+@lru_cache(maxsize=16)
+def _standard_log_peak(dimension: int) -> Expr:
+    return -dimension * log(2 * S.Pi) / 2
 
 
 @lru_cache(maxsize=16)
 def _blend(first: Gaussian, second: Gaussian) -> tuple[Polynomial, Polynomial]:
-    """D and R with D(t) = det Σ(t) / det Σ₂ and R / D = δᵀ Σ(t)⁻¹ δ, where Σ(t) = t Σ₁ + (1 - t) Σ₂, δ = μ₂ - μ₁."""
+    """D and R with D(t) = det Σ(t) / det Σ₂ and R / D = δᵀ Σ(t)⁻¹ δ, where Σ(t) = Σ₂ + t (Σ₂ - Σ₁), δ = μ₂ - μ₁."""
     gap = second.mean - first.mean
-    return pencil(second.covariance, first.covariance - second.covariance, gap, gap)
+    return pencil(second.covariance, second.covariance - first.covariance, gap, gap)
 
 
-def _evaluated(polynomial: Polynomial, point: Expr) -> Expr:
-    return Add(*(entry * power(point, order) for order, entry in enumerate(polynomial) if entry != 0))
+def _evaluated(polynomial: Polynomial, s: Expr) -> Expr:
+    """P(s - 1). For an unknown s it is written in powers of s and 1 - s, in which D and R have no negative term."""
+    if not s.free_symbols or any(entry.free_symbols for entry in polynomial):
+        return Add(*(entry * power(s - 1, order) for order, entry in enumerate(polynomial)))
+    size = len(polynomial)
+    change = [[(-1) ** k * comb(size - 1 - k, j - k) if k <= j else 0 for k in range(size)] for j in range(size)]
+    weights = Matrix(size, size, {S.One: fmpq_mat(change)}) @ Matrix.column(polynomial)
+    return Add(*(Mul(weights[j, 0], power(1 - s, j), power(s, size - 1 - j)) for j in range(size)))
+
+
+def _derivative(polynomial: Polynomial) -> Polynomial:
+    return tuple(order * entry for order, entry in enumerate(polynomial))[1:] or (S.Zero,)
 
 
 def log_affinity(first: Gaussian, second: Gaussian, s: Expr) -> Expr:
-    """log ∫ f₁^s f₂^(1-s), for s in [0, 1]."""
-    determinant, distance = (_evaluated(part, 1 - s) for part in _blend(first, second))
+    """log ∫ f₁^s f₂^(1-s), for s in [0, 1]. It is convex in s."""
+    determinant, distance = (_evaluated(part, s) for part in _blend(first, second))
     peaks = first.log_peak - second.log_peak
-    return -(1 - s) * peaks - log(determinant) / 2 - divide(s * (1 - s) * distance, 2 * determinant)
+    return (s - 1) * peaks - log(determinant) / 2 - divide(s * (1 - s) * distance, 2 * determinant)
+
+
+def log_affinity_slope(first: Gaussian, second: Gaussian, s: Expr) -> Expr:
+    """The derivative of `log_affinity` in s."""
+    determinant, distance = (_evaluated(part, s) for part in _blend(first, second))
+    determinant_slope, distance_slope = (_evaluated(_derivative(part), s) for part in _blend(first, second))
+    bend = s * (1 - s) * (distance_slope - divide(distance * determinant_slope, determinant))
+    rest = divide(determinant_slope + (1 - 2 * s) * distance + bend, 2 * determinant)
+    return first.log_peak - second.log_peak - rest
 
 
 def kullback_leibler(first: Gaussian, second: Gaussian) -> Expr:
-    """∫ f₁ log(f₁ / f₂). D'(0) is the trace of Σ₂⁻¹ Σ₁ - I, and R(0) the squared Mahalanobis distance under Σ₂."""
+    """∫ f₁ log(f₁ / f₂). D'(0) is the trace of I - Σ₂⁻¹ Σ₁, and R(0) the squared Mahalanobis distance under Σ₂."""
     determinant, distance = _blend(first, second)
-    return first.log_peak - second.log_peak + Add(distance[0], *determinant[1:2]) / 2
+    return first.log_peak - second.log_peak + (distance[0] - Add(*determinant[1:2])) / 2

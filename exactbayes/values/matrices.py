@@ -63,6 +63,10 @@ class Matrix:
     def rows(self) -> tuple[tuple[Expr, ...], ...]:
         return tuple(tuple(self[row, column] for column in range(self.width)) for row in range(self.height))
 
+    @property
+    def is_symbolic(self) -> bool:
+        return any(factor.free_symbols for factor in self.terms)
+
     def __add__(self, other: "Matrix") -> "Matrix":
         return _collect(self.height, self.width, [*self.terms.items(), *other.terms.items()])
 
@@ -124,8 +128,9 @@ class Matrix:
     def faddeev_leverrier(self) -> tuple[list[Expr], "Matrix"]:
         """The coefficients of det(I + s M), and the adjugate of M, with no division but by whole numbers."""
         identity = adjugate = Matrix.identity(self.height)
-        coefficients = [S.One]
+        coefficients, entries = [S.One], self.height**2 * (1 + self.height // 30)  # they lengthen with each step
         for order in range(1, self.height + 1):
+            _check_size(self.height * len(self.terms) * len(adjugate.terms), entries)
             step = self @ adjugate
             coefficients.append(Add(*(step[place, place] for place in range(self.height))) / order)
             if order < self.height:

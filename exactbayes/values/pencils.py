@@ -4,14 +4,19 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count, product
 
-from flint import fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly, nmod_mat
-from sympy import Add, Expr, S
+from flint import arb, arb_mat, ctx, fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly, nmod_mat
+from sympy import Add, Atom, Expr, S, Tuple
 
 from exactbayes.values.build import divide, power
+from exactbayes.values.enclosure import enclose
 from exactbayes.values.matrices import Matrix
+from exactbayes.values.nodes import BallOf, Node
+from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import to_sympy
 
 Polynomial = tuple[Expr, ...]
+
+_EXACT_SIZE = 32  # rows × terms, past which the coefficients of an irrational matrix are enclosed and not written out
 
 
 def pencil(base: Matrix, slope: Matrix, left: Matrix, right: Matrix) -> tuple[Polynomial, Polynomial]:
@@ -25,8 +30,12 @@ def pencil(base: Matrix, slope: Matrix, left: Matrix, right: Matrix) -> tuple[Po
     if not (base.as_multiple and slope.as_multiple):
         base, slope, right = Matrix.identity(size), base.inverse @ slope, base.inverse @ right
     if not (base.as_multiple and slope.as_multiple):
-        plain = slope.faddeev_leverrier[0]
-        updated = (slope + right @ left.transposed()).faddeev_leverrier[0]
+        is_small = size * len(slope.terms) <= _EXACT_SIZE or size <= 3
+        is_exact = is_small or any(part.is_symbolic for part in (slope, left, right))
+        plain, updated = (
+            matrix.faddeev_leverrier[0] if is_exact else _enclosed_coefficients(matrix)
+            for matrix in (slope, slope + right @ left.transposed())
+        )
         return tuple(plain), (*(new - old for new, old in zip(updated[1:], plain[1:], strict=True)), S.Zero)
     (base_scalar, rational_base), (slope_scalar, rational_slope) = base.as_multiple, slope.as_multiple
     determinant = _rational_determinant(rational_base, rational_slope)
@@ -43,6 +52,48 @@ def pencil(base: Matrix, slope: Matrix, left: Matrix, right: Matrix) -> tuple[Po
         tuple(scale * to_sympy(determinant[order]) for order, scale in scales),
         tuple(scale * Add(*(factor * to_sympy(part[order + 1]) for factor, part in parts)) for order, scale in scales),
     )
+
+
+class _Entries(Atom):
+    """A matrix of numbers as a leaf of an expression, so that a walk over the expression does not visit them all."""
+
+    rows: Tuple
+
+    def __new__(cls, rows: Tuple) -> "_Entries":
+        leaf: _Entries = super().__new__(cls)
+        leaf.rows = rows
+        return leaf
+
+    def __getnewargs__(self) -> tuple[Tuple]:
+        return (self.rows,)
+
+    def _hashable_content(self) -> tuple[Tuple]:
+        return (self.rows,)
+
+
+class MinorSum(Node):
+    """The sum of a matrix's principal minors of one order, which is a coefficient of det(I + sM)."""
+
+    has_closed_form = False
+    spare_bits = 512
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        order, entries = self.args
+        return _minor_sums(entries, -(-ctx.prec // 256) * 256)[order.p]
+
+
+@lru_cache(maxsize=16)
+def _minor_sums(entries: _Entries, bits: int) -> list[arb]:
+    with working_precision(bits + 4 * len(entries.rows)):
+        return list(reversed(arb_mat([[-enclose(entry) for entry in row] for row in entries.rows]).charpoly().coeffs()))
+
+
+def _enclosed_coefficients(matrix: Matrix) -> list[Expr]:
+    """Each row lies in the span of the terms' rows, so minors larger than the rank of all those are exactly zero."""
+    rank = sum((part.transpose() * part for part in matrix.terms.values()), fmpq_mat(matrix.width, matrix.width)).rank()
+    entries = _Entries(Tuple(*(Tuple(*row) for row in matrix.rows)))
+    sums = [MinorSum(S(order), entries) for order in range(1, rank + 1)]
+    return [S.One, *sums, *[S.Zero] * (matrix.height - rank)]
 
 
 def _rational_determinant(base: fmpq_mat, slope: fmpq_mat) -> fmpq_poly:

@@ -7,7 +7,8 @@ from itertools import chain
 from flint import arb, arb_poly, ctx
 from sympy import Expr, Rational, S, Tuple
 
-from exactbayes.errors import CannotTell, NoClosedForm
+from exactbayes import limits
+from exactbayes.errors import CannotTell, LimitError, NoClosedForm
 from exactbayes.values import contour
 from exactbayes.values.build import absolute, atan, divide, maximum, phi, sqrt
 from exactbayes.values.enclosure import ball_at
@@ -15,6 +16,7 @@ from exactbayes.values.incomplete import gamma_above, gamma_below
 from exactbayes.values.nodes import BallOf, Node
 from exactbayes.values.pencils import Polynomial
 from exactbayes.values.precision import working_precision
+from exactbayes.values.rationals import bits_for
 from exactbayes.values.signs import is_positive, known_sign, sign
 from exactbayes.values.tidy import tidy
 
@@ -43,7 +45,7 @@ class QuadraticLaw:
         return self.constant + divide(self.shift[-2], 2 * self.determinant[-1])
 
     def negated(self) -> "QuadraticLaw":
-        return QuadraticLaw(-self.constant, _mirrored(self.determinant), _mirrored(self.shift))
+        return QuadraticLaw(-self.constant, mirrored(self.determinant), mirrored(self.shift))
 
     def is_bounded_above(self) -> bool:
         """Whether it is proved that `extreme` is the greatest value: D has no positive root and q no linear part."""
@@ -65,7 +67,8 @@ class QuadraticLaw:
         return QuadraticMass(law.constant, Tuple(*law.determinant), Tuple(*law.shift))
 
 
-def _mirrored(polynomial: Polynomial) -> Polynomial:
+def mirrored(polynomial: Iterable[Expr | arb]) -> Polynomial:
+    """P(-s)."""
     return tuple(-entry if order % 2 else entry for order, entry in enumerate(polynomial))
 
 
@@ -78,9 +81,9 @@ def _linear(mean: Expr, variance: Expr) -> Expr:
         return S.One if is_positive(mean) else S.Zero
     # For the Bayes rule the mean is ±variance / 2 plus a threshold, which gives the textbook's Φ(±Δ/2 + t/Δ).
     distance = sqrt(tidy(variance))
-    for half in (S.Half, -S.Half):
+    for half in (S.Half, -S.Half) if variance.free_symbols else ():
         threshold = mean - half * variance
-        if not threshold.free_symbols & variance.free_symbols and not variance.is_Rational:
+        if not threshold.free_symbols & variance.free_symbols:
             return phi(half * distance + divide(tidy(threshold), distance))
     return phi(S.Zero if known_sign(mean) == 0 else divide(tidy(mean), distance))
 
@@ -119,9 +122,12 @@ def _chi_square(law: QuadraticLaw) -> Expr | None:
 
 def _dominated(law: QuadraticLaw) -> Expr | None:
     """q keeps one sign, except where it touches zero."""
-    for side, chance in ((law, S.Zero), (law.negated(), S.One)):
-        if side.is_bounded_above() and known_sign(side.extreme) in (-1, 0):
-            return chance
+    if not _vanish(law.shift[-1:]):
+        return None
+    direction = known_sign(law.determinant[1])
+    side = law.negated() if direction == -1 else law
+    if side.is_bounded_above() and known_sign(side.extreme) in (-1, 0):
+        return S.One if direction == -1 else S.Zero
     return None
 
 
@@ -173,15 +179,18 @@ class QuadraticMass(Node):
 
     def enclose(self, ball_of: BallOf) -> arb:
         law, bits = self.law, max(ctx.prec - _UNUSED_BITS, 20)
+        if bits > bits_for(limits.QUADRATIC_DIGITS) + 2 * self.spare_bits:
+            raise LimitError(f"this probability of several normals is limited to {limits.QUADRATIC_DIGITS} digits")
         # Evaluating a polynomial with real roots, within 45° of the imaginary axis, loses under two bits a degree.
         extra = _GUARD_BITS + 2 * len(law.determinant) + _magnitude_bits(law.shift[0])
-        for _ in range(5):
+        for _ in range(3):
             with working_precision(ctx.prec + extra):
                 constant = ball_of(law.constant)
                 if not isinstance(constant, arb):
                     raise CannotTell("a probability of several normals can be enclosed only at real balls")
-                # The probability grows with the constant, so a ball that was given is best taken by its ends.
-                ends = (constant.lower(), constant.upper()) if self.free_symbols and constant.rad() else (constant,)
+                # The probability grows with the constant, so a wide ball is best taken by its ends.
+                is_wide = constant.rel_accuracy_bits() < ctx.prec - _GUARD_BITS
+                ends = (constant.lower(), constant.upper()) if is_wide else (constant,)
                 chances = [_enclose_at(law, end, ball_of, bits) for end in ends]
                 if all(chance.rel_accuracy_bits() > bits - 12 for chance in chances):
                     break
@@ -198,13 +207,11 @@ def _magnitude_bits(number: Expr) -> int:
 def _enclose_at(law: QuadraticLaw, constant: arb, ball_of: BallOf, bits: int) -> arb:
     """The side away from the mean is integrated, since it may be tiny."""
     is_likely = constant > ball_of(law.determinant[1]) / 2
-    if is_likely:
-        law, constant = law.negated(), -constant
-    determinant, shift = (arb_poly(list(map(ball_of, part))) for part in (law.determinant, law.shift))
-    chance = None
-    if law.is_bounded_above():
-        rank = len(law.determinant) - 1
-        greatest = constant + shift[rank - 1] / (2 * determinant[rank])
+    polynomials = [list(map(ball_of, part)) for part in (law.determinant, law.shift)]
+    determinant, shift = (arb_poly(list(mirrored(part)) if is_likely else part) for part in polynomials)
+    constant, rank, chance = -constant if is_likely else constant, len(law.determinant) - 1, None
+    if all(determinant[order] > 0 for order in range(rank + 1)) and _vanish(law.shift[-1:]):
+        greatest = constant + shift[rank - 1] / (2 * determinant[rank])  # as in `QuadraticLaw.extreme`
         if not greatest > 0:
             chance = arb(0) if greatest <= 0 else arb(0.5, 0.5)
     if chance is None:
