@@ -8,9 +8,12 @@ from sympy import Add, Expr, Mul, Rational, S
 
 from exactbayes.errors import InputError
 from exactbayes.values import build
+from exactbayes.values.conditions import Cases, Condition
+from exactbayes.values.functions import Exp
 from exactbayes.values.rationals import to_flint, to_sympy
 from exactbayes.values.rounding import to_double
 from exactbayes.values.signs import known_sign
+from exactbayes.values.substitution import substitute
 
 
 def add(terms: Sequence[Expr]) -> Expr:
@@ -33,6 +36,41 @@ def multiply(factors: Sequence[Expr]) -> Expr:
     return Mul(to_sympy(rational), *(factor for factor in factors if not factor.is_Rational))
 
 
+def cases(rows: list[tuple[Expr, Condition]]) -> Expr:
+    """Without the conditions that are already decided."""
+    return substitute(Cases.of(rows), {})
+
+
+def bind(kind: str, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
+    """A "Sum" or an "Integral". Few inputs hold one, so their modules are loaded here."""
+    from exactbayes.values.integrals import integral
+    from exactbayes.values.sums import summation
+
+    if kind == "Sum":
+        return summation(body, variable, low, high)
+    if low != high and known_sign(add([high, -low])) == -1:
+        return -integral(body, variable, high, low)
+    return integral(body, variable, low, high)
+
+
+def _gamma_share(shape: Expr, x: Expr, *, upper: bool) -> Expr:
+    from exactbayes.values.incomplete import gamma_above, gamma_below
+
+    return gamma_above(shape, x) if upper else gamma_below(shape, x)
+
+
+def _beta_share(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
+    from exactbayes.values.incomplete import beta_below
+
+    return beta_below(a, b, high) - beta_below(a, b, low)
+
+
+def _polygamma(order: Expr, argument: Expr) -> Expr:
+    if order is not S.Zero:
+        raise InputError("polygamma is known only with the order 0")
+    return build.digamma(argument)
+
+
 def _double(argument: Expr) -> Expr:
     if argument.free_symbols:
         raise InputError("double needs a number, not a formula")
@@ -46,9 +84,19 @@ def _log(argument: Expr, base: Expr | None = None) -> Expr:
     return build.log(argument) if base is None else multiply([build.log(argument), build.power(build.log(base), -1)])
 
 
+CONSTANTS = {"pi": S.Pi, "e": Exp(S.One), "oo": S.Infinity, "inf": S.Infinity}
 FUNCTIONS: dict[str, Callable[..., Expr]] = build.FUNCTIONS | {
     "double": _double,
     "log": _log,
+    "log2": lambda argument: _log(argument, S(2)),
+    "log10": lambda argument: _log(argument, S(10)),
+    "polygamma": _polygamma,
+    "gamma_below": lambda shape, x: _gamma_share(shape, x, upper=False),
+    "gamma_above": lambda shape, x: _gamma_share(shape, x, upper=True),
+    "lowergamma": lambda shape, x: _gamma_share(shape, x, upper=False) * build.gamma(shape),
+    "uppergamma": lambda shape, x: _gamma_share(shape, x, upper=True) * build.gamma(shape),
+    "beta_below": lambda a, b, x: _beta_share(a, b, S.Zero, x),
+    "betainc_regularized": _beta_share,
     "arctan": build.atan,
     "ceil": build.ceiling,
 }

@@ -29,7 +29,16 @@ items: item (_COMMA item)*
 %declare NUMBER NAME QUOTED FUNCTION INDEXED PREFIX OPEN APPLY CLOSE
 %declare SIGN TIMES _CARET BANG COMPARE COLON _COMMA _AND _OR
 """
-_LATEX = ""
+# Where the term of a sum could end or go on, Lark goes on, so the term is the whole product that follows.
+_LATEX = """
+%extend power: SUM _UNDER script _CARET script signed -> summation
+%extend atom: FRACTION script script -> fraction
+    | ROOT script script -> root
+    | BETA script OPEN items CLOSE -> incomplete_beta
+    | INTEGRAL _UNDER script _CARET script addition _DIFFERENTIAL NAME -> integral
+script: NUMBER -> number | NAME -> name | OPEN items CLOSE -> group
+%declare SUM INTEGRAL FRACTION BETA ROOT _UNDER _DIFFERENTIAL
+"""
 
 
 @cache

@@ -10,7 +10,7 @@ from sympy import Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.functions import FUNCTIONS, add, multiply
+from exactbayes.expressions.functions import CONSTANTS, FUNCTIONS, add, bind, cases, multiply
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.syntax import (
     Addition,
@@ -30,13 +30,10 @@ from exactbayes.expressions.syntax import (
     TupleOf,
 )
 from exactbayes.values import build
-from exactbayes.values.conditions import Cases, Condition, Relation
-from exactbayes.values.functions import Exp
-from exactbayes.values.substitution import substitute
+from exactbayes.values.conditions import Condition, Relation
 
 Resolve = Callable[[Name | Call | Indexed], Expr | None]
 
-_CONSTANTS = {"pi": S.Pi, "e": Exp(S.One), "oo": S.Infinity, "inf": S.Infinity}
 _RELATIONS = {"Eq": "=", "Ne": "!="}
 
 
@@ -74,7 +71,7 @@ class _Scope:
                 return _applied(node, lambda: node.value)
             case Name():
                 key = symbol_key(node.name)
-                return _CONSTANTS[key] if key in _CONSTANTS else self.symbol(node.name)
+                return CONSTANTS[key] if key in CONSTANTS else self.symbol(node.name)
             case Addition():
                 return _applied(node, add, [self.expression(term) for term in node.terms])
             case Product() | Reciprocal() | Negation():
@@ -110,7 +107,7 @@ class _Scope:
             case "Sum" | "Integral", (body, *ranges), () if ranges:
                 return self.binding(node, body, ranges)
             case "Piecewise", rows, ():
-                return _applied(node, substitute, Cases.of([case for row in rows for case in self.cases(row)]), {})
+                return _applied(node, cases, [case for row in rows for case in self.rows(row)])
             case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
                 return _applied(node, FUNCTIONS[name], *map(self.expression, arguments))
             case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):
@@ -119,9 +116,6 @@ class _Scope:
 
     def binding(self, node: Call, body: Syntax, ranges: list[Syntax]) -> Expr:
         """A sum or an integral. As in SymPy, the first range is the innermost."""
-        from exactbayes.values.integrals import integral
-        from exactbayes.values.sums import summation
-
         match ranges:
             case []:
                 return self.expression(body)
@@ -132,11 +126,11 @@ class _Scope:
                 TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)),
             ]:
                 term = replace(self, bound=self.bound | {symbol_key(name)}).binding(node, body, inner)
-                constructor = summation if node.name == "Sum" else integral
-                return _applied(node, constructor, term, self.symbol(name), self.expression(low), self.expression(high))
+                ends = self.expression(low), self.expression(high)
+                return _applied(node, bind, node.name, term, self.symbol(name), *ends)
         raise ranges[-1].place.error("a range is written (variable, from, to)")
 
-    def cases(self, row: Syntax) -> list[tuple[Expr, Condition]]:
+    def rows(self, row: Syntax) -> list[tuple[Expr, Condition]]:
         match row:
             case TupleOf(items=(formula, condition)):
                 value = self.expression(formula)

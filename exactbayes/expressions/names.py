@@ -6,18 +6,13 @@ from collections.abc import Iterable
 
 from sympy import Symbol
 
-_ALPHABET = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi"
-    " psi omega"
-)
-_SMALL = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _ALPHABET.split(), strict=True))
-GREEK = _SMALL | {letter.upper(): name.title() for letter, name in _SMALL.items()}
+from exactbayes.values.printing_names import GREEK
 
 
 def symbol_key(name: str) -> str:
     """The same text for all spellings of a name."""
     spelt = "".join(GREEK.get(letter, letter) for letter in unicodedata.normalize("NFKC", name) if letter not in "\\{}")
-    return re.sub(r"(?<=[^\W\d])_(?=\d)", "", spelt)
+    return re.sub(r"(?<=[^\W\d])_(?=\d)|^var(?=(epsilon|theta|phi|rho)(?![a-z]))", "", spelt)
 
 
 def is_letter(name: str) -> bool:

@@ -5,12 +5,16 @@ from collections.abc import Collection, Sequence
 
 from exactbayes import limits
 from exactbayes.errors import InputError
-from exactbayes.expressions.brackets import Callables, paired, too_deep
+from exactbayes.expressions.brackets import paired, too_deep
+from exactbayes.expressions.calls import Callables, is_known
 from exactbayes.expressions.characters import normalised
 from exactbayes.expressions.grammar import tree
-from exactbayes.expressions.syntax import Syntax, children
+from exactbayes.expressions.latex import is_latex, latex_tokens
+from exactbayes.expressions.names import symbol_key
+from exactbayes.expressions.syntax import Place, Syntax, children
 from exactbayes.expressions.tokens import Token, text_tokens
 
+_EATEN_BACKSLASH = r"[\a\x08\f\v]|\t(heta|imes|ext|an\b|au\b|frac)|\r(ight|ho\b|floor|ceil)"
 _DEPTH_CHANGE = {"OPEN": 1, "APPLY": 1, "CLOSE": -1}
 
 
@@ -20,15 +24,15 @@ def parse(text: str, callables: Callables = (), words: Collection[str] = ()) -> 
     `callables` are the names, besides the built-in functions, that take arguments. As a collection they match in any
     letter case, and a misspelling is met with the nearest. `words` are names that LaTeX must not split into letters.
     """
-    tokens, is_latex = _tokens(text, callables, words)
+    tokens, latex = _tokens(text, callables, words)
     if commas := _outer_commas(tokens):
         raise _stray_comma(tokens, commas[0])
-    return _checked_tree(tokens, is_latex)
+    return _checked_tree(tokens, latex)
 
 
 def parse_list(text: str, callables: Callables = (), words: Collection[str] = ()) -> tuple[Syntax, ...]:
     """The trees of expressions with commas between them. A comma inside brackets does not split."""
-    tokens, is_latex = _tokens(text, callables, words)
+    tokens, latex = _tokens(text, callables, words)
     commas = _outer_commas(tokens)
     if re.fullmatch(r"\s*0,\d+(,\s+0,\d+)+\s*", text):
         raise _stray_comma(tokens, commas[0])
@@ -36,17 +40,22 @@ def parse_list(text: str, callables: Callables = (), words: Collection[str] = ()
     for before, after in zip([-1, *commas], [*commas, len(tokens)], strict=True):
         if after == before + 1:
             raise tokens[max(before, 0)].place.error("a value is missing beside this comma")
-        trees.append(_checked_tree(tokens[before + 1 : after], is_latex))
+        trees.append(_checked_tree(tokens[before + 1 : after], latex))
     return tuple(trees)
 
 
 def _tokens(text: str, callables: Callables, words: Collection[str]) -> tuple[list[Token], bool]:
+    if eaten := re.search(_EATEN_BACKSLASH, text):
+        place = Place(text, *eaten.span())
+        raise place.error("a LaTeX command has lost its backslash; use single quotes in TOML, and r'...' in Python")
     line = normalised(text)
-    is_latex = False
-    tokens = paired(text_tokens(line), callables)
+    stems = {re.split(r"[_\d]", symbol_key(word))[0] for word in words}
+    latex = is_latex(line.text)
+    scanned = latex_tokens(line, lambda run: run in stems or is_known(run, callables)) if latex else text_tokens(line)
+    tokens = paired(scanned, callables)
     if not tokens:
         raise InputError("the text is empty; write a number or a formula")
-    return tokens, is_latex
+    return tokens, latex
 
 
 def _outer_commas(tokens: Sequence[Token]) -> list[int]:
@@ -65,9 +74,9 @@ def _stray_comma(tokens: Sequence[Token], index: int) -> InputError:
     return place.error("one value is expected here, not a list")
 
 
-def _checked_tree(tokens: Sequence[Token], is_latex: bool) -> Syntax:
+def _checked_tree(tokens: Sequence[Token], latex: bool) -> Syntax:
     """Lark does not recurse, so the depth is checked before anything that does."""
-    syntax = tree(tokens, is_latex)
+    syntax = tree(tokens, latex)
     level = [syntax]
     for _ in range(limits.NESTING + 1):
         level = [child for node in level for child in children(node)]

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from flint import fmpz
 
+from exactbayes.expressions.ambiguity import check_unsigned_product
 from exactbayes.expressions.syntax import (
     Addition,
     Call,
@@ -40,7 +42,7 @@ def _span(parts: Parts) -> Place:
 
 def number(parts: Parts) -> Number:
     place, text = parts[0].place, parts[0].text
-    figures, _, scale = text.rstrip("\\%").rstrip().lower().partition("e")
+    figures, _, scale = text.split()[0].rstrip("\\,%").lower().partition("e")
     whole, point, decimals = figures.partition(".")
     # Python's int refuses text of more than 4300 digits.
     mantissa, exponent = int(fmpz(whole + decimals)), int(fmpz(scale.lstrip("+") or "0")) - len(decimals)
@@ -91,46 +93,17 @@ def product(parts: Parts) -> Syntax:
         ] if sign == "×" or left.form == "decimal":
             return Number(_span(parts), left.mantissa, left.exponent + scale.mantissa, "scientific")
     factors = [parts[0]]
-    for before, part in zip(parts, parts[1:], strict=False):
+    for before, part in pairwise(parts):
         if isinstance(part, Token):
             continue
         if not isinstance(before, Token):
-            _check_unsigned_product(factors, part)
+            check_unsigned_product(factors, part)
         factors.append(Reciprocal(_span([before, part]), part) if _divides(before) else part)
     return Product(_span(parts), tuple(factors))
 
 
 def _divides(part: Token | Syntax) -> bool:
     return isinstance(part, Token) and part.text == "/"
-
-
-def _check_unsigned_product(factors: list[Syntax], right: Syntax) -> None:
-    """Refuse a product without a sign where a reader could take it another way."""
-    left = factors[-1].operand if isinstance(factors[-1], Reciprocal) else factors[-1]
-    touches = left.place.end >= right.place.start
-    is_bracketed = left.place.text.endswith((")", "}"))
-    if isinstance(right, Number) and right.place.text[0] not in "({\\":
-        if (isinstance(left, Number) and not is_bracketed) or (isinstance(left, Name) and touches):
-            raise right.place.error("a comma or an operator is missing before this number")
-    first, second = left.place.text[:50], right.place.text[:50]
-    if touches and left is not factors[-1] and not (is_bracketed and isinstance(right, Call)):
-        top = _span(factors[:-1]).text[-50:]
-        readings = f"({top}/{first})*{second} or {top}/({first}*{second})"
-        raise right.place.error(f"{top}/{first}{second} is read in two ways; write {readings}")
-    if (
-        isinstance(left, Call)
-        and _is_open_ended(left)
-        and not isinstance(right, Call)
-        and (touches or left.name != "sqrt")
-    ):
-        raise right.place.error(
-            f"it is not clear whether {left.name} applies to {second}; put its argument in brackets"
-        )
-
-
-def _is_open_ended(function: Call) -> bool:
-    """Whether it was written as `ln 2`, with nothing to mark the end of its argument."""
-    return bool(function.arguments) and function.arguments[0].place.end == function.place.end
 
 
 def power(parts: Parts) -> Syntax:
@@ -190,3 +163,32 @@ def call(parts: Parts) -> Syntax:
 
 def indexed(parts: Parts) -> Syntax:
     return Indexed(_span(parts), parts[0].text, _unkeyed(parts[2]), _unkeyed(parts[5]) if len(parts) > 4 else ())
+
+
+def fraction(parts: Parts) -> Syntax:
+    command, top, bottom = parts
+    if isinstance(bottom, Number) and bottom.place.text[0].isdigit() and len(bottom.place.text) > 1:
+        raise bottom.place.error("put this number in braces, since LaTeX takes only its first digit")
+    if command.text == "binomial":
+        return Call(_span(parts), "binomial", (top, bottom))
+    return Product(_span(parts), (top, Reciprocal(bottom.place, bottom)))
+
+
+def root(parts: Parts) -> Syntax:
+    return Power(_span(parts), parts[2], Reciprocal(parts[1].place, parts[1]))
+
+
+def incomplete_beta(parts: Parts) -> Syntax:
+    return Call(_span(parts), parts[0].text, (*_unkeyed(parts[3]), Number(parts[0].place, 0), parts[1]))
+
+
+def summation(parts: Parts) -> Syntax:
+    command, start, high, term = parts
+    if not (isinstance(start, Comparison) and start.operators == ("=",)):
+        raise start.place.error(r"a sum is written \sum_{r=0}^{n}")
+    return Call(_span(parts), command.text, (term, TupleOf(start.place, (*start.operands, high))))
+
+
+def integral(parts: Parts) -> Syntax:
+    command, low, high, body, variable = parts
+    return Call(_span(parts), command.text, (body, TupleOf(variable.place, (name([variable]), low, high))))

@@ -1,28 +1,68 @@
 """A caller's own SymPy expression, rebuilt from the nodes that are safe to compute with."""
 
-from collections.abc import Callable
+from itertools import chain
 
+import sympy
+from mpmath import libmp
 from sympy import Basic, Expr, S
 
-from exactbayes.errors import InputError
-from exactbayes.expressions.functions import FUNCTIONS, add, multiply
-from exactbayes.values import build
+from exactbayes import limits
+from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.functions import CONSTANTS, FUNCTIONS, add, bind, cases, multiply
+from exactbayes.expressions.meaning import to_expression
+from exactbayes.expressions.reading import parse
+from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.nodes import Node
 
+_CHECKED_BITS = 10_000  # mpmath cannot read a longer decimal back
 
-def from_stock(given: Basic, convert: Callable[[Basic], Expr]) -> Expr:
-    name = type(given).__name__
-    if (
-        isinstance(given, Node)
-        or given.is_Symbol
-        or getattr(given, "is_Rational", False)
-        or given in (S.Pi, *build.INFINITIES)
-    ):
+
+def from_stock(given: Basic, depth: int = 0) -> Expr:
+    """Symbols and exactbayes's own nodes are kept as they are."""
+    if isinstance(given, Node | sympy.Symbol | sympy.Rational) or given in CONSTANTS.values():
         return given
+    if isinstance(given, sympy.Float):
+        return from_binary(given._mpf_, given._prec)
     if given is S.Exp1:
-        return build.exp(S.One)
-    if given.is_Add or given.is_Mul:
-        return (add if given.is_Add else multiply)([convert(part) for part in given.args])
-    if name in FUNCTIONS:
-        return FUNCTIONS[name](*map(convert, given.args))
-    raise InputError(f"cannot use SymPy's {name} as a real number or formula")
+        return CONSTANTS["e"]
+    if depth > limits.NESTING:
+        raise LimitError(f"the SymPy expression nests deeper than the limit of {limits.NESTING}")
+    name, depth = type(given).__name__, depth + 1
+    if isinstance(given, sympy.Piecewise):
+        return cases([(from_stock(row.expr, depth), way) for row in given.args for way in _conditions(row.cond, depth)])
+    if isinstance(given, sympy.Sum | sympy.Integral) and all(len(span) == 3 for span in given.limits):
+        body = from_stock(given.function, depth)
+        for span in given.limits:
+            body = bind(name, body, *(from_stock(part, depth) for part in span))
+        return body
+    if name in ("Add", "Mul"):
+        return (add if given.is_Add else multiply)([from_stock(part, depth) for part in given.args])
+    if name in FUNCTIONS and not isinstance(given, sympy.core.function.AppliedUndef):
+        return FUNCTIONS[name](*(from_stock(part, depth) for part in given.args))
+    raise InputError(f"SymPy's {name} cannot be used; give a real number, or a formula in the functions that text has")
+
+
+def _conditions(given: Basic, depth: int) -> list[Condition]:
+    if isinstance(given, sympy.Or):
+        return [way for part in given.args for way in _conditions(part, depth)]
+    return [_relations(given, depth)]
+
+
+def _relations(given: Basic, depth: int) -> Condition:
+    if given is S.true:
+        return ()
+    if isinstance(given, sympy.And):
+        return tuple(chain.from_iterable(_relations(part, depth) for part in given.args))
+    if not given.is_Relational:
+        raise InputError(f"SymPy's {type(given).__name__} cannot be used here; give comparisons joined by &")
+    return (Relation(from_stock(given.lhs, depth), given.rel_op.replace("==", "="), from_stock(given.rhs, depth)),)
+
+
+def from_binary(binary: tuple[int, int, int, int], bits: int) -> Expr:
+    """The short decimal that mpmath's number of this precision was made from."""
+    least = libmp.prec_to_dps(bits)
+    for digits in range(least, least + 4):
+        text = libmp.to_str(binary, digits)
+        if bits > _CHECKED_BITS or libmp.from_str(text, bits, libmp.round_nearest) == binary:
+            break
+    return to_expression(parse(text))

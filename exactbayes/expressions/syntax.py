@@ -29,6 +29,9 @@ class Place:
     def through(self, last: "Place") -> "Place":
         return Place(self.source, self.start, last.end)
 
+    def touches(self, following: "Place") -> bool:
+        return self.end >= following.start
+
     def __str__(self) -> str:
         low, high = max(self.start - _SHOWN, 0), self.start + _SHOWN
         shown = "".join(letter if letter.isprintable() else " " for letter in self.source[low:high])

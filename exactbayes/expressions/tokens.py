@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from exactbayes.expressions.characters import SUBSCRIPT_DIGITS, Normalised
-from exactbayes.expressions.names import GREEK
 from exactbayes.expressions.syntax import Place
+from exactbayes.values.printing_names import GREEK
 
 
 @dataclass
@@ -23,7 +23,7 @@ _GREEK = "".join(GREEK)
 _NAME = rf"[{_GREEK}][0-9{SUBSCRIPT_DIGITS}]*(?:_\w+)?|(?![\d{SUBSCRIPT_DIGITS}])(?:_[{_GREEK}]|[^\W{_GREEK}])+"
 _PATTERNS = {
     "SPACE": r"\s+",
-    "NUMBER": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:\s*\\?%)?",
+    "NUMBER": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:(?:\s|\\,)*\\?%)?",
     "_AND": r"and\b|&&?",
     "_OR": r"or\b|∨",
     "NAME": f"{_NAME}|∞",
