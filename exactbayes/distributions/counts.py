@@ -1,10 +1,11 @@
 """The families of counts. Their statistics are X and log-gammas, written alike so that they cancel between classes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
-from sympy import Expr, S
+from sympy import Add, Expr, Mul, S
 
 from exactbayes.distributions.base import Kind, OneFeature, Piece
 from exactbayes.distributions.parameters import Requirement, count, positive, probability
@@ -30,6 +31,20 @@ def _certain(outcome: Expr) -> tuple[Piece, ...]:
 def _over_factorial(argument: Expr) -> tuple[Expr, Expr]:
     """The statistic and the coefficient of 1 / argument!."""
     return LogGamma(argument + 1), S.NegativeOne
+
+
+@lru_cache(maxsize=4096)
+def _coin(p: Expr) -> tuple[Expr, Expr]:
+    """log(1 - p) and the log-odds. They are kept, since SymPy's arithmetic is most of the cost of a sweep's row."""
+    return log(1 - p), log(p) - log(1 - p)
+
+
+@lru_cache(maxsize=64)
+def _tosses(n: Expr) -> tuple[Expr, Expr, Mapping[Expr, Expr]]:
+    """n + 1, log n!, and the shape of 1 / (X! (n - X)!)."""
+    stop = n + 1
+    left = Add(stop, -X, evaluate=not n.is_Integer)
+    return stop, log_gamma(stop), {LogGamma(X + 1): S.NegativeOne, LogGamma(left): S.NegativeOne}
 
 
 def _chance_of_success(p: Expr) -> Iterator[Requirement]:
@@ -79,7 +94,8 @@ class Bernoulli(_Summed):
     def pieces(self) -> tuple[Piece, ...]:
         if self.p is S.Zero or self.p is S.One:
             return _certain(self.p)
-        return _run(S.Zero, S.One, log(1 - self.p), (X, log(self.p) - log(1 - self.p)))
+        log_tails, log_odds = _coin(self.p)
+        return _run(S.Zero, S.One, log_tails, (X, log_odds))
 
     def density(self, x: Expr) -> Expr:
         return power(self.p, x) * power(1 - self.p, 1 - x)
@@ -103,9 +119,19 @@ class Binomial(_Summed):
         n, p = self.n, self.p
         if p is S.Zero or p is S.One:
             return _certain(n * p)
-        log_tails = log(1 - p)
-        constant = log_gamma(n + 1) + n * log_tails
-        return _run(S.Zero, n, constant, (X, log(p) - log_tails), _over_factorial(X), _over_factorial(n - X))
+        if n is S.Zero:
+            return _certain(n)
+        (log_tails, log_odds), (stop, log_factorial, factorials) = _coin(p), _tosses(n)
+        if isinstance(log_factorial, LogGamma) and n.is_Integer and p.is_Rational:  # nothing can merge
+            constant = Add(Mul(n, log_tails, evaluate=False), log_factorial, evaluate=False)
+        else:
+            constant = n * log_tails + log_factorial
+        shape = factorials if log_odds is S.Zero else {X: log_odds, **factorials}
+        return (Piece(S.Zero, stop, (Term(S.One, constant, shape),)),)
+
+    @cached_property
+    def support(self) -> tuple[Expr, Expr]:
+        return (self.n if self.p is S.One else S.Zero), (S.One if self.p is S.Zero else self.n + 1)
 
     def density(self, x: Expr) -> Expr:
         return tails.binomial_mass(self.n, self.p, x)
@@ -122,9 +148,7 @@ class Poisson(_Summed):
     rate: Expr
 
     def requirements(self) -> Iterator[Requirement]:
-        wording = "finite, and 0 or more"
-        yield Requirement("rate", self.rate, wording, low=S.Zero, closed=True)
-        yield Requirement("rate", self.rate, wording)
+        yield Requirement("rate", self.rate, "0 or more", low=S.Zero, closed=True)
 
     def pieces(self) -> tuple[Piece, ...]:
         if self.rate is S.Zero:

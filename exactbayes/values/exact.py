@@ -1,6 +1,6 @@
 """Writing an expression out in full: doing the big-number arithmetic that its nodes put off."""
 
-from flint import fmpq
+from flint import fmpq, fmpz
 from sympy import Basic, Expr
 
 from exactbayes.values.build import power
@@ -37,7 +37,7 @@ def _write_out(expression: Basic) -> fmpq | Expr:
         return expression.write_out()
     if not expression.args or isinstance(expression, Binder):
         return expression
-    parts = [_write_out(argument) for argument in expression.args]
+    parts = _write_out_terms(expression.args) if expression.is_Add else list(map(_write_out, expression.args))
     if expression.is_Add or expression.is_Mul:
         rational = fmpq(0 if expression.is_Add else 1)
         for part in parts:
@@ -53,3 +53,18 @@ def _write_out(expression: Basic) -> fmpq | Expr:
     if isinstance(expression, Node):
         return expression.rebuilt(*arguments)
     return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+
+
+def _write_out_terms(terms: tuple[Expr, ...]) -> list[fmpq | Expr]:
+    """Unreduced terms are added first, which takes one long gcd in place of two for each of them."""
+    top, bottom, others = fmpz(0), fmpz(1), []
+    for term in terms:
+        multiple, factor = term.as_coeff_Mul()
+        is_long = multiple.is_Rational and isinstance(factor, Node) and factor.written_bits() is not None
+        if is_long and (fraction := factor.unreduced()):
+            numerator, denominator = fraction[0] * multiple.p, fraction[1] * multiple.q
+            common = bottom.gcd(denominator)
+            top, bottom = top * (denominator // common) + numerator * (bottom // common), bottom // common * denominator
+        else:
+            others.append(_write_out(term))
+    return [fmpq(top, bottom), *others]

@@ -7,14 +7,30 @@ from sympy import Add, Expr, S
 from exactbayes.errors import InputError
 from exactbayes.values.build import atan, divide, erf, erfc, exp, gamma, power, sqrt
 from exactbayes.values.enclosure import ball_at
-from exactbayes.values.functions import Function
+from exactbayes.values.functions import Function, Gamma
 from exactbayes.values.regularized import beta_ball, gamma_ball
 from exactbayes.values.series import Number
-from exactbayes.values.signs import known_sign
+from exactbayes.values.signs import sign
 from exactbayes.values.tails import Probability, binomial_mass, binomial_tail, poisson_tail
 
 _ELEMENTARY_TERMS = 6
 _TINY = 2.0**-30
+
+
+class _Written(Function):
+    """A function under SymPy's name for it. It is only ever printed."""
+
+
+class LowerGamma(_Written):
+    name = "lowergamma"
+
+
+class UpperGamma(_Written):
+    name = "uppergamma"
+
+
+class BetaBetween(_Written):
+    name = "betainc_regularized"
 
 
 class GammaBelow(Probability, Function):
@@ -30,6 +46,9 @@ class GammaBelow(Probability, Function):
 
     def rebuilt(self, *args: Expr) -> Expr:
         return gamma_below(*args)
+
+    def formula(self) -> Expr:
+        return LowerGamma(*self.args) / Gamma(self.args[0])
 
     def stock(self, *args: Expr) -> Expr:
         return sympy.lowergamma(*args, evaluate=False) / _stock_gamma(args[0])
@@ -48,6 +67,9 @@ class GammaAbove(Probability, Function):
 
     def rebuilt(self, *args: Expr) -> Expr:
         return gamma_above(*args)
+
+    def formula(self) -> Expr:
+        return UpperGamma(*self.args) / Gamma(self.args[0])
 
     def stock(self, *args: Expr) -> Expr:
         return sympy.uppergamma(*args, evaluate=False) / _stock_gamma(args[0])
@@ -68,6 +90,9 @@ class BetaBelow(Probability, Function):
     def rebuilt(self, *args: Expr) -> Expr:
         return beta_below(*args)
 
+    def formula(self) -> Expr:
+        return BetaBetween(*self.args[:2], S.Zero, self.args[2])
+
     def stock(self, *args: Expr) -> Expr:
         return sympy.betainc_regularized(args[0], args[1], S.Zero, args[2])
 
@@ -77,7 +102,7 @@ def _stock_gamma(shape: Expr) -> Expr:
 
 
 def _sign_of_number(expression: Expr) -> int | None:
-    return None if expression.free_symbols else known_sign(expression)
+    return None if expression.free_symbols else sign(expression)
 
 
 def _check(function: str, shapes: tuple[Expr, ...], *distances: Expr) -> list[int | None]:
@@ -140,6 +165,10 @@ def beta_below(a: Expr, b: Expr, x: Expr) -> Expr:
             return 4 * atan(divide(sqrt(x), 1 + sqrt(1 - x))) / S.Pi
         return 2 * atan(sqrt(divide(x, 1 - x))) / S.Pi
     return BetaBelow(a, b, x)
+
+
+def beta_between(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
+    return beta_below(a, b, high) - beta_below(a, b, low)
 
 
 def negative_binomial_tail(successes: Expr, p: Expr, threshold: Expr, *, upper: bool) -> Expr:

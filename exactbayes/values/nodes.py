@@ -7,7 +7,7 @@ SymPy's own functions decide signs by unproved floating point, and expand huge p
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 from sympy import Expr, Float
 
 BallOf = Callable[[Expr], Any]  # encloses a sub-expression at the working precision
@@ -44,6 +44,10 @@ class Node(Expr):
     def write_out(self) -> fmpq | Expr:
         """Do the exact arithmetic that the node stands for."""
         raise NotImplementedError
+
+    def unreduced(self) -> tuple[fmpz, fmpz] | None:
+        """`write_out` as a numerator and a denominator with common factors, where that is much cheaper."""
+        return None
 
     def rebuilt(self, *args: Expr) -> Expr:
         """The node with other arguments, checked and simplified as a new one would be."""

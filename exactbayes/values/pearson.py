@@ -13,9 +13,10 @@ Every r_k lies in (0, 1), which bounds the continued fraction wherever it is cut
 
 import math
 from dataclasses import dataclass
-from functools import reduce
+from itertools import count
+from typing import Any
 
-from flint import arb, arb_mat, ctx, fmpq, fmpz
+from flint import arb, arb_mat, ctx, fmpq
 
 from exactbayes.errors import LimitError
 from exactbayes.values.precision import working_precision
@@ -34,7 +35,12 @@ class Pearson:
     curvature: Number
     pole: Number
 
-    def integral(self) -> arb:
+    def integral_times(self, front: arb) -> arb:
+        """The integral is worked out no more precisely than the prefactor is known."""
+        with working_precision(min(ctx.prec, max(front.rel_accuracy_bits(), 32))):
+            return front * self._integral()
+
+    def _integral(self) -> arb:
         slope, curvature, pole = self._floats()
         sigma = math.sqrt(max(curvature, 0))
         far = 0.35 * math.sqrt(ctx.prec)  # so many sigmas from the mean, the fraction takes about `prec` steps
@@ -60,9 +66,10 @@ class Pearson:
 
     def _fraction(self, steps: int) -> arb:
         """For r in [0, 1] each denominator is positive, so each step is monotone and the two ends bound the rest."""
-        is_exact = all(isinstance(number, fmpq) for number in (self.slope, self.curvature, self.pole))
-        if is_exact and self.pole and (last := self.curvature / self.pole).q == 1 and last >= 0:
-            steps = min(steps, int(last.p) + 1)  # the fraction ends there
+        is_exact = arb not in map(type, (self.slope, self.curvature, self.pole))
+        last = (arb(self.curvature) / self.pole).unique_fmpz() if self.pole > 0 else None
+        if last is not None and 0 <= last < steps:
+            steps = int(last) + 1  # the fraction ends there
         _check_effort(steps, is_exact)
         unit, slope, curvature, pole = _whole(self.slope, self.curvature, self.pole)
         growth = unit + pole
@@ -76,10 +83,9 @@ class Pearson:
         else:
 
             def descend(ratio: arb, start: int, stop: int) -> arb:
-                above, plain, weight = start * unit, slope + start * growth, curvature - start * pole
-                for _ in range(start - stop):
-                    ratio = above / (plain + weight * ratio)
-                    above, plain, weight = above - unit, plain - growth, weight + pole
+                plains, weights = count(slope + start * growth, -growth), count(curvature - start * pole, pole)
+                for above, plain, weight in zip(range(start * unit, stop * unit, -unit), plains, weights, strict=False):
+                    ratio = above / (ratio * weight + plain)
                 return ratio
 
             joined = steps * 3 // 4  # by here the ends are so close that one ball follows both without loss
@@ -92,16 +98,16 @@ class Pearson:
         The terms of f(cut) obey m t_m = cut (m (1 + pole) - slope) t_(m-1) - cut^2 (curvature + m pole) t_(m-2).
         """
         parts = cut * self.slope, cut * cut * self.curvature, cut * (1 + self.pole), cut * cut * self.pole
-        _check_effort(ctx.prec, all(isinstance(part, fmpq) for part in parts))
-        unit, slope, curvature, growth, pole = _whole(*parts)
+        _check_effort(ctx.prec, arb not in map(type, parts))
+        unit, slope, curvature, growth, pole = map(arb, _whole(*parts))
         first, second, divisor, one = -slope, curvature, arb(0), arb(1)
-        earlier, term, height, area, count = arb(0), one, one, one, one
+        earlier, term, height, area, order = arb(0), one, one, one, one
         negligible = arb(2) ** -(ctx.prec * 8 // 9)
         for _ in range(ctx.prec):
             for _ in range(16):
-                first, second, divisor, count = first + growth, second + pole, divisor + unit, count + one
+                first, second, divisor, order = first + growth, second + pole, divisor + unit, order + one
                 earlier, term = term, (first * term - second * earlier) / divisor
-                height, area = height + term, area + term / count
+                height, area = height + term, area + term / order
             rest = 2 * (abs(term) + abs(earlier))
             # Once each term is at most half the larger of the two before it, all later ones sum to less than `rest`.
             if rest.mid() < negligible and (growth + pole) / unit + (abs(slope) + abs(curvature)) / divisor < 0.5:
@@ -109,10 +115,10 @@ class Pearson:
         return arb.nan(), arb.nan()
 
 
-def _whole(*numbers: Number) -> list[arb]:
+def _whole(*numbers: Number) -> list[Any]:
     """1 and the numbers, times their common denominator: short exact factors are cheap at any precision."""
-    unit = reduce(fmpz.lcm, [number.q for number in numbers if isinstance(number, fmpq)], fmpz(1))
-    return [arb(unit), *[arb(number * unit) for number in numbers]]
+    unit = math.lcm(*[int(number.q) for number in numbers if isinstance(number, fmpq)])
+    return [unit, *[int((number * unit).p) if isinstance(number, fmpq) else number * unit for number in numbers]]
 
 
 def _steps(slope: float, curvature: float, pole: float) -> int:

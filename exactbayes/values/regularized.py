@@ -13,20 +13,21 @@ from exactbayes.values.rationals import to_flint
 from exactbayes.values.series import Number
 
 _ARB_SHAPE = 100  # Arb's own functions are quick and tight up to here, and slow or wide for huge shapes
-_GUARD_BITS = 12
+_GUARD_BITS = 4
 
 
 def guarded(function: Callable[..., arb], arguments: Sequence[Expr], ball_of: BallOf) -> arb:
     """Apply a function of numbers that multiplies their relative errors by about the largest of them."""
     numbers = _numbers(arguments, ball_of)
     balls = [arb(number) if isinstance(number, fmpq) else number for number in numbers]
-    if not all(isinstance(ball, arb) for ball in balls):
-        raise CannotTell("a tail probability or incomplete function cannot be part of an integrand")
-    if not all(ball.is_finite() for ball in balls):
+    if set(map(type, balls)) != {arb}:
+        raise CannotTell("a tail probability or incomplete function can be enclosed only at real numbers")
+    size = sum(map(abs, balls), arb(0))
+    if not size.is_finite():
         return arb.nan()
-    mantissa, exponent = max([ball.abs_upper() for ball in balls]).man_exp()
+    mantissa, exponent = size.mid().man_exp()
     with working_precision(ctx.prec + _GUARD_BITS + min(max(int(exponent) + mantissa.bit_length(), 0), 1 << 17)):
-        return function(*(numbers if all(isinstance(n, fmpq) for n in numbers) else _numbers(arguments, ball_of)))
+        return function(*(_numbers(arguments, ball_of) if arb in map(type, numbers) else numbers))
 
 
 def _numbers(arguments: Sequence[Expr], ball_of: BallOf) -> list[Number]:
@@ -44,22 +45,23 @@ def _is_wide(x: Number) -> bool:
 
 def beta_ball(a: Number, b: Number, x: Number) -> arb:
     """I_x(a, b), for a, b > 0. It is 0 for x <= 0 and 1 for x >= 1."""
-    if _is_wide(x):
+    rest = 1 - x
+    if _is_wide(x) or _is_wide(rest):
         return beta_ball(a, b, x.lower()).union(beta_ball(a, b, x.upper()))
     if x <= 0 or x >= 1:
         return arb(int(x >= 1))
     if not (a > 0 and b > 0):
         return arb.nan()
     if x * (a + b + 2) > a + 1:
-        return 1 - _beta_tail(b, a, 1 - x, x)
-    return _beta_tail(a, b, x, 1 - x)
+        return 1 - _beta_tail(b, a, rest, x)
+    return _beta_tail(a, b, x, rest)
 
 
 def _beta_tail(a: Number, b: Number, x: Number, rest: Number) -> arb:
     """With the odds t / (1 - t) = (1 - u) x / (1 - x), the integrand is (1 - u)^(a-1) (1 - x u)^-(a+b)."""
-    is_binomial = all(isinstance(shape, fmpq) and shape.q == 1 for shape in (a, b)) and isinstance(x, fmpq)
+    ends_soon = isinstance(b, fmpq) and b.q == 1 and b < ctx.prec  # the continued fraction has b steps at most
     first, second = arb(a), arb(b)
-    if not is_binomial and first < _ARB_SHAPE and second < _ARB_SHAPE:
+    if not ends_soon and first < _ARB_SHAPE and second < _ARB_SHAPE:
         ball = arb(x).beta_lower(first, second, regularized=True)
         if _is_tight(ball):
             return ball
@@ -67,7 +69,12 @@ def _beta_tail(a: Number, b: Number, x: Number, rest: Number) -> arb:
     if not (slope > -1 and rest > 0):
         return arb.nan()
     front = arb(x) ** first * arb(rest) ** second * (first + second).gamma() / (first.gamma() * second.gamma())
-    return front * Pearson(slope, (b - 1) * x, x).integral()
+    if not ends_soon and 4 * rest < 1 and 32 * (a + b) * rest < ctx.prec:
+        # The fraction is slow here, while the complement's series is short and cancels little.
+        ball = 1 - front / second * arb(rest).hypgeom([first + second, 1], [second + 1])
+        if _is_tight(ball):
+            return ball
+    return Pearson(slope, (b - 1) * x, x).integral_times(front)
 
 
 def gamma_ball(a: Number, x: Number, *, upper: bool) -> arb:
@@ -85,9 +92,9 @@ def gamma_ball(a: Number, x: Number, *, upper: bool) -> arb:
             return ball
     front = point**shape * (-point).exp() / shape.gamma()
     if point < shape + 0.5:  # t = x (1 - u)
-        tail = front * Pearson(a - x, x, fmpq(0)).integral()
+        tail = Pearson(a - x, x, fmpq(0)).integral_times(front)
         return 1 - tail if upper else tail
     if not point > shape - 1:
         return arb.nan()
-    tail = front * Pearson(x - a + 1, a - 1, fmpq(1)).integral()  # t = x / (1 - u)
+    tail = Pearson(x - a + 1, a - 1, fmpq(1)).integral_times(front)  # t = x / (1 - u)
     return tail if upper else 1 - tail

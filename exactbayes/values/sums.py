@@ -11,7 +11,7 @@ from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import tails, urns
 from exactbayes.values.build import INFINITIES, divide
 from exactbayes.values.enclosure import ball_at
-from exactbayes.values.functions import Choose, Power
+from exactbayes.values.functions import Choose, Exp, Power
 from exactbayes.values.incomplete import negative_binomial_tail
 from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.signs import known_sign
@@ -109,6 +109,7 @@ def _guessed_laws(varying: Expr, r: Symbol) -> Iterator[_Law]:
     bases = [
         f.args[0] for f in factors if isinstance(f, Power) and not f.args[0].has(r) and known_sign(f.args[0]) in (0, 1)
     ]
+    bases += [substitute(factor, {r: S.One}) for factor in factors if isinstance(factor, Exp)]
     chances = [p for base in bases if known_sign(1 - base) in (0, 1) for p in (base, 1 - base)]
     chooses = [factor.args for factor in factors if isinstance(factor, Choose)]
     for rate in [*bases, S.One]:

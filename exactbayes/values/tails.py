@@ -14,6 +14,7 @@ from exactbayes.values.nodes import BallOf, Node
 from exactbayes.values.rationals import bit_size, to_sympy
 from exactbayes.values.regularized import beta_ball, gamma_ball, guarded
 from exactbayes.values.series import Number, Series
+from exactbayes.values.stock import to_stock
 
 
 def binomial_mass(n: Expr, p: Expr, r: Expr) -> Expr:
@@ -68,6 +69,9 @@ class Tail(Probability):
         r = Symbol("r")
         return Sum(self.term(r), r, *self.limits())
 
+    def stock(self, *args: Expr) -> Expr:
+        return to_stock(self.formula())
+
 
 def binomial_tail(n: Expr, p: Expr, start: Expr) -> Expr:
     if start.p <= 0 or start.p > n.p:
@@ -79,7 +83,7 @@ def binomial_tail(n: Expr, p: Expr, start: Expr) -> Expr:
 
 class BinomialTail(Tail):
     def term(self, r: Expr) -> Expr:
-        return binomial_mass(*self.args[:2], r)
+        return binomial_mass(self.args[0], self.args[1], r)
 
     def limits(self) -> tuple[Expr, Expr]:
         return self.args[2], self.args[0]
