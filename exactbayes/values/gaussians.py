@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import comb
 
-from flint import fmpq_mat
+from flint import fmpq_mat, fmpq_poly
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.values.build import divide, log, power
@@ -12,6 +12,7 @@ from exactbayes.values.matrices import Matrix
 from exactbayes.values.pencils import Polynomial, pencil
 from exactbayes.values.quadratic_laws import QuadraticLaw, mirrored
 from exactbayes.values.quadratics import Quadratic
+from exactbayes.values.rationals import to_flint, to_sympy
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,15 @@ def _standard_log_peak(dimension: int) -> Expr:
 @lru_cache(maxsize=16)
 def _blend(first: Gaussian, second: Gaussian) -> tuple[Polynomial, Polynomial]:
     """D and R with D(t) = det Σ(t) / det Σ₂ and R / D = δᵀ Σ(t)⁻¹ δ, where Σ(t) = Σ₂ + t (Σ₂ - Σ₁), δ = μ₂ - μ₁."""
+    if id(first) > id(second):  # one order of the pair serves both: with the roles swapped, Σ(t) is Σ(-1 - t)
+        swapped = _blend(second, first)
+        if all(entry.is_Rational for part in swapped for entry in part):
+            determinant, distance = (fmpq_poly(list(map(to_flint, part)))(fmpq_poly([-1, -1])) for part in swapped)
+            orders, scale = range(len(swapped[0])), determinant[0]
+            return (
+                tuple(to_sympy(determinant[order] / scale) for order in orders),
+                tuple(to_sympy(distance[order] / scale) for order in orders),
+            )
     gap = second.mean - first.mean
     return pencil(second.covariance, second.covariance - first.covariance, gap, gap)
 

@@ -57,7 +57,8 @@ class Matrix:
         return Matrix.diagonal([S.One] * size)
 
     def __getitem__(self, place: tuple[int, int]) -> Expr:
-        return Add(*(to_sympy(part[place]) * factor for factor, part in self.terms.items() if part[place]))
+        entries = [(factor, to_sympy(part[place])) for factor, part in self.terms.items() if part[place]]
+        return Add(*(entry if factor is S.One else entry * factor for factor, entry in entries))
 
     @cached_property
     def rows(self) -> tuple[tuple[Expr, ...], ...]:
@@ -122,7 +123,8 @@ class Matrix:
             return _collect(self.height, self.width, [(power(scalar, -1), rational.inv())])
         if self.diagonal_entries:
             return Matrix.diagonal([power(entry, -1) for entry in self.diagonal_entries])
-        return self.faddeev_leverrier[1] * power(self.determinant, -1)
+        inverse: Matrix = self.faddeev_leverrier[1] * power(self.determinant, -1)
+        return inverse
 
     @cached_property
     def faddeev_leverrier(self) -> tuple[list[Expr], "Matrix"]:

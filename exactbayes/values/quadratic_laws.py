@@ -183,7 +183,7 @@ class QuadraticMass(Node):
             raise LimitError(f"this probability of several normals is limited to {limits.QUADRATIC_DIGITS} digits")
         # Evaluating a polynomial with real roots, within 45° of the imaginary axis, loses under two bits a degree.
         extra = _GUARD_BITS + 2 * len(law.determinant) + _magnitude_bits(law.shift[0])
-        for _ in range(3):
+        for _ in range(4):  # a saddle very near a repeated root loses many more
             with working_precision(ctx.prec + extra):
                 constant = ball_of(law.constant)
                 if not isinstance(constant, arb):

@@ -87,7 +87,7 @@ def _monomials(expression: Expr, places: dict[Expr, int]) -> dict[tuple[int, ...
     if expression.is_Add:
         return _gathered([term for part in expression.args for term in _monomials(part, places).items()])
     if expression.is_Mul or (expression.is_Pow and expression.exp == 2):
-        total = {(): S.One}
+        total: dict[tuple[int, ...], Expr] = {(): S.One}
         for factor in expression.args if expression.is_Mul else [expression.base] * 2:
             terms = _monomials(factor, places).items()
             total = _gathered([(one + two, first * second) for one, first in total.items() for two, second in terms])
