@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from flint import fmpq
 from sympy import Add, Expr, Mul, Rational, S
 
-from exactbayes.errors import InputError
+from exactbayes import limits
+from exactbayes.errors import InputError, LimitError
 from exactbayes.values import build
 from exactbayes.values.conditions import Cases, Condition
 from exactbayes.values.functions import Exp
@@ -43,14 +44,22 @@ def cases(rows: list[tuple[Expr, Condition]]) -> Expr:
 
 def bind(kind: str, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     """A "Sum" or an "Integral". Few inputs hold one, so their modules are loaded here."""
-    from exactbayes.values.integrals import integral
-    from exactbayes.values.sums import summation
-
     if kind == "Sum":
+        from exactbayes.values.sums import Sum, summation
+
+        _check_nested_terms(high - low + 1, [inner.high - inner.low + 1 for inner in body.atoms(Sum)])
         return summation(body, variable, low, high)
+    from exactbayes.values.integrals import integral
+
     if low != high and known_sign(add([high, -low])) == -1:
         return -integral(body, variable, high, low)
     return integral(body, variable, low, high)
+
+
+def _check_nested_terms(outer: Expr, inner: list[Expr]) -> None:
+    """An inner sum of unknown length is taken to be as long as the outer one."""
+    if outer.is_Integer and outer.p * sum(int(n if n.is_Integer else outer) for n in inner) > limits.NESTED_TERMS:
+        raise LimitError(f"sums inside one another have more terms than the limit of {limits.NESTED_TERMS}")
 
 
 def _gamma_share(shape: Expr, x: Expr, *, upper: bool) -> Expr:

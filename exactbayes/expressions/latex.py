@@ -38,7 +38,7 @@ _COMMANDS: dict[str, Spelling] = {
 }
 # Tried in order. A `cases` environment becomes Piecewise((formula, condition), ...).
 _PHRASES: dict[str, Spelling] = {
-    rf"{_SPACE}+": [],
+    _SPACE: [],
     rf"{_LEFT}(?:\||\\l?vert{_END})|\\lvert{_END}": [("OPEN", "|")],
     rf"{_RIGHT}(?:\||\\r?vert{_END})|\\rvert{_END}": [("CLOSE", "|")],
     rf"{_SIZE}(?:\||\\vert{_END})": [("BAR", "|")],

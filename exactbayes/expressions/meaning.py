@@ -59,7 +59,7 @@ def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relati
 class _Scope:
     resolve: Resolve | None
     symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
-    bound: frozenset[str] = frozenset()  # the keys of the variables of enclosing sums and integrals
+    bound: tuple[str, ...] = ()  # the keys of the variables of enclosing sums and integrals
 
     def expression(self, node: Syntax) -> Expr:
         if isinstance(node, Name) and symbol_key(node.name) in self.bound:
@@ -119,13 +119,15 @@ class _Scope:
         match ranges:
             case []:
                 return self.expression(body)
-            case [*_] if len(ranges) > limits.NESTING:
-                raise LimitError(f"{node.name} has more ranges than the limit of {limits.NESTING}")
+            case _ if len(self.bound) == limits.NESTED_SUMS:
+                raise LimitError(
+                    f"sums and integrals nest deeper than the limit of {limits.NESTED_SUMS} ({node.place})"
+                )
             case [
                 *inner,
                 TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)),
             ]:
-                term = replace(self, bound=self.bound | {symbol_key(name)}).binding(node, body, inner)
+                term = replace(self, bound=(*self.bound, symbol_key(name))).binding(node, body, inner)
                 ends = self.expression(low), self.expression(high)
                 return _applied(node, bind, node.name, term, self.symbol(name), *ends)
         raise ranges[-1].place.error("a range is written (variable, from, to)")
@@ -170,3 +172,7 @@ def _applied(node: Syntax, constructor: Callable[..., Expr], *arguments: object)
         return constructor(*arguments)
     except (InputError, LimitError) as error:
         raise type(error)(f"{error} ({node.place})") from None
+    except ValueError as error:
+        if "integer string conversion" not in str(error):  # Python would not print the number in a refusal
+            raise
+        raise node.place.error("this cannot be worked out for so long a number") from None

@@ -18,12 +18,12 @@ from exactbayes.values.printing import to_latex, to_portable, to_text
 from exactbayes.values.substitution import substitute
 from exactbayes.values.sums import summation
 
-TEXT = "0 1 2.5 1e-9 99 % oo x p θ₁ e pi + - * / ^ ! ( ) [ ] { } | , : = < & or ² ½ √ 'a' N( ln Sum( Piecewise( Symbol( min("
-LATEX = r"""\frac \sqrt \binom \left( \right) \left| \right| \sum_ \int_ \,dx \ln \Gamma \mu _ ^{ $ \\ \ I_ \text{ \lfloor
-\rfloor \begin{cases} \end{cases} \cdot \infty \operatorname{erf}"""
-SOUP = st.lists(st.sampled_from([*TEXT.split(), *LATEX.split(), " "]), max_size=10).map("".join)
-SHAPES = r"""(@)+(@) (@)-(@) (@)(@) (@)/(@) (@)^(@) |@| (@)! log(@,@) exp(@) sqrt(@) floor(@) min(@,@) binomial(@,@) Q(@)
-atan(@) digamma(@) double(@) lowergamma(@,@) betainc_regularized(@,@,0,@) Sum(@,(x,@,@)) Integral(@,(x,@,@))
+PIECES = r"""0 1 2.5 1e-9 99 % oo x p θ₁ e pi + - * / ^ ! ( ) [ ] { } | , : = < & or ² ½ √ 'a' N( ln Sum( Piecewise(
+Symbol( min( \frac \sqrt \binom \left( \right) \left| \right| \sum_ \int_ \,dx \ln \Gamma \mu _ ^{ $ \\ \ I_ \text{
+\lfloor \rfloor \begin{cases} \end{cases} \cdot \infty \operatorname{erf}"""
+SOUP = st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=10).map("".join)
+SHAPES = r"""(@)+(@) (@)-(@) (@)(@) (@)/(@) (@)^(@) |@| (@)! log(@,@) exp(@) sqrt(@) floor(@) min(@,@) binomial(@,@)
+Q(@) atan(@) digamma(@) double(@) lowergamma(@,@) betainc_regularized(@,@,0,@) Sum(@,(x,@,@)) Integral(@,(x,@,@))
 Piecewise((@,@<@),(@,True)) \frac{@}{@} \sqrt[@]{@}"""
 WELL_FORMED = st.recursive(
     st.sampled_from(["0", "1", "-1", "2", "0.5", "1e30", "1e-99999", "oo", "-oo", "x", "pi", "e"]),

@@ -174,6 +174,8 @@ def test_spellings_of_a_name():
 
 def test_long_numbers():
     assert read("1" + "0" * 6000 + "/1" + "0" * 5999) == 10
+    with pytest.raises(InputError, match="column 1"):
+        read(f"sqrt(-{'7' * 6000})")
     assert read("1.86e-10712364704") == 186 * Power(Integer(10), Integer(-10712364706))
 
 
@@ -186,6 +188,8 @@ def test_long_flat_input():
     "text",
     [
         "9^9^9^9",
+        "Sum(r^s, (r, 1, 4000), (s, 1, 4000))",
+        "Sum(r" + ", (r, 1, 4)" * 5000 + ")",
         "(" * 5000 + "1" + ")" * 5000,
         "2^" * 5000 + "2",
         "-" * 5000 + "x",
