@@ -270,14 +270,6 @@ def _falling(top: Rational, bottom: Integer) -> Expr:
     return Mul(*((top - step) / (step + 1) for step in range(bottom.p)))
 
 
-def _incomplete(name: str) -> Callable[..., Expr]:
-    """Imported on use, since `incomplete` is built on this module."""
-    from exactbayes.values import incomplete
-
-    constructor: Callable[..., Expr] = getattr(incomplete, name)
-    return constructor
-
-
 # The constructors by name: what users type, and what an exact result is written with.
 FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "sqrt": sqrt,
@@ -298,9 +290,6 @@ FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "gamma": gamma,
     "loggamma": log_gamma,
     "digamma": digamma,
-    "lowergamma": lambda a, x: _incomplete("gamma_below")(a, x) * gamma(a),
-    "uppergamma": lambda a, x: _incomplete("gamma_above")(a, x) * gamma(a),
-    "betainc_regularized": lambda a, b, low, high: _incomplete("beta_between")(a, b, low, high),
     "erf": erf,
     "erfc": erfc,
     "atan": atan,

@@ -167,10 +167,6 @@ def beta_below(a: Expr, b: Expr, x: Expr) -> Expr:
     return BetaBelow(a, b, x)
 
 
-def beta_between(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
-    return beta_below(a, b, high) - beta_below(a, b, low)
-
-
 def negative_binomial_tail(successes: Expr, p: Expr, threshold: Expr, *, upper: bool) -> Expr:
     """The probability of `threshold` failures or more if `upper`, or else of fewer."""
     if threshold.p <= 0:

@@ -5,11 +5,11 @@ import re
 from itertools import islice
 from typing import ClassVar
 
-from sympy import Basic, Expr, S, Symbol, preorder_traversal
+from sympy import Add, Basic, Expr, S, Symbol, preorder_traversal
 
 from exactbayes.values import functions as nodes
 from exactbayes.values.conditions import Cases
-from exactbayes.values.nodes import Binder
+from exactbayes.values.nodes import Binder, Node
 from exactbayes.values.printing_base import Binding, Printed, Printer
 from exactbayes.values.printing_names import braced, symbol_latex
 from exactbayes.values.printing_order import Quotient, base_and_exponent, is_square_root
@@ -17,7 +17,7 @@ from exactbayes.values.printing_order import Quotient, base_and_exponent, is_squ
 _TALL = re.compile(r"\\(frac|binom|sum|int|begin)(?![a-z])")
 _STARTS_AS_NUMBER = re.compile(r"\d|\\frac|\(-[\d.]+\)")
 _SHORT_EXPONENT = 9  # parts of an expression
-_COUNTS = frozenset("kmnrx")
+_COUNTS = frozenset(map(Symbol, "kmnr"))
 _FUNCTIONS = {
     "Phi": r"\Phi",
     "gamma": r"\Gamma",
@@ -39,7 +39,7 @@ def _fenced(left: str, text: str, right: str) -> str:
 
 def _is_function(factor: Expr) -> bool:
     base = base_and_exponent(factor)[0]
-    return isinstance(base, nodes.Function | Binder) and not isinstance(base, nodes.Abs | nodes.Choose | nodes.Gamma)
+    return isinstance(base, Node) and not isinstance(base, nodes.Abs | nodes.Choose | nodes.Gamma)
 
 
 class LatexPrinter(Printer):
@@ -71,7 +71,7 @@ class LatexPrinter(Printer):
         ):
             is_number = len(below) == 1 and (below[0][0].is_Integer or below[0][0] is S.Pi)
             while above and (_TALL.search(above[-1][1].text) or (is_number and _is_function(above[-1][0]))):
-                if above[-1][0].is_Rational or isinstance(above[-1][0], nodes.Abs):
+                if above[-1][0].is_Rational or (above[-1][0].is_Add and len(above) == 1 and not is_number):
                     break
                 beside.insert(0, above.pop())
         fraction = Printed(rf"\frac{{{self._factors(above).text}}}{{{denominator.text}}}", Binding.POWER)
@@ -146,13 +146,15 @@ class LatexPrinter(Printer):
 
     def print_Gamma(self, node: Expr) -> Printed:
         count = node.args[0] - 1
-        summands = [term.as_coeff_Mul() for term in count.args or (count,)]
-        is_count = all(
-            multiple.is_Integer and str(getattr(rest, "name", "n")) in _COUNTS for multiple, rest in summands
-        )
-        if count.is_Integer or (is_count and node.args[0].args[:1] == (S.One,) and not count.atoms(nodes.Function)):
+        summands = [term.as_coeff_Mul() for term in Add.make_args(count)]
+        is_count = all(multiple.is_Integer and (rest is S.One or rest in _COUNTS) for multiple, rest in summands)
+        if count.is_Integer or (is_count and node.args[0].args[:1] == (S.One,)):
             return Printed(self.text(count, Binding.ATOM) + "!", Binding.POWER)
         return self.call("gamma", *node.args)
+
+    def print_BetaBelow(self, node: Expr) -> Printed:
+        a, b, x = node.args
+        return Printed(f"I_{self.script(x)}" + self.bracketed(f"{self.text(a)}, {self.text(b)}"))
 
     def print_Sum(self, node: Binder) -> Printed:
         low, high = node.args[2:4]
@@ -163,6 +165,14 @@ class LatexPrinter(Printer):
         low, high = map(self.script, node.args[2:4])
         body = self.text(node.body, Binding.PRODUCT)
         return Printed(rf"\int_{low}^{high} {body} \, d{self.text(node.variable)}", Binding.OPEN)
+
+    def print_BetaBelow(self, node: Expr) -> Printed:
+        shapes = ", ".join(map(self.text, node.args[:2]))
+        return Printed(f"I_{{{self.script(node.args[2])}}}{self.bracketed(shapes)}")
+
+    def print_Root(self, node: Binder) -> Printed:
+        interval = " < ".join(map(self.script, (node.args[2], node.variable, node.args[3])))
+        return Printed(rf"\operatorname{{root}}_{{{interval}}}{self.bracketed(self.text(node.body))}")
 
     def print_Cases(self, cases: Cases) -> Printed:
         rows = [
