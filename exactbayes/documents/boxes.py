@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from exactbayes.values.printing_names import GREEK
 
@@ -39,6 +40,7 @@ _WIDTHS = {
     **dict.fromkeys(RELATIONS, 1.34),
     **dict.fromkeys(OPERATORS | PRODUCTS, 1.23),
     **{rf"\{name}": 0.66 if name.islower() else 0.85 for name in GREEK.values()},
+    **dict.fromkeys([r"\langle", r"\rangle", r"\lfloor", r"\rfloor", r"\lceil", r"\rceil", r"\{", r"\}"], 0.51),
     **dict.fromkeys("MW", 1.09),
     **dict.fromkeys("mw%&#@", 0.88),
     **dict.fromkeys("()[]ilt!|", 0.4),
@@ -141,7 +143,7 @@ def _enclosure(head: str, tokens: list[str], in_text: bool) -> Box:
 
 def split(row: tuple[Box, ...], separator: str) -> list[tuple[Box, ...]]:
     cuts = [-1, *(index for index, box in enumerate(row) if box.head.startswith(separator)), len(row)]
-    return [row[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [row[start + 1 : end] for start, end in pairwise(cuts)]
 
 
 def _token_width(token: str, in_text: bool) -> float:

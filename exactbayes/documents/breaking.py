@@ -25,11 +25,16 @@ def lines(latex: str, room: float) -> list[str]:
     found: list[str] = []
     start, lead = 0, ""
     while start < len(row):
-        end = _line_end(row, costs, start, room - _TIMES.width * bool(lead))
+        end = _line_end(row, costs, start, room - _TIMES.width * (lead == _TIMES.latex))
         found.append(lead + "".join(box.latex for box in row[start:end]))
-        lead = _TIMES.latex if end < len(row) and _is_product(row[end - 1], row[end]) else ""
+        lead = _lead(row[end - 1], row[end]) if end < len(row) else ""
         start = end
     return found
+
+
+def _lead(before: Box, after: Box) -> str:
+    """What starts a line that goes on: a product gets its sign, and a sign gets the space of a binary one."""
+    return _TIMES.latex if _is_product(before, after) else "{}" * (after.head in OPERATORS | PRODUCTS)
 
 
 def _is_tall(box: Box) -> bool:
@@ -39,7 +44,7 @@ def _is_tall(box: Box) -> bool:
 def _is_product(before: Box, after: Box) -> bool:
     ends_factor = before.head in (r"\frac", r"\binom", ")", r"\bigr") or before.head.startswith(r"\left")
     return ends_factor and after.head not in RELATIONS | OPERATORS | PRODUCTS | _GAPS | _CLOSERS | {
-        *",;/!",
+        *",;:./!|",
         _NEW_LINE.head,
     }
 
@@ -93,8 +98,10 @@ def _opened(row: tuple[Box, ...], room: float) -> Iterator[Box]:
         if row_width(group) <= room and not is_tall:
             yield _merged(group, base.head)
             continue
-        is_last = index + 1 == len(groups) or groups[index + 1][0].head in RELATIONS | OPERATORS | _GAPS
-        stands_alone = is_last and not any(script.parts for script in scripts)
+        neighbours = [other[0].head for other in groups[max(index - 1, 0) : index + 2] if other is not group]
+        stands_alone = set(neighbours) <= RELATIONS | OPERATORS | _GAPS | {r"\displaystyle"} and not any(
+            script.parts for script in scripts
+        )
         pieces = [base] if base.width <= room / 2 and not is_tall else list(_unfolded(base, room, stands_alone))
         for script in scripts:
             if pieces[-1].width + script.width <= room:

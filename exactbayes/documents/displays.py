@@ -43,5 +43,5 @@ def _rows(left: str, sides: list[str], margin: float, room: float) -> Iterator[s
     for side in sides:
         whole = lines(side, room)
         for index, line in enumerate(whole if len(whole) == 1 else lines(side, room - _INDENT)):
-            yield left + " &" + r"\qquad {}" * bool(index) + line
+            yield left + " &" + r"\qquad " * bool(index) + line
             left = ""

@@ -6,7 +6,7 @@ import unicodedata
 from exactbayes.documents.text import printable
 from exactbayes.values.printing_names import GREEK
 
-_LONG_WORD = re.compile(r"\S{12}(?=\S{6})|[^\x00-\u052f\s](?=\w)")
+_LONG_WORD = re.compile(r"[!-\u017f]{12}(?=\S{6})|[^\x00-\u017f](?=[^\x00-\u017f])")
 _SIGNS = dict(
     zip(
         "<>|\\{}−×·≈≤≥≠±∞→∈′",
@@ -71,7 +71,7 @@ def latex_text(text: str, *, breakable: bool = False) -> str:
 def _letter(letter: str) -> str:
     if letter in _SPELLINGS or letter.isascii():
         return _SPELLINGS.get(letter, letter)
-    base, *marks = unicodedata.normalize("NFKD", letter)
+    base, *marks = list(unicodedata.normalize("NFKD", letter))
     if not (base.isascii() and all(mark in _ACCENTS for mark in marks)):
         return rf"{{[}}U+{ord(letter):04X}{{]}}"
     spelt = _letter(base)

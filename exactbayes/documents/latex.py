@@ -66,9 +66,9 @@ def _body(document: Document, room: float) -> str:
 def _block(block: Block, room: float) -> str:
     match block:
         case Title():
-            return rf"\section*{{{_prose(block.content)}}}"
+            return rf"\section*{{\raggedright {_prose(block.content)}}}"
         case Heading():
-            return rf"\subsection*{{{_prose(block.content)}}}"
+            return rf"\subsection*{{\raggedright {_prose(block.content)}}}"
         case Paragraph():
             return _prose(block.content)
         case Equation():

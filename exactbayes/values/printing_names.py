@@ -41,7 +41,7 @@ def _word(word: str, font: str) -> str:
 def _letter(letter: str) -> str:
     if letter in GREEK:
         return f"\\{GREEK[letter]} "
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if not (base.isascii() and base.isalnum() and all(mark in _ACCENTS for mark in marks)):
         return r"\_" if letter == "_" else rf"\langle\mathrm{{{ord(letter):04X}}}\rangle "
     for mark in marks:

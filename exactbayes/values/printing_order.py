@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Add, Expr, Integer, Mul, Pow, Rational, S
 
 from exactbayes.values import functions as nodes
-from exactbayes.values.nodes import Binder
+from exactbayes.values.nodes import Node
 
 _OBSERVATION = re.compile(r"x_?\d*")
 
@@ -71,7 +71,7 @@ def _term_key(term: Expr) -> tuple[Any, ...]:
     place = (not _has_observation(term), -sum(degrees.values()), sorted((name, -p) for name, p in degrees.items()))
     if monomial := _monomial(term):
         return *place, 0, -sum(max(power, 0) for _, power in monomial), [(name, -power) for name, power in monomial]
-    kind = 1 if term.is_Rational else 3 if any(isinstance(base, nodes.Function | Binder) for base, _ in powers) else 2
+    kind = 1 if term.is_Rational else 3 if any(isinstance(base, Node) for base, _ in powers) else 2
     return *place, kind, 0, sorted(symbol.name for symbol in term.free_symbols)
 
 
@@ -132,9 +132,9 @@ def _ordered_factors(factors: list[Expr], whole: set[Expr]) -> list[Expr]:
 def _factor_key(factor: Expr) -> tuple[Any, ...]:
     base, exponent = base_and_exponent(factor)
     names = sorted(symbol.name for symbol in base.free_symbols)
-    if isinstance(base, nodes.Function | Binder):
+    if isinstance(base, Node):
         ranks = {nodes.Choose: 4, nodes.Abs: 6, nodes.Exp: 7, nodes.Log: 9}
-        return 10 if isinstance(base, Binder) else ranks.get(type(base), 8), names
+        return ranks.get(type(base), 8 if isinstance(base, nodes.Function) else 10), names
     if not isinstance(exponent, Rational):
         return 5, names, base.is_Add, is_negative(exponent) or exponent.is_Add
     if not names and not base.is_Add:

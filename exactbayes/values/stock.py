@@ -1,6 +1,7 @@
 """Between our nodes and stock SymPy. A node stays wherever SymPy would hang on it or misjudge a sign."""
 
 import sympy
+from flint import arb
 from sympy import Basic, Expr, S
 
 from exactbayes.errors import ExactBayesError, InputError
@@ -9,11 +10,24 @@ from exactbayes.values.build import FUNCTIONS, INFINITIES
 from exactbayes.values.conditions import Cases, Relation
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import BallOf, Node
 
 _CHECK_BITS = 192
 _LARGEST_EXPANDED = 1000  # SymPy works out factorials and powers of such arguments at once
 _LARGEST_FACTORED_BITS = 256
+
+
+class Whole(Node):
+    """A sum that nearly cancels, closed so that SymPy asks us for its digits and does not add its terms in floats."""
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        return ball_of(self.args[0])
+
+    def formula(self) -> Expr:
+        return self.args[0]
+
+    def small_form(self) -> Expr:
+        return self.args[0].xreplace({node: node.small_form() for node in self.args[0].atoms(Node)})
 
 
 def to_stock(expression: Expr) -> Expr:
@@ -38,8 +52,10 @@ def from_stock(expression: Basic) -> Expr:
 
 
 def _converted(expression: Basic) -> Basic:
-    if not expression.args or _would_hang(expression) or _is_delicate(expression):
+    if not expression.args or _would_hang(expression):
         return expression
+    if _is_delicate(expression):
+        return Whole(expression) if expression.is_Add else expression
     if isinstance(expression, Cases):
         rows = [(_converted(formula), sympy.And(*map(_converted, condition))) for formula, condition in expression.rows]
         return sympy.Piecewise(*rows, evaluate=False)

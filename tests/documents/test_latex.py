@@ -141,8 +141,12 @@ def test_breaking_keeps_every_digit_in_order():
     assert "".join(broken).replace(r"\,\big/\,", "/") == f"{4**300}/{7**300}"
 
 
+def test_a_broken_fraction_stays_inside_its_logarithm():
+    assert lines(formula(build.log(POLYNOMIAL / (1 + POLYNOMIAL))).latex, 30)[0].startswith(r"\ln \bigl[")
+
+
 def test_a_sum_breaks_before_its_signs():
     first, *others = lines(formula(LONG_SUM).latex, 30)
     assert others
-    assert all(line.startswith("+") for line in others)
-    assert "".join([first, *others]) == formula(LONG_SUM).latex
+    assert all(line.startswith("{}+") for line in others)
+    assert "".join([first, *others]).replace("{}+", "+") == formula(LONG_SUM).latex
