@@ -152,10 +152,6 @@ class LatexPrinter(Printer):
             return Printed(self.text(count, Binding.ATOM) + "!", Binding.POWER)
         return self.call("gamma", *node.args)
 
-    def print_BetaBelow(self, node: Expr) -> Printed:
-        a, b, x = node.args
-        return Printed(f"I_{self.script(x)}" + self.bracketed(f"{self.text(a)}, {self.text(b)}"))
-
     def print_Sum(self, node: Binder) -> Printed:
         low, high = node.args[2:4]
         start = rf"\sum_{{{self.text(node.variable)} = {self.script(low)}}}^{self.script(high)}"
