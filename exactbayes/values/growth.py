@@ -108,6 +108,13 @@ class Growth:
         over_t = self._scale(S.One) * Growth(self.start, arb(1), degree=S.One)
         return self.sign() if over_t._least_size() > 0 else 0  # the scale is at least c/t
 
+    def limit(self) -> Expr | None:
+        """0 or ±∞, where the function is proved to beat 1/√t or √t on its way there."""
+        root = Growth(self.start, arb(1), degree=S.Half)
+        if (self * root).span().is_finite():
+            return S.Zero
+        return self.sign() * S.Infinity if (self * root._scale(S.NegativeOne))._least_size() > 0 else None
+
     def _least_size(self) -> arb:
         """A lower bound on the absolute value."""
         most = self._scale(S.NegativeOne)._scale_span()

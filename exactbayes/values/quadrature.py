@@ -6,9 +6,11 @@ tolerance for the rest. An infinite or singular end is moved to t = ∞ by x = c
 
 import heapq
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 from sympy import Add, Expr, Integer, S
@@ -25,24 +27,24 @@ from exactbayes.values.substitution import substitute
 
 MOST_BITS = 8000
 _GUARD_BITS = 24
-_FIRST_TAIL, _LAST_TAIL = 4, 1 << 32
+_FIRST_TAIL, _FAR_TAIL, _LAST_TAIL = 4, 1024, 1 << 32
 _ELLIPSES = (3, 6, 16, 256, 1 << 20)  # sums of the semi-axes, in half-widths of the segment
 
 
 @dataclass(frozen=True)
 class _Stretch:
-    """The integral of program(origin + scale t) scale over (0, 1); given a `rate`, of program(scale e^(rate t)) on t > 0."""
+    """The integrand program(origin + scale t) scale on (0, 1); given a `rate`, program(scale e^(rate t)) on (0, ∞)."""
 
     program: Program
     scale: arb
     origin: arb | None = None
     rate: int = 0
 
-    def at(self, t: Samples | Slope) -> Samples | Slope:
+    def at(self, t: Samples | Slope) -> Any:
         if self.rate:
             variable = Scaled(t.constant(self.scale), t.times(self.rate))
-            return self.program(Scaled(variable.plain()) if isinstance(t, Samples) else variable).plain()  # type: ignore[no-any-return]
-        return self.program(Scaled(t.times(self.scale) + t.constant(self.origin))).plain().times(self.scale)  # type: ignore[no-any-return]
+            return self.program(Scaled(variable.plain()) if isinstance(t, Samples) else variable).plain()
+        return self.program(Scaled(t.times(self.scale) + t.constant(self.origin))).plain().times(self.scale)
 
     def on_box(self, middle: arb, offsets: arb | acb) -> arb | acb:
         """All values on the box; not finite unless they are bounded and, on a complex box, analytic."""
@@ -169,10 +171,8 @@ def divergence(body: Expr, variable: Expr, low: Expr, high: Expr) -> set[int]:
     signs = set()
     with working_precision(128):
         for stretch in _stretches(body, variable, low, high):
-            try:
-                signs.add(stretch.growth(1024).divergence() if stretch.rate else 0)
-            except NoBound:
-                continue
+            with suppress(NoBound):
+                signs.add(stretch.growth(_FAR_TAIL).divergence() if stretch.rate else 0)
     return signs - {0}
 
 
@@ -186,11 +186,23 @@ def _stretches(body: Expr, variable: Expr, low: Expr, high: Expr) -> Iterator[_S
         if end in INFINITIES:
             yield _Stretch(Program(side * variable * body, variable), ball, rate=1)
         elif not _Stretch(program, quarter, ball).on_box(arb(0), acb(arb(0, 2**-20), arb(0, 2**-20))).is_finite():
-            from_end = _zeros_written_out(substitute(body, {variable: end - side * variable}), variable)
-            yield _Stretch(Program(variable * from_end, variable), quarter, rate=-1)
+            yield _Stretch(Program(variable * _near(body, variable, end, -side), variable), quarter, rate=-1)
             ball -= side * quarter
         inner.append(ball)
     yield _Stretch(program, inner[1] - inner[0], inner[0])
+
+
+def singular_limit(body: Expr, variable: Expr, point: Expr, side: int) -> Expr | None:
+    """The limit at the point from above (side 1) or from below (side -1), if it is proved to be 0 or infinite."""
+    with working_precision(128), suppress(NoBound):
+        program = Program(_near(body, variable, point, side), variable)
+        return _Stretch(program, arb(1), rate=-1).growth(_FAR_TAIL).limit()
+    return None
+
+
+def _near(body: Expr, variable: Expr, point: Expr, side: int) -> Expr:
+    """The body as a function of the distance from the point."""
+    return _zeros_written_out(substitute(body, {variable: point + side * variable}), variable)
 
 
 def _zeros_written_out(part: Expr, variable: Expr) -> Expr:

@@ -1,0 +1,212 @@
+"""The user's own density, given as a formula in x."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from sympy import Add, Expr, Mul, Rational, S
+
+from exactbayes.distributions.continuous import Continuous
+from exactbayes.distributions.parameters import Requirement, as_parameter, greater, positive
+from exactbayes.errors import CannotTell, InputError
+from exactbayes.expressions.numbers import as_expression
+from exactbayes.values.assumptions import in_force
+from exactbayes.values.build import INFINITIES, absolute
+from exactbayes.values.formula_pieces import Undefined, signed_pieces
+from exactbayes.values.functions import Abs, Exp
+from exactbayes.values.integrals import Integral, integral
+from exactbayes.values.nodes import Node
+from exactbayes.values.ordering import is_less
+from exactbayes.values.piecewise import Piece
+from exactbayes.values.polynomials import cancelled
+from exactbayes.values.printing import to_text
+from exactbayes.values.products import is_power, polynomial, split_constant, value_at, varies
+from exactbayes.values.quadrature import singular_limit
+from exactbayes.values.rounding import to_decimal
+from exactbayes.values.signs import known_sign
+from exactbayes.values.substitution import substitute
+from exactbayes.values.terms import X
+
+_TOLERANCE = Rational(1, 10**50)
+_SAMPLES = 5  # points at which a symbolic total that is not proved to be 1 is tried
+
+
+@dataclass(frozen=True)
+class Density(Continuous):
+    """`formula` on the interval from `low` to `high`. It must be non-negative there, and integrate to 1.
+
+    A total that agrees with 1 to 50 digits, but is not proved to be 1, divides the formula: so all digits stay true.
+    """
+
+    formula: Expr
+    low: Expr = S.NegativeInfinity
+    high: Expr = S.Infinity
+
+    def read_field(self, name: str, given: Any) -> Expr:
+        expression = given if given in INFINITIES else as_expression(given)
+        if name != "formula" and varies(expression):
+            raise InputError(f"Density: {name} is {to_text(expression)}; it must not depend on x")
+        return expression if name != "formula" and expression in INFINITIES else as_parameter(expression)
+
+    def parameters(self) -> Iterator[Expr]:
+        """The finite ends, and the parts of the formula that are free of x."""
+        parts = [self.high, self.low, self.formula]
+        while parts:
+            part = parts.pop()
+            if varies(part):
+                parts.extend(part.args)
+            elif isinstance(part, Expr) and part not in INFINITIES:
+                yield part
+
+    def requirements(self) -> Iterator[Requirement]:
+        if self.high is not S.Infinity or self.low is S.Infinity:
+            yield greater("high", self.high, "low", self.low)
+        for value in _needed_positive(self.formula, self.low, self.high) if self.symbols else ():
+            if value.free_symbols:
+                yield positive(to_text(value), value)
+
+    def validate(self) -> None:
+        _, total = self._normalised()
+        if not total.free_symbols:
+            return
+        if not total.atoms(Node):
+            raise self._wrong_total(total)
+        for point in islice(in_force().samples(total.free_symbols), _SAMPLES):
+            if not _is_nearly_one(substitute(total, point)):
+                raise self._wrong_total(total)
+
+    def pieces(self) -> tuple[Piece, ...]:
+        return self._normalised()[0]
+
+    def density(self, x: Expr) -> Expr:
+        pieces, total = self._normalised()
+        with suppress(InputError):
+            value = substitute(self.formula, {X: x})
+            if not value.has(S.NaN, S.ComplexInfinity, *INFINITIES):
+                return value / total
+        sides = [1 for piece in pieces if piece.low == x] + [-1 for piece in pieces if piece.high == x]
+        if sides and (limit := singular_limit(self.formula, X, x, sides[0])) is not None:
+            return limit
+        raise CannotTell(f"Density: {to_text(self.formula)} has no value at x = {to_text(x)}; try a point beside it")
+
+    def below(self, t: Expr) -> Expr:
+        return self.between(S.NegativeInfinity, t)
+
+    def above(self, t: Expr) -> Expr:
+        return self.between(t, S.Infinity)
+
+    def between(self, low: Expr, high: Expr) -> Expr:
+        return Add(
+            *(
+                _mass(
+                    piece,
+                    low if is_less(piece.low, low) else piece.low,
+                    high if is_less(high, piece.high) else piece.high,
+                )
+                for piece in self.pieces()
+                if is_less(low, piece.high) and is_less(piece.low, high)
+            )
+        )
+
+    def _normalised(self) -> tuple[tuple[Piece, ...], Expr]:
+        """The pieces, and the total that they were divided by. With symbols they depend on the assumptions."""
+        return self._normalise() if self.symbols else self._normalised_once
+
+    @cached_property
+    def _normalised_once(self) -> tuple[tuple[Piece, ...], Expr]:
+        return self._normalise()
+
+    def _normalise(self) -> tuple[tuple[Piece, ...], Expr]:
+        pieces = tuple(self._positive_pieces())
+        masses = [_mass(piece, piece.low, piece.high) for piece in pieces]
+        total = Add(*masses)
+        if S.Infinity in masses:
+            raise self._fault(f"does not integrate to 1 from {self._ends}: the integral diverges; check low and high")
+        if not total.has(Integral):
+            total = cancelled(total)
+            if (excess := known_sign(total - 1)) == 0:
+                return pieces, S.One
+            if excess:
+                raise self._wrong_total(total)
+        if not total.free_symbols and not _is_nearly_one(total):
+            raise self._wrong_total(total)
+        divided = (Piece(one.low, one.high, tuple(term.times(1 / total) for term in one.terms)) for one in pieces)
+        return tuple(divided), total
+
+    def _positive_pieces(self) -> Iterator[Piece]:
+        try:
+            signed = signed_pieces(self.formula, self.low, self.high)
+        except Undefined as gap:
+            raise self._fault(f"is undefined {_where(gap.low, gap.high)}; check low and high") from None
+        for piece, side in signed:
+            if side < 0:
+                raise self._fault(
+                    f"is negative {_where(piece.low, piece.high)}; check low and high, or use max(0, ...)"
+                )
+            if side:
+                yield piece
+
+    @property
+    def _ends(self) -> str:
+        return f"{to_text(self.low)} to {to_text(self.high)}"
+
+    def _wrong_total(self, total: Expr) -> InputError:
+        remedy = "check low and high" if total is S.Zero else "divide it by that"
+        return self._fault(f"integrates to {_shown(total)} from {self._ends}, not to 1; {remedy}")
+
+    def _fault(self, what: str) -> InputError:
+        return InputError(f"Density: {to_text(self.formula)} {what}")
+
+
+def _mass(piece: Piece, low: Expr, high: Expr) -> Expr:
+    return integral(Add(*(term.expression for term in piece.terms)), X, low, high)
+
+
+def _is_nearly_one(total: Expr) -> bool:
+    return known_sign(Abs(total - 1) - _TOLERANCE) == -1
+
+
+def _shown(value: Expr) -> str:
+    if value.free_symbols or value.is_Integer or value in INFINITIES:
+        return to_text(value)
+    digits, is_exact = to_decimal(value, 10 if known_sign(absolute(value - 1) - Rational(1, 10**8)) == 1 else 55)
+    decimal = digits if is_exact else f"{digits}..."
+    has_closed_form = all(node.has_closed_form for node in value.atoms(Node))
+    return f"{to_text(value)} = {decimal}" if has_closed_form else decimal
+
+
+def _where(low: Expr, high: Expr) -> str:
+    start, stop = (_shown(end).split(" = ")[0] for end in (low, high))
+    return f"for {start} < x < {stop}"
+
+
+def _needed_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
+    """What must be positive for a formula of a common kind to be a density: the open ranges of its symbols."""
+    finite_ends = [end for end in (low, high) if end not in INFINITIES]
+    if coefficients := polynomial(formula):
+        yield from (cancelled(value_at(coefficients, end)) for end in finite_ends)
+        return
+    factors = [factor for factor in Mul.make_args(formula) if varies(factor)]
+    exponent = Add(*(factor.args[0] for factor in factors if isinstance(factor, Exp)))
+    powers = [factor.args if is_power(factor) else (factor, S.One) for factor in factors if not isinstance(factor, Exp)]
+    bases = [(base, order) for part, order in powers if not varies(order) and (base := polynomial(part))]
+    if len(bases) < len(powers):
+        return
+    (constant, function), found = split_constant(exponent), polynomial(exponent)
+    for end in finite_ends:
+        rise = 1 + Add(*(order for base, order in bases if max(base) == 1 and cancelled(value_at(base, end)) is S.Zero))
+        if found or (is_power(function) and function.args[1] == rise):
+            yield rise  # |x - end|^(rise - 1) is integrable
+    for end, side in ((low, -1), (high, 1)):
+        if end not in INFINITIES:
+            continue
+        yield from (base[1] * side for base, order in bases if max(base) == 1 and not order.is_Integer)
+        if exponent is S.Zero:
+            yield -Add(*(max(base) * order for base, order in bases)) - 1
+        elif found:
+            yield -found[max(found)] * side ** max(found)
+        elif isinstance(function, Abs) or (is_power(function) and not function.args[1].is_Integer):
+            yield -constant
