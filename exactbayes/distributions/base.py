@@ -1,18 +1,23 @@
 """What every distribution offers, and the masses that follow from the two tails of one feature."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from sympy import Expr, S
 
+from exactbayes import limits
 from exactbayes.distributions.parameters import Requirement, as_parameter
+from exactbayes.errors import InputError, LimitError
 from exactbayes.values.enclosure import ball_at
-from exactbayes.values.signs import compare
+from exactbayes.values.ordering import is_less, ranked
+from exactbayes.values.piecewise import Piece as Piece
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import Term
+
+if TYPE_CHECKING:
+    from exactbayes.distributions.mixture import Mixture
 
 
 class Kind(Enum):
@@ -23,13 +28,16 @@ class Kind(Enum):
     CONTINUOUS = "a continuous density"
     SEVERAL = "several features"
     GIVEN = "a likelihood given as one number"
+    NOTHING = "no likelihood"
 
 
 @dataclass(frozen=True)
 class Distribution:
     """A family is a frozen dataclass whose fields are its parameters: expressions, distributions or tuples of them."""
 
-    kind: ClassVar[Kind]
+    @property
+    def kind(self) -> Kind:
+        raise NotImplementedError
 
     def __post_init__(self) -> None:
         """Parameters may be given as numbers, as text or as SymPy expressions."""
@@ -52,8 +60,12 @@ class Distribution:
         """Checks that are costly or that need the problem's assumptions in force."""
 
     def likelihood(self, observation: Any) -> Expr:
-        """The density or probability of an observation; 0 outside the support, in which a symbol is taken to lie."""
+        """The density or probability of an observation, which is 0 outside the support."""
         raise NotImplementedError
+
+    def outcomes(self) -> Sequence[Any] | None:
+        """All observations that may occur, if they are finitely many."""
+        return None
 
     def mapped(self, change: Callable[[Expr], Expr]) -> Self:
         """The same family with `change` applied to every parameter."""
@@ -86,18 +98,17 @@ class Distribution:
             elif isinstance(part, Expr):
                 yield part
 
+    def __mul__(self, weight: Any) -> "Mixture":
+        """`0.6 * A + 0.4 * B` is a mixture."""
+        from exactbayes.distributions.mixture import Mixture
+
+        return Mixture((weight,), (self,))
+
+    __rmul__ = __mul__
+
     @cached_property
     def symbols(self) -> frozenset[Expr]:
         return frozenset().union(*(parameter.free_symbols for parameter in self.parameters()))
-
-
-@dataclass(frozen=True)
-class Piece:
-    """From `low` to `high` the density is the sum of the terms. For counts, `low` is included and `high` is not."""
-
-    low: Expr
-    high: Expr
-    terms: tuple[Term, ...]
 
 
 @dataclass(frozen=True)
@@ -126,26 +137,34 @@ class OneFeature(Distribution):
         pieces = self.pieces()
         return pieces[0].low, pieces[-1].high
 
-    def likelihood(self, observation: Expr) -> Expr:
-        if observation.free_symbols:
-            return self.density(observation)
+    def outcomes(self) -> Sequence[Any] | None:
         low, high = self.support
+        return range(low.p, high.p) if self.kind is Kind.COUNTS and low.is_Integer and high.is_Integer else None
+
+    def likelihood(self, observation: Any) -> Expr:
+        if isinstance(observation, str):
+            return S.Zero
+        x, (low, high) = S(observation), self.support
         if self.kind is Kind.COUNTS:
-            if not observation.is_Integer:
+            if not (x.is_Integer or x.free_symbols):
                 return S.Zero
             high -= 1
-        inside = compare(low, observation) <= 0 and compare(observation, high) <= 0
-        return self.density(observation) if inside else S.Zero
+        return S.Zero if is_less(x, low) or is_less(high, x) else self.density(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X < high), for low <= high. For counts both are integers or infinite."""
+        """P(low <= X < high), for low <= high. For counts both are whole, and a formula must stay in the support."""
         start, stop = self.support
-        if compare(high, start) <= 0 or compare(low, stop) >= 0:
+
+        def at_most(left: Expr, right: Expr) -> bool:
+            if self.kind is Kind.COUNTS and (left.free_symbols or right.free_symbols):
+                return bool(left == right or left is S.NegativeInfinity or right is S.Infinity)
+            return not is_less(right, left)
+
+        if at_most(high, start) or at_most(stop, low):
             return S.Zero
-        from_start, to_stop = compare(low, start) <= 0, compare(high, stop) >= 0
-        if from_start:
-            return S.One if to_stop else self.below(high)
-        return self.above(low) if to_stop else self.between(low, high)
+        if at_most(low, start):
+            return S.One if at_most(stop, high) else self.below(high)
+        return self.above(low) if at_most(stop, high) else self.between(low, high)
 
     def between(self, low: Expr, high: Expr) -> Expr:
         """The mass between two inner points. The balls only choose the form that does not cancel."""
@@ -153,3 +172,29 @@ class OneFeature(Distribution):
         if not (above_low.free_symbols or high.free_symbols) and ball_at(above_low, 64) < 0.5:
             return above_low - self.above(high)
         return self.below(high) - self.below(low)
+
+
+def common_kind(distributions: Mapping[str, Distribution]) -> Kind:
+    """The kind of observation that the named distributions share."""
+    names = {distribution.kind: name for name, distribution in reversed(list(distributions.items()))}
+    if names.keys() == {Kind.COUNTS, Kind.TABLE} and common_outcomes(list(distributions.values())) is not None:
+        return Kind.TABLE
+    if len(names) > 1:
+        (kind, name), (other_kind, other_name), *_ = reversed(names.items())
+        raise InputError(
+            f"{name} has {kind.value} but {other_name} has {other_kind.value}; they must describe the same observation"
+        )
+    return next(iter(names))
+
+
+def common_outcomes(distributions: Sequence[Distribution]) -> Sequence[Any] | None:
+    """The outcomes of any of the distributions, if they are finitely many; numbers in ascending order."""
+    each = [outcomes for distribution in distributions if (outcomes := distribution.outcomes()) is not None]
+    if len(each) < len(distributions):
+        return None
+    if all(outcomes == each[0] and isinstance(outcomes, range) for outcomes in each):
+        return each[0]
+    if sum(map(len, each)) > limits.ROWS:
+        raise LimitError(f"there are more than {limits.ROWS} outcomes to list, the limit")
+    listed = dict.fromkeys(S(one) if isinstance(one, int) else one for outcomes in each for one in outcomes)
+    return ranked(listed)[0] if all(isinstance(one, Expr) for one in listed) else list(listed)

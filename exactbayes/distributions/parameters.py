@@ -1,16 +1,17 @@
 """The ranges that parameters must lie in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from sympy import Expr, S
+from sympy import Add, Expr, S
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.numbers import as_parameter
+from exactbayes.expressions.numbers import as_parameter as as_parameter
 from exactbayes.values.conditions import Relation
+from exactbayes.values.printing import to_text
 from exactbayes.values.signs import compare
-
-__all__ = ["Requirement", "as_parameter", "count", "greater", "positive", "probability"]
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,14 @@ class Requirement:
             for end, side in ((self.low, 1), (self.high, -1))
         )
         if not inside or (self.whole and not self.value.is_Integer):
-            raise InputError(f"{owner}: {self.name} is {self.value}; it must be {self.wording}")
+            raise InputError(f"{owner}: {self.name} is {to_text(self.value, decimals=True)}; it must be {self.wording}")
         if self.whole and abs(self.value.p) > limits.COUNT:
             raise LimitError(f"{owner}: {self.name} is too large; the limit is 10^{len(str(limits.COUNT)) - 1}")
 
     def relations(self) -> list[Relation]:
         """What this assumes of the symbols."""
+        if self.low == self.high:
+            return [Relation(self.value, "=", self.low)] if self.value.free_symbols else []
         operator = "<=" if self.whole and self.closed else "<"
         bounds = [Relation(self.low, operator, self.value), Relation(self.value, operator, self.high)]
         return [bound for bound in bounds if bound.free_symbols and not bound.has(S.Infinity, S.NegativeInfinity)]
@@ -59,3 +62,21 @@ def count(name: str, value: Expr, least: int = 0) -> Requirement:
 
 def greater(name: str, value: Expr, other_name: str, other: Expr) -> Requirement:
     return Requirement(name, value, f"greater than {other_name}", low=other)
+
+
+def sum_of_one(name: str, values: Iterable[Expr], remedy: str = "") -> Requirement:
+    return Requirement(f"the sum of the {name}", Add(*values), f"exactly 1{remedy}", S.One, S.One, closed=True)
+
+
+def one_of(family: str, before: list[Any], unnamed: Any, **named: Any) -> tuple[str, Expr]:
+    """The name and value of a parameter that books read in two ways. Unnamed, it may only be 1, where they agree."""
+    given = [(name, value) for name, value in named.items() if value is not None]
+    if len(given) + (unnamed is not None) != 1:
+        raise InputError(f"{family} needs exactly one of {' and '.join(named)}")
+    if given:
+        return given[0][0], as_parameter(given[0][1])
+    *first, value = (to_text(as_parameter(each), decimals=True) for each in (*before, unnamed))
+    if value != "1":
+        spellings = " or ".join(f"{family}({', '.join([*first, f'{name}={value}'])})" for name in named)
+        raise InputError(f"{family}({', '.join([*first, value])}) is read in two ways; write {spellings}")
+    return next(iter(named)), S.One

@@ -1,0 +1,73 @@
+"""Running a question or a table: one answer as a report, several as rows."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from exactbayes.cli import stating
+from exactbayes.cli.destination import Destination
+from exactbayes.cli.records import answer_cells, answer_members, coordinate_cells, json_line
+from exactbayes.cli.rows import Row, RowWriter
+from exactbayes.cli.status import DONE, status_of
+from exactbayes.cli.workers import mapped, with_progress
+from exactbayes.decisions.posterior import Impossible
+from exactbayes.decisions.problem import Problem
+from exactbayes.documents.equations import Detail
+from exactbayes.errors import ExactBayesError
+from exactbayes.questions.asking import Answer
+from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.questions.reports import report
+from exactbayes.questions.requests import Point, Request
+
+
+def run(command: str, given: stating.Given) -> int:
+    detail, destination = stating.detail_of(given), Destination(given["output"], given["format_name"])
+    statement = stating.statement_of(stating.problem_file(given["file"]), given)
+    question = QUESTIONS.get(command)
+    columns = () if question else given["columns"] or ("error",)
+    request = Request.read(statement, question, columns, stating.settings_of(given), stating.question_options(given))
+    maker = _RowMaker(request, detail, destination.format)
+    points = request.points()
+    first = list(islice(points, 2))
+    if len(first) > 1:
+        total = None if request.lists_outcomes else request.size
+        rows: Iterator[Row | None] = mapped(maker, chain(first, points), given["jobs"])
+        rows = with_progress(rows, total, rows_are_visible=destination.path is None and sys.stdout.isatty())
+    elif question and destination.format not in ("json", "csv"):
+        destination.write_document(report(maker.answer(first[0]), detail))
+        return DONE
+    else:
+        rows = iter([maker.row(first[0])])
+    return RowWriter(destination, detail, statement, is_sweep=len(first) > 1).write(filter(None, rows))
+
+
+@dataclass
+class _RowMaker:
+    """All the work of a row, down to its text, so that a worker process can do it."""
+
+    request: Request
+    detail: Detail
+    format: str
+    _last: tuple[object, Problem] | None = field(default=None, repr=False)
+
+    def answer(self, point: Point) -> Answer:
+        if self._last is None or self._last[0] != point.parameters:
+            self._last = point.parameters, self.request.problem(point)
+        return self.request.answer(point, self._last[1])
+
+    def row(self, point: Point) -> Row:
+        answer, coordinates = self.answer(point), point.coordinates(self.request.statement)
+        if self.format == "json":
+            return Row(line=json_line(coordinates, **answer_members(answer, self.detail)))
+        return Row(coordinate_cells(coordinates), answer_cells(answer, self.detail, every_value=self.format == "csv"))
+
+    def __call__(self, point: Point) -> Row | None:
+        try:
+            return self.row(point)
+        except ExactBayesError as error:
+            if point.is_optional and isinstance(error, Impossible):
+                return None
+            coordinates = point.coordinates(self.request.statement)
+            line = json_line(coordinates, values={}, failure=str(error))
+            return Row(coordinate_cells(coordinates), {}, line, status_of(error), str(error))

@@ -1,0 +1,92 @@
+"""The commands. The mathematics is imported only when one of them runs, so that `--help` is quick."""
+
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from exactbayes.cli import options
+from exactbayes.cli.status import complain, status_of
+from exactbayes.errors import ExactBayesError
+from exactbayes.questions.catalogue import QUESTIONS
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="\b\nExample:\n  exactbayes error --prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 -n 10",
+)
+@click.version_option(package_name="exactbayes", message="%(package)s %(version)s")
+def commands() -> None:
+    """Exact Bayes decision theory: every digit and formula is true, or it says that it cannot tell.
+
+    State a problem in a TOML FILE (- is standard input) or with options. The exit status is 0 when done, 1 when a
+    claim is refuted, 2 when the input is wrong, and 3 past a limit or when there is no proof.
+    """
+
+
+def _add_command(name: str, summary: str, example: str, runner: str, *own_options: options.Decorator) -> None:
+    """`runner` takes the command's name and options, and returns the exit status."""
+
+    @commands.command(name, help=summary, short_help=summary, epilog=f"\b\nExample:\n  exactbayes {name} {example}")
+    @options.with_options(*own_options)
+    def command(**given: Any) -> int:
+        gc.disable()  # collecting during the import of SymPy would cost a quarter of its time
+        run: Callable[..., int] = resolve_name(runner)
+        gc.freeze()
+        gc.enable()
+        return run(name, given)
+
+
+_OUTPUT = (options.format_option(), options.OUTPUT_FILE, *options.DETAIL, options.JOBS)
+_FOR_ANY_VALUE = [options.QUESTION[name] for name in ("at", "alpha", "target")]
+
+for _question in QUESTIONS.values():
+    _add_command(
+        _question.command,
+        _question.summary,
+        _question.example,
+        "exactbayes.cli.answering:run",
+        options.FILE,
+        *options.PROBLEM,
+        *(options.QUESTION[name] for name in _question.options),
+        *_OUTPUT,
+    )
+_add_command(
+    "table",
+    "A table of any values, or of expressions in them.",
+    "-l 'N(0, 1)' -l 'N(d, 1)' --set d=1..5 --column error --column 'log(error)'",
+    "exactbayes.cli.answering:run",
+    options.FILE,
+    click.option("--column", "columns", multiple=True, metavar="EXPR", help="A column; `error` by default."),
+    *options.PROBLEM,
+    *_FOR_ANY_VALUE,
+    *_OUTPUT,
+)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        return int(commands.main(arguments, "exactbayes", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.ClickException as error:
+        complain(error.format_message())
+        return 2
+    except ExactBayesError as error:
+        complain(str(error))
+        return status_of(error)
+
+
+def main() -> None:
+    # Python's own handlers would wait for flint to return on Ctrl-C, and would raise on a closed pipe.
+    for name in ("SIGINT", "SIGPIPE"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_DFL)
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    sys.exit(run())

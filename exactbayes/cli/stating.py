@@ -1,0 +1,62 @@
+"""From a command's options to the problem and the output that they ask for."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from sympy import Symbol
+
+from exactbayes.decisions.statement import Statement
+from exactbayes.distributions.counts import Binomial
+from exactbayes.documents.equations import Detail
+from exactbayes.errors import InputError
+from exactbayes.expressions.lists import as_items
+from exactbayes.expressions.names import symbol_key
+from exactbayes.questions.files import ProblemFile, read_file
+from exactbayes.values.rounding import check_digits
+
+Given = Mapping[str, Any]  # a command's options, by name
+
+
+def problem_file(path: str | None) -> ProblemFile:
+    return ProblemFile() if path is None else read_file(path)
+
+
+def statement_of(file: ProblemFile, given: Given) -> Statement:
+    """Options replace what the file says, but assumptions add to the file's."""
+    arguments = dict(file.arguments)
+    if given["priors"] is not None or given["weights"] is not None:
+        arguments |= {"priors": given["priors"], "weights": given["weights"]}
+    for name in ("likelihoods", "names", "loss", "reject", "rule"):
+        if given[name] not in (None, ()):
+            arguments[name] = given[name]
+    if given["theta"] is not None:
+        if given["likelihoods"]:
+            raise InputError("give either --theta or -l, not both; a coin is also -l 'Binomial(n, 0.8)'")
+        arguments["likelihoods"] = [Binomial(Symbol("n"), theta) for theta in as_items(given["theta"])]
+    arguments["assume"] = [arguments.get("assume", ()), given["assume"]]
+    return Statement.read(**arguments)
+
+
+def settings_of(given: Given) -> dict[str, str]:
+    """The text of each parameter's value or sweep."""
+    settings: dict[str, str] = {}
+    for setting in (*([] if given["n"] is None else [f"n={given['n']}"]), *given["settings"]):
+        found = re.fullmatch(r"\s*([^\s=＝]+)\s*[=＝]\s*(\S.*)", setting, re.DOTALL)
+        if found is None:
+            raise InputError(f"--set is '{setting}'; write it as NAME=VALUE, such as n=10")
+        if symbol_key(found[1]) in map(symbol_key, settings):
+            raise InputError(f"the parameter '{found[1]}' is set twice; for a sweep write {found[1]}=10,100")
+        settings[found[1]] = found[2]
+    return settings
+
+
+def question_options(given: Given) -> dict[str, Any]:
+    return {name: given[name] for name in ("at", "alpha", "target", "between") if given.get(name) is not None}
+
+
+def detail_of(given: Given) -> Detail:
+    if given["digits"] is not None and given["places"] is not None:
+        raise InputError("give either --digits or --places, not both")
+    check_digits(given["digits"], given["places"])
+    return Detail(given["digits"] or Detail.digits, given["places"], given["exact"])

@@ -1,0 +1,62 @@
+"""Running one computation on numbers or, case by case, on symbols, and turning what it finds into Values."""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import Any, TypeVar
+
+from sympy import Expr
+
+from exactbayes import limits
+from exactbayes.decisions.problem import Problem
+from exactbayes.errors import NoClosedForm
+from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.cases import Case, in_cases, merged
+from exactbayes.values.substitution import substitute
+from exactbayes.values.tidy import tidy
+from exactbayes.values.value import Value
+
+Result = TypeVar("Result")
+_CASES_OF_MANY_CLASSES = 9  # fewer than the orders of three classes
+
+
+def cases_of(
+    problem: Problem, compute: Callable[[], Result], assumptions: Assumptions | None = None
+) -> list[Case[Result]]:
+    """`assumptions` replace the problem's, where the question brings symbols of its own."""
+    if assumptions is None and not problem.symbols:
+        return [Case((), compute())]
+    limit = limits.CASES if len(problem.names) <= 2 or assumptions is not None else _CASES_OF_MANY_CLASSES
+    try:
+        return in_cases(compute, assumptions or problem.assumptions, limit)
+    except NoClosedForm as error:
+        names = ", ".join(map(str, problem.symbols))
+        raise NoClosedForm(f"{error}; give values to {names} with --set, or bound them with --assume") from None
+
+
+def values_of(cases: Sequence[Case[Any]], assumptions: Assumptions) -> Any:
+    """Each case's result is an expression, None, or a tuple or dict of such. The same shape comes back, in Values."""
+
+    def visit(parts: Sequence[Any]) -> Any:
+        sample = next((part for part in parts if part is not None), None)
+        if isinstance(sample, dict):
+            keys = dict.fromkeys(key for part in parts for key in part or ())
+            return {key: visit([(part or {}).get(key) for part in parts]) for key in keys}
+        if isinstance(sample, tuple):
+            return tuple(map(visit, zip_longest(*(part or () for part in parts))))
+        if sample is None or (len(cases) == 1 and not sample.free_symbols):
+            return None if sample is None else Value(sample)
+        rows = [(_simplest(part, case, assumptions), case.condition) for part, case in zip(parts, cases, strict=True)]
+        return Value(*merged(rows, assumptions))
+
+    return visit([case.result for case in cases])
+
+
+def _simplest(formula: Expr | None, case: Case[Any], assumptions: Assumptions) -> Expr | None:
+    if formula is None:
+        return None
+    with assuming(assumptions.given(case.condition)):
+        return tidy(substitute(formula, case.substitution))
+
+
+def answered(problem: Problem, compute: Callable[[], Any], assumptions: Assumptions | None = None) -> Any:
+    return values_of(cases_of(problem, compute, assumptions), assumptions or problem.assumptions)

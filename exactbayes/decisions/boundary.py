@@ -1,0 +1,157 @@
+"""The regions of the best rule, and the points between them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+from sympy import Add, Expr, S
+
+from exactbayes.decisions.answers import cases_of, values_of
+from exactbayes.decisions.partition import best_rule, risk_gains
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule, advantage
+from exactbayes.distributions.base import Kind, OneFeature
+from exactbayes.errors import CannotTell, NoClosedForm
+from exactbayes.values.assumptions import Assumptions
+from exactbayes.values.cases import Case
+from exactbayes.values.charts import by_sign, line_chart
+from exactbayes.values.conditions import Condition
+from exactbayes.values.count_charts import differ_linearly
+from exactbayes.values.functions import Exp
+from exactbayes.values.piecewise import Piece, weighted_sum
+from exactbayes.values.roots import root_between
+from exactbayes.values.signs import compare
+from exactbayes.values.terms import X
+from exactbayes.values.value import Value
+
+
+@dataclass(frozen=True)
+class DecisionRegion:
+    """Where the actions in `decide` are best: from `low` to `high`, both included for counts, or at the `outcomes`.
+
+    In a symbolic problem it is a region where `condition` holds. `chances` are those of a randomised decision.
+    """
+
+    decide: tuple[str, ...]
+    low: Value | None = None
+    high: Value | None = None
+    outcomes: tuple[Any, ...] | None = None
+    condition: Condition = ()
+    chances: tuple[Value, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """`boundaries` ascend. Where symbols leave the order of several classes open, there are no regions, and
+    `pairwise[i][j]` holds the crossings of classes i < j instead."""
+
+    boundaries: tuple[Value, ...]
+    regions: tuple[DecisionRegion, ...]
+    pairwise: tuple[tuple[tuple[Value, ...], ...], ...] = ()
+
+
+def boundary(problem: Problem, *, between: str | Iterable[str | int] | None = None) -> Boundary:
+    """The regions of the least error or, given a loss, of the least risk. `between` compares just two classes."""
+    gains, actions = risk_gains(problem), range(len(problem.actions))
+    if between is not None:
+        return _boundary(problem, gains, sorted(problem.pair(between)), is_pair=True)
+    try:
+        return _boundary(problem, gains, actions)
+    except NoClosedForm:
+        if len(actions) <= 2:
+            raise
+    crossings = [
+        [_boundary(problem, gains, (a, b), True).boundaries if a < b else () for b in actions] for a in actions
+    ]
+    return Boundary((), (), tuple(map(tuple, crossings)))
+
+
+def _boundary(problem: Problem, gains: Gains, actions: Sequence[int], is_pair: bool = False) -> Boundary:
+    gains = [gains[action] for action in actions]
+
+    def compute() -> tuple[Rule, tuple[Expr, ...]]:
+        rule = best_rule(problem, gains)
+        points = boundaries(problem, gains, rule)
+        if is_pair and not points and problem.kind is Kind.COUNTS:  # two lines cross even if no outcome lies beyond
+            pieces = _difference(problem, gains, 0, 1)
+            points = _linear_crossing(pieces[0]) if len(pieces) == 1 else ()
+        return rule, points
+
+    cases = cases_of(problem, compute, problem.assumptions if is_pair and problem.symbols else None)
+    points = values_of([replace(case, result=case.result[1]) for case in cases], problem.assumptions)
+    rules = [replace(case, result=case.result[0]) for case in cases]
+    return Boundary(points, decision_regions(problem, rules, [problem.actions[action] for action in actions]))
+
+
+def decision_regions(
+    problem: Problem, rules: Sequence[Case[Rule]], names: Sequence[str], assumptions: Assumptions | None = None
+) -> tuple[DecisionRegion, ...]:
+    """The regions of each case's rule, as they are reported."""
+    found = []
+    for case in rules:
+        known = (assumptions or problem.assumptions).given(case.condition)
+        for region in case.result.regions:
+            outcomes, parts = region.outcomes, {"chances": region.chances}
+            if isinstance(outcomes, Interval):
+                parts |= {"low": outcomes.low, "high": outcomes.high - int(problem.kind is Kind.COUNTS)}
+            values = values_of([Case((), parts, case.substitution)], known)
+            members = outcomes.members if isinstance(outcomes, Listed) else None
+            decide = tuple(names[action] for action in region.actions)
+            found.append(DecisionRegion(decide, outcomes=members, condition=case.condition, **values))
+    return tuple(found)
+
+
+def boundaries(problem: Problem, gains: Gains, rule: Rule) -> tuple[Expr, ...]:
+    """The points between regions that decide differently."""
+    if any(not region.actions for region in rule.regions):
+        raise CannotTell("cannot prove the boundaries: two curves come so close that they may touch or cross")
+    if rule.thresholds is not None:
+        return rule.thresholds
+    points: list[Expr] = []
+    for left, right in pairwise(rule.regions):
+        if (
+            isinstance(left.outcomes, Interval)
+            and isinstance(right.outcomes, Interval)
+            and left.actions != right.actions
+        ):
+            end, start = left.outcomes.high, right.outcomes.low
+            if problem.kind is not Kind.COUNTS:
+                point = start if end == start else (end + start) / 2
+            else:
+                point = _between_counts(problem, gains, left, right, start) if end == start else None
+                point = (end - 1 + start) / 2 if point is None else point
+            if point not in points[-1:]:
+                points.append(point)
+    return tuple(points)
+
+
+def _difference(problem: Problem, gains: Gains, action: int, other: int) -> tuple[Piece, ...]:
+    likelihoods = [likelihood for likelihood in problem.likelihoods if isinstance(likelihood, OneFeature)]
+    return weighted_sum(
+        (weight, likelihoods[place].pieces()) for place, weight in advantage(gains, action, other).items()
+    )
+
+
+def _between_counts(problem: Problem, gains: Gains, left: Region, right: Region, start: Expr) -> Expr | None:
+    """The real point from start - 1 to start where the two scores are equal, if one formula holds at both."""
+    loser = next((action for action in left.actions if action not in right.actions), None)
+    winner = next((action for action in right.actions if action not in left.actions), None)
+    action, other = left.actions[0] if loser is None else loser, right.actions[0] if winner is None else winner
+    for piece in _difference(problem, gains, action, other):
+        if compare(piece.low, start) < 0 < compare(piece.high, start):
+            if action in right.actions or other in left.actions:  # they tie at an outcome
+                return start if action in right.actions else start - 1
+            if crossing := _linear_crossing(piece):
+                return crossing[0]
+            terms, _ = by_sign(piece.terms)
+            ratios = (term.over(terms[0]) for term in terms)
+            return root_between(Add(*(ratio.weight * Exp(ratio.exponent) for ratio in ratios)), X, start - 1, start)
+    return None
+
+
+def _linear_crossing(piece: Piece) -> tuple[Expr, ...]:
+    terms, _ = by_sign(piece.terms)
+    if len(terms) != 2 or not differ_linearly(*terms):
+        return ()
+    return line_chart(terms, S.NegativeInfinity, S.Infinity).points

@@ -1,0 +1,30 @@
+"""The user's own rule as it is written: `x < 0.5: w1`, then `else: w2`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from exactbayes.errors import InputError
+from exactbayes.expressions.meaning import to_conditions
+from exactbayes.expressions.reading import parse
+from exactbayes.values.conditions import Condition
+
+
+@dataclass(frozen=True)
+class Clause:
+    """Take the action where one of the conditions holds, unless an earlier clause has decided."""
+
+    conditions: tuple[Condition, ...]
+    action: str
+
+
+def read_clauses(given: str | Iterable[str]) -> tuple[Clause, ...]:
+    return tuple(map(_clause, [given] if isinstance(given, str) or not isinstance(given, Iterable) else given))
+
+
+def _clause(text: str) -> Clause:
+    condition, *action = re.split("[:：]", str(text), maxsplit=1)
+    if not action or not action[0].strip():
+        raise InputError(f"the rule '{text}' names no action; write it as 'x < 0.5: w1' or 'else: w2'")
+    is_else = condition.strip().lower() in ("else", "otherwise")
+    return Clause(((),) if is_else else to_conditions(parse(condition)), action[0].strip())

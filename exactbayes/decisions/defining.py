@@ -1,0 +1,57 @@
+"""The sum or integral that defines the least mean loss, for symbolic problems without a closed form."""
+
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from sympy import Add, Expr, S, Symbol
+
+from exactbayes.decisions.partition import has_few_outcomes
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
+from exactbayes.errors import NoClosedForm
+from exactbayes.values.assumptions import assuming, in_force
+from exactbayes.values.build import minimum
+from exactbayes.values.conditions import Relation
+from exactbayes.values.piecewise import Piece, weighted_sum
+from exactbayes.values.substitution import substitute
+from exactbayes.values.terms import X
+
+
+def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_count: int) -> Expr:
+    """The total over all observations of the least Σ loss * prior * likelihood."""
+
+    def least(likelihoods: Sequence[Expr]) -> Expr:
+        joint = [prior * likelihood for prior, likelihood in zip(problem.priors, likelihoods, strict=True)]
+        return minimum(
+            *(Add(*(loss(a, place) * part for place, part in enumerate(joint))) for a in range(action_count))
+        )
+
+    if problem.kind is Kind.TABLE or has_few_outcomes(problem):
+        outcomes = common_outcomes(problem.likelihoods) or ()
+        return Add(*(least([each.likelihood(outcome) for each in problem.likelihoods]) for outcome in outcomes))
+    if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
+        raise NoClosedForm("the error has no closed form")
+    likelihoods = cast(Sequence[OneFeature], problem.likelihoods)
+    cells = weighted_sum((S.One, likelihood.pieces()) for likelihood in likelihoods)
+    return Add(*(_total(problem, least(_densities(likelihoods, cell)), cell) for cell in cells))
+
+
+def _densities(likelihoods: Sequence[OneFeature], cell: Piece) -> list[Expr]:
+    """Each class's formula on a cell that no edge or kink divides."""
+    counts = likelihoods[0].kind is Kind.COUNTS
+    ends = [(cell.low, X), (X, cell.high - 1 if counts else cell.high)]
+    inside = [
+        Relation(low, "<=" if counts else "<", high) for low, high in ends if not (low - high).has(S.NegativeInfinity)
+    ]
+    with assuming(in_force().given(inside)):
+        return [likelihood.likelihood(X) for likelihood in likelihoods]
+
+
+def _total(problem: Problem, body: Expr, cell: Piece) -> Expr:
+    from exactbayes.values.integrals import integral
+    from exactbayes.values.sums import summation
+
+    if problem.kind is Kind.CONTINUOUS:
+        return integral(body, X, cell.low, cell.high)
+    count = X if Symbol("r") in problem.symbols else Symbol("r")
+    return summation(substitute(body, {X: count}), count, cell.low, cell.high - 1)

@@ -1,0 +1,86 @@
+"""The Bayes error: the mass that the rule of the largest posterior misclassifies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from sympy import Add, Expr, S
+
+from exactbayes.decisions.answers import answered
+from exactbayes.decisions.defining import defining_loss
+from exactbayes.decisions.partition import best_rule, error_gains, has_few_outcomes
+from exactbayes.decisions.problem import Problem, zero_one_loss
+from exactbayes.decisions.rules import Gains, Rule
+from exactbayes.errors import NoClosedForm
+from exactbayes.values.build import maximum, minimum
+from exactbayes.values.conditions import Cases
+from exactbayes.values.value import Value
+
+Loss = Callable[[int, int], Expr]  # of an action, given the true class
+
+
+def mean_loss(problem: Problem, rule: Rule, loss: Loss) -> Expr:
+    """Σ prior * loss * mass, over the classes and the rule's regions."""
+    classes = enumerate(zip(problem.priors, problem.likelihoods, strict=True))
+    return Add(
+        *(
+            prior * rule.expectation(likelihood, lambda action, place=place: loss(action, place))  # type: ignore[misc]
+            for place, (prior, likelihood) in classes
+            if prior is not S.Zero
+        )
+    )
+
+
+def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
+    """The mean loss of the best rule; for symbols without a closed form, the sum or integral that defines it."""
+    value: Value
+    if not (problem.symbols and has_few_outcomes(problem, 2)):  # for those, the defining sum is the shorter formula
+        try:
+            value = answered(problem, lambda: mean_loss(problem, best_rule(problem, gains), loss))
+        except NoClosedForm:
+            if not problem.symbols:
+                raise
+        else:
+            return value
+    value = answered(problem, partial(defining_loss, problem, loss, len(gains)))
+    return value
+
+
+def bayes_error(problem: Problem) -> Value:
+    """The least probability of naming the wrong class. It takes no account of a loss or of the user's rule."""
+    return least_loss(problem, error_gains(problem), zero_one_loss)
+
+
+def accuracy(problem: Problem) -> Value:
+    """The probability of a correct decision: one less the Bayes error."""
+    return _complement(bayes_error(problem))
+
+
+def _complement(probability: Value) -> Value:
+    whole = probability.expression
+    if isinstance(whole, Cases):
+        return Value(Cases.of([(1 - formula, condition) for formula, condition in whole.rows]), probability.conditions)
+    return Value(1 - whole, probability.conditions)
+
+
+def least_remainder(probabilities: tuple[Expr, ...]) -> Expr:
+    """One less the largest of probabilities that sum to one."""
+    return minimum(*probabilities) if len(probabilities) == 2 else 1 - maximum(*probabilities)
+
+
+def prior_error(problem: Problem) -> Value:
+    """The error of deciding from the priors alone."""
+    value: Value = answered(problem, lambda: least_remainder(problem.priors))
+    return value
+
+
+@dataclass(frozen=True)
+class Errors:
+    error: Value
+    accuracy: Value
+    prior_error: Value
+
+
+def errors(problem: Problem) -> Errors:
+    error = bayes_error(problem)
+    return Errors(error, _complement(error), prior_error(problem))

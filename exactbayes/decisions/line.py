@@ -1,0 +1,141 @@
+"""The best rule for one feature: the upper envelope of the actions' scores."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import TypeVar
+
+from sympy import Expr, S
+
+from exactbayes.decisions.rules import Comparison, Gains, Interval, Region, Rule, advantage
+from exactbayes.distributions.base import Kind, OneFeature
+from exactbayes.errors import NoClosedForm
+from exactbayes.values.build import ceiling, floor, maximum, minimum
+from exactbayes.values.charts import line_chart
+from exactbayes.values.count_charts import count_chart, differ_linearly
+from exactbayes.values.piecewise import Piece, weighted_sum
+from exactbayes.values.signs import compare
+from exactbayes.values.terms import Chart, Term, X
+
+Label = TypeVar("Label")
+Other = TypeVar("Other")
+# A step function: each label holds from its point to the next one's. The first point is the start of the range.
+Steps = list[tuple[Expr, Label]]
+Actions = tuple[int, ...]
+
+
+def line_rule(likelihoods: Sequence[OneFeature], gains: Gains, symbolic: bool) -> Rule:
+    densities = [likelihood.pieces() for likelihood in likelihoods]
+    if likelihoods[0].kind is not Kind.COUNTS:
+        return _envelope_rule(densities, gains, line_chart)
+    return _symbolic_counts(densities, gains) if symbolic else _envelope_rule(densities, gains, count_chart)
+
+
+def _envelope_rule(
+    densities: Sequence[Sequence[Piece]], gains: Gains, chart: Callable[[Iterable[Term], Expr, Expr], Chart]
+) -> Rule:
+    """Merge the envelopes of halves of the actions, which takes O(k log k) comparisons where they cross k times."""
+    support = weighted_sum((S.One, [Piece(p.low, p.high, ()) for p in pieces]) for pieces in densities)
+    start, stop = support[0].low, support[-1].high
+    comparisons = {}
+
+    @cache
+    def signs(action: int, other: int) -> Steps[int | None]:
+        pieces = weighted_sum((weight, densities[place]) for place, weight in advantage(gains, action, other).items())
+        charts = tuple(chart(piece.terms, piece.low, piece.high) for piece in pieces)
+        comparisons[action, other] = Comparison(pieces, charts)
+        return piecewise_steps(pieces, [(found.points, found.signs) for found in charts], start, stop, 0)
+
+    def envelope(first: int, end: int) -> Steps[Actions]:
+        if end - first == 1:
+            return [(start, (first,))]
+        middle = (first + end) // 2
+        merged: Steps[Actions] = []
+        for low, high, left, right in overlaid(envelope(first, middle), envelope(middle, end), stop):
+            winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
+            steps = _within(signs(left[0], right[0]), low, high, stop) if left and right else [(low, None)]
+            merged += [(point, winners[side]) for point, side in steps]
+        return joined(merged)
+
+    return Rule(regions_of(envelope(0, len(gains)), support), len(gains), comparisons)
+
+
+def regions_of(actions: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
+    """The steps as regions, without the outcomes that no class can produce."""
+    start, stop = support[0].low, support[-1].high
+    possible = piecewise_steps(support, [((), (True,))] * len(support), start, stop, False)
+    cells = overlaid(actions, possible, stop)
+    return tuple(Region(Interval(low, high), best) for low, high, best, is_possible in cells if is_possible)
+
+
+def piecewise_steps(
+    pieces: Sequence[Piece],
+    labels: Sequence[tuple[Sequence[Expr], Sequence[Label]]],
+    start: Expr,
+    stop: Expr,
+    elsewhere: Label,
+) -> Steps[Label]:
+    """One step function from the inner points and the labels of each piece."""
+    steps: Steps[Label] = []
+    reached = start
+    for piece, (points, piece_labels) in zip(pieces, labels, strict=True):
+        if compare(reached, piece.low):
+            steps.append((reached, elsewhere))
+        steps += zip((piece.low, *points), piece_labels, strict=True)
+        reached = piece.high
+    if compare(reached, stop):
+        steps.append((reached, elsewhere))
+    return joined(steps)
+
+
+def joined(steps: Steps[Label]) -> Steps[Label]:
+    return [step for index, step in enumerate(steps) if not index or step[1] != steps[index - 1][1]]
+
+
+def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tuple[Expr, Expr, Label, Other]]:
+    """The cells on which both step functions are constant."""
+    i = j = 0
+    low = left[0][0]
+    while i + 1 < len(left) or j + 1 < len(right):
+        order = 1 if i + 1 == len(left) else -1 if j + 1 == len(right) else compare(left[i + 1][0], right[j + 1][0])
+        high = left[i + 1][0] if order <= 0 else right[j + 1][0]
+        yield low, high, left[i][1], right[j][1]
+        low, i, j = high, i + (order <= 0), j + (order >= 0)
+    yield low, stop, left[i][1], right[j][1]
+
+
+def _within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
+    part = [(low, steps[0][1])]
+    for point, label in steps[1:]:
+        if len(part) == 1 and low != steps[0][0] and compare(point, low) <= 0:
+            part = [(low, label)]
+        elif high == stop or compare(point, high) < 0:
+            part.append((point, label))
+        else:
+            break
+    return part
+
+
+def _symbolic_counts(densities: Sequence[Sequence[Piece]], gains: Gains) -> Rule:
+    """Where all log-ratios are lines, find their envelope over the reals, and cut the counts at its corners."""
+    first = densities[0][0]
+    lines = []
+    for piece, *more in densities:
+        term, *others = piece.terms
+        if (
+            more
+            or others
+            or (piece.low, piece.high) != (first.low, first.high)
+            or not differ_linearly(term, first.terms[0])
+        ):
+            raise NoClosedForm("the log-ratio of the classes is not linear in the count")
+        shared = Term(S.One, S.Zero, {key: value for key, value in term.shape.items() if key != X})
+        lines.append([Piece(S.NegativeInfinity, S.Infinity, (term.over(shared),))])
+    real = _envelope_rule(lines, gains, line_chart)
+    thresholds = tuple(region.outcomes.low for region in real.regions[1:])  # type: ignore[attr-defined]
+    cuts = [first.low]
+    for left, right, threshold in zip(real.regions, real.regions[1:], thresholds, strict=False):
+        cut = floor(threshold) + 1 if left.actions < right.actions else ceiling(threshold)  # a tie goes to the first
+        cuts.append(minimum(first.high, maximum(first.low, cut)))
+    runs = zip(cuts, [*cuts[1:], first.high], real.regions, strict=True)
+    regions = tuple(Region(Interval(low, high), region.actions) for low, high, region in runs)
+    return Rule(regions, len(gains), real.comparisons, thresholds)

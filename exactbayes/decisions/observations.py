@@ -1,0 +1,69 @@
+"""Reading an observation, and what may be assumed of one that is a symbol."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from sympy import Expr, S
+
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
+from exactbayes.errors import CannotTell, InputError
+from exactbayes.expressions.lists import as_items
+from exactbayes.expressions.numbers import as_parameter
+from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.build import INFINITIES, maximum, minimum
+from exactbayes.values.conditions import Relation
+from exactbayes.values.printing import to_text
+
+Observation = Any  # an expression, the name of an outcome, or a tuple of those
+
+
+def read_observation(problem: Problem, at: Any) -> Observation:
+    if problem.kind in (Kind.GIVEN, Kind.NOTHING):
+        if at is not None and at != ():
+            raise InputError(f"the classes have {problem.kind.value}, so there is no observation to give with --at")
+        return ()
+    if at is None:
+        raise InputError("give the observation with --at: a number, a symbol such as x, or a range such as -3..3:0.5")
+    if problem.kind is Kind.TABLE and isinstance(at, str):
+        names = [outcome for outcome in common_outcomes(problem.likelihoods) or () if isinstance(outcome, str)]
+        if at.strip() in names:
+            return at.strip()
+        if names and not any(letter.isdigit() for letter in at):
+            raise InputError(f"'{at}' is not an outcome; the outcomes are {', '.join(names)}")
+    items = as_items(at) if isinstance(at, str) or hasattr(at, "__iter__") else [at]
+    if len(items) != 1:
+        raise InputError(f"the problem has one feature, but {len(items)} values were observed; write 0.5 with a point")
+    return as_parameter(problem.read(items[0]))
+
+
+def observation_text(observation: Observation) -> str:
+    if isinstance(observation, tuple):
+        return ",".join(map(observation_text, observation))
+    return observation if isinstance(observation, str) else to_text(S(observation), decimals=True)
+
+
+def symbols_in(observation: Observation) -> set[Expr]:
+    if isinstance(observation, tuple):
+        return set().union(*map(symbols_in, observation))
+    return set(getattr(observation, "free_symbols", ()))
+
+
+def assumptions_at(problem: Problem, observation: Observation) -> Assumptions | None:
+    """A symbolic observation lies between the ends of the classes' supports, and a count is whole."""
+    if not symbols_in(observation):
+        return None
+    known = problem.assumptions
+    if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
+        return known
+    counts = problem.kind is Kind.COUNTS
+    with assuming(known):
+        try:
+            supports = [likelihood.support for likelihood in cast(Sequence[OneFeature], problem.likelihoods)]
+        except CannotTell:  # the order of a mixture's edges is open
+            supports = [(S.NegativeInfinity, S.Infinity)]
+        low, high = minimum(*(low for low, _ in supports)), maximum(*(high - int(counts) for _, high in supports))
+    ends = [(low, observation), (observation, high)]
+    inside = [Relation(a, "<=" if counts else "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES]
+    whole = {observation} if counts and observation.is_Symbol else set()
+    return Assumptions.of([*known.relations, *inside], known.whole | whole)

@@ -1,0 +1,136 @@
+"""Bayes' formula at one observation, and the decision there."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sympy import Add, Expr, S
+
+from exactbayes.decisions.answers import cases_of, values_of
+from exactbayes.decisions.error import least_remainder
+from exactbayes.decisions.observations import Observation, assumptions_at, observation_text, read_observation
+from exactbayes.decisions.partition import error_gains, largest, risk_gains, score
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.rules import Gains, advantage
+from exactbayes.distributions.base import Kind, common_outcomes
+from exactbayes.errors import InputError
+from exactbayes.values.build import log
+from exactbayes.values.signs import known_sign
+from exactbayes.values.value import Value
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """Tuples are in the order of the classes, but `conditional_risks` is in that of the actions.
+
+    `decide` holds all that tie for best, and is None where that depends on the symbols.
+    """
+
+    at: Observation
+    decide: tuple[str, ...] | None
+    priors: tuple[Value, ...]
+    likelihoods: tuple[Value, ...]
+    posteriors: tuple[Value, ...]
+    log_posteriors: tuple[Value, ...]
+    evidence: Value
+    conditional_error: Value
+    likelihood_ratio: Value | None = None
+    ratio_threshold: Value | None = None
+    conditional_risks: tuple[Value, ...] = ()
+
+
+class Impossible(InputError):
+    """The observation has probability zero."""
+
+
+def posterior(problem: Problem, at: Any = None, *, between: str | Iterable[str | int] | None = None) -> Posterior:
+    """The posteriors given the observation `at`. With `between`, the ratio and the decision are those of that pair."""
+    observation = read_observation(problem, at)
+    pair = None if between is None else problem.pair(between)
+    assumptions = assumptions_at(problem, observation)
+    cases = cases_of(problem, lambda: _at(problem, observation, pair), assumptions)
+    found = [case.result for case in cases if case.result]
+    if not found:
+        where = f"the observation {observation_text(observation)}" if observation != () else "the observation"
+        raise Impossible(f"{where} has probability zero in every class that can occur, so it has no posterior")
+    decisions = {decide for decide, _ in found}
+    cases = [replace(case, result=case.result and case.result[1]) for case in cases]
+    values = values_of(cases, assumptions or problem.assumptions)
+    return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **values)
+
+
+def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | None = None) -> Iterable[Posterior]:
+    """The posteriors at each outcome of a finite problem that can occur."""
+    for outcome in finite_outcomes(problem):
+        try:
+            yield posterior(problem, outcome, between=between)
+        except Impossible:
+            if outcome == ():
+                raise
+
+
+def finite_outcomes(problem: Problem) -> Sequence[Observation]:
+    outcomes = [()] if problem.kind is Kind.GIVEN else common_outcomes(problem.likelihoods)
+    return outcomes if outcomes is not None else [read_observation(problem, None)]
+
+
+def _at(
+    problem: Problem, observation: Observation, pair: tuple[int, int] | None
+) -> tuple[tuple[str, ...] | None, dict[str, Any]] | None:
+    likelihoods = tuple(likelihood.likelihood(observation) for likelihood in problem.likelihoods)
+    if S.Infinity in likelihoods:
+        name = problem.names[likelihoods.index(S.Infinity)]
+        raise InputError(
+            f"the density of {name} is infinite at {observation_text(observation)}; take a point beside it"
+        )
+    joint = [prior * likelihood for prior, likelihood in zip(problem.priors, likelihoods, strict=True)]
+    evidence = Add(*joint)
+    if known_sign(evidence) == 0:
+        return None
+    posteriors = tuple(part / evidence for part in joint)
+    logarithms = [log(each) for each in posteriors]
+    likeliest = _decision(error_gains(problem), likelihoods, range(len(joint)))
+    if likeliest is None:
+        conditional_error = least_remainder(posteriors)
+    else:  # these forms keep their digits when the largest posterior is all but 1
+        best = likeliest[0]
+        others = Add(*joint[:best], *joint[best + 1 :])
+        conditional_error, logarithms[best] = others / evidence, -log(1 + others / joint[best])
+    values = {
+        "priors": problem.priors,
+        "likelihoods": likelihoods,
+        "posteriors": posteriors,
+        "log_posteriors": tuple(logarithms),
+        "evidence": evidence,
+        "conditional_error": conditional_error,
+    }
+    gains = risk_gains(problem)
+    if pair or len(joint) == 2:
+        first, second = pair or (0, 1)
+        weights = advantage(gains, first, second)
+        values["likelihood_ratio"] = _ratio(likelihoods[first], likelihoods[second])
+        if weights.keys() <= {first, second}:
+            values["ratio_threshold"] = _ratio(-weights.get(second, S.Zero), weights.get(first, S.Zero))
+    if problem.has_loss:
+        values["conditional_risks"] = tuple(-score(weights, likelihoods) / evidence for weights in gains)
+    candidates = sorted(pair) if pair else range(len(gains))
+    decision = _decision(gains, likelihoods, candidates) if pair or problem.has_loss else likeliest
+    return decision and tuple(problem.actions[action] for action in decision), values
+
+
+def _decision(gains: Gains, likelihoods: Sequence[Expr], candidates: Sequence[int]) -> tuple[int, ...] | None:
+    """The best of the candidates, or None where that depends on the symbols."""
+    scores = [score(gains[action], likelihoods) for action in candidates]
+    if not any(each.free_symbols for each in scores):
+        return tuple(candidates[place] for place in largest(scores))
+    for leader in scores:
+        signs = [known_sign(leader - other) for other in scores]
+        if set(signs) <= {0, 1}:
+            return tuple(action for action, found in zip(candidates, signs, strict=True) if found == 0)
+    return None
+
+
+def _ratio(numerator: Expr, denominator: Expr) -> Expr | None:
+    if known_sign(denominator) != 0:
+        return numerator / denominator
+    return S.Infinity if known_sign(numerator) == 1 else None

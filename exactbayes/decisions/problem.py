@@ -1,0 +1,163 @@
+"""`Problem`: classes with their priors and likelihoods, checked and ready for questions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
+
+from exactbayes.decisions.statement import Statement
+from exactbayes.distributions.base import Distribution, common_kind
+from exactbayes.distributions.parameters import Requirement, positive, probability, sum_of_one
+from exactbayes.errors import InputError
+from exactbayes.expressions.numbers import as_expression
+from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.conditions import Relation
+from exactbayes.values.functions import Log
+from exactbayes.values.printing import to_text
+from exactbayes.values.substitution import holds, substitute
+from exactbayes.values.terms import X
+
+
+class Problem:
+    """A decision problem. Numbers are exact, so 0.1 is 1/10; anything may also be text or hold symbols.
+
+    `priors` sum to 1, or are in proportion to `weights`, or are left out to be equal. `likelihoods` are distributions,
+    their text, or plain numbers. `loss` has a row for each action and a column for each true class. `rule` is a list
+    of clauses such as "x < 0.5: w1". `assume` bounds the symbols, and `parameters` gives some of them values.
+    """
+
+    def __init__(
+        self,
+        priors: Any = None,
+        likelihoods: Iterable[Any] | None = None,
+        *,
+        weights: Any = None,
+        names: Any = None,
+        assume: Any = (),
+        loss: Any = None,
+        reject: Any = None,
+        rule: str | Iterable[str] = (),
+        title: str | None = None,
+        parameters: Mapping[Any, Any] | None = None,
+    ) -> None:
+        statement = Statement.read(
+            priors,
+            likelihoods,
+            weights=weights,
+            names=names,
+            assume=assume,
+            loss=loss,
+            reject=reject,
+            rule=rule,
+            title=title,
+            parameters=parameters,
+        )
+        statement.check_used(parameters or ())
+        self._settle(statement)
+
+    @classmethod
+    def of(cls, statement: Statement) -> "Problem":
+        problem = cls.__new__(cls)
+        problem._settle(statement)
+        return problem
+
+    def given(self, **parameters: Any) -> "Problem":
+        """The same problem with values for some of its symbols, or with other values for its parameters."""
+        self.statement.check_used(parameters)
+        return Problem.of(self.statement.with_parameters(parameters))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Problem.of, (self.statement,)
+
+    def _settle(self, statement: Statement) -> None:
+        self.statement = statement
+        self.parameters: dict[Symbol, Expr] = statement.resolved_parameters()
+        stated = statement.substituted(self.parameters) if self.parameters else statement
+        self.title, self.names = stated.title, stated.names
+        self.likelihoods: tuple[Distribution, ...] = stated.likelihoods
+        self.loss, self.reject, self.rule = stated.loss, stated.reject, stated.rule
+        self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
+        self.symbols: tuple[Symbol, ...] = stated.symbols
+        self.assumptions = self._checked_assumptions(stated)
+        shares = stated.shares or (Rational(1, len(self.names)),) * len(self.names)
+        total = Add(*shares) if stated.are_weights else None
+        self.priors: tuple[Expr, ...] = shares if total is None else tuple(share / total for share in shares)
+        with assuming(self.assumptions):
+            for name, likelihood in zip(self.names, self.likelihoods, strict=True):
+                if X in likelihood.symbols:
+                    raise InputError(f"{name}: x is the observation, so it cannot stand in a parameter")
+                try:
+                    likelihood.validate()
+                except InputError as error:
+                    raise InputError(f"{name}: {error}") from None
+        self.found_rules: dict[Any, Any] = {}  # the rules that have been found, for a problem in numbers
+
+    def _requirements(self, stated: Statement) -> Iterator[tuple[str, Requirement]]:
+        for name, share in zip(self.names, stated.shares or (), strict=False):
+            if stated.are_weights:
+                yield name, Requirement("the weight", share, "0 or more", low=S.Zero, closed=True)
+            else:
+                yield name, probability("the prior", share) if len(self.names) > 1 else positive("the prior", share)
+        if stated.shares and stated.are_weights:
+            yield "weights", positive("their sum", Add(*stated.shares))
+        elif stated.shares:
+            yield "priors", sum_of_one("priors", stated.shares, " (write 1/3 as a fraction, or give --weights)")
+        for name, likelihood in zip(self.names, self.likelihoods, strict=True):
+            yield from ((name, requirement) for requirement in likelihood.requirements())
+
+    def _checked_assumptions(self, stated: Statement) -> Assumptions:
+        requirements = list(self._requirements(stated))
+        for owner, requirement in requirements:
+            requirement.check(owner)
+        for written, relation in zip(self.statement.assume, stated.assume, strict=True):
+            if not relation.free_symbols and not holds(relation):
+                raise InputError(
+                    f"the values contradict the assumption {to_text(written)}: they give {to_text(relation)}"
+                )
+        if not self.symbols and not stated.assume:
+            return Assumptions()
+        relations = [relation for _, requirement in requirements for relation in requirement.relations()]
+        relations += [relation for part in stated.expressions() for relation in where_real(part) if not relation.has(X)]
+        relations += [relation for relation in stated.assume if relation.free_symbols]
+        whole = [requirement.value for _, requirement in requirements if requirement.whole]
+        return Assumptions.of(dict.fromkeys(relations), [value for value in whole if value.is_Symbol])
+
+    def read(self, given: Any) -> Expr:
+        """An expression in this problem's spelling of its symbols, with the parameters' values put in."""
+        return substitute(self.statement.respelt(as_expression(given)), self.parameters)
+
+    @cached_property
+    def actions(self) -> tuple[str, ...]:
+        """Their names: one for each class, then the loss's further rows, then `reject`."""
+        further = (f"a{row}" for row in range(len(self.names) + 1, len(self.loss or ()) + 1))
+        return (*self.names, *further, *(() if self.reject is None else ("reject",)))
+
+    @property
+    def has_loss(self) -> bool:
+        return self.loss is not None or self.reject is not None
+
+    def loss_of(self, action: int, true_class: int) -> Expr:
+        if self.reject is not None and action == len(self.actions) - 1:
+            return self.reject
+        return zero_one_loss(action, true_class) if self.loss is None else self.loss[action][true_class]
+
+    def pair(self, between: str | Iterable[str | int]) -> tuple[int, int]:
+        """The places of two classes, given by name or by their number from 1."""
+        given = [str(name).strip() for name in (between.split(",") if isinstance(between, str) else between)]
+        places = {str(number): number - 1 for number in range(1, len(self.names) + 1)}
+        places |= {name: place for place, name in enumerate(self.names)}
+        if len(given) != 2 or not places.keys() >= set(given) or places[given[0]] == places[given[1]]:
+            raise InputError(f"between is '{','.join(given)}'; it must name two of the classes {', '.join(self.names)}")
+        return places[given[0]], places[given[1]]
+
+
+def zero_one_loss(action: int, true_class: int) -> Expr:
+    return S.Zero if action == true_class else S.One
+
+
+def where_real(expression: Basic) -> list[Relation]:
+    """What stands under a root or a logarithm is positive."""
+    under = [power.base for power in expression.atoms(Pow) if not power.exp.is_Integer]
+    under += [logarithm.args[0] for logarithm in expression.atoms(Log)]
+    return [Relation(0, "<", part) for part in sorted(under, key=str) if part.free_symbols]

@@ -1,0 +1,82 @@
+"""What a rule costs, and how often it takes each action for each class."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Expr, S
+
+from exactbayes.decisions.answers import answered
+from exactbayes.decisions.error import least_loss, mean_loss
+from exactbayes.decisions.partition import best_rule, risk_gains
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.rules import Rule
+from exactbayes.errors import NoClosedForm
+from exactbayes.values.value import Value
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """`matrix[a][i]` is P(action a | class i): a row for each action, as in the loss. Some books transpose it."""
+
+    matrix: tuple[tuple[Value, ...], ...]
+    class_errors: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Risk:
+    """`rule_error` is the probability of naming a wrong class, and `reject_rate` that of naming none."""
+
+    risk: Value
+    rule_error: Value | None = None
+    reject_rate: Value | None = None
+
+
+def judged_rule(problem: Problem) -> Rule:
+    return best_rule(problem, risk_gains(problem))
+
+
+def _indicator(truth: bool) -> Expr:
+    return S.One if truth else S.Zero
+
+
+def _is_wrong(problem: Problem, action: int, true_class: int) -> Expr:
+    return _indicator(action != true_class and action < len(problem.names))
+
+
+def confusion(problem: Problem) -> Confusion:
+    """The confusion matrix of the rule of least risk, and each class's probability of being taken for another."""
+
+    def compute() -> dict[str, Any]:
+        rule, classes = judged_rule(problem), list(enumerate(problem.likelihoods))
+
+        def chance(action: int, place: int) -> Expr:
+            return rule.expectation(problem.likelihoods[place], lambda taken: _indicator(taken == action))
+
+        def class_error(place: int) -> Expr:
+            return rule.expectation(problem.likelihoods[place], lambda taken: _is_wrong(problem, taken, place))
+
+        return {
+            "matrix": tuple(
+                tuple(chance(action, place) for place, _ in classes) for action in range(rule.action_count)
+            ),
+            "class_errors": tuple(class_error(place) for place, _ in classes),
+        }
+
+    return Confusion(**answered(problem, compute))
+
+
+def risk(problem: Problem) -> Risk:
+    """The mean loss of the rule of least risk. Without a loss it is the Bayes error."""
+
+    def compute() -> dict[str, Any]:
+        rule = judged_rule(problem)
+        return {
+            "risk": mean_loss(problem, rule, problem.loss_of),
+            "rule_error": mean_loss(problem, rule, lambda action, place: _is_wrong(problem, action, place)),
+            "reject_rate": mean_loss(problem, rule, lambda action, _: _indicator(action >= len(problem.names))),
+        }
+
+    try:
+        return Risk(**answered(problem, compute))
+    except NoClosedForm:
+        return Risk(least_loss(problem, risk_gains(problem), problem.loss_of))

@@ -1,0 +1,191 @@
+"""A problem as its user stated it, before its parameters are given their values."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from sympy import Basic, Expr, Symbol
+
+from exactbayes import limits
+from exactbayes.decisions.clauses import Clause, read_clauses
+from exactbayes.distributions.base import Distribution
+from exactbayes.distributions.reading import as_distribution
+from exactbayes.distributions.tables import Unobserved
+from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.lists import as_items, as_relations, as_rows
+from exactbayes.expressions.names import symbol_key, unifying
+from exactbayes.expressions.numbers import as_parameter
+from exactbayes.values.conditions import Relation
+from exactbayes.values.substitution import substitute
+from exactbayes.values.terms import X
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`shares` are the priors, or if `are_weights` are in proportion to them; None means that they are equal."""
+
+    names: tuple[str, ...]
+    shares: tuple[Expr, ...] | None
+    are_weights: bool
+    likelihoods: tuple[Distribution, ...]
+    assume: tuple[Relation, ...]
+    loss: tuple[tuple[Expr, ...], ...] | None
+    reject: Expr | None
+    rule: tuple[Clause, ...]
+    title: str | None
+    parameters: Mapping[Symbol, Expr]
+
+    @classmethod
+    def read(
+        cls,
+        priors: Any = None,
+        likelihoods: Iterable[Any] | None = None,
+        *,
+        weights: Any = None,
+        names: Any = None,
+        assume: Any = (),
+        loss: Any = None,
+        reject: Any = None,
+        rule: str | Iterable[str] = (),
+        title: str | None = None,
+        parameters: Mapping[Any, Any] | None = None,
+    ) -> "Statement":
+        if priors is not None and weights is not None:
+            raise InputError("give either priors or weights, not both")
+        shares = priors if weights is None else weights
+        shares = None if shares is None else tuple(map(as_parameter, as_items(shares)))
+        if isinstance(likelihoods, str | Distribution):
+            raise InputError("likelihoods must be a list, with one distribution for each class")
+        given = [] if likelihoods is None else list(likelihoods)
+        names = None if names is None else _class_names(names)
+        count = _class_count(
+            likelihoods=given or None, **{"priors" if weights is None else "weights": shares}, names=names
+        )
+        statement = cls(
+            names or tuple(f"w{number}" for number in range(1, count + 1)),
+            shares,
+            weights is not None,
+            tuple(map(as_distribution, given)) or (Unobserved(),) * count,
+            as_relations(assume),
+            None if loss is None else _loss_matrix(as_rows(loss), count),
+            None if reject is None else as_parameter(reject),
+            read_clauses(rule),
+            title,
+            {},
+        )
+        spellings = unifying(statement.symbols)
+        if spellings:
+            statement = statement.substituted(spellings)
+        return statement.with_parameters(parameters or {})
+
+    def expressions(self) -> Iterator[Basic]:
+        yield from self.shares or ()
+        for likelihood in self.likelihoods:
+            yield from likelihood.parameters()
+        yield from (entry for row in self.loss or () for entry in row)
+        yield from () if self.reject is None else (self.reject,)
+        yield from (relation for clause in self.rule for condition in clause.conditions for relation in condition)
+        yield from self.assume
+
+    @cached_property
+    def symbols(self) -> tuple[Symbol, ...]:
+        """In the order of their first use. The observation is not among them."""
+        ordered = (symbol for part in self.expressions() for symbol in sorted(part.free_symbols, key=str))
+        return tuple(symbol for symbol in dict.fromkeys(ordered) if symbol != X)
+
+    def symbol(self, name: str | Symbol) -> Symbol:
+        """The statement's own spelling of a name, if it has one."""
+        key = symbol_key(str(name))
+        known = (symbol for symbol in (*self.symbols, *self.parameters) if symbol_key(symbol.name) == key)
+        return next(known, None) or (name if isinstance(name, Symbol) else Symbol(name))
+
+    def respelt(self, expression: Basic) -> Expr:
+        return substitute(expression, {symbol: self.symbol(symbol) for symbol in expression.free_symbols})
+
+    def with_parameters(self, values: Mapping[Any, Any]) -> "Statement":
+        """The same with these parameters set, in place of any earlier values."""
+        given = {self.symbol(name): self.respelt(as_parameter(value)) for name, value in values.items()}
+        if X in given:
+            raise InputError("x is the observation, not a parameter; give it with --at")
+        changed = replace(self, parameters={**self.parameters, **given})
+        vars(changed)["symbols"] = self.symbols
+        return changed
+
+    def check_used(self, names: Iterable[Any], elsewhere: Iterable[Symbol] = ()) -> None:
+        """A parameter that nothing uses is most likely misspelt."""
+        used = [*self.symbols, *elsewhere, *(s for value in self.parameters.values() for s in value.free_symbols)]
+        keys = {symbol_key(symbol.name) for symbol in used}
+        for name in names:
+            if symbol_key(str(name)) not in keys:
+                known = (
+                    f"the problem's symbols are {', '.join(map(str, self.symbols))}" if self.symbols else "leave it out"
+                )
+                raise InputError(f"nothing uses the parameter '{name}'; {known}")
+
+    def resolved_parameters(self) -> dict[Symbol, Expr]:
+        """The parameters' values, with those that refer to other parameters worked out."""
+        values = dict(self.parameters)
+        for _ in range(len(values).bit_length() + 1):
+            pending = [name for name, value in values.items() if not value.free_symbols.isdisjoint(values)]
+            if not pending:
+                return values
+            values |= {name: as_parameter(substitute(values[name], values)) for name in pending}
+        raise InputError(f"the parameter '{pending[0]}' is defined in terms of itself")
+
+    def substituted(self, values: Mapping[Symbol, Expr]) -> "Statement":
+        def change(part: Expr) -> Expr:
+            if isinstance(part, Relation):
+                return substitute(part, values)
+            return as_parameter(substitute(part, values)) if part.free_symbols else part
+
+        return replace(
+            self,
+            shares=_each(change, self.shares),
+            likelihoods=tuple(likelihood.substituted(values) for likelihood in self.likelihoods),
+            assume=_each(change, self.assume),
+            loss=_each(change, self.loss),
+            reject=_each(change, self.reject),
+            rule=tuple(Clause(_each(change, clause.conditions), clause.action) for clause in self.rule),
+        )
+
+
+def _each(change: Callable[[Expr], Expr], part: Any) -> Any:
+    if isinstance(part, tuple):
+        return tuple(_each(change, item) for item in part)
+    return None if part is None else change(part)
+
+
+def _class_names(given: str | Iterable[Any]) -> tuple[str, ...]:
+    listed = given.replace("，", ",").replace("、", ",").split(",") if isinstance(given, str) else given
+    names = tuple(str(name).strip() for name in listed)
+    for name in names:
+        if not name or names.count(name) > 1:
+            raise InputError(
+                f"the class name '{name}' is {'used twice' if name else 'empty'}; each class needs its own"
+            )
+    return names
+
+
+def _class_count(**lists: Any) -> int:
+    counts = {name: len(items) for name, items in lists.items() if items is not None}
+    if not any(counts.values()):
+        raise InputError("the problem has no classes; give a file, likelihoods (-l), coins (--theta) or priors")
+    if len(set(counts.values())) > 1:
+        listed = " but ".join(f"{count} {name if count != 1 else name[:-1]}" for name, count in counts.items())
+        raise InputError(f"there are {listed}; give one for each class, and write decimals with a point, as in 0.5")
+    (count,) = set(counts.values())
+    if count > limits.CLASSES:
+        raise LimitError(f"{count} classes is past the limit of {limits.CLASSES}; merge some into mixtures")
+    return count
+
+
+def _loss_matrix(rows: Iterable[Iterable[Any]], classes: int) -> tuple[tuple[Expr, ...], ...]:
+    loss = tuple(tuple(map(as_parameter, row)) for row in rows)
+    if len(loss) < classes or any(len(row) != classes for row in loss):
+        shape = ", ".join(str(len(row)) for row in loss)
+        raise InputError(
+            f"the loss has rows of {shape} entries; it needs a column for each of the {classes} classes "
+            f"and a row for each action, {classes} or more, as in '0,6;1,0'"
+        )
+    return loss

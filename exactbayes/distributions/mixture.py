@@ -1,0 +1,73 @@
+"""Weighted sums of distributions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Add, Expr, S
+
+from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_kind, common_outcomes
+from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
+from exactbayes.errors import InputError
+from exactbayes.values.piecewise import Piece, weighted_sum
+
+
+@dataclass(frozen=True)
+class Mixture(OneFeature):
+    """Σ weight * component. It is a mixture of densities, not a sum of random variables."""
+
+    weights: tuple[Expr, ...]
+    components: tuple[Any, ...]
+
+    def read_field(self, name: str, given: Any) -> Any:
+        return tuple(map(as_parameter, given) if name == "weights" else given)
+
+    def check_numbers(self) -> None:
+        """The weights are checked by the problem, since `0.6 * A` is only on its way to being a mixture."""
+        if len(self.weights) != len(self.components) or not all(isinstance(c, Distribution) for c in self.components):
+            raise InputError("a mixture needs one weight for each distribution, as in 0.6 N(1, 1) + 0.4 N(-1, 1)")
+
+    def __add__(self, other: "Mixture") -> "Mixture":
+        if not isinstance(other, Mixture):
+            raise InputError("each part of a mixture needs a weight, as in 0.6 N(1, 1) + 0.4 N(-1, 1)")
+        return Mixture(self.weights + other.weights, self.components + other.components)
+
+    def __mul__(self, weight: Any) -> "Mixture":
+        return Mixture(tuple(as_parameter(weight) * own for own in self.weights), self.components)
+
+    __rmul__ = __mul__
+
+    @property
+    def kind(self) -> Kind:
+        return common_kind({f"part {place} of a mixture": part for place, part in enumerate(self.components, 1)})
+
+    @property
+    def parts(self) -> list[tuple[Expr, Any]]:
+        return [(weight, part) for weight, part in zip(self.weights, self.components, strict=True) if weight != 0]
+
+    def requirements(self) -> Iterator[Requirement]:
+        for weight, component in zip(self.weights, self.components, strict=True):
+            yield probability("a weight", weight)
+            yield from component.requirements()
+        yield sum_of_one("weights", self.weights)
+
+    def validate(self) -> None:
+        for component in self.components:
+            component.validate()
+
+    def outcomes(self) -> Sequence[Any] | None:
+        return common_outcomes([component for _, component in self.parts])
+
+    def pieces(self) -> tuple[Piece, ...]:
+        return weighted_sum((weight, component.pieces()) for weight, component in self.parts)
+
+    def likelihood(self, observation: Any) -> Expr:
+        heights = [(weight, component.likelihood(observation)) for weight, component in self.parts]
+        if any(height is S.Infinity for _, height in heights):
+            return S.Infinity
+        return Add(*(weight * height for weight, height in heights))
+
+    density = likelihood
+
+    def mass(self, low: Expr, high: Expr) -> Expr:
+        return Add(*(weight * component.mass(low, high) for weight, component in self.parts))

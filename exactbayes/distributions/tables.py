@@ -1,0 +1,89 @@
+"""Likelihoods that are listed rather than given by a formula."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sympy import Add, Expr, S
+
+from exactbayes.distributions.base import Distribution, Kind, OneFeature
+from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
+from exactbayes.errors import InputError
+from exactbayes.values.piecewise import Piece
+from exactbayes.values.signs import compare
+from exactbayes.values.terms import Term
+
+
+@dataclass(frozen=True, init=False)
+class Categorical(OneFeature):
+    """A list gives the probabilities of 0, 1, ...; a mapping gives those of its keys, which are names or numbers."""
+
+    keys: tuple[Expr | str, ...]
+    probabilities: tuple[Expr, ...]
+
+    def __init__(self, probabilities: Sequence[Any] | Mapping[Any, Any]) -> None:
+        if isinstance(probabilities, str) or not hasattr(probabilities, "__iter__"):
+            raise InputError("Categorical needs a table, such as [0.2, 0.8] or {red: 0.2, blue: 0.8}")
+        table = probabilities if isinstance(probabilities, Mapping) else dict(enumerate(probabilities))
+        object.__setattr__(self, "keys", tuple(key if isinstance(key, str) else as_parameter(key) for key in table))
+        object.__setattr__(self, "probabilities", tuple(map(as_parameter, table.values())))
+        self.check_numbers()
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.COUNTS if all(isinstance(key, Expr) and key.is_Integer for key in self.keys) else Kind.TABLE
+
+    @cached_property
+    def table(self) -> dict[Any, Expr]:
+        return dict(zip(self.keys, self.probabilities, strict=True))
+
+    def requirements(self) -> Iterator[Requirement]:
+        for key, chance in zip(self.keys, self.probabilities, strict=True):
+            yield probability(f"the probability of {key}", chance)
+        yield sum_of_one("probabilities", self.probabilities)
+
+    def outcomes(self) -> Sequence[Any]:
+        return [key for key, chance in self.table.items() if chance != 0]
+
+    def pieces(self) -> tuple[Piece, ...]:
+        keys = sorted(self.outcomes(), key=int)
+        return tuple(Piece(key, key + 1, (Term.of(S.Zero).times(self.table[key]),)) for key in keys)
+
+    def likelihood(self, observation: Any) -> Expr:
+        if observation in self.table or not getattr(observation, "free_symbols", None):
+            return self.table.get(observation, S.Zero)
+        numbered = ((key, chance) for key, chance in self.table.items() if not isinstance(key, str))
+        return next((chance for key, chance in numbered if not compare(observation, key)), S.Zero)
+
+    density = likelihood
+
+    def mass(self, low: Expr, high: Expr) -> Expr:
+        return Add(*(chance for key, chance in self.table.items() if compare(low, key) <= 0 < compare(high, key)))
+
+
+@dataclass(frozen=True)
+class Given(Distribution):
+    """The likelihood of the one observation that was made."""
+
+    value: Expr
+    kind = Kind.GIVEN
+
+    def requirements(self) -> Iterator[Requirement]:
+        yield Requirement("the likelihood", self.value, "0 or more", low=S.Zero, closed=True)
+
+    def likelihood(self, observation: Any) -> Expr:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Unobserved(Distribution):
+    """Nothing is observed, so the priors decide alone."""
+
+    kind = Kind.NOTHING
+
+    def outcomes(self) -> Sequence[Any]:
+        return [()]
+
+    def likelihood(self, observation: Any) -> Expr:
+        return S.One

@@ -1,0 +1,47 @@
+"""Lists and matrices, given either as text or as Python collections."""
+
+import re
+from typing import Any
+
+from sympy.core.relational import Relational
+
+from exactbayes.errors import InputError
+from exactbayes.expressions.meaning import to_expression, to_relations
+from exactbayes.expressions.numbers import as_expression
+from exactbayes.expressions.reading import parse_list
+from exactbayes.expressions.syntax import ListOf, Syntax, TupleOf
+from exactbayes.values.conditions import Relation
+
+
+def _unwrapped(trees: tuple[Syntax, ...]) -> tuple[Syntax, ...]:
+    """Brackets round a whole list are optional."""
+    return trees[0].items if len(trees) == 1 and isinstance(trees[0], ListOf | TupleOf) else trees
+
+
+def as_items(given: Any) -> list[Any]:
+    """The items of `0.1, 0.9`, `[0.1, 0.9]` or any iterable."""
+    if isinstance(given, str):
+        return [to_expression(tree) for tree in _unwrapped(parse_list(given))]
+    return list(given) if hasattr(given, "__iter__") else [given]
+
+
+def as_rows(given: Any) -> list[list[Any]]:
+    """The rows of `0,6;1,0`, `[[0, 6], [1, 0]]`, an array or nested lists."""
+    if not isinstance(given, str):
+        return list(map(as_items, as_items(given.tolist() if hasattr(given, "tolist") else given)))
+    if re.match(r"\s*\[\s*\[", given):
+        return [list(map(to_expression, _unwrapped((row,)))) for row in _unwrapped(parse_list(given))]
+    return [as_items(row) for row in re.split("[;；]", given.strip().strip("[];")) if row.strip()]
+
+
+def as_relations(given: Any) -> tuple[Relation, ...]:
+    """The relations in text such as `0 < a < b, c > 0`, in a SymPy inequality, or in a list of those."""
+    if isinstance(given, str):
+        return tuple(relation for tree in parse_list(given) for relation in to_relations(tree))
+    if isinstance(given, Relation):
+        return (given,)
+    if isinstance(given, Relational):
+        return (Relation(as_expression(given.lhs), given.rel_op.replace("==", "="), as_expression(given.rhs)),)
+    if not isinstance(given, list | tuple):
+        raise InputError(f"{given!r:.60} is not an assumption; write one such as 'mu1 < mu2'")
+    return tuple(relation for each in given for relation in as_relations(each))

@@ -1,0 +1,136 @@
+"""Problem files."""
+
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Collection, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from exactbayes import limits
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.statement import Statement
+from exactbayes.errors import InputError, LimitError
+
+_PROBLEM_KEYS = ("title", "assume", "loss", "reject", "rule", "parameters")
+_CLASS_KEYS = {"name": "names", "prior": "priors", "weight": "weights", "likelihood": "likelihoods"}
+_CLAIM_KEYS = ("says", "source", "at", "alpha", "target", "set")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a source says of a problem. `parameters` replace the problem's for this claim."""
+
+    says: str
+    source: str | None = None
+    at: Any = None
+    alpha: Any = None
+    target: Any = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ProblemFile:
+    """`arguments` are those of `Problem`."""
+
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    claims: tuple[Claim, ...] = ()
+
+
+def load(path: str | os.PathLike[str], /, **parameters: Any) -> Problem:
+    """The problem in a TOML file. Keywords give its parameters values, in place of the file's."""
+    statement = Statement.read(**read_file(path).arguments)
+    statement.check_used(parameters)
+    return Problem.of(statement.with_parameters(parameters))
+
+
+def read_file(path: str | os.PathLike[str]) -> ProblemFile:
+    """`-` is standard input."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            content = file.read(limits.FILE_BYTES + 1)
+        if len(content) > limits.FILE_BYTES:
+            raise LimitError(f"{path} is larger than {limits.FILE_BYTES:,} bytes, the limit on a problem file")
+        return _problem_file(_tables(content.decode("utf-8-sig")))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it with the encoding UTF-8") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _tables(text: str) -> dict[str, Any]:
+    try:  # a decimal stays text, so that it is read exactly
+        return tomllib.loads(
+            text, parse_float=lambda number: float(number) if "n" in number else number.replace("_", "")
+        )
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        raise InputError(f"{error}{f': {line:.80}' * bool(line)}; {_advice(line)}") from None
+    except (ValueError, RecursionError):
+        raise LimitError("a number or list in the file is too long or too deep for TOML; put it in quotes") from None
+
+
+def _advice(line: str) -> str:
+    if "\\" in line:
+        return "put LaTeX in single quotes"
+    if re.search(r"=\s*-?\d+,\d+\s*(#|$)", line):
+        return "write a decimal point, not a comma"
+    if not line.isascii():
+        return 'outside straight quotes ("..."), TOML takes only ASCII'
+    return 'anything but a plain number needs quotes, as in prior = "1/3"'
+
+
+def _problem_file(tables: dict[str, Any]) -> ProblemFile:
+    tables = _checked(tables, (*_PROBLEM_KEYS, "class", "claim"), "the file")
+    arguments = {key: tables[key] for key in _PROBLEM_KEYS if key in tables}
+    _check_type(arguments.get("title", ""), str, "title must be text in quotes")
+    _check_type(arguments.get("parameters", {}), dict, "parameters must be a table that starts with [parameters]")
+    classes = _sections(tables, "class", _CLASS_KEYS)
+    for key, argument in _CLASS_KEYS.items():
+        missing = [number for number, each in enumerate(classes, 1) if key not in each]
+        if len(missing) == len(classes):
+            continue
+        if missing and key != "name":
+            raise InputError(f"class {missing[0]} has no {key}; give one for every class or for none")
+        arguments[argument] = [each.get(key, f"w{number}") for number, each in enumerate(classes, 1)]
+    return ProblemFile(arguments, tuple(map(_claim, _sections(tables, "claim", _CLAIM_KEYS))))
+
+
+def _claim(table: dict[str, Any]) -> Claim:
+    _check_type(table.get("says"), str, 'each claim needs its text, as in says = "error = 0.25"')
+    _check_type(table.get("set", {}), dict, "a claim's set must be a table, as in set = { n = 100 }")
+    return Claim(parameters=table.pop("set", {}), **table)
+
+
+def _sections(tables: dict[str, Any], name: str, keys: Collection[str]) -> list[dict[str, Any]]:
+    sections, complaint = tables.get(name, []), f"each {name} must start with the line [[{name}]]"
+    _check_type(sections, list, complaint)
+    for section in sections:
+        _check_type(section, dict, complaint)
+    return [_checked(section, keys, f"{name} {number}") for number, section in enumerate(sections, 1)]
+
+
+def _check_type(given: Any, expected: type, complaint: str) -> None:
+    if not isinstance(given, expected):
+        raise InputError(complaint)
+
+
+def _checked(table: dict[str, Any], keys: Collection[str], where: str) -> dict[str, Any]:
+    """The table with its keys in small letters."""
+    lowered = {key.lower(): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise InputError(f"{where} has a key twice, in different letter case")
+    for key in lowered:
+        if key not in keys:
+            nearest = get_close_matches(key, keys, 1)
+            advice = f"did you mean '{nearest[0]}'?" if nearest else f"the keys are {', '.join(keys)}"
+            if key in _PROBLEM_KEYS:
+                advice = "it belongs at the top of the file, before the first table"
+            raise InputError(f"{where} has the unknown key '{key}'; {advice}")
+    return lowered

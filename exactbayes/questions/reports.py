@@ -1,0 +1,135 @@
+"""One answer as a document for people."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from exactbayes.decisions.observations import observation_text
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.base import Kind
+from exactbayes.documents.blocks import Block, Document, Math, Paragraph, Prose, Results, Table
+from exactbayes.documents.equations import Detail, conditions_math, decimal_link, value_cell, value_equation
+from exactbayes.questions.asking import Answer, Entry
+from exactbayes.values.nodes import Binder
+from exactbayes.values.rationals import integer_text
+from exactbayes.values.value import Value
+
+EQUAL_PRIORS = "No priors were given, so they are equal."
+_MOST_LISTED = 32  # outcomes of one region
+
+
+def report(answer: Answer, detail: Detail) -> Document:
+    problem, result = answer.problem, answer.result
+    entries = [entry for entry in answer.entries if entry.value is not None]
+    blocks: list[Block] = []
+    for is_matrix, group in groupby(entries, lambda entry: _fits_a_matrix(entry, answer)):
+        blocks.append((_matrix if is_matrix else _results)(problem, list(group), detail))
+    if getattr(result, "decide", None):
+        blocks.append(Paragraph(_decision(result.decide)))
+    if hasattr(result, "regions"):
+        blocks += _regions(problem, result.regions, detail)
+    blocks += map(Paragraph, notes(answer))
+    if problem.title:
+        blocks.append(Paragraph(f"Problem: {problem.title}"))
+    return Document(tuple(blocks))
+
+
+def _results(problem: Problem, entries: Sequence[Entry], detail: Detail) -> Results:
+    rows = (
+        value_equation(entry.label(problem), entry.value, detail, abridge=False)
+        for entry in entries
+        if entry.value is not None
+    )
+    return Results(tuple(rows))
+
+
+def _fits_a_matrix(entry: Entry, answer: Answer) -> bool:
+    return entry.reported is not None and entry.reported.indices == "ai" and not answer.problem.symbols
+
+
+def _matrix(problem: Problem, entries: Sequence[Entry], detail: Detail) -> Table:
+    """Rows and columns are labelled, since books differ on which is which."""
+    rows = groupby(entries, lambda entry: problem.actions[entry.indices[0] - 1])
+    return Table(
+        ("", *(f"true {name}" for name in problem.names)),
+        tuple(
+            (f"decide {action}", *(value_cell(e.value, detail) for e in row if e.value is not None))
+            for action, row in rows
+        ),
+    )
+
+
+def _decision(names: Sequence[str]) -> str:
+    return f"Decide {names[0]}." if len(names) == 1 else f"No decision: {', '.join(names[:-1])} and {names[-1]} tie."
+
+
+def _regions(problem: Problem, regions: Sequence[Any], detail: Detail) -> Iterator[Block]:
+    for condition, group in groupby(regions, lambda region: region.condition):
+        if condition:
+            yield Paragraph(("If ", conditions_math((condition,)), ":"))
+        rows = tuple((_choice(region, detail), _extent(problem, region, detail)) for region in group)
+        yield Table(("decide", "where"), rows)
+
+
+def regions_summary(problem: Problem, regions: Sequence[Any], detail: Detail) -> Prose:
+    """All the regions on one line."""
+    parts: list[str | Math] = []
+    for region in regions:
+        parts += ["; " if parts else "", *_choice(region, detail), ": ", _extent(problem, region, detail)]
+        if region.condition:
+            parts += [" if ", conditions_math((region.condition,))]
+    return tuple(parts)
+
+
+def _choice(region: Any, detail: Detail) -> tuple[str | Math, ...]:
+    if region.chances is None:
+        return (" or ".join(region.decide) + " (tie)" * (len(region.decide) > 1),)
+    return (
+        f"{region.decide[-1]} with probability ",
+        value_cell(region.chances[-1], detail),
+        f", else {region.decide[0]}",
+    )
+
+
+def region_end(end: Value, detail: Detail, counts: bool) -> Math:
+    """A count is printed whole, whatever the digits."""
+    if counts and end.expression.is_Integer:
+        return Math(integer_text(end.expression.p), integer_text(end.expression.p))
+    return value_cell(end, detail) if end.is_symbolic else decimal_link(end, detail).side
+
+
+def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
+    if region.outcomes is not None:
+        listed = "; ".join(map(observation_text, region.outcomes[:_MOST_LISTED]))
+        return (
+            f"{listed}; ... ({len(region.outcomes)} outcomes)"
+            if len(region.outcomes) > _MOST_LISTED
+            else listed or "always"
+        )
+    counts = problem.kind is Kind.COUNTS
+    variable = "r" if counts and "r" not in map(str, problem.symbols) else "x"
+    low, high = (
+        None if end.expression.is_infinite else region_end(end, detail, counts) for end in (region.low, region.high)
+    )
+    if low and counts and region.low.expression == region.high.expression:
+        return Math(f"{variable} = {low.text}", f"{variable} = {low.latex}")
+    parts = [part for part in (low, Math(variable, variable), high) if part]
+    if len(parts) == 1:
+        return "everywhere"
+    text, latex = (" ≤ ", r" \le ") if counts else (" < ", " < ")
+    return Math(text.join(part.text for part in parts), latex.join(part.latex for part in parts))
+
+
+def notes(answer: Answer) -> Iterator[str]:
+    problem, names = answer.problem, {entry.name for entry in answer.entries if entry.value is not None}
+    yield from getattr(answer.result, "notes", ())
+    if problem.statement.shares is None and len(problem.names) > 1:
+        yield EQUAL_PRIORS
+    if "error" in names and (problem.has_loss or problem.rule):
+        yield f"This is the least error, which takes no account of the {'rule' if problem.rule else 'loss'}; see `risk`."
+    formulas = [
+        entry.value.expression for entry in answer.entries if entry.value is not None and entry.value.is_symbolic
+    ]
+    if any(formula.has(Binder) for formula in formulas):
+        symbols = sorted({symbol.name for formula in formulas for symbol in formula.free_symbols})
+        yield f"The sum or integral has no closed form here. For digits, give values to {', '.join(symbols)} with --set."

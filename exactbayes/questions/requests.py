@@ -1,0 +1,141 @@
+"""A request is a question, or columns of values, to be answered at each point of a sweep."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from sympy import Expr, Symbol
+
+from exactbayes import limits
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.statement import Statement
+from exactbayes.distributions.base import Kind, common_outcomes
+from exactbayes.errors import ExactBayesError, LimitError
+from exactbayes.expressions import syntax
+from exactbayes.expressions.reading import parse_list
+from exactbayes.questions.asking import Answer, Entry, ask
+from exactbayes.questions.catalogue import Question
+from exactbayes.questions.lookup import Lookup, names_in, parse_with_values, unknown_name
+from exactbayes.questions.sweeps import Axis, grid, grid_size, is_range, read_axis
+from exactbayes.values.value import Value
+
+_OPTION_COLUMNS = {"at": "x", "alpha": "alpha", "target": "target"}
+
+
+@dataclass(frozen=True)
+class Point:
+    """One row's values of the parameters and of the options `at`, `alpha`, `target` and `between`."""
+
+    parameters: Mapping[str, Any]
+    options: Mapping[str, Any]
+    is_optional: bool = False  # an outcome that nobody asked for by name, left out if it cannot occur
+
+    def coordinates(self, statement: Statement) -> dict[str, Any]:
+        """What tells this row from the others, by the names of its columns."""
+        given = {statement.symbol(name): value for name, value in self.parameters.items()}
+        found = {symbol.name: value for symbol, value in {**statement.parameters, **given}.items()}
+        for option, column in _OPTION_COLUMNS.items():
+            if self.options.get(option) not in (None, ()):
+                found[f"--{option}" if column in found else column] = self.options[option]
+        return found
+
+
+@dataclass(frozen=True)
+class Request:
+    """Either `question` or `columns` says what is wanted."""
+
+    statement: Statement
+    question: Question | None = None
+    columns: Mapping[str, syntax.Syntax] = field(default_factory=dict)
+    parameters: Mapping[str, Axis] = field(default_factory=dict)
+    options: Mapping[str, Axis] = field(default_factory=dict)
+
+    @classmethod
+    def read(
+        cls,
+        statement: Statement,
+        question: Question | None = None,
+        columns: Iterable[str] = (),
+        parameters: Mapping[str, Any] | None = None,
+        options: Mapping[str, Any] | None = None,
+        also_used: Iterable[Symbol] = (),
+    ) -> "Request":
+        """Parameters and options may be sweeps. `also_used` are symbols that parameters may set, as in a claim."""
+        trees = {text: parse_with_values(text, statement) for text in columns}
+        given = {name: value for name, value in (options or {}).items() if value is not None}
+        axes = {name: read_axis(value) for name, value in (parameters or {}).items()}
+        used = [*also_used, *(name for tree in trees.values() for name in names_in(tree))]
+        used += [name for text in given.values() for name in _names_in_option(text)]
+        used += [name for axis in axes.values() for name in getattr(next(iter(axis), None), "free_symbols", ())]
+        statement.check_used(axes, used)
+        swept = {name: read_axis(value) if is_range(value) else Axis(([value],)) for name, value in given.items()}
+        grid_size([*axes.values(), *swept.values()])
+        return cls(statement, question, trees, axes, swept)
+
+    @property
+    def lists_outcomes(self) -> bool:
+        return self.question is not None and "at" in self.question.options and "at" not in self.options
+
+    @property
+    def size(self) -> int:
+        """The number of points, before any is split into its outcomes."""
+        return grid_size([*self.parameters.values(), *self.options.values()])
+
+    def problem(self, point: Point) -> Problem:
+        return Problem.of(self.statement.with_parameters(point.parameters))
+
+    def points(self) -> Iterator[Point]:
+        for parameters in grid(self.parameters):
+            for options in grid(self.options):
+                point = Point(parameters, options)
+                outcomes = self._outcomes(point) if self.lists_outcomes else None
+                if outcomes is None:
+                    yield point
+                else:
+                    yield from (Point(parameters, {**options, "at": outcome}, True) for outcome in outcomes)
+
+    def _outcomes(self, point: Point) -> Iterable[Any] | None:
+        try:
+            problem = self.problem(point)
+        except ExactBayesError:  # it is reported when the point is answered
+            return None
+        outcomes = None if problem.kind is Kind.NOTHING else common_outcomes(problem.likelihoods)
+        if outcomes is not None and len(outcomes) > limits.ROWS:
+            raise LimitError(f"there are more than {limits.ROWS:,} outcomes, the limit on rows; choose some with --at")
+        return outcomes
+
+    def answer(self, point: Point, problem: Problem) -> Answer:
+        if self.question is not None:
+            return ask(self.question, problem, **point.options)
+        lookup = Lookup(problem, point.options)
+        return Answer(problem, tuple(Entry(text, _column(lookup, tree)) for text, tree in self.columns.items()))
+
+
+def _names_in_option(given: Any) -> Iterable[Symbol]:
+    if isinstance(given, str) and not is_range(given):
+        with suppress(ExactBayesError):  # it may be the name of an outcome or of a class
+            return [name for tree in parse_list(given) for name in names_in(tree)]
+    return given.free_symbols if isinstance(given, Expr) else ()
+
+
+def _column(lookup: Lookup, tree: syntax.Syntax) -> Value:
+    value = lookup.value(tree)
+    known = {*lookup.problem.symbols, *(name for text in lookup.options.values() for name in _names_in_option(text))}
+    for node in syntax.walk(tree):
+        if isinstance(node, syntax.Name) and Symbol(node.name) in value.expression.free_symbols - known - {Symbol("x")}:
+            raise unknown_name(node)
+    return value
+
+
+def table(
+    problem: Problem, columns: str | Iterable[str], sweep: Mapping[str, Any] | None = None, **options: Any
+) -> Iterator[dict[str, Any]]:
+    """A row for each point of the sweep: its coordinates, and a Value for each column, such as "log(error)".
+
+    `sweep` maps parameters to ranges such as "1..100", or to lists. The options are `at`, `alpha` and `target`.
+    """
+    request = Request.read(problem.statement, None, [columns] if isinstance(columns, str) else columns, sweep, options)
+    for point in request.points():
+        entries = request.answer(point, request.problem(point)).entries
+        yield point.coordinates(request.statement) | {entry.name: entry.value for entry in entries}

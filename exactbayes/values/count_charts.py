@@ -1,0 +1,135 @@
+"""The sign of a sum of terms over a range of integers, without visiting each of them."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from flint import arb
+from sympy import Add, Expr, Integer, Rational, S
+
+from exactbayes.errors import CannotTell
+from exactbayes.values.build import exp, floor, log
+from exactbayes.values.charts import by_sign, line_chart
+from exactbayes.values.enclosure import enclose
+from exactbayes.values.precision import working_precision
+from exactbayes.values.rationals import bit_size
+from exactbayes.values.signs import sign
+from exactbayes.values.substitution import substitute
+from exactbayes.values.terms import Chart, Term, X
+
+_MOST_STEPS = 50_000
+_Runs = list[tuple[int, int]]  # the first outcome of each run, and its sign
+
+
+def count_chart(terms: Iterable[Term], low: Expr, high: Expr) -> Chart:
+    """The chart on low <= r < high, for numbers only. The statistics are X, loggamma(c + X) and loggamma(c - X)."""
+    terms, sides = by_sign(terms)
+    if len(sides) < 2:
+        return Chart((), (next(iter(sides), 0),))
+    last = None if high is S.Infinity else high.p - 1
+    runs = None
+    if len(terms) == 2 and differ_linearly(*terms):
+        runs = _threshold(sides[1][0], sides[-1][0], low.p, last)
+    runs = runs or _bisected(terms, low.p, last)
+    return Chart(tuple(Integer(start) for start, _ in runs[1:]), tuple(side for _, side in runs))
+
+
+def differ_linearly(first: Term, second: Term) -> bool:
+    """Whether the logarithm of their ratio is linear in X."""
+    return all(key == X or first.shape.get(key) == second.shape.get(key) for key in (*first.shape, *second.shape))
+
+
+def _threshold(positive: Term, negative: Term, first: int, last: int | None) -> _Runs | None:
+    """Two terms whose log-ratio is a line: the runs on each side of its zero, unless balls cannot place that."""
+    with working_precision(160):
+        slope = enclose(positive.shape.get(X, S.Zero)) - enclose(negative.shape.get(X, S.Zero))
+        offset = (enclose(positive.weight) / -enclose(negative.weight)).log()
+        zero = -(offset + enclose(positive.constant) - enclose(negative.constant)) / slope
+        if not (zero.rad() < 0.25 and abs(zero) < 2**128):
+            return None
+        whole, rising = int(zero.upper().floor().unique_fmpz()), 1 if slope > 0 else -1
+        near_whole = zero.contains(whole)
+    at_whole = -rising
+    if near_whole and first <= whole and (last is None or whole <= last):
+        at_whole = _sign_at([positive, negative], whole)
+    runs = [(first, -rising), (whole, at_whole), (whole + 1, rising)]
+    before = [side for start, side in runs if start <= first][-1]
+    return _joined([(first, before), *(run for run in runs if first < run[0] and (last is None or run[0] <= last))])
+
+
+def _joined(runs: _Runs) -> _Runs:
+    return [run for index, run in enumerate(runs) if not index or run[1] != runs[index - 1][1]]
+
+
+def _sign_at(terms: Sequence[Term], outcome: int) -> int:
+    at = {X: Integer(outcome)}
+    if len(terms) == 2:  # the logarithm of the ratio forms no large power
+        ratio = terms[0].over(terms[1].times(S.NegativeOne))
+        return sign(terms[0].weight) * sign(log(ratio.weight) + substitute(ratio.exponent, at))
+    return sign(Add(*(term.weight * exp(substitute(term.over(terms[0]).exponent, at)) for term in terms)))
+
+
+def _turns(ratio: Term, first: int, last: int | None) -> tuple[list[int], bool]:
+    """Outcomes between which the ratio is monotone, and whether it ends by rising."""
+    logarithms = []  # of ratio(r + 1) / ratio(r), by Γ(z + 1) = z Γ(z)
+    for statistic, coefficient in ratio.shape.items():
+        if statistic != X:
+            argument = statistic.args[0]
+            ascends = not (argument - X).has(X)
+            logarithms.append((log(argument), coefficient) if ascends else (log(argument - 1), -coefficient))
+    if last is not None and last - first < 2:
+        return [], True
+    step = [Term.of(ratio.shape.get(X, S.Zero), *logarithms), Term(S.NegativeOne, S.Zero, {})]
+    chart = line_chart(step, Integer(first), S.Infinity if last is None else Integer(last - 1))
+    return [floor(point).p + shift for point in chart.points for shift in (0, 1)], chart.signs[-1] == 1
+
+
+def _bisected(terms: Sequence[Term], first: int, last: int | None) -> _Runs:
+    """Split the range until the terms of one sign provably outweigh the others on each part."""
+    sides = [sign(term.weight) for term in terms]
+    logarithms = [log(side * term.weight) + term.exponent for side, term in zip(sides, terms, strict=True)]
+    # Classes that differ only in their last digits need as many bits to tell apart.
+    bits = 96 + 2 * max(bit_size(number) for logarithm in logarithms for number in logarithm.atoms(Rational) | {S.One})
+
+    @cache
+    def heights(outcome: int) -> list[arb]:
+        with working_precision(bits + 2 * outcome.bit_length()):
+            return [enclose(logarithm, {X: arb(outcome)}) for logarithm in logarithms]
+
+    @cache
+    def turns(index: int, leader: int) -> tuple[list[int], bool]:
+        return _turns(terms[index].over(terms[leader]), first, last)
+
+    def common_sign(start: int, end: int | None) -> int | None:
+        """A ratio to the leading term takes its extremes at the ends of the part or at its own turns."""
+        leader = max(range(len(terms)), key=lambda index: heights(start)[index].mid())
+        margin = arb(1)
+        for index in range(len(terms)):
+            if index == leader:
+                continue
+            points, ends_rising = turns(index, leader) if start != end else ([], False)
+            opposes = sides[index] != sides[leader]
+            if end is None and opposes and ends_rising:
+                return None
+            if end is None and not opposes and not ends_rising:
+                continue  # the ratio is at least 0
+            inner = [point for point in points if start < point and (end is None or point < end)]
+            at = [heights(point) for point in (start, *inner, start if end is None else end)]
+            with working_precision(bits):
+                gaps = [height[index] - height[leader] for height in at]
+                extreme = max(gap.upper() for gap in gaps) if opposes else min(gap.lower() for gap in gaps)
+                margin += -extreme.exp() if opposes else extreme.exp()
+        return sides[leader] if margin > 0 else None
+
+    runs: _Runs = []
+    parts = [(first, last)]
+    for _ in range(_MOST_STEPS):
+        if not parts:
+            return _joined(runs)
+        start, end = parts.pop()
+        side = common_sign(start, end)
+        if side is None and start != end:
+            middle = 2 * start - first if end is None else (start + end) // 2
+            parts += [(middle + 1, end), (start, middle)]
+        else:
+            runs.append((start, _sign_at(terms, start) if side is None else side))
+    raise CannotTell("cannot prove where the classes cross: their probabilities stay too close over too many outcomes")

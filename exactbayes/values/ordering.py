@@ -1,0 +1,27 @@
+"""Proved order among points of the extended line."""
+
+from collections.abc import Iterable
+from functools import cmp_to_key
+
+from sympy import Expr
+
+from exactbayes.values.build import INFINITIES
+from exactbayes.values.signs import compare, is_positive
+
+
+def is_less(left: Expr, right: Expr) -> bool:
+    """Like `compare(left, right) < 0`, but for formulas it opens two cases, not three."""
+    if left in INFINITIES or right in INFINITIES or not (left.free_symbols or right.free_symbols):
+        return compare(left, right) < 0
+    return is_positive(right - left)
+
+
+def ranked(points: Iterable[Expr]) -> tuple[list[Expr], dict[Expr, int]]:
+    """The distinct points in ascending order, and the place among them of every point given."""
+    distinct: list[Expr] = []
+    rank: dict[Expr, int] = {}
+    for point in sorted(dict.fromkeys(points), key=cmp_to_key(compare)):
+        if not distinct or compare(distinct[-1], point):
+            distinct.append(point)
+        rank[point] = len(distinct) - 1
+    return distinct, rank
