@@ -4,6 +4,8 @@ from exactbayes.expressions.functions import BUILT_IN
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.syntax import Call, Name, Number, Power, Product, Reciprocal, Syntax
 
+_NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # before a power and a bracket, as in Phi^-1(x)
+
 
 def check_unsigned_product(factors: list[Syntax], right: Syntax) -> None:
     """Raise an InputError unless `right` can only be one more factor."""
@@ -17,7 +19,7 @@ def check_unsigned_product(factors: list[Syntax], right: Syntax) -> None:
             raise right.place.error("an operator is missing before this number")
         case Number(form="whole"), Product(factors=(Number(), Reciprocal(operand=Number()))) if "frac" in second[:6]:
             raise right.place.error(f"{first}{second} is read in two ways; write + or \\cdot between the two")
-        case Power(base=Name(name=name)), _ if symbol_key(name) in BUILT_IN and second.startswith(("(", "\\left(")):
+        case Power(base=Name(name=name)), _ if symbol_key(name) in _NO_SYMBOLS and second.startswith(("(", "\\left(")):
             raise left.place.error(f"{first} is no function; for a power write {name}(x)^2, and for a product write *")
         case Call(name=name, arguments=(argument,)), _ if argument.place.end == left.place.end:  # as in ln 2 x
             is_repeated = isinstance(right, Call) and right.name == name

@@ -136,9 +136,9 @@ def _fractional_power(base: Expr, exponent: Rational) -> Expr:
 def _power_of_product(base: Mul, exponent: Rational) -> Expr:
     """Only factors of known sign may leave the root."""
     signs = {factor: known_sign(factor) for factor in base.args}
-    known = [power(found * factor, exponent) for factor, found in signs.items() if found]
+    known = [found * factor for factor, found in signs.items() if found]
     rest = Mul(prod(filter(None, signs.values())), *(factor for factor, found in signs.items() if not found))
-    return Mul(*known, nodes.Power(rest, exponent) if rest.is_Mul else power(rest, exponent))
+    return Mul(*(nodes.Power(part, exponent) if part.is_Mul else power(part, exponent) for part in (*known, rest)))
 
 
 def sqrt(argument: Expr) -> Expr:

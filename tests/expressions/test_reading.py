@@ -51,6 +51,7 @@ def read(text, resolve=None, callables=()):
         ("Symbol('pi') + pi", Symbol("pi") + pi),
         ("gamma(5) + 3! + binomial(5, 2)", 40),
         ("ln 2 + log(x, 3)", Log(Integer(2)) + Log(x) / Log(Integer(3))),
+        ("sqrt(-ln(1/2))^2", -Log(Rational(1, 2))),
         ("double(0.1)", Rational(3602879701896397, 2**55)),
         ("Sum(r^2, (r, 1, 10))", 385),
         ("Sum(r n, (r, 1, n), (n, 1, 3))", 1 + 3 * 2 + 6 * 3),
