@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from sympy import Expr
+from flint import fmpz
+from sympy import Expr, Integer
 
 from exactbayes.documents.blocks import Equation, Link, Math, Prose, formula
+from exactbayes.values.build import power
 from exactbayes.values.conditions import Cases, Condition
 from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_text
 from exactbayes.values.rounding import to_decimal
@@ -44,7 +46,16 @@ def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool =
 def decimal_link(value: Value, detail: Detail) -> Link:
     """`=` if the decimal is proved to be the value itself, and otherwise `≈`."""
     decimal, is_exact = to_decimal(value.expression, detail.digits, detail.places)
-    return Link("=" if is_exact else "≈", Math(decimal, decimal_latex(decimal)))
+    return Link("=" if is_exact else "≈", Math(decimal, decimal_latex(decimal), _number(decimal)))
+
+
+def _number(decimal: str) -> Expr | None:
+    """What the printed digits say."""
+    parts = re.fullmatch(r"(-?\d+)\.?(\d*)(?:e\+?(.*))?", decimal)
+    if parts is None:
+        return None
+    whole, fraction, exponent = parts.groups("0")
+    return Integer(int(fmpz(whole + fraction))) * power(Integer(10), Integer(int(fmpz(exponent)) - len(fraction)))
 
 
 def value_cell(value: Value, detail: Detail) -> Math:

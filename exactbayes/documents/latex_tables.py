@@ -1,5 +1,6 @@
 """Tables in LaTeX. A long one spans pages; a wide one is cut into several that repeat the first column."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
@@ -56,5 +57,11 @@ def _row(cells: Sequence[Prose], rooms: dict[int, float]) -> Iterator[str]:
     """A cell that is too wide goes on in further rows, between which a page may break."""
     broken = [lines(as_math(cells[column]), room) for column, room in rooms.items()]
     for line in zip_longest(*broken, fillvalue=""):
-        text = " & ".join(cell and rf"$\displaystyle {cell}$" for cell in line)
-        yield text + _STRUT * (r"\frac" in text or r"\binom" in text) + r" \\"
+        text = " & ".join(map(_cell, line))
+        yield text + _STRUT * (r"\displaystyle" in text) + r" \\"
+
+
+def _cell(math: str) -> str:
+    if words := re.fullmatch(r"\\text\{([^{}]*)\}|([\d.]*)", math):
+        return words[1] or words[2] or ""
+    return rf"$\displaystyle {math}$" if re.search(r"\\(frac|binom|sum|int)\b", math) else f"${math}$"

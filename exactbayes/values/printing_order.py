@@ -55,7 +55,9 @@ def _has_observation(expression: Expr) -> bool:
 
 def _monomial(term: Expr) -> list[tuple[str, int]] | None:
     """Each symbol's name and power, if the term is a constant times whole powers of symbols."""
-    powers = [base_and_exponent(factor) for factor in Mul.make_args(term) if factor.free_symbols]
+    powers = [
+        base_and_exponent(factor) for factor in Mul.make_args(term) if factor.free_symbols or hasattr(factor, "formula")
+    ]
     if not powers or not all(base.is_Symbol and exponent.is_Integer for base, exponent in powers):
         return None
     return sorted((base.name, exponent.p) for base, exponent in powers)

@@ -39,6 +39,7 @@ def test_links_keep_their_expressions():
     exact, decimal = value_equation("", Value(build.log(S(2))), Detail(digits=3)).links
     assert (exact.relation, exact.side.expression) == ("=", build.log(S(2)))
     assert (decimal.relation, decimal.side.text) == ("≈", "0.693")
+    assert Value(decimal.side.expression) == Rational(693, 1000)
 
 
 @pytest.mark.parametrize("renderer", [text, markdown, latex])
