@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from flint import arb, fmpq
 from sympy import Expr, S
@@ -137,12 +138,19 @@ def _sign(terms: TermSum, expand: Expander) -> tuple[int | None, bool]:
     top = 0
     for index in range(1, len(balls)):
         top = index if outweighs(index, top) else top
-    rivals = [log_ratio(index, top) for index, found in enumerate(terms.signs) if found != terms.signs[top]]
-    bounds = [span.upper(ratio) for ratio in rivals]
-    if bounds[0] < 0 if terms.is_logarithm else sum(bound.exp() for bound in bounds) < 1:
+    ratios = [log_ratio(index, top) if index != top else {ONE: arb(0)} for index in range(len(balls))]
+    if terms.is_logarithm and span.upper(ratios[1 - top]) < 0:
         return terms.signs[top], False
-    leads = [(largest(ratio), ratio) for ratio in rivals]
-    if not any(lead == ONE or ratio[lead].contains(0) for lead, ratio in leads):
+    signed = list(zip(terms.signs, ratios, strict=True))
+    for side in (terms.signs[top], -terms.signs[top]):
+        most = sum(span.upper(ratio).exp() for found, ratio in signed if found != side)
+        allies = (ratio for found, ratio in signed if found == side)
+        least = accumulate((-span.upper({key: -ball for key, ball in ally.items()})).exp() for ally in allies)
+        if most.is_finite() and any(part > most for part in least):
+            return side, False
+    leads = [(found, largest(ratio), ratio) for found, ratio in signed]
+    limit = sum(found * ratio[ONE].exp() for found, lead, ratio in leads if lead == ONE)
+    if not (limit.contains(0) or any(lead != ONE and ratio[lead].contains(0) for _, lead, ratio in leads)):
         return None, False
     return span.sign(_whole_sum(terms, top, expand).balls()), True
 

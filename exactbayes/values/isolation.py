@@ -191,7 +191,7 @@ def _middle(cell: Cell) -> fmpq:
 
 
 def _halves(cell: Cell, point: fmpq) -> list[Cell]:
-    effort = cell.bits, cell.order, cell.levels, cell.spread
+    effort = cell.bits, cell.order, cell.levels
     return [Cell(cell.low, point, *effort), Cell(point, cell.high, *effort)]
 
 

@@ -136,8 +136,7 @@ def _by_secants(body: Callable[[arb], arb], low: fmpq, high: fmpq) -> arb:
             share = left.value / (left.value - right.value)
             cell = (share.mid() * (1 << gain)).floor().unique_fmpz() if share.rad() < 1 else None
         cell = fmpz(1) << gain - 1 if cell is None else min(max(cell, 0), (1 << gain) - 1)
-        for offset in (fmpq(-1, 4), fmpq(5, 4)):
-            point = left.point + width * (cell + offset) / (1 << gain)
+        for point in [left.point + width * (4 * cell + offset) / (4 << gain) for offset in (-1, 5)]:
             if left.point < point < right.point:
                 found = probe(point, bits)
                 found_sign = ball_sign(found.value)

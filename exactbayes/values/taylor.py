@@ -25,6 +25,7 @@ from exactbayes.values.terms import Term, X
 
 UNIT = arb(0, 1)  # the range of t
 _STEEP = 12  # an exponent that varies by more has no useful model of its exponential
+_SMALL = 12  # a term whose log is less far below the largest is never dropped
 _NEWTON_GUARD_BITS = 24
 
 
@@ -96,8 +97,9 @@ class Cell:
     high: fmpq
     bits: int
     order: int
-    levels: list[float]  # term i is at most exp(levels[i]) times the largest term, up to the rounding of the float
-    spread: tuple[arb, arb] | None = None  # bounds on the first two derivatives of the log of any ratio of terms
+    # Term i times its `_steepness` squared is at most exp(levels[i]) times the largest term, wherever levels[i] < 0.
+    # The floats are only compared with whole numbers, so their rounding does no harm.
+    levels: list[float]
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,7 @@ class Model:
     reference: int
     sign: int | None = None  # if one term outweighs all that oppose it
     polynomial: arb_poly | None = None  # None if the cell is too wide. If terms were dropped, two derivatives hold
+    steepness: arb | None = None  # of the reference, if terms may be dropped
     is_blurred: bool = False  # the precision is too low to compare the terms even at the middle
 
 
@@ -160,7 +163,7 @@ class TermSum:
             return self._model(cell, cell.bits // 6 if may_drop and not self.is_logarithm else inf)
 
     def _model(self, cell: Cell, depth: float) -> Model:
-        order, levels, spread = cell.order, cell.levels.copy(), cell.spread
+        order, levels = cell.order, cell.levels.copy()
         middle, radius = arb((cell.low + cell.high) / 2), arb((cell.high - cell.low) / 2)
         at_middle = arb_series([middle, radius], prec=order)
         anywhere = arb_series([middle + radius * UNIT, radius], prec=order + 1)
@@ -182,12 +185,11 @@ class TermSum:
         ranges = {index: ratio(UNIT) for index, ratio in ratios.items()}
         if not all(extent.is_finite() for extent in ranges.values()):
             return Model(cell, reference, is_blurred=not all(ratio[0].is_finite() for ratio in ratios.values()))
-        for index, extent in ranges.items():
-            levels[index] = min(levels[index], float(extent.upper()))
+        for index, exponent in zip(active, exponents, strict=True):
+            if ranges[index] < -_SMALL:
+                levels[index] = min(levels[index], float((ranges[index] + 2 * _steepness(exponent).log()).upper()))
         kept = [index for index in active if levels[index] >= -depth]
-        if len(active) == len(levels) and not self.is_logarithm:
-            spread = _spread(list(ratios.values()), radius)
-        cell = Cell(cell.low, cell.high, cell.bits, order, levels, spread)
+        cell = Cell(cell.low, cell.high, cell.bits, order, levels)
         sizes = {index: ranges[index].upper().exp() for index in kept}
         dropped = _dropped(len(levels) - len(kept), depth, list(sizes.values()))
         opposed = sum((size for index, size in sizes.items() if self.signs[index] != self.signs[reference]), dropped)
@@ -196,7 +198,9 @@ class TermSum:
         if self.is_logarithm:
             return Model(cell, reference, polynomial=ratios[1 - reference] * self.signs[1 - reference])
         if any(ranges[index].rad() > _STEEP and sizes[index] > 1 for index in kept):
-            return Model(cell, reference, is_blurred=any(ratios[index][0].rad() > 1 for index in kept))
+            return Model(
+                cell, reference, is_blurred=any(ratios[index][0].rel_one_accuracy_bits() < 8 for index in kept)
+            )
         shift = arb_poly([UNIT, 1])
         total, last = arb_series([], prec=order), arb(0)
         for index in kept:
@@ -205,16 +209,15 @@ class TermSum:
             total, last = (total + near, last + far) if self.signs[index] > 0 else (total - near, last - far)
         polynomial = arb_poly(total.coeffs())
         polynomial[order] = last
-        if spread and len(kept) < len(levels):  # (e^d)' = d' e^d, and (e^d)'' = (d'' + d'²) e^d
-            slope, bend = spread[0] * radius, spread[1] * radius * radius
-            polynomial += arb_poly([1, slope, (bend + slope * slope) / 2]) * (dropped * UNIT)
-        return Model(cell, reference, polynomial=polynomial)
+        steepness = _steepness(exponents[top])
+        polynomial += arb_poly([1, steepness, steepness * steepness]) * (dropped * UNIT)
+        return Model(cell, reference, polynomial=polynomial, steepness=steepness)
 
     def tangent(self, model: Model, point: arb, depth: float) -> tuple[arb, arb]:
         """The value and slope of what the model stands for, at a point of its cell; the series' cap must be 2."""
         cell, reference = model.cell, model.reference
         x = arb_series([point, 1], prec=2)
-        least = -inf if cell.spread is None else -depth
+        least = -inf if model.steepness is None else -depth
         others = [index for index, level in enumerate(cell.levels) if level >= least and index != reference]
         base, *exponents = self.exponents(
             [reference, *others], lambda place: 0 * x if place < 0 else series_of(self.statistics[place], x)
@@ -226,10 +229,10 @@ class TermSum:
         total = 0 * x + self.signs[reference]
         for index, size in zip(others, sizes, strict=True):
             total = total + size if self.signs[index] > 0 else total - size
-        if cell.spread is None or len(others) + 1 == len(self.terms):
+        if model.steepness is None or len(others) + 1 == len(self.terms):
             return total[0], total[1]
         dropped = _dropped(len(self.terms), depth, [arb(1), *(size[0] for size in sizes)]) * UNIT
-        return total[0] + dropped, total[1] + dropped * cell.spread[0]
+        return total[0] + dropped, total[1] + dropped * model.steepness / arb((cell.high - cell.low) / 2)
 
 
 def _tier(bits: int) -> int:
@@ -243,12 +246,10 @@ def _dropped(count: int, depth: float, sizes: list[arb]) -> arb:
     return count * arb(-depth).exp() * sum(sizes) if count else arb(0)
 
 
-def _spread(ratios: list[arb_poly], radius: arb) -> tuple[arb, arb]:
-    """Any ratio of two terms is the quotient of two of these ratios."""
-    slopes = [ratio.derivative() for ratio in ratios]
-    first = max(slope(UNIT).abs_upper() for slope in slopes)
-    second = max(slope.derivative()(UNIT).abs_upper() for slope in slopes)
-    return 2 * first / radius, 2 * second / (radius * radius)
+def _steepness(exponent: arb_poly) -> arb:
+    """w >= 1 + |E'| + |E''|. If D is the difference of two exponents, (e^D)' and (e^D)''/2 are at most e^D (w₁w₂)^k."""
+    slope = exponent.derivative()
+    return 1 + slope(UNIT).abs_upper() + slope.derivative()(UNIT).abs_upper()
 
 
 @dataclass(frozen=True)
