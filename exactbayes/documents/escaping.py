@@ -6,7 +6,7 @@ import unicodedata
 from exactbayes.documents.text import printable
 from exactbayes.values.printing_names import GREEK
 
-_LONG_WORD = re.compile(r"[!-\u017f]{12}(?=\S{6})|[^\x00-\u017f](?=[^\x00-\u017f])")
+_LONG_WORD = re.compile(r"[!-~À-ſ]{12}(?=\S{6})|\S(?=[^\x00-\x7fÀ-ſ⁰-₉¹²³’”])")  # what a break may follow
 _SIGNS = dict(
     zip(
         "<>|\\{}−×·≈≤≥≠±∞→∈′",

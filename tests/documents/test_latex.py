@@ -71,7 +71,7 @@ def demanding_document():
     return Document(
         (
             Title(" ".join(NAMES)),
-            Paragraph((*(f"{name}, " for name in NAMES), formula(LONG_SUM), " and ", "W" * 150, " ", "硬貨" * 30)),
+            Paragraph((*(f"{name}, " for name in NAMES), formula(LONG_SUM), " and ", "W" * 150, " ", "硬a£" * 30)),
             *(Equation(ERROR, (Link("=", formula(expression)),)) for expression in FORMULAS),
             Equation(formula(LONG_SUM), (Link("<=", formula(DENSITY)), Link("<", formula(Integer(1)))), "so " * 60),
             Heading(("Results for ", formula(DENSITY))),
