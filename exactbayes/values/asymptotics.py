@@ -1,22 +1,21 @@
-"""Terms near an end of their interval: the sign of their sum there, and an upper bound of one of them."""
+"""Terms near an end of their interval: the sign of their sum there, from their asymptotic expansions."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
 from flint import arb, fmpq
-from sympy import Expr, S
+from sympy import Add, Expr, S
 
 from exactbayes.errors import CannotTell
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.enclosure import ball_at, enclose
-from exactbayes.values.expansions import Expander, Expansion, NotYet, constant, total
+from exactbayes.values.expansions import Expander, Expansion, NotYet, constant
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import to_flint
 from exactbayes.values.roots import binary_size, ends_of
 from exactbayes.values.scales import ONE, Monomial, Span, largest
 from exactbayes.values.taylor import TermSum
-from exactbayes.values.terms import Term
 
 NEAREST_LEVEL = 2
 _FARTHEST_LEVEL = 1 << 21  # where a point costs no more precision than its exponent: at 0 and at infinity
@@ -96,15 +95,6 @@ def sign_near(terms: TermSum, end: End, near: int, far: int | None = None) -> in
     return None
 
 
-def log_upper_bound(term: Term, end: End, level: int) -> arb:
-    """An upper bound of log |term| from a level of at least 2 to the end, at the working precision; it may be inf."""
-    expand = end.expander(level, None, _LENGTHS[1])
-    try:
-        return expand.span.upper(expand(term.exponent).balls()) + abs(enclose(term.weight)).log()
-    except NotYet:
-        return arb.pos_inf()
-
-
 def _sign(terms: TermSum, expand: Expander) -> tuple[int | None, bool]:
     """The sign if it is proved, and whether leading terms may cancel, so that longer expansions could help."""
     span = expand.span
@@ -127,13 +117,11 @@ def _sign(terms: TermSum, expand: Expander) -> tuple[int | None, bool]:
         }
 
     def outweighs(index: int, other: int) -> bool:
-        """A guess."""
+        """A guess, which only chooses the term that the others are compared with."""
         ratio = log_ratio(index, other)
-        return bool(
-            ratio[largest(ratio)].mid() > 0
-            if span.far is None
-            else span.upper(ratio) > span.upper(log_ratio(other, index))
-        )
+        if span.far is None:
+            return bool(ratio[largest(ratio)].mid() > 0)
+        return bool(span.upper(ratio) > span.upper(log_ratio(other, index)))
 
     top = 0
     for index in range(1, len(balls)):
@@ -143,16 +131,16 @@ def _sign(terms: TermSum, expand: Expander) -> tuple[int | None, bool]:
         return terms.signs[top], False
     signed = list(zip(terms.signs, ratios, strict=True))
     for side in (terms.signs[top], -terms.signs[top]):
-        most = sum(span.upper(ratio).exp() for found, ratio in signed if found != side)
+        most = sum((span.upper(ratio).exp() for found, ratio in signed if found != side), arb(0))
         allies = (ratio for found, ratio in signed if found == side)
         least = accumulate((-span.upper({key: -ball for key, ball in ally.items()})).exp() for ally in allies)
         if most.is_finite() and any(part > most for part in least):
             return side, False
     leads = [(found, largest(ratio), ratio) for found, ratio in signed]
-    limit = sum(found * ratio[ONE].exp() for found, lead, ratio in leads if lead == ONE)
+    limit = sum((found * ratio[ONE].exp() for found, lead, ratio in leads if lead == ONE), arb(0))
     if not (limit.contains(0) or any(lead != ONE and ratio[lead].contains(0) for _, lead, ratio in leads)):
         return None, False
-    return span.sign(_whole_sum(terms, top, expand).balls()), True
+    return _sign_past_cancellation(terms, top, expand), True
 
 
 def _exponent(shape: dict[int, Expr], statistics: list[Expansion]) -> Expansion:
@@ -163,9 +151,9 @@ def _exponent(shape: dict[int, Expr], statistics: list[Expansion]) -> Expansion:
     )
 
 
-def _whole_sum(terms: TermSum, top: int, expand: Expander) -> Expansion:
-    """A function with the sign of the sum, expanded with exact coefficients so that leading terms can cancel."""
-    if terms.is_logarithm:
-        return expand(terms.function)
-    ratios = [term.over(terms.terms[top]) for term in terms.terms]
-    return total([constant(ratio.weight * terms.signs[top]) * expand.exp(expand(ratio.exponent)) for ratio in ratios])
+def _sign_past_cancellation(terms: TermSum, top: int, expand: Expander) -> int | None:
+    """The whole sum is expanded with exact coefficients, so that its leading terms can cancel."""
+    if terms.is_logarithm and (found := expand.span.sign(expand(terms.function).balls())):
+        return found
+    unit = terms.terms[top].times(S(terms.signs[top]))
+    return expand.span.sign(expand(Add(*(term.over(unit).expression for term in terms.terms))).balls())

@@ -13,10 +13,10 @@ from exactbayes.values import build
 from exactbayes.values.derivatives import derivative
 from exactbayes.values.enclosure import enclose, integer_power
 from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Log, Phi, Power
+from exactbayes.values.power_series import series_of, series_precision
 from exactbayes.values.scales import LOG, ONE, Monomial, Span, largest, order_of
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
-from exactbayes.values.taylor import series_of, series_precision
 from exactbayes.values.terms import X
 
 

@@ -16,17 +16,19 @@ from exactbayes.errors import CannotTell
 from exactbayes.values.asymptotics import NEAREST_LEVEL, End, final_sign, sign_near
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.derivatives import derivative
+from exactbayes.values.newton import Newton
+from exactbayes.values.power_series import series_precision
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bit_size, to_sympy
 from exactbayes.values.roots import Root, ball_sign, binary_size, rational_if_simple, simplest_between
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
-from exactbayes.values.taylor import UNIT, Cell, Model, Newton, TermSum, series_precision
+from exactbayes.values.taylor import UNIT, Cell, Model, TermSum
 from exactbayes.values.terms import Chart, Term, Working, X
 
 _BITS, _ORDER = 96, 6  # the effort that a cell starts with
 _MOST_BITS, _MOST_ORDER = 1 << 17, 400
-_MOST_CELLS = 30_000
+_MOST_STEPS = 100_000  # a cell is one step, or more if its numbers are long
 _MOST_MULTIPLICITY = 12
 _SLIVER_BITS = 1000
 _WIDE_LEVELS = 8  # a cell that spans more levels of an end is split geometrically
@@ -61,14 +63,15 @@ class _Search:
         start, stop = self.ends[0].point(low_level), self.ends[1].point(high_level)
         yield self.ends[0].place, low_sign
         cells = [Cell(start, stop, _BITS, _ORDER, [0.0] * len(self.total.terms))]
-        for _ in range(_MOST_CELLS + 100 * len(self.total.terms)):
-            if not cells:
-                yield stop, high_sign
-                return
+        steps = 0
+        while cells:
+            steps += 1 + cells[-1].order * cells[-1].bits // 8192
+            if steps > _MOST_STEPS:
+                raise CannotTell(f"cannot separate the crossings of the densities within {_MOST_STEPS} steps")
             runs, parts = self._examine(cells.pop())
             yield from runs
             cells.extend(reversed(parts))
-        raise CannotTell(f"cannot separate the crossings of the densities within {_MOST_CELLS} steps")
+        yield stop, high_sign
 
     def _examine(self, cell: Cell) -> tuple[list[Run], list[Cell]]:
         """The runs of a cell, or else the cells to examine in its place."""
@@ -97,11 +100,13 @@ class _Search:
             return runs, []
         if self._is_sliver(cell, extent):
             return [(cell.low, None)], []
+        # What to spend more on is only a guess: precision, order, or cells.
         size = sum(abs(polynomial[degree].mid()) for degree in range(cell.order))
         if not 64 * (polynomial[0].rad() + polynomial[1].rad()) < size and polynomial[0].rad() < 1 + size:
             return [], [_more_precise(cell)]
         remainder = polynomial[cell.order].abs_upper()
-        if 16 * size < remainder < arb(2) ** -cell.order and 2 * cell.order <= _MOST_ORDER:  # the terms nearly cancel
+        converging = arb(2) ** -cell.order * (model.steepness if self.total.is_logarithm else 1)
+        if 16 * size < remainder < converging and 2 * cell.order <= _MOST_ORDER:  # the terms nearly cancel
             return [], [replace(cell, order=2 * cell.order)]
         return [], _halves(_more_precise(cell) if polynomial[0].rad() >= 1 + size else cell, _middle(cell))
 
@@ -177,9 +182,9 @@ class _Search:
 
 def _narrowed(polynomial: arb_poly, slopes: arb_poly) -> arb:
     """Where in [-1, 1] the root of a monotonic model is, after a few interval Newton steps on the model."""
-    place = whole = UNIT
+    place = UNIT
     for _ in range(4):
-        step = polynomial(place.mid()) / slopes(place).intersection(slopes(whole))
+        step = polynomial(place.mid()) / slopes(place).intersection(slopes(UNIT))
         place = (place.mid() - step).intersection(place) if step.is_finite() else place
     return place
 

@@ -110,7 +110,7 @@ def _by_secants(body: Callable[[arb], arb], low: fmpq, high: fmpq) -> arb:
 
     Each step tries to gain `gain` bits, which doubles on success and halves on failure.
     """
-    wanted, guard, gain = ctx.prec, _GUARD_BITS, 2
+    wanted, guard = ctx.prec, _GUARD_BITS
     floor = binary_size(high - low) - wanted  # a bracket that holds zero has no relative width
 
     def probe(point: fmpq, bits: int) -> _Probe:
@@ -123,7 +123,8 @@ def _by_secants(body: Callable[[arb], arb], low: fmpq, high: fmpq) -> arb:
 
     if low == high or accuracy(low, high) >= wanted:
         return arb(low).union(arb(high))
-    left, right, left_sign = _oriented(probe, low, high, max(accuracy(low, high), 0) + 2 * guard)
+    gain = max(accuracy(low, high) - 16, 2)
+    left, right, left_sign = _oriented(probe, low, high, min(2 * gain, wanted) + 2 * guard)
     for _ in range(_STEPS + wanted // 8):
         width = right.point - left.point
         missing = wanted - accuracy(left.point, right.point)
@@ -160,7 +161,7 @@ def _oriented(probe: Callable[[fmpq, int], _Probe], low: fmpq, high: fmpq, bits:
             return left, right, left_sign
         margin = (high - low) / (4 << (1 << attempt))
         left, right = probe(low + margin, bits), probe(high - margin, bits)
-        if (left_sign := ball_sign(left.value)) and ball_sign(right.value) == -left_sign:
+        if (left_sign := ball_sign(left.value) or 0) and ball_sign(right.value) == -left_sign:
             return left, right, left_sign
         bits += 16 << attempt
     raise CannotTell("cannot tell the sign of an equation on either side of its root")

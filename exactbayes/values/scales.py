@@ -51,7 +51,7 @@ def _product(one: Monomial, other: Monomial) -> Monomial:
 
 @lru_cache(maxsize=4096)
 def _quotient(one: Monomial, other: Monomial) -> Monomial:
-    return one * other**S.NegativeOne
+    return _product(one, other**S.NegativeOne)
 
 
 @lru_cache(maxsize=4096)

@@ -1,92 +1,29 @@
-"""Taylor models of a sum of terms on a cell of the line, and Newton's method for a root that a cell isolates.
+"""Taylor models of a sum of terms on a cell of the line.
 
 A model of f on middle ± radius is a polynomial in t, where x = middle + radius * t. Its coefficient number `order`
 holds that Taylor coefficient anywhere in the cell, and the others hold those at the middle. By Taylor's theorem, each
 derivative of the model at t then holds the same derivative of f.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import inf
 from typing import Any
 
 from flint import arb, arb_poly, arb_series, ctx, fmpq
-from sympy import Add, Expr, Mul
+from sympy import Add, Expr
 
 from exactbayes.values.build import log
 from exactbayes.values.enclosure import enclose
-from exactbayes.values.functions import Exp, Log
+from exactbayes.values.power_series import series_of, series_precision
 from exactbayes.values.precision import working_precision
-from exactbayes.values.roots import ball_sign, binary_size
 from exactbayes.values.signs import sign
-from exactbayes.values.terms import Term, X
+from exactbayes.values.terms import Term
 
 UNIT = arb(0, 1)  # the range of t
 _STEEP = 12  # an exponent that varies by more has no useful model of its exponential
-_SMALL = 12  # a term whose log is less far below the largest is never dropped
-_NEWTON_GUARD_BITS = 24
-
-
-@contextmanager
-def series_precision(bits: int, length: int) -> Iterator[None]:
-    """`working_precision`, and flint's global cap on the length of a power series."""
-    with working_precision(bits):
-        outer_length, ctx.cap = ctx.cap, length
-        try:
-            yield
-        finally:
-            ctx.cap = outer_length
-
-
-def series_of(expression: Expr, x: arb_series) -> arb_series:
-    """The power series of a function of X; nan where the balls of x do not show it to be analytic."""
-    if expression == X:
-        return x
-    try:
-        return _log_of_sum(expression.args[0], x) if isinstance(expression, Log) else enclose(expression, {X: x})
-    except (ValueError, ZeroDivisionError):  # flint refuses to divide by a series that may start with zero
-        return arb_series([arb.nan()] * x.prec, prec=x.prec)
-
-
-def _log_of_sum(argument: Expr, x: arb_series) -> arb_series:
-    """The largest exponential is taken out first, since the ball of a steep exponential holds zero."""
-    if not argument.has(Exp):
-        return _centred(argument, x).log()
-    factors, exponents = [], []
-    for part in Add.make_args(argument):
-        factors.append([enclose(factor, {X: x}) for factor in Mul.make_args(part) if not isinstance(factor, Exp)])
-        found = (enclose(factor.args[0], {X: x}) for factor in Mul.make_args(part) if isinstance(factor, Exp))
-        exponents.append(sum(found, 0 * x))
-    largest = max(exponents, key=lambda exponent: exponent[0].mid())
-    total = 0 * x
-    for others, exponent in zip(factors, exponents, strict=True):
-        product = 1 if exponent is largest else (exponent - largest).exp()
-        for other in others:
-            product = product * other
-        total += product
-    return largest + total.log()
-
-
-def _centred(expression: Expr, x: arb_series) -> arb_series:
-    """A polynomial is first moved to the middle of the ball, so that its terms cancel there and not across it."""
-    if x[0].is_exact() or (degree := _degree(expression)) is None or degree < 2:
-        return enclose(expression, {X: x})
-    with series_precision(ctx.prec, degree + 1):
-        moved = arb_poly(enclose(expression, {X: arb_series([x[0].mid(), 1], prec=degree + 1)}).coeffs())
-    return arb_series(moved(arb_poly([arb(0, x[0].rad()), x[1]])), prec=x.prec)
-
-
-def _degree(expression: Expr) -> int | None:
-    """A bound on the degree, if the expression is a polynomial in X."""
-    if expression.is_Add or expression.is_Mul:
-        degrees = [_degree(part) for part in expression.args]
-        return None if None in degrees else (sum if expression.is_Mul else max)([0, *filter(None, degrees)])
-    if expression.is_Pow and expression.exp.is_Integer and expression.exp.p > 0:
-        degree = _degree(expression.base)
-        return degree and degree * expression.exp.p
-    return 1 if expression == X else None if expression.free_symbols else 0
+_SMALL = 12  # a term is never dropped unless it is below e^-12 times the largest
 
 
 @dataclass(frozen=True)
@@ -110,7 +47,7 @@ class Model:
     reference: int
     sign: int | None = None  # if one term outweighs all that oppose it
     polynomial: arb_poly | None = None  # None if the cell is too wide. If terms were dropped, two derivatives hold
-    steepness: arb | None = None  # of the reference, if terms may be dropped
+    steepness: arb | int = 1  # of the reference
     is_blurred: bool = False  # the precision is too low to compare the terms even at the middle
 
 
@@ -195,8 +132,9 @@ class TermSum:
         opposed = sum((size for index, size in sizes.items() if self.signs[index] != self.signs[reference]), dropped)
         if opposed < 1:
             return Model(cell, reference, self.signs[reference])
+        steepness = _steepness(exponents[top])
         if self.is_logarithm:
-            return Model(cell, reference, polynomial=ratios[1 - reference] * self.signs[1 - reference])
+            return Model(cell, reference, None, ratios[1 - reference] * self.signs[1 - reference], steepness)
         if any(ranges[index].rad() > _STEEP and sizes[index] > 1 for index in kept):
             return Model(
                 cell, reference, is_blurred=any(ratios[index][0].rel_one_accuracy_bits() < 8 for index in kept)
@@ -209,7 +147,6 @@ class TermSum:
             total, last = (total + near, last + far) if self.signs[index] > 0 else (total - near, last - far)
         polynomial = arb_poly(total.coeffs())
         polynomial[order] = last
-        steepness = _steepness(exponents[top])
         polynomial += arb_poly([1, steepness, steepness * steepness]) * (dropped * UNIT)
         return Model(cell, reference, polynomial=polynomial, steepness=steepness)
 
@@ -217,7 +154,7 @@ class TermSum:
         """The value and slope of what the model stands for, at a point of its cell; the series' cap must be 2."""
         cell, reference = model.cell, model.reference
         x = arb_series([point, 1], prec=2)
-        least = -inf if model.steepness is None else -depth
+        least = -inf if self.is_logarithm else -depth
         others = [index for index, level in enumerate(cell.levels) if level >= least and index != reference]
         base, *exponents = self.exponents(
             [reference, *others], lambda place: 0 * x if place < 0 else series_of(self.statistics[place], x)
@@ -229,7 +166,7 @@ class TermSum:
         total = 0 * x + self.signs[reference]
         for index, size in zip(others, sizes, strict=True):
             total = total + size if self.signs[index] > 0 else total - size
-        if model.steepness is None or len(others) + 1 == len(self.terms):
+        if len(others) + 1 == len(self.terms):
             return total[0], total[1]
         dropped = _dropped(len(self.terms), depth, [arb(1), *(size[0] for size in sizes)]) * UNIT
         return total[0] + dropped, total[1] + dropped * model.steepness / arb((cell.high - cell.low) / 2)
@@ -247,51 +184,6 @@ def _dropped(count: int, depth: float, sizes: list[arb]) -> arb:
 
 
 def _steepness(exponent: arb_poly) -> arb:
-    """w >= 1 + |E'| + |E''|. If D is the difference of two exponents, (e^D)' and (e^D)''/2 are at most e^D (w₁w₂)^k."""
+    """w >= 1 + |E'| + |E''|. For D = E₁ - E₂, |(e^D)'| <= e^D w₁w₂ and |(e^D)''| <= 2 e^D (w₁w₂)²."""
     slope = exponent.derivative()
     return 1 + slope(UNIT).abs_upper() + slope.derivative()(UNIT).abs_upper()
-
-
-@dataclass(frozen=True)
-class Newton:
-    """Interval Newton steps for the one root in a model's cell, on which the modelled function is monotonic."""
-
-    total: TermSum
-    model: Model
-    slope: arb  # holds the first derivative anywhere in the cell
-    bend: arb  # and the second
-
-    def __call__(self, ball: arb) -> arb:
-        """A ball as narrow as the working precision, from one that holds the root."""
-        cell = self.model.cell
-        scale = binary_size(cell.high - cell.low)
-        wanted, guard = ctx.prec, cell.bits - 48
-        low, high = (arb((end.p, 1 - end.q.bit_length())) for end in (cell.low, cell.high))  # exactly
-        for _ in range(cell.bits + 200):
-            # All accuracies are in bits below the width of the cell.
-            goal = scale + wanted - (min(scale, 0) - wanted if ball.contains(0) else _exponent(ball.abs_lower()))
-            reached = scale - _exponent(ball.rad()) if not ball.is_exact() else goal
-            if reached >= goal or guard > 8 * (wanted + cell.bits):
-                break
-            while goal > 2 * max(reached, _NEWTON_GUARD_BITS):  # so that only the last step is at full precision
-                goal = (goal + _NEWTON_GUARD_BITS) // 2
-            with series_precision(goal + guard, 2):
-                point = min(max(ball.mid(), low), high)
-                value, slope = self.total.tangent(self.model, point, (goal + guard) * 2 // 3 - 16)
-                if not (value.is_finite() and slope.is_finite()):
-                    guard *= 2
-                    continue
-                # f(root) - f(point) = (f'(point) + f''(ξ) δ / 2) δ, where δ = root - point
-                slope = (slope + self.bend * (ball - point) / 2).intersection(self.slope)
-                step = value / slope
-                if not ball_sign(slope) or value.rad() > abs(slope.mid()) * arb(2) ** (scale - goal - 2):
-                    guard += guard // 2
-                if step.is_finite():
-                    ball = (point - step).intersection(ball)
-        return ball
-
-
-def _exponent(number: arb) -> int:
-    """The least e with |number| < 2^e, for an exact number that is not zero."""
-    mantissa, exponent = number.man_exp()
-    return int(exponent + mantissa.bit_length())

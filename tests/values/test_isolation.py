@@ -141,7 +141,12 @@ def test_leading_terms_that_cancel_at_an_end():  # e^x - 1 - x - x²
     ("terms", "low", "function", "starts"),
     [
         ([term(1, (X, -1), (exp(-X), -1)), term(-TENTH)], -oo, lambda x: x + mp.exp(-x) - mp.log(10), [-1.3, 2.2]),
-        ([term(3, (log(phi(X)), 1)), term(-1, (X**2, -1))], -oo, lambda x: 3 * mp.ncdf(x) - mp.exp(-x * x), None),
+        (
+            [term(2, (log(phi(X)), 1)), term(-3, (X**2, -1))],
+            -oo,
+            lambda x: 2 * mp.ncdf(x) - mp.exp(-x * x) * 3,
+            [-2.1, 0.6],
+        ),
         (
             [term(1, (log(log(X)), -2)), term(-5, (log(X), -1))],
             exp(S.One),
@@ -157,7 +162,7 @@ def test_leading_terms_that_cancel_at_an_end():  # e^x - 1 - x - x²
     ],
 )
 def test_other_statistics(terms, low, function, starts):
-    assert_points(chart(terms, low), [mp.findroot(function, start) for start in starts or []])
+    assert_points(chart(terms, low), [mp.findroot(function, start) for start in starts])
 
 
 def test_a_sum_that_is_zero_in_disguise_is_declined():

@@ -43,7 +43,7 @@ def test_ten_thousand_digits_take_few_evaluations(monkeypatch):
     digits = to_decimal(root_between(exp(T) - 3, T, S(0), S(2)), 10_000)[0]
     assert len(calls) < 60
     with mp.workdps(10_050):
-        assert abs(mp.mpf(digits[:4000]) - mp.log(3)) < mp.mpf(10) ** -3990
+        assert digits == mp.nstr(mp.log(3), 10_000, strip_zeros=False)
 
 
 @pytest.mark.parametrize("root", [S.Zero, S.Half, Rational(-22, 7)])
