@@ -29,7 +29,16 @@ def answer_members(answer: Answer, detail: Detail) -> dict[str, Any]:
     if hasattr(answer.result, "regions"):
         counts = answer.problem.kind is Kind.COUNTS
         members["regions"] = [_region_object(region, detail, counts) for region in answer.result.regions]
+    if equations := getattr(answer.result, "equations", None):
+        members["equations"] = [_equation_object(equation, detail) for equation in equations]
     return members
+
+
+def _equation_object(equation: Any, detail: Detail) -> dict[str, Any]:
+    sides = {"left": value_object(equation.left, detail), "right": value_object(equation.right, detail)}
+    return {"between": equation.between, **sides} | (
+        {"when": conditions_text([equation.condition])} if equation.condition else {}
+    )
 
 
 def value_object(value: Value, detail: Detail) -> dict[str, str | None]:
@@ -55,6 +64,8 @@ def _region_object(region: Any, detail: Detail, counts: bool) -> dict[str, Any]:
             found[key] = to_portable(end.expression) if end.is_symbolic else region_end(end, detail, counts).text
     if region.outcomes is not None:
         found["outcomes"] = list(map(observation_text, region.outcomes))
+    if region.inequalities is not None:
+        found["where"] = list(map(to_portable, region.inequalities))
     if region.chances is not None:
         found["chances"] = [value_cell(chance, detail).text for chance in region.chances]
     if region.condition:

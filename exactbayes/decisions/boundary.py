@@ -13,7 +13,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule, advantage
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.values.assumptions import Assumptions
+from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.cases import Case
 from exactbayes.values.charts import by_sign, line_chart
 from exactbayes.values.conditions import Condition
@@ -28,7 +28,8 @@ from exactbayes.values.value import Value
 
 @dataclass(frozen=True)
 class DecisionRegion:
-    """Where the actions in `decide` are best: from `low` to `high`, both included for counts, or at the `outcomes`.
+    """Where the actions in `decide` are best: from `low` to `high`, both included for counts, or at the `outcomes`,
+    or where the `inequalities` in x1, x2, ... hold.
 
     In a symbolic problem it is a region where `condition` holds. `chances` are those of a randomised decision.
     """
@@ -39,21 +40,39 @@ class DecisionRegion:
     outcomes: tuple[Any, ...] | None = None
     condition: Condition = ()
     chances: tuple[Value, ...] | None = None
+    inequalities: Condition | None = None
+
+
+@dataclass(frozen=True)
+class BoundaryEquation:
+    """left = right on the boundary between two decisions, where `condition` holds of the symbols."""
+
+    between: tuple[str, str]
+    left: Value
+    right: Value
+    condition: Condition = ()
 
 
 @dataclass(frozen=True)
 class Boundary:
     """`boundaries` ascend. Where symbols leave the order of several classes open, there are no regions, and
-    `pairwise[i][j]` holds the crossings of classes i < j instead."""
+    `pairwise[i][j]` holds the crossings of classes i < j instead.
+
+    For several features, `discriminants` are ln(prior * likelihood), and `equations` the boundaries of normals.
+    """
 
     boundaries: tuple[Value, ...]
     regions: tuple[DecisionRegion, ...]
     pairwise: tuple[tuple[tuple[Value, ...], ...], ...] = ()
+    discriminants: tuple[Value, ...] = ()
+    equations: tuple[BoundaryEquation, ...] = ()
 
 
 def boundary(problem: Problem, *, between: str | Iterable[str | int] | None = None) -> Boundary:
     """The regions of the least error or, given a loss, of the least risk. `between` compares just two classes."""
     gains, actions = risk_gains(problem), range(len(problem.actions))
+    if problem.kind is Kind.SEVERAL:
+        return _several_features(problem, gains, actions if between is None else sorted(problem.pair(between)))
     if between is not None:
         return _boundary(problem, gains, sorted(problem.pair(between)), is_pair=True)
     try:
@@ -84,6 +103,29 @@ def _boundary(problem: Problem, gains: Gains, actions: Sequence[int], is_pair: b
     return Boundary(points, decision_regions(problem, rules, [problem.actions[action] for action in actions]))
 
 
+def _several_features(problem: Problem, gains: Gains, actions: Sequence[int]) -> Boundary:
+    """The discriminants always exist; the regions, only where there is a rule."""
+    from exactbayes.decisions.discriminants import discriminants, pairwise_surfaces, surfaces_of
+
+    names = [problem.actions[action] for action in actions]
+    regions: tuple[DecisionRegion, ...] = ()
+    try:
+        rules = cases_of(problem, lambda: best_rule(problem, [gains[action] for action in actions]))
+        regions = decision_regions(problem, rules, names)
+        surfaces = [(case.condition, surface) for case in rules for surface in surfaces_of(case.result)]
+    except CannotTell:
+        with assuming(problem.assumptions):
+            surfaces = [((), surface) for surface in pairwise_surfaces(problem)] if len(names) > 2 else []
+    equations = []
+    for condition, surface in surfaces:
+        with assuming(problem.assumptions.given(condition)):
+            equation = surface.equation
+        first, second = (" or ".join(names[action] for action in side) for side in surface.between)
+        equations.append(BoundaryEquation((first, second), Value(equation.left), Value(equation.right), condition))
+    with assuming(problem.assumptions):
+        return Boundary((), regions, (), tuple(map(Value, discriminants(problem))), tuple(equations))
+
+
 def decision_regions(
     problem: Problem, rules: Sequence[Case[Rule]], names: Sequence[str], assumptions: Assumptions | None = None
 ) -> tuple[DecisionRegion, ...]:
@@ -98,7 +140,15 @@ def decision_regions(
             values = values_of([Case((), parts, case.substitution)], known)
             members = outcomes.members if isinstance(outcomes, Listed) else None
             decide = tuple(names[action] for action in region.actions)
-            found.append(DecisionRegion(decide, outcomes=members, condition=case.condition, **values))
+            found.append(
+                DecisionRegion(
+                    decide,
+                    outcomes=members,
+                    condition=case.condition,
+                    inequalities=getattr(outcomes, "inequalities", None),
+                    **values,
+                )
+            )
     return tuple(found)
 
 

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sympy import Symbol
+
 from exactbayes.errors import InputError
 from exactbayes.expressions.meaning import to_conditions
+from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.reading import parse
-from exactbayes.values.conditions import Condition
+from exactbayes.values.conditions import Condition, Relation
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,16 @@ class Clause:
 
     conditions: tuple[Condition, ...]
     action: str
+
+    @property
+    def relations(self) -> list[Relation]:
+        return [relation for condition in self.conditions for relation in condition]
+
+
+def feature_number(symbol: Symbol) -> int | None:
+    """2 for x2 or x_2."""
+    found = re.fullmatch(r"x(\d{1,6})", symbol_key(symbol.name))
+    return int(found[1]) if found else None
 
 
 def read_clauses(given: str | Iterable[str]) -> tuple[Clause, ...]:

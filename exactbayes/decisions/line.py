@@ -34,7 +34,7 @@ def _envelope_rule(
     densities: Sequence[Sequence[Piece]], gains: Gains, chart: Callable[[Iterable[Term], Expr, Expr], Chart]
 ) -> Rule:
     """Merge the envelopes of halves of the actions, which takes O(k log k) comparisons where they cross k times."""
-    support = weighted_sum((S.One, [Piece(p.low, p.high, ()) for p in pieces]) for pieces in densities)
+    support = support_of(densities)
     start, stop = support[0].low, support[-1].high
     comparisons = {}
 
@@ -57,6 +57,10 @@ def _envelope_rule(
         return joined(merged)
 
     return Rule(regions_of(envelope(0, len(gains)), support), len(gains), comparisons)
+
+
+def support_of(densities: Iterable[Iterable[Piece]]) -> tuple[Piece, ...]:
+    return weighted_sum((S.One, [Piece(piece.low, piece.high, ()) for piece in pieces]) for pieces in densities)
 
 
 def regions_of(actions: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
@@ -132,10 +136,19 @@ def _symbolic_counts(densities: Sequence[Sequence[Piece]], gains: Gains) -> Rule
         lines.append([Piece(S.NegativeInfinity, S.Infinity, (term.over(shared),))])
     real = _envelope_rule(lines, gains, line_chart)
     thresholds = tuple(region.outcomes.low for region in real.regions[1:])  # type: ignore[attr-defined]
-    cuts = [first.low]
+    runs = [(first.low, real.regions[0].actions)]
     for left, right, threshold in zip(real.regions, real.regions[1:], thresholds, strict=False):
-        cut = floor(threshold) + 1 if left.actions < right.actions else ceiling(threshold)  # a tie goes to the first
-        cuts.append(minimum(first.high, maximum(first.low, cut)))
-    runs = zip(cuts, [*cuts[1:], first.high], real.regions, strict=True)
-    regions = tuple(Region(Interval(low, high), region.actions) for low, high, region in runs)
-    return Rule(regions, len(gains), real.comparisons, thresholds)
+        # An outcome on the threshold goes to the first of the two.
+        runs.append((floor(threshold) + 1 if left.actions < right.actions else ceiling(threshold), right.actions))
+    return Rule(count_regions(runs, [first]), len(gains), real.comparisons, thresholds)
+
+
+def count_regions(runs: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
+    """Regions from runs whose whole starts may lie outside the support. Symbolic runs may turn out to be empty."""
+    start, stop = support[0].low, support[-1].high
+    cuts = [start, *(minimum(stop, maximum(start, cut)) for cut, _ in runs[1:]), stop]
+    steps = joined([(low, run[1]) for low, high, run in zip(cuts, cuts[1:], runs, strict=False) if low != high])
+    if not any(cut.free_symbols for cut in cuts):
+        return regions_of(steps, support)
+    ends = [*(low for low, _ in steps[1:]), stop]
+    return tuple(Region(Interval(low, high), actions) for (low, actions), high in zip(steps, ends, strict=True))

@@ -32,6 +32,10 @@ def read_observation(problem: Problem, at: Any) -> Observation:
         if names and not any(letter.isdigit() for letter in at):
             raise InputError(f"'{at}' is not an outcome; the outcomes are {', '.join(names)}")
     items = as_items(at) if isinstance(at, str) or hasattr(at, "__iter__") else [at]
+    if problem.kind is Kind.SEVERAL:
+        if len(items) != (dimension := problem.likelihoods[0].dimension):
+            raise InputError(f"the problem has {dimension} features, but the observation has {len(items)} values")
+        return tuple(as_parameter(problem.read(item)) for item in items)
     if len(items) != 1:
         raise InputError(f"the problem has one feature, but {len(items)} values were observed; write 0.5 with a point")
     return as_parameter(problem.read(items[0]))

@@ -8,9 +8,9 @@ from sympy import Add, Expr
 from exactbayes.decisions.line import line_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Listed, Region, Rule
-from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
+from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
 from exactbayes.errors import InputError, NoClosedForm
-from exactbayes.values.signs import compare
+from exactbayes.values.ordering import largest
 
 
 def error_gains(problem: Problem) -> Gains:
@@ -30,16 +30,6 @@ def risk_gains(problem: Problem) -> Gains:
 
 def score(weights: Mapping[int, Expr], likelihoods: Sequence[Expr]) -> Expr:
     return Add(*(weight * likelihoods[place] for place, weight in weights.items()))
-
-
-def largest(scores: Sequence[Expr]) -> tuple[int, ...]:
-    """The places of all that tie for the largest."""
-    best = [0]
-    for place in range(1, len(scores)):
-        order = compare(scores[place], scores[best[0]])
-        if order >= 0:
-            best = [place] if order else [*best, place]
-    return tuple(best)
 
 
 def best_rule(problem: Problem, gains: Gains) -> Rule:
@@ -64,7 +54,16 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
         except NoClosedForm:
             if not has_few_outcomes(problem):
                 raise
+    if are_normals(problem.likelihoods):
+        from exactbayes.decisions.features import normal_rule
+
+        return normal_rule(cast(Any, problem.likelihoods), gains)
     return _table_rule(problem, gains)
+
+
+def are_normals(likelihoods: Sequence[Distribution]) -> bool:
+    """Whether they are all multivariate normals; asked without importing that family."""
+    return all(hasattr(likelihood, "log_density") for likelihood in likelihoods)
 
 
 def has_few_outcomes(problem: Problem, most: int = 12) -> bool:

@@ -9,12 +9,13 @@ from sympy import Add, Expr, S
 from exactbayes.decisions.answers import cases_of, values_of
 from exactbayes.decisions.error import least_remainder
 from exactbayes.decisions.observations import Observation, assumptions_at, observation_text, read_observation
-from exactbayes.decisions.partition import error_gains, largest, risk_gains, score
+from exactbayes.decisions.partition import error_gains, risk_gains, score
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
 from exactbayes.values.build import log
+from exactbayes.values.ordering import largest
 from exactbayes.values.signs import known_sign
 from exactbayes.values.value import Value
 

@@ -91,6 +91,9 @@ class Problem:
                     likelihood.validate()
                 except InputError as error:
                     raise InputError(f"{name}: {error}") from None
+        for clause in self.rule:
+            if clause.action not in self.actions:
+                raise InputError(f"the rule's action '{clause.action}' is not one of {', '.join(self.actions)}")
         self.found_rules: dict[Any, Any] = {}  # the rules that have been found, for a problem in numbers
 
     def _requirements(self, stated: Statement) -> Iterator[tuple[str, Requirement]]:

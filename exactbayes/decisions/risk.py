@@ -1,6 +1,6 @@
 """What a rule costs, and how often it takes each action for each class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sympy import Expr, S
@@ -10,7 +10,7 @@ from exactbayes.decisions.error import least_loss, mean_loss
 from exactbayes.decisions.partition import best_rule, risk_gains
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Rule
-from exactbayes.errors import NoClosedForm
+from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.values.value import Value
 
 
@@ -24,15 +24,25 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Risk:
-    """`rule_error` is the probability of naming a wrong class, and `reject_rate` that of naming none."""
+    """`rule_error` is the probability of naming a wrong class, and `reject_rate` that of naming none.
+
+    For the user's own rule, `bayes_risk` is the least risk of any rule, and `excess_risk` the difference.
+    """
 
     risk: Value
     rule_error: Value | None = None
     reject_rate: Value | None = None
+    bayes_risk: Value | None = None
+    excess_risk: Value | None = None
 
 
 def judged_rule(problem: Problem) -> Rule:
-    return best_rule(problem, risk_gains(problem))
+    """The user's own rule if there is one, and otherwise the rule of least risk."""
+    if not problem.rule:
+        return best_rule(problem, risk_gains(problem))
+    from exactbayes.decisions.own_rule import own_rule
+
+    return own_rule(problem)
 
 
 def _indicator(truth: bool) -> Expr:
@@ -44,7 +54,7 @@ def _is_wrong(problem: Problem, action: int, true_class: int) -> Expr:
 
 
 def confusion(problem: Problem) -> Confusion:
-    """The confusion matrix of the rule of least risk, and each class's probability of being taken for another."""
+    """For the user's rule or the best one: the confusion matrix, and how often each class is taken for another."""
 
     def compute() -> dict[str, Any]:
         rule, classes = judged_rule(problem), list(enumerate(problem.likelihoods))
@@ -66,7 +76,7 @@ def confusion(problem: Problem) -> Confusion:
 
 
 def risk(problem: Problem) -> Risk:
-    """The mean loss of the rule of least risk. Without a loss it is the Bayes error."""
+    """The mean loss of the user's rule or of the best one. Without a loss, each wrong decision costs 1."""
 
     def compute() -> dict[str, Any]:
         rule = judged_rule(problem)
@@ -76,7 +86,14 @@ def risk(problem: Problem) -> Risk:
             "reject_rate": mean_loss(problem, rule, lambda action, _: _indicator(action >= len(problem.names))),
         }
 
+    if not problem.rule:
+        try:
+            return Risk(**answered(problem, compute))
+        except NoClosedForm:
+            return Risk(least_loss(problem, risk_gains(problem), problem.loss_of))
+    own = Risk(**answered(problem, compute))
     try:
-        return Risk(**answered(problem, compute))
-    except NoClosedForm:
-        return Risk(least_loss(problem, risk_gains(problem), problem.loss_of))
+        least = least_loss(problem, risk_gains(problem), problem.loss_of)
+    except CannotTell:  # the user's rule may be within reach where the best one is not
+        return own
+    return replace(own, bayes_risk=least, excess_risk=Value(own.risk.expression - least.expression))

@@ -8,8 +8,8 @@ from typing import Any
 from sympy import Basic, Expr, Symbol
 
 from exactbayes import limits
-from exactbayes.decisions.clauses import Clause, read_clauses
-from exactbayes.distributions.base import Distribution
+from exactbayes.decisions.clauses import Clause, feature_number, read_clauses
+from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.errors import InputError, LimitError
@@ -85,14 +85,22 @@ class Statement:
             yield from likelihood.parameters()
         yield from (entry for row in self.loss or () for entry in row)
         yield from () if self.reject is None else (self.reject,)
-        yield from (relation for clause in self.rule for condition in clause.conditions for relation in condition)
+        yield from (relation for clause in self.rule for relation in clause.relations)
         yield from self.assume
 
     @cached_property
     def symbols(self) -> tuple[Symbol, ...]:
         """In the order of their first use. The observation is not among them."""
         ordered = (symbol for part in self.expressions() for symbol in sorted(part.free_symbols, key=str))
-        return tuple(symbol for symbol in dict.fromkeys(ordered) if symbol != X)
+        return tuple(symbol for symbol in dict.fromkeys(ordered) if not self._names_an_outcome(symbol))
+
+    def _names_an_outcome(self, symbol: Symbol) -> bool:
+        """Whether it is x or, in the rule, a feature or the name of an outcome."""
+        if symbol == X or not self.rule or any(symbol in likelihood.symbols for likelihood in self.likelihoods):
+            return bool(symbol == X)
+        if self.likelihoods[0].kind is Kind.SEVERAL and feature_number(symbol) is not None:
+            return True
+        return any(symbol.name in likelihood.labels() for likelihood in self.likelihoods)
 
     def symbol(self, name: str | Symbol) -> Symbol:
         """The statement's own spelling of a name, if it has one."""

@@ -11,6 +11,7 @@ from sympy import Expr, S
 from exactbayes import limits
 from exactbayes.distributions.parameters import Requirement, as_parameter
 from exactbayes.errors import InputError, LimitError
+from exactbayes.values.build import log
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.ordering import is_less, ranked
 from exactbayes.values.piecewise import Piece as Piece
@@ -63,6 +64,15 @@ class Distribution:
         """The density or probability of an observation, which is 0 outside the support."""
         raise NotImplementedError
 
+    @property
+    def dimension(self) -> int:
+        """The number of features."""
+        return 1
+
+    def log_likelihood(self, variables: tuple[Expr, ...]) -> Expr:
+        """For several features, as a formula in them."""
+        return log(self.likelihood(variables))
+
     def outcomes(self) -> Sequence[Any] | None:
         """All observations that may occur, if they are finitely many."""
         return None
@@ -86,17 +96,23 @@ class Distribution:
     def substituted(self, values: Mapping[Expr, Expr]) -> Self:
         return self.mapped(lambda part: as_parameter(substitute(part, values)) if part.free_symbols else part)
 
-    def parameters(self) -> Iterator[Expr]:
-        """Every expression among the fields, however deep."""
+    def _leaves(self) -> Iterator[Any]:
         parts = [getattr(self, parameter.name) for parameter in reversed(fields(self))]
         while parts:
-            part = parts.pop()
-            if isinstance(part, Distribution):
-                yield from part.parameters()
-            elif isinstance(part, tuple):
+            if isinstance(part := parts.pop(), tuple):
                 parts.extend(reversed(part))
-            elif isinstance(part, Expr):
+            else:
                 yield part
+
+    def parameters(self) -> Iterator[Expr]:
+        """Every expression among the fields, however deep."""
+        for part in self._leaves():
+            yield from part.parameters() if isinstance(part, Distribution) else [part] * isinstance(part, Expr)
+
+    def labels(self) -> Iterator[str]:
+        """The outcomes that are names."""
+        for part in self._leaves():
+            yield from part.labels() if isinstance(part, Distribution) else [part] * isinstance(part, str)
 
     def __mul__(self, weight: Any) -> "Mixture":
         """`0.6 * A + 0.4 * B` is a mixture."""
@@ -184,6 +200,12 @@ def common_kind(distributions: Mapping[str, Distribution]) -> Kind:
         raise InputError(
             f"{name} has {kind.value} but {other_name} has {other_kind.value}; they must describe the same observation"
         )
+    if Kind.SEVERAL in names:
+        first = names[Kind.SEVERAL]
+        for name, other in distributions.items():
+            if other.dimension != distributions[first].dimension:
+                sizes = f"{first} has {distributions[first].dimension} features but {name} has {other.dimension}"
+                raise InputError(f"{sizes}; their dimensions must be the same")
     return next(iter(names))
 
 

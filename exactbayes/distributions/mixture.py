@@ -42,6 +42,10 @@ class Mixture(OneFeature):
         return common_kind({f"part {place} of a mixture": part for place, part in enumerate(self.components, 1)})
 
     @property
+    def dimension(self) -> int:
+        return int(self.components[0].dimension)
+
+    @property
     def parts(self) -> list[tuple[Expr, Any]]:
         return [(weight, part) for weight, part in zip(self.weights, self.components, strict=True) if weight != 0]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from sympy import Expr, S
 
@@ -27,7 +27,7 @@ class MultivariateNormal(Distribution):
     mean: tuple[Expr, ...]
     covariance: tuple[tuple[Expr, ...], ...]
 
-    kind: ClassVar[Kind] = Kind.SEVERAL
+    kind = Kind.SEVERAL
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """What is cached holds flint's matrices, which do not pickle."""
@@ -108,6 +108,9 @@ class MultivariateNormal(Distribution):
     @property
     def log_density(self) -> Quadratic:
         return self.gaussian.log_density
+
+    def log_likelihood(self, variables: tuple[Expr, ...]) -> Expr:
+        return self.log_density.expression(variables)
 
     def likelihood(self, observation: tuple[Expr, ...]) -> Expr:
         self._check_dimension("observation", len(observation))

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from flint import fmpz
-from sympy import Expr, Integer
+from sympy import Add, Expr, Integer
 
 from exactbayes.documents.blocks import Equation, Link, Math, Prose, formula
+from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.build import power
 from exactbayes.values.conditions import Cases, Condition
 from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_text
@@ -62,6 +63,18 @@ def value_cell(value: Value, detail: Detail) -> Math:
     """One side only, for a table: the decimal, or the exact form of a formula or where `detail` asks for it."""
     shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
     return decimal_link(value, detail).side if shown is None else formula(shown)
+
+
+def with_decimal_coefficients(polynomial: Expr, detail: Detail) -> Math:
+    """A polynomial in its symbols, with each coefficient correctly rounded."""
+    groups: dict[Expr, list[Expr]] = {}
+    for term in Add.make_args(polynomial):
+        coefficient, monomial = term.as_independent(*polynomial.free_symbols, as_Add=False)
+        groups.setdefault(monomial, []).append(coefficient)
+    decimals = {
+        monomial: to_decimal(Add(*parts), detail.digits, detail.places)[0] for monomial, parts in groups.items()
+    }
+    return formula(Add(*(as_expression(decimal) * monomial for monomial, decimal in decimals.items())), decimals=True)
 
 
 def conditions_math(conditions: tuple[Condition, ...]) -> Math:

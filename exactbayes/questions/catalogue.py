@@ -71,6 +71,7 @@ _QUESTIONS = (
         (
             Reported("boundary", "boundaries", "Boundary {k}", "k"),
             Reported("pairwise_boundary", "pairwise", "Crossing {k} of {i} and {j}", "ijk"),
+            Reported("discriminant", "discriminants", "Discriminant of {i}", "i"),
         ),
         ("between",),
     ),
@@ -93,6 +94,8 @@ _QUESTIONS = (
             Reported("risk", "risk", "Risk"),
             Reported("rule_error", "rule_error", "Wrong decisions"),
             Reported("reject_rate", "reject_rate", "Reject rate"),
+            Reported("bayes_risk", "bayes_risk", "Least risk"),
+            Reported("excess_risk", "excess_risk", "Excess risk"),
         ),
     ),
 )

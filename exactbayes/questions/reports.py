@@ -7,8 +7,15 @@ from typing import Any
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
-from exactbayes.documents.blocks import Block, Document, Math, Paragraph, Prose, Results, Table
-from exactbayes.documents.equations import Detail, conditions_math, decimal_link, value_cell, value_equation
+from exactbayes.documents.blocks import Block, Document, Equation, Link, Math, Paragraph, Prose, Results, Table, formula
+from exactbayes.documents.equations import (
+    Detail,
+    conditions_math,
+    decimal_link,
+    value_cell,
+    value_equation,
+    with_decimal_coefficients,
+)
 from exactbayes.questions.asking import Answer, Entry
 from exactbayes.values.nodes import Binder
 from exactbayes.values.rationals import integer_text
@@ -26,6 +33,8 @@ def report(answer: Answer, detail: Detail) -> Document:
         blocks.append((_matrix if is_matrix else _results)(problem, list(group), detail))
     if getattr(result, "decide", None):
         blocks.append(Paragraph(_decision(result.decide)))
+    for equation in getattr(result, "equations", ()):
+        blocks += _surface(problem, equation, detail)
     if hasattr(result, "regions"):
         blocks += _regions(problem, result.regions, detail)
     blocks += map(Paragraph, notes(answer))
@@ -61,6 +70,18 @@ def _matrix(problem: Problem, entries: Sequence[Entry], detail: Detail) -> Table
 
 def _decision(names: Sequence[str]) -> str:
     return f"Decide {names[0]}." if len(names) == 1 else f"No decision: {', '.join(names[:-1])} and {names[-1]} tie."
+
+
+def _surface(problem: Problem, equation: Any, detail: Detail) -> Iterator[Block]:
+    """The exact equation and, in numbers, the same with decimal coefficients."""
+    condition = (", if ", conditions_math((equation.condition,))) if equation.condition else ()
+    yield Paragraph((f"The boundary between {' and '.join(equation.between)}", *condition, ":"))
+    left, right = equation.left.expression, equation.right.expression
+    yield Equation(formula(left), (Link("=", formula(right)),))
+    if not problem.symbols:
+        rounded = [with_decimal_coefficients(side, detail) for side in (left, right)]
+        if any(side.expression != own for side, own in zip(rounded, (left, right), strict=True)):
+            yield Equation(rounded[0], (Link("≈", rounded[1]),))
 
 
 def _regions(problem: Problem, regions: Sequence[Any], detail: Detail) -> Iterator[Block]:
@@ -99,6 +120,8 @@ def region_end(end: Value, detail: Detail, counts: bool) -> Math:
 
 
 def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
+    if region.inequalities is not None:
+        return conditions_math((region.inequalities,)) if region.inequalities else "everywhere"
     if region.outcomes is not None:
         listed = "; ".join(map(observation_text, region.outcomes[:_MOST_LISTED]))
         return (

@@ -1,6 +1,6 @@
 """Proved order among points of the extended line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cmp_to_key
 
 from sympy import Expr
@@ -25,3 +25,13 @@ def ranked(points: Iterable[Expr]) -> tuple[list[Expr], dict[Expr, int]]:
             distinct.append(point)
         rank[point] = len(distinct) - 1
     return distinct, rank
+
+
+def largest(scores: Sequence[Expr]) -> tuple[int, ...]:
+    """The places of all that tie for the largest."""
+    best = [0]
+    for place in range(1, len(scores)):
+        order = compare(scores[place], scores[best[0]])
+        if order >= 0:
+            best = [place] if order else [*best, place]
+    return tuple(best)

@@ -1,0 +1,81 @@
+"""Rules for multivariate normals, whose regions are quadratic inequalities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from sympy import Expr, S
+
+from exactbayes.decisions.rules import Gains, Region, Rule
+from exactbayes.distributions.multivariate import MultivariateNormal
+from exactbayes.errors import CannotTell
+from exactbayes.values.build import log
+from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.ordering import largest
+from exactbayes.values.quadratics import Quadratic
+from exactbayes.values.signs import compare, known_sign
+
+BEYOND_REACH = "`posterior`, `boundary` and `bounds` still work"
+
+
+@dataclass(frozen=True)
+class QuadraticSet:
+    """Where `positive` is above zero and `excluded` is not. The second set lies within the first; None is no limit."""
+
+    positive: Quadratic | None = None
+    excluded: Quadratic | None = None
+
+    def mass(self, distribution: MultivariateNormal) -> Expr:
+        if self.excluded is None:
+            return S.One if self.positive is None else distribution.mass_where_positive(self.positive)
+        if self.positive is None:
+            return distribution.mass_where_positive(-self.excluded)
+        return distribution.mass_where_positive(self.positive) - distribution.mass_where_positive(self.excluded)
+
+    @property
+    def inequalities(self) -> Condition:
+        limits = ((self.positive, ">"), (self.excluded, "<"))
+        return tuple(Relation(quadratic.expression(), operator, 0) for quadratic, operator in limits if quadratic)
+
+    @classmethod
+    def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
+        return [cls(neighbours[0].positive, neighbours[-1].excluded)]
+
+
+def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains) -> Rule:
+    """For two normals each score is linear in the likelihood ratio, so the regions are bands of that ratio."""
+    classes = sorted({place for weights in gains for place, weight in weights.items() if weight is not S.Zero})
+    if len(classes) > 2:
+        raise CannotTell(f"no exact method is known for three or more multivariate normals; {BEYOND_REACH}")
+    first, second = (*classes, *(place for place in range(len(likelihoods)) if place not in classes), 0)[:2]
+    log_ratio = likelihoods[first].log_density - likelihoods[second].log_density
+    lines = [(weights.get(first, S.Zero), weights.get(second, S.Zero)) for weights in gains]
+    if is_constant(log_ratio):  # the classes are the same
+        scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
+        return Rule((Region(QuadraticSet(), largest(scores)),), len(gains))
+    bands = ratio_bands(lines)
+    edges = [None, *(log_ratio - log(threshold) for threshold, _ in bands[1:]), None]
+    regions = (Region(QuadraticSet(*edges[place : place + 2]), actions) for place, (_, actions) in enumerate(bands))
+    return Rule(tuple(regions), len(gains))
+
+
+def is_constant(quadratic: Quadratic) -> bool:
+    entries = (quadratic.vector[row, 0] for row in range(quadratic.dimension))
+    return quadratic.is_linear and all(known_sign(entry) == 0 for entry in entries)
+
+
+def ratio_bands(lines: Sequence[tuple[Expr, Expr]]) -> list[tuple[Expr, tuple[int, ...]]]:
+    """The best actions from each likelihood ratio on, where action a scores slope_a * ratio + offset_a."""
+
+    def best(candidates: Sequence[int], part: int) -> tuple[int, ...]:
+        return tuple(candidates[place] for place in largest([lines[action][part] for action in candidates]))
+
+    bands = [(S.Zero, best(best(range(len(lines)), 1), 0))]
+    while True:
+        slope, offset = lines[bands[-1][1][0]]
+        steeper = [action for action, (other, _) in enumerate(lines) if compare(other, slope) > 0]
+        if not steeper:
+            return bands
+        crossings = [(offset - lines[action][1]) / (lines[action][0] - slope) for action in steeper]
+        soonest = largest([-crossing for crossing in crossings])
+        bands.append((crossings[soonest[0]], best([steeper[place] for place in soonest], 0)))
