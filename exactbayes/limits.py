@@ -1,6 +1,7 @@
 """Every limit that a user can meet. docs/proofs.md lists them."""
 
 DIGITS = 100_000  # significant digits or decimal places of a result
+INTEGRAL_DIGITS = 1_000  # the same, where the result holds an integral without a closed form
 EXACT_DIGITS = 30_000_000  # digits of an exact result, numerator and denominator together
 INPUT_DIGITS = 20_000  # digits of a parameter when it is written out, so also its decimal exponent
 COUNT = 10**18  # n, and any other count that is a parameter

@@ -24,9 +24,9 @@ from exactbayes.values.piecewise import Piece
 from exactbayes.values.polynomials import cancelled
 from exactbayes.values.printing import to_text
 from exactbayes.values.products import is_power, polynomial, split_constant, value_at, varies
-from exactbayes.values.quadrature import singular_limit
 from exactbayes.values.rounding import to_decimal
 from exactbayes.values.signs import known_sign
+from exactbayes.values.stretches import singular_limit
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
 
@@ -66,7 +66,7 @@ class Density(Continuous):
             yield greater("high", self.high, "low", self.low)
         for value in _needed_positive(self.formula, self.low, self.high) if self.symbols else ():
             if value.free_symbols:
-                yield positive(to_text(value), value)
+                yield positive(to_text(value), Mul(*value.as_numer_denom()))
 
     def validate(self) -> None:
         _, total = self._normalised()

@@ -7,7 +7,8 @@ from sympy import Add, Dummy, Expr, Mul, Pow, S, apart
 from exactbayes.errors import NoClosedForm
 from exactbayes.values import standard_integrals as standard
 from exactbayes.values.build import INFINITIES, exp, log, power
-from exactbayes.values.functions import Exp, Log, Power
+from exactbayes.values.derivatives import derivative
+from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Function, Log, Phi, Power
 from exactbayes.values.ordering import is_less
 from exactbayes.values.polynomial_signs import MOST_DEGREE, NotPolynomial, Polynomial
 from exactbayes.values.polynomials import cancelled
@@ -20,7 +21,8 @@ from exactbayes.values.terms import X
 
 def from_table(body: Expr, low: Expr, high: Expr, may_substitute: bool = True) -> Expr:
     """The integral over X from low to high. It raises NoClosedForm if no rule fits, or if a part diverges."""
-    rules = (_exponential, _rational, _about_a_root, *((_in_exponential, _in_logarithm) if may_substitute else ()))
+    rules = [_exponential, _rational, _about_a_root, _chain]
+    rules += [_in_exponential, _in_logarithm] if may_substitute else []
     parts = []
     for product in products(body, low, high):
         for rule in rules:
@@ -112,10 +114,11 @@ def _about_a_root(product: Product, low: Expr, high: Expr) -> Expr:
     parts = [*product.powers, product.exponent]
     require(len(product.powers) <= 2 and not any(varies(node) for part in parts for node in part.atoms(Exp, Log)))
     roots = []
-    for part in [*product.powers, *(node.args[0] for part in parts for node in part.atoms(Pow, Power))]:
-        if found := line(part):
+    inner_bases = sorted((node.args[0] for part in parts for node in part.atoms(Pow, Power)), key=Expr.sort_key)
+    for base in [*product.powers, *inner_bases]:
+        if found := line(base):
             roots.append(found[1])
-        elif (quadratic := polynomial(part)) and max(quadratic) == 2 and known_sign(quadratic[2]):
+        elif (quadratic := polynomial(base)) and max(quadratic) == 2 and known_sign(quadratic[2]):
             roots.append(_vertex(quadratic)[0])
     for root in dict.fromkeys([*roots, S.Zero]):
         with suppress(NoClosedForm):
@@ -167,6 +170,28 @@ def _binomial(expression: Expr, root: Expr, direction: int) -> tuple[Expr, Expr,
     require(len(monomials) <= 1)
     degree, slope = next(iter(monomials.items()), (S.One, S.Zero))
     return constant, slope, degree
+
+
+def _chain(product: Product, low: Expr, high: Expr) -> Expr:
+    """f' f^q for q > 0, where f is a polynomial, or Φ, erf or atan of a line: so it is smooth on the whole line."""
+    for base, order in product.powers.items():
+        is_smooth = line(base.args[0]) if isinstance(base, Phi | Erf | Erfc | Atan) else polynomial(base)
+        if not is_smooth or known_sign(order) != 1 or not (slope := derivative(base, X)):
+            continue
+        others = Product(product.multiplier, {**product.powers, base: S.Zero}, product.exponent)
+        ratio, *more = products(others.expression / slope, low, high)
+        factor, exponent = cancelled(Product(ratio.multiplier, ratio.powers, S.Zero).expression), _about(ratio.exponent)
+        ends = [_limit_of(base, end) for end in (low, high)]
+        require(not more and not varies(factor) and max(exponent) == 0)
+        return factor * exp(exponent[0]) * (power(ends[1], order + 1) - power(ends[0], order + 1)) / (order + 1)
+    raise NoClosedForm("the integral has no closed form")
+
+
+def _limit_of(function: Expr, end: Expr) -> Expr:
+    if end not in INFINITIES:
+        return substitute(function, {X: end})
+    require(isinstance(function, Function))
+    return function.rebuilt(sign(_about(function.args[0])[1]) * end)
 
 
 def _in_exponential(product: Product, low: Expr, high: Expr) -> Expr:

@@ -113,7 +113,7 @@ class Atan(Function):
     name = "atan"
 
     def small_form(self) -> Expr:
-        ball = ball_at(self.args[0], 64)
+        ball = arb(0) if self.free_symbols else ball_at(self.args[0], 64)  # a bound variable has no value
         if ball > 1 or ball < -1:  # atan t = ±π/2 - atan(1/t)
             return (1 if ball > 1 else -1) * S.Pi / 2 - Atan(1 / self.args[0])
         return self
@@ -128,7 +128,7 @@ class Phi(_Positive):
         return (-balls[0] / arb(2).sqrt()).erfc() / 2
 
     def small_form(self) -> Expr:
-        return 1 - Phi(-self.args[0]) if ball_at(self.args[0], 64) > 0 else self
+        return 1 - Phi(-self.args[0]) if not self.free_symbols and ball_at(self.args[0], 64) > 0 else self
 
     def stock(self, *args: Expr) -> Expr:
         return sympy.erfc(-args[0] / sympy.sqrt(2), evaluate=False) / 2

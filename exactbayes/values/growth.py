@@ -7,7 +7,8 @@ from sympy import Expr, S
 
 from exactbayes.values import functions as nodes
 from exactbayes.values.enclosure import enclose, integer_power
-from exactbayes.values.programs import NoBound, ball_sign, power_near_zero
+from exactbayes.values.programs import NoBound, power_near_zero
+from exactbayes.values.roots import ball_sign
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Growth:
         return Growth(self.start, ball)
 
     def sign(self) -> int:
-        return ball_sign(self.factor)
+        return ball_sign(self.factor) or 0
 
     def __mul__(self, other: "Growth") -> "Growth":
         exponent = self.exponent or other.exponent

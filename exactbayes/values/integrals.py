@@ -9,10 +9,14 @@ from sympy import Expr, S, Symbol
 from exactbayes.errors import CannotTell
 from exactbayes.values.antiderivatives import from_table
 from exactbayes.values.build import INFINITIES
+from exactbayes.values.functions import Between
 from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.polynomial_signs import NotPolynomial
-from exactbayes.values.quadrature import divergence, enclose_integral
+from exactbayes.values.quadrature import enclose_integral
+from exactbayes.values.rationals import to_sympy
+from exactbayes.values.roots import ends_of
 from exactbayes.values.signs import known_sign
+from exactbayes.values.stretches import divergence
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
 
@@ -24,7 +28,20 @@ class Integral(Binder):
     spare_bits = 512
 
     def enclose(self, ball_of: BallOf) -> arb:
-        return enclose_integral(*self.args)
+        """Where `ball_of` gives symbols real balls, the result holds for every value in them."""
+        unknowns: dict[Expr, Expr] = {}
+        for symbol in self.free_symbols:
+            ball = ball_of(symbol)
+            if not (isinstance(ball, arb) and ball.is_finite()):
+                raise CannotTell(f"an integral needs a real value for {symbol}")
+            least, most = map(to_sympy, ends_of(ball))
+            unknown = Between(least, most) if least != most else least
+            while unknown in unknowns.values() and least != most:  # equal nodes would count as one number
+                unknown = Between(least, 2 * unknown.args[1] - least)
+            unknowns[symbol] = unknown
+        low, high = (substitute(end, unknowns) for end in self.args[2:])
+        unknowns.pop(self.variable, None)
+        return enclose_integral(substitute(self.body, unknowns), self.variable, low, high)
 
     def rebuilt(self, *args: Expr) -> Expr:
         return integral(*args)
@@ -34,7 +51,10 @@ class Integral(Binder):
 
 
 def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
-    """The integral from low to high; ±oo if it is proved to diverge so at a limit. Symbolic limits must be in order."""
+    """The integral from low to high, or ±oo if it is proved to diverge so at a limit.
+
+    The body must be real between the limits, and limits with symbols must be in order.
+    """
     order = -1 if low is S.Infinity or high is S.NegativeInfinity else 1
     if low not in INFINITIES and high not in INFINITIES:
         order = known_sign(high - low)  # type: ignore[assignment]

@@ -88,11 +88,6 @@ _OPERATIONS: dict[type, Callable[..., Any]] = {
 }
 
 
-def ball_sign(ball: arb) -> int:
-    """The sign of every number in the ball, or 0."""
-    return 1 if ball > 0 else -1 if ball < 0 else 0
-
-
 def power_near_zero(ball: arb, exponent: Expr) -> arb:
     """A positive power of a ball that holds zero. Of a fractional power, only the real values are meant."""
     exponent_ball = enclose(exponent)

@@ -1,77 +1,45 @@
 """Proved quadrature: Gauss-Legendre rules on the segments that matter, and bounds on all others.
 
 The segment that could hold the most is always taken next. So a narrow or far-off peak is found first, and sets the
-tolerance for the rest. An infinite or singular end is moved to t = ∞ by x = c e^(±t), where `Growth` bounds the tail.
+tolerance for the rest.
 """
 
 import heapq
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from typing import Any
 
 from flint import acb, arb, ctx, fmpq
-from sympy import Add, Expr, Integer, S
+from sympy import Expr
 
+from exactbayes import limits
 from exactbayes.errors import CannotTell, LimitError
-from exactbayes.values.build import INFINITIES
-from exactbayes.values.enclosure import enclose
-from exactbayes.values.growth import Growth
 from exactbayes.values.precision import working_precision
-from exactbayes.values.programs import NoBound, Program
-from exactbayes.values.segments import Samples, Scaled, Slope
-from exactbayes.values.signs import known_sign
-from exactbayes.values.substitution import substitute
+from exactbayes.values.programs import NoBound
+from exactbayes.values.segments import Samples
+from exactbayes.values.stretches import Middle, Outskirt, on_box, stretches
 
-MOST_BITS = 8000
 _GUARD_BITS = 24
-_FIRST_TAIL, _FAR_TAIL, _LAST_TAIL = 4, 1024, 1 << 32
+_FIRST_TAIL, _LAST_TAIL = 4, 1 << 100
 _ELLIPSES = (3, 6, 16, 256, 1 << 20)  # sums of the semi-axes, in half-widths of the segment
 
 
 @dataclass(frozen=True)
-class _Stretch:
-    """The integrand program(origin + scale t) scale on (0, 1); given a `rate`, program(scale e^(rate t)) on (0, ∞)."""
-
-    program: Program
-    scale: arb
-    origin: arb | None = None
-    rate: int = 0
-
-    def at(self, t: Samples | Slope) -> Any:
-        if self.rate:
-            variable = Scaled(t.constant(self.scale), t.times(self.rate))
-            return self.program(Scaled(variable.plain()) if isinstance(t, Samples) else variable).plain()
-        return self.program(Scaled(t.times(self.scale) + t.constant(self.origin))).plain().times(self.scale)
-
-    def on_box(self, middle: arb, offsets: arb | acb) -> arb | acb:
-        """All values on the box; not finite unless they are bounded and, on a complex box, analytic."""
-        try:
-            return self.at(Slope(middle, 1, middle + offsets, offsets)).values()
-        except NoBound:
-            return arb.nan()
-
-    def growth(self, start: int) -> Growth:
-        return self.program(Growth(start, self.scale, Integer(self.rate)))
-
-
-@dataclass(frozen=True)
 class _Segment:
-    stretch: _Stretch
+    stretch: Middle | Outskirt
     low: fmpq
     high: fmpq | None  # None is ∞
 
     def rough(self) -> arb:
         """A cheap enclosure of the integral."""
         if self.high is None:
+            assert isinstance(self.stretch, Outskirt)
             try:
                 return self.stretch.growth(int(self.low.p)).tail()
             except NoBound:
                 return arb.nan()
         half = arb((self.high - self.low) / 2)
-        return 2 * half * self.stretch.on_box(self.low + half, half * arb(0, 1))
+        return 2 * half * on_box(self.stretch, self.low + half, half * arb(0, 1))
 
     def halves(self) -> tuple["_Segment", "_Segment"]:
         if self.high is None and self.low >= _LAST_TAIL:
@@ -91,7 +59,7 @@ class _Segment:
         middle, degree, error, size = self.low + half, bits // 2 + 16, None, None
         for ellipse in map(arb, _ELLIPSES):
             box = acb(arb(0, (ellipse + 1 / ellipse) / 2), arb(0, (ellipse - 1 / ellipse) / 2)) * half
-            most = self.stretch.on_box(middle, box)
+            most = on_box(self.stretch, middle, box)
             if not most.is_finite():
                 break
             if size is None:
@@ -125,13 +93,15 @@ def _gauss_legendre(degree: int, bits: int) -> tuple[list[arb], list[arb]]:
 def enclose_integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> arb:
     """A ball at the working precision, relative to the integral of |body|. It is wide if the effort runs out."""
     bits = ctx.prec
-    if bits > MOST_BITS:
-        raise LimitError(f"an integral without a closed form is limited to {MOST_BITS // 4} digits; ask for fewer")
+    if bits > 4 * limits.INTEGRAL_DIGITS:  # a digit is 3.3 bits, and the rest is for the proof
+        raise LimitError(
+            f"an integral with no closed form is limited to {limits.INTEGRAL_DIGITS} digits; ask for fewer"
+        )
     with working_precision((bits + _GUARD_BITS + 63) // 64 * 64):
         segments = []
-        for stretch in _stretches(body, variable, low, high):
-            segments.append(_Segment(stretch, fmpq(0), fmpq(_FIRST_TAIL if stretch.rate else 1)))
-            if stretch.rate:
+        for stretch in stretches(body, variable, low, high):
+            segments.append(_Segment(stretch, fmpq(0), fmpq(_FIRST_TAIL if isinstance(stretch, Outskirt) else 1)))
+            if isinstance(stretch, Outskirt):
                 segments.append(_Segment(stretch, fmpq(_FIRST_TAIL), None))
         return _adaptive_sum(segments, bits)
 
@@ -164,52 +134,3 @@ def _adaptive_sum(segments: list[_Segment], bits: int) -> arb:
         else:
             return arb.nan()
     return sum((rough for _, _, rough, _ in waiting), total)
-
-
-def divergence(body: Expr, variable: Expr, low: Expr, high: Expr) -> set[int]:
-    """The signs of the infinite parts that the integral is proved to have at its limits."""
-    signs = set()
-    with working_precision(128):
-        for stretch in _stretches(body, variable, low, high):
-            with suppress(NoBound):
-                signs.add(stretch.growth(_FAR_TAIL).divergence() if stretch.rate else 0)
-    return signs - {0}
-
-
-def _stretches(body: Expr, variable: Expr, low: Expr, high: Expr) -> Iterator[_Stretch]:
-    program = Program(body, variable)
-    finite = [enclose(end) for end in (low, high) if end not in INFINITIES]
-    far = 2 * sum((end.abs_upper() for end in finite), arb(8))
-    start, stop = (side * far if end in INFINITIES else enclose(end) for end, side in ((low, -1), (high, 1)))
-    quarter, inner = (stop - start) / 4, []
-    for end, ball, side in ((low, start, -1), (high, stop, 1)):
-        if end in INFINITIES:
-            yield _Stretch(Program(side * variable * body, variable), ball, rate=1)
-        elif not _Stretch(program, quarter, ball).on_box(arb(0), acb(arb(0, 2**-20), arb(0, 2**-20))).is_finite():
-            yield _Stretch(Program(variable * _near(body, variable, end, -side), variable), quarter, rate=-1)
-            ball -= side * quarter
-        inner.append(ball)
-    yield _Stretch(program, inner[1] - inner[0], inner[0])
-
-
-def singular_limit(body: Expr, variable: Expr, point: Expr, side: int) -> Expr | None:
-    """The limit at the point from above (side 1) or from below (side -1), if it is proved to be 0 or infinite."""
-    with working_precision(128), suppress(NoBound):
-        program = Program(_near(body, variable, point, side), variable)
-        return _Stretch(program, arb(1), rate=-1).growth(_FAR_TAIL).limit()
-    return None
-
-
-def _near(body: Expr, variable: Expr, point: Expr, side: int) -> Expr:
-    """The body as a function of the distance from the point."""
-    return _zeros_written_out(substitute(body, {variable: point + side * variable}), variable)
-
-
-def _zeros_written_out(part: Expr, variable: Expr) -> Expr:
-    """Expand each polynomial that vanishes at 0, such as 1 - (1 - u)², since balls cannot tell that it does."""
-    if not part.args or variable not in part.free_symbols:
-        return part
-    if part.is_Add and part.is_polynomial(variable):
-        constant, rest = part.expand().as_independent(variable, as_Add=True)
-        return rest if constant is S.Zero or known_sign(constant) == 0 else Add(constant, rest)
-    return part.func(*(_zeros_written_out(argument, variable) for argument in part.args))

@@ -7,7 +7,8 @@ from sympy import Expr
 
 from exactbayes.values import functions as nodes
 from exactbayes.values.enclosure import enclose, integer_power
-from exactbayes.values.programs import NoBound, ball_sign, power_near_zero
+from exactbayes.values.programs import NoBound, power_near_zero
+from exactbayes.values.roots import ball_sign
 
 _PLAIN_EXPONENT = 4  # higher powers are taken through the logarithm
 _MONOTONE = (nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
@@ -29,7 +30,7 @@ class Samples:
         return Samples([ball] * len(self.balls))
 
     def sign(self) -> int:
-        found = ball_sign(self.centre)
+        found = ball_sign(self.centre) or 0
         return found if all(ball_sign(ball) == found for ball in self.balls) else 0
 
     def __add__(self, other: "Samples") -> "Samples":
@@ -85,7 +86,7 @@ class Slope:
 
     def sign(self) -> int:
         """The sign of the real part."""
-        return ball_sign(self.values().real)
+        return ball_sign(self.values().real) or 0
 
     def __add__(self, other: "Slope") -> "Slope":
         return Slope(self.centre + other.centre, self.slope + other.slope, self.span + other.span, self.offsets)

@@ -66,9 +66,9 @@ def test_pieces_use_the_statistics_of_the_named_families():
 
 
 def test_a_total_that_is_nearly_one_divides_the_formula():
-    density = Density("(1 + 10^-60) 2 exp(-x^2/2) Phi(x)/sqrt(2 pi)")
+    density = Density("(1 + 10^-60) 2 exp(-x^2/2) Phi(sqrt(3) x)/sqrt(2 pi)")
     assert density.pieces()[0].terms[0].weight.has(Integral)
-    assert abs(to_double(density.below(S.Zero) - Rational(1, 4) + Rational(1, 10**70)) * 1e70 - 1) < 1e-10
+    assert abs(to_double(density.below(S.Zero) - Rational(1, 6) + Rational(1, 10**70)) * 1e70 - 1) < 1e-10
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,16 @@
 
 import mpmath
 import pytest
+from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, S, Symbol, lambdify, sympify
 
 from exactbayes.errors import CannotTell
 from exactbayes.expressions.numbers import as_expression
-from exactbayes.values.enclosure import ball_at
+from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.integrals import Integral, integral
+from exactbayes.values.precision import working_precision
 from exactbayes.values.rounding import to_mpf
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
@@ -56,6 +58,9 @@ def precise_oracle():
         ("1/((1 + x**2)*(4 + x**2))", ("-oo", 0, "oo")),
         ("(x**3 + pi)/(x*(x + 1))", (1, 2)),
         ("1/(x*(x + 1))", (1, "oo")),
+        ("exp(-x**2)*erfc(x)**2", (1, 3, "oo")),
+        ("atan(2*x)**2/(1 + 4*x**2)", ("-oo", 0, 1)),
+        ("(3*x**2 + 1)*sqrt(x**3 + x + 1)", (0, 1)),
         ("x**2*log(x)**2", (0, 2)),
         ("x*log(1 - 2*x)", (-1, "1/2")),
         ("exp(-log(x)**2/2)/x", (0, 1, 3)),
@@ -88,6 +93,9 @@ def test_closed_forms(body, points):
         ("max(0, 1 - |x|)", "-oo", "oo", lambda: 1),
         ("min(exp(-x), 1/3)", 0, "oo", lambda: (mpmath.log(3) + 1) / 3),
         ("exp(-x^2/2) Phi(3x)", "-oo", 0, lambda: mpmath.atan(mpmath.mpf(1) / 3) / mpmath.sqrt(2 * mpmath.pi)),
+        ("log(-log(x))", 0, 1, lambda: -mpmath.euler),
+        ("log(1 - exp(-x)) exp(-x)", 0, "oo", lambda: -1),
+        ("1/sqrt(exp(x) - 1)", 0, "oo", lambda: +mpmath.pi),
         ("sqrt(x^2)", -1, 2, lambda: 2.5),
         ("atan(x)/(1 + x^2)", 0, "oo", lambda: mpmath.pi**2 / 8),
     ],
@@ -114,7 +122,7 @@ def test_divergence_at_a_limit(body, low, high, expected):
     assert integral(*read(body, low, high)) is expected
 
 
-@pytest.mark.parametrize(("body", "low", "high"), [("1/(x - 1/3)^2", 0, 1), ("x", "-oo", "oo"), ("sqrt(x)", -1, 1)])
+@pytest.mark.parametrize(("body", "low", "high"), [("1/(x - 1/3)^2", 0, 1), ("x", "-oo", "oo"), ("1/x", -1, 2)])
 def test_no_digits_for_an_integral_without_a_value(body, low, high):
     with pytest.raises(CannotTell):
         to_mpf(integral(*read(body, low, high)), 53)
@@ -128,3 +136,10 @@ def test_a_symbolic_integral_gets_digits_once_its_symbols_have_values():
     node = integral(*read("exp(-a x)/(1 + x)", 0, "oo"))
     assert node.free_symbols == {Symbol("a")}
     assert_close(substitute(node, {Symbol("a"): Rational(1, 2)}), mpmath.exp(0.5) * mpmath.e1(0.5))
+
+
+def test_a_symbol_may_be_a_ball():
+    with working_precision(100):
+        ball = enclose(Integral(*read("(1 + x^2)^(-a)", "-oo", "oo")), {Symbol("a"): arb(1, 1e-20)})
+        assert ball.contains(arb.pi() + arb(0, 4e-20))  # the slope in a is -2 pi log 2
+        assert ball.rad() < 1e-17
