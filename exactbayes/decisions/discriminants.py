@@ -50,7 +50,7 @@ def discriminants(problem: Problem) -> tuple[Expr, ...]:
 
 def surfaces_of(rule: Rule) -> list[Surface]:
     return [
-        Surface((low.actions, high.actions), -high.outcomes.positive)
+        Surface((high.actions, low.actions), high.outcomes.positive)
         for low, high in zip(rule.regions, rule.regions[1:], strict=False)
         if isinstance(high.outcomes, QuadraticSet) and high.outcomes.positive is not None
     ]
