@@ -73,6 +73,10 @@ class Distribution:
         """For several features, as a formula in them."""
         return log(self.likelihood(variables))
 
+    def paired(self, observation: Any) -> Iterator[tuple["Distribution", Any]]:
+        """Each independent part of the distribution, with its share of the observation."""
+        yield self, observation
+
     def outcomes(self) -> Sequence[Any] | None:
         """All observations that may occur, if they are finitely many."""
         return None
@@ -121,6 +125,17 @@ class Distribution:
         return Mixture((weight,), (self,))
 
     __rmul__ = __mul__
+
+    def __str__(self) -> str:
+        """Text that reads back as this distribution."""
+        from exactbayes.distributions.spelling import spelt
+
+        return spelt(self).text
+
+    def _repr_latex_(self) -> str:
+        from exactbayes.distributions.spelling import spelt
+
+        return rf"$\displaystyle {spelt(self).latex}$"
 
     @cached_property
     def symbols(self) -> frozenset[Expr]:

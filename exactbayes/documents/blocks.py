@@ -70,6 +70,13 @@ class Equation:
 
 
 @dataclass(frozen=True)
+class Equations:
+    """Equations that are aligned in one display."""
+
+    rows: tuple[Equation, ...]
+
+
+@dataclass(frozen=True)
 class Results:
     """Equations whose left sides are labels, one under another. Plain text leaves out a first `=` or `≈`."""
 
@@ -103,7 +110,7 @@ class Figure:
     caption: Prose = ()
 
 
-Block = Title | Heading | Paragraph | Equation | Results | Table | Figure
+Block = Title | Heading | Paragraph | Equation | Equations | Results | Table | Figure
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,22 @@ def link_latex(link: Link) -> str:
 
 def aligned_rows(equations: Sequence[Equation], room: float) -> list[str]:
     """Rows with one `&` each, together no wider than `room` ems."""
+    if len(equations) == 1 and all(link.relation == "<=>" for link in equations[0].links) and not equations[0].note:
+        return _equivalences([as_math(equations[0].left), *(link.side.latex for link in equations[0].links)], room)
     lefts = [as_math(equation.left) for equation in equations]
     rights = [_sides(equation) for equation in equations]
     widest_side = max((width(side) for sides in rights for side in sides), default=0)
     margin = max((size for size in map(width, lefts) if size <= max(room / 3, room - widest_side)), default=0)
     return [row for left, sides in zip(lefts, rights, strict=True) for row in _rows(left, sides, margin, room)]
+
+
+def _equivalences(statements: list[str], room: float) -> list[str]:
+    """On one line if they fit, and otherwise one under another with the signs in the margin."""
+    sign = rf"\quad{RELATIONS['<=>'].latex}\quad"
+    if width(line := f" {sign} ".join(statements)) <= room:
+        return [f"& {line}"]
+    margin = width(sign)
+    return [row for index, each in enumerate(statements) for row in _rows(sign * bool(index), [each], margin, room)]
 
 
 def _sides(equation: Equation) -> list[str]:

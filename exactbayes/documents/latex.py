@@ -8,6 +8,7 @@ from exactbayes.documents.blocks import (
     Block,
     Document,
     Equation,
+    Equations,
     Figure,
     Heading,
     Paragraph,
@@ -57,7 +58,7 @@ def table_lines(
 def _body(document: Document, room: float) -> str:
     text, previous = "", None
     for block in document.blocks:
-        runs_on = isinstance(previous, Paragraph | Equation) and isinstance(block, Equation | Results)
+        runs_on = isinstance(previous, Paragraph | Equation) and isinstance(block, Equation | Equations | Results)
         text += "\n" * (previous is not None and not runs_on) + _block(block, room) + "\n"
         previous = block
     return text
@@ -73,7 +74,7 @@ def _block(block: Block, room: float) -> str:
             return _prose(block.content)
         case Equation():
             return _display(aligned_rows([block], room))
-        case Results():
+        case Equations() | Results():
             return _display(aligned_rows(block.rows, room))
         case Table():
             return "\n".join(latex_tables.table_lines(block, room))

@@ -9,6 +9,7 @@ from exactbayes.documents.blocks import (
     Block,
     Document,
     Equation,
+    Equations,
     Figure,
     Heading,
     Math,
@@ -72,6 +73,9 @@ def _block(block: Block) -> str:
             return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _prose(block.content))
         case Equation():
             return _equation(block)
+        case Equations():
+            is_plain = all(_is_plain(row.left) and _is_plain(row.note) for row in block.rows)
+            return _display(block.rows) if is_plain else "\n\n".join(map(_equation, block.rows))
         case Results():
             return "\n".join(f"- {_prose(_in_line(row))}" for row in block.rows)
         case Table():
@@ -84,10 +88,14 @@ def _equation(equation: Equation) -> str:
     """Words stay outside the mathematics unless they are plain, since no escape there works on both sites."""
     if not _is_plain(equation.left):
         return _prose(_in_line(equation))
-    inside = _is_plain(equation.note)
-    rows = aligned_rows([equation if inside else Equation(equation.left, equation.links)], _ROOM)
-    display = _math(r"\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}")
-    return f"$$\n{display}\n$$" + ("" if inside else f"\n\n{_prose(equation.note)}")
+    if _is_plain(equation.note):
+        return _display([equation])
+    return f"{_display([Equation(equation.left, equation.links)])}\n\n{_prose(equation.note)}"
+
+
+def _display(equations: Sequence[Equation]) -> str:
+    rows = r" \\ ".join(aligned_rows(equations, _ROOM))
+    return "$$\n" + _math(rf"\begin{{aligned}} {rows} \end{{aligned}}") + "\n$$"
 
 
 def _is_plain(prose: Prose) -> bool:

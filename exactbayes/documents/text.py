@@ -11,6 +11,7 @@ from exactbayes.documents.blocks import (
     Block,
     Document,
     Equation,
+    Equations,
     Figure,
     Heading,
     Link,
@@ -80,6 +81,8 @@ def _block(block: Block) -> str:
             return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False).replace(_GLUE, " ")
         case Equation():
             return textwrap.indent(_chain(plain(block.left) + " ", list(map(_link, block.links)), block.note), _INDENT)
+        case Equations():
+            return "\n".join(map(_block, block.rows))
         case Results():
             width = max((cell_len(plain(row.left)) for row in block.rows), default=0) + 2
             return "\n".join(_result(row, width) for row in block.rows)

@@ -1,6 +1,6 @@
 """What the printers share: signs, brackets, and the way down an expression."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import ClassVar, NamedTuple
 
@@ -59,7 +59,7 @@ class Printer:
         if isinstance(expression, Relation):
             return Printed(self.condition((expression,)), Binding.SUM)
         if expression.is_Add:
-            return self._sum(expression)
+            return self._sum(ordered_terms(expression))
         if isinstance(expression, Expr):
             if is_negative(expression):
                 return Printed("-" + self._unsigned(expression), Binding.SUM)
@@ -90,8 +90,11 @@ class Printer:
             text += f" {self.operators.get(relation.operator, relation.operator)} {self.text(relation.right)}"
         return text
 
-    def _sum(self, total: Expr) -> Printed:
-        first, *others = ordered_terms(total)
+    def print_Plus(self, node: Expr) -> Printed:
+        return self._sum(node.args)
+
+    def _sum(self, terms: Sequence[Expr]) -> Printed:
+        first, *others = terms
         texts = [self.text(first, Binding.PRODUCT if first.is_Add else Binding.SUM)]
         for term in others:
             subtracted = is_negative(term) and term not in self.names

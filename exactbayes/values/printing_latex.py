@@ -10,6 +10,7 @@ from sympy import Add, Basic, Expr, S, Symbol, preorder_traversal
 from exactbayes.values import functions as nodes
 from exactbayes.values.conditions import Cases
 from exactbayes.values.nodes import Binder, Node
+from exactbayes.values.notation import Named
 from exactbayes.values.printing_base import Binding, Printed, Printer
 from exactbayes.values.printing_names import braced, symbol_latex
 from exactbayes.values.printing_order import Quotient, base_and_exponent, is_square_root
@@ -20,6 +21,8 @@ _SHORT_EXPONENT = 9  # parts of an expression
 _COUNTS = frozenset(map(Symbol, "kmnr"))
 _FUNCTIONS = {
     "Phi": r"\Phi",
+    "Phi^-1": r"\Phi^{-1}",
+    "tan": r"\tan",
     "gamma": r"\Gamma",
     "loggamma": r"\ln\Gamma",
     "digamma": r"\psi",
@@ -90,6 +93,7 @@ class LatexPrinter(Printer):
                 spaced = is_square_root(factors[index - 1][0]) or piece.startswith(
                     (r"\Phi", r"\Gamma", r"\mathit", "e^")
                 )
+                spaced = spaced or isinstance(factors[index][0], Named)
                 text += r"\," if spaced or factors[index - 1][1].text.startswith(r"\mathit") else " "
             text += piece
         return Printed(text, Binding.PRODUCT)
@@ -109,6 +113,22 @@ class LatexPrinter(Printer):
 
     def print_Symbol(self, symbol: Symbol) -> Printed:
         return Printed(symbol_latex(symbol.name))
+
+    def print_Named(self, name: Named) -> Printed:
+        return Printed(name.latex, Binding.POWER if "^" in name.latex else Binding.ATOM)
+
+    def print_Times(self, node: Expr) -> Printed:
+        factors = []
+        for factor in node.args:
+            printed = self.printed(factor)
+            runs_on = printed.binding == Binding.PRODUCT and not self.in_script and not factor.has(nodes.Log, Binder)
+            factors.append((factor, Printed(printed.text, Binding.POWER) if runs_on else printed))
+        return self._factors(factors)
+
+    def print_Over(self, node: Expr) -> Printed:
+        if self.in_script:
+            return self.quotient(Quotient([node.args[0]], [node.args[1]]))
+        return Printed(r"\frac{{{}}}{{{}}}".format(*map(self.text, node.args)), Binding.POWER)
 
     def print_Pi(self, _: Expr) -> Printed:
         return Printed(r"\pi")

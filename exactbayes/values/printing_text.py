@@ -9,6 +9,7 @@ from sympy import Basic, Expr, S, Symbol
 
 from exactbayes.values.conditions import Cases, Relation
 from exactbayes.values.nodes import Binder
+from exactbayes.values.notation import Named
 from exactbayes.values.printing_base import Binding, Printed, Printer
 from exactbayes.values.printing_order import Quotient
 
@@ -49,6 +50,20 @@ class TextPrinter(Printer):
 
     def print_Symbol(self, symbol: Symbol) -> Printed:
         return Printed(f"Symbol({symbol.name!r})" if self.is_misread(symbol.name) else symbol.name)
+
+    def print_Named(self, name: Named) -> Printed:
+        return Printed(name.text)
+
+    def print_Times(self, node: Expr) -> Printed:
+        text = self.text(node.args[0], Binding.PRODUCT)
+        for factor in node.args[1:]:
+            is_spaced = isinstance(factor, Named) and "/" not in text
+            text += (" " if is_spaced else " * ") + self.text(factor, Binding.PRODUCT)
+        return Printed(text, Binding.PRODUCT)
+
+    def print_Over(self, node: Expr) -> Printed:
+        above, below = self.text(node.args[0], Binding.PRODUCT), self.text(node.args[1], Binding.POWER)
+        return Printed(f"{above} / {below}" if " " in above + below else f"{above}/{below}", Binding.PRODUCT)
 
     def print_Pi(self, _: Expr) -> Printed:
         return Printed("pi")

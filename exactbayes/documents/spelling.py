@@ -1,0 +1,63 @@
+"""Notation and sentences that are written once, for text and for LaTeX."""
+
+import re
+
+from sympy import Basic, Expr, Rational
+
+from exactbayes.documents.blocks import Math, Prose, formula, parts_of
+from exactbayes.values.notation import Named
+from exactbayes.values.printing_base import decimal_text
+from exactbayes.values.printing_names import GREEK
+
+_LATEX = str.maketrans(
+    {letter: f"\\{name} " for letter, name in GREEK.items()}
+    | {"ε": r"\varepsilon ", "ℛ": r"\mathcal{R}", "𝐱": r"\mathbf{x}", "𝐰": r"\mathbf{w}", "𝛍": r"\boldsymbol{\mu}"}
+    | {"|": r"\mid ", "‖": r"\,\|\,", "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "∈": r"\in ", "∉": r"\notin "}
+    | {"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∪": r"\cup ", "∅": r"\varnothing ", "…": r"\dots ", "⋮": r"\vdots "}
+    | {"⟨": r"\{", "⟩": r"\}", "ᵀ": r"^{\mathsf{T}}", "~": r"\,", "∞": r"\infty "}
+)
+_TEXT = str.maketrans({"ℛ": "R", "𝐱": "x", "𝐰": "w", "𝛍": "μ", "⟨": "{", "⟩": "}", "~": " ", "{": "", "}": ""})
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SHORT_DECIMAL = 10**12
+
+
+def notation(spelling: str) -> Math:
+    """LaTeX with Unicode for its commands, as in "P(ω_{1} | x)". ⟨ and ⟩ are a set's braces, and ~ is a thin space."""
+    text = re.sub(r"_(\d|\{\d+\})", lambda found: found[1].translate(_SUBSCRIPTS), spelling)
+    latex = re.sub(r"(?<![A-Za-z])(ln|min|max|det)(?![A-Za-z])", r"\\\1", spelling)
+    latex = re.sub(r"(?<![A-Za-z\\])[A-Za-z]{3,}", r"\\text{\g<0>}", latex).translate(_LATEX)
+    return Math(text.translate(_TEXT).replace("^*", "*"), re.sub(r" +(?=[ _^),]|$)", "", latex))
+
+
+def named(spelling: str | Math, meaning: Expr | None = None) -> Named:
+    spelt = notation(spelling) if isinstance(spelling, str) else spelling
+    return Named(spelt.text, spelt.latex, meaning)
+
+
+def in_tenths(*expressions: Basic) -> bool:
+    """Whether the numbers read better as decimals: 0.8 does, but 1/2 and 3/8 do not."""
+    numbers = (number for expression in expressions for number in expression.atoms(Rational))
+    return any(number.q % 5 == 0 and number.q <= _SHORT_DECIMAL and decimal_text(abs(number)) for number in numbers)
+
+
+def typeset(part: Basic | Math) -> Math:
+    return part if isinstance(part, Math) else formula(part, decimals=in_tenths(part))
+
+
+def say(template: str, *parts: Prose | Basic) -> tuple[str | Math, ...]:
+    """The parts fill the template's {} in turn, and what stands between two $ is `notation`."""
+    filling, said = iter(parts), []
+    for piece in re.split(r"(\$.*?\$|\{\})", template):
+        part = next(filling) if piece == "{}" else notation(piece[1:-1]) if piece.startswith("$") else piece
+        said += parts_of(typeset(part) if isinstance(part, Basic) else part)
+    return tuple(said)
+
+
+def listing(parts: list[Prose | Basic] | list[Math] | list[Expr], word: str = "and") -> tuple[str | Math, ...]:
+    """a, b and c."""
+    return say(f" {word} ".join(filter(None, [", ".join(["{}"] * (len(parts) - 1)), "{}"])), *parts)
+
+
+def in_a_row(parts: list[Math], separator: Math | str) -> Math:
+    between = notation(separator) if isinstance(separator, str) else separator
+    return Math(between.text.join(part.text for part in parts), f" {between.latex} ".join(part.latex for part in parts))
