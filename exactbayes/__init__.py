@@ -15,6 +15,7 @@ _MODULES = {
     "decisions.posterior": "posterior posterior_table",
     "decisions.boundary": "boundary",
     "decisions.risk": "confusion risk",
+    "decisions.sample_size": "sample_size",
     "questions.files": "load",
     "questions.requests": "table",
 }

@@ -17,7 +17,7 @@ from exactbayes.documents.equations import Detail
 from exactbayes.errors import ExactBayesError
 from exactbayes.questions.asking import Answer
 from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.questions.reports import report
+from exactbayes.questions.reports import report, statistic_note
 from exactbayes.questions.requests import Point, Request
 
 
@@ -60,7 +60,8 @@ class _RowMaker:
         answer, coordinates = self.answer(point), point.coordinates(self.request.statement)
         if self.format == "json":
             return Row(line=json_line(coordinates, **answer_members(answer, self.detail)))
-        return Row(coordinate_cells(coordinates), answer_cells(answer, self.detail, every_value=self.format == "csv"))
+        cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
+        return Row(coordinate_cells(coordinates), cells, note=statistic_note(answer, with_formula=False))
 
     def __call__(self, point: Point) -> Row | None:
         try:

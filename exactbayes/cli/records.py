@@ -11,7 +11,7 @@ from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Math, Prose, formula
 from exactbayes.documents.equations import Detail, conditions_math, value_cell
 from exactbayes.questions.asking import Answer
-from exactbayes.questions.reports import region_end, regions_summary
+from exactbayes.questions.reports import region_end, regions_summary, statistic_shown
 from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_portable
 from exactbayes.values.value import Value
 
@@ -22,7 +22,11 @@ def json_line(coordinates: Mapping[str, Any], **members: Any) -> str:
 
 
 def answer_members(answer: Answer, detail: Detail) -> dict[str, Any]:
-    values = {entry.name: value_object(entry.value, detail) for entry in answer.entries if entry.value is not None}
+    values = {
+        entry.name: value_object(entry.value, entry.detail(detail))
+        for entry in answer.entries
+        if entry.value is not None
+    }
     members: dict[str, Any] = {"values": values}
     if hasattr(answer.result, "decide"):
         members["decide"] = answer.result.decide
@@ -31,6 +35,9 @@ def answer_members(answer: Answer, detail: Detail) -> dict[str, Any]:
         members["regions"] = [_region_object(region, detail, counts) for region in answer.result.regions]
     if equations := getattr(answer.result, "equations", None):
         members["equations"] = [_equation_object(equation, detail) for equation in equations]
+    if statistic := statistic_shown(answer):
+        spelt = statistic.formula
+        members["statistic"] = {"name": statistic.name, "formula": spelt.text, "latex": spelt.latex}
     return members
 
 
@@ -90,7 +97,7 @@ def answer_cells(answer: Answer, detail: Detail, every_value: bool) -> dict[str,
     cells: dict[str, Prose] = {}
     for entry in answer.entries:
         if entry.value is not None and (every_value or entry.reported is None or entry.reported.in_table):
-            cell, conditions = value_cell(entry.value, detail), entry.value.conditions
+            cell, conditions = value_cell(entry.value, entry.detail(detail)), entry.value.conditions
             cells[entry.name] = (cell, " for ", conditions_math(conditions)) if conditions else cell
     if hasattr(answer.result, "decide"):
         cells["decide"] = " or ".join(answer.result.decide or ())

@@ -29,6 +29,7 @@ class Row:
     line: str = ""
     status: int = DONE
     failure: str | None = None
+    note: Prose = ()  # for the foot of a table
 
 
 @dataclass
@@ -38,6 +39,7 @@ class RowWriter:
     statement: Statement
     is_sweep: bool
     status: int = DONE
+    note: Prose = ()
 
     def write(self, rows: Iterable[Row]) -> int:
         """Returns the exit status."""
@@ -60,7 +62,7 @@ class RowWriter:
                 self.destination.is_incomplete = True
                 where = ", ".join(f"{name} = {plain(cell)}" for name, cell in row.coordinates.items())
                 complain(f"at {where}: {row.failure}")
-            self.status = worst(self.status, row.status)
+            self.status, self.note = worst(self.status, row.status), self.note or row.note
             yield row
 
     def _columns(self, rows: Iterator[Row]) -> tuple[tuple[Prose, ...], Iterator[tuple[Prose, ...]]]:
@@ -98,7 +100,7 @@ class RowWriter:
         )
 
     def _notes(self) -> tuple[Paragraph, ...]:
-        return (Paragraph(EQUAL_PRIORS),) if self.statement.shares is None else ()
+        return tuple(Paragraph(note) for note in (self.note, EQUAL_PRIORS * (self.statement.shares is None)) if note)
 
 
 def _cells(row: Row, coordinates: Sequence[str], names: Sequence[str]) -> tuple[Prose, ...]:

@@ -29,6 +29,11 @@ def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_cou
     if problem.kind is Kind.TABLE or has_few_outcomes(problem):
         outcomes = common_outcomes(problem.likelihoods) or ()
         return Add(*(least([each.likelihood(outcome) for each in problem.likelihoods]) for outcome in outcomes))
+    if problem.kind is Kind.SEVERAL:
+        from exactbayes.distributions.ratios import is_finite, ratio_groups
+
+        if is_finite(problem.likelihoods):
+            return Add(*map(least, ratio_groups(problem.likelihoods)))
     if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
         raise NoClosedForm("the error has no closed form")
     likelihoods = cast(Sequence[OneFeature], problem.likelihoods)

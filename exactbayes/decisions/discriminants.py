@@ -1,6 +1,7 @@
 """Several features: each class's discriminant, and the boundaries of multivariate normals as equations."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -11,6 +12,8 @@ from exactbayes.decisions.features import QuadraticSet, is_constant
 from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Rule
+from exactbayes.distributions.independent import Product
+from exactbayes.errors import CannotTell
 from exactbayes.values.build import log
 from exactbayes.values.conditions import Relation
 from exactbayes.values.quadratics import Quadratic, features
@@ -41,11 +44,14 @@ class Surface:
 
 
 def discriminants(problem: Problem) -> tuple[Expr, ...]:
-    """ln(prior * likelihood) in x1, x2, ..."""
-    return tuple(
-        log(prior) + (0 if prior == 0 else likelihood.log_likelihood(features(likelihood.dimension)))
-        for prior, likelihood in zip(problem.priors, problem.likelihoods, strict=True)
-    )
+    """ln(prior * likelihood) in x1, x2, ...; none unless each is one formula on a support that the classes share."""
+    with suppress(CannotTell):
+        if len({each.support if isinstance(each, Product) else () for each in problem.likelihoods}) == 1:
+            return tuple(
+                log(prior) + (0 if prior == 0 else likelihood.log_likelihood(features(likelihood.dimension)))
+                for prior, likelihood in zip(problem.priors, problem.likelihoods, strict=True)
+            )
+    return ()
 
 
 def surfaces_of(rule: Rule) -> list[Surface]:

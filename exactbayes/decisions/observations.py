@@ -1,12 +1,13 @@
 """Reading an observation, and what may be assumed of one that is a symbol."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, cast
 
 from sympy import Expr, S
 
 from exactbayes.decisions.problem import Problem
-from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
+from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions.lists import as_items
 from exactbayes.expressions.numbers import as_parameter
@@ -31,14 +32,36 @@ def read_observation(problem: Problem, at: Any) -> Observation:
             return at.strip()
         if names and not any(letter.isdigit() for letter in at):
             raise InputError(f"'{at}' is not an outcome; the outcomes are {', '.join(names)}")
-    items = as_items(at) if isinstance(at, str) or hasattr(at, "__iter__") else [at]
-    if problem.kind is Kind.SEVERAL:
-        if len(items) != (dimension := problem.likelihoods[0].dimension):
-            raise InputError(f"the problem has {dimension} features, but the observation has {len(items)} values")
-        return tuple(as_parameter(problem.read(item)) for item in items)
+    if problem.kind is Kind.SEVERAL or problem.statistic:
+        return _read_features(problem, at)
+    items = as_items(at)
     if len(items) != 1:
         raise InputError(f"the problem has one feature, but {len(items)} values were observed; write 0.5 with a point")
     return as_parameter(problem.read(items[0]))
+
+
+def _read_features(problem: Problem, at: Any) -> Observation:
+    """The values of all the features, or else that of their statistic."""
+    labels = dict.fromkeys(label for likelihood in problem.stated_likelihoods for label in likelihood.labels())
+    if labels and isinstance(at, str):
+        at = [part.strip().strip("'\"") for part in re.split("[,，]", at.strip().strip("()[]"))]
+
+    def value(item: Any) -> Observation:
+        if labels and isinstance(item, str) and (item in labels or not any(map(str.isdigit, item))):
+            if item not in labels:
+                raise InputError(f"'{item}' is not an outcome; the named outcomes are {', '.join(labels)}")
+            return item
+        return as_parameter(problem.read(item))
+
+    values, dimension = tuple(map(value, as_items(at))), problem.stated_likelihoods[0].dimension
+    if len(values) == dimension:
+        return values
+    if problem.statistic and len(values) == problem.likelihoods[0].dimension and labels.keys().isdisjoint(values):
+        return values if problem.kind is Kind.SEVERAL else values[0]
+    remedy = "" if isinstance(dimension, int) else "; give the count of draws a value with --set"
+    if problem.statistic:
+        remedy = remedy or f"; give them all, or just their {problem.statistic.name}"
+    raise InputError(f"the problem has {dimension} features, but the observation has {len(values)} values{remedy}")
 
 
 def observation_text(observation: Observation) -> str:
@@ -57,13 +80,22 @@ def assumptions_at(problem: Problem, observation: Observation) -> Assumptions | 
     """A symbolic observation lies between the ends of the classes' supports, and a count is whole."""
     if not symbols_in(observation):
         return None
-    known = problem.assumptions
-    if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
-        return known
-    counts = problem.kind is Kind.COUNTS
+    known, likelihoods = problem.assumptions, problem.likelihoods_for(observation)
+    sources: dict[Expr, list[Distribution]] = {}
+    for likelihood in likelihoods:
+        for source, value in likelihood.paired(observation):
+            if symbols_in(value) and source.kind in (Kind.COUNTS, Kind.CONTINUOUS) and problem.kind is not Kind.TABLE:
+                sources.setdefault(value, []).append(source)
+    for value, own in sources.items():
+        known = _inside_supports(known, cast(Sequence[OneFeature], own), value)
+    return known
+
+
+def _inside_supports(known: Assumptions, likelihoods: Sequence[OneFeature], observation: Expr) -> Assumptions:
+    counts = likelihoods[0].kind is Kind.COUNTS
     with assuming(known):
         try:
-            supports = [likelihood.support for likelihood in cast(Sequence[OneFeature], problem.likelihoods)]
+            supports = [likelihood.support for likelihood in likelihoods]
         except CannotTell:  # the order of a mixture's edges is open
             supports = [(S.NegativeInfinity, S.Infinity)]
         low, high = minimum(*(low for low, _ in supports)), maximum(*(high - int(counts) for _, high in supports))

@@ -58,6 +58,11 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
         from exactbayes.decisions.features import normal_rule
 
         return normal_rule(cast(Any, problem.likelihoods), gains)
+    if problem.kind is Kind.SEVERAL:
+        from exactbayes.decisions.finite import is_worth_listing, tallied_rule
+
+        if not is_worth_listing(problem.likelihoods):
+            return tallied_rule(problem.likelihoods, gains)
     return _table_rule(problem, gains)
 
 
@@ -67,6 +72,8 @@ def are_normals(likelihoods: Sequence[Distribution]) -> bool:
 
 
 def has_few_outcomes(problem: Problem, most: int = 12) -> bool:
+    if problem.kind is Kind.SEVERAL:
+        return False
     each = [likelihood.outcomes() for likelihood in problem.likelihoods]
     return all(outcomes is not None and len(outcomes) <= most for outcomes in each)
 

@@ -78,7 +78,7 @@ def finite_outcomes(problem: Problem) -> Sequence[Observation]:
 def _at(
     problem: Problem, observation: Observation, pair: tuple[int, int] | None
 ) -> tuple[tuple[str, ...] | None, dict[str, Any]] | None:
-    likelihoods = tuple(likelihood.likelihood(observation) for likelihood in problem.likelihoods)
+    likelihoods = tuple(likelihood.likelihood(observation) for likelihood in problem.likelihoods_for(observation))
     if S.Infinity in likelihoods:
         name = problem.names[likelihoods.index(S.Infinity)]
         raise InputError(

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
 
+from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.statement import Statement
-from exactbayes.distributions.base import Distribution, common_kind
+from exactbayes.distributions.base import Distribution, Kind, common_kind
 from exactbayes.distributions.parameters import Requirement, positive, probability, sum_of_one
 from exactbayes.errors import InputError
 from exactbayes.expressions.numbers import as_expression
@@ -17,6 +18,9 @@ from exactbayes.values.functions import Log
 from exactbayes.values.printing import to_text
 from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.terms import X
+
+if TYPE_CHECKING:
+    from exactbayes.distributions.sufficient import Statistic
 
 
 class Problem:
@@ -91,10 +95,27 @@ class Problem:
                     likelihood.validate()
                 except InputError as error:
                     raise InputError(f"{name}: {error}") from None
+            self.stated_likelihoods = self.likelihoods
+            self.statistic: Statistic | None = None  # what `likelihoods` are of, if not of the whole observation
+            if self.kind is Kind.SEVERAL:
+                self._reduce()
         for clause in self.rule:
             if clause.action not in self.actions:
                 raise InputError(f"the rule's action '{clause.action}' is not one of {', '.join(self.actions)}")
         self.found_rules: dict[Any, Any] = {}  # the rules that have been found, for a problem in numbers
+
+    def _reduce(self) -> None:
+        """Put a sufficient statistic in the place of independent draws, unless the user's rule names them."""
+        from exactbayes.distributions.sufficient import reduced
+
+        named = (symbol for clause in self.rule for relation in clause.relations for symbol in relation.free_symbols)
+        self.likelihoods, self.statistic = reduced(self.likelihoods, keep_features=any(map(feature_number, named)))
+        self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
+
+    def likelihoods_for(self, observation: Any) -> tuple[Distribution, ...]:
+        """Those of all the features or those of their statistic, whichever the observation gives."""
+        is_whole = isinstance(observation, tuple) and len(observation) == self.stated_likelihoods[0].dimension
+        return self.stated_likelihoods if is_whole else self.likelihoods
 
     def _requirements(self, stated: Statement) -> Iterator[tuple[str, Requirement]]:
         for name, share in zip(self.names, stated.shares or (), strict=False):

@@ -7,6 +7,7 @@ _MODULES = {
     "positive": "Exponential Gamma ChiSquared Beta Rayleigh Weibull LogNormal",
     "density": "Density",
     "multivariate": "MultivariateNormal",
+    "independent": "Independent Repeated",
 }
 FAMILIES = {
     name: f"exactbayes.distributions.{module}:{name}" for module, names in _MODULES.items() for name in names.split()

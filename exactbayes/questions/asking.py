@@ -1,12 +1,13 @@
 """Asking a question of the catalogue, and naming the values in its answer."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
 from exactbayes.decisions.problem import Problem
+from exactbayes.documents.equations import Detail
 from exactbayes.questions.catalogue import Question, Reported
 from exactbayes.values.value import Value
 
@@ -19,6 +20,10 @@ class Entry:
     value: Value | None
     reported: Reported | None = None
     indices: tuple[int, ...] = ()  # from 1
+
+    def detail(self, asked: Detail) -> Detail:
+        """A count is printed whole, whatever the digits."""
+        return replace(asked, places=0) if self.name == "sample_size" else asked
 
     def label(self, problem: Problem) -> str:
         if self.reported is None:

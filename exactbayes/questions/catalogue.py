@@ -98,5 +98,13 @@ _QUESTIONS = (
             Reported("excess_risk", "excess_risk", "Excess risk"),
         ),
     ),
+    Question(
+        "sample-size",
+        "exactbayes.decisions.sample_size:sample_size",
+        "The least count of draws n at which the error reaches a target.",
+        "--prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 --target 0.001",
+        (Reported("sample_size", "sample_size", "Sample size"), Reported("error", "error", "Bayes error")),
+        ("target",),
+    ),
 )
 QUESTIONS = {question.command: question for question in _QUESTIONS}

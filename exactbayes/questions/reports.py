@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
@@ -20,6 +20,9 @@ from exactbayes.questions.asking import Answer, Entry
 from exactbayes.values.nodes import Binder
 from exactbayes.values.rationals import integer_text
 from exactbayes.values.value import Value
+
+if TYPE_CHECKING:
+    from exactbayes.distributions.sufficient import Statistic
 
 EQUAL_PRIORS = "No priors were given, so they are equal."
 _MOST_LISTED = 32  # outcomes of one region
@@ -45,7 +48,7 @@ def report(answer: Answer, detail: Detail) -> Document:
 
 def _results(problem: Problem, entries: Sequence[Entry], detail: Detail) -> Results:
     rows = (
-        value_equation(entry.label(problem), entry.value, detail, abridge=False)
+        value_equation(entry.label(problem), entry.value, entry.detail(detail), abridge=False)
         for entry in entries
         if entry.value is not None
     )
@@ -122,6 +125,8 @@ def region_end(end: Value, detail: Detail, counts: bool) -> Math:
 def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
     if region.inequalities is not None:
         return conditions_math((region.inequalities,)) if region.inequalities else "everywhere"
+    if region.outcomes is None and region.low is None:
+        return f"the outcomes where its {'conditional risk is least' if problem.has_loss else 'posterior is largest'}"
     if region.outcomes is not None:
         listed = "; ".join(map(observation_text, region.outcomes[:_MOST_LISTED]))
         return (
@@ -143,9 +148,26 @@ def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
     return Math(text.join(part.text for part in parts), latex.join(part.latex for part in parts))
 
 
-def notes(answer: Answer) -> Iterator[str]:
+def statistic_shown(answer: Answer) -> "Statistic | None":
+    """The statistic that the answer's regions or observation are of, if they are not of the draws themselves."""
+    problem, result = answer.problem, answer.result
+    is_observed = hasattr(result, "at") and problem.likelihoods_for(result.at) is problem.likelihoods
+    return problem.statistic if is_observed or hasattr(result, "regions") else None
+
+
+def statistic_note(answer: Answer, *, with_formula: bool) -> Prose:
+    if (statistic := statistic_shown(answer)) is None:
+        return ()
+    what = "The observation is read as" if hasattr(answer.result, "at") else "Regions and boundaries are those of"
+    spelt = (", ", statistic.formula) if with_formula else ()
+    return f"{what} the {statistic.name} of the draws", *spelt, ", which is a sufficient statistic."
+
+
+def notes(answer: Answer) -> Iterator[Prose]:
     problem, names = answer.problem, {entry.name for entry in answer.entries if entry.value is not None}
     yield from getattr(answer.result, "notes", ())
+    if note := statistic_note(answer, with_formula=True):
+        yield note
     if problem.statement.shares is None and len(problem.names) > 1:
         yield EQUAL_PRIORS
     if "error" in names and (problem.has_loss or problem.rule):

@@ -1,0 +1,150 @@
+"""The least count of independent draws at which the Bayes error reaches a target.
+
+A draw may be thrown away, so the error never rises with their count. That is what makes bisection a proof.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from sympy import Add, Expr, S, Symbol
+
+from exactbayes import limits
+from exactbayes.decisions.error import bayes_error
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.base import Distribution, Kind, OneFeature
+from exactbayes.distributions.counts import Binomial
+from exactbayes.distributions.independent import Independent, Repeated
+from exactbayes.distributions.mixture import Mixture
+from exactbayes.distributions.parameters import as_parameter, probability
+from exactbayes.errors import InputError, LimitError
+from exactbayes.values.build import maximum
+from exactbayes.values.printing import to_text
+from exactbayes.values.signs import compare
+from exactbayes.values.value import Value
+
+_REMEDY = "use it only as in --theta, Binomial(n, p) or Repeated(A, n)"
+
+
+@dataclass(frozen=True)
+class SampleSize:
+    sample_size: Value
+    error: Value  # at that size
+    notes: tuple[str, ...] = ()
+
+
+def sample_size(problem: Problem, target: Any = None) -> SampleSize:
+    """The least `n` with a Bayes error of at most `target`. A value that the problem gives to `n` is ignored."""
+    if target is None:
+        raise InputError("give the error to reach with --target, such as 0.01")
+    n, wanted = problem.statement.symbol("n"), as_parameter(problem.read(target))
+    parameters = {name: value for name, value in problem.statement.parameters.items() if name != n}
+    assume = tuple(relation for relation in problem.statement.assume if not relation.has(n))
+    statement = replace(problem.statement, parameters=parameters, assume=assume, loss=None, reject=None, rule=())
+    general = Problem.of(statement)
+    least_error = _error_in_the_limit(general, n)
+    if others := sorted(({*general.symbols} - {n} | wanted.free_symbols), key=str):
+        raise InputError(f"a sample size needs numbers; give values to {', '.join(map(str, others))} with --set")
+    probability("the target", wanted).check("sample-size")
+
+    @cache
+    def error_at(count: int) -> Value:
+        return bayes_error(Problem.of(statement.with_parameters({n: count})))
+
+    def reaches(count: int) -> bool:
+        return compare(error_at(count).expression, wanted) <= 0
+
+    # The limit is met just when no observation leaves a doubt that matters. One that does so at n = 1 can recur n times.
+    if (side := compare(wanted, least_error)) < 0 or (side == 0 and not reaches(1)):
+        raise InputError(
+            f"no n can reach the target {to_text(wanted, decimals=True)}: however many the draws, the error "
+            f"{'never falls below' if side else 'stays above'} {to_text(least_error, decimals=True)}"
+        )
+    count = _least_count(reaches)
+    notes = ("The value given to n is not used.",) if n in problem.parameters else ()
+    return SampleSize(Value(S(count)), error_at(count), notes)
+
+
+def _least_count(reaches: Callable[[int], bool]) -> int:
+    """By bracketing and bisection. A count past a limit ends the bracket too, since a lesser one may do."""
+    low, high = -1, limits.COUNT + 1  # `low` fails; `high` succeeds unless there is an obstacle
+    obstacle: LimitError | None = LimitError(
+        f"no n up to 10^{len(str(limits.COUNT)) - 1}, the limit, reaches the target"
+    )
+    while high - low > 1:
+        count = min((low + high) // 2, max(low + 1, 4 * low))
+        try:
+            if reaches(count):
+                high, obstacle = count, None
+            else:
+                low = count
+        except LimitError as error:
+            high, obstacle = count, LimitError(f"no n up to {low} reaches the target, and at {count}: {error}")
+            if 8 * (high - low) < high:  # each try this near to a limit is slow
+                break
+    if obstacle:
+        raise obstacle
+    return high
+
+
+def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
+    """Endless draws reveal their own distribution, and no more. Two that are equal but not seen to be make this less."""
+    if n not in problem.symbols:
+        raise InputError(f"the problem has no count of draws n; {_REMEDY.replace('use it only', 'write it')}")
+    if any(prior.has(n) for prior in problem.priors):
+        raise InputError(f"the priors depend on n, so the error may rise with it; {_REMEDY}")
+    joint: dict[Hashable, dict[str, Expr]] = {}
+    schemes = set()
+    for name, prior, likelihood in zip(problem.names, problem.priors, problem.stated_likelihoods, strict=True):
+        for weight, part in _components(likelihood):
+            found = None if weight.has(n) else _sampling(part, n)
+            if found is None:
+                raise InputError(
+                    f"in {name}, n is not just a count of independent draws, so the error may rise with it; {_REMEDY}"
+                )
+            schemes.add(found[0])
+            if len(schemes) > 1:
+                raise InputError(
+                    f"{name} has another count of draws than {problem.names[0]}; n must count the same draws in all"
+                )
+            shares = joint.setdefault(found[1], {})
+            shares[name] = shares.get(name, S.Zero) + prior * weight
+    return 1 - Add(*(maximum(*shares.values()) for shares in joint.values()))
+
+
+def _components(likelihood: Distribution, weight: Expr = S.One) -> Iterator[tuple[Expr, Distribution]]:
+    if isinstance(likelihood, Mixture):
+        for own, part in likelihood.parts:
+            yield from _components(part, weight * own)
+    else:
+        yield weight, likelihood
+
+
+def _sampling(likelihood: Distribution, n: Symbol) -> tuple[Hashable, Hashable] | None:
+    """How many draws are made, and from what. None unless n is in that count alone, and makes it grow."""
+    if isinstance(likelihood, Independent):
+        each = [_sampling(feature, n) for feature in likelihood.features]
+        return None if None in each else tuple(zip(*filter(None, each), strict=True))  # type: ignore[return-value]
+    if not isinstance(likelihood, Binomial | Repeated):
+        return None
+    draw = Binomial(S.One, likelihood.p) if isinstance(likelihood, Binomial) else likelihood.draw
+    extra, growing = likelihood.n.as_coeff_Add()
+    multiple, unit = growing.as_coeff_Mul()
+    if n in draw.symbols or unit != n or not all(part.is_Integer and part.p >= 0 for part in (multiple, extra)):
+        return None
+    return likelihood.n, _fingerprint(draw)
+
+
+def _fingerprint(draw: Distribution) -> Hashable:
+    """Equal only for equal distributions, and for most of the ways to write one."""
+    if isinstance(draw, Independent):
+        return tuple(map(_fingerprint, draw.features))
+    outcomes = draw.outcomes() if draw.kind is not Kind.SEVERAL else None
+    if outcomes is not None and len(outcomes) <= 100:
+        return frozenset((outcome, chance) for outcome in outcomes if (chance := draw.likelihood(outcome)) != 0)
+    if isinstance(draw, OneFeature) and draw.kind in (Kind.COUNTS, Kind.CONTINUOUS) and not draw.symbols:
+        return tuple(
+            (piece.low, piece.high, Add(*(term.expression for term in piece.terms))) for piece in draw.pieces()
+        )
+    return draw
