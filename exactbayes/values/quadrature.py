@@ -94,9 +94,7 @@ def enclose_integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> arb:
     """A ball at the working precision, relative to the integral of |body|. It is wide if the effort runs out."""
     bits = ctx.prec
     if bits > 4 * limits.INTEGRAL_DIGITS:  # a digit is 3.3 bits, and the rest is for the proof
-        raise LimitError(
-            f"an integral with no closed form is limited to {limits.INTEGRAL_DIGITS} digits; ask for fewer"
-        )
+        raise LimitError(f"a numerical integral is limited to {limits.INTEGRAL_DIGITS} digits; ask for fewer")
     with working_precision((bits + _GUARD_BITS + 63) // 64 * 64):
         segments = []
         for stretch in stretches(body, variable, low, high):
