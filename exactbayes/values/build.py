@@ -1,11 +1,11 @@
 """Constructors that simplify by proved signs only, and that never start arithmetic too large to finish."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import prod
 
 import sympy
 from flint import fmpq, fmpz
-from sympy import Add, Expr, Integer, Mul, Pow, Rational, S
+from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
@@ -13,7 +13,8 @@ from exactbayes.values.enclosure import ball_at, precisions
 from exactbayes.values.nodes import Node
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bit_size, to_sympy
-from exactbayes.values.signs import known_sign
+from exactbayes.values.sign_sets import NONZERO
+from exactbayes.values.signs import known_sign, possible_signs
 
 EAGER_BITS = 2048  # larger rationals stay nodes until their exact form is asked for
 _STOCK_ROOT_BITS = 128  # SymPy factors what is under a root
@@ -150,9 +151,9 @@ def divide(numerator: Expr, denominator: Expr) -> Expr:
 
 
 def absolute(argument: Expr) -> Expr:
-    found = known_sign(argument)
-    if found is not None:
-        return found * argument
+    signs = possible_signs(argument)
+    if not signs >= NONZERO:
+        return sum(signs) * argument
     coefficient, rest = argument.as_content_primitive()
     return coefficient * nodes.Abs(-rest if rest.could_extract_minus_sign() else rest)
 
@@ -162,9 +163,9 @@ def _extreme(node: type[nodes.Function], direction: int, arguments: tuple[Expr, 
         return direction * S.Infinity
     kept: list[Expr] = []
     for argument in dict.fromkeys(argument for argument in arguments if argument not in INFINITIES):
-        signs = [known_sign(direction * (argument - other)) for other in kept]
-        if -1 not in signs and 0 not in signs:
-            kept = [other for other, found in zip(kept, signs, strict=True) if found is None] + [argument]
+        signs = [possible_signs(direction * (argument - other)) for other in kept]
+        if all(1 in found for found in signs):
+            kept = [other for other, found in zip(kept, signs, strict=True) if -1 in found] + [argument]
     return node(*kept) if len(kept) > 1 else (kept or arguments)[0]
 
 
@@ -268,6 +269,24 @@ def _falling(top: Rational, bottom: Integer) -> Expr:
     if bottom.p * bit_size(top) > 8 * EAGER_BITS:
         return gamma(top + 1) / (gamma(bottom + 1) * gamma(top - bottom + 1))
     return Mul(*((top - step) / (step + 1) for step in range(bottom.p)))
+
+
+def with_arguments(expression: Basic, arguments: Sequence[Expr]) -> Expr:
+    """The same operation on other arguments, through its constructor."""
+    if all(new is old for new, old in zip(arguments, expression.args, strict=True)):
+        return expression
+    if isinstance(expression, Node):
+        return expression.rebuilt(*arguments)
+    return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+
+
+def rebuilt(expression: Expr) -> Expr:
+    """The expression with the powers that were made as bare nodes passed through `power`."""
+    if expression.is_Pow or isinstance(expression, nodes.Power):
+        return power(*map(rebuilt, expression.args))
+    if expression.is_Add or expression.is_Mul or isinstance(expression, nodes.Exp | nodes.Log | nodes.Abs):
+        return with_arguments(expression, [rebuilt(argument) for argument in expression.args])
+    return expression
 
 
 # The constructors by name: what users type, and what an exact result is written with.

@@ -1,42 +1,67 @@
-"""Proved signs, of numbers and of formulas under the assumptions in force."""
+"""Proved signs, of numbers and of formulas under the assumptions in force.
+
+The sign of a formula is its sign wherever it has a value. The algebra behind the hard cases builds expressions, and so
+asks for signs itself; it is imported when first needed.
+"""
 
 from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
-from exactbayes.values.enclosure import ball_at, precisions
-from exactbayes.values.nodes import Node
+from exactbayes.values.enclosure import ball_at
+from exactbayes.values.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, only
+
+
+def ball_sign(number: Expr, bits: int) -> int | None:
+    """-1 or 1, if one ball of this precision excludes zero."""
+    ball = ball_at(number, bits)
+    return 1 if ball > 0 else -1 if ball < 0 else None
 
 
 def known_sign(expression: Expr) -> int | None:
     """-1, 0 or 1 if that can be proved; otherwise None. It never opens a case."""
     if expression.is_Rational:
         return int(expression.p > 0) - int(expression.p < 0)
-    if expression is S.Infinity or expression is S.NegativeInfinity:
-        return 1 if expression is S.Infinity else -1
     if expression.free_symbols:
-        return None
-    for bits in precisions(expression, 64):
-        ball = ball_at(expression, bits)
-        if ball > 0 or ball < 0:
-            return 1 if ball > 0 else -1
-        if bits == 64:
-            expression = expression.xreplace({node: node.small_form() for node in expression.atoms(Node)})
-            if expression.is_Rational:
-                return known_sign(expression)
-    return None
+        return only(possible_signs(expression))
+    if proved := ball_sign(expression, 64):
+        return proved
+    from exactbayes.values.close_signs import close_sign
+
+    return close_sign(expression)
+
+
+def possible_signs(expression: Expr) -> Signs:
+    """The signs that could not be ruled out, such as 0 and 1 for a square."""
+    if expression.free_symbols:
+        from exactbayes.values.formula_signs import formula_signs
+
+        return formula_signs(expression)
+    proved = known_sign(expression)
+    return ANY if proved is None else frozenset({proved})
+
+
+def _decided(expression: Expr, answers: tuple[Signs, ...]) -> Signs:
+    """Which of the answers, which part the three signs among them, holds."""
+    from exactbayes.values.branching import decide
+    from exactbayes.values.printing import to_text
+
+    answer = decide(expression, answers) if expression.free_symbols else None
+    if answer is None:
+        remedy = "; give its symbols values, or a bound with --assume" if expression.free_symbols else ""
+        raise CannotTell(f"cannot tell the sign of {to_text(expression)[:200]}{remedy}")
+    return answer
 
 
 def sign(expression: Expr) -> int:
     """-1, 0 or 1. Inside `in_cases`, a formula of unknown sign opens a case for each sign that it may have."""
     proved = known_sign(expression)
-    if proved is None:
-        raise CannotTell(f"cannot tell the sign of {expression}")
-    return proved
+    return min(_decided(expression, (NEGATIVE, POSITIVE, ZERO))) if proved is None else proved
 
 
 def is_positive(expression: Expr) -> bool:
     """Like `sign(expression) > 0`, but it opens two cases where `sign` opens three."""
-    return sign(expression) > 0
+    proved = known_sign(expression)
+    return _decided(expression, (POSITIVE, NONPOSITIVE)) == POSITIVE if proved is None else proved > 0
 
 
 def compare(left: Expr, right: Expr) -> int:

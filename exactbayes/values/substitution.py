@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from sympy import Basic, Expr
 
 from exactbayes.errors import InputError
-from exactbayes.values.build import power
+from exactbayes.values.build import with_arguments
 from exactbayes.values.conditions import Cases, Relation
-from exactbayes.values.nodes import Binder, Node
-from exactbayes.values.signs import known_sign
+from exactbayes.values.nodes import Binder
+from exactbayes.values.signs import possible_signs
 
 
 def substitute(expression: Basic, values: Mapping[Expr, Expr]) -> Expr:
@@ -21,11 +21,7 @@ def substitute(expression: Basic, values: Mapping[Expr, Expr]) -> Expr:
         arguments = _substitute_around_variable(expression, values)
     else:
         arguments = [substitute(argument, values) for argument in expression.args]
-    if all(new is old for new, old in zip(arguments, expression.args, strict=True)):
-        return expression
-    if isinstance(expression, Node):
-        return expression.rebuilt(*arguments)
-    return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+    return with_arguments(expression, arguments)
 
 
 def _substitute_around_variable(binder: Binder, values: Mapping[Expr, Expr]) -> list[Expr]:
@@ -40,8 +36,8 @@ def _substitute_around_variable(binder: Binder, values: Mapping[Expr, Expr]) -> 
 
 def holds(relation: Relation) -> bool | None:
     """Whether the relation is true, if that can be proved."""
-    found = known_sign(relation.difference)
-    return None if found is None else found in relation.allowed_signs
+    found = possible_signs(relation.difference)
+    return True if found <= relation.allowed_signs else None if found & relation.allowed_signs else False
 
 
 def _choose_case(cases: Cases, values: Mapping[Expr, Expr]) -> Expr:

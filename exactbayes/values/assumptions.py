@@ -1,0 +1,81 @@
+"""What is assumed of the symbols."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sympy import Expr
+
+from exactbayes.errors import InputError
+from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
+from exactbayes.values.learning import learned
+from exactbayes.values.nodes import Node
+from exactbayes.values.printing import to_text
+from exactbayes.values.sampling import samples
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """All `relations` hold, and the `whole` symbols are integers."""
+
+    relations: Condition = ()
+    whole: frozenset[Expr] = frozenset()
+
+    @classmethod
+    def of(cls, relations: Iterable[Relation] = (), whole: Iterable[Expr] = ()) -> "Assumptions":
+        """Raises InputError if the relations are found to contradict each other."""
+        assumptions = cls(tuple(sorted(dict.fromkeys(relations), key=_difficulty)), frozenset(whole))
+        assumptions.knowledge()
+        return assumptions
+
+    def given(self, condition: Iterable[Relation]) -> "Assumptions":
+        """These assumptions and more."""
+        return Assumptions((*self.relations, *condition), self.whole)
+
+    @property
+    def is_possible(self) -> bool:
+        """False only if the relations are proved to contradict each other."""
+        return _knowledge(self.relations, self.whole) is not None
+
+    def knowledge(self) -> Knowledge:
+        if knowledge := _knowledge(self.relations, self.whole):
+            return knowledge
+        culprits = self.relations
+        for relation in reversed(self.relations):
+            others = tuple(other for other in culprits if other != relation)
+            culprits = culprits if _knowledge(others, self.whole) else others
+        named = " and ".join(map(to_text, culprits))
+        trouble = "contradict each other; drop or change one" if len(culprits) > 1 else "cannot hold; drop or change it"
+        raise InputError(f"the assumption{'s' * (len(culprits) > 1)} {named} {trouble}")
+
+    def samples(self, symbols: Iterable[Expr], seed: int = 0) -> Iterator[dict[Expr, Expr]]:
+        """Distinct rational points, proved to satisfy all relations, for these symbols and those of the relations.
+
+        Simple values come first; later ones are also large, or near the ends of the range. The iterator stops only
+        when it finds no more points.
+        """
+        return samples(self.knowledge(), self.relations, symbols, seed)
+
+
+def _difficulty(relation: Relation) -> tuple[bool, bool, int]:
+    """Plain bounds are learned first, since they give the other relations their meaning."""
+    return relation.has(Node), relation.operator == "!=", len(relation.free_symbols)
+
+
+@lru_cache(maxsize=256)
+def _knowledge(relations: Condition, whole: frozenset[Expr]) -> Knowledge | None:
+    if not relations:
+        return Knowledge(whole)
+    knowledge = _knowledge((), whole)
+    for relation in relations:
+        knowledge = knowledge and learned(knowledge, relation.difference, relation.allowed_signs)
+    return knowledge
+
+
+def assuming(assumptions: Assumptions) -> AbstractContextManager[None]:
+    """Within this block, signs are proved under the assumptions. A case that is open under them stays open."""
+    scope, knowledge = current_scope(), assumptions.knowledge()
+    is_included = scope.others is not None and set(knowledge.premises) <= set(scope.knowledge.premises)
+    return nullcontext() if is_included and knowledge.whole <= scope.knowledge.whole else within(Scope(knowledge))

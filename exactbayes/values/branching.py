@@ -1,0 +1,106 @@
+"""Opening cases on a sign that is not known, and stating each case as a textbook would."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from sympy import Add, Expr
+
+from exactbayes.errors import InputError, NoClosedForm
+from exactbayes.values import sign_sets
+from exactbayes.values.conditions import ALLOWED_SIGNS, Relation
+from exactbayes.values.formula_signs import solved
+from exactbayes.values.functions import Log
+from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
+from exactbayes.values.learning import learned
+from exactbayes.values.polynomials import collected
+from exactbayes.values.sign_factors import sign_factors
+from exactbayes.values.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO, Signs
+from exactbayes.values.signs import known_sign, possible_signs
+from exactbayes.values.tidy import tidy
+
+_SPLITS = 12  # for one sign
+OPERATORS = {signs: operator for operator, signs in ALLOWED_SIGNS.items()}
+Result = TypeVar("Result")
+
+
+def explored(compute: Callable[[], Result], knowledge: Knowledge, limit: int) -> Iterator[tuple[Scope, Result]]:
+    """Each run takes the first case of every sign that it opens; the others are run later, with their signs known."""
+    pending: list[Scope] = []
+    pending.append(Scope(knowledge, (), pending))
+    finished = 0
+    while pending:
+        if finished + len(pending) > limit:
+            raise NoClosedForm(f"the answer has more than {limit} cases; give symbols values, or bounds with --assume")
+        with within(scope := pending.pop()):
+            result = compute()
+        finished += 1
+        yield scope, result
+
+
+def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
+    """The answer that holds. Inside `in_cases` the case in force is narrowed until one does; outside it may be None."""
+    scope = current_scope()
+    asked: set[Expr] = set()
+    for _ in range(_SPLITS):
+        possible = possible_signs(formula)
+        if answer := next((answer for answer in answers if possible <= answer), None):
+            return answer
+        if scope.others is None:
+            break
+        subject, options = _question(formula, answers, asked)
+        asked.add(subject)
+        cases = [(knowledge, signs) for signs in options if (knowledge := learned(scope.knowledge, subject, signs))]
+        if not cases or not subject.free_symbols:
+            break
+        sides = _sides(subject)
+        opened = [
+            Scope(
+                knowledge,
+                (*scope.condition, _stated(*sides, signs)) if len(cases) > 1 else scope.condition,
+                scope.others,
+            )
+            for knowledge, signs in cases
+        ]
+        scope.others += reversed(opened[1:])
+        scope.knowledge, scope.condition = opened[0].knowledge, opened[0].condition
+    return None
+
+
+def _question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tuple[Expr, list[Signs]]:
+    """A factor of unknown sign, and its signs in the groups that need to be told apart."""
+    possible = possible_signs(formula)
+    try:
+        factors = sign_factors(solved(formula))
+    except InputError:
+        factors = {}
+    powers = {factor: sign_sets.of_power(possible_signs(factor), k) for factor, k in factors.items()}
+    for factor in sorted(factors, key=lambda factor: factors[factor] > 0):  # denominators first
+        if len(powers[factor]) == 1 or factor in asked:
+            continue
+        others = sign_sets.of_product(signs for other, signs in powers.items() if other != factor)
+        groups: dict[object, Signs] = {}
+        for sign in (NEGATIVE, POSITIVE, ZERO):
+            results = sign_sets.of_product([sign_sets.of_power(sign, factors[factor]), others])
+            if sign <= possible_signs(factor) and results & possible:
+                key = next((answer for answer in answers if results <= answer), None)
+                key = key or (sign if factors[factor] % 2 else NONZERO, "open")
+                groups[key] = groups.get(key, sign) | sign
+        return factor, list(groups.values())
+    return formula, [answer & possible for answer in answers if answer & possible]
+
+
+def _sides(subject: Expr) -> tuple[Expr, Expr, int]:
+    """Two sides, and the sign that left - right has where the subject is positive."""
+    if len(symbols := subject.free_symbols) == 1:
+        parts = collected(subject, symbol := symbols.pop())
+        is_linear = set(parts) == {0, 1} and not any(part.free_symbols for part in parts.values())
+        if is_linear and (slope := known_sign(parts[1])):
+            return symbol, tidy(-parts[0] / parts[1]), slope
+    terms = Add.make_args(tidy(subject) if subject.has(Log) else subject)
+    left = Add(*(term for term in terms if not term.could_extract_minus_sign()))
+    right = -Add(*(term for term in terms if term.could_extract_minus_sign()))
+    return (left, right, 1) if left.free_symbols else (right, left, -1)
+
+
+def _stated(left: Expr, right: Expr, side: int, signs: Signs) -> Relation:
+    return Relation(left, OPERATORS[signs if side > 0 else sign_sets.negated(signs)], right)

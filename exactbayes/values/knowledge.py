@@ -1,0 +1,49 @@
+"""What the assumptions tell the prover of signs, and which of them are in force."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from sympy import Expr
+
+from exactbayes.values.conditions import Condition
+from exactbayes.values.functions import Ceiling, Floor
+from exactbayes.values.positive_map import PositiveMap
+from exactbayes.values.sign_sets import Signs
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    whole: frozenset[Expr] = frozenset()
+    premises: tuple[tuple[Expr, Signs], ...] = ()  # all that was assumed, in order
+    substitution: Mapping[Expr, Expr] = field(default_factory=dict)  # the symbols that equalities were solved for
+    facts: Mapping[Expr, Signs] = field(default_factory=dict)  # of the premises and of their irreducible factors
+    positive_map: PositiveMap = field(default_factory=PositiveMap)
+    proved: dict[Expr, Signs] = field(default_factory=dict)  # remembered answers
+
+    def is_whole(self, atom: Expr) -> bool:
+        return atom in self.whole or isinstance(atom, Floor | Ceiling) or bool(atom.is_Symbol and atom.is_integer)
+
+
+@dataclass
+class Scope:
+    """The knowledge in force. Inside `in_cases` it grows with `condition`, and `others` gets the cases not taken."""
+
+    knowledge: Knowledge
+    condition: Condition = ()
+    others: "list[Scope] | None" = None
+
+
+_NOTHING_ASSUMED = Scope(Knowledge())
+_SCOPE: ContextVar[Scope] = ContextVar("scope", default=_NOTHING_ASSUMED)
+current_scope = _SCOPE.get
+
+
+@contextmanager
+def within(scope: Scope) -> Iterator[None]:
+    token = _SCOPE.set(scope)
+    try:
+        yield
+    finally:
+        _SCOPE.reset(token)
