@@ -13,22 +13,23 @@ from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, as_parameter, greater, positive
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions.numbers import as_expression
-from exactbayes.values.assumptions import in_force
 from exactbayes.values.build import INFINITIES, absolute
 from exactbayes.values.formula_pieces import Undefined, signed_pieces
 from exactbayes.values.functions import Abs, Exp
 from exactbayes.values.integrals import Integral, integral
+from exactbayes.values.knowledge import current_scope
 from exactbayes.values.nodes import Node
 from exactbayes.values.ordering import is_less
 from exactbayes.values.piecewise import Piece
-from exactbayes.values.polynomials import cancelled
 from exactbayes.values.printing import to_text
 from exactbayes.values.products import is_power, polynomial, split_constant, value_at, varies
 from exactbayes.values.rounding import to_decimal
+from exactbayes.values.sampling import samples
 from exactbayes.values.signs import known_sign
 from exactbayes.values.stretches import singular_limit
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
 
 _TOLERANCE = Rational(1, 10**50)
 _SAMPLES = 5  # points at which a symbolic total that is not proved to be 1 is tried
@@ -74,7 +75,7 @@ class Density(Continuous):
             return
         if not total.atoms(Node):
             raise self._wrong_total(total)
-        for point in islice(in_force().samples(total.free_symbols), _SAMPLES):
+        for point in islice(samples(current_scope().knowledge, (), total.free_symbols, seed=0), _SAMPLES):
             if not _is_nearly_one(substitute(total, point)):
                 raise self._wrong_total(total)
 
@@ -126,7 +127,7 @@ class Density(Continuous):
         if S.Infinity in masses:
             raise self._fault(f"does not integrate to 1 from {self._ends}: the integral diverges; check low and high")
         if not total.has(Integral):
-            total = cancelled(total)
+            total = tidy(total)
             if (excess := known_sign(total - 1)) == 0:
                 return pieces, S.One
             if excess:
@@ -187,7 +188,7 @@ def _needed_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
     """What must be positive for a formula of a common kind to be a density: the open ranges of its symbols."""
     finite_ends = [end for end in (low, high) if end not in INFINITIES]
     if coefficients := polynomial(formula):
-        yield from (cancelled(value_at(coefficients, end)) for end in finite_ends)
+        yield from (tidy(value_at(coefficients, end)) for end in finite_ends)
         return
     factors = [factor for factor in Mul.make_args(formula) if varies(factor)]
     exponent = Add(*(factor.args[0] for factor in factors if isinstance(factor, Exp)))
@@ -197,7 +198,7 @@ def _needed_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
         return
     (constant, function), found = split_constant(exponent), polynomial(exponent)
     for end in finite_ends:
-        rise = 1 + Add(*(order for base, order in bases if max(base) == 1 and cancelled(value_at(base, end)) is S.Zero))
+        rise = 1 + Add(*(order for base, order in bases if max(base) == 1 and known_sign(value_at(base, end)) == 0))
         if found or (is_power(function) and function.args[1] == rise):
             yield rise  # |x - end|^(rise - 1) is integrable
     for end, side in ((low, -1), (high, 1)):

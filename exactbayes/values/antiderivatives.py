@@ -11,12 +11,12 @@ from exactbayes.values.derivatives import derivative
 from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Function, Log, Phi, Power
 from exactbayes.values.ordering import is_less
 from exactbayes.values.polynomial_signs import MOST_DEGREE, NotPolynomial, Polynomial
-from exactbayes.values.polynomials import cancelled
 from exactbayes.values.products import Product, is_power, line, polynomial, products, summands, value_at, varies
 from exactbayes.values.signs import is_positive, known_sign, sign
 from exactbayes.values.standard_integrals import require, shifted
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
 
 
 def from_table(body: Expr, low: Expr, high: Expr, may_substitute: bool = True) -> Expr:
@@ -47,8 +47,8 @@ def _about(expression: Expr, origin: Expr = S.Zero, direction: int = 1) -> Polyn
 
 def _vertex(quadratic: Polynomial) -> tuple[Expr, Expr]:
     """Where a quadratic turns, and its value there."""
-    centre = cancelled(-quadratic.get(1, S.Zero) / (2 * quadratic[2]))
-    return centre, cancelled(value_at(quadratic, centre))
+    centre = tidy(-quadratic.get(1, S.Zero) / (2 * quadratic[2]))
+    return centre, tidy(value_at(quadratic, centre))
 
 
 def _exponential(product: Product, low: Expr, high: Expr) -> Expr:
@@ -66,7 +66,7 @@ def _exponential(product: Product, low: Expr, high: Expr) -> Expr:
         return standard.exponential_integral(multiplier, exponent[1], offset, low, high)
     require(low not in INFINITIES and high not in INFINITIES)
     antiderivative = {degree + 1: value / (degree + 1) for degree, value in multiplier.items()}
-    return exp(offset) * cancelled(value_at(antiderivative, high) - value_at(antiderivative, low))
+    return exp(offset) * tidy(value_at(antiderivative, high) - value_at(antiderivative, low))
 
 
 def _rational(product: Product, low: Expr, high: Expr) -> Expr:
@@ -150,7 +150,7 @@ def _one_side(product: Product, root: Expr, direction: int, low: Expr, high: Exp
         return standard.gamma_integral(rise, -growth, degree, low, high)
 
     multiplier = _about(product.multiplier, root, direction)
-    return factor * exp(offset) * Add(*(value * of_power(cancelled(rise + k)) for k, value in multiplier.items()))
+    return factor * exp(offset) * Add(*(value * of_power(tidy(rise + k)) for k, value in multiplier.items()))
 
 
 def _binomial(expression: Expr, root: Expr, direction: int) -> tuple[Expr, Expr, Expr]:
@@ -180,7 +180,7 @@ def _chain(product: Product, low: Expr, high: Expr) -> Expr:
             continue
         others = Product(product.multiplier, {**product.powers, base: S.Zero}, product.exponent)
         ratio, *more = products(others.expression / slope, low, high)
-        factor, exponent = cancelled(Product(ratio.multiplier, ratio.powers, S.Zero).expression), _about(ratio.exponent)
+        factor, exponent = tidy(Product(ratio.multiplier, ratio.powers, S.Zero).expression), _about(ratio.exponent)
         ends = [_limit_of(base, end) for end in (low, high)]
         require(not more and not varies(factor) and max(exponent) == 0)
         return factor * exp(exponent[0]) * (power(ends[1], order + 1) - power(ends[0], order + 1)) / (order + 1)
@@ -201,15 +201,13 @@ def _in_exponential(product: Product, low: Expr, high: Expr) -> Expr:
     exponentials = {node: found for node, found in lines.items() if found}
     require(exponentials and len(exponentials) == len(lines))
     rate, u = exponentials[min(exponentials, key=Expr.sort_key)][0], Dummy()
-    in_u = {
-        node: exp(-slope * root) * power(u, cancelled(slope / rate)) for node, (slope, root) in exponentials.items()
-    }
+    in_u = {node: exp(-slope * root) * power(u, tidy(slope / rate)) for node, (slope, root) in exponentials.items()}
     terms = list(summands(product.exponent))
     linear = Add(*(constant for constant, function in terms if function == X))
     exponent = Add(*(constant * function for constant, function in terms if function != X))
     body = Product(product.multiplier, product.powers, exponent).expression.xreplace(in_u)
     require(not varies(body))
-    body = substitute(body * power(u, cancelled(linear / rate - 1)), {u: X})
+    body = substitute(body * power(u, tidy(linear / rate - 1)), {u: X})
     ends = [exp(sign(rate) * end if end in INFINITIES else rate * end) for end in (low, high)[:: sign(rate)]]
     return from_table(body, ends[0], ends[1], may_substitute=False) / (sign(rate) * rate)
 

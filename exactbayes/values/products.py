@@ -11,9 +11,9 @@ from exactbayes.values.build import exp, power
 from exactbayes.values.functions import Exp, Log, Power
 from exactbayes.values.ordering import is_less
 from exactbayes.values.polynomial_signs import MOST_DEGREE, NotPolynomial, Polynomial, as_polynomial
-from exactbayes.values.polynomials import cancelled
 from exactbayes.values.signs import known_sign
 from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
 
 MOST_PRODUCTS = 256
 
@@ -41,10 +41,10 @@ def polynomial(expression: Expr) -> Polynomial | None:
         return {1: S.One} if leaf == X else {0: leaf}
 
     try:
-        found = {degree: cancelled(value) for degree, value in as_polynomial(expression, read_leaf).items()}
+        found = {degree: tidy(value) for degree, value in as_polynomial(expression, read_leaf).items()}
     except NotPolynomial:
         return None
-    return {degree: value for degree, value in found.items() if value is not S.Zero} or {0: S.Zero}
+    return {degree: value for degree, value in found.items() if known_sign(value) != 0} or {0: S.Zero}
 
 
 def value_at(coefficients: Polynomial, point: Expr) -> Expr:
@@ -55,7 +55,7 @@ def line(expression: Expr) -> tuple[Expr, Expr] | None:
     """The slope and the root, if the expression is linear in X and its slope is proved not to be zero."""
     found = polynomial(expression)
     if found and max(found) == 1 and known_sign(found[1]):
-        return found[1], cancelled(-found.get(0, S.Zero) / found[1])
+        return found[1], tidy(-found.get(0, S.Zero) / found[1])
     return None
 
 
@@ -111,7 +111,7 @@ def _collect(part: Expr, degree: Expr, powers: dict[Expr, Expr], low: Expr, high
         exponent = S.Zero
         for constant, function in summands(part.args[0]):
             if isinstance(function, Log):
-                exponent += _collect(function.args[0], cancelled(constant * degree), powers, low, high)
+                exponent += _collect(function.args[0], tidy(constant * degree), powers, low, high)
             else:
                 exponent += constant * degree * function
         return exponent
@@ -119,8 +119,8 @@ def _collect(part: Expr, degree: Expr, powers: dict[Expr, Expr], low: Expr, high
         if part.is_Mul:
             return Add(*(_collect(factor, degree, powers, low, high) for factor in _factors(part)))
         if not varies(part.args[1]):
-            return _collect(part.args[0], cancelled(part.args[1] * degree), powers, low, high)
-    powers[part] = cancelled(powers.get(part, S.Zero) + degree)
+            return _collect(part.args[0], tidy(part.args[1] * degree), powers, low, high)
+    powers[part] = tidy(powers.get(part, S.Zero) + degree)
     return S.Zero
 
 

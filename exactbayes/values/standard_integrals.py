@@ -9,9 +9,9 @@ from exactbayes.values.build import INFINITIES, absolute, atan, exp, gamma, log,
 from exactbayes.values.incomplete import beta_below, gamma_above, gamma_below
 from exactbayes.values.ordering import is_less
 from exactbayes.values.polynomial_signs import Polynomial
-from exactbayes.values.polynomials import cancelled
 from exactbayes.values.products import value_at
 from exactbayes.values.signs import is_positive, known_sign, sign
+from exactbayes.values.tidy import tidy
 
 
 def require(condition: object) -> None:
@@ -20,7 +20,7 @@ def require(condition: object) -> None:
 
 
 def shifted(end: Expr, origin: Expr, direction: int = 1) -> Expr:
-    return direction * (end if end in INFINITIES else cancelled(end - origin))
+    return direction * (end if end in INFINITIES else tidy(end - origin))
 
 
 def _monomial(end: Expr, degree: Expr, factor: Expr = S.One) -> Expr:
@@ -47,7 +47,7 @@ def exponential_integral(multiplier: Polynomial, rate: Expr, offset: Expr, low: 
         if end in INFINITIES:
             require(sign(rate) * end is S.NegativeInfinity)
             return S.Zero
-        return cancelled(value_at(factor, end)) * exp(cancelled(rate * end + offset))
+        return tidy(value_at(factor, end)) * exp(tidy(rate * end + offset))
 
     return at(high) - at(low)
 
@@ -57,7 +57,7 @@ def gaussian_integral(multiplier: Polynomial, variance: Expr, peak: Expr, low: E
     sd = sqrt(variance)
 
     def edge(end: Expr, degree: int) -> Expr:
-        return S.Zero if end in INFINITIES else power(end, degree) * exp(cancelled(peak - end**2 / (2 * variance)))
+        return S.Zero if end in INFINITIES else power(end, degree) * exp(tidy(peak - end**2 / (2 * variance)))
 
     start, stop = (end if end in INFINITIES else end / sd for end in (low, high))
     upper_side = high is S.Infinity or known_sign(low) == 1
@@ -70,7 +70,7 @@ def gaussian_integral(multiplier: Polynomial, variance: Expr, peak: Expr, low: E
 
 def gamma_integral(rise: Expr, rate: Expr, degree: Expr, low: Expr, high: Expr) -> Expr:
     """u^(rise - 1) exp(-rate u^degree), for u > 0, by v = rate u^degree."""
-    require(is_positive(rate) and sign(degree) and is_positive(shape := cancelled(rise / degree)))
+    require(is_positive(rate) and sign(degree) and is_positive(shape := tidy(rise / degree)))
     start, stop = (_monomial(end, degree, rate) for end in (low, high)[:: sign(degree)])
 
     def above(v: Expr) -> Expr:
@@ -87,7 +87,7 @@ def binomial_integral(rise: Expr, base: tuple[Expr, Expr, Expr], order: Expr, lo
     if sign(constant) < 0:
         require(sign(slope) > 0)
         return binomial_integral(rise + degree * order, (slope, constant, -degree), order, low, high)
-    ratio, shape = sign(slope) * slope / constant, cancelled(rise / degree)
+    ratio, shape = sign(slope) * slope / constant, tidy(rise / degree)
     ends = [_monomial(end, degree, ratio) for end in (low, high)[:: sign(degree)]]  # of v = ratio u^degree
     factor = power(constant, order) * power(ratio, -shape) / (sign(degree) * degree)
     require(sign(slope) > 0 or not is_less(S.One, ends[1]))
@@ -105,7 +105,7 @@ def _beta(first: Expr, second: Expr, low: Expr, high: Expr) -> Expr:
     require(is_positive(first) and is_positive(second))
     from_zero, to_one = known_sign(low) == 0, known_sign(1 - high) == 0
     if to_one:
-        mass = S.One if from_zero else beta_below(second, first, cancelled(1 - low))
+        mass = S.One if from_zero else beta_below(second, first, tidy(1 - low))
     else:
         mass = beta_below(first, second, high) - (0 if from_zero else beta_below(first, second, low))
     return gamma(first) * gamma(second) / gamma(first + second) * mass
@@ -124,7 +124,7 @@ def fraction_antiderivative(multiplier: Polynomial, square: Expr | None, order: 
         if square is None:
             return Add(*(value * of_power(degree - order, y) for degree, value in multiplier.items()))
         is_far, width = y in INFINITIES, sqrt(square)
-        base = S.One if is_far else cancelled(y**2 + square)
+        base = S.One if is_far else tidy(y**2 + square)
         table = {(k, 0): of_power(k, y) for k in range(max(multiplier) + 1)}  # of y^k / base^n
         table[0, 1], table[1, 1] = atan(y if is_far else y / width) / width, log(base) / 2
         for n in range(1, order + 1):
