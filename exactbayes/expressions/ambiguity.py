@@ -4,7 +4,7 @@ from exactbayes.expressions.functions import BUILT_IN
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.syntax import Call, Name, Number, Power, Product, Reciprocal, Syntax
 
-_NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # before a power and a bracket, as in Phi^-1(x)
+_NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # before a power and a bracket, as in Phi^2(x)
 
 
 def check_unsigned_product(factors: list[Syntax], right: Syntax) -> None:

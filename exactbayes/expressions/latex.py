@@ -18,7 +18,7 @@ _LEFT, _RIGHT = rf"\\(?:left|[bB]igg?l){_END}\s*", rf"\\(?:right|[bB]igg?r){_END
 _SIZE = rf"(?:{_LEFT}|{_RIGHT}|\\[bB]igg?{_END}\s*)?"
 
 _COMMANDS: dict[str, Spelling] = {
-    **{name: [("PREFIX", name)] for name in ("ln", "log", "exp", "sqrt", "min", "max", "erf", "erfc")},
+    **{name: [("PREFIX", name)] for name in ("ln", "log", "exp", "sqrt", "min", "max", "erf", "erfc", "tan")},
     **{name: [("FRACTION", "/")] for name in ("frac", "dfrac", "tfrac", "cfrac")},
     **{name: [("FRACTION", "binomial")] for name in ("binom", "dbinom", "tbinom")},
     **{name: [("COMPARE", "<=")] for name in ("le", "leq", "leqslant")},
@@ -47,6 +47,8 @@ _PHRASES: dict[str, Spelling] = {
     **{rf"{_SIZE}\\l{name}{_END}": [("OPEN", text)] for name, text in {"floor": "⌊", "ceil": "⌈"}.items()},
     **{rf"{_SIZE}\\r{name}{_END}": [("CLOSE", text)] for name, text in {"floor": "⌋", "ceil": "⌉"}.items()},
     r"\\tan\s*\^\s*\{\s*-\s*1\s*\}": [("PREFIX", "atan")],
+    r"(?:\\?Phi|Φ)\s*\^\s*\{\s*-\s*1\s*\}": [("PREFIX", "Phi^-1")],
+    r"Q\^\{-1\}(?=\(|\\left\()": [("PREFIX", "Q^-1")],
     r"\\log_(?:2|\{2\})": [("PREFIX", "log2")],
     r"\\log_\{10\}": [("PREFIX", "log10")],
     r"\\ln\\Gamma(?=\(|\\left\()": [("PREFIX", "loggamma")],

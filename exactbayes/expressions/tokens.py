@@ -41,11 +41,14 @@ _PATTERNS = {
     "COLON": ":",
 }
 _TOKEN = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
+_QUANTILE = r"(?:(Q)|Phi|Φ)\^(?:-1|\(-1\))(?=\()"
 _SPELLINGS = {"==": "=", "√": "sqrt", "∞": "oo"}
 
 
 def text_token(line: Normalised, start: int) -> tuple[Token, int]:
     """The token at `start`, and where it ends."""
+    if quantile := re.compile(_QUANTILE).match(line.text, start):
+        return Token("PREFIX", "Q^-1" if quantile[1] else "Phi^-1", line.place(start, quantile.end())), quantile.end()
     match = re.compile(_TOKEN).match(line.text, start)
     if not match:
         raise line.place(start, start + 1).error(f"cannot read {line.text[start]!r}")

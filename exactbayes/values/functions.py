@@ -7,6 +7,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 from sympy import Expr, S
 
+from exactbayes.errors import CannotTell
 from exactbayes.values.enclosure import ball_at, integer_power
 from exactbayes.values.nodes import BallOf, Node
 from exactbayes.values.precision import working_precision
@@ -109,6 +110,10 @@ class Ceiling(Function):
         return balls[0].ceil()
 
 
+class Tan(Function):
+    name = "tan"
+
+
 class Atan(Function):
     name = "atan"
 
@@ -132,6 +137,29 @@ class Phi(_Positive):
 
     def stock(self, *args: Expr) -> Expr:
         return sympy.erfc(-args[0] / sympy.sqrt(2), evaluate=False) / 2
+
+
+class PhiInverse(Function):
+    """The standard normal quantile."""
+
+    name = "Phi^-1"
+
+    def apply(self, *balls: Any) -> Any:
+        if not isinstance(balls[0], arb):
+            raise CannotTell("Phi^-1 cannot be summed over a long range or integrated")
+        return -arb(2).sqrt() * (2 * balls[0]).erfcinv()
+
+    def stock(self, *args: Expr) -> Expr:
+        """SymPy has no digits for erfcinv, and loses those of erfinv near -1."""
+        if not self.free_symbols and not ball_at(self.args[0], 64) > 2**-10:
+            return self
+        return sympy.sqrt(2) * sympy.erfinv(2 * args[0] - 1, evaluate=False)
+
+
+class ErfInverse(Function):
+    """It is only ever printed."""
+
+    name = "erfinv"
 
 
 class Erf(Function):

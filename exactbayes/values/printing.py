@@ -10,7 +10,7 @@ import sympy
 from sympy import Basic, Expr
 
 from exactbayes.values.conditions import Condition
-from exactbayes.values.functions import Erfc, Phi
+from exactbayes.values.functions import Erfc, ErfInverse, Phi, PhiInverse
 from exactbayes.values.printing_base import Binding
 from exactbayes.values.printing_latex import LatexPrinter
 from exactbayes.values.printing_text import PortablePrinter, TextPrinter
@@ -26,6 +26,7 @@ def to_latex(expression: Basic, *, decimals: bool = False, names: Mapping[Expr, 
 
 def to_portable(expression: Basic) -> str:
     """Text that both `expressions` and `sympy.sympify` read back."""
+    expression = expression.replace(PhiInverse, lambda chance: sympy.sqrt(2) * ErfInverse(2 * chance - 1))
     return PortablePrinter().text(expression.replace(Phi, lambda argument: Erfc(-argument / sympy.sqrt(2)) / 2))
 
 

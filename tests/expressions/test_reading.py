@@ -42,7 +42,7 @@ def read(text, resolve=None, callables=()):
         ("p[1-p]", p * (1 - p)),
         ("rate(1-p)", Symbol("rate") * (1 - p)),
         ("2|a| |b|", 2 * Abs(a) * Abs(b)),
-        ("||a| + 2|", Abs(Abs(a) + 2)),
+        ("||-3| - 5|", 2),
         ("Q(x) Q", Phi(-x) * Symbol("Q")),
         (
             "lambda E N gamma beta pi1",
@@ -92,7 +92,7 @@ def test_meaning(text, expected):
         ("Binomal(10, 0.5)", "did you mean Binomial"),
         ("Poison(3)", "did you mean Poisson"),
         ("f(rate=3)", "'f'"),
-        ("Phi^-1(x)", "no function"),
+        ("Phi^2(x)", "no function"),
         ("mu[1]", "no value"),
         ("sqrt(1, 2)", "arguments"),
         ("N(0, 1)", "not N"),
