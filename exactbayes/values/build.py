@@ -210,13 +210,39 @@ def _with_values(node: type[nodes.Function], values: dict[Expr, Expr]) -> Callab
     return constructor
 
 
-phi = _with_values(nodes.Phi, {S.Zero: S.Half, S.Infinity: S.One, S.NegativeInfinity: S.Zero})
+_phi = _with_values(nodes.Phi, {S.Zero: S.Half, S.Infinity: S.One, S.NegativeInfinity: S.Zero})
 erf = _with_values(nodes.Erf, {S.Zero: S.Zero, S.Infinity: S.One, S.NegativeInfinity: S.NegativeOne})
 erfc = _with_values(nodes.Erfc, {S.Zero: S.One, S.Infinity: S.Zero, S.NegativeInfinity: S(2)})
-_atan = _with_values(
-    nodes.Atan,
-    {S.Zero: S.Zero, S.One: S.Pi / 4, S.Infinity: S.Pi / 2, sympy.sqrt(3): S.Pi / 3, 1 / sympy.sqrt(3): S.Pi / 6},
-)
+_ANGLES = {S.Zero: S.Zero, S.One: S.Pi / 4, S.Infinity: S.Pi / 2, sympy.sqrt(3): S.Pi / 3, 1 / sympy.sqrt(3): S.Pi / 6}
+_atan = _with_values(nodes.Atan, _ANGLES)
+
+
+def phi(argument: Expr) -> Expr:
+    multiple, factor = argument.as_coeff_Mul()
+    if isinstance(factor, nodes.PhiInverse) and abs(multiple) is S.One:
+        return factor.args[0] if multiple is S.One else 1 - factor.args[0]
+    return _phi(argument)
+
+
+def phi_inverse(chance: Expr) -> Expr:
+    if isinstance(chance, nodes.Phi):
+        return chance.args[0]
+    if known_sign(chance) == -1 or known_sign(1 - chance) == -1:
+        raise InputError(f"Phi^-1 has no value at {chance}; it needs a probability")
+    side = known_sign(chance - S.Half)
+    if side == 1 or (side is None and chance.as_coeff_Add()[0] is S.One):
+        return -phi_inverse(1 - chance)
+    return S.Zero if side == 0 else S.NegativeInfinity if chance is S.Zero else nodes.PhiInverse(chance)
+
+
+def tan(angle: Expr) -> Expr:
+    if isinstance(angle, nodes.Atan):
+        return angle.args[0]
+    if angle.could_extract_minus_sign():
+        return -tan(-angle)
+    if angle is S.Infinity or (angle / S.Pi - S.Half).is_Integer:
+        raise InputError(f"the tangent has no value at {angle}")
+    return next((slope for slope, known in _ANGLES.items() if known == angle), nodes.Tan(angle))
 
 
 def atan(argument: Expr) -> Expr:
@@ -314,4 +340,9 @@ FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "atan": atan,
     "Phi": phi,
     "Q": lambda argument: phi(-argument),
+    "tan": tan,
+    "Phi^-1": phi_inverse,
+    "Q^-1": lambda chance: -phi_inverse(chance),
+    "erfinv": lambda argument: phi_inverse((1 + argument) / 2) / sqrt(S(2)),
+    "erfcinv": lambda argument: -phi_inverse(argument / 2) / sqrt(S(2)),
 }
