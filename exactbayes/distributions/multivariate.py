@@ -52,6 +52,13 @@ class MultivariateNormal(Distribution):
         for value in dict.fromkeys(self._positive_if_definite()):
             if value.free_symbols:
                 yield positive("a leading minor of the covariance", value)
+        # The minors imply this, but the signs of formulas follow more easily from plain bounds.
+        for row, entries in enumerate(self.covariance):
+            for column, entry in enumerate(entries[:row]):
+                variances = entries[row] * self.covariance[column][column]
+                if entry.free_symbols and variances.is_Rational and variances.p > 0:
+                    bound = sqrt(variances)
+                    yield Requirement("a covariance", entry, f"less than {bound} in size", -bound, bound)
 
     def validate(self) -> None:
         # A verdict on symbols depends on the assumptions in force, so it is not kept.

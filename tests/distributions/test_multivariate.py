@@ -180,7 +180,7 @@ def test_a_symbolic_error_agrees_with_the_numeric_one(pair):
     formula, _ = merged([(case.result, case.condition) for case in cases], assumptions)
     for value in (S.Half, S.One, S(3)):
         numeric = error(*(normal.substituted({a: value}) for normal in normals))
-        assert agrees(substitute(formula, {a: value}), to_mpf(numeric, 130))
+        assert to_mpf(substitute(formula, {a: value}), 100) == to_mpf(numeric, 100)
 
 
 def test_other_symbolic_errors_have_no_closed_form():
@@ -279,4 +279,4 @@ def test_dimensions_are_checked():
 
 
 def test_a_symbolic_covariance_requires_positive_minors():
-    assert [need.value for need in MultivariateNormal([0, 0], [[1, a], [a, 1]]).requirements()] == [1 - a**2]
+    assert [need.value for need in MultivariateNormal([0, 0], [[1, a], [a, 1]]).requirements()] == [1 - a**2, a]
