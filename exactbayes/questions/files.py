@@ -16,6 +16,7 @@ from exactbayes.decisions.statement import Statement
 from exactbayes.errors import InputError, LimitError
 
 _PROBLEM_KEYS = ("title", "assume", "loss", "reject", "rule", "parameters")
+_MISPLACED = "it belongs at the top of the file, before the first table"
 _CLASS_KEYS = {"name": "names", "prior": "priors", "weight": "weights", "likelihood": "likelihoods"}
 _CLAIM_KEYS = ("says", "source", "at", "alpha", "target", "set")
 
@@ -91,6 +92,8 @@ def _problem_file(tables: dict[str, Any]) -> ProblemFile:
     arguments = {key: tables[key] for key in _PROBLEM_KEYS if key in tables}
     _check_type(arguments.get("title", ""), str, "title must be text in quotes")
     _check_type(arguments.get("parameters", {}), dict, "parameters must be a table that starts with [parameters]")
+    for key in arguments.get("parameters", {}).keys() & {*_PROBLEM_KEYS}:  # TOML put it there, not the user
+        raise InputError(f"'{key}' stands under [parameters]; {_MISPLACED}")
     classes = _sections(tables, "class", _CLASS_KEYS)
     for key, argument in _CLASS_KEYS.items():
         missing = [number for number, each in enumerate(classes, 1) if key not in each]
@@ -131,6 +134,6 @@ def _checked(table: dict[str, Any], keys: Collection[str], where: str) -> dict[s
             nearest = get_close_matches(key, keys, 1)
             advice = f"did you mean '{nearest[0]}'?" if nearest else f"the keys are {', '.join(keys)}"
             if key in _PROBLEM_KEYS:
-                advice = "it belongs at the top of the file, before the first table"
+                advice = _MISPLACED
             raise InputError(f"{where} has the unknown key '{key}'; {advice}")
     return lowered
