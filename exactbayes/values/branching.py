@@ -82,8 +82,8 @@ def _question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tu
         for sign in (NEGATIVE, POSITIVE, ZERO):
             results = sign_sets.of_product([sign_sets.of_power(sign, factors[factor]), others])
             if sign <= possible_signs(factor) and results & possible:
-                key = next((answer for answer in answers if results <= answer), None)
-                key = key or (sign if factors[factor] % 2 else NONZERO, "open")
+                settled = next((answer for answer in answers if results <= answer), None)
+                key = settled or (sign if factors[factor] % 2 else NONZERO, "open")
                 groups[key] = groups.get(key, sign) | sign
         return factor, list(groups.values())
     return formula, [answer & possible for answer in answers if answer & possible]

@@ -61,14 +61,14 @@ class Grouping:
             written.append((factor, exponent))
         return to_sympy(constant), written
 
-    def product(self, quotient: Quotient) -> Expr:
+    def product(self, quotient: Quotient, unit: Expr = S.One) -> Expr:
         constant, factors = self.factors(quotient)
         if constant.p < 0:  # a difference of unknown sign takes the minus
             for place, (factor, exponent) in enumerate(factors):
                 if exponent % 2 and _is_difference(factor) and known_sign(factor) is None:
                     factors[place], constant = (-factor, exponent), -constant
                     break
-        return Mul(constant, *(power(factor, exponent) for factor, exponent in factors))
+        return Mul(constant, unit, *(power(factor, exponent) for factor, exponent in factors))
 
     def _sum(self, polynomial: fmpq_mpoly) -> Expr:
         expanded = rebuilt(self.ring.expression(polynomial))
@@ -111,10 +111,10 @@ class Grouping:
 
     def _scaled(self, numerator: fmpq_mpoly, denominator: fmpq_mpoly, unit: Expr) -> Expr:
         quotient = Quotient.of(numerator, denominator)
-        product = self.product(quotient)
+        product = self.product(quotient, unit)
         if unit is S.One and quotient.denominator.is_one():
             return shortest(rebuilt(self.ring.expression(quotient.numerator)), product)
-        return product * unit
+        return product
 
     def _by_unit(self, polynomial: fmpq_mpoly) -> dict[Expr, fmpq_mpoly]:
         groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}

@@ -16,6 +16,7 @@ from exactbayes.values.signs import is_positive, known_sign, possible_signs
 
 _CASES = 40
 _PIECEWISE = (nodes.Abs, nodes.Min, nodes.Max, Cases)
+_TOTAL = (*_PIECEWISE[:3], nodes.Exp, nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
 
 
 def is_zero(expression: Expr) -> bool:
@@ -105,4 +106,4 @@ def _is_in_domain(part: Basic) -> bool:
         return has_sign(POSITIVE)
     if isinstance(part, nodes.Choose):
         return has_sign(NONNEGATIVE)
-    return bool(part.is_Add or part.is_Mul) or isinstance(part, nodes.Function)
+    return bool(part.is_Add or part.is_Mul) or isinstance(part, _TOTAL)

@@ -62,7 +62,7 @@ class Ring:
         if exponent.q == 1:
             return self._variables[atom]
         order = self._root_orders[base]
-        return self._variables[Power(base, Rational(1, order))] ** (exponent.p * order // exponent.q)
+        return self._variables[Power(base, Rational(1, order))] ** int(exponent.p * order // exponent.q)
 
     def _evaluate(self, expression: Expr) -> Quotient:
         return evaluate(expression, self.context, self._of_atom)

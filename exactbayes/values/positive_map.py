@@ -17,6 +17,7 @@ from exactbayes.values.sign_sets import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZE
 
 _VARIABLES = 40
 _ELIMINATIONS = 4
+_IMAGE_TERMS = 70
 
 
 @dataclass
@@ -115,5 +116,8 @@ class PositiveMap:
             self._replace(index, bound * Quotient.of(variable, variable + other), NONNEGATIVE)
 
     def _replace(self, index: int, value: Quotient, signs: Signs) -> None:
-        self.images = {atom: image.replaced(index, value) for atom, image in self.images.items()}
+        images = {atom: image.replaced(index, value) for atom, image in self.images.items()}
+        if any(len(image.numerator) + len(image.denominator) > _IMAGE_TERMS for image in images.values()):
+            raise TooHard("the map would be too long to use")
+        self.images = images
         self.ranges[index] = signs

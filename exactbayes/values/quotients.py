@@ -117,7 +117,7 @@ def evaluate(expression: Expr, context: fmpq_mpoly_ctx, of_atom: Callable[[Expr]
     if expression.is_Add or expression.is_Mul:
         return reduce(add if expression.is_Add else mul, (evaluate(part, context, of_atom) for part in expression.args))
     if expression.is_Pow and expression.exp.is_Integer:
-        return evaluate(expression.base, context, of_atom) ** expression.exp.p
+        return evaluate(expression.base, context, of_atom) ** int(expression.exp.p)
     if expression.is_Atom and expression.is_number and not expression.is_finite:
         raise TooHard("the formula is not finite")
     return of_atom(expression)

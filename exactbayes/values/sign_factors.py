@@ -100,10 +100,8 @@ def _without_increasing_function(total: Expr) -> Expr | None:
     terms = [term.as_coeff_Mul() for term in Add.make_args(rest)]
     kinds = {type(unit) for _, unit in terms}
     multiples = [multiple for multiple, _ in terms]
-    if kinds == {nodes.Phi}:
-        is_balanced = 2 * constant == -sum(multiples)
-    else:
-        is_balanced = kinds == {nodes.Atan} and constant == 0
+    at_zero = S.Half if nodes.Phi in kinds else S.Zero
+    is_balanced = kinds in ({nodes.Phi}, {nodes.Atan}) and constant + at_zero * sum(multiples) == 0
     if is_balanced and len(terms) <= 2 and abs(multiples[0]) == abs(multiples[-1]):
         return Add(*(multiple * unit.args[0] for multiple, unit in terms))
     return None

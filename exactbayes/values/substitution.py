@@ -1,12 +1,14 @@
 """Giving symbols values, through the constructors that check sizes and signs."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 
 from sympy import Basic, Expr
 
 from exactbayes.errors import InputError
 from exactbayes.values.build import with_arguments
 from exactbayes.values.conditions import Cases, Relation
+from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.nodes import Binder
 from exactbayes.values.signs import possible_signs
 
@@ -31,7 +33,10 @@ def _substitute_around_variable(binder: Binder, values: Mapping[Expr, Expr]) -> 
         variable = variable.func(f"{variable.name}_")
     if variable is not binder.variable:
         inner[binder.variable] = variable
-    return [substitute(binder.body, inner), variable, *(substitute(other, values) for other in binder.args[2:])]
+    is_shadowed = any(formula.has(variable) for formula, _ in current_scope().knowledge.premises)
+    with within(Scope(Knowledge())) if is_shadowed else nullcontext():  # what is assumed of a namesake does not hold
+        body = substitute(binder.body, inner)
+    return [body, variable, *(substitute(other, values) for other in binder.args[2:])]
 
 
 def holds(relation: Relation) -> bool | None:

@@ -1,0 +1,68 @@
+"""Whatever the algebra proves of random formulas holds at random points, by mpmath."""
+
+from random import Random
+
+import pytest
+from sympy import Mul
+
+from exactbayes.errors import NoClosedForm
+from exactbayes.values import build
+from exactbayes.values.assumptions import assuming
+from exactbayes.values.cases import in_cases, merged
+from exactbayes.values.identities import is_zero
+from exactbayes.values.normal_form import normal_factors
+from exactbayes.values.signs import is_positive, possible_signs, sign
+from exactbayes.values.tidy import tidy
+from tests.values.formulas import RANGE, TOLERANCE, is_met, points_with_value, random_formula, sign_at, value_at
+
+seeds = pytest.mark.parametrize("seed", range(60))
+
+
+@seeds
+def test_signs(seed):
+    formula = random_formula(chance := Random(seed))
+    with assuming(RANGE):
+        signs = possible_signs(formula)
+    for point in points_with_value(chance, formula):
+        assert sign_at(formula, point) in signs
+
+
+@seeds
+def test_rewritten_forms_are_equal(seed):
+    formula = random_formula(chance := Random(seed))
+    with assuming(RANGE):
+        constant, factors = normal_factors(formula)
+        forms = tidy(formula), Mul(constant, *(build.power(*factor) for factor in factors))
+    for form in forms:
+        for point in points_with_value(chance, formula, form):
+            assert abs(value_at(form, point) - value_at(formula, point)) < TOLERANCE
+
+
+@seeds
+def test_identities(seed):
+    formula = random_formula(chance := Random(seed), 2)
+    for difference in (build.absolute(formula) - formula, formula - random_formula(chance, 1)):
+        with assuming(RANGE):
+            is_proved = is_zero(difference)
+        assert not (is_proved and any(sign_at(difference, point) for point in points_with_value(chance, difference)))
+
+
+@seeds
+def test_cases_part_the_range_and_merge_truly(seed):
+    chance = Random(seed)
+    first, second, result = (random_formula(chance, 2) for _ in range(3))
+
+    def outcome(first_sign, second_is_positive):
+        return first_sign * result if second_is_positive else None if first_sign < 0 else result
+
+    cases = in_cases(lambda: outcome(found := sign(first), found != 0 and is_positive(second)), RANGE)
+    try:
+        formula, conditions = merged([(case.result, case.condition) for case in cases], RANGE)
+    except NoClosedForm:
+        formula, conditions = None, ()
+    for point in points_with_value(chance, first, second, result):
+        expected = outcome(found := sign_at(first, point), found != 0 and sign_at(second, point) > 0)
+        assert [case.result for case in cases if is_met(case.condition, point)] == [expected]
+        exists = formula is not None and any(is_met(condition, point) for condition in conditions or [()])
+        assert exists == (expected is not None)
+        assert not exists or abs(value_at(formula, point) - value_at(expected, point)) < TOLERANCE
