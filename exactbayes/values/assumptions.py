@@ -8,6 +8,7 @@ from functools import lru_cache
 from sympy import Expr
 
 from exactbayes.errors import InputError
+from exactbayes.values.branching import OPERATORS
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.learning import learned
@@ -79,3 +80,10 @@ def assuming(assumptions: Assumptions) -> AbstractContextManager[None]:
     scope, knowledge = current_scope(), assumptions.knowledge()
     is_included = scope.others is not None and set(knowledge.premises) <= set(scope.knowledge.premises)
     return nullcontext() if is_included and knowledge.whole <= scope.knowledge.whole else within(Scope(knowledge))
+
+
+def in_force() -> Assumptions:
+    """What is assumed here, with the conditions of the open case."""
+    knowledge = current_scope().knowledge
+    relations = (Relation(formula, OPERATORS[signs], 0) for formula, signs in knowledge.premises)
+    return Assumptions(tuple(relations), knowledge.whole)
