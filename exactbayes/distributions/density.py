@@ -9,10 +9,12 @@ from typing import Any
 
 from sympy import Add, Expr, Mul, Rational, S
 
+from exactbayes import limits
 from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, as_parameter, greater, positive
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions.numbers import as_expression
+from exactbayes.values.branching import explored
 from exactbayes.values.build import INFINITIES, absolute
 from exactbayes.values.formula_pieces import Undefined, signed_pieces
 from exactbayes.values.functions import Abs, Exp
@@ -21,7 +23,7 @@ from exactbayes.values.knowledge import current_scope
 from exactbayes.values.nodes import Node
 from exactbayes.values.ordering import is_less
 from exactbayes.values.piecewise import Piece
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing import conditions_text, to_text
 from exactbayes.values.products import is_power, polynomial, split_constant, value_at, varies
 from exactbayes.values.rounding import to_decimal
 from exactbayes.values.sampling import samples
@@ -70,6 +72,10 @@ class Density(Continuous):
                 yield positive(to_text(value), Mul(*value.as_numer_denom()))
 
     def validate(self) -> None:
+        """With symbols, in each case of their signs."""
+        list(explored(self._check_total, current_scope().knowledge, limits.CASES))
+
+    def _check_total(self) -> None:
         _, total = self._normalised()
         if not total.free_symbols:
             return
@@ -78,6 +84,15 @@ class Density(Continuous):
         for point in islice(samples(current_scope().knowledge, (), total.free_symbols, seed=0), _SAMPLES):
             if not _is_nearly_one(substitute(total, point)):
                 raise self._wrong_total(total)
+
+    def outcomes(self) -> None:
+        return None
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        """Not cached, since it may depend on the assumptions."""
+        pieces = self.pieces()
+        return pieces[0].low, pieces[-1].high
 
     def pieces(self) -> tuple[Piece, ...]:
         return self._normalised()[0]
@@ -159,7 +174,8 @@ class Density(Continuous):
         return self._fault(f"integrates to {_shown(total)} from {self._ends}, not to 1; {remedy}")
 
     def _fault(self, what: str) -> InputError:
-        return InputError(f"Density: {to_text(self.formula)} {what}")
+        case = f"if {conditions_text([condition])}, " if (condition := current_scope().condition) else ""
+        return InputError(f"Density: {case}{to_text(self.formula)} {what}")
 
 
 def _mass(piece: Piece, low: Expr, high: Expr) -> Expr:
@@ -196,6 +212,8 @@ def _needed_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
     bases = [(base, order) for part, order in powers if not varies(order) and (base := polynomial(part))]
     if len(bases) < len(powers):
         return
+    if not any(order.is_Integer for _, order in bases):
+        yield split_constant(formula)[0]
     (constant, function), found = split_constant(exponent), polynomial(exponent)
     for end in finite_ends:
         rise = 1 + Add(*(order for base, order in bases if max(base) == 1 and known_sign(value_at(base, end)) == 0))
@@ -206,6 +224,8 @@ def _needed_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
             continue
         yield from (base[1] * side for base, order in bases if max(base) == 1 and not order.is_Integer)
         if exponent is S.Zero:
+            poles = [base for base, order in bases if max(base) == 1 and order.is_Integer and order.p < 0]
+            yield from (side * base[1] * value_at(base, other) for base in poles for other in finite_ends)
             yield -Add(*(max(base) * order for base, order in bases)) - 1
         elif found:
             yield -found[max(found)] * side ** max(found)

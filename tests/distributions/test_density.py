@@ -96,6 +96,7 @@ def test_the_density_at_a_singular_end_is_its_limit(arguments, expected):
         (("1", 1, 0), "greater than low"),
         (("1", 0, "x"), "must not depend on x"),
         (("floor(x)", 1, 2), "abs, min and max"),
+        (("1 + a (6x^2 - 6x + 1)", 0, 1), "if .*a.* is negative"),
         (("a x", 0, 1), "integrates to a/2"),
         (("x^k exp(-x)", 0), "integrates to"),
     ],
