@@ -20,6 +20,7 @@ from exactbayes.values.quadratics import Quadratic, features
 from exactbayes.values.signs import known_sign
 
 MOST_CLASSES_IN_PAIRS = 20  # past this, the discriminants alone are reported
+MOST_FEATURES = 2_000  # in a discriminant
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,12 @@ class Surface:
 
 def discriminants(problem: Problem) -> tuple[Expr, ...]:
     """ln(prior * likelihood) in x1, x2, ...; none unless each is one formula on a support that the classes share."""
+    if not isinstance(dimension := problem.likelihoods[0].dimension, int) or dimension > MOST_FEATURES:
+        return ()
     with suppress(CannotTell):
         if len({each.support if isinstance(each, Product) else () for each in problem.likelihoods}) == 1:
             return tuple(
-                log(prior) + (0 if prior == 0 else likelihood.log_likelihood(features(likelihood.dimension)))
+                log(prior) + (0 if prior == 0 else likelihood.log_likelihood(features(dimension)))
                 for prior, likelihood in zip(problem.priors, problem.likelihoods, strict=True)
             )
     return ()

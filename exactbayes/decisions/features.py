@@ -42,8 +42,11 @@ class QuadraticSet:
         return [cls(neighbours[0].positive, neighbours[-1].excluded)]
 
 
-def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains) -> Rule:
-    """For two normals each score is linear in the likelihood ratio, so the regions are bands of that ratio."""
+def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: Expr = S.One) -> Rule:
+    """For two normals each score is linear in the likelihood ratio, so the regions are bands of that ratio.
+
+    For several `draws`, the quadratics are to be summed over them.
+    """
     classes = sorted({place for weights in gains for place, weight in weights.items() if weight is not S.Zero})
     if len(classes) > 2:
         raise CannotTell(f"no exact method is known for three or more multivariate normals; {BEYOND_REACH}")
@@ -54,7 +57,7 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains) -> Rule
         scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
         return Rule((Region(QuadraticSet(), largest(scores)),), len(gains))
     bands = ratio_bands(lines)
-    edges = [None, *(log_ratio - log(threshold) for threshold, _ in bands[1:]), None]
+    edges = [None, *(log_ratio - log(threshold) / draws for threshold, _ in bands[1:]), None]
     regions = (Region(QuadraticSet(*edges[place : place + 2]), actions) for place, (_, actions) in enumerate(bands))
     return Rule(tuple(regions), len(gains))
 

@@ -106,8 +106,10 @@ class Problem:
 
     def _reduce(self) -> None:
         """Put a sufficient statistic in the place of independent draws, unless the user's rule names them."""
+        from exactbayes.distributions.independent import check_kinds
         from exactbayes.distributions.sufficient import reduced
 
+        check_kinds(dict(zip(self.names, self.likelihoods, strict=True)))
         named = (symbol for clause in self.rule for relation in clause.relations for symbol in relation.free_symbols)
         self.likelihoods, self.statistic = reduced(self.likelihoods, keep_features=any(map(feature_number, named)))
         self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))

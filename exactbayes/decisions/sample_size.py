@@ -31,7 +31,6 @@ _REMEDY = "use it only as in --theta, Binomial(n, p) or Repeated(A, n)"
 class SampleSize:
     sample_size: Value
     error: Value  # at that size
-    notes: tuple[str, ...] = ()
 
 
 def sample_size(problem: Problem, target: Any = None) -> SampleSize:
@@ -39,9 +38,8 @@ def sample_size(problem: Problem, target: Any = None) -> SampleSize:
     if target is None:
         raise InputError("give the error to reach with --target, such as 0.01")
     n, wanted = problem.statement.symbol("n"), as_parameter(problem.read(target))
-    parameters = {name: value for name, value in problem.statement.parameters.items() if name != n}
     assume = tuple(relation for relation in problem.statement.assume if not relation.has(n))
-    statement = replace(problem.statement, parameters=parameters, assume=assume, loss=None, reject=None, rule=())
+    statement = replace(problem.statement.without_parameter("n"), assume=assume, loss=None, reject=None, rule=())
     general = Problem.of(statement)
     least_error = _error_in_the_limit(general, n)
     if others := sorted(({*general.symbols} - {n} | wanted.free_symbols), key=str):
@@ -55,15 +53,14 @@ def sample_size(problem: Problem, target: Any = None) -> SampleSize:
     def reaches(count: int) -> bool:
         return compare(error_at(count).expression, wanted) <= 0
 
-    # The limit is met just when no observation leaves a doubt that matters. One that does so at n = 1 can recur n times.
+    # The limit is met only if no observation leaves a doubt that matters, and one that does at n = 1 can recur.
     if (side := compare(wanted, least_error)) < 0 or (side == 0 and not reaches(1)):
         raise InputError(
             f"no n can reach the target {to_text(wanted, decimals=True)}: however many the draws, the error "
             f"{'never falls below' if side else 'stays above'} {to_text(least_error, decimals=True)}"
         )
     count = _least_count(reaches)
-    notes = ("The value given to n is not used.",) if n in problem.parameters else ()
-    return SampleSize(Value(S(count)), error_at(count), notes)
+    return SampleSize(Value(S(count)), error_at(count))
 
 
 def _least_count(reaches: Callable[[int], bool]) -> int:
@@ -89,7 +86,7 @@ def _least_count(reaches: Callable[[int], bool]) -> int:
 
 
 def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
-    """Endless draws reveal their own distribution, and no more. Two that are equal but not seen to be make this less."""
+    """Endless draws reveal their own distribution, and no more. The error is never below this."""
     if n not in problem.symbols:
         raise InputError(f"the problem has no count of draws n; {_REMEDY.replace('use it only', 'write it')}")
     if any(prior.has(n) for prior in problem.priors):

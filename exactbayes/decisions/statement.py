@@ -120,6 +120,11 @@ class Statement:
         vars(changed)["symbols"] = self.symbols
         return changed
 
+    def without_parameter(self, name: str) -> "Statement":
+        """The same with this parameter left as a symbol."""
+        symbol = self.symbol(name)
+        return replace(self, parameters={key: value for key, value in self.parameters.items() if key != symbol})
+
     def check_used(self, names: Iterable[Any], elsewhere: Iterable[Symbol] = ()) -> None:
         """A parameter that nothing uses is most likely misspelt."""
         used = [*self.symbols, *elsewhere, *(s for value in self.parameters.values() for s in value.free_symbols)]

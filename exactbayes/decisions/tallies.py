@@ -24,14 +24,15 @@ def halves(draws: Sequence[Draws], class_count: int, products: int) -> tuple[Gro
     """The smaller half first. Scoring a pair takes `products` multiplications, which two classes are spared."""
     plans = [draws, [(groups, share) for groups, n in draws for share in (n // 2, n - n // 2) if share]]
     sides = min(map(_balanced, plans[: 2 if class_count == 2 else 1]), key=lambda both: max(map(_size, both)))
-    factor = length_factor(draws)
-    most = limits.RATIO_GROUPS // length_factor(max(sides, key=length_factor))
-    if class_count != 2:
-        most = min(most, limits.SCORED_GROUPS // (factor * products * min(*map(_size, sides), 64)))
-    small, large = sorted((joint_groups(side, class_count, most) for side in sides), key=lambda half: len(half.rows))
-    if class_count != 2 and len(small.rows) * len(large.rows) * factor * products > limits.SCORED_GROUPS:
-        raise too_many_groups()
-    return small, large
+    most = limits.RATIO_GROUPS // (1 + max(map(length_factor, sides)) // 5)
+    pairs = limits.RATIO_GROUPS**2 if class_count == 2 else limits.SCORED_GROUPS // products
+    most_pairs = pairs if class_count == 2 else pairs // length_factor(draws)
+    most = min(most, most_pairs // min(*map(_size, sides), 64))  # so that a hopeless problem is refused early
+    first = joint_groups(sides[0], class_count, most)
+    second = first and joint_groups(sides[1], class_count, most)
+    if first is None or second is None or len(first.rows) * len(second.rows) > most_pairs:
+        raise too_many_groups(f"about those of {pairs.bit_length() - 1} unrelated binary features")
+    return (first, second) if len(first.rows) <= len(second.rows) else (second, first)
 
 
 def _size(draws: Sequence[Draws]) -> int:
@@ -86,7 +87,7 @@ def _scores(row: Row, columns: Sequence[Row], weights: Mapping[int, int]) -> lis
     return scores or [0] * len(columns[0])
 
 
-def _sorted_pairs(inner: Sequence[Row], outer: Sequence[Row], weights: Weights) -> Iterator[tuple[Label, Row, Row]]:
+def _sorted_pairs(outer: Sequence[Row], inner: Sequence[Row], weights: Weights) -> Iterator[tuple[Label, Row, Row]]:
     """Like `_all_pairs`, for two classes. In the order of their ratio, the inner rows of one label make a run."""
     lines = [(own.get(0, 0), own.get(1, 0)) for own in weights]
     gaps = {(a - c, d - b) if a > c else (c - a, b - d) for (a, b), (c, d) in combinations(lines, 2)}

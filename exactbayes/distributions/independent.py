@@ -1,10 +1,10 @@
 """Observations that are made of independent parts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import accumulate, cycle, islice, product
 from math import prod
 from typing import Any
 
@@ -12,18 +12,20 @@ from sympy import Add, Expr, Mul, S
 
 from exactbayes import limits
 from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.mixture import Mixture
 from exactbayes.distributions.parameters import Requirement, as_parameter, count
 from exactbayes.distributions.reading import as_distribution
+from exactbayes.distributions.tables import Categorical
 from exactbayes.errors import InputError, LimitError, NoClosedForm
-from exactbayes.values.build import log, power
-from exactbayes.values.conditions import Cases, Relation
+from exactbayes.values.build import exp, log, power
+from exactbayes.values.functions import Exp
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
 
 
 @dataclass(frozen=True)
 class Product(Distribution):
-    """The likelihood is the product of those of the `factors`. An observation lists the values of all their features."""
+    """The likelihood is the product of those of the `factors`. An observation has a value for each feature."""
 
     kind = Kind.SEVERAL
 
@@ -37,7 +39,9 @@ class Product(Distribution):
         heights = [(factor.likelihood(value), times) for (factor, value), times in parts.items()]
         if any(height is S.Infinity for height, _ in heights):
             return S.Infinity
-        return Mul(*(power(height, times) for height, times in heights))
+        terms = [term for height, times in heights for term in Mul.make_args(power(height, times))]
+        exponent = Add(*(term.args[0] for term in terms if isinstance(term, Exp)))
+        return Mul(exp(exponent), *(term for term in terms if not isinstance(term, Exp)))
 
     def log_likelihood(self, variables: Sequence[Expr]) -> Expr:
         """A formula that holds where the likelihood is positive. It is linear in the features that are 0 or 1."""
@@ -136,6 +140,37 @@ def factors_of(distribution: Distribution) -> tuple[Distribution, ...]:
     return distribution.factors if isinstance(distribution, Product) else (distribution,)
 
 
+def check_kinds(likelihoods: Mapping[str, Distribution]) -> None:
+    """A feature may not be discrete in one class and continuous in another."""
+    (first, pattern), *others = ((name, _continuity(likelihood)) for name, likelihood in likelihoods.items())
+    for name, own in others:
+        both = zip(cycle(pattern), cycle(own), range(len(pattern) + len(own)))  # enough, by Fine and Wilf's theorem
+        for expected, found, place in both:
+            if expected != found:
+                kinds = ("discrete", "continuous")
+                raise InputError(
+                    f"feature {place + 1} of {name} is {kinds[found]} but that of {first} is {kinds[expected]}"
+                )
+
+
+def _continuity(likelihood: Distribution) -> list[bool]:
+    """Whether each feature is continuous, as a pattern that repeats."""
+    if isinstance(likelihood, Repeated):
+        return _continuity(likelihood.draw) if likelihood.dimension != 0 else []
+    if likelihood.kind is not Kind.SEVERAL:
+        return [likelihood.kind is Kind.CONTINUOUS]
+    if isinstance(likelihood, Mixture):
+        check_kinds({f"part {place} of a mixture": part for place, part in enumerate(likelihood.components, 1)})
+        return _continuity(likelihood.components[0])
+    if not isinstance(likelihood, Independent):
+        return [True]
+    parts = [(_continuity(feature), feature.dimension) for feature in likelihood.features]
+    if len(kinds := {kind for pattern, _ in parts for kind in pattern}) < 2:
+        return list(kinds)
+    _check_listable(likelihood.dimension)
+    return [kind for pattern, dimension in parts for kind in islice(cycle(pattern), dimension)]
+
+
 def _as_part(family: str, given: Any) -> Distribution:
     part = as_distribution(given) if isinstance(given, str) else given
     if not isinstance(part, Distribution) or part.kind is Kind.GIVEN:
@@ -174,13 +209,9 @@ def _log_likelihood(factor: Any, variable: Any) -> Expr:
     if is_binary(factor):
         absent, present = factor.likelihood(S.Zero), factor.likelihood(S.One)
         return variable * log(present / absent) + log(absent) if absent != 0 and present != 0 else S.Zero
-    if factor.kind is Kind.TABLE:
-        raise NoClosedForm("the log-likelihood of outcomes that are not counts has no formula")
-    first, *others = pieces = factor.pieces()
-    if others and factor.kind is Kind.COUNTS and all(piece.high - piece.low == 1 for piece in pieces):
-        return Cases.of(
-            [(log(factor.likelihood(piece.low)), (Relation(variable, "=", piece.low),)) for piece in pieces]
-        )
+    if factor.kind is Kind.TABLE or isinstance(factor, Categorical):
+        raise NoClosedForm("the log-likelihood of a table has no formula")
+    first, *others = factor.pieces()
     if others or len(first.terms) > 1:
         return log(factor.density(variable))
     return log(first.terms[0].weight) + substitute(first.terms[0].exponent, {X: variable})

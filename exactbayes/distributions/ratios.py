@@ -127,16 +127,15 @@ def length_factor(draws: Iterable[Draws]) -> int:
     return 1 + sum(groups.bits * times for groups, times in draws) // _SHORT_BITS
 
 
-def too_many_groups() -> LimitError:
+def too_many_groups(limit: str) -> LimitError:
     return LimitError(
-        "the features have too many outcomes of different likelihood ratio: the limit is about "
-        f"{2 * (limits.RATIO_GROUPS.bit_length() - 1)} unrelated binary features for two classes, and "
-        f"{limits.SCORED_GROUPS.bit_length() - 3} for four; `posterior` and `bounds` still work"
+        f"the features have too many outcomes of different likelihood ratio: the limit is {limit}; "
+        "`posterior` and `bounds` still work"
     )
 
 
-def joint_groups(draws: Sequence[Draws], class_count: int, most: int) -> Groups:
-    """The groups of all the draws together, if they are at most `most`."""
+def joint_groups(draws: Sequence[Draws], class_count: int, most: int) -> Groups | None:
+    """The groups of all the draws together, or None if they would be many more than `most`."""
     if prod(groups.size_when_drawn(times) for groups, times in draws) > most:
         most //= 8  # only merging can help, and that gets a short trial
     ones = (fmpz(1),) * class_count
@@ -144,7 +143,7 @@ def joint_groups(draws: Sequence[Draws], class_count: int, most: int) -> Groups:
     for groups, times in draws:
         size = groups.size_when_drawn(times)
         if size > most or size * len(joint.rows) > 2 * most:
-            raise too_many_groups()
+            return None
         joint = joint.times(groups.drawn(times)) if joint.denominators is not ones else groups.drawn(times)
     return joint
 
@@ -156,6 +155,8 @@ def ratio_groups(likelihoods: Sequence[Distribution]) -> list[tuple[Expr, ...]]:
     """
     if (draws := rational_draws(likelihoods)) is not None:
         groups = joint_groups(draws, len(likelihoods), limits.LISTED_VECTORS // length_factor(draws))
+        if groups is None:
+            raise too_many_groups(f"{limits.LISTED_VECTORS:,} for this question, and fewer for long fractions")
         return list(map(groups.masses, groups.rows))
     rows = [(S.One,) * len(likelihoods)]
     work = 0

@@ -28,6 +28,7 @@ class Question:
     example: str
     values: tuple[Reported, ...]
     options: tuple[str, ...] = ()  # keyword arguments of the function
+    finds: str | None = None  # a parameter whose value is the answer, so that any value given to it is ignored
 
 
 _COINS = "--prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 -n 10"
@@ -105,6 +106,7 @@ _QUESTIONS = (
         "--prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 --target 0.001",
         (Reported("sample_size", "sample_size", "Sample size"), Reported("error", "error", "Bayes error")),
         ("target",),
+        finds="n",
     ),
 )
 QUESTIONS = {question.command: question for question in _QUESTIONS}

@@ -126,7 +126,7 @@ def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
     if region.inequalities is not None:
         return conditions_math((region.inequalities,)) if region.inequalities else "everywhere"
     if region.outcomes is None and region.low is None:
-        return f"the outcomes where its {'conditional risk is least' if problem.has_loss else 'posterior is largest'}"
+        return f"where that has the {'least conditional risk' if problem.has_loss else 'largest posterior'}"
     if region.outcomes is not None:
         listed = "; ".join(map(observation_text, region.outcomes[:_MOST_LISTED]))
         return (

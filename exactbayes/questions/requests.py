@@ -69,6 +69,9 @@ class Request:
         used += [name for text in given.values() for name in _names_in_option(text)]
         used += [name for axis in axes.values() for name in getattr(next(iter(axis), None), "free_symbols", ())]
         statement.check_used(axes, used)
+        if question is not None and question.finds is not None:
+            statement = statement.without_parameter(question.finds)
+            axes.pop(question.finds, None)
         swept = {name: read_axis(value) if is_range(value) else Axis(([value],)) for name, value in given.items()}
         grid_size([*axes.values(), *swept.values()])
         return cls(statement, question, trees, axes, swept)

@@ -10,6 +10,8 @@ cancels, and a tiny probability has as many right digits as a large one.
 
 The a_j and w_j are never computed. Each sum over them that a bound needs is a divided difference of D'/D or N/D
 between a point and its conjugate, so repeated roots and irrational coefficients cost nothing.
+
+For the sum of several independent copies of q, M is raised to their number, and so each sum over j is multiplied by it.
 """
 
 from dataclasses import dataclass
@@ -33,10 +35,10 @@ class _TooCoarse(Exception):
     """The working precision is too low to go on."""
 
 
-def chance_positive(constant: arb, determinant: arb_poly, shift: arb_poly, bits: int) -> arb:
+def chance_positive(constant: arb, determinant: arb_poly, shift: arb_poly, bits: int, copies: int = 1) -> arb:
     """P(q > 0) from m, D and N, to about `bits` bits if the working precision allows. D must not be constant."""
     try:
-        saddle = _saddle(constant, determinant, shift)
+        saddle = _saddle(constant, determinant, shift, copies)
         # In z = s / c - 1, M(s) / M(c) has the same form as M. Dividing by z² drops two coefficients that are zero.
         line = arb_poly([saddle, saddle])
         centred = determinant(line)
@@ -45,15 +47,15 @@ def chance_positive(constant: arb, determinant: arb_poly, shift: arb_poly, bits:
         height = numerator[0]
         slope = numerator[1] - height * centred[1]
         remainder = (numerator - centred * arb_poly([height, slope])).right_shift(2)
-        integrand = _Integrand(constant * saddle + slope, centred, remainder)
-        chernoff_bound = (constant * saddle + height).exp() * scale.sqrt()
+        integrand = _Integrand(constant * saddle + slope, centred, remainder, copies)
+        chernoff_bound = ((constant * saddle + height).exp() * scale.sqrt()) ** copies
         chance = chernoff_bound * _integral(integrand, bits) / arb.pi()
     except _TooCoarse:
         return arb(0.5, 0.5)
     return chance if chance.is_finite() else arb(0.5, 0.5)
 
 
-def _saddle(constant: arb, determinant: arb_poly, shift: arb_poly) -> arb:
+def _saddle(constant: arb, determinant: arb_poly, shift: arb_poly, copies: int) -> arb:
     """An exact c > 0 near the least point of M(s) / s, with no root of D in [0, c], by a damped Newton's method.
 
     σ² = -(D'/D)' = Σ 1 / (s - root)² is at least 1 / distance² to each root, so a step below 1 / σ crosses none.
@@ -66,8 +68,8 @@ def _saddle(constant: arb, determinant: arb_poly, shift: arb_poly) -> arb:
         ratio1 = n1 - ratio * d1
         ratio2 = n2 - 2 * ratio1 * d1 - ratio * d2
         crowding = d1 * d1 - d2
-        slope = constant + point * (ratio + point * ratio1 / 2) - d1 / 2
-        curvature = ratio + point * (2 * ratio1 + point * ratio2 / 2) + crowding / 2
+        slope = copies * (constant + point * (ratio + point * ratio1 / 2) - d1 / 2)
+        curvature = copies * (ratio + point * (2 * ratio1 + point * ratio2 / 2) + crowding / 2)
         if point == 0:
             step = curvature.rsqrt() / 2
         else:
@@ -105,6 +107,7 @@ class _Point:
     crowding: arb  # Σ |α_j / u_j|², which is Σ 1 / |z - root|²
     squares: arb  # Σ β_j / |u_j|²
     cubes: arb  # at least Σ β_j / |u_j|³
+    copies: int  # the three sums are those of one copy
 
     @property
     def clearance(self) -> arb:
@@ -118,7 +121,7 @@ class _Point:
         |β h² / (u² (u + α h))| <= β R² / (|u|³ (1 - t)) for β z² / u, and at most |α R / u|² / (2 (1 - t)) for log u.
         """
         pole = abs(self.z + 1)
-        bending = self.cubes + self.crowding / 4 + 1 / (2 * pole * pole)
+        bending = self.copies * (self.cubes + self.crowding / 4) + 1 / (2 * pole * pole)
         return radius * (abs(self.slope) + radius * bending / (1 - radius / self.clearance))
 
     def tail(self) -> arb:
@@ -130,18 +133,20 @@ class _Point:
         β (v - 1) x² / |v u|² <= β x² / (4 |u|²).
         """
         x, y = self.z.real, self.z.imag
-        return self.size * abs(self.z + 1) * (x * x * self.squares / 4).exp() * 2 / (y * y * self.crowding)
+        rise = (self.copies * x * x * self.squares / 4).exp()
+        return self.size * abs(self.z + 1) * rise * 2 / (self.copies * y * y * self.crowding)
 
 
 class _Integrand:
-    """f(z) = exp(L z + z² B(z) / D(z)) / ((1 + z) sqrt(D(z))), where D = ∏ (1 + α_j z), B / D = Σ β_j / (1 + α_j z)."""
+    """f(z) = (exp(L z + z² B / D) / sqrt(D))^copies / (1 + z), where D = ∏ (1 + α_j z), B / D = Σ β_j / (1 + α_j z)."""
 
-    def __init__(self, drift: arb, determinant: arb_poly, shift: arb_poly) -> None:
+    def __init__(self, drift: arb, determinant: arb_poly, shift: arb_poly, copies: int) -> None:
+        self.copies = copies
         self.drift, self.determinant, self.shift = acb(drift), acb_poly(determinant), acb_poly(shift)
         self.derivatives = self.determinant.derivative(), self.shift.derivative()
         # Near 0, log f = linear term + z² (Σ β + Σ α² / 4 + 1 / 2).
         crowding = determinant[1] * determinant[1] - 2 * determinant[2]
-        self.width = (shift[0] + crowding / 4 + 0.5).rsqrt().mid()
+        self.width = (copies * (shift[0] + crowding / 4) + 0.5).rsqrt().mid()
         self.first_length = (_SHARE * crowding.max(1).rsqrt()).min(self.width).mid()
 
     def at(self, z: acb) -> _Point:
@@ -157,11 +162,12 @@ class _Integrand:
             z,
             determinant,
             turning,
-            slope=self.drift + bend_slope - turning / 2 - 1 / (z + 1),
-            size=(self.drift * z + bend).real.exp() * abs(inverse).sqrt() / abs(z + 1),
+            slope=self.copies * (self.drift + bend_slope - turning / 2) - 1 / (z + 1),
+            size=((self.drift * z + bend).real.exp() * abs(inverse).sqrt()) ** self.copies / abs(z + 1),
             crowding=-turning.imag / y,
             squares=squares,
             cubes=(squares * fourths).abs_upper().sqrt(),  # Cauchy-Schwarz
+            copies=self.copies,
         )
 
     def along(self, middle: _Point, half: acb, phase: arb, nodes: int) -> tuple[acb, arb]:
@@ -184,9 +190,9 @@ class _Integrand:
             if may_wrap:
                 linear = turning * node
                 exponent, ratio = exponent + linear / 2, ratio * linear.exp()
-            total += exponent.exp() * ratio.rsqrt() * weight / (z + _ONE)
+            total += (exponent.exp() * ratio.rsqrt()) ** self.copies * weight / (z + _ONE)
         phase -= before
-        return total * half * acb(abs(inverse).log() / 2, -phase / 2).exp(), phase + after
+        return total * half * (self.copies * acb(abs(inverse).log(), -phase) / 2).exp(), phase + after
 
 
 @lru_cache(maxsize=256)
@@ -251,7 +257,7 @@ def _downhill(slope: acb) -> acb:
 def _next_length(last: _Point, start: acb, direction: acb, reach: arb, wanted: float) -> arb:
     """A guess at the longest good half-step."""
     clear = (_SHARE * start.imag / (1 - _SHARE * direction.imag)).max(_SHARE * last.clearance)
-    bending = last.cubes + last.crowding / 4
+    bending = last.copies * (last.cubes + last.crowding / 4)
     allowed = wanted / 2 + 15
     gentle = (allowed / abs(last.slope)).min((allowed / (5 * bending)).sqrt()) / _REACH
     return clear.min(gentle.max(reach / 2)).min(1.9 * last.crowding.rsqrt()).mid()

@@ -29,11 +29,13 @@ class QuadraticLaw:
     """The distribution of q = m + Σ (sqrt(w_j) Z_j - a_j Z_j² / 2), for independent standard normals Z_j.
 
     It is held as m, D(s) = ∏ (1 + a_j s) and N(s) = D(s) Σ w_j / (1 + a_j s), which are exact where a_j, w_j are not.
+    `chance_positive` is that of the sum of `copies` independent ones.
     """
 
     constant: Expr
     determinant: Polynomial
     shift: Polynomial  # as long as `determinant`
+    copies: Expr = S.One
 
     @property
     def mean(self) -> Expr:
@@ -45,7 +47,7 @@ class QuadraticLaw:
         return self.constant + divide(self.shift[-2], 2 * self.determinant[-1])
 
     def negated(self) -> "QuadraticLaw":
-        return QuadraticLaw(-self.constant, mirrored(self.determinant), mirrored(self.shift))
+        return QuadraticLaw(-self.constant, mirrored(self.determinant), mirrored(self.shift), self.copies)
 
     def is_bounded_above(self) -> bool:
         """Whether it is proved that `extreme` is the greatest value: D has no positive root and q no linear part."""
@@ -58,13 +60,14 @@ class QuadraticLaw:
             length -= 1
         law = replace(self, determinant=self.determinant[:length], shift=self.shift[:length])
         if length == 1:
-            return _linear(law.constant, law.shift[0])
-        for form in (_rank_one, _chi_square, _dominated, _symmetric, _crossed):
+            return _linear(law.copies * law.constant, law.copies * law.shift[0])
+        forms = (_rank_one, _chi_square, _dominated, _symmetric, _crossed)
+        for form in forms if law.copies == 1 else (_dominated, _symmetric):
             if (chance := form(law)) is not None:
                 return chance
-        if any(entry.free_symbols for entry in chain(law.determinant, law.shift)):
+        if any(entry.free_symbols for entry in chain(law.determinant, law.shift, [law.copies])):
             raise NoClosedForm("this probability of several normals has no closed form; give the symbols values")
-        return QuadraticMass(law.constant, Tuple(*law.determinant), Tuple(*law.shift))
+        return QuadraticMass(law.constant, Tuple(*law.determinant), Tuple(*law.shift), law.copies)
 
 
 def mirrored(polynomial: Iterable[Expr | arb]) -> Polynomial:
@@ -148,15 +151,15 @@ def _crossed(law: QuadraticLaw) -> Expr | None:
 
 
 class QuadraticMass(Node):
-    """P(q > 0), from the constant and the two polynomials of a `QuadraticLaw`. Only the constant may hold symbols."""
+    """P(q > 0), from the fields of a `QuadraticLaw`. Only the constant may hold symbols."""
 
     has_closed_form = False
     spare_bits = 512
 
     @property
     def law(self) -> QuadraticLaw:
-        constant, determinant, shift = self.args
-        return QuadraticLaw(constant, determinant.args, shift.args)
+        constant, determinant, shift, copies = self.args
+        return QuadraticLaw(constant, determinant.args, shift.args, copies)
 
     def rebuilt(self, *args: Expr) -> Expr:
         return QuadraticMass(*args).law.chance_positive()
@@ -182,7 +185,9 @@ class QuadraticMass(Node):
         if bits > bits_for(limits.QUADRATIC_DIGITS) + 2 * self.spare_bits:
             raise LimitError(f"this probability of several normals is limited to {limits.QUADRATIC_DIGITS} digits")
         # Evaluating a polynomial with real roots, within 45° of the imaginary axis, loses under two bits a degree.
-        extra = _GUARD_BITS + 2 * len(law.determinant) + _magnitude_bits(law.shift[0])
+        extra = (
+            _GUARD_BITS + 2 * len(law.determinant) + _magnitude_bits(law.shift[0]) + 2 * (law.copies.p.bit_length() - 1)
+        )
         for _ in range(4):  # a saddle very near a repeated root loses many more
             with working_precision(ctx.prec + extra):
                 constant = ball_of(law.constant)
@@ -215,5 +220,5 @@ def _enclose_at(law: QuadraticLaw, constant: arb, ball_of: BallOf, bits: int) ->
         if not greatest > 0:
             chance = arb(0) if greatest <= 0 else arb(0.5, 0.5)
     if chance is None:
-        chance = contour.chance_positive(constant, determinant, shift, bits)
+        chance = contour.chance_positive(constant, determinant, shift, bits, law.copies.p)
     return 1 - chance if is_likely else chance
