@@ -12,7 +12,7 @@ from exactbayes.values.formula_signs import solved
 from exactbayes.values.functions import Log
 from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.learning import learned
-from exactbayes.values.polynomials import collected
+from exactbayes.values.polynomials import as_line
 from exactbayes.values.sign_factors import sign_factors
 from exactbayes.values.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from exactbayes.values.signs import known_sign, possible_signs
@@ -92,10 +92,9 @@ def _question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tu
 def _sides(subject: Expr) -> tuple[Expr, Expr, int]:
     """Two sides, and the sign that left - right has where the subject is positive."""
     if len(symbols := subject.free_symbols) == 1:
-        parts = collected(subject, symbol := symbols.pop())
-        is_linear = set(parts) == {0, 1} and not any(part.free_symbols for part in parts.values())
-        if is_linear and (slope := known_sign(parts[1])):
-            return symbol, tidy(-parts[0] / parts[1]), slope
+        line = as_line(subject, symbol := symbols.pop())
+        if line and (side := known_sign(line[0])):
+            return symbol, tidy(-line[1] / line[0]), side
     terms = Add.make_args(tidy(subject) if subject.has(Log) else subject)
     left = Add(*(term for term in terms if not term.could_extract_minus_sign()))
     right = -Add(*(term for term in terms if term.could_extract_minus_sign()))

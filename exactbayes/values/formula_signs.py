@@ -25,7 +25,8 @@ from exactbayes.values.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE,
 from exactbayes.values.signs import possible_signs
 from exactbayes.values.substitution import substitute
 
-_STEPS = 600  # formulas looked at in one proof
+_STEPS = 500  # formulas looked at in one proof; a long one counts as several
+_QUADRATIC_TERMS = 16
 _DEPTH = 24
 _REMEMBERED = 2000
 _BOUNDED_ATOMS = 16
@@ -49,7 +50,7 @@ def formula_signs(formula: Expr) -> Signs:
     if formula in proof.goals or proof.steps >= _STEPS or len(proof.goals) >= _DEPTH:
         return knowledge.facts.get(formula, ANY)
     token = _PROOF.set(proof)
-    proof.steps += 1
+    proof.steps += 1 + len(formula.args) // 2
     proof.goals.append(formula)
     try:
         found = _proved(formula) or ANY
@@ -168,7 +169,7 @@ def _by_logarithms(formula: Expr) -> Signs:
 
 def _by_discriminant(formula: Expr) -> Signs:
     """4a (a t² + b t + c) = (2a t + b)² + 4ac - b²."""
-    for atom in atoms_of(formula)[:4] if formula.is_Add else ():
+    for atom in atoms_of(formula)[:4] if formula.is_Add and len(formula.args) <= _QUADRATIC_TERMS else ():
         parts = collected(formula, atom)
         if set(parts) == {0, 1, 2} and sign_sets.is_strict(leading := possible_signs(parts[2])):
             margin = possible_signs(4 * parts[2] * parts[0] - power(parts[1], 2))

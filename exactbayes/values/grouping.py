@@ -56,7 +56,7 @@ class Grouping:
         written = []
         for polynomial, exponent in found:
             factor = self._sum(polynomial)
-            if factor.is_Add and known_sign(factor) == -1:
+            if factor.is_Add and _quick_sign(factor) == -1:
                 factor, constant = -factor, -constant if exponent % 2 else constant
             written.append((factor, exponent))
         return to_sympy(constant), written
@@ -65,7 +65,7 @@ class Grouping:
         constant, factors = self.factors(quotient)
         if constant.p < 0:  # a difference of unknown sign takes the minus
             for place, (factor, exponent) in enumerate(factors):
-                if exponent % 2 and _is_difference(factor) and known_sign(factor) is None:
+                if exponent % 2 and _is_difference(factor) and _quick_sign(factor) is None:
                     factors[place], constant = (-factor, exponent), -constant
                     break
         return Mul(constant, unit, *(power(factor, exponent) for factor, exponent in factors))
@@ -122,6 +122,11 @@ class Grouping:
             unit = tuple(degree if index in self.special else 0 for index, degree in enumerate(degrees))
             groups.setdefault(unit, {})[tuple(a - b for a, b in zip(degrees, unit, strict=True))] = coefficient
         return {self.ring.monomial(unit): self.ring.context.from_dict(terms) for unit, terms in groups.items()}
+
+
+def _quick_sign(factor: Expr) -> int | None:
+    """Looks are not worth a proof about the functions in a formula."""
+    return None if factor.free_symbols and factor.has(Node) else known_sign(factor)
 
 
 def _is_difference(factor: Expr) -> bool:

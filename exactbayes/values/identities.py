@@ -11,7 +11,7 @@ from exactbayes.values.formula_signs import solved
 from exactbayes.values.knowledge import current_scope
 from exactbayes.values.nodes import Binder
 from exactbayes.values.normal_form import normal_factors
-from exactbayes.values.sign_sets import ANY, NONNEGATIVE, NONZERO, POSITIVE, Signs
+from exactbayes.values.sign_sets import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from exactbayes.values.signs import is_positive, known_sign, possible_signs
 
 _CASES = 40
@@ -36,9 +36,17 @@ def _cancels(expression: Expr) -> bool:
     expression = solved(expression)
     if expression.has(S.NaN, S.ComplexInfinity):
         return False
-    if expression.free_symbols and not expression.is_Add and normal_factors(expression)[0] == 0:
-        return True
-    return known_sign(expression) == 0
+    if not expression.free_symbols:
+        return known_sign(expression) == 0
+    constant, factors = normal_factors(expression)
+    return constant == 0 or any(exponent > 0 and _is_zero_factor(factor) for factor, exponent in factors)
+
+
+def _is_zero_factor(factor: Expr) -> bool:
+    """An irreducible formula is zero only by an assumed equality, or by a relation among its roots or logarithms."""
+    is_assumed = ZERO in current_scope().knowledge.facts.values()
+    is_special = factor.has(nodes.Phi, nodes.Atan, nodes.Exp) and factor.free_symbols
+    return (is_assumed or not is_special) and known_sign(factor) == 0
 
 
 class _NoValue(Exception):

@@ -10,7 +10,7 @@ from exactbayes.values import sign_sets
 from exactbayes.values.build import divide
 from exactbayes.values.formula_signs import bounded_map, declared_signs, open_product, solved
 from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
-from exactbayes.values.polynomials import collected
+from exactbayes.values.polynomials import as_line
 from exactbayes.values.quotients import atoms_of
 from exactbayes.values.sign_factors import sign_factors
 from exactbayes.values.sign_sets import ANY, NONNEGATIVE, NONZERO, ZERO, Signs, is_strict
@@ -84,10 +84,8 @@ def _solution(formula: Expr) -> tuple[Expr, Expr] | None:
     """A symbol and its value where the formula is zero. The last name goes first, and whole symbols last."""
     symbols = sorted((atom for atom in atoms_of(formula) if atom.is_Symbol), key=str, reverse=True)
     for symbol in sorted(symbols, key=current_scope().knowledge.is_whole):
-        parts = collected(formula, symbol)
-        is_linear = 1 in parts and set(parts) <= {0, 1} and not any(part.has(symbol) for part in parts.values())
-        if is_linear and is_strict(possible_signs(parts[1])):
-            return symbol, divide(-parts.get(0, Add()), parts[1])
+        if (line := as_line(formula, symbol)) and is_strict(possible_signs(line[0])):
+            return symbol, divide(-line[1], line[0])
     return None
 
 

@@ -15,7 +15,7 @@ from exactbayes.values.grouping import length
 from exactbayes.values.identities import has_value, is_zero
 from exactbayes.values.knowledge import Scope, within
 from exactbayes.values.nodes import Node
-from exactbayes.values.polynomials import collected
+from exactbayes.values.polynomials import as_line
 from exactbayes.values.sign_sets import ANY, ZERO, Signs, negated
 from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.tidy import tidy
@@ -148,13 +148,11 @@ def _candidates(first: Row, second: Row, pivot: Relation, assumptions: Assumptio
 
 def _symmetric_forms(formula: Expr, other: Expr, difference: Expr) -> Iterator[Expr]:
     """Formulas that may be `formula` where the difference d is positive, and `other` where it is negative."""
-    for symbol in sorted(difference.free_symbols, key=str)[:1]:
-        parts = collected(difference, symbol)
-        if 1 in parts and set(parts) <= {0, 1} and not any(part.has(symbol) for part in parts.values()):
-            distance = Dummy()
-            in_distance = tidy(substitute(formula, {symbol: divide(distance - parts.get(0, S.Zero), parts[1])}))
-            if len(difference.free_symbols) > 1 or difference in (symbol, -symbol) or formula.has(Node):
-                yield substitute(in_distance, {distance: absolute(difference)})
+    symbol, distance = min(difference.free_symbols, key=str), Dummy()
+    if line := as_line(difference, symbol):
+        in_distance = tidy(substitute(formula, {symbol: divide(distance - line[1], line[0])}))
+        if line[1].free_symbols or line[1] == 0 or formula.has(Node):  # min(p, 1 - p) reads better than |2p - 1|
+            yield substitute(in_distance, {distance: absolute(difference)})
     if not (formula.has(Node) or other.has(Node)):
         if formula + other == 0:
             yield absolute(formula)

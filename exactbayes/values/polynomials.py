@@ -123,6 +123,13 @@ def collected(expression: Expr, atom: Expr) -> dict[int, Expr]:
     return {degree: Add(*parts) for degree, parts in terms.items()}
 
 
+def as_line(expression: Expr, symbol: Expr) -> tuple[Expr, Expr] | None:
+    """The slope and the intercept, if an expanded sum is linear in the symbol."""
+    parts = collected(expression, symbol)
+    is_linear = 1 in parts and set(parts) <= {0, 1} and not any(part.has(symbol) for part in parts.values())
+    return (parts[1], parts.get(0, S.Zero)) if is_linear else None
+
+
 def _is_held(atom: Expr) -> bool:
     return isinstance(atom, Power) and atom.args[1] is S.One
 

@@ -15,6 +15,7 @@ from exactbayes.values.signs import ball_sign, known_sign
 _DEPTH = 8
 _LOG_MULTIPLES = 24  # the sum of the multiples up to which logarithms become a product of powers
 _RADICALS = 3
+_SQUARED_TERMS = 16
 
 
 def sign_factors(expression: Expr) -> dict[Expr, int]:
@@ -51,6 +52,8 @@ def _factors(expression: Expr, depth: int) -> Iterator[tuple[Expr, int]]:
         yield from _raised(base, exponent.p if exponent.q == 1 else 2 * exponent.p, depth)
     elif isinstance(expression, nodes.Abs | nodes.Atan | nodes.Erf):
         yield from _raised(expression.args[0], 2 if isinstance(expression, nodes.Abs) else 1, depth)
+    elif isinstance(expression, nodes.PhiInverse):
+        yield from _factors(2 * expression.args[0] - 1, depth)
     elif isinstance(expression, nodes.Log):
         yield from _factors(expression.args[0] - 1, depth)
     elif expression.is_Add and depth:
@@ -137,7 +140,7 @@ def _without_radical(total: Expr) -> Expr | None:
         if (isinstance(atom, nodes.Abs) or as_power(atom)[1] is S.Half)
         and (atom.free_symbols if total.free_symbols else not atom.args[0].is_Rational)
     ]
-    if not 0 < len(radicals) <= _RADICALS:
+    if not 0 < len(radicals) <= _RADICALS or len(total.args) > _SQUARED_TERMS:
         return None
     radical = next(atom for atom in radicals if not any(other.args[0].has(atom) for other in radicals))
     parts = collected(total, radical)

@@ -3,17 +3,29 @@
 from random import Random
 
 import pytest
-from sympy import Mul
+from sympy import Mul, S
 
 from exactbayes.errors import NoClosedForm
 from exactbayes.values import build
-from exactbayes.values.assumptions import assuming
+from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.cases import in_cases, merged
+from exactbayes.values.conditions import ALLOWED_SIGNS, Relation
 from exactbayes.values.identities import is_zero
 from exactbayes.values.normal_form import normal_factors
-from exactbayes.values.signs import is_positive, possible_signs, sign
+from exactbayes.values.signs import is_positive, known_sign, possible_signs, sign
+from exactbayes.values.substitution import substitute
 from exactbayes.values.tidy import tidy
-from tests.values.formulas import RANGE, TOLERANCE, is_met, points_with_value, random_formula, sign_at, value_at
+from tests.values.formulas import (
+    RANGE,
+    TOLERANCE,
+    is_met,
+    n,
+    points_with_value,
+    random_formula,
+    random_point,
+    sign_at,
+    value_at,
+)
 
 seeds = pytest.mark.parametrize("seed", range(60))
 
@@ -25,6 +37,35 @@ def test_signs(seed):
         signs = possible_signs(formula)
     for point in points_with_value(chance, formula):
         assert sign_at(formula, point) in signs
+
+
+@seeds
+def test_signs_under_any_relations_that_hold_at_a_point(seed):
+    point = random_point(chance := Random(seed))
+    symbols = [*chance.sample(sorted(point, key=str), 3), S.One]
+
+    def random_sum():
+        terms = (chance.choice([-2, -1, 1, 1]) * chance.choice(symbols) for _ in range(chance.randint(1, 3)))
+        return sum(terms) * chance.choice([1, 1, *symbols]) + chance.choice([0, 0, 0, *symbols])
+
+    relations = []
+    for formula in (random_sum() for _ in range(6)):
+        operators = [operator for operator, signs in ALLOWED_SIGNS.items() if sign_at(formula, point) in signs]
+        relations.append(Relation(formula, chance.choice(operators), 0))
+    with assuming(Assumptions.of(relations, whole=[n])):
+        for formula in (random_sum() for _ in range(10)):
+            assert sign_at(formula, point) in possible_signs(formula)
+
+
+@seeds
+def test_signs_of_numbers_close_to_zero(seed):
+    formula = random_formula(chance := Random(seed), 2)
+    with assuming(RANGE):
+        form = tidy(formula)
+    for point in points_with_value(chance, formula, form, count=2):
+        zero = substitute(formula, point) - substitute(form, point)
+        assert known_sign(zero) == 0
+        assert known_sign(zero - build.power(S(10), -(10**8))) == -1
 
 
 @seeds
