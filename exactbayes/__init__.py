@@ -16,6 +16,8 @@ _MODULES = {
     "decisions.boundary": "boundary",
     "decisions.risk": "confusion risk",
     "decisions.sample_size": "sample_size",
+    "decisions.neyman_pearson": "neyman_pearson",
+    "decisions.minimax": "minimax",
     "questions.files": "load",
     "questions.requests": "table",
 }

@@ -17,7 +17,7 @@ from exactbayes.documents.equations import Detail
 from exactbayes.errors import ExactBayesError
 from exactbayes.questions.asking import Answer
 from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.questions.reports import report, statistic_note
+from exactbayes.questions.reports import priors_note, report, statistic_note
 from exactbayes.questions.requests import Point, Request
 
 
@@ -61,7 +61,8 @@ class _RowMaker:
         if self.format == "json":
             return Row(line=json_line(coordinates, **answer_members(answer, self.detail)))
         cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
-        return Row(coordinate_cells(coordinates), cells, note=statistic_note(answer, with_formula=False))
+        notes = statistic_note(answer, with_formula=False), priors_note(answer)
+        return Row(coordinate_cells(coordinates), cells, notes=notes)
 
     def __call__(self, point: Point) -> Row | None:
         try:

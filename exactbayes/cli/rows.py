@@ -13,7 +13,6 @@ from exactbayes.decisions.statement import Statement
 from exactbayes.documents.blocks import Document, Paragraph, Prose, Table, parts_of
 from exactbayes.documents.equations import Detail
 from exactbayes.documents.text import plain
-from exactbayes.questions.reports import EQUAL_PRIORS
 
 _MORE = "more"  # the column for values that the first row did not have
 _MOST_FAILURES_FIRST = 1000  # rows held back while no row has shown what the columns are
@@ -29,7 +28,7 @@ class Row:
     line: str = ""
     status: int = DONE
     failure: str | None = None
-    note: Prose = ()  # for the foot of a table
+    notes: tuple[Prose, ...] = ()  # for the foot of a table
 
 
 @dataclass
@@ -39,7 +38,7 @@ class RowWriter:
     statement: Statement
     is_sweep: bool
     status: int = DONE
-    note: Prose = ()
+    notes: tuple[Prose, ...] = ()
 
     def write(self, rows: Iterable[Row]) -> int:
         """Returns the exit status."""
@@ -62,7 +61,7 @@ class RowWriter:
                 self.destination.is_incomplete = True
                 where = ", ".join(f"{name} = {plain(cell)}" for name, cell in row.coordinates.items())
                 complain(f"at {where}: {row.failure}")
-            self.status, self.note = worst(self.status, row.status), self.note or row.note
+            self.status, self.notes = worst(self.status, row.status), self.notes or row.notes
             yield row
 
     def _columns(self, rows: Iterator[Row]) -> tuple[tuple[Prose, ...], Iterator[tuple[Prose, ...]]]:
@@ -100,7 +99,7 @@ class RowWriter:
         )
 
     def _notes(self) -> tuple[Paragraph, ...]:
-        return tuple(Paragraph(note) for note in (self.note, EQUAL_PRIORS * (self.statement.shares is None)) if note)
+        return tuple(Paragraph(note) for note in self.notes if note)
 
 
 def _cells(row: Row, coordinates: Sequence[str], names: Sequence[str]) -> tuple[Prose, ...]:

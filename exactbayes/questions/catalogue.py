@@ -108,5 +108,31 @@ _QUESTIONS = (
         ("target",),
         finds="n",
     ),
+    Question(
+        "neyman-pearson",
+        "exactbayes.decisions.neyman_pearson:neyman_pearson",
+        "The most powerful test at a false-alarm rate; the first class is the null.",
+        f"{_NORMALS} --alpha 0.05",
+        (
+            Reported("false_alarm", "false_alarm", "False alarm"),
+            Reported("detection", "detection", "Detection"),
+            Reported("np_boundary", "boundaries", "Boundary {k}", "k"),
+            Reported("np_ratio_threshold", "ratio_threshold", "Ratio threshold", in_table=False),
+            Reported("np_randomization", "randomization", "Randomization"),
+        ),
+        ("alpha",),
+    ),
+    Question(
+        "minimax",
+        "exactbayes.decisions.minimax:minimax",
+        "The least favourable prior, and the rule that guards against it.",
+        "-l 'N(0, 1)' -l 'N(2, variance=4)'",
+        (
+            Reported("minimax_risk", "risk", "Minimax risk"),
+            Reported("minimax_prior", "priors", "Least favourable prior of {i}", "i"),
+            Reported("minimax_boundary", "boundaries", "Boundary {k}", "k"),
+            Reported("minimax_randomization", "randomization", "Randomization"),
+        ),
+    ),
 )
 QUESTIONS = {question.command: question for question in _QUESTIONS}

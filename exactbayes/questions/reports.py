@@ -163,13 +163,18 @@ def statistic_note(answer: Answer, *, with_formula: bool) -> Prose:
     return f"{what} the {statistic.name} of the draws", *spelt, ", which is a sufficient statistic."
 
 
+def priors_note(answer: Answer) -> str:
+    are_equal = answer.problem.statement.shares is None and len(answer.problem.names) > 1
+    return EQUAL_PRIORS if are_equal and getattr(answer.result, "uses_priors", True) else ""
+
+
 def notes(answer: Answer) -> Iterator[Prose]:
     problem, names = answer.problem, {entry.name for entry in answer.entries if entry.value is not None}
     yield from getattr(answer.result, "notes", ())
     if note := statistic_note(answer, with_formula=True):
         yield note
-    if problem.statement.shares is None and len(problem.names) > 1:
-        yield EQUAL_PRIORS
+    if note := priors_note(answer):
+        yield note
     if "error" in names and (problem.has_loss or problem.rule):
         yield f"This is the least error, which takes no account of the {'rule' if problem.rule else 'loss'}; see `risk`."
     formulas = [

@@ -1,0 +1,74 @@
+"""The most powerful test at a given false-alarm rate. The first class is the null."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+
+from sympy import S
+
+from exactbayes.decisions.answers import cases_of, values_of
+from exactbayes.decisions.boundary import DecisionRegion, decision_regions
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.ratio_tests import Balance, RatioTest, two_classes
+from exactbayes.decisions.threshold_search import balanced_test
+from exactbayes.distributions.parameters import as_parameter, probability
+from exactbayes.errors import InputError
+from exactbayes.values.assumptions import Assumptions
+from exactbayes.values.cases import Case
+from exactbayes.values.signs import known_sign
+from exactbayes.values.terms import X
+from exactbayes.values.value import Value
+
+SPARE_ALPHA = "The detection is 1 already at a false-alarm rate below alpha, so the rest of alpha is not spent."
+
+
+@dataclass(frozen=True)
+class NeymanPearson:
+    """The test takes the second class where f₂ / f₁ exceeds `ratio_threshold` and, with the probability
+    `randomization`, where the two are equal. `tests` holds it for each case of the symbols."""
+
+    false_alarm: Value
+    detection: Value
+    boundaries: tuple[Value, ...]
+    ratio_threshold: Value
+    randomization: Value
+    regions: tuple[DecisionRegion, ...]
+    notes: tuple[str, ...]
+    tests: tuple[Case[RatioTest], ...] = field(repr=False, compare=False)
+
+    uses_priors: ClassVar[bool] = False
+
+
+def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
+    """The test that detects the second class most often, of those that take the first for it with probability at
+    most `alpha`, which may be a symbol. Priors and losses play no part."""
+    pair = two_classes(problem, "neyman-pearson", keep_loss=False)
+    if alpha is None:
+        raise InputError("give the false-alarm rate with --alpha, such as 0.05 or a symbol")
+    rate = as_parameter(problem.read(alpha))
+    if X in rate.free_symbols:
+        raise InputError("x is the observation, so it cannot stand in alpha")
+    (bounds := probability("alpha", rate)).check("neyman-pearson")
+    known = pair.assumptions
+    if rate.free_symbols:
+        known = Assumptions.of([*known.relations, *bounds.relations()], known.whole)
+
+    def compute() -> tuple[RatioTest, dict[str, Any], bool]:
+        test = balanced_test(pair, Balance(S.One, S.Zero, -rate))
+        has_spare = test.threshold is S.Zero and known_sign(rate - test.false_alarm) != 0
+        values = {
+            "false_alarm": test.false_alarm if has_spare else rate,
+            "detection": S.One if test.threshold is S.Zero else test.chance(1, 1),
+            "boundaries": test.boundaries(),
+            "ratio_threshold": test.threshold,
+            "randomization": test.randomization,
+        }
+        return test, values, has_spare
+
+    cases = cases_of(pair, compute, known if rate.free_symbols else None)
+    rules = [replace(case, result=case.result[0].rule) for case in cases]
+    return NeymanPearson(
+        **values_of([replace(case, result=case.result[1]) for case in cases], known),
+        regions=decision_regions(pair, rules, pair.names, known),
+        notes=(SPARE_ALPHA,) * any(case.result[2] for case in cases),
+        tests=tuple(replace(case, result=case.result[0]) for case in cases),
+    )
