@@ -3,20 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from math import lcm
 from operator import mul
 from typing import Self
 
 from sympy import Add, Expr, S
 
+from exactbayes.decisions.partition import score
 from exactbayes.decisions.rules import Gains, Region, Rule
 from exactbayes.decisions.tallies import Label, Weights, halves, tally
 from exactbayes.distributions.base import Distribution, common_outcomes
 from exactbayes.distributions.ratios import Draws, Groups, aligned_features, is_finite, ratio_groups, rational_draws
-from exactbayes.errors import CannotTell
+from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.values.ordering import largest
+from exactbayes.values.signs import known_sign
 
 _MOST_LISTED = 256  # outcomes that a rule names one by one
+_MOST_OPEN_SIGNS = 12  # times the symbols in them
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Tallied:
     masses: Sequence[Expr]
 
     def mass(self, distribution: Distribution) -> Expr:
-        return next(mass for own, mass in zip(self.likelihoods, self.masses, strict=True) if own is distribution)
+        return self.masses[self.likelihoods.index(distribution)]
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
@@ -35,13 +39,28 @@ class Tallied:
 
 
 def is_worth_listing(likelihoods: Sequence[Distribution]) -> bool:
-    """Whether the outcomes are few, or else cannot be split into features."""
+    """Whether the outcomes are few. They must be finitely many."""
     if not is_finite(likelihoods):
         raise CannotTell("no exact method is known for these several features; `posterior` and `bounds` still work")
     features, count = aligned_features(likelihoods), 1
     for feature, times in features.items():
         count *= len(common_outcomes(feature) or ()) ** min(times, _MOST_LISTED)
     return count <= _MOST_LISTED and features.total() <= _MOST_LISTED
+
+
+def check_cases_are_few(likelihoods: Sequence[Distribution], gains: Gains) -> None:
+    """Each sign that the symbols leave open multiplies the cases, and with several symbols they are slow to find."""
+    open_signs: set[Expr] = set()
+    for row in ratio_groups(likelihoods):
+        gaps = (first - second for first, second in combinations(_scores(row, gains), 2))
+        open_signs.update(gap for gap in gaps if gap.free_symbols and known_sign(gap) is None)
+        symbols = set().union(*(gap.free_symbols for gap in open_signs))
+        if len(open_signs) * len(symbols) > _MOST_OPEN_SIGNS:
+            raise NoClosedForm("the best decisions depend on the symbols in too many ways")
+
+
+def _scores(masses: Sequence[Expr], gains: Gains) -> list[Expr]:
+    return [score(weights, masses) for weights in gains]
 
 
 def tallied_rule(likelihoods: Sequence[Distribution], gains: Gains) -> Rule:
@@ -55,8 +74,7 @@ def tallied_rule(likelihoods: Sequence[Distribution], gains: Gains) -> Rule:
 def _by_formulas(likelihoods: Sequence[Distribution], gains: Gains) -> dict[Label, tuple[Expr, ...]]:
     rows: dict[Label, list[tuple[Expr, ...]]] = {}
     for row in ratio_groups(likelihoods):
-        scores = [Add(*(weight * row[place] for place, weight in weights.items())) for weights in gains]
-        rows.setdefault(largest(scores), []).append(row)
+        rows.setdefault(largest(_scores(row, gains)), []).append(row)
     return {label: tuple(Add(*column) for column in zip(*own, strict=True)) for label, own in rows.items()}
 
 

@@ -59,12 +59,15 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
 
         return normal_rule(cast(Any, problem.likelihoods), gains)
     if problem.kind is Kind.SEVERAL:
-        from exactbayes.decisions.finite import is_worth_listing, tallied_rule
+        from exactbayes.decisions.finite import check_cases_are_few, is_worth_listing, tallied_rule
         from exactbayes.decisions.normal_draws import normal_draws_rule
 
         if rule := normal_draws_rule(problem.likelihoods, gains):
             return rule
-        if not is_worth_listing(problem.likelihoods):
+        is_listed = is_worth_listing(problem.likelihoods)
+        if symbolic:
+            check_cases_are_few(problem.likelihoods, gains)
+        if not is_listed:
             return tallied_rule(problem.likelihoods, gains)
     return _table_rule(problem, gains)
 

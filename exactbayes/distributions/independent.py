@@ -54,7 +54,8 @@ class Product(Distribution):
             return None
         if prod(map(len, finite)) > limits.LISTED_VECTORS:
             raise LimitError(
-                f"the features have more than {limits.LISTED_VECTORS:,} outcomes, the limit where they must be listed"
+                f"the features have more than {limits.LISTED_VECTORS:,} outcomes, the limit where they must be "
+                "listed; for a posterior, choose one with --at"
             )
         return [sum(parts, ()) for parts in product(*(map(_as_vector, outcomes) for outcomes in finite))]
 

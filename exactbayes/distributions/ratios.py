@@ -14,8 +14,8 @@ from exactbayes import limits
 from exactbayes.distributions.base import Distribution, common_outcomes
 from exactbayes.distributions.independent import Repeated, factors_of
 from exactbayes.errors import LimitError
-from exactbayes.values.exact import written_out
-from exactbayes.values.rationals import to_sympy
+from exactbayes.values.exact import written_bits, written_out
+from exactbayes.values.rationals import bits_for, to_sympy
 
 Masses = tuple[Any, ...]  # one for each class
 Feature = tuple[Distribution, ...]  # its distribution in each class
@@ -98,8 +98,9 @@ def is_finite(likelihoods: Sequence[Distribution]) -> bool:
 
 def _likelihood_rows(feature: Sequence[Distribution]) -> list[tuple[Expr, ...]]:
     outcomes = common_outcomes(feature) or ()
-    if len(outcomes) > limits.LISTED_VECTORS:
-        raise LimitError(f"a feature has more than {limits.LISTED_VECTORS:,} outcomes, the limit among several")
+    longest = max(written_bits(one.likelihood(outcomes[len(outcomes) // 2])) for one in feature)
+    if len(outcomes) > limits.LISTED_VECTORS or len(outcomes) * longest > bits_for(limits.EXACT_DIGITS):
+        raise too_many_groups(f"{limits.LISTED_VECTORS:,} for one feature, and fewer for long fractions")
     return [tuple(written_out(one.likelihood(outcome)) for one in feature) for outcome in outcomes]
 
 

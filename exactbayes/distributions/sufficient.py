@@ -31,22 +31,23 @@ class Statistic:
     summand: Expr = X
     is_mean: bool = False
     counted: Any = None
+    letter: str = "x"  # that names a draw
 
     @property
     def formula(self) -> Math:
         """In x1, x2, ..., as text and as LaTeX."""
-        count, (first, second) = formula(self.n), (self._term(index) for index in ("1", "2"))
-        last = self._term(count.text if self.n.is_Atom else "N")
+        count, (first, second) = formula(self.n), (self._term(formula(S(index))) for index in (1, 2))
+        count = count if self.n.is_Atom else Math(f"({count.text})", count.latex)
+        last = self._term(count)
         terms = (first, second) if self.n == 2 else (first, second, last) if self.n == 3 else (first, _DOTS, last)
         total = joined(*(part for term in terms for part in (" + ", term)))
         total = Math(total.text.removeprefix(" + "), total.latex.removeprefix(" + ").strip())
         if not self.is_mean:
             return total
-        divisor = count.text if self.n.is_Atom else f"({count.text})"
-        return Math(f"({total.text})/{divisor}", rf"\frac{{{total.latex}}}{{{count.latex}}}")
+        return Math(f"({total.text})/{count.text}", rf"\frac{{{total.latex}}}{{{count.latex}}}")
 
-    def _term(self, index: str) -> Math:
-        draw = Math(f"x{index}", f"x_{{{index}}}")
+    def _term(self, index: Math) -> Math:
+        draw = Math(self.letter + index.text, f"{self.letter}_{{{index.latex}}}")
         if self.counted is not None:
             return joined("[", draw, " = ", formula(self.counted), "]")
         term = formula(self.summand, decimals=True, names={X: draw})
@@ -92,16 +93,17 @@ def _summaries(likelihood: Distribution) -> Iterator[Summary]:
         for statistic, shared, laws in _common_summaries(likelihood.components):
             yield statistic, shared, Mixture(likelihood.weights, laws)
     elif isinstance(likelihood, Repeated):
-        draw, n = likelihood.draw, likelihood.n
+        draw: Distribution = likelihood.draw
+        n = likelihood.n
         while isinstance(draw, Repeated):
             draw, n = draw.draw, n * draw.n
         yield from _of_draws(as_normal_vectors([draw])[0] if isinstance(draw, Product) else draw, n)
     elif isinstance(likelihood, Independent) and len(set(likelihood.features)) == 1:
-        feature, n = likelihood.features[0], len(likelihood.features)
+        feature, n = likelihood.features[0], S(len(likelihood.features))
         # Finite features, and normal ones within the limit, have a road on which each feature keeps its name.
-        is_normal_vector = isinstance(feature, Normal) and n <= limits.DIMENSIONS
+        is_normal_vector = isinstance(feature, Normal) and n.p <= limits.DIMENSIONS
         if feature.kind is not Kind.SEVERAL and feature.outcomes() is None and not is_normal_vector:
-            yield from _of_draws(feature, S(n))
+            yield from _of_draws(feature, n)
 
 
 @singledispatch
@@ -166,7 +168,8 @@ def _(draw: LogNormal, n: Expr) -> Iterator[Summary]:
 @_of_draws.register
 def _(draw: MultivariateNormal, n: Expr) -> Iterator[Summary]:
     covariance = tuple(tuple(entry / n for entry in row) for row in draw.covariance)
-    yield Statistic("mean vector", n, is_mean=True), draw.covariance, MultivariateNormal(draw.mean, covariance)
+    statistic = Statistic("mean vector", n, is_mean=True, letter="v")  # x1, x2, ... are its entries
+    yield statistic, draw.covariance, MultivariateNormal(draw.mean, covariance)
 
 
 def _as_coins(likelihoods: Sequence[Distribution]) -> Reduction | None:

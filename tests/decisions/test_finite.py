@@ -109,11 +109,11 @@ def test_breimans_led_digits_with_seventeen_features_of_noise():
     assert error.decimal() == "0.25997752"
 
 
-def test_a_thousand_like_features():
-    chances = (50, 52, 55)
+@pytest.mark.parametrize("chances", [(50, 52), (50, 52, 55)])
+def test_a_thousand_like_features(chances):
     problem = eb.Problem(None, [eb.Independent([eb.Bernoulli(Fraction(p, 100))] * 1000) for p in chances])
     right = sum(comb(1000, r) * max(p**r * (100 - p) ** (1000 - r) for p in chances) for r in range(1001))
-    assert eb.bayes_error(problem) == 1 - Fraction(right, 3 * 100**1000)
+    assert eb.bayes_error(problem) == 1 - Fraction(right, len(chances) * 100**1000)
 
 
 def unrelated(classes, features):

@@ -45,7 +45,7 @@ def repeated(draws, n, priors=(0.3, 0.7), **options):
             ("MultivariateNormal([0, 0], diag(1, 2))", "Independent(N(1, 1), N(2, variance=2))"),
             "1,2,3,4,5,0",
             "3,2",
-            "(x1 + x2 + x3)/3",
+            "(v1 + v2 + v3)/3",
         ),
     ],
 )
