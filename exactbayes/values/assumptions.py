@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sympy import Expr
+from sympy import Add, Expr
 
 from exactbayes.errors import InputError
 from exactbayes.values.branching import OPERATORS
@@ -61,8 +61,11 @@ class Assumptions:
 
 
 def _difficulty(relation: Relation) -> tuple[bool, bool, int]:
-    """Plain bounds are learned first, since they give the other relations their meaning."""
-    return relation.has(Node), relation.operator == "!=", len(relation.free_symbols)
+    """Signs of symbols are learned first. A bound on a long sum comes next, since it implies bounds on its terms."""
+    count, difference = len(relation.free_symbols), relation.difference
+    is_long_sum = count > 2 and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(difference))
+    rank = 0 if difference.as_coeff_Mul()[1].is_Symbol else 1 if is_long_sum else 1 + count
+    return relation.has(Node), relation.operator == "!=", rank
 
 
 @lru_cache(maxsize=256)

@@ -87,6 +87,8 @@ class PositiveMap:
         for part, exponent in factors(polynomial)[1]:
             if is_strict(signs := self._signs_by_terms(part)):
                 polynomial /= (part * min(signs)) ** exponent
+        if wanted == POSITIVE and self._confine_to_simplex(polynomial):
+            return True
         bounds = []  # polynomial = slope * variable + rest
         for index, degree in reversed(list(enumerate(polynomial.degrees()))):
             if degree == 1 and is_strict(slope_signs := self._signs(slope := polynomial.derivative(index))):
@@ -105,6 +107,22 @@ class PositiveMap:
                 self.images, self.ranges = trial.images, trial.ranges
                 return True
         return False
+
+    def _confine_to_simplex(self, polynomial: fmpq_mpoly) -> bool:
+        """c - Σ a u > 0, with no a or u negative, holds just where u = c w / (1 + Σ a w) with w of the sign of u."""
+        used = [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
+        if polynomial.total_degree() != 1 or len(used) < 2 or any(self.ranges[index] == ANY for index in used):
+            return False
+        *slopes, constant = polynomial.coeffs()
+        if len(slopes) < len(used) or constant < 0 or max(slopes) > 0:
+            return False
+        trial = self.copy()
+        scale = trial._new_variable(POSITIVE)
+        for index in used:
+            trial._replace(index, Quotient.of(scale * scale.context().gen(index)), self.ranges[index])
+        trial._replace(len(self.ranges), Quotient.of(scale**0 * constant, 1 + constant - polynomial), POSITIVE)
+        self.images, self.ranges = trial.images, trial.ranges
+        return True
 
     def _confine(self, index: int, bound: Quotient, wanted: Signs) -> None:
         """Put a variable between 0 and the bound: it may be 0 if it could before, and the bound if `wanted` has 0."""

@@ -102,3 +102,12 @@ def test_samples_are_in_range_and_reach_its_ends():
     assert min(point[p] for point in points) < 1e-3 < 1 - 1e-3 < max(point[p] for point in points)
     assert min(point[d] for point in points) < -1000
     assert any(point[n] == 0 for point in points)
+
+
+def test_many_priors_share_one_simplex():
+    priors = symbols("p:10")
+    bounds = [Relation(*bound) for prior in (*priors, 1 - sum(priors)) for bound in ((0, "<", prior), (prior, "<", 1))]
+    assumptions = Assumptions.of(bounds)
+    with assuming(assumptions):
+        assert sign(1 - sum(priors[::2])) == 1
+    assert [0 < sum(point.values()) < 1 for point in islice(assumptions.samples([]), 20)] == [True] * 20
