@@ -122,11 +122,15 @@ def region_end(end: Value, detail: Detail, counts: bool) -> Math:
     return value_cell(end, detail) if end.is_symbolic else decimal_link(end, detail).side
 
 
+def _is_unlisted(region: Any) -> bool:
+    return region.inequalities is None and region.outcomes is None and region.low is None
+
+
 def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
     if region.inequalities is not None:
         return conditions_math((region.inequalities,)) if region.inequalities else "everywhere"
-    if region.outcomes is None and region.low is None:
-        return f"where that has the {'least conditional risk' if problem.has_loss else 'largest posterior'}"
+    if _is_unlisted(region):
+        return "not listed"
     if region.outcomes is not None:
         listed = "; ".join(map(observation_text, region.outcomes[:_MOST_LISTED]))
         return (
@@ -171,6 +175,10 @@ def priors_note(answer: Answer) -> str:
 def notes(answer: Answer) -> Iterator[Prose]:
     problem, names = answer.problem, {entry.name for entry in answer.entries if entry.value is not None}
     yield from getattr(answer.result, "notes", ())
+    if any(map(_is_unlisted, getattr(answer.result, "regions", ()))):
+        best = "least conditional risk" if problem.has_loss else "largest posterior"
+        test = f"the {best}" if hasattr(answer.result, "discriminants") else "the likelihood ratio"
+        yield f"The outcomes are too many to list. At each, {test} decides; `posterior --at` gives it."
     if note := statistic_note(answer, with_formula=True):
         yield note
     if note := priors_note(answer):
