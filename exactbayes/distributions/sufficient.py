@@ -96,7 +96,7 @@ def _summaries(likelihood: Distribution) -> Iterator[Summary]:
         draw: Distribution = likelihood.draw
         n = likelihood.n
         while isinstance(draw, Repeated):
-            draw, n = draw.draw, n * draw.n
+            n, draw = n * draw.n, draw.draw
         yield from _of_draws(as_normal_vectors([draw])[0] if isinstance(draw, Product) else draw, n)
     elif isinstance(likelihood, Independent) and len(set(likelihood.features)) == 1:
         feature, n = likelihood.features[0], S(len(likelihood.features))

@@ -27,13 +27,14 @@ def size(drift, pairs, z):
 
 
 @settings(max_examples=60)
-@given(scales, factors, st.floats(-1, 1), scales.map(abs))
-def test_the_bounds_hold_on_the_disc_and_up_the_tail(drift, pairs, lean, height):
+@given(scales, factors, st.floats(-1, 1), scales.map(abs), st.sampled_from([1, 1, 3]))
+def test_the_bounds_hold_on_the_disc_and_up_the_tail(drift, pairs, lean, height, copies):
     z = complex(lean * height, height)
     with working_precision(200):
-        point = contour._Integrand(arb(drift), *polynomials(pairs)).at(acb(z))
+        point = contour._Integrand(arb(drift), *polynomials(pairs), copies).at(acb(z))
         radius = 0.9 * float(point.clearance)
         growth, log_tail = float(point.growth(arb(radius))), float(point.tail().log())
+    drift, pairs = drift * copies, pairs * copies
     on_circle = max(size(drift, pairs, z + radius * mpmath.expjpi(turn / 8)) for turn in range(16))
     assert mpmath.log(on_circle / size(drift, pairs, z)) <= growth
     steps = [height * 1.5**step for step in range(25)]
@@ -50,6 +51,16 @@ def test_the_two_sides_sum_to_one_at_every_tolerance(constant, pairs):
             above = contour.chance_positive(arb(constant), *polynomials(pairs), bits)
             assert (above + below).contains(1)
             assert above.rel_accuracy_bits() > bits - 10
+
+
+@settings(max_examples=30)
+@given(scales, factors, st.integers(2, 7))
+def test_copies_are_like_repeated_factors(constant, pairs, copies):
+    pairs = [*pairs, (1.0, 0), (-1.0, 0)]
+    with working_precision(400):
+        chance = contour.chance_positive(arb(constant), *polynomials(pairs), 60, copies)
+        assert chance.overlaps(contour.chance_positive(arb(constant) * copies, *polynomials(pairs * copies), 60))
+        assert chance.rel_accuracy_bits() > 50
 
 
 @pytest.mark.parametrize(("freedom", "threshold"), [(1, 3), (3, 100_000), (120, 150)])
