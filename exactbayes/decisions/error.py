@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from sympy import Add, Expr, S
+from sympy import Expr, S
 
 from exactbayes.decisions.answers import answered
 from exactbayes.decisions.defining import defining_loss
@@ -14,6 +14,7 @@ from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.errors import NoClosedForm
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.conditions import Cases
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.value import Value
 
 Loss = Callable[[int, int], Expr]  # of an action, given the true class
@@ -21,14 +22,15 @@ Loss = Callable[[int, int], Expr]  # of an action, given the true class
 
 def mean_loss(problem: Problem, rule: Rule, loss: Loss) -> Expr:
     """Σ prior * loss * mass, over the classes and the rule's regions."""
-    classes = enumerate(zip(problem.priors, problem.likelihoods, strict=True))
-    return Add(
-        *(
-            prior * rule.expectation(likelihood, lambda action, place=place: loss(action, place))  # type: ignore[misc]
-            for place, (prior, likelihood) in classes
-            if prior is not S.Zero
-        )
+    return weighted_total(
+        (prior, rule.expectation(likelihood, partial(_given_class, loss, place)))
+        for place, (prior, likelihood) in enumerate(zip(problem.priors, problem.likelihoods, strict=True))
+        if prior is not S.Zero
     )
+
+
+def _given_class(loss: Loss, true_class: int, action: int) -> Expr:
+    return loss(action, true_class)
 
 
 def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
@@ -60,7 +62,7 @@ def _complement(probability: Value) -> Value:
     whole = probability.expression
     if isinstance(whole, Cases):
         return Value(Cases.of([(1 - formula, condition) for formula, condition in whole.rows]), probability.conditions)
-    return Value(1 - whole, probability.conditions)
+    return Value(weighted_total([(S.One, S.One), (S.NegativeOne, whole)]), probability.conditions)
 
 
 def least_remainder(probabilities: tuple[Expr, ...]) -> Expr:

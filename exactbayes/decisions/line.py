@@ -13,6 +13,7 @@ from exactbayes.values.build import ceiling, floor, maximum, minimum
 from exactbayes.values.charts import line_chart
 from exactbayes.values.count_charts import count_chart, differ_linearly
 from exactbayes.values.piecewise import Piece, weighted_sum
+from exactbayes.values.roots import are_same_root
 from exactbayes.values.signs import compare
 from exactbayes.values.terms import Chart, Term, X
 
@@ -52,7 +53,7 @@ def _envelope_rule(
         merged: Steps[Actions] = []
         for low, high, left, right in overlaid(envelope(first, middle), envelope(middle, end), stop):
             winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
-            steps = _within(signs(left[0], right[0]), low, high, stop) if left and right else [(low, None)]
+            steps = within(signs(left[0], right[0]), low, high, stop) if left and right else [(low, None)]
             merged += [(point, winners[side]) for point, side in steps]
         return joined(merged)
 
@@ -100,19 +101,19 @@ def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tu
     i = j = 0
     low = left[0][0]
     while i + 1 < len(left) or j + 1 < len(right):
-        order = 1 if i + 1 == len(left) else -1 if j + 1 == len(right) else compare(left[i + 1][0], right[j + 1][0])
+        order = 1 if i + 1 == len(left) else -1 if j + 1 == len(right) else _order(left[i + 1][0], right[j + 1][0])
         high = left[i + 1][0] if order <= 0 else right[j + 1][0]
         yield low, high, left[i][1], right[j][1]
         low, i, j = high, i + (order <= 0), j + (order >= 0)
     yield low, stop, left[i][1], right[j][1]
 
 
-def _within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
+def within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
     part = [(low, steps[0][1])]
     for point, label in steps[1:]:
-        if len(part) == 1 and low != steps[0][0] and compare(point, low) <= 0:
+        if len(part) == 1 and low != steps[0][0] and _order(point, low) <= 0:
             part = [(low, label)]
-        elif high == stop or compare(point, high) < 0:
+        elif high == stop or _order(point, high) < 0:
             part.append((point, label))
         else:
             break

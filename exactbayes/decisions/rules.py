@@ -9,6 +9,7 @@ from sympy import Add, Expr, S
 
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.functions import Between
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.piecewise import Piece
 from exactbayes.values.terms import Chart
 
@@ -106,10 +107,9 @@ class Rule:
             mass = outcomes.mass(distribution)
             if amount is None:
                 payoffs = list(map(payoff, range(self.action_count)))
-                parts.append(Between(minimum(*payoffs) * mass, maximum(*payoffs) * mass))
-            else:
-                parts.append(mass if amount is S.One else amount * mass)
-        return Add(*parts)
+                amount, mass = S.One, Between(minimum(*payoffs) * mass, maximum(*payoffs) * mass)
+            parts.append((amount, mass))
+        return weighted_total(parts)
 
 
 def advantage(gains: Gains, action: int, other: int) -> dict[int, Expr]:

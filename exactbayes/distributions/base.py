@@ -187,7 +187,7 @@ class OneFeature(Distribution):
         start, stop = self.support
 
         def at_most(left: Expr, right: Expr) -> bool:
-            if self.kind is Kind.COUNTS and (left.free_symbols or right.free_symbols):
+            if self.kind is Kind.COUNTS and not (left.is_Number and right.is_Number):
                 return bool(left == right or left is S.NegativeInfinity or right is S.Infinity)
             return not is_less(right, left)
 

@@ -1,7 +1,7 @@
 """The sign of a sum of terms along an interval: in closed form where there is one, else by proved isolation."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace, replace
 from math import gcd, lcm
 
 from sympy import Add, Expr, Rational, S
@@ -52,7 +52,12 @@ def line_chart(terms: Iterable[Term], low: Expr, high: Expr) -> Chart:
     parts = [low, high, *(part for term in terms for part in (term.weight, term.exponent))]
     if any(part.free_symbols - {X} for part in parts):
         raise NoClosedForm("the boundary equation has no closed form")
-    return isolated_chart(terms, low, high)
+    # Multiples of one sum are put in one form, so that their roots are seen to be the same.
+    terms.sort(key=lambda term: (term.exponent - term.constant).sort_key())
+    side = sign(terms[0].weight)
+    chart = isolated_chart([term.times(1 / terms[0].weight) for term in terms], low, high)
+    working = chart.working and replace(chart.working, function=side * chart.working.function)
+    return Chart(chart.points, tuple(found and side * found for found in chart.signs), working)
 
 
 def by_sign(terms: Iterable[Term]) -> tuple[list[Term], dict[int, list[Term]]]:
@@ -85,7 +90,8 @@ def _two_terms(ratio: Term, low: Expr, high: Expr) -> Chart:
         return _two_terms(Term(S.One, constant, shape), low, high)
     scale = direction * exponents[0] * _common_measure(tidy(other / exponents[0]) for other in exponents)
     root = Term(S.One, constant / scale, {key: tidy(value / scale) for key, value in ratio.shape.items()})
-    return _cleared([root, Term(S.NegativeOne, S.Zero, {})], low, high)
+    chart = _cleared([root, Term(S.NegativeOne, S.Zero, {})], low, high)
+    return replace(chart, working=chart.working and replace(chart.working, is_rooted=scale != 1))
 
 
 def _common_measure(numbers: Iterable[Expr]) -> Rational:

@@ -11,9 +11,9 @@ from exactbayes.values.signs import compare, is_positive
 
 def is_less(left: Expr, right: Expr) -> bool:
     """Like `compare(left, right) < 0`, but for formulas it opens two cases, not three."""
-    if left in INFINITIES or right in INFINITIES or not (left.free_symbols or right.free_symbols):
+    if left in INFINITIES or right in INFINITIES or (left.is_Rational and right.is_Rational):
         return compare(left, right) < 0
-    return is_positive(right - left)
+    return left != right and is_positive(right - left)
 
 
 def ranked(points: Iterable[Expr]) -> tuple[list[Expr], dict[Expr, int]]:

@@ -50,6 +50,14 @@ def _symbols_of(body: Expr) -> frozenset[Expr]:
     return frozenset(body.free_symbols)
 
 
+def are_same_root(first: Expr, second: Expr) -> bool:
+    """Whether they are roots of one body, and the first lies where the second is the only one."""
+    if not (isinstance(first, Root) and isinstance(second, Root) and first.args[:2] == second.args[:2]):
+        return False
+    low, high = ends_of(ball_at(first, 96))
+    return bool(to_flint(second.args[2]) < low and high < to_flint(second.args[3]))
+
+
 def root_between(body: Expr, variable: Expr, low: Rational, high: Rational) -> Expr:
     """The point where the body changes sign, which the caller knows to happen exactly once between two rationals.
 

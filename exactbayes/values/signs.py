@@ -69,10 +69,10 @@ def compare(left: Expr, right: Expr) -> int:
     if left.is_Rational and right.is_Rational:
         cross = left.p * right.q - right.p * left.q
         return int(cross > 0) - int(cross < 0)
-    if left == right:
+    if left is right:
         return 0
     if left is S.Infinity or right is S.NegativeInfinity:
         return 1
     if left is S.NegativeInfinity or right is S.Infinity:
         return -1
-    return sign(left - right)
+    return 0 if left == right else sign(left - right)

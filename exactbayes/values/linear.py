@@ -1,0 +1,32 @@
+"""Weighted sums, built several times faster than by SymPy's general `Add` and `Mul`. A sweep makes one for each row."""
+
+from collections.abc import Iterable
+from functools import cmp_to_key
+
+from sympy import Add, Basic, Expr, Mul, S
+
+from exactbayes.values.nodes import Node
+
+_SYMPY_ORDER = cmp_to_key(Basic.compare)
+
+
+def weighted_total(parts: Iterable[tuple[Expr, Expr]]) -> Expr:
+    """Σ weight * part. It is the very expression that SymPy would make."""
+    parts = list(parts)
+    constant, multiples = S.Zero, dict[Expr, Expr]()
+    for weight, part in parts:
+        for term in part.args if part.is_Add else (part,):
+            multiple, node = term.args if term.is_Mul and len(term.args) == 2 else (S.One, term)
+            if not (weight.is_Rational and multiple.is_Rational and (node.is_Rational or isinstance(node, Node))):
+                return Add(*(weight * part for weight, part in parts))
+            multiple = weight if multiple is S.One else -multiple if weight is S.NegativeOne else weight * multiple
+            if node.is_Rational:
+                constant += multiple * node
+            else:
+                multiples[node] = multiples[node] + multiple if node in multiples else multiple
+    terms = [
+        node if multiple is S.One else Mul._from_args((multiple, node), True)
+        for node, multiple in multiples.items()
+        if multiple is not S.Zero
+    ]
+    return Add._from_args((*[constant] * (constant is not S.Zero), *sorted(terms, key=_SYMPY_ORDER)), True)

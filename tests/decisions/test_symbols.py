@@ -1,0 +1,116 @@
+"""Each symbolic formula against the numeric path, at points spread over its range."""
+
+from itertools import islice
+
+import pytest
+import sympy
+
+import exactbayes as eb
+from exactbayes.values.integrals import Integral
+from exactbayes.values.printing import to_portable
+
+TWO_CLASSES = [
+    ("N(a, s^2)", "N(b, s^2)"),
+    ("N(0, s^2)", "N(b, t^2)"),
+    ("Binomial(n, a)", "Binomial(n, b)"),
+    ("Bernoulli(a)", "Bernoulli(b)"),
+    ("Poisson(a)", "Poisson(b)"),
+    ("Geometric(a, start=1)", "Geometric(b, start=1)"),
+    ("Exponential(rate=a)", "Exponential(scale=b)"),
+    ("Rayleigh(a)", "Rayleigh(b)"),
+    ("Gamma(k, rate=a)", "Gamma(k, rate=b)"),
+    ("Weibull(k, 1)", "Weibull(k, b)"),
+    ("LogNormal(a, s)", "LogNormal(b, s)"),
+    ("Cauchy(0, s)", "Cauchy(b, s)"),
+    ("Laplace(a, s)", "Laplace(b, s)"),
+    ("Uniform(a, a + w)", "Uniform(b, b + w)"),
+    ("Uniform(0, 1)", "Uniform(a, b)"),
+    ("Categorical([a, 1/2, 1/2 - a])", "Categorical([0.1, 0.3, 0.6])"),
+]
+PROBLEMS = [{"priors": "p, 1 - p", "likelihoods": pair} for pair in TWO_CLASSES] + [
+    {"likelihoods": ["N(a, 1)", "N(b, 1)", "N(c, 1)"], "assume": "a < b < c"},
+    {"priors": "p, 1 - 2p, p", "likelihoods": ["N(-d, 1)", "N(0, 1)", "N(d, 1)"], "assume": "d > 0"},
+    {"priors": "0.1, 0.4, 0.5", "likelihoods": ["Binomial(n, 0.8)", "Binomial(n, 0.6)", "Binomial(n, 0.3)"]},
+    {"weights": "u, v", "likelihoods": ["N(0, 1)", "N(2, 1)"], "loss": "0, c; 1, 0", "assume": "c > 0"},
+    {"likelihoods": ["N(0, 1)", "N(2, 1)"], "reject": "c", "assume": "c > 0"},
+    {"likelihoods": ["Binomial(n, a)", "Binomial(n, 0.5)"], "rule": ["x < k: w1", "else: w2"]},
+]
+
+
+def points(problem, count):
+    return [
+        {str(k): v for k, v in point.items()} for point in islice(problem.assumptions.samples(problem.symbols), count)
+    ]
+
+
+def at(value, point):
+    """None where the value does not exist."""
+    symbols = value.expression.free_symbols.union(*(r.free_symbols for each in value.conditions for r in each))
+    try:
+        return value.subs({symbol: point[symbol.name] for symbol in symbols}).decimal(places=25)
+    except eb.InputError:
+        return None
+
+
+def rounded(value):
+    return value.decimal(places=25)
+
+
+def same(formula, number):
+    return formula is not None and sympy.Rational(formula) == sympy.Rational(number)
+
+
+@pytest.mark.parametrize("arguments", PROBLEMS, ids=lambda arguments: " ".join(arguments["likelihoods"]))
+def test_risks_and_boundaries(arguments):
+    problem = eb.Problem(**arguments)
+    risk, boundaries = eb.risk(problem).risk, eb.boundary(problem).boundaries
+    assert not risk.expression.has(Integral)
+    for point in points(problem, 25):
+        numeric = problem.given(**point)
+        assert same(at(risk, point), rounded(eb.risk(numeric).risk)), point
+        if problem.kind.name == "CONTINUOUS":
+            found = [sympy.Rational(each) for value in boundaries if (each := at(value, point)) is not None]
+            assert found == [sympy.Rational(rounded(value)) for value in eb.boundary(numeric).boundaries], point
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *TWO_CLASSES[::2],
+        ("Beta(a, 2)", "Triangular(0, m, 2)"),
+        ("StudentT(k, 0, s)", "w Logistic(0, s) + (1 - w) N(0, 1)"),
+    ],
+    ids=" ".join,
+)
+def test_posteriors_at_a_symbolic_observation(pair):
+    problem = eb.Problem("p, 1 - p", pair)
+    formula = eb.posterior(problem, at="y").posteriors[0]
+    compared = 0
+    for point in points(problem, 8):
+        for y in (0, 1, 2) if problem.kind.name == "COUNTS" else ("1/3", "3/2", "-1/4"):
+            try:
+                expected = eb.posterior(problem.given(**point), at=y).posteriors[0]
+            except eb.InputError:  # no class can produce it
+                continue
+            assert same(at(formula, point | {"y": y}), rounded(expected)), (point, y)
+            compared += 1
+    assert compared >= 3
+
+
+def test_textbook_forms():
+    assert str(eb.bayes_error(eb.Problem(likelihoods=["N(0, 1)", "N(d, 1)"], assume="d > 0"))) == "Phi(-d/2)"
+    (middle,) = eb.boundary(eb.Problem(likelihoods=["N(a, 1)", "N(b, 1)"])).boundaries
+    assert str(middle).endswith("for a != b")
+
+
+def test_without_a_closed_form_the_answer_is_the_defining_integral():
+    problem = eb.Problem(likelihoods=["N(a, 1)", "Logistic(0, 1)", "Uniform(0, 1)"])
+    error = eb.bayes_error(problem)
+    assert sympy.sympify(to_portable(error.expression)).has(sympy.Integral)
+    assert error.subs(a=2).decimal(8) == eb.bayes_error(problem.given(a=2)).decimal(8)
+
+
+def test_the_user_s_own_sympy_symbols_come_back():
+    d = sympy.Symbol("d", positive=True)
+    error = eb.bayes_error(eb.Problem(likelihoods=[eb.Normal(0, 1), eb.Normal(d, 1)])).exact
+    assert error.subs(d, 2) == sympy.erfc(1 / sympy.sqrt(2)) / 2
