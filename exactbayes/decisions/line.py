@@ -108,6 +108,10 @@ def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tu
     yield low, stop, left[i][1], right[j][1]
 
 
+def _order(point: Expr, other: Expr) -> int:
+    return 0 if are_same_root(point, other) else compare(point, other)
+
+
 def within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
     part = [(low, steps[0][1])]
     for point, label in steps[1:]:
