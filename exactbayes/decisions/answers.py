@@ -11,6 +11,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.errors import NoClosedForm
 from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.cases import Case, in_cases, merged
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import substitute
 from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
@@ -29,7 +30,8 @@ def cases_of(
     try:
         return in_cases(compute, assumptions or problem.assumptions, limit)
     except NoClosedForm as error:
-        names = ", ".join(map(str, problem.symbols))
+        own = (symbol for relation in (assumptions or Assumptions()).relations for symbol in relation.free_symbols)
+        names = ", ".join(map(str, problem.symbols or sorted(set(own), key=str)))
         raise NoClosedForm(f"{error}; give values to {names} with --set, or bound them with --assume") from None
 
 
@@ -43,7 +45,7 @@ def values_of(cases: Sequence[Case[Any]], assumptions: Assumptions) -> Any:
             return {key: visit([(part or {}).get(key) for part in parts]) for key in keys}
         if isinstance(sample, tuple):
             return tuple(map(visit, zip_longest(*(part or () for part in parts))))
-        if sample is None or (len(cases) == 1 and not sample.free_symbols):
+        if sample is None or (len(cases) == 1 and not has_symbols(sample)):
             return None if sample is None else Value(sample)
         rows = [(_simplest(part, case, assumptions), case.condition) for part, case in zip(parts, cases, strict=True)]
         return Value(*merged(rows, assumptions))

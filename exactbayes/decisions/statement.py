@@ -17,6 +17,7 @@ from exactbayes.expressions.lists import as_items, as_relations, as_rows
 from exactbayes.expressions.names import symbol_key, unifying
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.conditions import Relation
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
 
@@ -91,7 +92,9 @@ class Statement:
     @cached_property
     def symbols(self) -> tuple[Symbol, ...]:
         """In the order of their first use. The observation is not among them."""
-        ordered = (symbol for part in self.expressions() for symbol in sorted(part.free_symbols, key=str))
+        ordered = (
+            symbol for part in filter(has_symbols, self.expressions()) for symbol in sorted(part.free_symbols, key=str)
+        )
         return tuple(symbol for symbol in dict.fromkeys(ordered) if not self._names_an_outcome(symbol))
 
     def _names_an_outcome(self, symbol: Symbol) -> bool:
@@ -150,7 +153,7 @@ class Statement:
         def change(part: Expr) -> Expr:
             if isinstance(part, Relation):
                 return substitute(part, values)
-            return as_parameter(substitute(part, values)) if part.free_symbols else part
+            return as_parameter(substitute(part, values)) if has_symbols(part) else part
 
         return replace(
             self,

@@ -13,6 +13,7 @@ from exactbayes.distributions.parameters import Requirement, as_parameter
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import log
 from exactbayes.values.enclosure import ball_at
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import is_less, ranked
 from exactbayes.values.piecewise import Piece as Piece
 from exactbayes.values.substitution import substitute
@@ -82,7 +83,7 @@ class Distribution:
         return None
 
     def mapped(self, change: Callable[[Expr], Expr]) -> Self:
-        """The same family with `change` applied to every parameter."""
+        """The same family with `change` applied to every parameter. A problem checks the result."""
 
         def visit(part: Any) -> Any:
             if isinstance(part, Distribution):
@@ -94,11 +95,10 @@ class Distribution:
         changed = object.__new__(type(self))
         for parameter in fields(self):
             object.__setattr__(changed, parameter.name, visit(getattr(self, parameter.name)))
-        changed.check_numbers()
         return changed
 
     def substituted(self, values: Mapping[Expr, Expr]) -> Self:
-        return self.mapped(lambda part: as_parameter(substitute(part, values)) if part.free_symbols else part)
+        return self.mapped(lambda part: as_parameter(substitute(part, values)) if has_symbols(part) else part)
 
     def _leaves(self) -> Iterator[Any]:
         parts = [getattr(self, parameter.name) for parameter in reversed(fields(self))]
@@ -139,7 +139,7 @@ class Distribution:
 
     @cached_property
     def symbols(self) -> frozenset[Expr]:
-        return frozenset().union(*(parameter.free_symbols for parameter in self.parameters()))
+        return frozenset().union(*(part.free_symbols for part in self.parameters() if has_symbols(part)))
 
 
 @dataclass(frozen=True)

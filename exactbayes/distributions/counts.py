@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from sympy import Add, Expr, Mul, S
+from sympy import Add, Expr, S
 
 from exactbayes.distributions.base import Kind, OneFeature, Piece
 from exactbayes.distributions.parameters import Requirement, count, positive, probability
@@ -14,6 +14,7 @@ from exactbayes.values import tails, urns
 from exactbayes.values.build import divide, log, log_gamma, maximum, minimum, power
 from exactbayes.values.functions import LogGamma
 from exactbayes.values.incomplete import negative_binomial_tail
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.sums import index_for, summation
 from exactbayes.values.terms import Term, X
 
@@ -43,7 +44,7 @@ def _coin(p: Expr) -> tuple[Expr, Expr]:
 def _tosses(n: Expr) -> tuple[Expr, Expr, Mapping[Expr, Expr]]:
     """n + 1, log n!, and the shape of 1 / (X! (n - X)!)."""
     stop = n + 1
-    left = Add(stop, -X, evaluate=not n.is_Integer)
+    left = Add._from_args((stop, -X), True) if n.is_Integer else stop - X
     return stop, log_gamma(stop), {LogGamma(X + 1): S.NegativeOne, LogGamma(left): S.NegativeOne}
 
 
@@ -122,10 +123,7 @@ class Binomial(_Summed):
         if n is S.Zero:
             return _certain(n)
         (log_tails, log_odds), (stop, log_factorial, factorials) = _coin(p), _tosses(n)
-        if isinstance(log_factorial, LogGamma) and n.is_Integer and p.is_Rational:  # nothing can merge
-            constant = Add(Mul(n, log_tails, evaluate=False), log_factorial, evaluate=False)
-        else:
-            constant = n * log_tails + log_factorial
+        constant = weighted_total([(n, log_tails), (S.One, log_factorial)])
         shape = factorials if log_odds is S.Zero else {X: log_odds, **factorials}
         return (Piece(S.Zero, stop, (Term(S.One, constant, shape),)),)
 

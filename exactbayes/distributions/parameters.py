@@ -1,8 +1,7 @@
 """The ranges that parameters must lie in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sympy import Add, Expr, S
 
@@ -10,12 +9,12 @@ from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.numbers import as_parameter as as_parameter
 from exactbayes.values.conditions import Relation
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing import to_text
 from exactbayes.values.signs import compare
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(NamedTuple):
     """`value` lies between `low` and `high`. If `closed`, a number may be an end, and so may a `whole` symbol."""
 
     name: str
@@ -27,12 +26,11 @@ class Requirement:
     whole: bool = False
 
     def check(self, owner: str) -> None:
-        if self.value.free_symbols:
+        if has_symbols(self.value):
             return
         least = 0 if self.closed else 1
-        inside = all(
-            end.free_symbols or side * compare(self.value, end) >= least
-            for end, side in ((self.low, 1), (self.high, -1))
+        inside = (has_symbols(self.low) or compare(self.value, self.low) >= least) and (
+            has_symbols(self.high) or compare(self.high, self.value) >= least
         )
         if not inside or (self.whole and not self.value.is_Integer):
             raise InputError(f"{owner}: {self.name} is {to_text(self.value, decimals=True)}; it must be {self.wording}")

@@ -12,7 +12,7 @@ from exactbayes.values import functions as nodes
 from exactbayes.values.enclosure import ball_at, precisions
 from exactbayes.values.nodes import Node
 from exactbayes.values.precision import working_precision
-from exactbayes.values.rationals import bit_size, to_sympy
+from exactbayes.values.rationals import bit_size, to_flint, to_sympy
 from exactbayes.values.sign_sets import NONZERO
 from exactbayes.values.signs import known_sign, possible_signs
 
@@ -168,6 +168,8 @@ def absolute(argument: Expr) -> Expr:
 
 
 def _extreme(node: type[nodes.Function], direction: int, arguments: tuple[Expr, ...]) -> Expr:
+    if all(argument.is_Rational for argument in arguments):
+        return (max if direction > 0 else min)(arguments, key=to_flint)
     if direction * S.Infinity in arguments:
         return direction * S.Infinity
     kept: list[Expr] = []

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from flint import arb, fmpq, fmpz
-from sympy import Expr, Float
+from sympy import Basic, Expr, Float
 
 BallOf = Callable[[Expr], Any]  # encloses a sub-expression at the working precision
 
@@ -87,3 +87,13 @@ class Binder(Node):
     @property
     def free_symbols(self) -> set[Expr]:
         return set(self.body.free_symbols - {self.variable}).union(*(arg.free_symbols for arg in self.args[2:]))
+
+
+def has_symbols(expression: Basic) -> bool:
+    """`bool(expression.free_symbols)`, without building the sets."""
+    if isinstance(expression, Binder):
+        return bool(expression.free_symbols)
+    for argument in expression._args:
+        if (argument._args and has_symbols(argument)) or argument.is_Symbol:
+            return True
+    return bool(expression.is_Symbol)

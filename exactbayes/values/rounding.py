@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import mpmath
 from flint import arb, fmpz
@@ -15,7 +16,7 @@ from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bits_for, integer_text
 from exactbayes.values.signs import known_sign
 
-_GUARD_BITS = 56
+_GUARD_BITS = 32
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,10 @@ def check_digits(digits: int | None, places: int | None) -> None:
 def to_decimal(expression: Expr, digits: int = 20, places: int | None = None) -> tuple[str, bool]:
     """The decimal text, and whether it is the value itself. `places`, if given, replaces `digits`."""
     check_digits(digits, places)
+    return (_kept_decimal if expression.is_Rational else _decimal)(expression, digits, places)
+
+
+def _decimal(expression: Expr, digits: int, places: int | None) -> tuple[str, bool]:
     if expression in INFINITIES:
         return "inf" if expression is S.Infinity else "-inf", True
     rounded = round_value(expression, 10, digits) if places is None else round_value(expression, 10, None, -places)
@@ -113,6 +118,9 @@ def to_decimal(expression: Expr, digits: int = 20, places: int | None = None) ->
         figures = figures.rjust(1 - exponent, "0")
         text = f"{figures[:exponent]}.{figures[exponent:]}"
     return "-" * (rounded.mantissa < 0) + text, rounded.is_exact
+
+
+_kept_decimal = lru_cache(maxsize=16)(_decimal)  # a sweep repeats its priors in every row
 
 
 def to_double(expression: Expr) -> float:

@@ -8,6 +8,7 @@ from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
 from exactbayes.values.enclosure import ball_at
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, only
 
 
@@ -21,7 +22,7 @@ def known_sign(expression: Expr) -> int | None:
     """-1, 0 or 1 if that can be proved; otherwise None. It never opens a case."""
     if expression.is_Rational:
         return int(expression.p > 0) - int(expression.p < 0)
-    if expression.free_symbols:
+    if has_symbols(expression):
         return only(possible_signs(expression))
     if proved := ball_sign(expression, 64):
         return proved

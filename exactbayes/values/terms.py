@@ -33,7 +33,7 @@ class Term:
         return cls(S.One, constant, {statistic: total for statistic, total in shape.items() if total is not S.Zero})
 
     def times(self, factor: Expr) -> "Term":
-        return Term(self.weight * factor, self.constant, self.shape)
+        return Term(factor if self.weight is S.One else self.weight * factor, self.constant, self.shape)
 
     def over(self, other: "Term") -> "Term":
         inverse = ((statistic, -coefficient) for statistic, coefficient in other.shape.items())
@@ -73,6 +73,7 @@ class Working:
     statistic: Expr | None = None
     coefficients: tuple[Expr, ...] = ()
     roots: tuple[Expr, ...] = ()
+    is_rooted: bool = False  # the two sides were first raised to a positive power other than 1
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from sympy import Expr, Rational, S
 from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.conditions import Cases, Condition
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_text
 from exactbayes.values.printing_names import symbol_latex
 from exactbayes.values.rationals import bits_for
@@ -38,7 +39,7 @@ class Value:
 
     @property
     def is_symbolic(self) -> bool:
-        return bool(self.expression.free_symbols)
+        return has_symbols(self.expression)
 
     @cached_property
     def exact(self) -> Expr:
