@@ -18,6 +18,7 @@ _MODULES = {
     "decisions.sample_size": "sample_size",
     "decisions.neyman_pearson": "neyman_pearson",
     "decisions.minimax": "minimax",
+    "derivations.deriving": "derive",
     "questions.files": "load",
     "questions.requests": "table",
 }

@@ -66,6 +66,23 @@ _add_command(
     *_FOR_ANY_VALUE,
     *_OUTPUT,
 )
+_add_command(
+    "derive",
+    "The worked derivation of an answer, as a sheet to hand out.",
+    "--prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 -n 10 --question error -o sheet.pdf",
+    "exactbayes.cli.deriving:run",
+    options.FILE,
+    click.option(
+        "--question", "questions", multiple=True, metavar="COMMAND", help="What to derive; `error` by default."
+    ),
+    click.option("--figure", is_flag=True, help="Add a plot of the weighted densities."),
+    *options.PROBLEM,
+    *_FOR_ANY_VALUE,
+    options.QUESTION["between"],
+    options.format_option(("text", "latex", "markdown", "json")),
+    options.OUTPUT_FILE,
+    *options.DETAIL,
+)
 
 
 def run(arguments: list[str] | None = None) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr
 
 from exactbayes.decisions.answers import cases_of, values_of
 from exactbayes.decisions.partition import best_rule, risk_gains
@@ -15,9 +15,9 @@ from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.cases import Case
-from exactbayes.values.charts import by_sign, line_chart
+from exactbayes.values.charts import by_sign
 from exactbayes.values.conditions import Condition
-from exactbayes.values.count_charts import differ_linearly
+from exactbayes.values.count_charts import real_chart
 from exactbayes.values.functions import Exp
 from exactbayes.values.piecewise import Piece, weighted_sum
 from exactbayes.values.roots import root_between
@@ -201,7 +201,5 @@ def _between_counts(problem: Problem, gains: Gains, left: Region, right: Region,
 
 
 def _linear_crossing(piece: Piece) -> tuple[Expr, ...]:
-    terms, _ = by_sign(piece.terms)
-    if len(terms) != 2 or not differ_linearly(*terms):
-        return ()
-    return line_chart(terms, S.NegativeInfinity, S.Infinity).points
+    chart = real_chart(piece.terms)
+    return chart.points if chart else ()

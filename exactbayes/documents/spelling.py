@@ -1,6 +1,7 @@
 """Notation and sentences that are written once, for text and for LaTeX."""
 
 import re
+from collections.abc import Sequence
 
 from sympy import Basic, Expr, Rational
 
@@ -23,7 +24,9 @@ _SHORT_DECIMAL = 10**12
 
 def notation(spelling: str) -> Math:
     """LaTeX with Unicode for its commands, as in "P(ω_{1} | x)". ⟨ and ⟩ are a set's braces, and ~ is a thin space."""
-    text = re.sub(r"_(\d|\{\d+\})", lambda found: found[1].translate(_SUBSCRIPTS), spelling)
+    text = re.sub(r"∑_\{(\w)=1\}\^\{\d+\}", r"∑_\1", spelling)
+    text = re.sub(r"_(\d|\{\d+\})", lambda found: found[1].translate(_SUBSCRIPTS), text)
+    text = re.sub(r"([_^])\{([^{}]*[ +,-][^{}]*)\}", r"\1(\2)", text)
     latex = re.sub(r"(?<![A-Za-z])(ln|min|max|det)(?![A-Za-z])", r"\\\1", spelling)
     latex = re.sub(r"(?<![A-Za-z\\])[A-Za-z]{3,}", r"\\text{\g<0>}", latex).translate(_LATEX)
     return Math(text.translate(_TEXT).replace("^*", "*"), re.sub(r" +(?=[ _^),]|$)", "", latex))
@@ -40,6 +43,16 @@ def in_tenths(*expressions: Basic) -> bool:
     return any(number.q % 5 == 0 and number.q <= _SHORT_DECIMAL and decimal_text(abs(number)) for number in numbers)
 
 
+def as_written(weights: Sequence[Expr]) -> tuple[Expr, ...]:
+    """Weights that are written as decimals or not among themselves, whatever formula they then stand in."""
+    if not in_tenths(*weights):
+        return tuple(weights)
+    return tuple(
+        Named(text, text, weight) if weight.is_Rational and weight.p > 0 and (text := decimal_text(weight)) else weight
+        for weight in weights
+    )
+
+
 def typeset(part: Basic | Math) -> Math:
     return part if isinstance(part, Math) else formula(part, decimals=in_tenths(part))
 
@@ -53,7 +66,7 @@ def say(template: str, *parts: Prose | Basic) -> tuple[str | Math, ...]:
     return tuple(said)
 
 
-def listing(parts: list[Prose | Basic] | list[Math] | list[Expr], word: str = "and") -> tuple[str | Math, ...]:
+def listing(parts: Sequence[Prose | Basic], word: str = "and") -> tuple[str | Math, ...]:
     """a, b and c."""
     return say(f" {word} ".join(filter(None, [", ".join(["{}"] * (len(parts) - 1)), "{}"])), *parts)
 

@@ -38,6 +38,12 @@ def differ_linearly(first: Term, second: Term) -> bool:
     return all(key == X or first.shape.get(key) == second.shape.get(key) for key in (*first.shape, *second.shape))
 
 
+def real_chart(terms: Iterable[Term]) -> Chart | None:
+    """Where two terms have a log-ratio that is a line: its chart over the reals, with the working."""
+    terms, _ = by_sign(terms)
+    return line_chart(terms, S.NegativeInfinity, S.Infinity) if len(terms) == 2 and differ_linearly(*terms) else None
+
+
 def _threshold(positive: Term, negative: Term, first: int, last: int | None) -> _Runs | None:
     """Two terms whose log-ratio is a line: the runs on each side of its zero, unless balls cannot place that."""
     with working_precision(160):
@@ -102,14 +108,18 @@ def _bisected(terms: Sequence[Term], first: int, last: int | None) -> _Runs:
     def common_sign(start: int, end: int | None) -> int | None:
         """A ratio to the leading term takes its extremes at the ends of the part or at its own turns."""
         leader = max(range(len(terms)), key=lambda index: heights(start)[index].mid())
-        margin = arb(1)
+        # The leader may be outweighed by several lesser terms, so either sign may be proved.
+        return next((side for side in (sides[leader], -sides[leader]) if outweighs(side, leader, start, end)), None)
+
+    def outweighs(side: int, leader: int, start: int, end: int | None) -> bool:
+        margin = arb(side * sides[leader])
         for index in range(len(terms)):
             if index == leader:
                 continue
             points, ends_rising = turns(index, leader) if start != end else ([], False)
-            opposes = sides[index] != sides[leader]
+            opposes = sides[index] != side
             if end is None and opposes and ends_rising:
-                return None
+                return False
             if end is None and not opposes and not ends_rising:
                 continue  # the ratio is at least 0
             inner = [point for point in points if start < point and (end is None or point < end)]
@@ -118,7 +128,7 @@ def _bisected(terms: Sequence[Term], first: int, last: int | None) -> _Runs:
                 gaps = [height[index] - height[leader] for height in at]
                 extreme = max(gap.upper() for gap in gaps) if opposes else min(gap.lower() for gap in gaps)
                 margin += -extreme.exp() if opposes else extreme.exp()
-        return sides[leader] if margin > 0 else None
+        return bool(margin > 0)
 
     runs: _Runs = []
     parts = [(first, last)]

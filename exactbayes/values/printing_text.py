@@ -57,7 +57,7 @@ class TextPrinter(Printer):
     def print_Times(self, node: Expr) -> Printed:
         text = self.text(node.args[0], Binding.PRODUCT)
         for factor in node.args[1:]:
-            is_spaced = isinstance(factor, Named) and "/" not in text
+            is_spaced = isinstance(factor, Named) and not factor.text[0].isdigit() and "/" not in text
             text += (" " if is_spaced else " * ") + self.text(factor, Binding.PRODUCT)
         return Printed(text, Binding.PRODUCT)
 

@@ -1,0 +1,132 @@
+"""A problem and the results of its questions as typeset mathematics."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from sympy import Expr
+
+from exactbayes.decisions.clauses import Clause
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.spelling import spelt
+from exactbayes.documents.blocks import Block, Document, Math, Paragraph, Prose, Table, Title, formula
+from exactbayes.documents.equations import conditions_math
+from exactbayes.documents.spelling import in_tenths, listing, notation, say
+from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.conditions import Relation
+from exactbayes.values.substitution import holds
+
+MOST_ROWS = 12  # of a table that is shown whole
+_LONGEST_SPELLING = 300  # characters
+
+
+def omega(place: int) -> Math:
+    return notation(f"ω_{{{place + 1}}}")
+
+
+def abridged(count: int, row: Callable[[int], tuple[Prose, ...]], kept: Iterable[int] = ()) -> tuple[Any, ...]:
+    """The rows of a table. Of many, the first and the last few stay with those `kept`, and dots stand for the rest."""
+    places = range(count) if count <= MOST_ROWS else sorted({0, 1, 2, 3, count - 2, count - 1, *kept})
+    rows: list[tuple[Prose, ...]] = []
+    for previous, place in zip([-1, *places], places, strict=False):
+        cells = row(place)
+        rows += [(notation("⋮"),) * len(cells)] * (place > previous + 1) + [cells]
+    return tuple(rows)
+
+
+def numbers(values: Sequence[Expr]) -> Callable[[int], Math]:
+    """Each value by its place, all in one style."""
+    decimals = in_tenths(*values)
+    return lambda place: formula(values[place], decimals=decimals)
+
+
+def class_table(problem: Problem, columns: dict[Prose, Callable[[int], Prose]], with_priors: bool = True) -> Table:
+    """A row for each class: its name if it has one of its own, its prior, and the further columns."""
+    every: dict[Prose, Callable[[int], Prose]] = {"class": omega}
+    if has_own_names(problem):
+        every["name"] = problem.names.__getitem__
+    if with_priors:
+        every[say("prior $π_i$")] = numbers(problem.priors)
+    every |= columns
+    return Table(tuple(every), abridged(len(problem.names), lambda place: tuple(f(place) for f in every.values())))
+
+
+def has_own_names(problem: Problem) -> bool:
+    return any(name != f"w{number}" for number, name in enumerate(problem.names, 1))
+
+
+def likelihood_column(likelihoods: Sequence[Distribution]) -> dict[Prose, Callable[[int], Prose]]:
+    def cell(place: int) -> Prose:
+        whole = spelt(likelihoods[place])
+        return whole if len(whole.text) <= _LONGEST_SPELLING else f"{type(likelihoods[place]).__name__}(…)"
+
+    kind = likelihoods[0].kind
+    return {} if kind is Kind.NOTHING else {"likelihood" if kind is Kind.GIVEN else "distribution": cell}
+
+
+def action_label(problem: Problem, action: int) -> Prose:
+    if action < len(problem.names):
+        return say("$α_{%d}$: decide {}" % (action + 1), omega(action))
+    is_reject = problem.actions[action] == "reject"
+    return say("$α_{%d}$" % (action + 1) + ": reject" * is_reject)
+
+
+def action_table(problem: Problem, cell: Callable[[int, int], Prose]) -> Table:
+    """A row for each action and a column for each true class, which are labelled since books differ on that."""
+    classes = range(min(len(problem.names), MOST_ROWS))
+    more = (notation("…"),) * (len(problem.names) > MOST_ROWS)
+    return Table(
+        ("action", *(say("true {}", omega(place)) for place in classes), *more),
+        abridged(len(problem.actions), lambda a: (action_label(problem, a), *(cell(a, i) for i in classes), *more)),
+    )
+
+
+def loss_table(problem: Problem) -> Table:
+    return action_table(problem, lambda action, place: numbers([problem.loss_of(action, place)])(0))
+
+
+def rule_table(problem: Problem) -> Table:
+    def row(clause: Clause) -> tuple[Prose, ...]:
+        action = problem.actions.index(clause.action)
+        decision = omega(action) if action < len(problem.names) else clause.action
+        return conditions_math(clause.conditions) if all(clause.conditions) else "otherwise", decision
+
+    return Table(("condition", "decision"), tuple(map(row, problem.rule)))
+
+
+def assumed(problem: Problem) -> Prose:
+    """The ranges of the symbols, without the bounds that follow from plainer ones."""
+    kept: list[Relation] = []
+    for relation in sorted(problem.assumptions.relations, key=lambda each: sum(side.count_ops() for side in each.args[::2])):
+        with assuming(Assumptions.of(kept, problem.assumptions.whole)):
+            if not holds(relation):
+                kept.append(relation)
+    chains: list[list[Relation]] = []
+    for relation in sorted(kept, key=lambda each: not each.left.is_number):
+        before = next((chain for chain in chains if chain[-1].right == relation.left and relation.left.is_Symbol), None)
+        if before is None:
+            chains.append([relation])
+        else:
+            before.append(relation)
+    bounds = [conditions_math((_symbol_first(chain),)) for chain in chains]
+    return say("It is assumed that {}.", listing(bounds)) if bounds else ()
+
+
+def _symbol_first(chain: list[Relation]) -> tuple[Relation, ...]:
+    """σ > 0 rather than 0 < σ."""
+    first, *others = chain
+    if others or not first.left.is_number or first.operator[0] != "<":
+        return tuple(chain)
+    return (Relation(first.right, first.operator.replace("<", ">"), first.left),)
+
+
+def problem_document(problem: Problem) -> Document:
+    blocks: list[Block] = [Title(problem.title)] if problem.title else []
+    blocks.append(class_table(problem, likelihood_column(problem.stated_likelihoods)))
+    if sentence := assumed(problem):
+        blocks.append(Paragraph(sentence))
+    if problem.has_loss:
+        blocks += [Paragraph("The loss:"), loss_table(problem)]
+    if problem.rule:
+        blocks += [Paragraph("The rule:"), rule_table(problem)]
+    return Document(tuple(blocks))

@@ -1,0 +1,98 @@
+"""Densities and their masses, written as a textbook has them before it does the arithmetic."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from sympy import Add, Expr, Mul, S
+
+from exactbayes.distributions.base import Kind
+from exactbayes.distributions.continuous import Normal
+from exactbayes.distributions.mixture import Mixture
+from exactbayes.documents.spelling import as_written
+from exactbayes.errors import CannotTell
+from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.functions import Exp, Log, Phi, Power
+from exactbayes.values.notation import Named, minus, over, plus, times
+from exactbayes.values.ordering import is_less
+from exactbayes.values.printing_order import base_and_exponent
+from exactbayes.values.substitution import substitute
+from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
+
+
+def _parts(mixture: Mixture) -> Iterable[tuple[Expr, Any]]:
+    weights, components = zip(*mixture.parts, strict=True)
+    return zip(as_written(weights), components, strict=True)
+
+
+def density_on(distribution: Any, x: Expr, low: Expr, high: Expr) -> Expr:
+    """The formula on an interval that none of the distribution's edges divides."""
+    if isinstance(distribution, Mixture):
+        parts = [(weight, density_on(part, x, low, high)) for weight, part in _parts(distribution)]
+        return plus(*(times(weight, density) for weight, density in parts if density is not S.Zero))
+    pieces = distribution.pieces()
+    piece = next((piece for piece in pieces if is_less(piece.low, high) and is_less(low, piece.high)), None)
+    if piece is None:
+        return S.Zero
+    if distribution.kind is Kind.COUNTS and piece.high - piece.low == 1:
+        return distribution.likelihood(piece.low)
+    if len(pieces) == 1:
+        return distribution.density(x)
+    return substitute(Add(*(term.expression for term in piece.terms)), {X: x})
+
+
+def within(x: Expr, low: Expr, high: Expr, is_counted: bool) -> Condition:
+    """The condition that x lies in a piece."""
+    if is_counted and high - low == 1:
+        return (Relation(x, "=", low),)
+    below, above = ("<=", ">=") if is_counted else ("<", ">")
+    if high is S.Infinity:
+        return () if low is S.NegativeInfinity else (Relation(x, above, low),)
+    upper = Relation(x, below, high - int(is_counted))
+    return (upper,) if low is S.NegativeInfinity else (Relation(low, below, x), upper)
+
+
+def logarithm_of(ratio: Expr, x: Expr) -> Expr:
+    """Of a positive product, factor by factor. The base of a `Power` is positive, so it may be taken out."""
+    exponents, bases, varying, constant = [], {}, [], []  # type: ignore[var-annotated]
+    for factor in Mul.make_args(ratio):
+        base, order = factor.args if factor.is_Pow else (factor, S.One)
+        if not factor.has(x):
+            constant.append(factor)
+        elif isinstance(base, Exp):
+            exponents.append(order * base.args[0])
+        elif isinstance(base, Power) and abs(order) == 1:
+            inner, exponent = base_and_exponent(base)
+            bases.setdefault(exponent, {1: [], -1: []})[order].append(inner)
+        else:
+            varying.append(factor)
+    powers = [
+        times(exponent, Log(over(Mul(*sides[1]), Mul(*sides[-1]))))
+        for exponent, sides in sorted(bases.items(), key=lambda pair: pair[0].is_Add)
+    ]
+    rest = [Log(product) for product in (Mul(*varying), Mul(*constant)) if product is not S.One]
+    return plus(*powers, *(part for each in exponents for part in Add.make_args(each)), *rest)
+
+
+def mass_between(distribution: Any, low: Expr, high: Expr) -> Expr | None:
+    """By the distribution function, where an end may be a name. None if a name hides a sign that the formula needs."""
+    if isinstance(distribution, Mixture):
+        parts = [(weight, mass_between(part, low, high)) for weight, part in _parts(distribution)]
+        if any(mass is None for _, mass in parts):
+            return None
+        return plus(*(times(weight, mass) for weight, mass in parts if mass is not S.Zero))
+    if isinstance(distribution, Normal):
+        return _normal_mass(distribution.mean, tidy(distribution.sd), low, high)
+    names = [end.meaning for end in (low, high) if isinstance(end, Named)]
+    if names and not any(each.free_symbols for each in (*names, *distribution.symbols)):
+        with suppress(CannotTell):
+            return distribution.mass(low, high)
+    return None
+
+
+def _normal_mass(mean: Expr, sd: Expr, low: Expr, high: Expr) -> Expr:
+    if high is S.Infinity:
+        return S.One if low is S.NegativeInfinity else Phi(over(minus(mean, low), sd))
+    below_high = Phi(over(minus(high, mean), sd))
+    return below_high if low is S.NegativeInfinity else minus(below_high, Phi(over(minus(low, mean), sd)))

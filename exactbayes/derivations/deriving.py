@@ -1,0 +1,127 @@
+"""`derive`: the sections that each question needs, on one sheet."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from exactbayes.decisions.problem import Problem
+from exactbayes.derivations import masses, posteriors, regions
+from exactbayes.derivations.model import model
+from exactbayes.derivations.regions import Policy
+from exactbayes.derivations.sheet import Sheet, in_words
+from exactbayes.derivations.steps import Derivation, Section, Step
+from exactbayes.distributions.base import Kind
+from exactbayes.documents.blocks import Figure, Results
+from exactbayes.documents.equations import Detail, value_equation
+from exactbayes.errors import InputError
+from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.values.assumptions import assuming
+from exactbayes.values.rounding import check_digits
+
+_Part = tuple[str, Callable[[Any], Iterator[Step]], Any]  # a section's title, what writes some of it, and from what
+_OWN_SECTIONS = {
+    "neyman-pearson": ("The Neyman–Pearson test", "ratio_tests:neyman_pearson"),
+    "minimax": ("The minimax rule", "ratio_tests:minimax"),
+}
+_CAPTION = "The likelihoods weighted by their priors, with the regions of the rule."
+
+
+def derive(
+    problem: Problem,
+    *questions: str,
+    at: Any = None,
+    between: Any = None,
+    alpha: Any = None,
+    target: Any = None,
+    digits: int = 20,
+    places: int | None = None,
+    exact: bool = False,
+    figure: str | Path | None = None,
+) -> Derivation:
+    """The worked answers to the questions, which are named as their commands are; "error" by default.
+
+    `figure` is an image of the weighted densities, such as `plot` makes, to stand after the model.
+    """
+    check_digits(digits, places)
+    commands = list(dict.fromkeys(map(_command, questions or ["error"])))
+    options = {"at": at, "between": between, "alpha": alpha, "target": target}
+    sheet = Sheet(problem, Detail(digits, places, exact), options)
+    for command in commands:  # a question that has no answer fails before any step is written
+        if command != "posterior" or at is not None:
+            sheet.result(command)
+    policy = cache(lambda *kind: Policy(sheet, *kind))
+    parts: list[_Part] = [("The model", model, sheet)]
+    if problem.has_loss and not {"posterior", "boundary", "confusion", "risk", "minimax"}.isdisjoint(commands):
+        parts.append(("The model", regions.losses, sheet))
+    if figure is not None:
+        parts.append(("The model", _figure, Path(figure)))
+    parts += [part for command in commands for part in _parts(sheet, command, policy)]
+    sections: dict[str, list[Step]] = {}
+    with assuming(problem.assumptions):
+        for title, write, subject in dict.fromkeys(parts):
+            sections.setdefault(title, []).extend(write(subject))
+    written = tuple(Section(title, tuple(steps)) for title, steps in sections.items() if steps)
+    answers = tuple(sheet.answers[command] for command in commands if command in sheet.answers)
+    return Derivation(problem.title or _title(sheet), written, answers)
+
+
+def _command(question: str) -> str:
+    command = {"bayes-error": "error"}.get(name := str(question).strip().lower().replace("_", "-"), name)
+    if command not in QUESTIONS:
+        raise InputError(f"'{question}' is not a question to derive; choose from {', '.join(QUESTIONS)}")
+    return command
+
+
+def _title(sheet: Sheet) -> str:
+    count = len(sheet.classes)
+    among = in_words(count, "coin") if sheet.are_coins else in_words(count, "class", "classes")
+    return f"Deciding between {among}" if count > 1 else "A single class"
+
+
+def _figure(path: Path) -> Iterator[Step]:
+    yield Step((), Figure(path, _CAPTION))
+
+
+def _parts(sheet: Sheet, command: str, policy: Callable[..., Policy]) -> Iterator[_Part]:
+    problem = sheet.problem
+    if command in _OWN_SECTIONS:
+        title, writer = _OWN_SECTIONS[command]
+        yield title, resolve_name(f"exactbayes.derivations.{writer}"), sheet
+        return
+    if command not in ("posterior", "boundary", "error", "confusion", "risk"):
+        yield command.capitalize(), _values, (sheet, command)
+        return
+    is_own = bool(problem.rule) and command in ("confusion", "risk")
+    if not is_own:
+        yield "The posteriors", posteriors.bayes_formula, sheet
+    if command == "posterior":
+        yield "The posteriors", posteriors.at_observation, sheet
+        return
+    between = sheet.options["between"] if command == "boundary" else None
+    pair = None if between is None or len(problem.actions) == 2 else tuple(sorted(problem.pair(between)))
+    rule = policy(problem.has_loss and command != "error", is_own, pair)
+    title = "The given rule" if is_own else "The rule of least risk" if rule.uses_loss else "The decision rule"
+    title += " for one pair" * bool(pair)
+    yield title, regions.decision_rule, rule
+    if problem.kind is Kind.SEVERAL:
+        from exactbayes.derivations import features
+
+        yield title, features.surfaces if command == "boundary" else features.mahalanobis, rule
+    if command == "boundary":
+        yield title, regions.boundaries, rule
+    else:
+        title, write = {
+            "error": ("The Bayes error", masses.error),
+            "confusion": ("The confusion matrix", masses.confusion),
+            "risk": ("The risk", masses.risk),
+        }[command]
+        yield title, write, rule
+
+
+def _values(subject: tuple[Sheet, str]) -> Iterator[Step]:
+    sheet, command = subject
+    entries = sheet.answers[command].entries
+    rows = (value_equation(entry.label(sheet.problem), entry.value, sheet.detail) for entry in entries if entry.value)
+    yield Step("The results are:", Results(tuple(rows)))

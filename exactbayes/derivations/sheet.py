@@ -1,0 +1,196 @@
+"""What the sections of one derivation share: the answers, the notation, and the points that have been named."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from sympy import Add, Basic, Expr, S, Symbol, Tuple
+
+from exactbayes.decisions.displays import MOST_ROWS, has_own_names, omega
+from exactbayes.decisions.observations import Observation, observation_text
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.base import Kind
+from exactbayes.distributions.counts import Binomial
+from exactbayes.documents.blocks import Equation, Equations, Link, Math, Prose, joined
+from exactbayes.documents.equations import Detail, value_cell, value_equation
+from exactbayes.documents.escaping import latex_text
+from exactbayes.documents.spelling import as_written, in_a_row, named, notation, say, typeset
+from exactbayes.questions.asking import Answer, ask
+from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.values.nodes import Node
+from exactbayes.values.notation import Named
+from exactbayes.values.printing import to_text
+from exactbayes.values.quadratics import features
+from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
+from exactbayes.values.value import Value
+
+MOST_WORKED = 6  # classes that each get their own equations
+TABLE_DIGITS = 6
+_SHORT = 7  # characters of a point that needs no name
+_SHORT_FRACTION = 13  # characters of a fraction that is worth showing on the way
+_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()
+
+
+class Likelihood(Node):
+    """The meaning of p(x | ω): the arguments are the place of the class, and the observation."""
+
+
+def in_words(count: int, noun: str = "", plural: str = "") -> str:
+    number = _WORDS[count] if count < len(_WORDS) else f"{count:,}"
+    return f"{number} {noun if count == 1 else plural or noun + 's'}" if noun else number
+
+
+def is_short(point: Expr) -> bool:
+    return not point.has(Node) and len(to_text(point, decimals=True)) <= _SHORT and (point.is_Atom or not point.is_number)
+
+
+def _is_discrete(distribution: Any) -> bool:
+    parts = getattr(distribution, "features", None) or getattr(distribution, "components", None)
+    parts = [distribution.draw] if hasattr(distribution, "draw") else parts
+    return all(map(_is_discrete, parts)) if parts else distribution.kind in (Kind.COUNTS, Kind.TABLE)
+
+
+class Sheet:
+    def __init__(self, problem: Problem, detail: Detail, options: Mapping[str, Any]) -> None:
+        self.problem, self.detail, self.options = problem, detail, options
+        self.classes = range(len(problem.names))
+        self.is_counted = problem.kind is Kind.COUNTS
+        self.has_few_classes = len(self.classes) <= MOST_WORKED
+        self.answers: dict[str, Answer] = {}
+        self.points: dict[Expr, Named] = {}
+        self.rules_described = 0
+        self.has_explained_phi = False
+        self.priors = as_written(problem.priors) if len(self.classes) <= MOST_ROWS else problem.priors
+        letter = "r" if self.is_counted else "t" if problem.statistic and problem.kind is Kind.CONTINUOUS else "x"
+        self.x = X if Symbol(letter) in problem.symbols else Symbol(letter)
+        self.letter = "𝐱" if problem.kind is Kind.SEVERAL else self.x.name
+        self.are_coins = all(
+            isinstance(each, Binomial) and each.n == problem.likelihoods[0].n for each in problem.likelihoods
+        )
+        is_discrete = _is_discrete(problem.likelihoods[0])
+        self.p = "P_n" if self.are_coins else "P" if is_discrete else "p"
+
+    @property
+    def uses_priors(self) -> bool:
+        return not self.answers or any(getattr(answer.result, "uses_priors", True) for answer in self.answers.values())
+
+    def result(self, command: str) -> Any:
+        if command not in self.answers:
+            self.answers[command] = ask(QUESTIONS[command], self.problem, **self.options)
+        return self.answers[command].result
+
+    def spelling(self, template: str) -> str:
+        """In the template, @ is the observation and ℓ the letter of its density or probability."""
+        return template.replace("@", self.letter).replace("ℓ", self.p)
+
+    def say(self, template: str, *parts: Prose | Basic) -> Prose:
+        return say(self.spelling(template), *parts)
+
+    def name(self, template: str, meaning: Expr | None = None) -> Named:
+        return named(self.spelling(template), meaning)
+
+    def class_name(self, place: int) -> Prose:
+        """For a sentence."""
+        return (omega(place), f" ({self.problem.names[place]})") if has_own_names(self.problem) else omega(place)
+
+    def prior(self, place: int) -> Expr:
+        return named(f"π_{{{place + 1}}}", self.problem.priors[place])
+
+    def observed(self, at: Observation) -> Math:
+        if at is None or (at == () and self.problem.kind is Kind.GIVEN):
+            return notation(self.letter)
+        if isinstance(at, tuple):
+            return in_a_row(list(map(self.observed, at)), ", ")
+        return Math(at, rf"\text{{{latex_text(at)}}}") if isinstance(at, str) else typeset(S(at))
+
+    def _argument(self, at: Observation) -> Math:
+        """A long observation goes by its letter."""
+        is_long = at is not None and (isinstance(at, tuple) or len(observation_text(at)) > 2 * _SHORT)
+        return notation("𝐱" if at and isinstance(at, tuple) else self.letter) if is_long else self.observed(at)
+
+    @cached_property
+    def _anywhere(self) -> Basic:
+        dimension = self.problem.likelihoods[0].dimension
+        return Tuple(*features(dimension)) if self.problem.kind is Kind.SEVERAL and S(dimension) <= 100 else self.x
+
+    def _likelihood_at(self, place: int, at: Observation) -> Expr:
+        def term(part: Any) -> Basic:
+            return Tuple(*map(term, part)) if isinstance(part, tuple) else Symbol(part) if isinstance(part, str) else S(part)
+
+        return Likelihood(S(place), self._anywhere if at is None else term(at))
+
+    def _letter_of_likelihood(self, at: Observation) -> Math:
+        """All the draws have another distribution than their statistic has."""
+        return notation(self.p[0] if isinstance(at, tuple) else self.p)
+
+    def likelihood(self, place: int, at: Observation = None) -> Expr:
+        spelt = joined(self._letter_of_likelihood(at), "(", self._argument(at), notation(f" | ω_{{{place + 1}}})"))
+        return named(spelt, self._likelihood_at(place, at))
+
+    def evidence(self, at: Observation = None) -> Named:
+        joint = (prior * self._likelihood_at(place, at) for place, prior in enumerate(self.problem.priors))
+        return named(joined(self._letter_of_likelihood(at), "(", self._argument(at), ")"), Add(*joint))
+
+    def posterior(self, place: int, at: Observation = None) -> Expr:
+        meaning = self.problem.priors[place] * self._likelihood_at(place, at) / self.evidence(at)
+        return named(joined(notation(f"P(ω_{{{place + 1}}} | "), self._argument(at), ")"), meaning)
+
+    def conditional(self, letter: str, at: Observation, meaning: Expr) -> Expr:
+        """A function of the observation, such as e_B(x)."""
+        return named(joined(notation(letter), self._argument(at), ")"), meaning)
+
+    def conditional_risk(self, action: int, at: Observation = None) -> Expr:
+        weights = (self.problem.loss_of(action, place) * self.problem.priors[place] for place in self.classes)
+        total = Add(*(weight * self._likelihood_at(place, at) for place, weight in enumerate(weights)))
+        return self.conditional(f"R(α_{{{action + 1}}} | ", at, total / self.evidence(at))
+
+    def point(self, place: Expr) -> Expr:
+        """Its name, if it has one and needs one."""
+        simplest = place if place.is_Atom else tidy(place)
+        return simplest if is_short(simplest) else self.points.get(place) or self.points.get(simplest) or simplest
+
+    def define(self, place: Expr, spelling: str | None, *sides: Expr) -> list[Equation]:
+        """Name a point, unless it has a name. Without a spelling it is the next of x_1, x_2, ..."""
+        if place in self.points:
+            return []
+        taken = {name.text for name in self.points.values()}
+        taken |= {notation(f"{symbol.name[0]}_{symbol.name[1:].lstrip('_')}").text for symbol in self.problem.symbols}
+        numbered = (f"{self.x.name}_{{{number}}}" for number in range(1, len(taken) + 2))
+        free = next(each for each in (spelling, *numbered) if each and notation(each).text not in taken)
+        simplest = tidy(place)
+        self.points[place] = self.points[simplest] = named(free, place)
+        return [self.equation(self.points[place], *sides, value=simplest)]
+
+    def equation(
+        self, left: Expr, *sides: Expr | Math, value: Value | Expr | None = None, is_result: bool = False
+    ) -> Equation:
+        """left = side = ... = value, with no side twice. Only a result shows a long fraction beside its decimal."""
+        links, note = [Link("=", typeset(side)) for side in sides], ()
+        if value is not None:
+            found = value_equation("", value if isinstance(value, Value) else Value(value), self.detail, abridge=is_result)
+            exact = found.links[0].side
+            is_long = len(found.links) > 1 and len(exact.text) > _SHORT_FRACTION and exact.expression.is_Rational
+            links += found.links[is_long and not is_result and not self.detail.exact :]
+            note = found.note
+        distinct = {typeset(left).latex: None} | {link.side.latex: link for link in links}
+        return Equation(typeset(left), tuple(filter(None, distinct.values())), note)
+
+    def cell(self, value: Value | Expr, *, in_places: bool = False) -> Math:
+        """A short entry of a table."""
+        detail = replace(self.detail, digits=min(self.detail.digits, TABLE_DIGITS), exact=False)
+        if in_places or detail.places is not None:
+            detail = replace(detail, places=min(TABLE_DIGITS, TABLE_DIGITS if detail.places is None else detail.places))
+        return value_cell(value if isinstance(value, Value) else Value(value), detail)
+
+
+def together(rows: Iterable[Equation]) -> Equations | None:
+    kept = tuple(row for row in rows if row.links)
+    return Equations(kept) if kept else None
+
+
+def chain(statements: Sequence[Basic]) -> Equation:
+    """Statements that are each equivalent to the next."""
+    first, *others = {(spelt := typeset(statement)).latex: spelt for statement in statements}.values()
+    return Equation(first, tuple(Link("<=>", other) for other in others))
