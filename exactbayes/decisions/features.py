@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
-from sympy import Expr, S
+from sympy import Add, Expr, S
 
 from exactbayes.decisions.rules import Gains, Region, Rule
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.errors import CannotTell
-from exactbayes.values.build import log
+from exactbayes.values.build import log, power
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.ordering import largest
 from exactbayes.values.quadratics import Quadratic
-from exactbayes.values.signs import compare, known_sign
+from exactbayes.values.signs import compare, is_positive, known_sign
 
 BEYOND_REACH = "`posterior`, `boundary` and `bounds` still work"
 
@@ -53,7 +54,7 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: 
     first, second = (*classes, *(place for place in range(len(likelihoods)) if place not in classes), 0)[:2]
     log_ratio = likelihoods[first].log_density - likelihoods[second].log_density
     lines = [(weights.get(first, S.Zero), weights.get(second, S.Zero)) for weights in gains]
-    if is_constant(log_ratio):  # the classes are the same
+    if not is_positive(_variation(log_ratio)):  # the classes are the same
         scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
         return Rule((Region(QuadraticSet(), largest(scores)),), len(gains))
     bands = ratio_bands(lines)
@@ -63,8 +64,18 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: 
 
 
 def is_constant(quadratic: Quadratic) -> bool:
-    entries = (quadratic.vector[row, 0] for row in range(quadratic.dimension))
-    return quadratic.is_linear and all(known_sign(entry) == 0 for entry in entries)
+    return known_sign(_variation(quadratic)) == 0
+
+
+def _variation(quadratic: Quadratic) -> Expr:
+    """Zero where all coefficients but the constant are, and otherwise positive."""
+    rows = range(quadratic.dimension)
+    entries = []
+    for entry in chain((quadratic.vector[i, 0] for i in rows), (quadratic.matrix[i, j] for i in rows for j in rows)):
+        if known_sign(entry):
+            return S.One
+        entries.append(entry)
+    return Add(*(power(entry, 2) for entry in dict.fromkeys(entries)))
 
 
 def ratio_bands(lines: Sequence[tuple[Expr, Expr]]) -> list[tuple[Expr, tuple[int, ...]]]:

@@ -16,6 +16,7 @@ from exactbayes.values.piecewise import Piece, weighted_sum
 from exactbayes.values.roots import are_same_root
 from exactbayes.values.signs import compare
 from exactbayes.values.terms import Chart, Term, X
+from exactbayes.values.tidy import tidy
 
 Label = TypeVar("Label")
 Other = TypeVar("Other")
@@ -140,7 +141,7 @@ def _symbolic_counts(densities: Sequence[Sequence[Piece]], gains: Gains) -> Rule
         shared = Term(S.One, S.Zero, {key: value for key, value in term.shape.items() if key != X})
         lines.append([Piece(S.NegativeInfinity, S.Infinity, (term.over(shared),))])
     real = _envelope_rule(lines, gains, line_chart)
-    thresholds = tuple(region.outcomes.low for region in real.regions[1:])  # type: ignore[attr-defined]
+    thresholds = tuple(tidy(region.outcomes.low) for region in real.regions[1:])  # type: ignore[attr-defined]
     runs = [(first.low, real.regions[0].actions)]
     for left, right, threshold in zip(real.regions, real.regions[1:], thresholds, strict=False):
         # An outcome on the threshold goes to the first of the two.

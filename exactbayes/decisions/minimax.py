@@ -4,18 +4,24 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from sympy import Expr, S
+from sympy import S
 
 from exactbayes.decisions.answers import cases_of, values_of
 from exactbayes.decisions.boundary import DecisionRegion, decision_regions
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.ratio_stretches import Line
 from exactbayes.decisions.ratio_tests import Balance, RatioTest, two_classes
 from exactbayes.decisions.threshold_search import balanced_test
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.build import divide
 from exactbayes.values.cases import Case
+from exactbayes.values.enclosure import ball_at
+from exactbayes.values.grouping import shortest
+from exactbayes.values.rationals import to_sympy
+from exactbayes.values.roots import ends_of, simplest_between
 from exactbayes.values.signs import is_positive, known_sign
+from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
 
 
@@ -61,10 +67,11 @@ def _minimax(problem: Problem) -> tuple[RatioTest, dict[str, Any]]:
     balance = Balance(regrets[0], regrets[1], rights[0] - rights[1])
     test = _at_equal_priors(problem, balance) or balanced_test(problem, balance)
     if test.threshold is S.Infinity:
-        priors: tuple[Expr, ...] = (S.One, S.Zero)
+        priors = (S.One, S.Zero)
     else:  # threshold = prior₁ regret₁ / (prior₂ regret₂)
-        weights = (test.threshold * regrets[1], regrets[0])
-        priors = tuple(divide(weight, weights[0] + weights[1]) for weight in weights)
+        weight = test.threshold * regrets[1]
+        first, second = (tidy(divide(own, weight + regrets[0])) for own in (weight, regrets[0]))
+        priors = (first, shortest(second, 1 - first) if first.is_number else second)
     return test, {
         "risk": rights[1] if test.threshold is S.Zero else rights[0] + regrets[0] * test.false_alarm,
         "priors": priors,
@@ -75,9 +82,19 @@ def _minimax(problem: Problem) -> tuple[RatioTest, dict[str, Any]]:
 
 def _at_equal_priors(problem: Problem, balance: Balance) -> RatioTest | None:
     """Their Bayes rule with ties split evenly, if that is proved to be balanced, as in a symmetric problem."""
-    if not (problem.symbols and problem.kind is Kind.COUNTS):
-        with suppress(CannotTell):
-            test = RatioTest.at(problem, divide(balance.false_alarm_weight, balance.miss_weight)).randomized(S.Half)
-            if known_sign(balance.of(test)) == 0:
-                return test
+    with suppress(CannotTell):
+        test = RatioTest.at(problem, divide(balance.false_alarm_weight, balance.miss_weight)).randomized(S.Half)
+        if (balance.offset == 0 and _is_mirrored(test)) or known_sign(balance.of(test)) == 0:
+            return test
     return None
+
+
+def _is_mirrored(test: RatioTest) -> bool:
+    """Then its two errors are equal, which roots without a closed form cannot show. Balls only suggest the centre."""
+    if test.threshold is not S.One or test.problem.kind is not Kind.CONTINUOUS or test.problem.symbols:
+        return False
+    points = test.boundaries()
+    if len(points) < 2:
+        return False
+    centre = simplest_between(*ends_of(ball_at((points[0] + points[-1]) / 2, 128)))
+    return Line(test.problem).mirrors_classes(to_sympy(centre))

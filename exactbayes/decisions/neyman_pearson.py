@@ -16,6 +16,7 @@ from exactbayes.values.assumptions import Assumptions
 from exactbayes.values.cases import Case
 from exactbayes.values.signs import known_sign
 from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
 
 SPARE_ALPHA = "The detection is 1 already at a false-alarm rate below alpha, so the rest of alpha is not spent."
@@ -59,7 +60,7 @@ def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
             "false_alarm": test.false_alarm if has_spare else rate,
             "detection": S.One if test.threshold is S.Zero else test.chance(1, 1),
             "boundaries": test.boundaries(),
-            "ratio_threshold": test.threshold,
+            "ratio_threshold": tidy(test.threshold),
             "randomization": test.randomization,
         }
         return test, values, has_spare

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from sympy import Add, Expr, S
 
-from exactbayes.decisions.line import Actions, Steps, joined, overlaid, piecewise_steps, regions_of
+from exactbayes.decisions.line import Actions, Steps, joined, overlaid, piecewise_steps, regions_of, within
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Interval, Rule
 from exactbayes.distributions.base import OneFeature
@@ -15,6 +15,7 @@ from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.build import INFINITIES, divide, exp
 from exactbayes.values.derivatives import derivative
 from exactbayes.values.formula_pieces import signed_pieces
+from exactbayes.values.identities import is_zero
 from exactbayes.values.piecewise import Piece, weighted_sum
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import Term, X, combined
@@ -52,10 +53,10 @@ class Formulas:
                 continue
 
     @cached_property
-    def direction(self) -> int | None:
-        """The sign of the ratio's slope, if one is proved to hold throughout: that of f₂' f₁ - f₂ f₁'."""
+    def slopes(self) -> Steps[int]:
+        """The signs of the ratio's slope, which are those of f₂' f₁ - f₂ f₁'; none if they are not proved."""
         if len(self.first) * len(self.second) > _MOST_PAIRS:
-            return None
+            return []
         try:
             products = (
                 own.weight
@@ -65,21 +66,28 @@ class Formulas:
                 for own in self.second
                 for other in self.first
             )
-            sides = {side for _, side in signed_pieces(Add(*products), self.low, self.high)}
+            return joined([(piece.low, side) for piece, side in signed_pieces(Add(*products), self.low, self.high)])
         except (CannotTell, InputError):
-            return None
-        return sides.pop() if len(sides) == 1 else None
+            return []
 
     def flat_ratio(self) -> Expr | None:
         """If the ratio is constant, this is its value."""
         if {frozenset(term.shape.items()) for term in self.first} == {frozenset(t.shape.items()) for t in self.second}:
             ratio = next(term for term in self.second if term.shape == self.first[0].shape).over(self.first[0])
             return tidy(ratio.expression)
-        if len(self.first) == len(self.second) == 1 and self.direction == 0:
+        if len(self.first) == len(self.second) == 1 and self.slopes == [(self.low, 0)]:
             ends = [end for end in (self.low, self.high) if end not in INFINITIES]
             shift = int(self.high in INFINITIES) - int(self.low in INFINITIES)
             return tidy(self.ratio_at(Add(*ends) / max(len(ends), 1) + shift))
         return None
+
+
+def _total(terms: Sequence[Term]) -> Expr:
+    return Add(*(term.expression for term in terms))
+
+
+def _are_mirrored(low: Expr, high: Expr, centre: Expr) -> bool:
+    return bool(low == -high) if low in INFINITIES or high in INFINITIES else is_zero(low + high - 2 * centre)
 
 
 def _excess(term: Term, other: Term) -> Expr:
@@ -94,6 +102,14 @@ class Stretch:
     high: Expr
     formulas: Formulas
 
+    def slopes(self) -> Steps[int]:
+        own = self.formulas.slopes
+        return own and within(own, self.low, self.high, self.formulas.high)
+
+    def is_symmetric(self, centre: Expr) -> bool:
+        ratio_at = self.formulas.ratio_at
+        return _are_mirrored(self.low, self.high, centre) and is_zero(ratio_at(2 * centre - X) - ratio_at(X))
+
 
 class Line:
     """The pieces that two likelihoods of one feature have in common."""
@@ -106,6 +122,15 @@ class Line:
             Formulas(one.low, one.high, combined(one.terms), combined(two.terms))
             for one, two in zip(self.support, second, strict=True)
         ]
+
+    def mirrors_classes(self, centre: Expr) -> bool:
+        """Whether it is proved that f₂(centre + x) = f₁(centre - x)."""
+        return all(
+            _are_mirrored(one.low, other.high, centre)
+            and _are_mirrored(other.low, one.high, centre)
+            and is_zero(_total(one.second) - substitute(_total(other.first), {X: 2 * centre - X}))
+            for one, other in zip(self.formulas, reversed(self.formulas), strict=True)
+        )
 
     def disputed(self, one: Rule, other: Rule) -> Steps[Actions | Stretch]:
         """The actions where the two rules agree, and stretches where they do not."""

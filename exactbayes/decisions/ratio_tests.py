@@ -81,7 +81,7 @@ class RatioTest:
     def boundaries(self) -> tuple[Expr, ...]:
         """For counts, an outcome at which the ratio equals its threshold is the boundary beside it."""
         gains = ratio_gains(self.threshold)
-        if self.problem.kind is not Kind.COUNTS or self.threshold in (S.Zero, S.Infinity):
+        if self.problem.kind is not Kind.COUNTS or not self.has_tie or self.threshold in (S.Zero, S.Infinity):
             return boundaries(self.problem, gains, self.rule)
         points: list[Expr] = []
         for left, right in pairwise(self.partition.regions):

@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 
 from exactbayes.decisions.line import Actions, Steps
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.ratio_stretches import Line, Stretch
+from exactbayes.decisions.ratio_stretches import Line, Stretch, stretches_of
 from exactbayes.decisions.ratio_tests import FIRST, SECOND, Balance, RatioTest
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.values.assumptions import in_force
@@ -37,22 +37,38 @@ class Family(Protocol):
 
 @dataclass(frozen=True)
 class ByCut:
-    """The ratio is monotone on the one disputed stretch, so a test cuts it once: at direction * point."""
+    """The ratio is monotone on the one disputed stretch, so a test cuts it once: at direction * point.
+
+    Or the ratio is symmetric about `centre` and monotone to its right, and the cut has a mirror image.
+    """
 
     problem: Problem
     line: Line
     disputed: Steps[Actions | Stretch]
     stretch: Stretch
     direction: int
+    centre: Expr | None
+
+    @classmethod
+    def of(cls, problem: Problem, line: Line, disputed: Steps[Actions | Stretch]) -> "ByCut | None":
+        stretch, *others = stretches_of(disputed)
+        slopes = [] if others else stretch.slopes()
+        if len(slopes) == 1 and slopes[0][1]:
+            return cls(problem, line, disputed, stretch, slopes[0][1], None)
+        if len(slopes) == 2 and stretch.is_symmetric(slopes[1][0]):
+            return cls(problem, line, disputed, stretch, slopes[1][1], slopes[1][0])
+        return None
 
     @property
     def range(self) -> tuple[Expr, Expr]:
-        low, high = self.stretch.low, self.stretch.high
+        low, high = self.stretch.low if self.centre is None else self.centre, self.stretch.high
         return (low, high) if self.direction > 0 else (-high, -low)
 
     def test(self, point: Expr) -> RatioTest:
         cut, (before, after) = self.direction * point, (FIRST, SECOND)[:: self.direction]
-        rule = self.line.rule(self.disputed, [[(self.stretch.low, before), (cut, after)]])
+        low = self.stretch.low
+        left = [(low, before)] if self.centre is None else [(low, after), (2 * self.centre - cut, before)]
+        rule = self.line.rule(self.disputed, [[*left, (cut, after)]])
         return RatioTest(self.problem, self.stretch.formulas.ratio_at(cut), rule)
 
 
@@ -87,7 +103,7 @@ def _balance_at(balance: Balance, family: Family, point: Expr) -> Expr:
 
 
 def _closed_form(balance: Balance, family: Family) -> Expr | None:
-    """If the balance is continuous and varies in just one case of the unknown, the formula of that case has its zero."""
+    """A continuous balance that varies in just one case of the unknown has its zero in that case."""
     low, high = family.range
     ends = ((low, _UNKNOWN), (_UNKNOWN, high))
     inside = in_force().given(Relation(a, "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES)

@@ -7,6 +7,7 @@ fills the jump. So those ratios are tried first, and what is left is a continuou
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from sympy import Expr, S
 
@@ -19,13 +20,16 @@ from exactbayes.decisions.threshold_equations import ByCut, ByThreshold, zero_of
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.ratios import is_finite
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.values.build import divide
+from exactbayes.values.build import divide, exp, log
 from exactbayes.values.count_charts import differ_linearly
+from exactbayes.values.monotone import fraction_between
 from exactbayes.values.ordering import is_less
+from exactbayes.values.rationals import to_sympy
 from exactbayes.values.signs import compare, is_positive, known_sign, sign
 from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
 
-_MOST_TRIALS = 1000
+_MOST_TRIALS, _MOST_SYMBOLIC_TRIALS = 1000, 20
 _BY_SIDE = {-1: FIRST, 0: TIE, 1: SECOND}
 
 
@@ -67,9 +71,13 @@ def balanced_test(problem: Problem, balance: Balance) -> RatioTest:
     if problem.kind is Kind.SEVERAL and not is_finite(problem.likelihoods):
         return _for_normals(problem, bracket)
     are_runs = isinstance(loosest.partition.regions[0].outcomes, Interval)
-    for _, test in zip(range(_MOST_TRIALS), (_by_outcomes if are_runs else _by_chords)(problem, bracket), strict=False):
+    is_symbolic = bool(problem.symbols or balance.offset.free_symbols)
+    trials = (_by_outcomes if are_runs else _by_chords)(problem, bracket)
+    for test in islice(trials, _MOST_SYMBOLIC_TRIALS if is_symbolic else _MOST_TRIALS):
         if found := bracket.narrow(test):
             return found
+    if is_symbolic:
+        raise NoClosedForm("the test has a case for each of too many outcomes")
     raise CannotTell(f"cannot find the threshold within {_MOST_TRIALS} trials")
 
 
@@ -94,16 +102,26 @@ def _by_outcomes(problem: Problem, bracket: _Bracket) -> Iterator[RatioTest]:
         if any(run.high.free_symbols or run.low.free_symbols for run in runs):
             raise NoClosedForm("the test has no formula while the range of the counts is unknown")
         run = max(runs, key=lambda run: (run.high is S.Infinity, run.high.is_Integer and run.high.p - run.low.p))
-        middle = 2 * run.low - line.support[0].low if run.high is S.Infinity else S((run.low.p + run.high.p) // 2 - 1)
+        if run.high is S.Infinity:
+            middle = 2 * run.low - line.support[0].low
+        else:  # a little off the centre, where a symmetric ratio is level and its crossings are hard to prove
+            middle = run.low + 15 * (run.high.p - run.low.p - 1) // 32
         if run.high == run.low + 1:
             threshold = ratio(runs[len(runs) // 2].low)
             verdicts = [[(each.low, _BY_SIDE[compare(ratio(each.low), threshold)])] for each in runs]
         elif len(runs) == 1 and (verdict := _linear_verdict(run, middle)):
             threshold, verdicts = ratio(middle), [verdict]
-        else:  # between two outcomes there is no tie to prove
-            yield RatioTest.at(problem, (ratio(middle) + ratio(middle + 1)) / 2)
+        else:
+            yield RatioTest.at(problem, _parting(*map(run.formulas.ratio_at, (middle, middle + 1))))
             continue
         yield RatioTest(problem, threshold, line.rule(disputed, verdicts))
+
+
+def _parting(one: Expr, other: Expr) -> Expr:
+    """A short threshold between two ratios, at which there is no tie to prove, unless they are equal."""
+    if one.free_symbols or other.free_symbols or not (order := compare(other, one)):
+        return tidy(one)
+    return exp(to_sympy(fraction_between(*(log(one), log(other))[::order])))
 
 
 def _linear_verdict(run: Stretch, outcome: Expr) -> Steps[Actions] | None:
@@ -123,10 +141,8 @@ def _on_the_line(problem: Problem, bracket: _Bracket) -> RatioTest:
             return found
     edge_ratios = (level for formulas in shared for level in formulas.edge_ratios() if bracket.holds(level))
     while sign(bracket.balance.of(bracket.high)):
-        disputed = line.disputed(bracket.low.rule, bracket.high.rule)
-        stretch, *others = stretches_of(disputed)
-        if not others and (direction := stretch.formulas.direction):
-            return zero_of(bracket.balance, ByCut(problem, line, disputed, stretch, direction))
+        if cuts := ByCut.of(problem, line, line.disputed(bracket.low.rule, bracket.high.rule)):
+            return zero_of(bracket.balance, cuts)
         level = next(edge_ratios, None)
         if level is None:
             return zero_of(bracket.balance, ByThreshold(problem, bracket.low.threshold, bracket.high.threshold))

@@ -117,7 +117,7 @@ _QUESTIONS = (
             Reported("false_alarm", "false_alarm", "False alarm"),
             Reported("detection", "detection", "Detection"),
             Reported("np_boundary", "boundaries", "Boundary {k}", "k"),
-            Reported("np_ratio_threshold", "ratio_threshold", "Ratio threshold", in_table=False),
+            Reported("np_ratio_threshold", "ratio_threshold", "Threshold of f2/f1", in_table=False),
             Reported("np_randomization", "randomization", "Randomization"),
         ),
         ("alpha",),

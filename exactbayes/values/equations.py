@@ -71,6 +71,8 @@ def _peeled(left: Expr, right: Expr) -> tuple[Expr, Expr]:
             right = power(right, -1)
         elif is_power(left) and (not others[0].is_Integer or known_sign(inner[0]) == 1):
             right = power(right, 1 / others[0])
+        elif isinstance(left, nodes.Max) and all(known_sign(right - other) == 1 for other in others):
+            pass
         else:
             break
         left, right = inner[0], tidy(right)

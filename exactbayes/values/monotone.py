@@ -47,12 +47,13 @@ class Monotone(Node):
         return args[0].function(args[1]) if args[1].is_Rational else Monotone(*args)
 
     def formula(self) -> Expr:
+        """What is printed in its place."""
         return Symbol("balance")
 
 
 def falling_root(function: Callable[[Expr], Expr], low: Expr, high: Expr) -> Expr:
     """Where a continuous function falls through zero, which it does between two numbers that may be infinite."""
-    start = _inside(low, high)
+    start = fraction_between(low, high)
     side = sign(function(to_sympy(start)))
     if not side:
         return to_sympy(start)
@@ -74,13 +75,13 @@ def falling_root(function: Callable[[Expr], Expr], low: Expr, high: Expr) -> Exp
     return root_between(Monotone(_Procedure(function), variable), variable, *(point(near), point(far))[::side])
 
 
-def _inside(low: Expr, high: Expr) -> fmpq:
+def fraction_between(low: Expr, high: Expr) -> fmpq:
     """A binary fraction between the two. It is not a round number, where a function may be unprovably zero."""
     if low in INFINITIES or high in INFINITIES:
         if low in INFINITIES and high in INFINITIES:
             return fmpq(3, 32)
         end, inward = (high, -1) if low in INFINITIES else (low, 1)
-        return _inside(*(end, end + inward)[::inward])
+        return fraction_between(*(end, end + inward)[::inward])
     return _near((15 * low + 17 * high) / 32, high - low)
 
 

@@ -51,7 +51,9 @@ def _forms(expression: Expr, done: dict[Expr, Expr]) -> Iterator[Expr]:
         yield (expression := _with_powers_merged(expression, done))
     if isinstance(expression, Log):
         yield from _logarithm_forms(expression.args[0])
-    elif isinstance(expression, Abs) or as_power(expression)[1].q == 2:
+    elif isinstance(expression, Exp | Power):
+        yield from _power_forms(expression, done)
+    if isinstance(expression, Abs) or as_power(expression)[1].q == 2:
         yield _with_factors_outside(expression)
     elif _may_regroup(expression):
         grouping = Grouping(expression)
@@ -94,6 +96,18 @@ def _with_powers_merged(product: Expr, done: dict[Expr, Expr]) -> Expr:
             bases[total] = bases.get(total, S.One) * base
     powers = (power(_tidied(base, done), _tidied(total, done)) for total, base in bases.items())
     return shortest(product, Mul(exp(_tidied(exponent, done)), *others, *powers))
+
+
+def _power_forms(expression: Expr, done: dict[Expr, Expr]) -> Iterator[Expr]:
+    """e^(k log q) = q^k; and for positive factors, (c q^a)^k = c^k q^(a k)."""
+    if isinstance(expression, Exp):
+        logarithms = [factor for factor in Mul.make_args(expression.args[0]) if isinstance(factor, Log)]
+        if len(logarithms) == 1:
+            yield power(logarithms[0].args[0], expression.args[0] / logarithms[0])
+    elif expression.args[1].free_symbols and expression.args[0].has(Power):
+        pairs = [each.args if isinstance(each, Power) else (each, S.One) for each in Mul.make_args(expression.args[0])]
+        if all(known_sign(base) == 1 for base, _ in pairs):
+            yield Mul(*(power(base, _tidied(inner * expression.args[1], done)) for base, inner in pairs))
 
 
 def _logarithm_forms(argument: Expr) -> Iterator[Expr]:
