@@ -8,7 +8,7 @@ from sympy import Expr, S
 
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import InputError
 from exactbayes.expressions.lists import as_items
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.assumptions import Assumptions, assuming
@@ -94,10 +94,7 @@ def assumptions_at(problem: Problem, observation: Observation) -> Assumptions | 
 def _inside_supports(known: Assumptions, likelihoods: Sequence[OneFeature], observation: Expr) -> Assumptions:
     counts = likelihoods[0].kind is Kind.COUNTS
     with assuming(known):
-        try:
-            supports = [likelihood.support for likelihood in likelihoods]
-        except CannotTell:  # the order of a mixture's edges is open
-            supports = [(S.NegativeInfinity, S.Infinity)]
+        supports = [likelihood.support for likelihood in cast(Sequence[OneFeature], likelihoods)]
         low, high = minimum(*(low for low, _ in supports)), maximum(*(high - int(counts) for _, high in supports))
     ends = [(low, observation), (observation, high)]
     inside = [Relation(a, "<=" if counts else "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES]

@@ -13,6 +13,7 @@ from exactbayes.distributions.parameters import Requirement, as_parameter
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import log
 from exactbayes.values.enclosure import ball_at
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import is_less, ranked
 from exactbayes.values.piecewise import Piece as Piece
@@ -200,9 +201,9 @@ class OneFeature(Distribution):
     def between(self, low: Expr, high: Expr) -> Expr:
         """The mass between two inner points. The balls only choose the form that does not cancel."""
         above_low = self.above(low)
-        if not (above_low.free_symbols or high.free_symbols) and ball_at(above_low, 64) < 0.5:
-            return above_low - self.above(high)
-        return self.below(high) - self.below(low)
+        if not (has_symbols(above_low) or has_symbols(high)) and ball_at(above_low, 64) < 0.5:
+            return weighted_total([(S.One, above_low), (S.NegativeOne, self.above(high))])
+        return weighted_total([(S.One, self.below(high)), (S.NegativeOne, self.below(low))])
 
 
 def common_kind(distributions: Mapping[str, Distribution]) -> Kind:

@@ -10,6 +10,7 @@ from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, as_parameter, greater, one_of, positive
 from exactbayes.values.build import absolute, atan, exp, gamma, log, log_gamma, phi, power, sqrt
 from exactbayes.values.incomplete import beta_below
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.ordering import is_less
 from exactbayes.values.piecewise import Piece
 from exactbayes.values.terms import Term, X
@@ -26,6 +27,8 @@ class Continuous(OneFeature):
 class _Symmetric(Continuous):
     """A family that is symmetric about `location`, and whose standard form gives `standard_below`."""
 
+    support = (S.NegativeInfinity, S.Infinity)
+
     def standardised(self, x: Expr) -> Expr:
         raise NotImplementedError
 
@@ -36,7 +39,7 @@ class _Symmetric(Continuous):
         return self.standard_below(self.standardised(t))
 
     def above(self, t: Expr) -> Expr:
-        return self.standard_below(-self.standardised(t))
+        return self.standard_below(weighted_total([(S.NegativeOne, self.standardised(t))]))
 
 
 class _LocationScale:
@@ -47,7 +50,13 @@ class _LocationScale:
         yield positive("scale", self.scale)
 
     def standardised(self, x: Expr) -> Expr:
-        return (x - self.location) / self.scale
+        return _standardised(x, self.location, self.scale)
+
+
+def _standardised(x: Expr, location: Expr, scale: Expr) -> Expr:
+    if scale.is_Rational and location.is_Rational:
+        return weighted_total([(1 / scale, x), (-location / scale, S.One)])
+    return (x - location) / scale
 
 
 def _on_the_line(term: Term) -> tuple[Piece, ...]:
@@ -95,7 +104,7 @@ class Normal(_Symmetric):
         return exp(-power(x - self.mean, 2) / (2 * self.variance)) / (sqrt(2 * S.Pi) * self.sd)
 
     def standardised(self, x: Expr) -> Expr:
-        return (x - self.mean) / self.sd
+        return _standardised(x, self.mean, self.sd)
 
     def standard_below(self, z: Expr) -> Expr:
         return phi(z)

@@ -9,6 +9,8 @@ from sympy import Add, Expr, S
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_kind, common_outcomes
 from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.values.build import maximum, minimum
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.piecewise import Piece, weighted_sum
 
 
@@ -62,6 +64,11 @@ class Mixture(OneFeature):
     def outcomes(self) -> Sequence[Any] | None:
         return common_outcomes([component for _, component in self.parts])
 
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        lows, highs = zip(*(component.support for _, component in self.parts), strict=True)
+        return minimum(*lows), maximum(*highs)
+
     def pieces(self) -> tuple[Piece, ...]:
         return weighted_sum((weight, component.pieces()) for weight, component in self.parts)
 
@@ -74,4 +81,4 @@ class Mixture(OneFeature):
     density = likelihood
 
     def mass(self, low: Expr, high: Expr) -> Expr:
-        return Add(*(weight * component.mass(low, high) for weight, component in self.parts))
+        return weighted_total((weight, component.mass(low, high)) for weight, component in self.parts)
