@@ -11,7 +11,7 @@ from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Math, Prose, formula
 from exactbayes.documents.equations import Detail, conditions_math, value_cell
 from exactbayes.questions.asking import Answer
-from exactbayes.questions.reports import region_end, regions_summary, statistic_shown
+from exactbayes.questions.reports import region_end, regions_summary, rounded_inequality, statistic_shown
 from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_portable
 from exactbayes.values.value import Value
 
@@ -72,7 +72,8 @@ def _region_object(region: Any, detail: Detail, counts: bool) -> dict[str, Any]:
     if region.outcomes is not None:
         found["outcomes"] = list(map(observation_text, region.outcomes))
     if region.inequalities is not None:
-        found["where"] = list(map(to_portable, region.inequalities))
+        rounded = rounded_inequality(region.inequalities, detail)
+        found["where"] = [rounded.text] if rounded else list(map(to_portable, region.inequalities))
     if region.chances is not None:
         found["chances"] = [value_cell(chance, detail).text for chance in region.chances]
     if region.condition:

@@ -15,6 +15,7 @@ from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.ordering import largest
 from exactbayes.values.quadratics import Quadratic
 from exactbayes.values.signs import compare, is_positive, known_sign
+from exactbayes.values.tidy import tidy
 
 BEYOND_REACH = "`posterior`, `boundary` and `bounds` still work"
 
@@ -58,7 +59,7 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: 
         scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
         return Rule((Region(QuadraticSet(), largest(scores)),), len(gains))
     bands = ratio_bands(lines)
-    edges = [None, *(log_ratio - log(threshold) / draws for threshold, _ in bands[1:]), None]
+    edges = [None, *(log_ratio - tidy(log(threshold)) / draws for threshold, _ in bands[1:]), None]
     regions = (Region(QuadraticSet(*edges[place : place + 2]), actions) for place, (_, actions) in enumerate(bands))
     return Rule(tuple(regions), len(gains))
 

@@ -1,16 +1,17 @@
 """The rule whose larger conditional risk is least: the Bayes rule of the least favourable prior."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from dataclasses import dataclass, field
+from typing import ClassVar
 
 from sympy import S
 
-from exactbayes.decisions.answers import cases_of, values_of
-from exactbayes.decisions.boundary import DecisionRegion, decision_regions
+from exactbayes.decisions.answers import cases_of
+from exactbayes.decisions.boundary import DecisionRegion
+from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_stretches import Line
-from exactbayes.decisions.ratio_tests import Balance, RatioTest, two_classes
+from exactbayes.decisions.ratio_tests import Balance, Found, RatioTest, answer_fields, two_classes
 from exactbayes.decisions.threshold_search import balanced_test
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import CannotTell, InputError
@@ -26,7 +27,7 @@ from exactbayes.values.value import Value
 
 
 @dataclass(frozen=True)
-class Minimax:
+class Minimax(Displayed):
     """`priors` are the least favourable. Where the two decisions tie under them, the rule takes the second with the
     probability `randomization`. `tests` holds it for each case of the symbols."""
 
@@ -46,24 +47,20 @@ def minimax(problem: Problem) -> Minimax:
     if len(pair.actions) > 2:
         raise InputError(f"minimax needs exactly two actions, one for each class; leave out {pair.actions[2]}")
     cases = cases_of(pair, lambda: _minimax(pair))
-    rules = [replace(case, result=case.result[0].rule) for case in cases]
-    return Minimax(
-        **values_of([replace(case, result=case.result[1]) for case in cases], pair.assumptions),
-        regions=decision_regions(pair, rules, pair.names),
-        tests=tuple(replace(case, result=case.result[0]) for case in cases),
-    )
+    if not any(case.result for case in cases):
+        raise InputError(
+            "minimax needs a loss in which, for each class, the wrong decision costs more than the right one; "
+            "the loss has a row for each action and a column for each true class"
+        )
+    return Minimax(**answer_fields(pair, cases, pair.assumptions))
 
 
-def _minimax(problem: Problem) -> tuple[RatioTest, dict[str, Any]]:
+def _minimax(problem: Problem) -> Found | None:
     """The risk given a class is the loss of the right decision, plus the regret of the wrong one times its chance."""
     rights = [problem.loss_of(place, place) for place in (0, 1)]
     regrets = [problem.loss_of(1 - place, place) - rights[place] for place in (0, 1)]
-    for name, regret in zip(problem.names, regrets, strict=True):
-        if not is_positive(regret):
-            raise InputError(
-                f"minimax needs a loss in which the wrong decision costs more than the right one, but for {name} it "
-                "does not; the loss has a row for each action and a column for each true class"
-            )
+    if not all(map(is_positive, regrets)):
+        return None
     balance = Balance(regrets[0], regrets[1], rights[0] - rights[1])
     test = _at_equal_priors(problem, balance) or balanced_test(problem, balance)
     if test.threshold is S.Infinity:

@@ -1,14 +1,15 @@
 """The most powerful test at a given false-alarm rate. The first class is the null."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from sympy import S
 
-from exactbayes.decisions.answers import cases_of, values_of
-from exactbayes.decisions.boundary import DecisionRegion, decision_regions
+from exactbayes.decisions.answers import cases_of
+from exactbayes.decisions.boundary import DecisionRegion
+from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.ratio_tests import Balance, RatioTest, two_classes
+from exactbayes.decisions.ratio_tests import Balance, Found, RatioTest, answer_fields, two_classes
 from exactbayes.decisions.threshold_search import balanced_test
 from exactbayes.distributions.parameters import as_parameter, probability
 from exactbayes.errors import InputError
@@ -23,7 +24,7 @@ SPARE_ALPHA = "The detection is 1 already at a false-alarm rate below alpha, so 
 
 
 @dataclass(frozen=True)
-class NeymanPearson:
+class NeymanPearson(Displayed):
     """The test takes the second class where f₂ / f₁ exceeds `ratio_threshold` and, with the probability
     `randomization`, where the two are equal. `tests` holds it for each case of the symbols."""
 
@@ -53,23 +54,19 @@ def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
     if rate.free_symbols:
         known = Assumptions.of([*known.relations, *bounds.relations()], known.whole)
 
-    def compute() -> tuple[RatioTest, dict[str, Any], bool]:
+    notes = set()
+
+    def compute() -> Found | None:
         test = balanced_test(pair, Balance(S.One, S.Zero, -rate))
-        has_spare = test.threshold is S.Zero and known_sign(rate - test.false_alarm) != 0
-        values = {
+        if has_spare := test.threshold is S.Zero and known_sign(rate - test.false_alarm) != 0:
+            notes.add(SPARE_ALPHA)
+        return test, {
             "false_alarm": test.false_alarm if has_spare else rate,
             "detection": S.One if test.threshold is S.Zero else test.chance(1, 1),
             "boundaries": test.boundaries(),
             "ratio_threshold": tidy(test.threshold),
             "randomization": test.randomization,
         }
-        return test, values, has_spare
 
     cases = cases_of(pair, compute, known if rate.free_symbols else None)
-    rules = [replace(case, result=case.result[0].rule) for case in cases]
-    return NeymanPearson(
-        **values_of([replace(case, result=case.result[1]) for case in cases], known),
-        regions=decision_regions(pair, rules, pair.names, known),
-        notes=(SPARE_ALPHA,) * any(case.result[2] for case in cases),
-        tests=tuple(replace(case, result=case.result[0]) for case in cases),
-    )
+    return NeymanPearson(**answer_fields(pair, cases, known), notes=tuple(notes))

@@ -1,17 +1,24 @@
 """Likelihood-ratio tests of two classes, and the balance of their two errors that a search brings to zero."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 from sympy import Expr, S
 
-from exactbayes.decisions.boundary import boundaries
+from exactbayes.decisions.answers import values_of
+from exactbayes.decisions.boundary import boundaries, decision_regions
 from exactbayes.decisions.partition import best_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Interval, Region, Rule
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import InputError
+from exactbayes.values.assumptions import Assumptions
+from exactbayes.values.build import EAGER_BITS
+from exactbayes.values.cases import Case
+from exactbayes.values.exact import written_bits, written_out
 
 FIRST, SECOND, TIE = (0,), (1,), (0, 1)
 
@@ -112,4 +119,19 @@ class Balance:
 
     def of(self, test: RatioTest) -> Expr:
         total = self.false_alarm_weight * test.false_alarm + self.offset
-        return total if self.miss_weight is S.Zero else total - self.miss_weight * test.miss
+        if self.miss_weight is not S.Zero:
+            total -= self.miss_weight * test.miss
+        # A case is then stated as α < 1/8, not with a sum.
+        return written_out(total) if total.free_symbols and written_bits(total) <= EAGER_BITS else total
+
+
+Found = tuple[RatioTest, dict[str, Any]]  # a test, and its values by the names of an answer's fields
+
+
+def answer_fields(problem: Problem, cases: Sequence[Case[Found | None]], known: Assumptions) -> dict[str, Any]:
+    """The Values, which exist in the cases that have a test; and those tests, with their regions."""
+    values = [Case(case.condition, case.result and case.result[1], case.substitution) for case in cases]
+    tests = tuple(Case(case.condition, case.result[0], case.substitution) for case in cases if case.result)
+    rules = [Case(case.condition, case.result.rule, case.substitution) for case in tests]
+    regions = decision_regions(problem, rules, problem.names, known)
+    return {**values_of(values, known), "regions": regions, "tests": tests}

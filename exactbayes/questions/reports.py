@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
@@ -17,7 +18,8 @@ from exactbayes.documents.equations import (
     with_decimal_coefficients,
 )
 from exactbayes.questions.asking import Answer, Entry
-from exactbayes.values.nodes import Binder
+from exactbayes.values.conditions import Condition
+from exactbayes.values.nodes import Binder, Node
 from exactbayes.values.rationals import integer_text
 from exactbayes.values.value import Value
 
@@ -31,6 +33,8 @@ _MOST_LISTED = 32  # outcomes of one region
 def report(answer: Answer, detail: Detail) -> Document:
     problem, result = answer.problem, answer.result
     entries = [entry for entry in answer.entries if entry.value is not None]
+    if problem.kind is Kind.NOTHING:  # these would all be 1
+        entries = [entry for entry in entries if not entry.name.startswith(("likelihood", "evidence"))]
     blocks: list[Block] = []
     for is_matrix, group in groupby(entries, lambda entry: _fits_a_matrix(entry, answer)):
         blocks.append((_matrix if is_matrix else _results)(problem, list(group), detail))
@@ -41,8 +45,8 @@ def report(answer: Answer, detail: Detail) -> Document:
     if hasattr(result, "regions"):
         blocks += _regions(problem, result.regions, detail)
     blocks += map(Paragraph, notes(answer))
-    if problem.title:
-        blocks.append(Paragraph(f"Problem: {problem.title}"))
+    if detail.exact and (inexact := [entry.name for entry in entries if entry.value is not None and entry.value.shown(full=True) is None]):
+        blocks.append(Paragraph(f"There is no closed form for {', '.join(inexact)}; the digits are proved."))
     return Document(tuple(blocks))
 
 
@@ -126,9 +130,20 @@ def _is_unlisted(region: Any) -> bool:
     return region.inequalities is None and region.outcomes is None and region.low is None
 
 
+def rounded_inequality(inequalities: Condition, detail: Detail) -> Math | None:
+    """The side of a threshold that has no closed form, with decimal coefficients. None if it can be shown exactly."""
+    if len(inequalities) != 1 or all(node.has_closed_form for node in inequalities[0].atoms(Node)):
+        return None
+    if not all(map(feature_number, inequalities[0].free_symbols)):
+        return None
+    left, rest = with_decimal_coefficients(inequalities[0].left, detail), f" {inequalities[0].operator} 0"
+    return Math(left.text + rest, left.latex + rest)
+
+
 def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
     if region.inequalities is not None:
-        return conditions_math((region.inequalities,)) if region.inequalities else "everywhere"
+        exact = conditions_math((region.inequalities,)) if region.inequalities else "everywhere"
+        return rounded_inequality(region.inequalities, detail) or exact
     if _is_unlisted(region):
         return "not listed"
     if region.outcomes is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from uuid import uuid4
 
 from flint import arb, fmpq
 from sympy import Atom, Expr, Symbol
@@ -18,18 +19,18 @@ _MOST_LEVELS = 1 << 17
 
 
 class _Procedure(Atom):
-    """A function as an argument of a node. It is equal only to itself, and pickles if the function does."""
+    """A function as an argument of a node. Its `identity` makes it equal only to itself and to its pickled copies."""
 
-    def __new__(cls, function: Callable[[Expr], Expr]) -> "_Procedure":
+    def __new__(cls, function: Callable[[Expr], Expr], identity: str) -> "_Procedure":
         procedure: _Procedure = Atom.__new__(cls)
-        procedure.function = function
+        procedure.function, procedure.identity = function, identity
         return procedure
 
-    def __getnewargs__(self) -> tuple[Callable[[Expr], Expr]]:
-        return (self.function,)
+    def __getnewargs__(self) -> tuple[Callable[[Expr], Expr], str]:
+        return self.function, self.identity
 
-    def _hashable_content(self) -> tuple[int]:
-        return (id(self.function),)
+    def _hashable_content(self) -> tuple[str]:
+        return (self.identity,)
 
 
 class Monotone(Node):
@@ -71,8 +72,8 @@ def falling_root(function: Callable[[Expr], Expr], low: Expr, high: Expr) -> Exp
         near, far = (level, far) if found == side else (near, level)
     if far == _MOST_LEVELS:
         raise CannotTell("cannot find the threshold: it is too close to the end of its range")
-    variable = Symbol("u")
-    return root_between(Monotone(_Procedure(function), variable), variable, *(point(near), point(far))[::side])
+    body = Monotone(_Procedure(function, uuid4().hex), variable := Symbol("u"))
+    return root_between(body, variable, *(point(near), point(far))[::side])
 
 
 def fraction_between(low: Expr, high: Expr) -> fmpq:
