@@ -14,6 +14,7 @@ _MODULES = {
     "decisions.error": "bayes_error accuracy prior_error",
     "decisions.posterior": "posterior posterior_table",
     "decisions.boundary": "boundary",
+    "decisions.bounds": "bounds",
     "decisions.risk": "confusion risk",
     "decisions.sample_size": "sample_size",
     "decisions.neyman_pearson": "neyman_pearson",
@@ -21,6 +22,8 @@ _MODULES = {
     "derivations.deriving": "derive",
     "questions.files": "load",
     "questions.requests": "table",
+    "claims.checking": "check",
+    "plots.figures": "plot",
 }
 _EXPORTS = FAMILIES | {
     name: f"exactbayes.{module}:{name}" for module, names in _MODULES.items() for name in names.split()

@@ -83,6 +83,36 @@ _add_command(
     options.OUTPUT_FILE,
     *options.DETAIL,
 )
+_add_command(
+    "check",
+    "Verdicts on what a book or a program claims.",
+    "-l 'N(0, 1)' -l 'N(2, 1)' --claim 'error = 15.9%' --claim 'error = Q(1)'",
+    "exactbayes.cli.checking:run",
+    click.argument("files", nargs=-1, metavar="[FILE]..."),
+    click.option("--claim", "claims", multiple=True, metavar="TEXT", help="In text or LaTeX; the files' by default."),
+    *options.PROBLEM,
+    *_FOR_ANY_VALUE,
+    *_OUTPUT,
+)
+_add_command(
+    "plot",
+    "A figure of the densities, the ratio, the posteriors, the ROC curve or a sweep.",
+    "-l 'N(0, 1)' -l 'N(2, 1)' --kind roc --alpha 0.05 -o roc.png",
+    "exactbayes.cli.plotting:run",
+    options.FILE,
+    click.option(
+        "--kind",
+        type=click.Choice(("densities", "ratio", "posteriors", "roc", "sweep"), case_sensitive=False),
+        default="densities",
+        help="densities by default.",
+    ),
+    click.option("-o", "--output", metavar="FILE", help="Write here, as .png, .svg or .pdf."),
+    click.option("--column", "columns", multiple=True, metavar="EXPR", help="What a sweep draws; `error` by default."),
+    *options.PROBLEM,
+    options.QUESTION["between"],
+    *_FOR_ANY_VALUE,
+    options.JOBS,
+)
 
 
 def run(arguments: list[str] | None = None) -> int:

@@ -1,0 +1,92 @@
+"""`plot`: a problem as a matplotlib figure. Floats draw the curves, but each number printed on them is proved."""
+
+from collections.abc import Iterable, Mapping
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.base import Kind
+from exactbayes.errors import CannotTell, InputError
+
+if TYPE_CHECKING:
+    from exactbayes.plots.canvas import Page
+
+# The options that each kind takes.
+KINDS = {
+    "densities": ("between",),
+    "ratio": ("between",),
+    "posteriors": ("between",),
+    "roc": ("between", "alpha"),
+    "sweep": ("columns", "sweep", "at", "alpha", "target", "between"),
+}
+_ON_THE_LINE = {"densities": "densities:densities", "ratio": "odds:ratio", "posteriors": "odds:posteriors"}
+
+
+def require_matplotlib() -> None:
+    if find_spec("matplotlib") is None:
+        raise InputError(
+            'plots need matplotlib: run `pip install matplotlib`, or `pip install ".[plot]"` in a checkout'
+        )
+
+
+def plot(
+    problem: Problem,
+    kind: str = "densities",
+    *,
+    between: str | Iterable[str | int] | None = None,
+    alpha: Any = None,
+    columns: str | Iterable[str] | None = None,
+    sweep: Mapping[str, Any] | None = None,
+    at: Any = None,
+    target: Any = None,
+) -> "Page":
+    """A matplotlib `Figure`, made without pyplot. Save it with its `savefig`.
+
+    The kinds are "densities" (for two features, the regions and contours), "ratio", "posteriors", "roc" and "sweep".
+    `between` keeps just two classes, and `alpha` marks the Neyman-Pearson test on the ROC curve. A sweep takes what
+    `table` does, and draws the `columns` against the last range; a point that fails leaves a gap and a warning.
+    """
+    options = {"between": between, "alpha": alpha, "at": at, "target": target}
+    check_options(kind, {**options, "columns": columns, "sweep": sweep})
+    require_matplotlib()
+    if kind == "sweep":
+        from exactbayes.plots.sweeps import swept
+
+        return swept(problem, [columns] if isinstance(columns, str) else columns or (), sweep, options)
+    if problem.symbols:
+        names = [symbol.name for symbol in problem.symbols]
+        raise InputError(f"a plot needs numbers; give a value to {', '.join(names)}, as in --set {names[0]}=...")
+    from exactbayes.plots.subject import Subject
+
+    subject = Subject.of(problem, between)
+    if kind == "roc":
+        from exactbayes.plots.roc import roc
+
+        return roc(subject, alpha)
+    page: Page = resolve_name(f"exactbayes.plots.{_drawer(subject.problem, kind)}")(subject)
+    return page
+
+
+def check_options(kind: str, options: Mapping[str, Any]) -> None:
+    if kind not in KINDS:
+        raise InputError(f"the kind of plot is '{kind}'; it must be one of {', '.join(KINDS)}")
+    for name, value in options.items():
+        if value is not None and name not in KINDS[kind]:
+            kinds = " or ".join(other for other, taken in KINDS.items() if name in taken)
+            raise InputError(f"a plot of the {kind} takes no {name}; that is for --kind {kinds}")
+
+
+def _drawer(problem: Problem, kind: str) -> str:
+    dimension = problem.stated_likelihoods[0].dimension
+    has_names = any(True for likelihood in problem.stated_likelihoods for _ in likelihood.labels())
+    if dimension == 2 and kind == "densities" and not has_names:
+        return "plane:plane"
+    if problem.kind is not Kind.SEVERAL or (dimension == 2 and has_names and problem.likelihoods[0].outcomes()):
+        return _ON_THE_LINE[kind]
+    if dimension == 2 and kind != "densities":
+        raise CannotTell(f"a plot of the {kind} needs one feature; for two, --kind densities draws the regions")
+    what = "named outcomes beside an unbounded feature" if dimension == 2 else f"{dimension} features"
+    raise CannotTell(
+        f"{what} cannot be drawn: a plot has room for two features; --kind roc and --kind sweep still work"
+    )

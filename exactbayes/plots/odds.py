@@ -1,0 +1,139 @@
+"""The posteriors of one feature, and its likelihood ratio against the threshold."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from sympy import S
+
+from exactbayes.decisions.features import ratio_bands
+from exactbayes.decisions.partition import risk_gains
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.rules import advantage
+from exactbayes.distributions.base import Kind
+from exactbayes.errors import InputError
+from exactbayes.plots.canvas import INK, Page, equals, marker, stroke
+from exactbayes.plots.frames import framed
+from exactbayes.plots.logarithms import LogAxis
+from exactbayes.plots.panels import Panel, log_priors, panels_of
+from exactbayes.plots.sampling import log_of
+from exactbayes.plots.subject import Subject
+from exactbayes.values.enclosure import ball_at
+from exactbayes.values.signs import sign
+from exactbayes.values.value import Value
+
+_MOST_DOTS = 60
+_MOST_PAIRS = 4
+_LN10 = math.log(10)
+
+
+def _style(panel: Panel, place: int) -> dict[str, Any]:
+    """Outcomes are dots. Those of a table have no order, so no line joins them."""
+    style = stroke(place)
+    if panel.is_discrete and (panel.names or len(panel.positions) <= _MOST_DOTS):
+        style |= marker(place) | ({"linestyle": "", "markersize": 6} if panel.names else {"linewidth": 0.9})
+    return style
+
+
+def _caption(subject: Subject) -> list[str]:
+    return [f"The regions are those of {subject.rule_name()}.", *subject.scope(), subject.statistic_note()]
+
+
+def posteriors(subject: Subject) -> Page:
+    problem, page = subject.problem, Page()
+    panels = panels_of(problem, of_densities=False)
+    row = framed(page, subject, panels, of_densities=False)
+    for axes, panel in zip(row, panels, strict=True):
+        joint = panel.relative + log_priors(problem)
+        with np.errstate(invalid="ignore"):  # an impossible observation leaves a gap
+            chances = np.exp(joint - np.logaddexp.reduce(joint))
+        lines = [
+            axes.plot(panel.positions, own, gid=f"class {place + 1}", **_style(panel, subject.places[place]))[0]
+            for place, own in enumerate(chances)
+        ]
+    row[0].set(ylim=(-0.03, 1.04), ylabel=r"$P(\omega_i \mid x)$")
+    page.finish(problem.title, _caption(subject), [(line, subject.full_name(at)) for at, line in enumerate(lines)])
+    return page
+
+
+def ratio(subject: Subject) -> Page:
+    problem, page = subject.problem, Page()
+    panels = panels_of(problem, of_densities=False)
+    pairs = _pairs(problem, panels)
+    thresholds = [_thresholds(problem, *pair) for pair in pairs]
+    levels = [[log_of(ball_at(value.expression, 128)) / _LN10 for value in own] for own in thresholds]
+    with np.errstate(invalid="ignore"):
+        logs = [np.array([(panel.relative[i] - panel.relative[j]) / _LN10 for i, j in pairs]) for panel in panels]
+    row = framed(page, subject, panels, of_densities=False)
+    axis = LogAxis(*_range(panels, logs, [level for own in levels for level in own]))
+    for axes, panel, own in zip(row, panels, logs, strict=True):
+        entries: list[tuple[Artist, str]] = []
+        for place, pair in enumerate(pairs):
+            style = _style(panel, place) | ({} if panel.names else {"linestyle": "-"})
+            (line,) = axes.plot(panel.positions, axis.heights(own[place]), gid="ratio", **style)
+            entries.append((line, _ratio_label(subject, *pair)))
+            for end, side, arrow in ((axis.low, -np.inf, "v"), (axis.high, np.inf, "^")):
+                if panel.is_discrete and (beyond := panel.positions[own[place] == side]).size:
+                    axes.plot(beyond, axis.heights(np.full(beyond.size, end)), arrow, color=style["color"], mfc="white")
+            for value, height in zip(thresholds[place], axis.heights(np.array(levels[place])), strict=True):
+                colour = INK if len(pairs) == 1 else style["color"]
+                level = axes.axhline(height, color=colour, linestyle=(0, (4, 2)), linewidth=1, gid="threshold")
+                entries.append((level, f"threshold ${equals(value)}$"))
+    axis.apply(row[0])
+    row[0].set_ylabel("likelihood ratio")
+    is_unbounded = any(np.isinf(own).any() for own in logs)
+    caption = [*subject.key(sorted({place for pair in pairs for place in pair})), *_caption(subject)]
+    page.finish(problem.title, [*caption, r"A ratio of $0$ or $\infty$ is off the scale." * is_unbounded], entries)
+    return page
+
+
+def _ratio_label(subject: Subject, first: int, second: int) -> str:
+    letter = "p" if subject.problem.kind is Kind.CONTINUOUS else "P"
+    return rf"${letter}(x|{subject.symbol(first)}) \,/\, {letter}(x|{subject.symbol(second)})$"
+
+
+def _pairs(problem: Problem, panels: Sequence[Panel]) -> list[tuple[int, int]]:
+    """The two classes or, of more, those whose regions meet."""
+    count = len(problem.names)
+    if count == 1:
+        raise InputError("a likelihood ratio needs two classes, but the problem has one")
+    taken = [stretch.actions[0] for panel in panels for stretch in panel.stretches if stretch.actions]
+    named = pairwise(action for action in taken if action < count)
+    pairs = sorted({(min(pair), max(pair)) for pair in named if pair[0] != pair[1]}) or [(0, 1)]
+    if len(pairs) > _MOST_PAIRS:
+        raise InputError(f"a ratio compares two classes; choose them, as in --between {','.join(problem.names[:2])}")
+    return pairs
+
+
+def _thresholds(problem: Problem, first: int, second: int) -> list[Value]:
+    """The ratios at which the best action changes, where that depends on this ratio alone."""
+    gains = risk_gains(problem)
+    if len(problem.names) == 2:
+        bands = ratio_bands([(weights.get(0, S.Zero), weights.get(1, S.Zero)) for weights in gains])
+        return [Value(threshold) for threshold, _ in bands[1:]]
+    weights = advantage(gains, first, second)
+    if weights.keys() == {first, second} and sign(weights[first] * weights[second]) < 0:
+        return [Value(-weights[second] / weights[first])]
+    return []
+
+
+@np.errstate(invalid="ignore")
+def _range(panels: Sequence[Panel], logs: Sequence[np.ndarray], levels: Sequence[float]) -> tuple[float, float]:
+    """Of the logarithms: the thresholds, and the curve but for where it dives at an edge."""
+    shown = list(levels)
+    for panel, own in zip(panels, logs, strict=True):
+        even = np.searchsorted(panel.positions, np.linspace(*panel.positions[[0, -1]], 200))
+        values = own if panel.is_discrete else own[:, even]
+        if (finite := values[np.isfinite(values)]).size:
+            shown += [finite.min(), finite.max()]
+        if not panel.is_discrete:  # a narrow peak
+            peaks = (own[:, 1:-1] - own[:, :-2]) * np.sign(own[:, 1:-1] - own[:, 2:]) > 0
+            shown += list(own[:, 1:-1][peaks & np.isfinite(own[:, :-2] + own[:, 2:])])
+    low, high = min(shown, default=0), max(shown, default=0)
+    above, below = high - max(levels, default=0), min(levels, default=0) - low
+    if min(above, below) > 0 and len(logs[0]) == 1:  # the lesser side of the threshold keeps a fair share of the axis
+        low, high = low + max(0, below - max(6 * above, 2)), high - max(0, above - max(6 * below, 2))
+    return low, high
