@@ -8,6 +8,7 @@ from sympy import Expr, S
 
 from exactbayes.decisions.answers import answered
 from exactbayes.decisions.defining import defining_loss
+from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.partition import best_rule, error_gains, has_few_outcomes
 from exactbayes.decisions.problem import Problem, zero_one_loss
 from exactbayes.decisions.rules import Gains, Rule
@@ -55,14 +56,15 @@ def bayes_error(problem: Problem) -> Value:
 
 def accuracy(problem: Problem) -> Value:
     """The probability of a correct decision: one less the Bayes error."""
-    return _complement(bayes_error(problem))
+    return complement(bayes_error(problem))
 
 
-def _complement(probability: Value) -> Value:
+def complement(probability: Value, times: int = 1) -> Value:
+    """1 - times * probability."""
     whole = probability.expression
     if isinstance(whole, Cases):
-        return Value(Cases.of([(1 - formula, condition) for formula, condition in whole.rows]), probability.conditions)
-    return Value(weighted_total([(S.One, S.One), (S.NegativeOne, whole)]), probability.conditions)
+        return Value(Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows]), probability.conditions)
+    return Value(weighted_total([(S.One, S.One), (S(-times), whole)]), probability.conditions)
 
 
 def least_remainder(probabilities: tuple[Expr, ...]) -> Expr:
@@ -77,7 +79,7 @@ def prior_error(problem: Problem) -> Value:
 
 
 @dataclass(frozen=True)
-class Errors:
+class Errors(Displayed):
     error: Value
     accuracy: Value
     prior_error: Value
@@ -85,4 +87,4 @@ class Errors:
 
 def errors(problem: Problem) -> Errors:
     error = bayes_error(problem)
-    return Errors(error, _complement(error), prior_error(problem))
+    return Errors(error, complement(error), prior_error(problem))

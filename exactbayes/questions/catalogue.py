@@ -29,6 +29,7 @@ class Question:
     values: tuple[Reported, ...]
     options: tuple[str, ...] = ()  # keyword arguments of the function
     finds: str | None = None  # a parameter whose value is the answer, so that any value given to it is ignored
+    is_lazy: bool = False  # whether the answer works out each value only when it is read
 
 
 _COINS = "--prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 -n 10"
@@ -98,6 +99,27 @@ _QUESTIONS = (
             Reported("bayes_risk", "bayes_risk", "Least risk"),
             Reported("excess_risk", "excess_risk", "Excess risk"),
         ),
+    ),
+    Question(
+        "bounds",
+        "exactbayes.decisions.bounds:bounds",
+        "Bounds on the error, and distances between the classes.",
+        "-l 'N(0, 1)' -l 'N(2, variance=3)'",
+        (
+            Reported("lower_bound", "lower_bound", "Lower bound"),
+            Reported("bhattacharyya_lower_bound", "bhattacharyya_lower_bound", "Bhattacharyya lower bound"),
+            Reported("error", "error", "Bayes error"),
+            Reported("upper_bound", "upper_bound", "Upper bound"),
+            Reported("chernoff_bound", "chernoff_bound", "Chernoff bound"),
+            Reported("bhattacharyya_bound", "bhattacharyya_bound", "Bhattacharyya bound"),
+            Reported("nearest_neighbor_error", "nearest_neighbor_error", "Nearest-neighbour error"),
+            Reported("chernoff_s", "chernoff_s", "Chernoff exponent s", in_table=False),
+            Reported("chernoff_information", "chernoff_information", "Chernoff information", in_table=False),
+            Reported("bhattacharyya_distance", "bhattacharyya_distance", "Bhattacharyya distance", in_table=False),
+            Reported("kl", "kl", "KL({i} || {j})", "ij", in_table=False),
+            Reported("total_variation", "total_variation", "Total variation", in_table=False),
+        ),
+        is_lazy=True,
     ),
     Question(
         "sample-size",

@@ -1,16 +1,17 @@
-"""Exact derivatives, for the rare proof that one is exactly zero. Balls of derivatives come from power series."""
+"""Exact derivatives, for closed forms and for proofs that one is zero. Their balls come from power series."""
 
 from collections.abc import Callable
 
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.errors import CannotTell
-from exactbayes.values.build import exp, log, power, sqrt
-from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Log, Phi, Power
+from exactbayes.values.build import digamma, exp, log, power, sqrt
+from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Log, LogGamma, Phi, Power
 
 _OUTER: dict[type, Callable[[Expr], Expr]] = {
     Exp: exp,
     Log: lambda inner: power(inner, -1),
+    LogGamma: digamma,
     Atan: lambda inner: power(1 + power(inner, 2), -1),
     Erf: lambda inner: 2 * exp(-power(inner, 2)) / sqrt(S.Pi),
     Erfc: lambda inner: -2 * exp(-power(inner, 2)) / sqrt(S.Pi),

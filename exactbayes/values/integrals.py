@@ -29,16 +29,7 @@ class Integral(Binder):
 
     def enclose(self, ball_of: BallOf) -> arb:
         """Where `ball_of` gives symbols real balls, the result holds for every value in them."""
-        unknowns: dict[Expr, Expr] = {}
-        for symbol in self.free_symbols:
-            ball = ball_of(symbol)
-            if not (isinstance(ball, arb) and ball.is_finite()):
-                raise CannotTell(f"an integral needs a real value for {symbol}")
-            least, most = map(to_sympy, ends_of(ball))
-            unknown = Between(least, most) if least != most else least
-            while unknown in unknowns.values() and least != most:  # equal nodes would count as one number
-                unknown = Between(least, 2 * unknown.args[1] - least)
-            unknowns[symbol] = unknown
+        unknowns = unknowns_of(self, ball_of)
         low, high = (substitute(end, unknowns) for end in self.args[2:])
         unknowns.pop(self.variable, None)
         return enclose_integral(substitute(self.body, unknowns), self.variable, low, high)
@@ -48,6 +39,21 @@ class Integral(Binder):
 
     def stock(self, *args: Expr) -> Expr:
         return sympy.Integral(args[0], args[1:])
+
+
+def unknowns_of(node: Binder, ball_of: BallOf) -> dict[Expr, Expr]:
+    """The ball of each free symbol, as a number."""
+    unknowns: dict[Expr, Expr] = {}
+    for symbol in node.free_symbols:
+        ball = ball_of(symbol)
+        if not (isinstance(ball, arb) and ball.is_finite()):
+            raise CannotTell(f"an integral needs a real value for {symbol}")
+        least, most = map(to_sympy, ends_of(ball))
+        unknown = Between(least, most) if least != most else least
+        while unknown in unknowns.values() and least != most:  # equal nodes would count as one number
+            unknown = Between(least, 2 * unknown.args[1] - least)
+        unknowns[symbol] = unknown
+    return unknowns
 
 
 def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:

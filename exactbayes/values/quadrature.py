@@ -5,9 +5,11 @@ tolerance for the rest.
 """
 
 import heapq
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 from sympy import Expr
@@ -47,7 +49,7 @@ class _Segment:
         middle = 2 * self.low if self.high is None else (self.low + self.high) / 2
         return _Segment(self.stretch, self.low, middle), _Segment(self.stretch, middle, self.high)
 
-    def gauss(self, known_size: arb, bits: int) -> arb | None:
+    def fine(self, known_size: arb, bits: int) -> arb | None:
         """The integral to `bits` bits of its own size or of `known_size`, if a rule of moderate degree gives that.
 
         Where |f| <= M in the ellipse ρ, n points err by at most 64 M / (15 (ρ - 1) ρ^(2n - 1)) half-widths
@@ -101,14 +103,15 @@ def enclose_integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> arb:
             segments.append(_Segment(stretch, fmpq(0), fmpq(_FIRST_TAIL if isinstance(stretch, Outskirt) else 1)))
             if isinstance(stretch, Outskirt):
                 segments.append(_Segment(stretch, fmpq(_FIRST_TAIL), None))
-        return _adaptive_sum(segments, bits)
+        return adaptive_sum(segments, bits)
 
 
-def _adaptive_sum(segments: list[_Segment], bits: int) -> arb:
-    waiting: list[tuple[arb, int, arb, _Segment]] = []
+def adaptive_sum(segments: Iterable[Any], bits: int) -> arb:
+    """The total of parts that have the fields and methods of a `_Segment`."""
+    waiting: list[tuple[arb, int, arb, Any]] = []
     order = count()
 
-    def put(segment: _Segment) -> None:
+    def put(segment: Any) -> None:
         """Of the unbounded segments the newest goes first, so that a pole is reached, and given up on, soon."""
         rough = segment.rough()
         priority = -rough.abs_upper() if rough.is_finite() else arb.neg_inf()
@@ -121,7 +124,7 @@ def _adaptive_sum(segments: list[_Segment], bits: int) -> arb:
         if not waiting or -waiting[0][0] <= size / 2**bits:
             break
         _, _, rough, segment = heapq.heappop(waiting)
-        part = segment.gauss(size, bits) if rough.is_finite() else None
+        part = segment.fine(size, bits) if rough.is_finite() else None
         if part is None and segment.high is not None and (segment.high - segment.low) * 2**ctx.prec < segment.high:
             part = rough  # narrower than the precision can resolve
         if part is None:

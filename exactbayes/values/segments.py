@@ -126,6 +126,9 @@ class Slope:
         span = self.values()
         if isinstance(self.offsets, arb) and isinstance(node, _MONOTONE):
             return self.constant(node.apply(span.lower()).union(node.apply(span.upper())))
+        if isinstance(self.offsets, arb) and isinstance(node, nodes.LogGamma) and span > 0:  # the digamma rises
+            derivative = span.lower().digamma().union(span.upper().digamma())
+            return Slope(self.centre.lgamma(), derivative * self.slope, span.lgamma(), self.offsets)
         entire = isinstance(node, nodes.Phi | nodes.Erf | nodes.Erfc)
         off_cuts = isinstance(node, nodes.Atan) and (abs(span.imag) < 1 or self.sign())
         off_poles = isinstance(node, nodes.Gamma | nodes.LogGamma | nodes.Digamma) and self.sign() > 0

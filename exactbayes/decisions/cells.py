@@ -1,0 +1,102 @@
+"""The observations, divided into cells on which each class has one formula; and totals over a cell."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Add, Expr, Integer, S
+
+from exactbayes.distributions.base import Distribution, Kind, common_outcomes
+from exactbayes.errors import CannotTell
+from exactbayes.values.build import log
+from exactbayes.values.functions import Exp, Log
+from exactbayes.values.integrals import Integral, integral
+from exactbayes.values.long_sums import LongSum
+from exactbayes.values.ordering import ranked
+from exactbayes.values.substitution import substitute
+from exactbayes.values.sums import index_for, summation
+from exactbayes.values.terms import Term, X, combined
+
+_FEW_OUTCOMES = 12  # so many are listed, which keeps the exact form
+
+Lump = tuple[Expr, ...]  # each class's mass on a set within which the likelihood ratios are constant
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`terms` has each class's likelihood as one term of weight 1, or None. For counts, `high` is left out."""
+
+    low: Expr
+    high: Expr
+    terms: tuple[Term | None, ...]
+    is_discrete: bool
+    is_symbolic: bool
+
+    def height(self, term: Term) -> Expr:
+        """The term in the form that `total` takes."""
+        return Exp(term.exponent) if self.is_discrete and not self.is_symbolic else term.expression
+
+    def total(self, body: Expr, *, seek_formula: bool = True) -> Expr:
+        """The sum or integral over the cell."""
+        if not self.is_discrete:
+            return (integral if seek_formula else Integral)(body, X, self.low, self.high)
+        if not self.is_symbolic:
+            return LongSum(body, X, self.low, self.high - 1)
+        count = index_for(body, self.low, self.high)
+        return summation(substitute(body, {X: count}), count, self.low, self.high - 1)
+
+
+def divided(likelihoods: Sequence[Distribution]) -> tuple[list[Lump], list[Cell]]:
+    """Together the lumps and the cells hold all the mass. At least two classes have mass in each cell."""
+    kinds = {likelihood.kind for likelihood in likelihoods}
+    if kinds in ({Kind.COUNTS}, {Kind.CONTINUOUS}):
+        parts = list(_on_the_line(likelihoods))
+        return [part for part in parts if isinstance(part, tuple)], [part for part in parts if isinstance(part, Cell)]
+    outcomes = common_outcomes(likelihoods)
+    if outcomes is None:
+        raise CannotTell("no method is known for this integral over several features")
+    return [tuple(likelihood.likelihood(outcome) for likelihood in likelihoods) for outcome in outcomes], []
+
+
+def _on_the_line(likelihoods: Sequence[Any]) -> Iterator[Lump | Cell]:
+    each = [likelihood.pieces() for likelihood in likelihoods]
+    edges, rank = ranked(edge for pieces in each for piece in pieces for edge in (piece.low, piece.high))
+    sums: dict[int, list[list[Term]]] = {}
+    for place, pieces in enumerate(each):
+        for piece in pieces:
+            for index in range(rank[piece.low], rank[piece.high]):
+                sums.setdefault(index, [[] for _ in each])[place] = combined(piece.terms)
+    is_discrete, is_symbolic = likelihoods[0].kind is Kind.COUNTS, any(one.symbols for one in likelihoods)
+    for index, terms in sorted(sums.items()):
+        low, high = edges[index : index + 2]
+        if is_discrete and (length := high - low).is_Integer and length.p <= _FEW_OUTCOMES:
+            for step in map(Integer, range(length.p)):
+                yield tuple(one.likelihood(low + step) for one in likelihoods)
+        elif _are_proportional(list(filter(None, terms))):
+            yield tuple(one.mass(low, high) if own else S.Zero for one, own in zip(likelihoods, terms, strict=True))
+        else:
+            raw = is_discrete and not is_symbolic
+            yield Cell(low, high, tuple(_as_one(own, raw) if own else None for own in terms), is_discrete, is_symbolic)
+
+
+def _are_proportional(sums: list[list[Term]]) -> bool:
+    first = sums[0]
+
+    def is_multiple(other: list[Term]) -> bool:
+        match = next((term for term in other if term.shape == first[0].shape), None)
+        if match is None or len(other) != len(first):
+            return False
+        return len(first) == 1 or not combined([*other, *(t.times(-match.over(first[0]).expression) for t in first)])
+
+    return all(map(is_multiple, sums[1:]))
+
+
+def _as_one(terms: list[Term], keep_logarithms: bool) -> Term:
+    """The statistics that the terms share, and the logarithm of the rest of the sum as one more."""
+    first = terms[0]
+    if len(terms) == 1:
+        return Term.of(first.constant + log(first.weight), *first.shape.items())
+    shared = Term.of(S.Zero, *(pair for pair in first.shape.items() if all(pair in t.shape.items() for t in terms)))
+    rests = [term.over(shared) for term in terms]
+    rest = Add(*(term.weight * Exp(term.exponent) if keep_logarithms else term.expression for term in rests))
+    return Term.of(S.Zero, *shared.shape.items(), (Log(rest), S.One))
