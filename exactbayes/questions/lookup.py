@@ -1,101 +1,309 @@
 """Expressions in the values that the questions report, such as `log(error)` or `posterior[1](r)`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from sympy import Expr, Symbol
+from sympy import Dummy, Expr, Integer, S, Symbol
 
+from exactbayes import limits
+from exactbayes.decisions.clauses import feature_number
+from exactbayes.decisions.observations import assumptions_at, read_observation, symbols_in
+from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.statement import Statement
+from exactbayes.distributions.base import Kind
+from exactbayes.errors import InputError, LimitError, NoClosedForm
 from exactbayes.expressions import syntax
+from exactbayes.expressions.functions import CONSTANTS, add, bind
 from exactbayes.expressions.meaning import to_expression
-from exactbayes.expressions.reading import parse
+from exactbayes.expressions.names import is_letter, symbol_key
 from exactbayes.questions.asking import Answer, ask, indexed_name
-from exactbayes.questions.catalogue import QUESTIONS, Question
-from exactbayes.values.conditions import Condition
+from exactbayes.questions.catalogue import Question
+from exactbayes.questions.naming import (
+    REPORTED_BY,
+    Named,
+    names_in_option,
+    takes_observation,
+    unknown_name,
+    values_in,
+)
+from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.build import INFINITIES
+from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.nodes import Node
+from exactbayes.values.quadratics import features
+from exactbayes.values.substitution import holds, substitute
+from exactbayes.values.sums import MOST_TERMS
+from exactbayes.values.terms import X
 from exactbayes.values.value import Value
 
-# The first question that reports a name answers for it.
-REPORTED_BY = {value.name: question for question in reversed(QUESTIONS.values()) for value in question.values}
+Observed = tuple[Any, ...]  # for each feature, an expression or the name of an outcome
 
 
-def parse_with_values(text: str, statement: Statement) -> syntax.Syntax:
-    names = [*REPORTED_BY, "decide", *map(str, (*statement.symbols, *statement.parameters))]
-    return parse(text, lambda name: name in REPORTED_BY and "at" in REPORTED_BY[name].options, names)
-
-
-def names_in(tree: syntax.Syntax) -> list[Symbol]:
-    """The names in it that are not those of values."""
-    names = (node.name for node in syntax.walk(tree) if isinstance(node, syntax.Name))
-    return [Symbol(name) for name in names if name not in REPORTED_BY]
+class Absent(InputError):
+    """The problem does not have this value, at least not here."""
 
 
 @dataclass
 class Lookup:
-    """Asks each question of a problem once. `options` are the `at`, `alpha` and `target` that some questions need."""
+    """Asks each question of a problem once. `options` are the `at`, `alpha` and `target` that some questions need.
+
+    `fixed` gives values to symbols that are not the problem's own, such as the r of `--at r`.
+    """
 
     problem: Problem
     options: Mapping[str, Any] = field(default_factory=dict)
-    _answers: dict[tuple[str, Any], Answer] = field(default_factory=dict)
-
-    def answer(self, question: Question, at: tuple[Expr, ...] = ()) -> Answer:
-        if (question.command, at) not in self._answers:
-            options = {**self.options, "at": at} if at else self.options
-            self._answers[question.command, at] = ask(question, self.problem, **options)
-        return self._answers[question.command, at]
+    fixed: Mapping[Symbol, Any] = field(default_factory=dict)
+    _answers: dict[Any, Answer] = field(default_factory=dict)
 
     def value(self, tree: syntax.Syntax) -> Value:
         """It exists where all the values named in it do."""
-        conditions: list[Condition] = [()]
+        return self.values([tree])[0][0]
 
-        def resolve(node: syntax.Syntax) -> Expr | None:
-            found = self._named(node, resolve)
-            if found is None:
-                return self._symbol(node) if isinstance(node, syntax.Name) else None
-            if found.conditions:
-                conditions[:] = [tuple(dict.fromkeys(own + more)) for own in conditions for more in found.conditions]
-            return found.expression
+    def values(self, trees: Sequence[syntax.Syntax]) -> tuple[list[Value], Assumptions]:
+        """Each exists where all of them do. The assumptions are the problem's, and that a count is whole."""
+        reader = _Reader(self, self.fixed, self.problem.assumptions)
+        expressions = [reader.expression(tree) for tree in trees]
+        for placeholder, absence in reader.missing.items():
+            if any(expression.has(placeholder) for expression in expressions):
+                raise absence
+        conditions = tuple(reader.conditions) if all(reader.conditions) else ()
+        assumptions = Assumptions(reader.known.relations, reader.known.whole | reader.whole)
+        return [Value(expression, conditions) for expression in expressions], assumptions
 
-        expression = to_expression(tree, resolve)
-        return Value(expression, tuple(filter(None, conditions)))
+    def given(self, point: Mapping[Symbol, Any]) -> "Lookup":
+        """The same with values for some symbols."""
+        own = {symbol: value for symbol, value in point.items() if symbol in self.problem.symbols}
+        fixed = {**self.fixed, **{symbol: value for symbol, value in point.items() if symbol not in own}}
+        if not own:
+            return replace(self, fixed=fixed)
+        return Lookup(Problem.of(self.problem.statement.with_parameters(own)), self.options, fixed)
 
-    def _symbol(self, node: syntax.Name) -> Expr | None:
-        symbol = self.problem.statement.symbol(node.name)
-        return self.problem.parameters.get(symbol, symbol if symbol in self.problem.symbols else None)
+    def answer_at(self, question: Question, node: Named) -> Answer:
+        """The answer at the node's arguments, or else at the observation."""
+        return self.answer(question, _Reader(self, self.fixed, self.problem.assumptions).observed(node))
 
-    def _named(self, node: syntax.Syntax, resolve: Any) -> Value | None:
-        if not isinstance(node, syntax.Name | syntax.Call | syntax.Indexed):
-            return None
-        if node.name not in REPORTED_BY:
-            if isinstance(node, syntax.Indexed):
-                raise unknown_name(node)
-            return None
-        indices = tuple(self._index(index, resolve) for index in getattr(node, "indices", ()))
-        at = tuple(to_expression(argument, resolve) for argument in getattr(node, "arguments", ()))
-        values = {
-            entry.name: entry.value
-            for entry in self.answer(REPORTED_BY[node.name], at).entries
-            if entry.value is not None
-        }
-        name = indexed_name(node.name, indices)
-        if name not in values:
-            kindred = [known for known in values if known.partition("[")[0] == node.name]
-            raise node.place.error(f"this problem has no {name}" + f"; it has {', '.join(kindred[:6])}" * bool(kindred))
-        return values[name]
+    def answer(self, question: Question, at: Observed = ()) -> Answer:
+        options = {"alpha": self.alpha, "at": at[0] if len(at) == 1 else at or None}
+        key = (question.command, *(options.get(name) for name in question.options))
+        if key not in self._answers:
+            statement = self.problem.statement
+            problem = Problem.of(statement.without_parameter(question.finds)) if question.finds else self.problem
+            self._answers[key] = ask(question, problem, **{**self.options, **options})
+        return self._answers[key]
 
-    def _index(self, tree: syntax.Syntax, resolve: Any) -> int:
+    @cached_property
+    def alpha(self) -> Expr | None:
+        given = self.options.get("alpha")
+        return None if given is None else substitute(self.problem.read(given), self.fixed)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset(label for likelihood in self.problem.stated_likelihoods for label in likelihood.labels())
+
+    @cached_property
+    def observation(self) -> Observed:
+        """That of `at`. Without one it is x, or x1, x2, ..."""
+        problem, at = self.problem, self.options.get("at")
+        if at is None and problem.kind not in (Kind.GIVEN, Kind.NOTHING):
+            dimension = problem.likelihoods[0].dimension
+            return features(dimension) if problem.kind is Kind.SEVERAL and isinstance(dimension, int) else (X,)
+        if isinstance(at, str) and at.isidentifier() and is_letter(at) and at not in self.labels:
+            return (problem.read(at),)
+        observation = read_observation(problem, at)
+        return observation if isinstance(observation, tuple) else (observation,)
+
+    @cached_property
+    def brought(self) -> dict[str, Symbol]:
+        """The symbols of the options, by their keys."""
+        names = (name for given in self.options.values() for name in names_in_option(given))
+        return {symbol_key(name.name): name for name in names if name.name not in self.labels}
+
+    def symbol(self, name: str) -> Symbol:
+        """The spelling that the problem or the options gave the name."""
+        key = symbol_key(name)
+        own = (symbol for symbol in (*self.problem.symbols, *self.problem.parameters) if symbol_key(symbol.name) == key)
+        return next(own, None) or self.brought.get(key) or Symbol(key if feature_number(Symbol(key)) else name)
+
+
+@dataclass
+class _Reader:
+    """One pass over a tree. A reader for the inside of a sum shares what is collected with the one outside."""
+
+    lookup: Lookup
+    bindings: Mapping[Symbol, Any]
+    known: Assumptions
+    running: frozenset[Symbol] = frozenset()  # the variables of the enclosing sums that are not written out
+    conditions: list[Condition] = field(default_factory=lambda: [()])
+    whole: set[Expr] = field(default_factory=set)
+    missing: dict[Expr, Absent] = field(default_factory=dict)  # these do no harm where they are multiplied by zero
+
+    def expression(self, tree: syntax.Syntax) -> Expr:
+        return to_expression(tree, self._resolve)
+
+    def _resolve(self, node: Named) -> Expr | None:
+        match node:
+            case _ if node.name in REPORTED_BY:
+                return self._named(node)
+            case syntax.Name(name=name) | syntax.Call(name="Symbol", arguments=(syntax.Quoted(text=name),)):
+                if isinstance(meaning := self._meaning(node, name), str):
+                    raise node.place.error(f"{name} is the outcome '{meaning}', which is not a number")
+                return meaning
+            case syntax.Call(name="Sum" | "Integral", arguments=(body, *ranges)) if ranges and values_in(body):
+                return self._total(node.name, body, ranges)
+            case syntax.Indexed():
+                raise unknown_name(node, node.name)
+        return None
+
+    def _meaning(self, node: syntax.Syntax, name: str) -> Any:
+        lookup, symbol = self.lookup, self.lookup.symbol(name)
+        for values in (self.bindings, lookup.problem.parameters):
+            if symbol in values:
+                return values[symbol]
+        if symbol_key(name) in CONSTANTS and isinstance(node, syntax.Name):
+            return CONSTANTS[symbol_key(name)]
+        if symbol in lookup.problem.symbols or symbol in lookup.brought.values():
+            return symbol
+        if symbol != X and not feature_number(symbol):
+            raise unknown_name(node, name)
+        observed = self._observation()
+        return dict(zip((X,) if len(observed) == 1 else features(len(observed)), observed, strict=True)).get(
+            symbol, symbol
+        )
+
+    def _observation(self) -> Observed:
+        return tuple(
+            part if isinstance(part, str) else substitute(part, self.bindings) for part in self.lookup.observation
+        )
+
+    def observed(self, node: Named) -> Observed:
+        arguments = getattr(node, "arguments", ())
+        if len(arguments) == 1 and isinstance(arguments[0], syntax.ListOf | syntax.TupleOf):
+            arguments = arguments[0].items
+        return tuple(map(self._argument, arguments)) or self._observation()
+
+    def _argument(self, tree: syntax.Syntax) -> Any:
+        if (text := tree.place.text.strip("'\"")) in self.lookup.labels:
+            return text
+        is_symbol = isinstance(tree, syntax.Name) and tree.name not in REPORTED_BY
+        return self._meaning(tree, tree.name) if is_symbol else self.expression(tree)  # type: ignore[attr-defined]
+
+    def _index(self, tree: syntax.Syntax) -> int:
         """A number from 1, or the name of a class."""
-        if tree.place.text.strip("'\"") in self.problem.actions and not isinstance(tree, syntax.Number):
-            return self.problem.actions.index(tree.place.text.strip("'\"")) + 1
-        index = to_expression(tree, resolve)
+        actions, text = self.lookup.problem.actions, tree.place.text.strip("'\"")
+        if text in actions and not isinstance(tree, syntax.Number) and Symbol(text) not in self.bindings:
+            return actions.index(text) + 1
+        index = self.expression(tree)
         if not index.is_Integer:
             raise tree.place.error("an index is a whole number from 1, or the name of a class")
         return int(index.p)
 
+    def _named(self, node: Named) -> Expr:
+        problem, question = self.lookup.problem, REPORTED_BY[node.name]
+        indices = tuple(map(self._index, getattr(node, "indices", ())))
+        if getattr(node, "arguments", ()) and not takes_observation(node.name):
+            raise node.place.error(f"{node.name} does not depend on the observation; for a product, write * after it")
+        if node.name == "prior" and len(indices) == 1 and 1 <= indices[0] <= len(problem.priors):
+            return problem.priors[indices[0] - 1]
+        if "at" in question.options:
+            return self._at_observation(node, indices, self.observed(node))
+        value = _entry(self.lookup.answer(question), node, indices)
+        self._require(value.conditions)
+        if "alpha" in question.options and (alpha := self.lookup.alpha) is not None and alpha.free_symbols:
+            self._require([(Relation(0, "<", alpha), Relation(alpha, "<", 1))])
+        if node.name != "discriminant":
+            return value.expression
+        at, dimension = self.observed(node), problem.likelihoods[0].dimension
+        if len(at) != dimension or any(isinstance(part, str) for part in at):
+            raise node.place.error(f"a discriminant takes {dimension} numbers")
+        return substitute(value.expression, dict(zip(features(dimension), at, strict=True)))
 
-def unknown_name(node: syntax.Name | syntax.Indexed) -> Exception:
-    nearest = get_close_matches(node.name.lower(), REPORTED_BY, 1)
-    advice = f"; did you mean {nearest[0]}?" if nearest else ""
-    return node.place.error(f"'{node.name}' is neither a value nor a symbol of this problem{advice}")
+    def _at_observation(self, node: Named, indices: tuple[int, ...], at: Observed) -> Expr:
+        problem = self.lookup.problem
+        if problem.kind is Kind.CONTINUOUS and len(at) == 1 and _has_only_digits(at[0]):
+            # At a boundary without a closed form the tie cannot be proved, but the formula in x needs no decision.
+            inner = replace(self, running=frozenset(), conditions=[()])
+            formula = inner._at_observation(node, indices, (X,))
+            return (
+                Value(formula, tuple(filter(None, inner.conditions)))
+                .subs({X: at[0]} if formula.has(X) else {})
+                .expression
+            )
+        observation = at[0] if len(at) == 1 else at
+        if symbols_in(at):
+            self._require_inside_supports(observation)
+        try:
+            value = _entry(self.lookup.answer(REPORTED_BY[node.name], at), node, indices)
+        except Impossible as error:
+            if node.name == "evidence":
+                return S.Zero
+            if node.name == "likelihood" and len(indices) == 1 and 1 <= indices[0] <= len(problem.names):
+                return problem.likelihoods_for(observation)[indices[0] - 1].likelihood(observation)
+            self.missing[placeholder := Dummy()] = Absent(str(error))
+            return placeholder
+        self._require(value.conditions)
+        return value.expression
+
+    def _require_inside_supports(self, observation: Any) -> None:
+        """The formula at a symbolic observation holds only there, and for counts only at whole numbers."""
+        problem = self.lookup.problem
+        if problem.kind is Kind.TABLE:
+            raise NoClosedForm("a table has no formula in its outcome; give the outcome with --at")
+        if problem.kind is Kind.COUNTS and not isinstance(observation, tuple):
+            whole = observation.free_symbols - set(problem.symbols) | problem.assumptions.whole
+            terms = observation.as_coefficients_dict().items()
+            if not all(multiple.is_Integer and (unit is S.One or unit in whole) for unit, multiple in terms):
+                raise NoClosedForm("cannot tell whether the observation is a whole number")
+            self.whole |= observation.free_symbols
+        if inside := assumptions_at(problem, observation):
+            self.whole |= inside.whole
+            self._require([tuple(each for each in inside.relations if each not in problem.assumptions.relations)])
+
+    def _require(self, alternatives: Sequence[Condition]) -> None:
+        if any(relation.free_symbols & self.running for condition in alternatives for relation in condition):
+            with assuming(self.known):
+                if not any(all(map(holds, condition)) for condition in alternatives):
+                    raise NoClosedForm("the sum or integral may cover outcomes that cannot occur; narrow its range")
+        elif alternatives and not all(any(set(more) <= set(own) for more in alternatives) for own in self.conditions):
+            if len(self.conditions) * len(alternatives) > limits.CASES:
+                raise LimitError(f"the values exist in more than {limits.CASES} cases, the limit; use --assume")
+            self.conditions[:] = [tuple(dict.fromkeys(own + more)) for own in self.conditions for more in alternatives]
+
+    def _total(self, kind: str, body: syntax.Syntax, ranges: Sequence[syntax.Syntax]) -> Expr:
+        """A sum of values is taken term by term where it can be, so that each outcome is decided by itself."""
+        match ranges:
+            case []:
+                return self.expression(body)
+            case [*inner, syntax.TupleOf(items=(syntax.Name(name=name), first, last))]:
+                symbol, low, high = self.lookup.symbol(name), self.expression(first), self.expression(last)
+            case _:
+                raise ranges[-1].place.error("a range is written (variable, from, to)")
+        if kind == "Sum" and low.is_Integer and high.is_Integer and high.p - low.p < MOST_TERMS:
+            readers = (replace(self, bindings={**self.bindings, symbol: Integer(r)}) for r in range(low.p, high.p + 1))
+            return add([reader._total(kind, body, inner) for reader in readers])
+        problem = self.lookup.problem
+        variable = Symbol(f"{symbol}_") if symbol in (*problem.symbols, *problem.parameters) else symbol
+        ends = [(a, b) for a, b in ((low, variable), (variable, high)) if a not in INFINITIES and b not in INFINITIES]
+        inside = [Relation(a, "<=" if kind == "Sum" else "<", b) for a, b in ends]
+        known = Assumptions(
+            (*self.known.relations, *inside), self.known.whole | ({variable} if kind == "Sum" else set())
+        )
+        reader = replace(
+            self, bindings={**self.bindings, symbol: variable}, known=known, running=self.running | {variable}
+        )
+        return bind(kind, reader._total(kind, body, inner), variable, low, high)
+
+
+def _has_only_digits(number: Any) -> bool:
+    return isinstance(number, Expr) and not all(node.has_closed_form for node in number.atoms(Node))
+
+
+def _entry(answer: Answer, node: Named, indices: tuple[int, ...]) -> Value:
+    values = {entry.name: entry.value for entry in answer.entries if entry.value is not None}
+    name = indexed_name(node.name, indices)
+    if name not in values:
+        kindred = [known for known in values if known.partition("[")[0] == node.name]
+        advice = f"; it has {', '.join(kindred[:6])}" * bool(kindred)
+        raise Absent(f"this problem has no {name}{advice} ({node.place})")
+    return values[name]

@@ -1,11 +1,10 @@
 """A request is a question, or columns of values, to be answered at each point of a sweep."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from sympy import Expr, Symbol
+from sympy import Symbol
 
 from exactbayes import limits
 from exactbayes.decisions.problem import Problem
@@ -13,12 +12,11 @@ from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import ExactBayesError, LimitError
 from exactbayes.expressions import syntax
-from exactbayes.expressions.reading import parse_list
 from exactbayes.questions.asking import Answer, Entry, ask
 from exactbayes.questions.catalogue import Question
-from exactbayes.questions.lookup import Lookup, names_in, parse_with_values, unknown_name
+from exactbayes.questions.lookup import Lookup
+from exactbayes.questions.naming import names_in, names_in_option, parse_with_values
 from exactbayes.questions.sweeps import Axis, grid, grid_size, is_range, read_axis
-from exactbayes.values.value import Value
 
 _OPTION_COLUMNS = {"at": "x", "alpha": "alpha", "target": "target"}
 
@@ -66,7 +64,7 @@ class Request:
         given = {name: value for name, value in (options or {}).items() if value is not None}
         axes = {name: read_axis(value) for name, value in (parameters or {}).items()}
         used = [*also_used, *(name for tree in trees.values() for name in names_in(tree))]
-        used += [name for text in given.values() for name in _names_in_option(text)]
+        used += [name for text in given.values() for name in names_in_option(text)]
         used += [name for axis in axes.values() for name in getattr(next(iter(axis), None), "free_symbols", ())]
         statement.check_used(axes, used)
         if question is not None and question.finds is not None:
@@ -112,23 +110,7 @@ class Request:
         if self.question is not None:
             return ask(self.question, problem, **point.options)
         lookup = Lookup(problem, point.options)
-        return Answer(problem, tuple(Entry(text, _column(lookup, tree)) for text, tree in self.columns.items()))
-
-
-def _names_in_option(given: Any) -> Iterable[Symbol]:
-    if isinstance(given, str) and not is_range(given):
-        with suppress(ExactBayesError):  # it may be the name of an outcome or of a class
-            return [name for tree in parse_list(given) for name in names_in(tree)]
-    return given.free_symbols if isinstance(given, Expr) else ()
-
-
-def _column(lookup: Lookup, tree: syntax.Syntax) -> Value:
-    value = lookup.value(tree)
-    known = {*lookup.problem.symbols, *(name for text in lookup.options.values() for name in _names_in_option(text))}
-    for node in syntax.walk(tree):
-        if isinstance(node, syntax.Name) and Symbol(node.name) in value.expression.free_symbols - known - {Symbol("x")}:
-            raise unknown_name(node)
-    return value
+        return Answer(problem, tuple(Entry(text, lookup.value(tree)) for text, tree in self.columns.items()))
 
 
 def table(

@@ -49,27 +49,27 @@ def _is_zero_factor(factor: Expr) -> bool:
     return (is_assumed or not is_special) and known_sign(factor) == 0
 
 
-class _NoValue(Exception):
+class NoValue(Exception):
     """No row of a formula by cases applies."""
 
 
 def _cancels_in_case(expression: Expr) -> bool:
     try:
-        return _cancels(_one_piece(expression))
-    except _NoValue:
+        return _cancels(one_piece(expression))
+    except NoValue:
         return True
 
 
-def _one_piece(expression: Basic) -> Expr:
+def one_piece(expression: Basic) -> Expr:
     """The expression without absolute values, extremes and cases, for which it opens cases."""
     if isinstance(expression, Binder) or not expression.has(*_PIECEWISE):
         return expression
     if isinstance(expression, Cases):
         for formula, condition in expression.rows:
             if all(map(_is_met, condition)):
-                return _one_piece(formula)
-        raise _NoValue
-    first, *others = arguments = [_one_piece(argument) for argument in expression.args]
+                return one_piece(formula)
+        raise NoValue
+    first, *others = arguments = [one_piece(argument) for argument in expression.args]
     if isinstance(expression, nodes.Abs):
         return first if is_positive(first) else -first
     if isinstance(expression, nodes.Min | nodes.Max):
@@ -81,7 +81,7 @@ def _one_piece(expression: Basic) -> Expr:
 
 def _is_met(relation: Relation) -> bool:
     allowed = relation.allowed_signs
-    answer = decide(_one_piece(relation.difference), (allowed, ANY - allowed))
+    answer = decide(one_piece(relation.difference), (allowed, ANY - allowed))
     if answer is None:
         raise CannotTell("cannot tell which case applies")
     return answer == allowed

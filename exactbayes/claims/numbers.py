@@ -1,0 +1,129 @@
+"""Judging a comparison of two numbers."""
+
+from contextlib import suppress
+from itertools import islice
+
+from flint import arb
+from sympy import Add, Expr, Integer, S
+
+from exactbayes.claims.links import Link
+from exactbayes.claims.verdicts import Finding, Verdict
+from exactbayes.documents.blocks import Math, Prose
+from exactbayes.documents.equations import Detail, decimal_link
+from exactbayes.errors import CannotTell
+from exactbayes.expressions import syntax
+from exactbayes.questions.naming import values_in
+from exactbayes.values.build import INFINITIES, power
+from exactbayes.values.conditions import ALLOWED_SIGNS, Condition, Relation
+from exactbayes.values.enclosure import enclose, precisions
+from exactbayes.values.precision import working_precision
+from exactbayes.values.rationals import bits_for, integer_text
+from exactbayes.values.rounding import round_value
+from exactbayes.values.signs import compare, known_sign
+from exactbayes.values.substitution import holds
+from exactbayes.values.value import Value
+
+AGREEING_DIGITS = 50
+_BALLS_TRIED = 5  # each of about twice the precision of the last
+
+
+def verdict_on_numbers(link: Link, left: Expr, right: Expr, *, by_balls_only: bool = False) -> Verdict:
+    """`by_balls_only` gives up on the exact sign of a difference that is all but zero, which can be costly."""
+    allowed, is_infinite = ALLOWED_SIGNS[link.operator], left in INFINITIES or right in INFINITIES
+    found = compare(left, right) if is_infinite else _sign(left - right, by_balls_only)
+    if found in allowed:
+        return Verdict.PROVED
+    is_open = found is None
+    if link.printed and not is_infinite:
+        for verdict, condition in readings_of(link.printed, left).items():
+            met = [holds(relation) for relation in condition]
+            if all(met):
+                return verdict
+            is_open |= False not in met
+    if found is None and 0 in allowed and _agree(left, right):
+        return Verdict.AGREES
+    return Verdict.UNDECIDED if is_open else Verdict.REFUTED
+
+
+def readings_of(printed: syntax.Number, value: Expr) -> dict[Verdict, Condition]:
+    """What makes the printed number right. Books round a tie either way, so both are let pass."""
+    number, unit = printed.value, power(Integer(10), printed.exponent)
+    above = Relation(number, "<=", value) if printed.mantissa > 0 else Relation(number - unit, "<", value)
+    below = Relation(value, "<=", number) if printed.mantissa < 0 else Relation(value, "<", number + unit)
+    return {
+        Verdict.ROUNDED: (Relation(number - unit / 2, "<=", value), Relation(value, "<=", number + unit / 2)),
+        Verdict.TRUNCATED: (above, below),
+    }
+
+
+def _ladder(number: Expr) -> list[int]:
+    return list(islice(precisions(number, bits_for(AGREEING_DIGITS) + 64), _BALLS_TRIED))
+
+
+def _sign(difference: Expr, by_balls_only: bool) -> int | None:
+    if difference.is_Rational or not by_balls_only:
+        return known_sign(difference)
+    for bits in _ladder(difference):
+        with working_precision(bits):
+            if (ball := enclose(difference)).is_finite() and not ball.contains(0):
+                return 1 if ball > 0 else -1
+    return None
+
+
+def _agree(left: Expr, right: Expr) -> bool:
+    """|left - right| < 10^-50 |left|. A sum that is said to be zero is measured by its largest term."""
+    scales = Add.make_args(left - right) if S.Zero in (left, right) else (left,)
+    for bits in _ladder(left - right):
+        with working_precision(bits):
+            gap = abs(enclose(left) - enclose(right)) * arb(10) ** AGREEING_DIGITS
+            if any(gap < abs(enclose(scale)) for scale in scales):
+                return True
+    return False
+
+
+def finding_on_numbers(link: Link, left: Expr, right: Expr, verdict: Verdict, detail: Detail) -> Finding:
+    """The verdict with the true value, as far as its digits can be proved."""
+    remarks: list[Prose] = []
+    if verdict is Verdict.UNDECIDED:
+        remarks.append("the two sides are too close to be told apart")
+    with suppress(CannotTell):
+        if verdict is Verdict.REFUTED and link.printed and left not in INFINITIES:
+            digits = right_digits(link.printed, left)
+            remarks.append(f"right to {digits} digit{'s' * (digits > 1)}" if digits else "no digit is right")
+            if detail.places is None and digits + 3 > detail.digits:
+                detail = Detail(digits + 3)
+        if verdict is not Verdict.PROVED:
+            remarks.append(_values(link, left, right, detail))
+        is_finite = left not in INFINITIES and right not in INFINITIES
+        if verdict is Verdict.REFUTED and not link.printed and is_finite and _look_alike(left, right, detail):
+            remarks.append(("the difference is ", _decimal(left - right, Detail(3))))
+    return Finding(verdict, tuple(remarks))
+
+
+def _values(link: Link, left: Expr, right: Expr, detail: Detail) -> Prose:
+    if isinstance(link.right, syntax.Number):
+        return "it is ", _decimal(left, detail)
+    other = " against " if values_in(link.right) else " where the claim has "
+    return "it is ", _decimal(left, detail), other, _decimal(right, detail)
+
+
+def _look_alike(left: Expr, right: Expr, detail: Detail) -> bool:
+    return left != right and Value(left).decimal(min(detail.digits, 8)) == Value(right).decimal(min(detail.digits, 8))
+
+
+def _decimal(number: Expr, detail: Detail) -> Math:
+    return decimal_link(Value(number), detail).side
+
+
+def right_digits(printed: syntax.Number, value: Expr) -> int:
+    """The most significant digits, short of all, at which the printed number and the value round alike."""
+    most = len(integer_text(abs(printed.mantissa))) - 1
+    with working_precision(bits_for(most) + 64):  # numbers that round alike to k digits differ by under 10^(2 - k)
+        closeness = abs(enclose(value) / (enclose(value) - enclose(printed.value))).log() / arb.const_log10()
+        if closeness.is_finite():
+            most = min(most, int(closeness.upper().ceil().unique_fmpz()) + 2)
+    for digits in range(most, 0, -1):
+        claimed, true = round_value(printed.value, 10, digits), round_value(value, 10, digits)
+        if (claimed.mantissa, claimed.exponent) == (true.mantissa, true.exponent):
+            return digits
+    return 0

@@ -1,0 +1,120 @@
+"""Proofs that a relation holds on all of a range, or on a part of it."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from sympy import Add, Basic, Expr, Integer, Mul, S
+
+from exactbayes.errors import CannotTell, InputError
+from exactbayes.values.assumptions import Assumptions, assuming, in_force
+from exactbayes.values.build import INFINITIES, with_arguments
+from exactbayes.values.cases import Case, in_cases, merged
+from exactbayes.values.conditions import Cases, Condition, Relation
+from exactbayes.values.formula_signs import solved
+from exactbayes.values.identities import NoValue, is_zero, one_piece
+from exactbayes.values.knowledge import Scope, current_scope, within
+from exactbayes.values.nodes import Binder, Node
+from exactbayes.values.signs import compare, possible_signs, sign
+from exactbayes.values.substitution import substitute
+from exactbayes.values.sums import Sum, index_for
+
+_CASES = 40
+_TERMS = 64  # of a sum that is written out
+
+
+def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
+    """True only if it holds wherever both sides have values."""
+    with suppress(CannotTell, InputError):
+        relation = _sums_written_out(relation)
+        with assuming(assumptions):
+            if _holds(relation):
+                return True
+        return all(case.result is not False for case in cases_of(relation, assumptions))
+    return False
+
+
+def cases_of(relation: Relation, assumptions: Assumptions) -> list[Case[bool | None]]:
+    """The cases in which each side is one formula, and whether it is proved there; None if a side has no case."""
+
+    def compute() -> bool | None:
+        try:
+            return _holds(one_piece(relation))
+        except NoValue:
+            return None
+
+    return in_cases(compute, assumptions, _CASES)
+
+
+def true_part(relation: Relation, assumptions: Assumptions) -> tuple[Condition, ...]:
+    """Conditions under each of which the relation is proved. Equalities are given only if there is nothing wider."""
+
+    def compute() -> bool:
+        with suppress(NoValue):
+            piece = one_piece(relation)
+            if _holds(piece):
+                return True
+            with suppress(CannotTell):
+                return not _is_infinite(piece) and sign(piece.difference) in relation.allowed_signs
+        return False
+
+    with suppress(CannotTell, InputError):
+        cases = in_cases(compute, assumptions, _CASES)
+        plain = [case for case in cases if case.result and not any(part.has(Node) for part in case.condition)]
+        wide = [case for case in plain if all(part.operator != "=" for part in case.condition)]
+        rows = [(S.One if case in (wide or plain) else None, case.condition) for case in cases]
+        return merged(rows, assumptions)[1]
+    return ()
+
+
+def _holds(relation: Relation) -> bool:
+    """Without opening a case."""
+    with within(Scope(current_scope().knowledge)):
+        left, right = solved(relation.left), solved(relation.right)
+        if relation.has(S.NaN, S.ComplexInfinity):
+            return False
+        if left == right:
+            return 0 in relation.allowed_signs
+        if _is_infinite(left) or _is_infinite(right):
+            is_plain = all(side in INFINITIES or not _is_infinite(side) for side in (left, right))
+            return is_plain and compare(left, right) in relation.allowed_signs
+        if 0 in relation.allowed_signs and (is_zero(left - right) or _cancels_term_by_term(left - right)):
+            return True
+        return relation.operator != "=" and possible_signs(left - right) <= relation.allowed_signs
+
+
+def _is_infinite(part: Basic) -> bool:
+    """Whether it is so anywhere. The limits of a sum or an integral do not count."""
+    return part in INFINITIES or any(map(_is_infinite, part.args[:1] if isinstance(part, Binder) else part.args))
+
+
+def _sums_written_out(part: Basic) -> Basic:
+    if isinstance(part, Sum) and part.low.is_Integer and part.high.is_Integer and part.high.p - part.low.p < _TERMS:
+        return part.expanded()
+    if isinstance(part, Binder | Cases) or not part.has(Sum):
+        return part
+    return with_arguments(part, [_sums_written_out(argument) for argument in part.args])
+
+
+def _cancels_term_by_term(difference: Expr) -> bool:
+    """Whether sums, or integrals, over one range add up to the sum of terms that are each zero."""
+    if not difference.free_symbols or not difference.has(Binder):
+        return False
+    variable = index_for(difference, *(formula for formula, _ in current_scope().knowledge.premises))
+    bodies: dict[tuple[type, Expr, Expr] | None, list[Expr]] = defaultdict(list)
+    for term in Add.make_args(difference):
+        factors = list(Mul.make_args(term))
+        total = next((factor for factor in factors if type(factor).__name__ in ("Sum", "Integral")), None)
+        if total is None:
+            bodies[None].append(term)
+        else:
+            factors[factors.index(total)] = substitute(total.body, {total.variable: variable})
+            bodies[type(total), *total.args[2:]].append(Mul(*factors))
+    if (len(bodies) == 1 and None in bodies) or not is_zero(Add(*bodies.pop(None, [Integer(0)]))):
+        return False
+    for kind, low, high in filter(None, bodies):
+        ends = [(a, b) for a, b in ((low, variable), (variable, high)) if a not in INFINITIES and b not in INFINITIES]
+        known = in_force().given(Relation(a, "<=" if kind is Sum else "<", b) for a, b in ends)
+        with assuming(Assumptions(known.relations, known.whole | ({variable} if kind is Sum else set()))):
+            if not is_zero(Add(*bodies[kind, low, high])):
+                return False
+    return True
