@@ -7,18 +7,22 @@ from sympy import Add, Expr
 
 from exactbayes.errors import InputError, NoClosedForm
 from exactbayes.values import sign_sets
+from exactbayes.values.build import divide, log, power
 from exactbayes.values.conditions import ALLOWED_SIGNS, Relation
 from exactbayes.values.formula_signs import solved
 from exactbayes.values.functions import Log
+from exactbayes.values.grouping import length
 from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.learning import learned
 from exactbayes.values.polynomials import as_line
+from exactbayes.values.quotients import atoms_of
 from exactbayes.values.sign_factors import sign_factors
 from exactbayes.values.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from exactbayes.values.signs import known_sign, possible_signs
 from exactbayes.values.tidy import tidy
 
 _SPLITS = 12  # for one sign
+_SOLVED_SYMBOLS = 6
 OPERATORS = {signs: operator for operator, signs in ALLOWED_SIGNS.items()}
 Result = TypeVar("Result")
 
@@ -90,15 +94,30 @@ def _question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tu
 
 
 def _sides(subject: Expr) -> tuple[Expr, Expr, int]:
-    """Two sides, and the sign that left - right has where the subject is positive."""
-    if len(symbols := subject.free_symbols) == 1:
-        line = as_line(subject, symbol := symbols.pop())
-        if line and (side := known_sign(line[0])):
-            return symbol, tidy(-line[1] / line[0]), side
-    terms = Add.make_args(tidy(subject) if subject.has(Log) else subject)
+    """Two sides, and the sign that left - right has where the subject is positive.
+
+    A lone logarithm is put on the left, and so is a symbol wherever that makes the relation no longer.
+    """
+    short = tidy(subject)
+    terms = Add.make_args(short if short.is_Add else subject)
     left = Add(*(term for term in terms if not term.could_extract_minus_sign()))
     right = -Add(*(term for term in terms if term.could_extract_minus_sign()))
-    return (left, right, 1) if left.free_symbols else (right, left, -1)
+    balanced = (left, right, 1) if left.free_symbols else (right, left, -1)
+    logarithms = [atom for atom in atoms_of(short) if isinstance(atom, Log) and atom.free_symbols]
+    if len(logarithms) == 1 and (sides := _solved_for(logarithms[0], short)):
+        inverse = log(power(logarithms[0].args[0], -1))
+        above, below = logarithms[0].args[0].as_numer_denom()
+        return (inverse, -sides[1], -sides[2]) if below.free_symbols and length(below) < length(above) else sides
+    symbols = sorted(subject.free_symbols, key=str)[:_SOLVED_SYMBOLS]
+    forms = [sides for symbol in symbols if (sides := _solved_for(symbol, subject))]
+    if len(symbols) == 1 and forms:
+        return forms[0]
+    return min([balanced, *forms], key=lambda sides: length(sides[0]) + length(sides[1]))
+
+
+def _solved_for(atom: Expr, subject: Expr) -> tuple[Expr, Expr, int] | None:
+    line = as_line(subject, atom)
+    return (atom, tidy(divide(-line[1], line[0])), side) if line and (side := known_sign(line[0])) else None
 
 
 def _stated(left: Expr, right: Expr, side: int, signs: Signs) -> Relation:

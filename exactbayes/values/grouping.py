@@ -1,6 +1,7 @@
 """Ways to write a quotient of polynomials: as a product of factors, or as terms grouped by their logarithm."""
 
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import combinations
 
 from flint import fmpq, fmpq_mpoly
 from sympy import Add, Basic, Expr, Mul, Rational, S
@@ -9,24 +10,31 @@ from exactbayes.values.build import log, power, rebuilt
 from exactbayes.values.functions import Abs, Log
 from exactbayes.values.nodes import Node
 from exactbayes.values.polynomials import Ring
-from exactbayes.values.quotients import Quotient, content
+from exactbayes.values.quotients import Quotient, coefficients, content, factors
 from exactbayes.values.rationals import bit_size, to_sympy
-from exactbayes.values.signs import known_sign
+from exactbayes.values.signs import ball_sign, known_sign
 
 _JOINED_BITS = 128  # how much longer than its parts the rational under a joined logarithm may be
 _JOINED_EXPONENT = 8
+_SPLIT_TERMS = 24
+_SIGNED_LENGTH = 500
 
 
-def length(expression: Basic) -> float:
-    """About how much there is to read. It only chooses among equal expressions."""
+@lru_cache(maxsize=4096)
+def length(expression: Basic) -> int:
+    """About how much there is to read, where a symbol counts 32. It only chooses among equal expressions.
+
+    Signs are free, so that a formula and its mirror image take the same shape.
+    """
     if getattr(expression, "is_Rational", False):
-        return 0.1 if expression is S.NegativeOne else 0.5 + bit_size(expression) / 16 + 0.1 * (expression.p < 0)
+        return 8 + bit_size(expression)
     if not expression.args:
-        return 2
-    extra = 2 if isinstance(expression, Node) else 0
+        return 32
+    parts = [part for part in expression.args if expression.is_Add or part is not S.NegativeOne]
+    extra = 8 if isinstance(expression, Abs) else 32 if isinstance(expression, Node) else 0
     if _is_denominator(expression) and expression.base.is_Add:  # fractions within a fraction
-        extra = 4 * sum(any(map(_is_denominator, Mul.make_args(term))) for term in expression.base.args)
-    return sum(map(length, expression.args)) + extra
+        extra = 64 * sum(any(map(_is_denominator, Mul.make_args(term))) for term in expression.base.args)
+    return sum(map(length, parts)) + extra
 
 
 def _is_denominator(factor: Basic) -> bool:
@@ -43,6 +51,7 @@ class Grouping:
     def __init__(self, expression: Expr) -> None:
         self.ring = Ring(expression)
         self.quotient = self.ring.quotient(expression)
+        self.written_sums = expression.atoms(Add)
         self.special = [
             index
             for index, atom in enumerate(self.ring.atoms)
@@ -51,30 +60,35 @@ class Grouping:
         ]
 
     def factors(self, quotient: Quotient) -> tuple[Rational, list[tuple[Expr, int]]]:
-        """A constant and factors; a factor that is proved negative is turned round."""
+        """A constant and factors. A sum is turned round if it is proved negative, or else if it was written so."""
         constant, found = quotient.factors()
         written = []
-        for polynomial, exponent in found:
+        for polynomial, exponent in _with_conjugates_joined(found):
             factor = self._sum(polynomial)
-            if factor.is_Add and _quick_sign(factor) == -1:
+            if factor.is_Add and (quick_sign(factor) or self._written_side(factor)) == -1:
                 factor, constant = -factor, -constant if exponent % 2 else constant
             written.append((factor, exponent))
         return to_sympy(constant), written
+
+    def _written_side(self, factor: Expr) -> int:
+        return (factor in self.written_sums) - (-factor in self.written_sums)
 
     def product(self, quotient: Quotient, unit: Expr = S.One) -> Expr:
         constant, factors = self.factors(quotient)
         if constant.p < 0:  # a difference of unknown sign takes the minus
             for place, (factor, exponent) in enumerate(factors):
-                if exponent % 2 and _is_difference(factor) and _quick_sign(factor) is None:
+                if exponent % 2 and _is_difference(factor) and quick_sign(factor) is None:
                     factors[place], constant = (-factor, exponent), -constant
                     break
         return Mul(constant, unit, *(power(factor, exponent) for factor, exponent in factors))
 
     def _sum(self, polynomial: fmpq_mpoly) -> Expr:
-        expanded = rebuilt(self.ring.expression(polynomial))
-        if len(polynomial) == 1 or not self._is_special(polynomial):
-            return expanded
-        return shortest(self.grouped(Quotient.of(polynomial)), expanded)
+        forms = [rebuilt(self.ring.expression(polynomial))]
+        if len(polynomial) > 1 and self._is_special(polynomial):
+            forms.insert(0, self.grouped(Quotient.of(polynomial)))
+        elif parts := _best_split(polynomial):
+            forms.append(Add(*(self.product(Quotient.of(part)) for part in parts)))
+        return shortest(*forms)
 
     def _is_special(self, polynomial: fmpq_mpoly) -> bool:
         degrees = polynomial.degrees()
@@ -124,13 +138,41 @@ class Grouping:
         return {self.ring.monomial(unit): self.ring.context.from_dict(terms) for unit, terms in groups.items()}
 
 
-def _quick_sign(factor: Expr) -> int | None:
-    """Looks are not worth a proof about the functions in a formula."""
-    return None if factor.free_symbols and factor.has(Node) else known_sign(factor)
+def quick_sign(factor: Expr) -> int | None:
+    """Looks are not worth a long proof, nor one about the functions in a formula."""
+    if not factor.free_symbols:
+        return ball_sign(factor, 64)
+    return None if factor.has(Node) or length(factor) > _SIGNED_LENGTH else known_sign(factor)
+
+
+def _with_conjugates_joined(found: list[tuple[fmpq_mpoly, int]]) -> list[tuple[fmpq_mpoly, int]]:
+    """(t + s)(t - s) is t² - s²."""
+    for first, second in combinations([each for each in found if 1 < len(each[0]) <= 3], 2):
+        if first[1] == second[1] and len(product := first[0] * second[0]) == 2:
+            others = [each for each in found if each is not first and each is not second]
+            return _with_conjugates_joined([*others, (product, first[1])])
+    return found
+
+
+def _best_split(polynomial: fmpq_mpoly) -> list[fmpq_mpoly]:
+    """The terms gathered by the powers of the variable that lets the parts factor into the fewest terms."""
+
+    def size(parts: list[fmpq_mpoly]) -> int:
+        return sum(len(factor) for part in parts for factor, _ in factors(part)[1])
+
+    if not 3 < len(polynomial) <= _SPLIT_TERMS:
+        return []
+    splits = [
+        [part * variable**degree for degree, part in coefficients(polynomial, index).items()]
+        for index, variable in enumerate(polynomial.context().gens())
+    ]
+    return min((parts for parts in splits if len(parts) > 1), key=size, default=[])
 
 
 def _is_difference(factor: Expr) -> bool:
-    return bool(factor.is_Add) and any(term.could_extract_minus_sign() for term in factor.args)
+    """Of two formulas: 1 - p keeps its order."""
+    has_no_number = factor.is_Add and not factor.args[0].is_Rational
+    return bool(has_no_number) and any(term.could_extract_minus_sign() for term in factor.args)
 
 
 def _joined(members: list[tuple[Expr, fmpq]]) -> list[tuple[fmpq, Expr]]:

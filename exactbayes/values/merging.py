@@ -151,9 +151,10 @@ def _symmetric_forms(formula: Expr, other: Expr, difference: Expr) -> Iterator[E
     symbol, distance = min(difference.free_symbols, key=str), Dummy()
     if line := as_line(difference, symbol):
         in_distance = tidy(substitute(formula, {symbol: divide(distance - line[1], line[0])}))
-        if line[1].free_symbols or line[1] == 0 or formula.has(Node):  # min(p, 1 - p) reads better than |2p - 1|
+        is_centred = line[1].free_symbols or line[1] == 0  # cases on p, or min(p, 1 - p), read better than |2p - 1|
+        if length(in_distance) <= length(formula) * (1.1 if is_centred else 0.9):
             yield substitute(in_distance, {distance: absolute(difference)})
     if not (formula.has(Node) or other.has(Node)):
         if formula + other == 0:
             yield absolute(formula)
-        yield from (minimum(formula, other), maximum(formula, other))
+        yield from (tidy(extreme(formula, other)) for extreme in (minimum, maximum))

@@ -6,7 +6,7 @@ from math import lcm
 from flint import fmpq_mpoly
 from sympy import Add, Basic, Expr, Mul, Rational, S
 
-from exactbayes.values.functions import Abs, Power
+from exactbayes.values.functions import Abs, Exp, Power
 from exactbayes.values.quotients import Quotient, TooHard, atoms_of, evaluate, height, variables
 from exactbayes.values.rationals import bit_size, to_sympy
 
@@ -39,6 +39,9 @@ class Ring:
         self._root_orders: dict[Expr, int] = {}
         self._others: dict[Expr, None] = {}
         self._collect(expression)
+        for base in self._root_orders:
+            if isinstance(base, Exp):  # it is a power of its own root, so that 1 - e and 1 - √e share a factor
+                del self._others[base]
         roots = [Power(base, Rational(1, order)) for base, order in self._root_orders.items()]
         if len(roots) + len(self._others) > _ATOMS:
             raise TooHard("the formula has too many parts")
@@ -59,7 +62,7 @@ class Ring:
 
     def _of_atom(self, atom: Expr) -> Quotient:
         base, exponent = as_power(atom)
-        if exponent.q == 1:
+        if exponent.q == 1 and atom in self._variables:
             return self._variables[atom]
         order = self._root_orders[base]
         return self._variables[Power(base, Rational(1, order))] ** int(exponent.p * order // exponent.q)
@@ -75,6 +78,8 @@ class Ring:
             index, base = self.atoms.index(atom), atom.args[0]
             if _is_held(atom):
                 quotient = self._drawn_together(quotient, index, base)
+                continue
+            if isinstance(base, Exp):
                 continue
             order = 2 if isinstance(atom, Abs) else atom.args[1].q
             if max(quotient.numerator.degrees()[index], quotient.denominator.degrees()[index]) >= order:

@@ -15,9 +15,17 @@ from exactbayes.values.printing_base import Binding
 from exactbayes.values.printing_latex import LatexPrinter
 from exactbayes.values.printing_text import PortablePrinter, TextPrinter
 
+_QUOTED = 200  # characters
+
 
 def to_text(expression: Basic, *, decimals: bool = False, names: Mapping[Expr, str] | None = None) -> str:
     return TextPrinter(decimals, names).text(expression)
+
+
+def quoted(expression: Basic) -> str:
+    """For a message: cut short if it is long."""
+    text = to_text(expression)
+    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 30]}...{text[-20:]}"
 
 
 def to_latex(expression: Basic, *, decimals: bool = False, names: Mapping[Expr, str] | None = None) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 from sympy import Basic, Expr, Rational, S
 
 from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.functions import Abs
 from exactbayes.values.printing_order import Quotient, as_quotient, base_and_exponent, is_negative, ordered_terms
 from exactbayes.values.rationals import integer_text
 
@@ -34,6 +36,19 @@ def decimal_text(number: Rational) -> str | None:
         return None
     figures = integer_text(number.p * (10**_DECIMAL_PLACES // number.q)).rjust(_DECIMAL_PLACES + 1, "0")
     return f"{figures[:-_DECIMAL_PLACES]}.{figures[-_DECIMAL_PLACES:].rstrip('0')}"
+
+
+def _with_intervals(relations: Condition) -> Condition:
+    """t > a and t < b in a row is written a < t < b; and |t| < b, if t is a formula and a is -b."""
+    for place, pair in enumerate(pairwise(relations)):
+        upper, lower = sorted(pair, key=lambda relation: relation.operator)
+        if upper.left == lower.left and (upper.operator[0], lower.operator[0]) == ("<", ">"):
+            operator = lower.operator.replace(">", "<")
+            joined: Condition = (Relation(lower.right, operator, lower.left), upper)
+            if operator == upper.operator and lower.right == -upper.right and not upper.left.is_Symbol:
+                joined = (Relation(Abs(upper.left), operator, upper.right),)
+            return (*relations[:place], *joined, *_with_intervals(relations[place + 2 :]))
+    return relations
 
 
 class Printer:
@@ -81,6 +96,7 @@ class Printer:
     def condition(self, relations: Condition) -> str:
         """Relations that run on, as 0 < p and p < 1 do, make one chain."""
         text = ""
+        relations = _with_intervals(relations)
         for previous, relation in zip((None, *relations), relations, strict=False):
             runs_on = (
                 previous and previous.right == relation.left and previous.operator[0] == relation.operator[0] != "!"

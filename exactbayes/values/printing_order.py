@@ -38,7 +38,7 @@ def ordered_terms(total: Add) -> list[Expr]:
     """Falling powers of x, then other monomials, the number and the rest; but a positive term leads if it can."""
     if is_unevaluated(total):
         return list(total.args)
-    terms = sorted(total.args, key=_term_key)
+    terms = sorted(_with_mean_gathered(total.args), key=_term_key)
     if len(terms) == 2 and terms[1] is S.One and _monomial(terms[0]) is None:
         return terms[::-1]
     if not is_negative(terms[0]):
@@ -47,6 +47,15 @@ def ordered_terms(total: Add) -> list[Expr]:
         return terms if is_negative(terms[-1]) else terms[::-1]
     leader = next((index for index, term in enumerate(terms) if not is_negative(term)), 0)
     return [terms.pop(leader), *terms]
+
+
+def _with_mean_gathered(terms: tuple[Expr, ...]) -> list[Expr]:
+    """a/2 + b/2 is written (a + b)/2."""
+    halves = [term for term in terms if term.is_Mul and len(term.args) == 2 and term.args[1].is_Symbol]
+    halves = [term for term in halves if term.args[0] in (S.Half, -S.Half)]
+    if len(halves) != 2 or all(map(is_negative, halves)) or any(map(_has_observation, halves)):
+        return list(terms)
+    return [Mul(S.Half, 2 * halves[0] + 2 * halves[1], evaluate=False), *(term for term in terms if term not in halves)]
 
 
 def _has_observation(expression: Expr) -> bool:
@@ -107,6 +116,11 @@ def as_quotient(product: Expr, whole: set[Expr]) -> Quotient:
                 coefficient *= root.args[0]
                 above.remove(root)
                 below.append(root)
+    roots = [[each for each in side if is_square_root(each) and each not in whole] for side in (above, below)]
+    if all(any(root.free_symbols for root in side) for side in roots):  # √a/√b is written √(a/b)
+        radicand = Mul(*(root.args[0] for root in roots[0]), *(1 / root.args[0] for root in roots[1]))
+        above = [*(factor for factor in above if factor not in roots[0]), Pow(radicand, S.Half, evaluate=False)]
+        below = [factor for factor in below if factor not in roots[1]]
     above, below = _ordered_factors(above, whole), _ordered_factors(below, whole)
     if coefficient in whole:
         return Quotient([coefficient, *above], below)
@@ -143,4 +157,6 @@ def _factor_key(factor: Expr) -> tuple[Any, ...]:
         return 0, not base.is_Rational
     if exponent is S.Half:
         return 6, names
+    if base.is_Add and base.has(nodes.Phi, nodes.Atan, nodes.Exp):  # a probability comes after its weight
+        return 8, names
     return 2 if base.is_Add else 1, _has_observation(base), names, len(base.args)

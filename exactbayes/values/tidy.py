@@ -1,66 +1,95 @@
-"""Writing an expression as a textbook would: of several equal forms, the shortest."""
+"""Writing an expression as a textbook would: of several equal forms the shortest, with its factors positive."""
 
 from collections.abc import Iterator
-from math import gcd
 
-from flint import fmpz
-from sympy import Add, Expr, Mul, Rational, S
+from sympy import Add, Expr, Mul, S
 
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.build import absolute, exp, log, power, with_arguments
+from exactbayes.values.build import log, maximum, minimum, phi, power, with_arguments
 from exactbayes.values.conditions import Cases
-from exactbayes.values.functions import Abs, Exp, Function, Log, Power
-from exactbayes.values.grouping import Grouping, length, shortest
+from exactbayes.values.functions import Abs, Exp, Function, Log, Max, Min, Phi, Power
+from exactbayes.values.grouping import Grouping, length, quick_sign, shortest
 from exactbayes.values.nodes import Binder
+from exactbayes.values.normal_form import normal_factors
 from exactbayes.values.polynomials import as_power
-from exactbayes.values.rationals import bit_size
 from exactbayes.values.signs import known_sign
+from exactbayes.values.tidy_powers import (
+    Tidy,
+    power_forms,
+    with_exponent_outside,
+    with_factors_outside,
+    with_one_radical,
+    with_powers_merged,
+    without_exponentials,
+)
 
-_LENGTH = 600  # a longer sum or product has only its parts tidied
+_LENGTH = 10_000  # a longer sum or product has only its parts tidied
+_EFFORT = 400_000  # the total length of the parts that are rewritten; the rest stay as they are
 _EXPANDED_TERMS = 80
 
 
 def tidy(expression: Expr) -> Expr:
     """An expression that is equal wherever this one has a value, under the assumptions in force."""
-    return _tidied(expression, {})
+    return _Tidier().tidied(expression)
 
 
-def _tidied(expression: Expr, done: dict[Expr, Expr]) -> Expr:
-    if not expression.args or isinstance(expression, Binder):
-        return expression
-    if expression in done:
-        return done[expression]
-    if isinstance(expression, Cases):
-        return Cases.of([(_tidied(formula, done), condition) for formula, condition in expression.rows])
-    is_known = expression.is_Add or expression.is_Mul or expression.is_Pow or isinstance(expression, Function)
-    if not (is_known or (expression.free_symbols and all(isinstance(part, Expr) for part in expression.args))):
-        return expression
-    best = expression
-    try:
-        best = with_arguments(expression, [_tidied(argument, done) for argument in expression.args])
-        for form in _forms(best, done) if length(best) <= _LENGTH else ():
-            best = shortest(best, form)
-    except (CannotTell, InputError):  # the forms found so far stand
-        pass
-    done[expression] = done[best] = best
-    return best
+class _Tidier:
+    def __init__(self) -> None:
+        self.done: dict[Expr, Expr] = {}
+        self.effort = 0
+
+    def tidied(self, expression: Expr) -> Expr:
+        if not expression.args or self.effort > _EFFORT:
+            return expression
+        if expression in self.done:
+            return self.done[expression]
+        best = self.done[expression] = expression
+        try:
+            best = plain = self._with_parts_tidied(expression)
+            if length(best) <= _LENGTH:
+                self.effort += length(best)
+                for form in _forms(best, self.tidied):
+                    best = shortest(best, form)
+                if best != plain:
+                    self.done.setdefault(best, best)
+                    best = self._with_parts_tidied(best)
+                best = _upright(best)
+        except (CannotTell, InputError):  # the forms found so far stand
+            pass
+        self.done[expression] = self.done[best] = best
+        return best
+
+    def _with_parts_tidied(self, expression: Expr) -> Expr:
+        parts = expression.args
+        if isinstance(expression, Cases):
+            return Cases.of([(self.tidied(formula), condition) for formula, condition in expression.rows])
+        is_known = expression.is_Add or expression.is_Mul or expression.is_Pow or isinstance(expression, Function)
+        if not (is_known or (expression.free_symbols and all(isinstance(part, Expr) for part in parts))):
+            return expression
+        bound = 2 * isinstance(expression, Binder)  # what is assumed of a namesake does not hold of its variable
+        return with_arguments(expression, [*parts[:bound], *map(self.tidied, parts[bound:])])
 
 
-def _forms(expression: Expr, done: dict[Expr, Expr]) -> Iterator[Expr]:
+def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
     if expression.is_Mul:
-        yield (expression := _with_powers_merged(expression, done))
+        yield (expression := with_powers_merged(with_one_radical(expression), tidied))
     if isinstance(expression, Log):
-        yield from _logarithm_forms(expression.args[0])
+        yield without_exponentials(expression)
+        if len(expression.atoms(Exp)) > 1:
+            constant, factors = normal_factors(expression)
+            yield Mul(constant, *(power(*factor) for factor in factors))
     elif isinstance(expression, Exp | Power):
-        yield from _power_forms(expression, done)
+        yield from power_forms(expression, tidied)
+    elif isinstance(expression, Min | Max):
+        yield _with_common_factors_outside(expression)
     if isinstance(expression, Abs) or as_power(expression)[1].q == 2:
-        yield _with_factors_outside(expression)
+        yield with_factors_outside(expression)
     elif _may_regroup(expression):
-        grouping = Grouping(expression)
-        if len(grouping.quotient.numerator) <= _EXPANDED_TERMS:
-            for form in (grouping.grouped(grouping.quotient), grouping.product(grouping.quotient)):
-                terms = (_with_powers_merged(term, done) for term in Add.make_args(form))
-                yield Add(*terms)
+        for equal in dict.fromkeys((expression, _with_tails_added(expression))):
+            grouping = Grouping(equal)
+            if len(grouping.quotient.numerator) <= _EXPANDED_TERMS:
+                for form in (grouping.grouped(grouping.quotient), grouping.product(grouping.quotient)):
+                    yield Add(*(with_powers_merged(term, tidied) for term in Add.make_args(form)))
 
 
 def _may_regroup(expression: Expr) -> bool:
@@ -70,73 +99,57 @@ def _may_regroup(expression: Expr) -> bool:
     return bool(expression.is_Mul) and any(as_power(factor)[0].is_Add for factor in expression.args)
 
 
-def _with_powers_merged(product: Expr, done: dict[Expr, Expr]) -> Expr:
-    """e^a e^b = e^(a + b); and for positive bases, q^a q^b = q^(a + b) and q^a r^a = (q r)^a."""
-    factors = Mul.make_args(product)
-    if len(factors) < 2 or not any(isinstance(as_power(factor)[0], Exp | Power) for factor in factors):
-        return product
-    exponent, others = S.Zero, []
-    exponents: dict[Expr, Expr] = {}
-    for factor in factors:
-        base, outer = as_power(factor)
-        base, inner = base.args if isinstance(base, Power) else (base, S.One)
-        if isinstance(base, Exp):
-            exponent += base.args[0] * inner * outer
-        elif not factor.is_Rational and known_sign(base) == 1:
-            exponents[base] = exponents.get(base, S.Zero) + inner * outer
-        else:
-            others.append(factor)
-    bases: dict[Expr, Expr] = {}
-    for base, total in exponents.items():
-        if total.is_Rational:
-            others.append(power(base, total))
-        elif total.could_extract_minus_sign() and -total in exponents.values():
-            bases[-total] = bases.get(-total, S.One) / base
-        else:
-            bases[total] = bases.get(total, S.One) * base
-    powers = (power(_tidied(base, done), _tidied(total, done)) for total, base in bases.items())
-    return shortest(product, Mul(exp(_tidied(exponent, done)), *others, *powers))
+def _with_tails_added(total: Expr) -> Expr:
+    """Each Φ(z) that is subtracted becomes 1 - Φ(-z)."""
+
+    def reflected(term: Expr) -> Expr:
+        is_subtracted = total.is_Add and term.could_extract_minus_sign()
+        tails = [factor for factor in Mul.make_args(term) if is_subtracted and isinstance(factor, Phi)]
+        return term / tails[0] * (1 - phi(-tails[0].args[0])) if tails else term
+
+    return Add(*map(reflected, Add.make_args(total)))
 
 
-def _power_forms(expression: Expr, done: dict[Expr, Expr]) -> Iterator[Expr]:
-    """e^(k log q) = q^k; and for positive factors, (c q^a)^k = c^k q^(a k)."""
-    if isinstance(expression, Exp):
-        logarithms = [factor for factor in Mul.make_args(expression.args[0]) if isinstance(factor, Log)]
-        if len(logarithms) == 1:
-            yield power(logarithms[0].args[0], expression.args[0] / logarithms[0])
-    elif expression.args[1].free_symbols and expression.args[0].has(Power):
-        pairs = [each.args if isinstance(each, Power) else (each, S.One) for each in Mul.make_args(expression.args[0])]
-        if all(known_sign(base) == 1 for base, _ in pairs):
-            yield Mul(*(power(base, _tidied(inner * expression.args[1], done)) for base, inner in pairs))
+def _with_common_factors_outside(extreme: Min | Max) -> Expr:
+    """min(c a, c b) = c min(a, b), and min(1/a, 1/b) = 1/max(a, b), where c and then a and b are positive."""
+    own, opposite = (minimum, maximum) if isinstance(extreme, Min) else (maximum, minimum)
+    shared = set.intersection(*(set(Mul.make_args(argument)) for argument in extreme.args))
+    common = Mul(*(factor for factor in shared if known_sign(factor) == 1))
+    rests = [argument / common for argument in extreme.args]
+    if all(as_power(rest)[1] == -1 and known_sign(rest) == 1 for rest in rests):
+        return common / opposite(*(1 / rest for rest in rests))
+    return extreme if common is S.One else common * own(*rests)
 
 
-def _logarithm_forms(argument: Expr) -> Iterator[Expr]:
-    factors = Mul.make_args(argument)
-    if exponentials := [factor for factor in factors if isinstance(factor, Exp)]:
-        yield Add(*(factor.args[0] for factor in exponentials), log(argument / Mul(*exponentials)))
-    powers = [as_power(factor) for factor in factors]
-    common = Rational(gcd(*(exponent.p for _, exponent in powers)), min(exponent.q for _, exponent in powers))
-    if common != 1 and all(known_sign(base) == 1 for base, _ in powers):
-        yield common * log(Mul(*(power(base, exponent / common) for base, exponent in powers)))
+def _upright(expression: Expr) -> Expr:
+    """The changes of sign and of exponent that cost no length: (b - 1)/(a - 1) is (1 - b)/(1 - a)."""
+    if isinstance(expression, Log):
+        return with_exponent_outside(expression)
+    if isinstance(expression, Power) and expression.args[1].free_symbols:
+        base, exponent = expression.args
+        is_inverted = exponent.is_Mul and exponent.could_extract_minus_sign() and _is_fraction(base)
+        return power(power(base, -1), -exponent) if is_inverted and quick_sign(base) == 1 else expression
+    if not expression.is_Mul:
+        return with_one_radical(expression)
+    factors, side = [], 1
+    for factor in expression.args:
+        base, exponent = as_power(factor)
+        if exponent.is_Integer and (opposite := _positive_opposite(base)) is not None:
+            factor, side = power(opposite, exponent), -side if exponent.p % 2 else side
+        factors.append(factor)
+    return with_one_radical(Mul(side, *factors))
 
 
-def _with_factors_outside(expression: Expr) -> Expr:
-    """√(a² b) = |a| √b, and |a b| = |a| |b|."""
-    base, exponent = (expression.args[0], None) if isinstance(expression, Abs) else as_power(expression)
-    if base.is_Atom:
-        return expression
-    grouping = Grouping(base)
-    constant, factors = grouping.factors(grouping.quotient)
-    if exponent is None:
-        return Mul(abs(constant), *(power(absolute(factor), k) for factor, k in factors))
-    root = Rational(_square_part(abs(constant.p) * constant.q), constant.q)
-    outside = Mul(root, *(power(absolute(factor), k // 2 + (k < 0 and k % 2)) for factor, k in factors))
-    inside = Mul(constant / root**2, *(power(factor, 1 if k > 0 else -1) for factor, k in factors if k % 2))
-    return power(outside, exponent.p) * power(inside, exponent)
+def _is_fraction(expression: Expr) -> bool:
+    return S.One not in expression.as_numer_denom()
 
 
-def _square_part(number: int) -> int:
-    """An integer whose square divides the number: the largest, if the number is small."""
-    if not number or bit_size(S(number)) > 64:
-        return 1
-    return int(Mul(*(int(prime) ** (count // 2) for prime, count in fmpz(number).factor())))
+def _positive_opposite(factor: Expr) -> Expr | None:
+    """Minus the factor, if that is a sum or a logarithm that is proved negative, or a sum of minus signs."""
+    if isinstance(factor, Log):
+        argument = factor.args[0]
+        return log(power(argument, -1)) if _is_fraction(argument) and quick_sign(argument - 1) == -1 else None
+    if not factor.is_Add:
+        return None
+    side = quick_sign(factor) or -all(term.could_extract_minus_sign() for term in factor.args)
+    return -factor if side == -1 else None
