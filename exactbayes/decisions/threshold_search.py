@@ -30,6 +30,7 @@ from exactbayes.values.terms import X
 from exactbayes.values.tidy import tidy
 
 _MOST_TRIALS, _MOST_SYMBOLIC_TRIALS = 1000, 20
+_TOO_MANY_CASES = "the test has a case for each of too many outcomes"
 _BY_SIDE = {-1: FIRST, 0: TIE, 1: SECOND}
 
 
@@ -77,7 +78,7 @@ def balanced_test(problem: Problem, balance: Balance) -> RatioTest:
         if found := bracket.narrow(test):
             return found
     if is_symbolic:
-        raise NoClosedForm("the test has a case for each of too many outcomes")
+        raise NoClosedForm(_TOO_MANY_CASES)
     raise CannotTell(f"cannot find the threshold within {_MOST_TRIALS} trials")
 
 
@@ -103,6 +104,12 @@ def _by_outcomes(problem: Problem, bracket: _Bracket) -> Iterator[RatioTest]:
             raise NoClosedForm("the test has no formula while the range of the counts is unknown")
         run = max(runs, key=lambda run: (run.high is S.Infinity, run.high.is_Integer and run.high.p - run.low.p))
         if run.high is S.Infinity:
+            if (
+                bracket.balance.offset.free_symbols
+                and not problem.statement.assume
+                and run.formulas.flat_ratio() is None
+            ):
+                raise NoClosedForm(_TOO_MANY_CASES)
             middle = 2 * run.low - line.support[0].low
         else:  # a little off the centre, where a symmetric ratio is level and its crossings are hard to prove
             middle = run.low + 15 * (run.high.p - run.low.p - 1) // 32

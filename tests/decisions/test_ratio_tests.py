@@ -162,6 +162,13 @@ def test_the_largest_count_agrees_with_the_normal_limit(sides):
     assert abs(test.boundaries[-1].mpf(30) - 5 * 10**8 * (10**9 - z)) < 1
 
 
+def test_two_lesser_terms_may_outweigh_the_largest_over_a_long_run():
+    """In the normal limit the ratio is exp(-1/2) cosh(z), which is above 0.62 except near z = 0."""
+    spread = "0.5 Binomial(1e18, 0.5000000005) + 0.5 Binomial(1e18, 0.4999999995)"
+    points = eb.boundary(pair("Binomial(1e18, 1/2)", spread, weights=[0.62, 1])).boundaries
+    assert abs(points[1].mpf(30) - 5 * 10**8 * (10**9 + mpmath.acosh(mpf("0.62") * mpmath.exp(0.5)))) < 1
+
+
 def test_many_features_are_not_listed():
     chances = [[Fraction(3 + place, 20) for place in range(10)], [Fraction(17 - place, 21) for place in range(10)]]
     rows = [
