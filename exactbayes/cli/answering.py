@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
-from exactbayes.cli.records import answer_cells, answer_members, coordinate_cells, json_line
+from exactbayes.cli.records import answer_cells, answer_members, boundary_columns, coordinate_cells, json_line
 from exactbayes.cli.rows import Row, RowWriter
 from exactbayes.cli.status import DONE, status_of
 from exactbayes.cli.workers import mapped, with_progress
@@ -61,6 +61,8 @@ class _RowMaker:
         if self.format == "json":
             return Row(line=json_line(coordinates, **answer_members(answer, self.detail)))
         cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
+        if self.request.parameters and self.request.question and self.request.size > 1:
+            cells = boundary_columns(self.request.question, answer.problem) | cells
         notes = statistic_note(answer, with_formula=False), priors_note(answer)
         return Row(coordinate_cells(coordinates), cells, notes=notes)
 

@@ -7,10 +7,12 @@ from typing import Any
 from sympy import Expr
 
 from exactbayes.decisions.observations import observation_text
+from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Math, Prose, formula
 from exactbayes.documents.equations import Detail, conditions_math, value_cell
-from exactbayes.questions.asking import Answer
+from exactbayes.questions.asking import Answer, indexed_name
+from exactbayes.questions.catalogue import Question
 from exactbayes.questions.reports import region_end, regions_summary, rounded_inequality, statistic_shown
 from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_portable
 from exactbayes.values.value import Value
@@ -91,6 +93,13 @@ def coordinate_cells(coordinates: Mapping[str, Any]) -> dict[str, Prose]:
 def _plain_cell(value: Any) -> Prose:
     text = observation_text(value)
     return Math(text, text) if text.lstrip("-").replace(".", "", 1).isdecimal() and text.isascii() else text
+
+
+def boundary_columns(question: Question, problem: Problem) -> dict[str, Prose]:
+    """Empty cells for as many boundaries as k lines or k parabolas can make, since later rows may have more."""
+    most = (len(problem.actions) - 1) * {Kind.COUNTS: 1, Kind.CONTINUOUS: 2}.get(problem.kind, 0)
+    names = (reported.name for reported in question.values if reported.indices == "k")
+    return {indexed_name(name, (place,)): "" for name in names for place in range(1, most + 1)}
 
 
 def answer_cells(answer: Answer, detail: Detail, every_value: bool) -> dict[str, Prose]:

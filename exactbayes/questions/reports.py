@@ -1,6 +1,7 @@
 """One answer as a document for people."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,8 @@ from exactbayes.documents.equations import (
     value_equation,
     with_decimal_coefficients,
 )
+from exactbayes.documents.naming import definitions
+from exactbayes.questions.abbreviations import boundary_names, end_names, part_names
 from exactbayes.questions.asking import Answer, Entry
 from exactbayes.values.conditions import Condition
 from exactbayes.values.nodes import Binder, Node
@@ -36,26 +39,30 @@ def report(answer: Answer, detail: Detail) -> Document:
     if problem.kind is Kind.NOTHING:  # these would all be 1
         entries = [entry for entry in entries if not entry.name.startswith(("likelihood", "evidence"))]
     blocks: list[Block] = []
+    detail = detail if detail.exact else replace(detail, names=part_names(answer))
     for is_matrix, group in groupby(entries, lambda entry: _fits_a_matrix(entry, answer)):
-        blocks.append((_matrix if is_matrix else _results)(problem, list(group), detail))
+        blocks.append(_matrix(problem, list(group), detail) if is_matrix else _results(answer, list(group), detail))
+    blocks += definitions(detail.names)
     if getattr(result, "decide", None):
         blocks.append(Paragraph(_decision(result.decide)))
     for equation in getattr(result, "equations", ()):
         blocks += _surface(problem, equation, detail)
     if hasattr(result, "regions"):
-        blocks += _regions(problem, result.regions, detail)
+        blocks += _regions(answer, detail)
     blocks += map(Paragraph, notes(answer))
-    if detail.exact and (inexact := [entry.name for entry in entries if entry.value is not None and entry.value.shown(full=True) is None]):
+    if detail.exact and (
+        inexact := [entry.name for entry in entries if entry.value is not None and entry.value.shown(full=True) is None]
+    ):
         blocks.append(Paragraph(f"There is no closed form for {', '.join(inexact)}; the digits are proved."))
     return Document(tuple(blocks))
 
 
-def _results(problem: Problem, entries: Sequence[Entry], detail: Detail) -> Results:
-    rows = (
-        value_equation(entry.label(problem), entry.value, entry.detail(detail), abridge=False)
-        for entry in entries
-        if entry.value is not None
-    )
+def _results(answer: Answer, entries: Sequence[Entry], detail: Detail) -> Results:
+    rows, names = [], boundary_names(answer)
+    for entry in entries:
+        if entry.value is not None:
+            row = value_equation(entry.label(answer.problem), entry.value, entry.detail(detail), abridge=False)
+            rows.append(replace(row, links=(Link("=", names[entry.name]), *row.links)) if entry.name in names else row)
     return Results(tuple(rows))
 
 
@@ -91,11 +98,13 @@ def _surface(problem: Problem, equation: Any, detail: Detail) -> Iterator[Block]
             yield Equation(rounded[0], (Link("≈", rounded[1]),))
 
 
-def _regions(problem: Problem, regions: Sequence[Any], detail: Detail) -> Iterator[Block]:
-    for condition, group in groupby(regions, lambda region: region.condition):
+def _regions(answer: Answer, detail: Detail) -> Iterator[Block]:
+    for condition, group in groupby(answer.result.regions, lambda region: region.condition):
         if condition:
             yield Paragraph(("If ", conditions_math((condition,)), ":"))
-        rows = tuple((_choice(region, detail), _extent(problem, region, detail)) for region in group)
+        regions = list(group)
+        named = replace(detail, names={**detail.names, **end_names(answer, regions)})
+        rows = tuple((_choice(region, named), _extent(answer.problem, region, named)) for region in regions)
         yield Table(("decide", "where"), rows)
 
 

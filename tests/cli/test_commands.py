@@ -75,7 +75,10 @@ def test_columns_are_expressions_named_as_typed(command):
 
 def test_boundaries_that_appear_later_in_a_sweep_are_kept(command):
     first, last = records(command(f"boundary {COINS} -n '0, 10' --digits 3 --format csv").out)
-    assert (first["more"], last["more"]) == ("", "boundary[1] = 4.65; boundary[2] = 8.48")
+    assert [(row["boundary[1]"], row["boundary[2]"]) for row in (first, last)] == [("", ""), ("4.65", "8.48")]
+    comb_like = "-l 'N(0, sd=3)' -l '(N(-d, sd=0.1) + N(d, sd=0.1))/2' --set 'd=0, 2'"
+    first, last = records(command(f"boundary {comb_like} --digits 1 --format csv").out)
+    assert (first["more"], last["more"]) == ("", "boundary[3] = 2; boundary[4] = 2")
 
 
 @pytest.mark.parametrize("format_name", ["text", "markdown", "latex", "csv", "json"])
