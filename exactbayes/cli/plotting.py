@@ -30,7 +30,7 @@ def run(command: str, given: stating.Given) -> int:
     if kind == "sweep":
         page, status = _sweep(request, given["jobs"])
     elif request.size > 1:
-        raise InputError(f"a plot of the {kind} shows one problem; give single values, or use --kind sweep")
+        raise InputError(f"--kind {kind} shows one problem; give single values, or use --kind sweep")
     else:
         point = next(request.points())
         page, status = plot(request.problem(point), kind, **point.options), DONE

@@ -1,6 +1,7 @@
 """What all figures share: the page, the palette, and users' words as plain text."""
 
 import io
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -26,6 +27,16 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _DASHES = ("-", (0, (5, 1.6)), (0, (5, 1.4, 1, 1.4)), (0, (1, 1.2)))
 _MARKERS = "os^Dv"
 _LONGEST_NAME = 28
+_LINE = 0.21  # inches, of the legend or the caption
+_CAPTION = {"ha": "center", "va": "top", "size": SMALL, "color": INK, "linespacing": 1.4}
+_LEGEND: dict[str, Any] = {
+    "loc": "lower center",
+    "frameon": False,
+    "fontsize": SMALL,
+    "handlelength": 2.6,
+    "columnspacing": 1.4,
+    "borderaxespad": 0,
+}
 
 
 class Page(Figure):
@@ -47,37 +58,33 @@ class Page(Figure):
         letters = int(self.get_figwidth() * 10)
         if heading := textwrap.wrap(" ".join((title or "").split()), letters, max_lines=2, placeholder="…"):
             self.suptitle("\n".join(plain(line, "", letters) for line in heading) * _has_glyphs("".join(heading)))
-        if 0 < len(entries) <= MOST_IN_LEGEND:
-            self._add_legend(entries)
-        if lines := _filled(caption, int(1.3 * letters)):
-            engine: Any = self.get_layout_engine()
-            self.set_figheight(self.get_figheight() + 0.19 * len(lines))
-            foot = (0.19 * len(lines) + 0.05) / self.get_figheight()
-            engine.set(rect=(0, foot, 1, 1 - foot))
-            self.text(0.5, foot, "\n".join(lines), ha="center", va="top", size=SMALL, color=INK, gid="caption")
-            for legend in self.legends:
-                legend.set_bbox_to_anchor((0, foot, 1, 1 - foot))
+        rows = self._add_legend(entries) if 0 < len(entries) <= MOST_IN_LEGEND else 0
+        lines = _filled(caption, self.get_figwidth() * 74)
+        self.set_figheight(height := self.get_figheight() + _LINE * (rows + len(lines)))
+        under_legend, under_axes = (_LINE * count / height for count in (len(lines) + 0.3, len(lines) + rows + 0.5))
+        self.text(0.5, under_legend, "\n".join(lines), _CAPTION, gid="caption")
+        for legend in self.legends:
+            legend.set_bbox_to_anchor((0.5, under_legend))
+        self.set_layout_engine("constrained", rect=(0, under_axes, 1, 1 - under_axes), w_pad=0.07, h_pad=0.07)
         for text in self.findobj(Text):  # whatever the user's settings, no name reaches TeX
             text.set(usetex=False, parse_math=True)
 
-    def _add_legend(self, entries: Sequence[tuple[Artist, str]]) -> None:
+    def _add_legend(self, entries: Sequence[tuple[Artist, str]]) -> int:
+        """Returns the number of its rows."""
         handles, labels = zip(*entries, strict=True)
-        most_columns = max(1, int(self.get_figwidth() * 68 // (max(map(text_width, labels)) + 42)))
+        most_columns = max(1, int(self.get_figwidth() * 72 // (max(map(text_width, labels)) + 40)))
         rows = -(-len(labels) // most_columns)
         # Each is named afterwards, since matplotlib hides labels that start with an underscore.
-        blanks, columns = [" "] * len(labels), -(-len(labels) // rows)
-        legend = self.legend(
-            handles, blanks, loc="outside lower center", ncols=columns, frameon=False, fontsize=SMALL, handlelength=2.6
-        )
+        legend = self.legend(handles, [" "] * len(labels), ncols=-(-len(labels) // rows), **_LEGEND)
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set_text(label)
-        self.set_figheight(self.get_figheight() + 0.2 * rows)
+        return rows
 
 
-def _filled(sentences: Iterable[str], letters: int) -> list[str]:
+def _filled(sentences: Iterable[str], width: float) -> list[str]:
     lines: list[str] = []
     for sentence in filter(None, sentences):
-        if lines and len(lines[-1]) + len(sentence) < letters:
+        if lines and text_width(f"{lines[-1]} {sentence}") < width:
             lines[-1] += f" {sentence}"
         else:
             lines.append(sentence)
@@ -121,9 +128,7 @@ def plain(text: str, fallback: str, longest: int = _LONGEST_NAME) -> str:
 
 def text_width(label: str) -> float:
     """Roughly, in points at the small size."""
-    for command, shown in ((r"\omega_", "w"), (r"\times", "xx"), (r"\approx", "==")):
-        label = label.replace(command, shown)
-    return 0.62 * SMALL * sum(letter not in "${}^\\" for letter in label)
+    return 0.62 * SMALL * len(re.sub(r"[${}^_]|\\[, ]", "", re.sub(r"\\[a-z]+", "w", label)))
 
 
 def number(value: Value, digits: int = 4) -> str:

@@ -74,7 +74,7 @@ def check_options(kind: str, options: Mapping[str, Any]) -> None:
     for name, value in options.items():
         if value is not None and name not in KINDS[kind]:
             kinds = " or ".join(other for other, taken in KINDS.items() if name in taken)
-            raise InputError(f"a plot of the {kind} takes no {name}; that is for --kind {kinds}")
+            raise InputError(f"--kind {kind} takes no {name}; that is for --kind {kinds}")
 
 
 def _drawer(problem: Problem, kind: str) -> str:
@@ -86,7 +86,5 @@ def _drawer(problem: Problem, kind: str) -> str:
         return _ON_THE_LINE[kind]
     if dimension == 2 and kind != "densities":
         raise CannotTell(f"a plot of the {kind} needs one feature; for two, --kind densities draws the regions")
-    what = "named outcomes beside an unbounded feature" if dimension == 2 else f"{dimension} features"
-    raise CannotTell(
-        f"{what} cannot be drawn: a plot has room for two features; --kind roc and --kind sweep still work"
-    )
+    what = "named outcomes beside a feature without a list of outcomes" if dimension == 2 else f"{dimension} features"
+    raise CannotTell(f"{what} cannot be drawn: a plot has room for two numbers; --kind roc and --kind sweep still work")

@@ -32,6 +32,9 @@ def framed(page: Page, subject: Subject, panels: Sequence[Panel], *, of_densitie
         if ends := [0] * (axes is not row[0]) + [1] * (axes is not row[-1]):
             slash = {"marker": [(-1, -2), (1, 2)], "markersize": 9, "linestyle": "", "color": INK}
             axes.plot(ends, [0] * len(ends), transform=axes.transAxes, clip_on=False, in_layout=False, **slash)  # type: ignore[arg-type]
+    if len(row) > 1 and {axes.get_xlabel() for axes in row} <= {"", "$x$"}:  # once is enough
+        for axes in row:
+            axes.set_xlabel("$x$" * (axes is row[len(row) // 2]))
     row[0].text(
         -0.008 * sum(shares) / shares[0], 1 + _STRIP / 2, "decide", _IN_STRIP, ha="right", transform=row[0].transAxes
     )
@@ -47,7 +50,9 @@ def _ticks(axes: Axes, subject: Subject, panel: Panel, width: float, is_blank: b
         axes.set_xticks([])
     else:
         is_whole = subject.problem.kind is Kind.COUNTS and not panel.ruler.power
-        bins = len(panel.positions) if panel.is_discrete and len(panel.positions) * 24 < width else int(width // 45)
+        room = 8 + max(text_width(f"{end:.0f}" if is_whole else f"{end:.3g}") for end in panel.limits)  # of a tick
+        is_each = panel.is_discrete and len(panel.positions) * room < width
+        bins = len(panel.positions) if is_each else min(9, int(width // room))
         axes.xaxis.set_major_locator(MaxNLocator(max(bins, 2), integer=is_whole, steps=[1, 2, 5, 10], min_n_ticks=1))
         axes.ticklabel_format(axis="x", useOffset=False, style="plain")
         axes.set_xlabel(f"${panel.ruler.label('x')}$", size=SMALL if width < 150 else None)

@@ -1,10 +1,11 @@
 """A vertical axis for positive numbers, which are given by their logarithms and may be far beyond floats."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from exactbayes.plots.sampling import Floats
 
@@ -24,7 +25,7 @@ class LogAxis:
 
     @property
     def is_linear(self) -> bool:
-        return self.high - self.low < 1.3 and not self.holds_exponents
+        return self.high - self.low < 1.2 and not self.holds_exponents
 
     def heights(self, logs: Floats) -> Floats:
         """Infinite logarithms leave gaps."""
@@ -38,19 +39,26 @@ class LogAxis:
             axes.set_ylim(0 if low < high / 3 else low - pad, high + pad)
             return
         pad = 0.05 * (self.high - self.low)
-        if self.holds_exponents:
-            pad = max(pad, 1, 1e-12 * abs(self.high))
-            axes.set_ylim(self.low - pad, self.high + pad)
-            axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
-            axes.yaxis.set_major_formatter(FuncFormatter(lambda exponent, _: _power_of_ten(exponent)))
-        else:
-            axes.set_ylim(10 ** (self.low - pad), 10 ** (self.high + pad))
+        pad = max(pad, 1, 1e-12 * abs(self.high)) if self.holds_exponents else pad
+        low, high = self.low - pad, self.high + pad
+        exponents = MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]).tick_values(low, high)
+        ticks = {exponent: _power_of_ten(exponent) for exponent in exponents}
+        if high - low < 3.5 and low > -4 and high < 4:  # few decades, near 1
+            numbers = [
+                step * 10.0**exponent for exponent in exponents for step in (1, 2, 5)[: 3 if high - low < 2.6 else 1]
+            ]
+            ticks = {math.log10(number): f"{number:g}" for number in numbers}
+        axes.set_ylim(*self.heights(np.array([low, high])))
+        if not self.holds_exponents:
             axes.set_yscale("log")
+            axes.yaxis.set_minor_locator(LogLocator(subs="auto") if high - low < 7 else NullLocator())
             axes.yaxis.set_minor_formatter(NullFormatter())
+        shown = {exponent: label for exponent, label in ticks.items() if low <= exponent <= high}
+        axes.set_yticks(self.heights(np.array(list(shown))), list(shown.values()))
 
 
 def _power_of_ten(exponent: float) -> str:
+    if abs(exponent) < 1e15:
+        return f"$10^{{{round(exponent)}}}$" if exponent else "1"
     figures, _, zeros = f"{exponent:.12e}".partition("e")
-    if int(zeros) < 12:
-        return f"$10^{{{round(exponent)}}}$"
     return rf"$10^{{{figures.rstrip('0').rstrip('.')} \times 10^{{{int(zeros)}}}}}$"

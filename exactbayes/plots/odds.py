@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from sympy import S
 
 from exactbayes.decisions.features import ratio_bands
@@ -27,6 +28,7 @@ from exactbayes.values.value import Value
 
 _MOST_DOTS = 60
 _MOST_PAIRS = 4
+_MOST_DECADES = 12  # that are shown past a threshold which the ratio crosses
 _LN10 = math.log(10)
 
 
@@ -75,19 +77,27 @@ def ratio(subject: Subject) -> Page:
             style = _style(panel, place) | ({} if panel.names else {"linestyle": "-"})
             (line,) = axes.plot(panel.positions, axis.heights(own[place]), gid="ratio", **style)
             entries.append((line, _ratio_label(subject, *pair)))
-            for end, side, arrow in ((axis.low, -np.inf, "v"), (axis.high, np.inf, "^")):
-                if panel.is_discrete and (beyond := panel.positions[own[place] == side]).size:
-                    axes.plot(beyond, axis.heights(np.full(beyond.size, end)), arrow, color=style["color"], mfc="white")
+            _mark_infinities(axes, panel, own[place], style["color"])
             for value, height in zip(thresholds[place], axis.heights(np.array(levels[place])), strict=True):
                 colour = INK if len(pairs) == 1 else style["color"]
                 level = axes.axhline(height, color=colour, linestyle=(0, (4, 2)), linewidth=1, gid="threshold")
-                entries.append((level, f"threshold ${equals(value)}$"))
+                entries.append((level, f"{'Bayes ' * bool(problem.rule)}threshold ${equals(value)}$"))
     axis.apply(row[0])
     row[0].set_ylabel("likelihood ratio")
-    is_unbounded = any(np.isinf(own).any() for own in logs)
+    is_unbounded = any(line.get_gid() == "infinity" for axes in row for line in axes.lines)
     caption = [*subject.key(sorted({place for pair in pairs for place in pair})), *_caption(subject)]
-    page.finish(problem.title, [*caption, r"A ratio of $0$ or $\infty$ is off the scale." * is_unbounded], entries)
+    page.finish(problem.title, [*caption, r"Arrowheads mark a ratio of $0$ or $\infty$." * is_unbounded], entries)
     return page
+
+
+def _mark_infinities(axes: Axes, panel: Panel, logs: np.ndarray, colour: str) -> None:
+    """Arrowheads along the top where the ratio is infinite, and along the bottom where it is 0."""
+    spaced = np.searchsorted(panel.positions, np.linspace(*panel.limits, 41)[1:-1:2]).clip(max=len(logs) - 1)
+    places = np.arange(len(logs)) if panel.is_discrete else spaced
+    for side, height, arrow in ((-np.inf, 0.018, "v"), (np.inf, 0.982, "^")):
+        if (beyond := panel.positions[places[logs[places] == side]]).size:
+            look: dict[str, Any] = {"color": colour, "mfc": "white", "ms": 5, "gid": "infinity"}
+            axes.plot(beyond, [height] * beyond.size, arrow, transform=axes.get_xaxis_transform(), **look)
 
 
 def _ratio_label(subject: Subject, first: int, second: int) -> str:
@@ -126,14 +136,18 @@ def _range(panels: Sequence[Panel], logs: Sequence[np.ndarray], levels: Sequence
     shown = list(levels)
     for panel, own in zip(panels, logs, strict=True):
         even = np.searchsorted(panel.positions, np.linspace(*panel.positions[[0, -1]], 200))
-        values = own if panel.is_discrete else own[:, even]
-        if (finite := values[np.isfinite(values)]).size:
-            shown += [finite.min(), finite.max()]
-        if not panel.is_discrete:  # a narrow peak
-            peaks = (own[:, 1:-1] - own[:, :-2]) * np.sign(own[:, 1:-1] - own[:, 2:]) > 0
-            shown += list(own[:, 1:-1][peaks & np.isfinite(own[:, :-2] + own[:, 2:])])
+        for curve in own:
+            values = curve if panel.is_discrete else curve[even]
+            finite = values[np.isfinite(values)]
+            if finite.size < values.size and not panel.is_discrete:
+                finite = np.sort(finite)[finite.size // 16 : -(finite.size // 16) or None]
+            is_turn = (curve[1:-1] - curve[:-2]) * np.sign(curve[1:-1] - curve[2:]) > 0  # perhaps of a narrow peak
+            finite = np.r_[finite, curve[1:-1][is_turn & np.isfinite(curve[:-2] + curve[1:-1] + curve[2:])]]
+            if finite.size and (len(own) == 1 or np.abs(finite).min() < _MOST_DECADES):
+                shown += [finite.min(), finite.max()]
     low, high = min(shown, default=0), max(shown, default=0)
     above, below = high - max(levels, default=0), min(levels, default=0) - low
-    if min(above, below) > 0 and len(logs[0]) == 1:  # the lesser side of the threshold keeps a fair share of the axis
-        low, high = low + max(0, below - max(6 * above, 2)), high - max(0, above - max(6 * below, 2))
+    if min(above, below) > 0:  # the lesser side of the thresholds keeps a fair share of the axis
+        decades = min(max(6 * min(above, below), 2), _MOST_DECADES)
+        low, high = max(low, min(levels, default=0) - decades), min(high, max(levels, default=0) + decades)
     return low, high

@@ -12,10 +12,10 @@ from sympy import Expr, S
 
 from exactbayes.decisions.boundary import boundaries
 from exactbayes.decisions.observations import observation_text
-from exactbayes.decisions.partition import risk_gains
+from exactbayes.decisions.partition import has_few_outcomes, risk_gains
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.risk import judged_rule
-from exactbayes.decisions.rules import Interval, Listed, Rule
+from exactbayes.decisions.rules import Interval, Listed, Outcomes, Rule
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import CannotTell, LimitError
 from exactbayes.plots.canvas import equals, number, plain
@@ -82,16 +82,13 @@ def log_priors(problem: Problem) -> Floats:
 
 
 def panels_of(problem: Problem, *, of_densities: bool) -> list[Panel]:
-    """Densities need every mode. The other curves change only near the boundaries."""
     rule = judged_rule(problem)
-    if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
+    if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS) or _is_scattered(problem):
         return [_table(problem, rule)]
     bits = bits_for_heights(problem.likelihoods)
     curves = [Curve(likelihood, bits) for likelihood in problem.likelihoods]
     masses, found = bulks(problem.likelihoods), _boundaries(problem, rule, bits)
-    spans = windows(curves, masses, [boundary.point for boundary in found])
-    if not of_densities:
-        spans = [(low, high) for low, high in spans if any(low < each.point < high for each in found)] or spans
+    spans = windows(curves, masses, [boundary.point for boundary in found], every_mode=of_densities)
     line = _Line(problem, rule, curves, masses, found, of_densities)
     return [line.panel(span, _POINTS // len(spans)) for span in spans]
 
@@ -133,13 +130,14 @@ class _Line:
         is_discrete = self.curves[0].is_count and high - low <= MOST_OUTCOMES
         points = self._points(span, count, is_discrete)
         has_mass = any(bulk.low < high and low < bulk.high for bulk in self.bulks)
+        on_cuts = is_discrete and has_mass and self.of_densities  # a line must not run through a bar
         return Panel(
             ruler,
             (ruler.position(low), ruler.position(high)),
             np.array([ruler.position(point) for point in points]),
             *split_logs(heights(self.curves, points), bits),
-            self._stretches(ruler, span, on_cuts=self.of_densities),
-            self._marks(ruler, span, on_cuts=is_discrete and self.of_densities and has_mass),
+            self._stretches(ruler, span, on_cuts),
+            self._marks(ruler, span, on_cuts),
             is_discrete,
             has_mass,
         )
@@ -190,16 +188,26 @@ class _Line:
                 with suppress(CannotTell):
                     digits = decade(abs(each.point)) - decade(finest) + 1 if each.point else 0
                     value, digits = Value(each.value), min(max(digits, 4), 20)
-                    is_plain = not (ruler.origin or ruler.power) or len(self.boundaries) > len(inside)
+                    is_plain = not (ruler.origin or ruler.power)
                     marks[position] = f"${number(value, digits)}$" if is_plain else f"$x {equals(value, digits)}$"
         return list(marks.items())
+
+
+def _is_scattered(problem: Problem) -> bool:
+    """Whether the outcomes are a few whole numbers that lie far apart."""
+    outcomes = common_outcomes(problem.likelihoods) if has_few_outcomes(problem, 40) else None
+    return outcomes is not None and int(outcomes[-1] - outcomes[0]) > max(30, 4 * len(outcomes))
+
+
+def _members(part: Outcomes) -> Sequence[Any]:
+    return part.members if isinstance(part, Listed) else range(cast(Interval, part).low, cast(Interval, part).high)
 
 
 def _table(problem: Problem, rule: Rule) -> Panel:
     outcomes: Sequence[Any] = common_outcomes(problem.likelihoods) or ()
     if len(outcomes) > MOST_OUTCOMES:
         raise LimitError(f"a table of more than {MOST_OUTCOMES} outcomes is too long to plot; `posterior` lists it")
-    actions = {member: region.actions for region in rule.regions for member in cast(Listed, region.outcomes).members}
+    actions = {member: region.actions for region in rule.regions for member in _members(region.outcomes)}
     stretches: list[Stretch] = []
     for place, outcome in enumerate(outcomes):
         start = stretches.pop().low if stretches and stretches[-1].actions == actions[outcome] else place - 0.5

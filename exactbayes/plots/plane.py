@@ -10,8 +10,8 @@ from flint import arb, fmpq
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
+from numpy.lib.stride_tricks import sliding_window_view
 
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.problem import Problem
@@ -20,7 +20,7 @@ from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import Product
 from exactbayes.distributions.mixture import Mixture
 from exactbayes.errors import InputError
-from exactbayes.plots.canvas import INK, Page, stroke, tidy_axes, tint
+from exactbayes.plots.canvas import INK, Page, stroke, text_width, tidy_axes, tint
 from exactbayes.plots.panels import log_priors
 from exactbayes.plots.rulers import Ruler
 from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, components, heights, log_of
@@ -30,6 +30,7 @@ from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.precision import working_precision
 
 _CELLS = 240  # along each side
+_NAME_CELLS = 80  # likewise, where a place for a name is sought
 _MOST_DISCS = 30  # likewise
 _HELD = (0.9, 0.5)  # the shares of a class that its contours enclose
 _TIE = 1e-11  # logarithms of scores that are this close are drawn as equal
@@ -83,9 +84,12 @@ class _Side:
 
 
 def plane(subject: Subject) -> Page:
-    problem, page = subject.problem, Page(height=4.8, width=6.0)
+    problem = subject.problem
     parts = dict.fromkeys(part for each in problem.stated_likelihoods for part in components(each))
     across, up = (_Side.over(marginals) for marginals in zip(*map(_marginals, parts), strict=True))
+    shape = np.ptp(across.positions) / np.ptp(up.positions)
+    is_to_scale = across.ruler.power == up.ruler.power and 0.6 < shape < 2.2
+    page = Page(height=min(5.3 / shape + 0.7, 5.2) if is_to_scale else 4.6, width=6.0)
     axes = tidy_axes(page.subplots())
     with np.errstate(all="ignore"):
         logs = np.array([_log_density(each, across, up) for each in problem.stated_likelihoods])
@@ -94,17 +98,22 @@ def plane(subject: Subject) -> Page:
         taken[np.isneginf(joint.max(axis=0))] = -1
         entries = _regions(axes, subject, across, up, taken, margin)
         has_discs = across.is_short and up.is_short
-        lines = (_discs if has_discs else _contours)(axes, subject, across, up, joint if has_discs else logs)
+        levels = [_levels(own, across, up) for own in logs]
+        lines = (
+            _discs(axes, subject, across, up, joint)
+            if has_discs
+            else _contours(axes, subject, across, up, logs, levels)
+        )
+        _name_regions(axes, subject, across, up, taken, list(map(np.searchsorted, levels, logs)))
     for number, (axis, side) in enumerate(((axes.xaxis, across), (axes.yaxis, up)), 1):
         axis.set_label_text(f"${side.ruler.label(f'x_{number}')}$")
         axis.set_major_locator(MaxNLocator(8, integer=side.is_count and not side.ruler.power, steps=[1, 2, 5, 10]))
     axes.set(xlim=across.positions[[0, -1]], ylim=up.positions[[0, -1]])
-    if across.ruler.power == up.ruler.power and 0.6 < np.ptp(across.positions) / np.ptp(up.positions) < 2.2:
-        axes.set_aspect("equal")
+    axes.set_aspect("equal" if is_to_scale else "auto")
     key = (
-        "A disc's area is its prior times its probability."
+        "Areas of circles show prior times probability."
         if has_discs
-        else "Contours hold about 50% and 90% of a class."
+        else "Coloured lines are contours of the densities."
     )
     named = [(line, subject.full_name(place)) for place, line in enumerate(lines)]
     page.finish(problem.title, [*subject.verdict(is_shaded=False), *subject.scope(), key], [*named, *entries])
@@ -194,24 +203,50 @@ def _regions(
         if (taken[taken >= 0] != action).any():
             possible = np.ma.masked_where(taken < 0, grid[2])
             axes.contour(*grid[:2], possible, levels=[0], colors=INK, linewidths=1.1, zorder=3).set_gid("boundary")
-        if action >= len(subject.places):
-            entries.append((Patch(facecolor=shade), subject.name(action)))
     if len(np.unique(taken[taken >= 0])) > 1:
-        entries.append((Line2D([], [], color=INK, linewidth=1.1), f"boundary of {subject.rule_name()}"))
+        entries.append((Line2D([], [], color=INK, linewidth=1.1), "boundary"))
     return entries
 
 
-def _contours(axes: Axes, subject: Subject, across: _Side, up: _Side, logs: Floats) -> list[Artist]:
-    areas, lines = np.outer(np.gradient(up.positions), np.gradient(across.positions)), list[Artist]()
-    for place, own in enumerate(logs):
-        style, order = stroke(subject.places[place]) | {"linewidth": 1.2}, np.argsort(-own, axis=None)
-        held = np.cumsum((np.exp(own - own.max()) * areas).ravel()[order])
-        levels = np.unique(own.ravel()[order[np.searchsorted(held, np.array(_HELD) * held[-1])]]) - 1e-9
-        floored = np.maximum(own, levels[0] - 30)
+def _levels(logs: Floats, across: _Side, up: _Side) -> Floats:
+    areas, order = np.outer(np.gradient(up.positions), np.gradient(across.positions)), np.argsort(-logs, axis=None)
+    held = np.cumsum((np.exp(logs - logs.max()) * areas).ravel()[order])
+    return np.unique(logs.ravel()[order[np.searchsorted(held, np.array(_HELD) * held[-1])]]) - 1e-9
+
+
+def _contours(
+    axes: Axes, subject: Subject, across: _Side, up: _Side, logs: Floats, levels: Sequence[Floats]
+) -> list[Artist]:
+    lines: list[Artist] = []
+    for place, (own, own_levels) in enumerate(zip(logs, levels, strict=True)):
+        style, floored = stroke(subject.places[place]) | {"linewidth": 1.2}, np.maximum(own, own_levels[0] - 30)
         drawn = {"colors": style["color"], "linestyles": [style["linestyle"]], "linewidths": style["linewidth"]}
-        axes.contour(across.positions, up.positions, floored, levels=levels, **drawn).set_gid(f"class {place + 1}")
+        axes.contour(across.positions, up.positions, floored, levels=own_levels, **drawn).set_gid(f"class {place + 1}")
         lines.append(Line2D([], [], **style))
     return lines
+
+
+def _name_regions(
+    axes: Axes, subject: Subject, across: _Side, up: _Side, taken: np.ndarray, bands: Sequence[np.ndarray]
+) -> None:
+    """Each name goes where its region is clearest of lines, which is found by wearing away the edges of the bands."""
+    xs, ys = (np.linspace(*side.positions[[0, -1]], _NAME_CELLS) for side in (across, up))
+    even = np.ix_(np.searchsorted(up.positions, ys), np.searchsorted(across.positions, xs))
+    layers = np.array([layer[even] for layer in (taken, *bands)])
+    is_clear = (layers == np.roll(layers, 1, axis=1)).all(axis=0) & (layers == np.roll(layers, 1, axis=2)).all(axis=0)
+    if across.is_short and up.is_short:  # the circles stand on the outcomes
+        is_clear &= np.hypot(*np.meshgrid(xs - xs.round(), ys - ys.round())) > 0.15 * (max(np.ptp(xs), np.ptp(ys)) < 6)
+    depth = np.zeros(is_clear.shape)
+    while is_clear.any():
+        depth += is_clear
+        is_clear = sliding_window_view(np.pad(is_clear, 1), (3, 3)).all(axis=(2, 3))
+    for action in map(int, np.unique(taken[taken >= 0])):
+        row, column = np.unravel_index(np.argmax(own := depth * (layers[0] == action)), depth.shape)
+        name = subject.name(action)
+        if action < len(subject.places) and text_width(name) > 7 * own[row, column]:
+            name = f"${subject.symbol(action)}$"
+        if own[row, column] >= 2:
+            axes.text(xs[column], ys[row], name, ha="center", va="center", color=INK, gid="region")
 
 
 def _discs(axes: Axes, subject: Subject, across: _Side, up: _Side, joint: Floats) -> list[Artist]:

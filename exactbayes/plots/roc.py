@@ -44,7 +44,7 @@ _LOOKS = (("o", 8, 1), ("s", 11, 2), ("^", 9, 3), ("X", 9, 6))  # marker, size a
 
 
 def roc(subject: Subject, alpha: Any) -> Page:
-    problem, page = subject.problem, Page(height=4.7, width=5.4)
+    problem, page = subject.problem, Page(height=4.7, width=5.8)
     if len(problem.names) != 2:
         choice = f"; choose two, as in --between {','.join(problem.names[:2])}" * (len(problem.names) > 2)
         raise InputError(f"an ROC curve needs exactly two classes, but the problem has {len(problem.names)}{choice}")
@@ -58,7 +58,7 @@ def roc(subject: Subject, alpha: Any) -> Page:
     has_chords = is_discrete and sum(is_visible) <= _MOST_VERTICES
     dots: dict[str, Any] = {"marker": "o", "markersize": 3.5, "linestyle": (0, (3, 1.5)), "linewidth": 1.1}
     (curve,) = axes.plot(*zip(*vertices, strict=True), color=colour(0), gid="roc", **(dots if has_chords else {}))
-    entries: list[Any] = [(curve, "ratio tests; chords are randomised" if has_chords else "likelihood-ratio tests")]
+    entries: list[Any] = [(curve, "tests, and randomised chords" if has_chords else "likelihood-ratio tests")]
     for point in marked:
         shape, size, place = _LOOKS[point.look]
         fill = "none" if shape in "s^" else colour(place)
@@ -88,7 +88,7 @@ def _operating_points(problem: Problem, alpha: Any, notes: list[str]) -> Iterato
     """A rule with a third action is no test between two classes, so the Bayes test is then that of least error."""
     is_test = len(problem.actions) == 2
     bayes = best_rule(problem, risk_gains(problem) if is_test else error_gains(problem))
-    yield _Operating("Bayes" if is_test else "least error", 0, *map(Value, _rates(problem, bayes)))
+    yield _Operating("Bayes" if is_test else "Bayes, without the loss", 0, *map(Value, _rates(problem, bayes)))
     if is_test:
         try:
             yield _Operating("minimax", 1, *map(Value, _rates(problem, minimax(problem).tests[0].result.rule)))

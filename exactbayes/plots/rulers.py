@@ -26,7 +26,7 @@ class Ruler:
             roundings = ((middle / unit).round() * unit for unit in (fmpq(10) ** (width + k) for k in (2, 1, 0, -1)))
             origin = next(point for point in roundings if abs(point - middle) < (high - low) / 2)
         size = decade(max(abs(low - origin), abs(high - origin)))
-        return cls(origin, 0 if -4 < size < 5 else size)
+        return cls(origin, 0 if -4 < size < 6 else size)
 
     def position(self, point: fmpq) -> float:
         limit = fmpq(10) ** 100

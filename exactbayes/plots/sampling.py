@@ -26,7 +26,7 @@ from exactbayes.values.terms import X
 Floats = NDArray[np.float64]
 Span = tuple[fmpq, fmpq]
 
-_MOST_BITS = 1700  # of a parameter's size or of its reciprocal
+_MOST_BITS = 3330  # of a parameter's size or of its reciprocal
 _MOST_CELLS = 3000
 _TAIL = 0.001  # the mass left out on each side
 _FENCE = 4  # a heavy tail is cut this many interquartile ranges past its quartile
@@ -39,7 +39,7 @@ def size_in_bits(distributions: Iterable[Distribution]) -> int:
         if not parameter.is_Number or parameter.is_Rational:
             mantissa, exponent = ball_at(parameter, 64).mid().man_exp()
             if (own := abs(int(exponent) + mantissa.bit_length())) > _MOST_BITS:
-                raise LimitError("a parameter is beyond 1e500 or 1e-500, the limit for a plot; change the unit of x")
+                raise LimitError("a parameter is beyond 1e1000 or 1e-1000, the limit for a plot; change the unit of x")
             size = max(size, own, min(parameter.q.bit_length(), _MOST_BITS) if parameter.is_Rational else 0)
     return size
 
@@ -78,7 +78,7 @@ class Curve:
     def __init__(self, distribution: Any, bits: int) -> None:
         self.bits, self.is_count = bits, distribution.kind is Kind.COUNTS
         pieces = distribution.pieces()
-        self.ends = [
+        self.ends: list[tuple[Any, ...]] = [
             tuple(None if end.is_Number and end.is_infinite else exact_point(end, bits) for end in (one.low, one.high))
             for one in pieces
         ]
@@ -95,7 +95,7 @@ class Curve:
 
     def height(self, point: fmpq, statistics: dict[Expr, arb]) -> arb:
         """Call it at the curve's precision. `statistics` keeps their values at this point, for other curves."""
-        place, total = bisect_right(self._starts, point), arb(0)  # type: ignore[type-var]
+        place, total = bisect_right(self._starts, point), arb(0)
         low, high = self.ends[place]
         if (low is not None and point < low) or (high is not None and point >= high):
             return total
@@ -166,7 +166,7 @@ def bulk(distribution: Distribution, bits: int) -> Bulk:
 
 def _ladders(curve: Curve, octaves: int) -> Iterator[fmpq]:
     """Points at every scale from each edge, and across each bounded piece."""
-    steps = [fmpq(2) ** power for power in range(0 if curve.is_count else -octaves, octaves, 4)]
+    steps = [fmpq(2) ** power for power in range(0 if curve.is_count else -octaves, octaves, max(4, octaves // 25))]
     yield from curve.edges
     for low, high in curve.ends:
         if low is not None and high is not None:

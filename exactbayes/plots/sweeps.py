@@ -9,6 +9,7 @@ from typing import Any
 
 import mpmath
 import numpy as np
+from flint import fmpq
 from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -89,7 +90,9 @@ class Sweep:
                 for place, (setting, line) in enumerate(zip(settings, lines, strict=True)):
                     style = _style(column, place, len(names), len(settings))
                     order = np.argsort(positions)
-                    drawn = axes.plot(positions[order], line[order], **style, markevery=_dotted(line[order]))[0]
+                    if any(dots := _dotted(line[order])):
+                        style |= marker(column if len(names) > 1 else place) | {"markevery": dots}
+                    (drawn,) = axes.plot(positions[order], line[order], **style)
                     entries.append((drawn, ", ".join(filter(None, [names[column] * (len(names) > 1), setting]))))
         failed = sum(reading.failure is not None for reading in readings)
         caption = [self._fixed(), f"No value at {failed} of the {len(readings)} points." * bool(failed)]
@@ -131,7 +134,7 @@ def _settings(ranges: Iterable[tuple[str, Sequence[Expr]]]) -> list[str]:
 
 def _style(column: int, line: int, columns: int, lines: int) -> dict[str, Any]:
     """Where there are both, the colour tells the setting and the dashes the column."""
-    style = stroke(line if lines > 1 else column) | marker(column if columns > 1 else line)
+    style = stroke(line if lines > 1 else column)
     if lines > 7:  # too many for distinct colours, so they run in order
         style |= {"color": colormaps["viridis"](0.9 * line / (lines - 1)), "linestyle": "-", "linewidth": 1.1}
     return style | {"linestyle": stroke(column)["linestyle"]} if columns > 1 else style
@@ -147,12 +150,8 @@ def _abscissa(axes: Axes, name: str, values: Sequence[Expr]) -> Floats:
     """Logarithmic where the values crowd at the low end, as 10, 100, 1000 do."""
     points = [exact_point(value, 256) for value in values]
     low, middle, high = min(points), sorted(points)[(len(points) - 1) // 2], max(points)
-    if (
-        len(points) > 2
-        and 0 < 50 * low < high
-        and 6 * middle < high
-        and 10**-200 < float(low) < float(min(high, 10**201)) < 1e200
-    ):
+    fits_floats = fmpq(10) ** -200 < low and high < fmpq(10) ** 200
+    if fits_floats and len(points) > 2 and 50 * low < high and 6 * middle < high:
         axes.set(xscale="log", xlabel=f"${symbol_latex(name)}$")
         return np.array([float(point) for point in points])
     ruler = Ruler.over(low, high + int(low == high))

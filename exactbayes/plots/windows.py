@@ -1,6 +1,7 @@
 """Which stretches of the line to show, so that every mode and every boundary can be seen."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -10,35 +11,52 @@ from exactbayes.plots.sampling import Bulk, Curve, Span, heights, split_logs
 _MOST_WINDOWS = 5
 _LEAST_FILLED = fmpq(1, 5)  # an axis with less to see than this share is broken
 _SWING = 10  # of the log-odds across a boundary's neighbourhood
-_FEW_OUTCOMES = 30
+_FEW_OUTCOMES = 31  # that are all shown, however unlikely
+_MOST_NEIGHBOURHOODS = 20
 
 
-def windows(curves: Sequence[Curve], bulks: Sequence[Bulk], boundaries: Sequence[fmpq]) -> list[Span]:
-    """One stretch, or several where the things to see are far apart for their size."""
+def windows(
+    curves: Sequence[Curve], bulks: Sequence[Bulk], boundaries: Sequence[fmpq], *, every_mode: bool = True
+) -> list[Span]:
+    """One stretch, or several where the things to see are far apart for their size.
+
+    Posteriors and ratios do not need `every_mode`: one that would hide how they change at the boundaries is left out.
+    """
+    start, stop = _support(curves)
+    if curves[0].is_count and start is not None and stop is not None and stop - start <= _FEW_OUTCOMES:
+        return [(start, stop)]
+    modes = [(bulk.low, bulk.high) for bulk in bulks]
+    reach = max(high - low for low, high in modes) / 8
+    near = [_neighbourhood(curves, point, reach) for point in boundaries[:_MOST_NEIGHBOURHOODS]]
+    if near and not every_mode:
+        modes = [(low, high) for low, high in modes if high - low < 12 * _length(near)]
+    spans = _united([*modes, *near, *((point, point) for point in boundaries)])
+    found = _united(spans, gap=_length(spans) / 2)
+    if not every_mode:
+        found = [(low, high) for low, high in found if any(low <= point <= high for point in boundaries)] or found
+    is_sparse = _length(spans) < _LEAST_FILLED * (spans[-1][1] - spans[0][0])
+    if not is_sparse or len(found) > _MOST_WINDOWS:
+        found = [(spans[0][0], spans[-1][1])]
+    return [_padded(span, (start, stop), curves[0].is_count) for span in found]
+
+
+def _support(curves: Sequence[Curve]) -> tuple[Any, Any]:
+    """None is no end. An outcome r reaches from r - 1/2 to r + 1/2."""
+    shift = fmpq(int(curves[0].is_count), 2)
     starts, stops = [curve.ends[0][0] for curve in curves], [curve.ends[-1][1] for curve in curves]
-    start, stop = None if None in starts else min(starts), None if None in stops else max(stops)  # type: ignore[type-var]
-    half = fmpq(1, 2) if curves[0].is_count else fmpq(0)
-    if half and start is not None and stop is not None and stop - start <= _FEW_OUTCOMES + 1:
-        return [(start - half, stop - half)]
-    reach = max(bulk.high - bulk.low for bulk in bulks) / 8
-    near = [_neighbourhood(curves, point, reach) for point in boundaries[: 2 * _MOST_WINDOWS]]
-    spans = _united([*((bulk.low, bulk.high) for bulk in bulks), *near, *((point, point) for point in boundaries)])
-    filled = sum((high - low for low, high in spans), fmpq(0))
-    broken = _united(spans, gap=filled / 2)
-    if filled > _LEAST_FILLED * (spans[-1][1] - spans[0][0]) or len(broken) > _MOST_WINDOWS:
-        broken = [(spans[0][0], spans[-1][1])]
-    padded = []
-    for low, high in broken:
-        pad = (high - low) / 30
-        if half:  # no room for outcomes that cannot occur
-            low, high = (low - pad).floor() + half, (high + pad).ceil() - half
-            padded.append(
-                (low if start is None else max(low, start - half), high if stop is None else min(high, stop - half))
-            )
-        else:
-            low, high = low if start is None else max(low, start), high if stop is None else min(high, stop)
-            padded.append((low - pad, high + pad))
-    return padded
+    return None if None in starts else min(starts) - shift, None if None in stops else max(stops) - shift
+
+
+def _padded(span: Span, support: tuple[Any, Any], is_count: bool) -> Span:
+    """An edge of a density gets room beyond it, but an outcome that cannot occur gets none."""
+    (low, high), (start, stop), pad = span, support, (span[1] - span[0]) / 30
+    if is_count:
+        low, high, pad = (low - pad).ceil() - fmpq(1, 2), (high + pad).floor() + fmpq(1, 2), fmpq(0)
+    return (low if start is None else max(low, start)) - pad, (high if stop is None else min(high, stop)) + pad
+
+
+def _length(spans: Iterable[Span]) -> fmpq:
+    return sum((high - low for low, high in spans), fmpq(0))
 
 
 def _united(spans: Iterable[Span], gap: fmpq | int = 0) -> list[Span]:
