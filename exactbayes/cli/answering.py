@@ -15,7 +15,7 @@ from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
 from exactbayes.documents.equations import Detail
 from exactbayes.errors import ExactBayesError
-from exactbayes.questions.asking import Answer
+from exactbayes.questions.asking import Answer, provable_part
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.reports import priors_note, report, statistic_note
 from exactbayes.questions.requests import Point, Request
@@ -54,7 +54,8 @@ class _RowMaker:
     def answer(self, point: Point) -> Answer:
         if self._last is None or self._last[0] != point.parameters:
             self._last = point.parameters, self.request.problem(point)
-        return self.request.answer(point, self._last[1])
+        answer, question = self.request.answer(point, self._last[1]), self.request.question
+        return provable_part(answer, self.detail) if question and question.is_lazy else answer
 
     def row(self, point: Point) -> Row:
         answer, coordinates = self.answer(point), point.coordinates(self.request.statement)
@@ -63,7 +64,8 @@ class _RowMaker:
         cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
         if self.request.parameters and self.request.question and self.request.size > 1:
             cells = boundary_columns(self.request.question, answer.problem) | cells
-        notes = statistic_note(answer, with_formula=False), priors_note(answer)
+        left_out = answer.result.notes if hasattr(answer.result, "left_out") else ()
+        notes = statistic_note(answer, with_formula=False), priors_note(answer), *left_out
         return Row(coordinate_cells(coordinates), cells, notes=notes)
 
     def __call__(self, point: Point) -> Row | None:

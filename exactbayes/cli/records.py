@@ -30,6 +30,8 @@ def answer_members(answer: Answer, detail: Detail) -> dict[str, Any]:
         if entry.value is not None
     }
     members: dict[str, Any] = {"values": values}
+    if left_out := getattr(answer.result, "left_out", None):
+        members["left_out"] = left_out
     if hasattr(answer.result, "decide"):
         members["decide"] = answer.result.decide
     if hasattr(answer.result, "regions"):

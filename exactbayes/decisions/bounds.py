@@ -12,7 +12,7 @@ from exactbayes.decisions.answers import answered
 from exactbayes.decisions.chernoff import Optimum, optimum
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import bayes_error, complement
-from exactbayes.decisions.nearest_neighbor import nearest_neighbor_error
+from exactbayes.decisions.nearest_neighbor import by_affinity, nearest_neighbor_error
 from exactbayes.decisions.overlaps import Factors
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
@@ -32,7 +32,7 @@ class Bounds(Displayed):
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._left_out: dict[str, str] = {}
+        self.left_out: dict[str, str] = {}  # the reason for each, among the values asked for so far
         self._found_factors: dict[tuple[int, int], Factors] = {}
         self._found_optima: dict[Expr, Optimum] = {}
 
@@ -48,12 +48,12 @@ class Bounds(Displayed):
     @cached_property
     def bhattacharyya_bound(self) -> Value | None:
         """√(π₁ π₂) ρ."""
-        return self._of_two("bhattacharyya_bound", lambda: self._overlap)
+        return self._of_two("bhattacharyya_bound", self._overlap)
 
     @cached_property
     def bhattacharyya_lower_bound(self) -> Value | None:
         """(1 - √(1 - 4 π₁ π₂ ρ²)) / 2."""
-        return self._of_two("bhattacharyya_lower_bound", lambda: pairwise.bhattacharyya_floor(S.One, self._overlap))
+        return self._of_two("bhattacharyya_lower_bound", lambda: pairwise.bhattacharyya_floor(S.One, self._overlap()))
 
     @cached_property
     def chernoff_bound(self) -> Value | None:
@@ -95,7 +95,11 @@ class Bounds(Displayed):
     @cached_property
     def nearest_neighbor_error(self) -> Value | None:
         """The limit of the error of the one-nearest-neighbour rule, as its sample grows."""
-        return self._value("nearest_neighbor_error", partial(nearest_neighbor_error, self._problem))
+        problem, name = self._problem, "nearest_neighbor_error"
+        ways: list[Callable[[], Expr]] = [partial(nearest_neighbor_error, problem)]
+        if len(problem.names) == 2 and not problem.symbols and 0 not in problem.priors:
+            ways.append(lambda: by_affinity(problem.priors, self._factors()))
+        return next((value for way in ways if (value := self._value(name, way)) is not None), None)
 
     @cached_property
     def lower_bound(self) -> Value | None:
@@ -112,19 +116,14 @@ class Bounds(Displayed):
         for name in _NAMES.split():
             getattr(self, name)
         names: dict[str, list[str]] = {}
-        for name, reason in self._left_out.items():
+        for name, reason in self.left_out.items():
             names.setdefault(reason, []).append(name)
         return tuple(f"Left out: {', '.join(each)} ({reason})." for reason, each in names.items())
 
-    @property
     def _overlap(self) -> Expr:
-        if self._problem.symbols or "_found_overlap" not in vars(self):
-            first, second = self._problem.priors
-            self._found_overlap = S.Zero if 0 in (first, second) else sqrt(first * second) * self._affinity()
-        return self._found_overlap
-
-    def _affinity(self) -> Expr:
-        return self._factors().affinity(S.Half)
+        """∫ √(π₁ f₁ π₂ f₂)."""
+        first, second = self._problem.priors
+        return S.Zero if 0 in (first, second) else sqrt(first * second) * self._factors().affinity(S.Half)
 
     def _factors(self, first: int = 0, second: int = 1) -> Factors:
         """With symbols, what is found holds only in the case at hand; so it is not used again."""
@@ -136,7 +135,8 @@ class Bounds(Displayed):
     def _best(self, ratio: Expr | None = None) -> Optimum:
         ratio = divide(*self._problem.priors) if ratio is None else ratio
         if self._problem.symbols or ratio not in self._found_optima:
-            self._found_optima[ratio] = optimum(self._factors(), ratio, bool(self._problem.symbols))
+            is_symbolic = bool(ratio.free_symbols) or any(one.symbols for one in self._problem.likelihoods)
+            self._found_optima[ratio] = optimum(self._factors(), ratio, is_symbolic)
         return self._found_optima[ratio]
 
     def _from_pairs(self, name: str, bound: Callable[[Problem], Expr]) -> Value | None:
@@ -155,8 +155,9 @@ class Bounds(Displayed):
             if not value.is_symbolic:
                 value.decimal()
         except CannotTell as failure:
-            self._left_out[name] = str(failure).partition("; `")[0]
+            self.left_out[name] = str(failure).partition("; `")[0]
             return None
+        self.left_out.pop(name, None)
         return value
 
 

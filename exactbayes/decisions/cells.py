@@ -6,7 +6,9 @@ from typing import Any
 
 from sympy import Add, Expr, Integer, S
 
+from exactbayes.decisions.partition import are_normals
 from exactbayes.distributions.base import Distribution, Kind, common_outcomes
+from exactbayes.distributions.ratios import is_finite, ratio_groups
 from exactbayes.errors import CannotTell
 from exactbayes.values.build import log
 from exactbayes.values.functions import Exp, Log
@@ -46,19 +48,21 @@ class Cell:
         return summation(substitute(body, {X: count}), count, self.low, self.high - 1)
 
 
-def divided(likelihoods: Sequence[Distribution]) -> tuple[list[Lump], list[Cell]]:
+def divided(likelihoods: Sequence[Distribution], is_symbolic: bool) -> tuple[list[Lump], list[Cell]]:
     """Together the lumps and the cells hold all the mass. At least two classes have mass in each cell."""
     kinds = {likelihood.kind for likelihood in likelihoods}
     if kinds in ({Kind.COUNTS}, {Kind.CONTINUOUS}):
-        parts = list(_on_the_line(likelihoods))
+        parts = list(_on_the_line(likelihoods, is_symbolic))
         return [part for part in parts if isinstance(part, tuple)], [part for part in parts if isinstance(part, Cell)]
-    outcomes = common_outcomes(likelihoods)
+    if Kind.SEVERAL in kinds and not are_normals(likelihoods) and is_finite(likelihoods):
+        return ratio_groups(likelihoods), []
+    outcomes = None if Kind.SEVERAL in kinds else common_outcomes(likelihoods)
     if outcomes is None:
-        raise CannotTell("no method is known for this integral over several features")
+        raise CannotTell("no method is known for the integral over these features")
     return [tuple(likelihood.likelihood(outcome) for likelihood in likelihoods) for outcome in outcomes], []
 
 
-def _on_the_line(likelihoods: Sequence[Any]) -> Iterator[Lump | Cell]:
+def _on_the_line(likelihoods: Sequence[Any], is_symbolic: bool) -> Iterator[Lump | Cell]:
     each = [likelihood.pieces() for likelihood in likelihoods]
     edges, rank = ranked(edge for pieces in each for piece in pieces for edge in (piece.low, piece.high))
     sums: dict[int, list[list[Term]]] = {}
@@ -66,7 +70,7 @@ def _on_the_line(likelihoods: Sequence[Any]) -> Iterator[Lump | Cell]:
         for piece in pieces:
             for index in range(rank[piece.low], rank[piece.high]):
                 sums.setdefault(index, [[] for _ in each])[place] = combined(piece.terms)
-    is_discrete, is_symbolic = likelihoods[0].kind is Kind.COUNTS, any(one.symbols for one in likelihoods)
+    is_discrete = likelihoods[0].kind is Kind.COUNTS
     for index, terms in sorted(sums.items()):
         low, high = edges[index : index + 2]
         if is_discrete and (length := high - low).is_Integer and length.p <= _FEW_OUTCOMES:
@@ -91,12 +95,17 @@ def _are_proportional(sums: list[list[Term]]) -> bool:
     return all(map(is_multiple, sums[1:]))
 
 
+def shared_part(terms: list[Term]) -> Term:
+    """The statistics that have one coefficient in all the terms. Balls cannot cancel them, so they are taken out."""
+    return Term.of(S.Zero, *(pair for pair in terms[0].shape.items() if all(pair in t.shape.items() for t in terms)))
+
+
 def _as_one(terms: list[Term], keep_logarithms: bool) -> Term:
     """The statistics that the terms share, and the logarithm of the rest of the sum as one more."""
     first = terms[0]
     if len(terms) == 1:
         return Term.of(first.constant + log(first.weight), *first.shape.items())
-    shared = Term.of(S.Zero, *(pair for pair in first.shape.items() if all(pair in t.shape.items() for t in terms)))
+    shared = shared_part(terms)
     rests = [term.over(shared) for term in terms]
     rest = Add(*(term.weight * Exp(term.exponent) if keep_logarithms else term.expression for term in rests))
     return Term.of(S.Zero, *shared.shape.items(), (Log(rest), S.One))

@@ -10,7 +10,8 @@ from exactbayes.decisions.symmetry import are_exchangeable
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.values.build import exp, log, power
 from exactbayes.values.enclosure import enclose
-from exactbayes.values.minima import Least, closed_zero
+from exactbayes.values.functions import Exp
+from exactbayes.values.minima import CostlyRoot, Least, closed_zero
 from exactbayes.values.nodes import Binder
 from exactbayes.values.ordering import is_less
 from exactbayes.values.precision import working_precision
@@ -38,8 +39,8 @@ def optimum(factors: Factors, ratio: Expr, is_symbolic: bool) -> Optimum:
     logarithm = EXPONENT * shift + factors.log_affinity(EXPONENT)
     if isinstance(s, Root):
         least = Least(logarithm, EXPONENT, shift + factors.log_slope(EXPONENT), s)
-    else:
-        least = substitute(logarithm, {EXPONENT: s})
+        return Optimum(s, Exp(least), least)
+    least = substitute(logarithm, {EXPONENT: s})
     return Optimum(s, exp(least), least)
 
 
@@ -96,4 +97,4 @@ def _searched(factors: Factors, shift: Expr, tilt: Expr, side: int | None) -> Ex
         else:
             if side != wanted:
                 raise CannotTell("cannot tell whether the best exponent is an end point")
-    return (Root if tilt.has(Binder) else root_between)(tilt, EXPONENT, *bracket)
+    return (CostlyRoot if tilt.has(Binder) else root_between)(tilt, EXPONENT, *bracket)

@@ -1,16 +1,18 @@
 """The sum or integral that defines the least mean loss, for symbolic problems without a closed form."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
+from operator import mul
 from typing import cast
 
 from sympy import Add, Expr, S, Symbol
 
 from exactbayes.decisions.partition import has_few_outcomes
-from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.problem import Problem, zero_one_loss
 from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
 from exactbayes.errors import NoClosedForm
 from exactbayes.values.assumptions import assuming, in_force
-from exactbayes.values.build import minimum
+from exactbayes.values.build import maximum, minimum
 from exactbayes.values.conditions import Relation
 from exactbayes.values.piecewise import Piece, weighted_sum
 from exactbayes.values.substitution import substitute
@@ -18,7 +20,13 @@ from exactbayes.values.terms import X
 
 
 def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_count: int) -> Expr:
-    """The total over all observations of the least Σ loss * prior * likelihood."""
+    """The total over all observations of the least Σ loss * prior * likelihood.
+
+    For the error of three or more classes it is one less the total of the largest prior * likelihood.
+    """
+
+    def largest(likelihoods: Sequence[Expr]) -> Expr:
+        return maximum(*map(mul, problem.priors, likelihoods))
 
     def least(likelihoods: Sequence[Expr]) -> Expr:
         joint = [prior * likelihood for prior, likelihood in zip(problem.priors, likelihoods, strict=True)]
@@ -26,22 +34,31 @@ def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_cou
             *(Add(*(loss(a, place) * part for place, part in enumerate(joint))) for a in range(action_count))
         )
 
+    if action_count == len(problem.priors) > 2 and all(
+        loss(action, place) == zero_one_loss(action, place) for action, place in product(range(action_count), repeat=2)
+    ):
+        return 1 - _over_observations(problem, largest)
+    return _over_observations(problem, least)
+
+
+def _over_observations(problem: Problem, summand: Callable[[Sequence[Expr]], Expr]) -> Expr:
+    """The total of a function of the likelihoods."""
     if problem.kind is Kind.TABLE or has_few_outcomes(problem):
         outcomes = common_outcomes(problem.likelihoods) or ()
-        return Add(*(least([each.likelihood(outcome) for each in problem.likelihoods]) for outcome in outcomes))
+        return Add(*(summand([each.likelihood(outcome) for each in problem.likelihoods]) for outcome in outcomes))
     if problem.kind is Kind.SEVERAL:
         from exactbayes.distributions.ratios import is_finite, ratio_groups
 
         if is_finite(problem.likelihoods):
-            return Add(*map(least, ratio_groups(problem.likelihoods)))
+            return Add(*map(summand, ratio_groups(problem.likelihoods)))
     if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
         raise NoClosedForm("the error has no closed form")
     likelihoods = cast(Sequence[OneFeature], problem.likelihoods)
     cells = weighted_sum((S.One, likelihood.pieces()) for likelihood in likelihoods)
-    return Add(*(_total(problem, least(_densities(likelihoods, cell)), cell) for cell in cells))
+    return Add(*(_total(problem, summand(densities_within(likelihoods, cell)), cell) for cell in cells))
 
 
-def _densities(likelihoods: Sequence[OneFeature], cell: Piece) -> list[Expr]:
+def densities_within(likelihoods: Sequence[OneFeature], cell: Piece) -> list[Expr]:
     """Each class's formula on a cell that no edge or kink divides."""
     counts = likelihoods[0].kind is Kind.COUNTS
     ends = [(cell.low, X), (X, cell.high - 1 if counts else cell.high)]

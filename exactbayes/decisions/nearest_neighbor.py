@@ -4,36 +4,55 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Mul, S
 
-from exactbayes.decisions.cells import divided
+from exactbayes.decisions.cells import Cell, divided, shared_part
+from exactbayes.decisions.defining import densities_within
+from exactbayes.decisions.overlaps import EXPONENT, Factors
 from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.continuous import Normal
-from exactbayes.values.build import divide, sqrt
+from exactbayes.errors import CannotTell
+from exactbayes.values.build import divide, log, sqrt
+from exactbayes.values.functions import Abs, Exp, Power
+from exactbayes.values.mellin import HarmonicMean
+from exactbayes.values.nodes import Binder
+from exactbayes.values.piecewise import Piece
 from exactbayes.values.signs import known_sign
+from exactbayes.values.tidy import tidy
+
+_FEW_FRACTIONS = 32  # more are added only if the exact form is asked for
 
 
 def nearest_neighbor_error(problem: Problem) -> Expr:
-    """Classes of one likelihood share its formula."""
+    """As a total over the observations. Classes of one likelihood share its formula."""
     shares: dict[Any, list[Expr]] = {}
     for prior, likelihood in zip(problem.priors, problem.likelihoods, strict=True):
         if prior != 0:
             shares.setdefault(likelihood, []).append(prior)
     if len(shares) == 1:
         return _disagreement(*shares.values())
-    lumps, cells = divided(_on_one_line(list(shares)))
+    likelihoods = _on_one_line(list(shares))
+    lumps, cells = divided(likelihoods, bool(problem.symbols))
 
     def at(heights: Sequence[Expr]) -> Expr:
-        return _disagreement([a * height for own, height in zip(shares.values(), heights, strict=True) for a in own])
+        joint = [prior * height for own, height in zip(shares.values(), heights, strict=True) for prior in own]
+        return _disagreement(joint, is_deferred=len(lumps) > _FEW_FRACTIONS)
 
-    totals = (cell.total(at([cell.height(term) if term else S.Zero for term in cell.terms])) for cell in cells)
-    return Add(*map(at, lumps), *totals)
+    def body(cell: Cell) -> Expr:
+        if cell.is_symbolic:
+            return tidy(at(densities_within(likelihoods, Piece(cell.low, cell.high, ()))))
+        shared = shared_part(list(filter(None, cell.terms)))
+        return cell.height(shared) * at([cell.height(term.over(shared)) if term else S.Zero for term in cell.terms])
+
+    return Add(*map(at, lumps), *(cell.total(body(cell)) for cell in cells))
 
 
-def _disagreement(joint: Sequence[Expr]) -> Expr:
+def _disagreement(joint: Sequence[Expr], is_deferred: bool = False) -> Expr:
     products = Add(*(first * second for first, second in combinations(joint, 2)))
-    return S.Zero if products is S.Zero else divide(2 * products, Add(*joint))
+    if products is S.Zero:
+        return S.Zero
+    return 2 * products * Power(Add(*joint), S.NegativeOne) if is_deferred else divide(2 * products, Add(*joint))
 
 
 def _on_one_line(likelihoods: list[Any]) -> list[Any]:
@@ -45,4 +64,20 @@ def _on_one_line(likelihoods: list[Any]) -> list[Any]:
     if any(known_sign(a - b) != 0 for ours, theirs in rows for a, b in zip(ours, theirs, strict=True)):
         return likelihoods
     gap = second.mean - first.mean
-    return [Normal(0, 1), Normal(sqrt(gap.dot(first.covariance.inverse @ gap)), 1)]
+    return [Normal(0, 1), Normal(sqrt(tidy(gap.dot(first.covariance.inverse @ gap))), 1)]
+
+
+def by_affinity(priors: Sequence[Expr], factors: Factors) -> Expr:
+    """For two classes in numbers whose affinity has a closed form, however many the features or the outcomes."""
+    if factors.is_disjoint:
+        return S.Zero
+    first, second = priors
+    powers = [
+        Power(part.affinity(EXPONENT), count) if closed is None else Exp(count * closed)
+        for part, count in factors.counted
+        for closed in [part.closed_form(EXPONENT)]
+    ]
+    body = Mul(second, Exp(EXPONENT * log(divide(first, second))), *powers)
+    if body.has(Binder, Abs):
+        raise CannotTell("the affinity has no closed form")
+    return HarmonicMean(body, EXPONENT, sqrt(first * second) * factors.affinity(S.Half))

@@ -16,7 +16,7 @@ from exactbayes.values import gaussians
 from exactbayes.values.build import divide, exp, log, power
 from exactbayes.values.derivatives import derivative
 from exactbayes.values.normalisers import log_integral, log_sum
-from exactbayes.values.signs import known_sign, sign
+from exactbayes.values.signs import sign
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import Term
 
@@ -33,12 +33,10 @@ class Overlap:
     @cached_property
     def _parts(self) -> tuple[list[tuple[Expr, Expr]], list[Cell], list[tuple[Expr, Expr]]]:
         """The lumps and the cells that both have mass in, and the lumps that one lacks."""
-        lumps, cells = divided((self.first, self.second))
+        lumps, cells = divided((self.first, self.second), bool(self.first.symbols or self.second.symbols))
         shared, own = [], []
-        for f, g in lumps:
-            f, g = (
-                S.Zero if mass.free_symbols and not known_sign(mass) and not sign(mass) else mass for mass in (f, g)
-            )
+        for masses in lumps:
+            f, g = (S.Zero if mass.free_symbols and not sign(mass) else mass for mass in masses)
             (own if S.Zero in (f, g) else shared).append((f, g))
         return shared, cells, own
 
@@ -69,24 +67,25 @@ class Overlap:
             return exp(closed)
         return cell.total(cell.height(_blend(cell, s)), seek_formula=s.is_Rational)
 
-    def _closed_form(self, s: Expr) -> Expr | None:
+    def closed_form(self, s: Expr) -> Expr | None:
+        """`log_affinity`, where one formula for a whole exponential family gives it."""
         lumps, cells, _ = self._parts
         return _log_total(cells[0], s) if len(cells) == 1 and not lumps else None
 
     def log_affinity(self, s: Expr) -> Expr:
-        closed = None if s.is_Integer else self._closed_form(s)
+        closed = None if s.is_Integer else self.closed_form(s)
         return log(self.affinity(s)) if closed is None else closed
 
     def log_slope(self, s: Expr) -> Expr:
         """The derivative of `log_affinity`."""
-        if (closed := self._closed_form(EXPONENT)) is not None:
+        if (closed := self.closed_form(EXPONENT)) is not None:
             return _slope_of(closed, s)
         moment = self._moment(s, S.Zero)
         return moment if moment.is_infinite else divide(moment, self.affinity(s))
 
     def tilt(self, s: Expr, shift: Expr) -> Expr:
         """A positive multiple of `log_slope` + shift, which costs half as many integrals."""
-        return self._moment(s, shift) if self._closed_form(EXPONENT) is None else self.log_slope(s) + shift
+        return self._moment(s, shift) if self.closed_form(EXPONENT) is None else self.log_slope(s) + shift
 
     def _moment(self, s: Expr, shift: Expr) -> Expr:
         """∫ f^s g^(1-s) (log(f/g) + shift). It can be -∞ only at s = 0, and +∞ only at s = 1."""
@@ -119,7 +118,7 @@ class NormalOverlap(Overlap):
     def affinity(self, s: Expr) -> Expr:
         return exp(self.log_affinity(s))
 
-    def _closed_form(self, s: Expr) -> Expr:
+    def closed_form(self, s: Expr) -> Expr:
         return gaussians.log_affinity(self.first.gaussian, self.second.gaussian, s)
 
     def log_slope(self, s: Expr) -> Expr:

@@ -1,6 +1,6 @@
 """Asking a question of the catalogue, and naming the values in its answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pkgutil import resolve_name
@@ -8,6 +8,7 @@ from typing import Any
 
 from exactbayes.decisions.problem import Problem
 from exactbayes.documents.equations import Detail
+from exactbayes.errors import CannotTell
 from exactbayes.questions.catalogue import Question, Reported
 from exactbayes.values.value import Value
 
@@ -53,12 +54,41 @@ def ask(question: Question, problem: Problem, **options: Any) -> Answer:
     """Options that the question does not take are ignored."""
     taken = {name: options[name] for name in question.options if options.get(name) is not None}
     result = _function(question.function)(problem, **taken)
-    entries = (
+    return Answer(problem, _entries(result, question.values), result)
+
+
+def _entries(result: Any, values: Iterable[Reported]) -> tuple[Entry, ...]:
+    return tuple(
         Entry(indexed_name(reported.name, indices), value, reported, indices)
-        for reported in question.values
+        for reported in values
         for indices, value in _flattened(getattr(result, reported.attribute), ())
     )
-    return Answer(problem, tuple(entries), result)
+
+
+def narrowed(answer: Answer, question: Question, name: str, indices: tuple[int, ...]) -> Answer:
+    """The answer to a lazy question, with only the values of this name worked out."""
+    entries = _entries(answer.result, (reported for reported in question.values if reported.name == name))
+    if reason := answer.result.left_out.get(indexed_name(name, indices)):
+        raise CannotTell(f"{indexed_name(name, indices)}: {reason}")
+    return replace(answer, entries=entries)
+
+
+def provable_part(answer: Answer, detail: Detail) -> Answer:
+    """The answer to a lazy question, less the values whose digits cannot be proved in this detail."""
+
+    def kept(entry: Entry) -> Entry:
+        try:
+            if entry.value is not None and not entry.value.is_symbolic:
+                entry.value.decimal(detail.digits, places=detail.places)
+        except CannotTell as failure:
+            answer.result.left_out[entry.name] = str(failure)
+            return replace(entry, value=None)
+        return entry
+
+    entries = tuple(map(kept, answer.entries))
+    if all(entry.value is None for entry in entries):
+        raise CannotTell(next(iter(answer.result.left_out.values())))
+    return replace(answer, entries=entries)
 
 
 def indexed_name(name: str, indices: tuple[int, ...]) -> str:

@@ -29,7 +29,7 @@ class Question:
     values: tuple[Reported, ...]
     options: tuple[str, ...] = ()  # keyword arguments of the function
     finds: str | None = None  # a parameter whose value is the answer, so that any value given to it is ignored
-    is_lazy: bool = False  # whether the answer works out each value only when it is read
+    is_lazy: bool = False  # the answer works out a value when it is read, and lists in `left_out` those that fail
 
 
 _COINS = "--prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 -n 10"

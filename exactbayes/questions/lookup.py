@@ -18,7 +18,7 @@ from exactbayes.expressions import syntax
 from exactbayes.expressions.functions import CONSTANTS, add, bind
 from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.names import is_letter, symbol_key
-from exactbayes.questions.asking import Answer, ask, indexed_name
+from exactbayes.questions.asking import Answer, ask, indexed_name, narrowed
 from exactbayes.questions.catalogue import Question
 from exactbayes.questions.naming import (
     REPORTED_BY,
@@ -29,7 +29,6 @@ from exactbayes.questions.naming import (
     values_in,
 )
 from exactbayes.values.assumptions import Assumptions, assuming
-from exactbayes.values.build import INFINITIES
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.nodes import Node
 from exactbayes.values.quadratics import features
@@ -168,9 +167,8 @@ class _Reader:
         if symbol != X and not feature_number(symbol):
             raise unknown_name(node, name)
         observed = self._observation()
-        return dict(zip((X,) if len(observed) == 1 else features(len(observed)), observed, strict=True)).get(
-            symbol, symbol
-        )
+        names = (X,) if len(observed) == 1 else features(len(observed))
+        return observed[names.index(symbol)] if symbol in names else symbol
 
     def _observation(self) -> Observed:
         return tuple(
@@ -186,8 +184,9 @@ class _Reader:
     def _argument(self, tree: syntax.Syntax) -> Any:
         if (text := tree.place.text.strip("'\"")) in self.lookup.labels:
             return text
-        is_symbol = isinstance(tree, syntax.Name) and tree.name not in REPORTED_BY
-        return self._meaning(tree, tree.name) if is_symbol else self.expression(tree)  # type: ignore[attr-defined]
+        if isinstance(tree, syntax.Name) and tree.name not in REPORTED_BY:
+            return self._meaning(tree, tree.name)
+        return self.expression(tree)
 
     def _index(self, tree: syntax.Syntax) -> int:
         """A number from 1, or the name of a class."""
@@ -208,7 +207,8 @@ class _Reader:
             return problem.priors[indices[0] - 1]
         if "at" in question.options:
             return self._at_observation(node, indices, self.observed(node))
-        value = _entry(self.lookup.answer(question), node, indices)
+        answer = self.lookup.answer(replace(question, values=()) if question.is_lazy else question)
+        value = _entry(narrowed(answer, question, node.name, indices) if question.is_lazy else answer, node, indices)
         self._require(value.conditions)
         if "alpha" in question.options and (alpha := self.lookup.alpha) is not None and alpha.free_symbols:
             self._require([(Relation(0, "<", alpha), Relation(alpha, "<", 1))])
@@ -225,11 +225,8 @@ class _Reader:
             # At a boundary without a closed form the tie cannot be proved, but the formula in x needs no decision.
             inner = replace(self, running=frozenset(), conditions=[()])
             formula = inner._at_observation(node, indices, (X,))
-            return (
-                Value(formula, tuple(filter(None, inner.conditions)))
-                .subs({X: at[0]} if formula.has(X) else {})
-                .expression
-            )
+            if any(all(holds(substitute(part, {X: at[0]})) for part in each) for each in inner.conditions):
+                return substitute(formula, {X: at[0]})
         observation = at[0] if len(at) == 1 else at
         if symbols_in(at):
             self._require_inside_supports(observation)
@@ -284,11 +281,7 @@ class _Reader:
             return add([reader._total(kind, body, inner) for reader in readers])
         problem = self.lookup.problem
         variable = Symbol(f"{symbol}_") if symbol in (*problem.symbols, *problem.parameters) else symbol
-        ends = [(a, b) for a, b in ((low, variable), (variable, high)) if a not in INFINITIES and b not in INFINITIES]
-        inside = [Relation(a, "<=" if kind == "Sum" else "<", b) for a, b in ends]
-        known = Assumptions(
-            (*self.known.relations, *inside), self.known.whole | ({variable} if kind == "Sum" else set())
-        )
+        known = self.known.running(variable, low, high, is_whole=kind == "Sum")
         reader = replace(
             self, bindings={**self.bindings, symbol: variable}, known=known, running=self.running | {variable}
         )

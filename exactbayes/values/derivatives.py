@@ -7,6 +7,7 @@ from sympy import Add, Expr, Mul, S
 from exactbayes.errors import CannotTell
 from exactbayes.values.build import digamma, exp, log, power, sqrt
 from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Log, LogGamma, Phi, Power
+from exactbayes.values.printing import quoted
 
 _OUTER: dict[type, Callable[[Expr], Expr]] = {
     Exp: exp,
@@ -35,5 +36,5 @@ def derivative(expression: Expr, variable: Expr) -> Expr:
         through_base = exponent * power(base, exponent - 1) * slopes[0]
         return through_base if slopes[1] is S.Zero else through_base + expression * log(base) * slopes[1]
     if type(expression) not in _OUTER:
-        raise CannotTell(f"cannot differentiate {expression}")
+        raise CannotTell(f"cannot differentiate {quoted(expression)}")
     return _OUTER[type(expression)](parts[0]) * slopes[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import log as float_log
 
+import sympy
 from flint import arb, ctx
 from sympy import Add, Expr, S
 
@@ -19,7 +20,7 @@ from exactbayes.values.quadrature import adaptive_sum
 from exactbayes.values.segments import Samples, Scaled, Slope
 
 MOST_TERMS = 40_000  # that are added one by one
-_SHORT_RUN = 16
+_SHORT_RUN = 32
 _GUARD_BITS = 80  # log n! takes about 66 bits before the point, at the limit on n
 
 
@@ -35,6 +36,9 @@ class LongSum(Binder):
         with working_precision(bits + _GUARD_BITS):
             terms = _Terms(self.body.xreplace(unknowns_of(self, ball_of)), self.variable)
             return adaptive_sum([_Run(terms, first.p, None if last is S.Infinity else last.p + 1)], bits)
+
+    def stock(self, *args: Expr) -> Expr:
+        return sympy.Sum(args[0], args[1:])
 
 
 class _Terms:

@@ -9,7 +9,50 @@ from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.functions import Exp
 from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.precision import working_precision
+from exactbayes.values.roots import Root
 from exactbayes.values.tidy import tidy
+
+_LEAST_BITS = 72
+_GUARD_BITS = 24
+_SECANT_STEPS = 24
+
+
+class CostlyRoot(Root):
+    """A positive root of a smooth rising body that holds integrals, found with as few values of it as may be."""
+
+    spare_bits = 128
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        """Secants only guess the root. The signs on both sides of the guess prove it."""
+        wanted = max(ctx.prec, _LEAST_BITS)
+        with working_precision(wanted + _GUARD_BITS):
+            low, high = map(ball_of, self.args[2:])
+            known = self.best_ball[1] if self.best_ball else None
+            if known is not None and known.rel_accuracy_bits() >= wanted - 2:
+                return known
+            guess = self._guess(*((low, high) if known is None else (known.lower(), known.upper())), wanted)
+            left, right = ((guess * (1 + side * arb(2) ** -wanted)).mid() for side in (-1, 1))
+            if low < left and right < high and self._at(left) < 0 < self._at(right):
+                return left.union(right)
+        return super().enclose(ball_of)
+
+    def _at(self, point: arb) -> arb:
+        value: arb = enclose(self.body, {self.variable: point})
+        return value
+
+    def _guess(self, low: arb, high: arb, wanted: int) -> arb:
+        """The error of a secant's zero is about the product of its distances from the two points."""
+        points = [(end.mid(), self._at(end.mid())) for end in (low, high)]
+        for _ in range(_SECANT_STEPS):
+            (before, rise_before), (last, rise) = points[-2:]
+            guess = (last - rise.mid() * (last - before) / (rise - rise_before).mid()).mid()
+            if not low <= guess <= high:
+                guess = ((low + high) / 2).mid()
+            elif abs((guess - last) * (guess - before)) < guess * guess * arb(2) ** (-wanted - 8):
+                break
+            points.append((guess, self._at(guess)))
+            low, high = (guess, high) if points[-1][1] < 0 else (low, guess) if points[-1][1] > 0 else (low, high)
+        return guess
 
 
 class Least(Binder):

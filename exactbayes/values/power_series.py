@@ -54,19 +54,19 @@ def _log_of_sum(argument: Expr, x: arb_series) -> arb_series:
 
 def _centred(expression: Expr, x: arb_series) -> arb_series:
     """A polynomial is first moved to the middle of the ball, so that its terms cancel there and not across it."""
-    if x[0].is_exact() or (degree := _degree(expression)) is None or degree < 2:
+    if x[0].is_exact() or (degree := degree_bound(expression)) is None or degree < 2:
         return enclose(expression, {X: x})
     with series_precision(ctx.prec, degree + 1):
         moved = arb_poly(enclose(expression, {X: arb_series([x[0].mid(), 1], prec=degree + 1)}).coeffs())
     return arb_series(moved(arb_poly([arb(0, x[0].rad()), x[1]])), prec=x.prec)
 
 
-def _degree(expression: Expr) -> int | None:
+def degree_bound(expression: Expr) -> int | None:
     """A bound on the degree, if the expression is a polynomial in X."""
     if expression.is_Add or expression.is_Mul:
-        degrees = [_degree(part) for part in expression.args]
+        degrees = [degree_bound(part) for part in expression.args]
         return None if None in degrees else (sum if expression.is_Mul else max)([0, *filter(None, degrees)])
     if expression.is_Pow and expression.exp.is_Integer and expression.exp.p > 0:
-        degree = _degree(expression.base)
+        degree = degree_bound(expression.base)
         return degree and degree * expression.exp.p
     return 1 if expression == X else None if expression.free_symbols else 0

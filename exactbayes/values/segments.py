@@ -11,6 +11,7 @@ from exactbayes.values.programs import NoBound, power_near_zero
 from exactbayes.values.roots import ball_sign
 
 _PLAIN_EXPONENT = 4  # higher powers are taken through the logarithm
+_LARGE = 1 << 24
 _MONOTONE = (nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
 
 
@@ -111,7 +112,9 @@ class Slope:
         return Slope(centre, derivative * self.slope, span, self.offsets)
 
     def exp(self) -> "Slope":
-        span = self.values().exp()
+        exponent = self.values()
+        middle = exponent.mid()  # Arb keeps only 30 bits of the middle of a wide ball
+        span = middle.exp() * (exponent - middle).exp() if abs(middle) > _LARGE else exponent.exp()
         return Slope(self.centre.exp(), span * self.slope, span, self.offsets)
 
     def log(self) -> "Slope":
