@@ -1,6 +1,7 @@
 """The regions of the best rule, and the points between them."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 from sympy import Add, Expr
 
 from exactbayes.decisions.answers import cases_of, values_of
-from exactbayes.decisions.partition import best_rule, risk_gains
+from exactbayes.decisions.displayed import Displayed
+from exactbayes.decisions.partition import best_rule, risk_gains, score
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule, advantage
 from exactbayes.distributions.base import Kind, OneFeature
@@ -20,9 +22,11 @@ from exactbayes.values.conditions import Condition
 from exactbayes.values.count_charts import real_chart
 from exactbayes.values.functions import Exp
 from exactbayes.values.piecewise import Piece, weighted_sum
+from exactbayes.values.printing import quoted
 from exactbayes.values.roots import root_between
 from exactbayes.values.signs import compare
 from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
 
 
@@ -54,7 +58,7 @@ class BoundaryEquation:
 
 
 @dataclass(frozen=True)
-class Boundary:
+class Boundary(Displayed):
     """`boundaries` ascend. Where symbols leave the order of several classes open, there are no regions, and
     `pairwise[i][j]` holds the crossings of classes i < j instead.
 
@@ -97,10 +101,26 @@ def _boundary(problem: Problem, gains: Gains, actions: Sequence[int], is_pair: b
             points = _linear_crossing(pieces[0]) if len(pieces) == 1 else ()
         return rule, points
 
-    cases = cases_of(problem, compute, problem.assumptions if is_pair and problem.symbols else None)
+    try:
+        cases = cases_of(problem, compute, problem.assumptions if is_pair and problem.symbols else None)
+    except NoClosedForm as error:
+        raise NoClosedForm(f"{error}{_equation_text(problem, gains)}") from None
     points = values_of([replace(case, result=case.result[1]) for case in cases], problem.assumptions)
     rules = [replace(case, result=case.result[0]) for case in cases]
     return Boundary(points, decision_regions(problem, rules, [problem.actions[action] for action in actions]))
+
+
+def _equation_text(problem: Problem, gains: Gains) -> str:
+    """For a message: where two actions score the same."""
+    likelihoods = [likelihood for likelihood in problem.likelihoods if isinstance(likelihood, OneFeature)]
+    if len(gains) != 2 or not likelihoods:
+        return ""
+    with assuming(problem.assumptions), suppress(CannotTell):
+        densities = [likelihood.density(X) for likelihood in likelihoods]
+        side = -1 if problem.has_loss else 1
+        left, right = (quoted(tidy(side * score(weights, densities))) for weights in gains)
+        return f". Where both classes are possible, the equation is {left} = {right}"
+    return ""
 
 
 def _several_features(problem: Problem, gains: Gains, actions: Sequence[int]) -> Boundary:

@@ -10,6 +10,7 @@ from sympy import Add, Expr, S, Symbol
 from exactbayes.decisions.partition import has_few_outcomes
 from exactbayes.decisions.problem import Problem, zero_one_loss
 from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
+from exactbayes.distributions.continuous import Uniform
 from exactbayes.errors import NoClosedForm
 from exactbayes.values.assumptions import assuming, in_force
 from exactbayes.values.build import maximum, minimum
@@ -34,11 +35,29 @@ def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_cou
             *(Add(*(loss(a, place) * part for place, part in enumerate(joint))) for a in range(action_count))
         )
 
+    if are_flat(problem):
+        return _over_flat_pair(problem, least)
     if action_count == len(problem.priors) > 2 and all(
         loss(action, place) == zero_one_loss(action, place) for action, place in product(range(action_count), repeat=2)
     ):
         return 1 - _over_observations(problem, largest)
     return _over_observations(problem, least)
+
+
+def are_flat(problem: Problem) -> bool:
+    """Whether there are two classes, each with a density that is constant on one interval."""
+    if problem.kind is not Kind.CONTINUOUS or len(problem.likelihoods) != 2:
+        return False
+    return all(isinstance(likelihood, Uniform) for likelihood in problem.likelihoods)
+
+
+def _over_flat_pair(problem: Problem, least: Callable[[Sequence[Expr]], Expr]) -> Expr:
+    """The integrand takes one value where the supports overlap, and one on the rest of each."""
+    lows, highs = zip(*(each.support for each in cast(Sequence[OneFeature], problem.likelihoods)), strict=True)
+    overlap = maximum(S.Zero, minimum(*highs) - maximum(*lows))
+    first, second = (1 / (high - low) for low, high in zip(lows, highs, strict=True))
+    alone = least([S.One, S.Zero]) * (1 - overlap * first) + least([S.Zero, S.One]) * (1 - overlap * second)
+    return alone + overlap * least([first, second])
 
 
 def _over_observations(problem: Problem, summand: Callable[[Sequence[Expr]], Expr]) -> Expr:

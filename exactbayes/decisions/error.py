@@ -7,7 +7,7 @@ from functools import partial
 from sympy import Expr, S
 
 from exactbayes.decisions.answers import answered
-from exactbayes.decisions.defining import defining_loss
+from exactbayes.decisions.defining import are_flat, defining_loss
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.partition import best_rule, error_gains, has_few_outcomes
 from exactbayes.decisions.problem import Problem, zero_one_loss
@@ -37,7 +37,7 @@ def _given_class(loss: Loss, true_class: int, action: int) -> Expr:
 def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
     """The mean loss of the best rule; for symbols without a closed form, the sum or integral that defines it."""
     value: Value
-    if not (problem.symbols and has_few_outcomes(problem, 2)):  # for those, the defining sum is the shorter formula
+    if not (problem.symbols and (has_few_outcomes(problem, 2) or are_flat(problem))):  # their definition is shorter
         try:
             value = answered(problem, lambda: mean_loss(problem, best_rule(problem, gains), loss))
         except NoClosedForm:
@@ -63,7 +63,9 @@ def complement(probability: Value, times: int = 1) -> Value:
     """1 - times * probability."""
     whole = probability.expression
     if isinstance(whole, Cases):
-        return Value(Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows]), probability.conditions)
+        return Value(
+            Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows]), probability.conditions
+        )
     return Value(weighted_total([(S.One, S.One), (S(-times), whole)]), probability.conditions)
 
 

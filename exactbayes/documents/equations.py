@@ -1,16 +1,17 @@
 """A `Value` as the links of an equation: its exact form, its decimal and its conditions."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from flint import fmpz
-from sympy import Add, Expr, Integer
+from sympy import Add, Expr, Integer, Tuple
 
 from exactbayes.documents.blocks import Equation, Link, Math, Prose, formula
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.build import power
 from exactbayes.values.conditions import Cases, Condition
-from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_text
+from exactbayes.values.printing import conditions_text, decimal_latex, to_text
 from exactbayes.values.rounding import to_decimal
 from exactbayes.values.value import Value
 
@@ -19,17 +20,21 @@ _KEPT_FIGURES = 6  # at each end of an abridged integer
 
 @dataclass(frozen=True)
 class Detail:
-    """How much of a value is printed. `places`, if given, replaces `digits`; `exact` writes it out in full."""
+    """How much of a value is printed. `places`, if given, replaces `digits`; `exact` writes it out in full.
+
+    `names` stand in for parts of formulas.
+    """
 
     digits: int = 20
     places: int | None = None
     exact: bool = False
+    names: Mapping[Expr, Math] = field(default_factory=dict, compare=False)
 
 
 def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool = True) -> Equation:
     """A fraction too long to show is abridged if `abridge`, and the note says how long it is if it cannot be."""
     shown = value.shown(detail.exact)
-    links = [] if shown is None else [Link("=", _exact(shown))]
+    links = [] if shown is None else [Link("=", _exact(shown, detail.names))]
     note: Prose = ("for ", conditions_math(value.conditions)) if value.conditions else ()
     if shown is None and abridge:
         overlong = value.form.overlong
@@ -62,7 +67,7 @@ def _number(decimal: str) -> Expr | None:
 def value_cell(value: Value, detail: Detail) -> Math:
     """One side only, for a table: the decimal, or the exact form of a formula or where `detail` asks for it."""
     shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
-    return decimal_link(value, detail).side if shown is None else formula(shown)
+    return decimal_link(value, detail).side if shown is None else formula(shown, names=detail.names)
 
 
 def with_decimal_coefficients(polynomial: Expr, detail: Detail) -> Math:
@@ -78,17 +83,22 @@ def with_decimal_coefficients(polynomial: Expr, detail: Detail) -> Math:
 
 
 def conditions_math(conditions: tuple[Condition, ...]) -> Math:
-    return Math(conditions_text(conditions), conditions_text(conditions, latex=True))
+    """That one of them holds. Its expression is a `Tuple` of the conditions."""
+    alternatives = Tuple(*(Tuple(*condition) for condition in conditions))
+    return Math(conditions_text(conditions), conditions_text(conditions, latex=True), alternatives)
 
 
-def _exact(expression: Expr) -> Math:
+def _exact(expression: Expr, names: Mapping[Expr, Math]) -> Math:
+    whole = formula(expression, names=names)
     if not isinstance(expression, Cases):
-        return formula(expression)
+        return whole
+    texts = {part: name.text for part, name in names.items()}
     rows = [
-        f"{to_text(case)}   " + (f"if {conditions_text([condition])}" if condition else "otherwise")
+        f"{to_text(case, names=texts)}   "
+        + (f"if {conditions_text([condition], names=texts)}" if condition else "otherwise")
         for case, condition in expression.rows
     ]
-    return Math("\n".join(rows), to_latex(expression), expression)
+    return Math("\n".join(rows), whole.latex, expression)
 
 
 def _abridged(number: Expr) -> Math:

@@ -13,7 +13,7 @@ from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.learning import learned
 from exactbayes.values.nodes import Node
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing import quoted
 from exactbayes.values.sampling import samples
 
 
@@ -35,6 +35,12 @@ class Assumptions:
         """These assumptions and more."""
         return Assumptions((*self.relations, *condition), self.whole)
 
+    def running(self, variable: Expr, low: Expr, high: Expr, *, is_whole: bool) -> "Assumptions":
+        """These, inside a sum (`is_whole`) or an integral. An end may be infinite."""
+        ends = [pair for pair in ((low, variable), (variable, high)) if not any(end.is_infinite for end in pair)]
+        inside = (Relation(left, "<=" if is_whole else "<", right) for left, right in ends)
+        return Assumptions((*self.relations, *inside), self.whole | {variable} if is_whole else self.whole)
+
     @property
     def is_possible(self) -> bool:
         """False only if the relations are proved to contradict each other."""
@@ -47,7 +53,7 @@ class Assumptions:
         for relation in reversed(self.relations):
             others = tuple(other for other in culprits if other != relation)
             culprits = culprits if _knowledge(others, self.whole) else others
-        named = " and ".join(map(to_text, culprits))
+        named = " and ".join(map(quoted, culprits))
         trouble = "contradict each other; drop or change one" if len(culprits) > 1 else "cannot hold; drop or change it"
         raise InputError(f"the assumption{'s' * (len(culprits) > 1)} {named} {trouble}")
 

@@ -12,6 +12,7 @@ from exactbayes.values.build import INFINITIES
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.expansions import Expander, Expansion, NotYet, constant
 from exactbayes.values.precision import working_precision
+from exactbayes.values.printing import quoted
 from exactbayes.values.rationals import to_flint
 from exactbayes.values.roots import binary_size, ends_of
 from exactbayes.values.scales import ONE, Monomial, Span, largest
@@ -60,7 +61,7 @@ class End:
         while not (ball := ball_at(self.place, bits)).rad() < fmpq(2) ** -(level + 1):
             bits *= 2
             if bits > 8 * _FARTHEST_LEVEL_ELSEWHERE:
-                raise CannotTell(f"cannot place the end {self.place} precisely enough")
+                raise CannotTell(f"cannot place the end {quoted(self.place)} precisely enough")
         return ends_of(ball)[self.inward > 0]
 
     def expander(self, near: int, far: int | None, length: int) -> Expander:
@@ -78,7 +79,7 @@ def final_sign(terms: TermSum, end: End, level: int) -> tuple[int, int]:
         if found := sign_near(terms, end, level):
             return level, found
         level *= 2
-    raise CannotTell(f"cannot tell which density is the larger as x approaches {end.place}")
+    raise CannotTell(f"cannot tell which density is the larger as x approaches {quoted(end.place)}")
 
 
 def sign_near(terms: TermSum, end: End, near: int, far: int | None = None) -> int | None:

@@ -56,7 +56,9 @@ def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
         cases = [(knowledge, signs) for signs in options if (knowledge := learned(scope.knowledge, subject, signs))]
         if not cases or not subject.free_symbols:
             break
-        sides = _sides(subject)
+        left, right, side = _sides(subject)
+        names = {value: symbol for symbol, value in scope.knowledge.substitution.items() if value.is_Add}
+        sides = left.xreplace(names), right.xreplace(names), side  # 1 - pi1 is pi2 again
         opened = [
             Scope(
                 knowledge,

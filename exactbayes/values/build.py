@@ -12,6 +12,7 @@ from exactbayes.values import functions as nodes
 from exactbayes.values.enclosure import ball_at, precisions
 from exactbayes.values.nodes import Node
 from exactbayes.values.precision import working_precision
+from exactbayes.values.printing import quoted
 from exactbayes.values.rationals import bit_size, to_flint, to_sympy
 from exactbayes.values.sign_sets import NONZERO
 from exactbayes.values.signs import known_sign, possible_signs
@@ -19,6 +20,7 @@ from exactbayes.values.signs import known_sign, possible_signs
 EAGER_BITS = 2048  # larger rationals stay nodes until their exact form is asked for
 _STOCK_ROOT_BITS = 128  # SymPy factors what is under a root
 _STOCK_EXPONENT = 64
+_RIVALS = 6  # once so many may be the extreme, further formulas join them without a comparison
 _EXPONENT_BITS = 1 << 17  # e^t needs about log2|t| bits of t before it has one right bit
 
 
@@ -76,7 +78,7 @@ def log(argument: Expr) -> Expr:
         return nodes.Log(argument)
     argument_sign = known_sign(argument)
     if argument_sign == -1:
-        raise InputError(f"the logarithm of the negative number {argument} is not real")
+        raise InputError(f"the logarithm of the negative number {quoted(argument)} is not real")
     return S.NegativeInfinity if argument_sign == 0 else nodes.Log(argument)
 
 
@@ -103,7 +105,7 @@ def power(base: Expr, exponent: Expr | int) -> Expr:
     if exponent.is_Integer:
         return _whole_power(base, exponent)
     if base_sign == -1 and not exponent.free_symbols:
-        raise InputError(f"a root or fractional power of the negative number {base} is not real")
+        raise InputError(f"a root or fractional power of the negative number {quoted(base)} is not real")
     return _fractional_power(base, exponent) if exponent.is_Rational else nodes.Power(base, exponent)
 
 
@@ -174,6 +176,9 @@ def _extreme(node: type[nodes.Function], direction: int, arguments: tuple[Expr, 
         return direction * S.Infinity
     kept: list[Expr] = []
     for argument in dict.fromkeys(argument for argument in arguments if argument not in INFINITIES):
+        if len(kept) > _RIVALS and argument.free_symbols:
+            kept.append(argument)
+            continue
         signs = [possible_signs(direction * (argument - other)) for other in kept]
         if all(1 in found for found in signs):
             kept = [other for other, found in zip(kept, signs, strict=True) if -1 in found] + [argument]
@@ -207,7 +212,7 @@ def floor(argument: Expr) -> Expr:
             if side is not None:
                 return candidate - (side < 0) * S.One
             break
-    raise CannotTell(f"cannot tell the whole part of {argument}")
+    raise CannotTell(f"cannot tell the whole part of {quoted(argument)}")
 
 
 def ceiling(argument: Expr) -> Expr:
@@ -239,7 +244,7 @@ def phi_inverse(chance: Expr) -> Expr:
     if isinstance(chance, nodes.Phi):
         return chance.args[0]
     if known_sign(chance) == -1 or known_sign(1 - chance) == -1:
-        raise InputError(f"Phi^-1 has no value at {chance}; it needs a probability")
+        raise InputError(f"Phi^-1 has no value at {quoted(chance)}; it needs a probability")
     side = known_sign(chance - S.Half)
     if side == 1 or (side is None and chance.as_coeff_Add()[0] is S.One):
         return -phi_inverse(1 - chance)
@@ -252,7 +257,7 @@ def tan(angle: Expr) -> Expr:
     if angle.could_extract_minus_sign():
         return -tan(-angle)
     if angle is S.Infinity or (angle / S.Pi - S.Half).is_Integer:
-        raise InputError(f"the tangent has no value at {angle}")
+        raise InputError(f"the tangent has no value at {quoted(angle)}")
     return next((slope for slope, known in _ANGLES.items() if known == angle), nodes.Tan(angle))
 
 
@@ -262,7 +267,7 @@ def atan(argument: Expr) -> Expr:
 
 def _check_pole(argument: Expr) -> None:
     if argument in INFINITIES or (argument.is_Integer and argument.p <= 0):
-        raise InputError(f"the gamma function has no value at {argument}")
+        raise InputError(f"the gamma function has no value at {quoted(argument)}")
     _check_exponent(argument)
 
 

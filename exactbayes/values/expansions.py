@@ -14,6 +14,7 @@ from exactbayes.values.derivatives import derivative
 from exactbayes.values.enclosure import enclose, integer_power
 from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Log, Phi, Power
 from exactbayes.values.power_series import series_of, series_precision
+from exactbayes.values.printing import quoted
 from exactbayes.values.scales import LOG, ONE, Monomial, Span, largest, order_of
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
@@ -110,7 +111,7 @@ class Expander:
             return complement if isinstance(expression, Erfc) else constant(1) + constant(-1) * complement
         if isinstance(expression, Phi | Atan):
             return self._bounded(expression.func(X), self(inner))
-        raise CannotTell(f"cannot tell how {expression} behaves at the end of its range")
+        raise CannotTell(f"cannot tell how {quoted(expression)} behaves at the end of its range")
 
     def exp(self, exponent: Expansion) -> Expansion:
         growing, steady = exponent.part(1), exponent.part(0)

@@ -8,6 +8,7 @@ from exactbayes.errors import InputError
 from exactbayes.values.build import atan, divide, erf, erfc, exp, gamma, power, sqrt
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.functions import Function, Gamma
+from exactbayes.values.printing import quoted
 from exactbayes.values.regularized import beta_ball, gamma_ball
 from exactbayes.values.series import Number
 from exactbayes.values.signs import sign
@@ -109,10 +110,10 @@ def _check(function: str, shapes: tuple[Expr, ...], *distances: Expr) -> list[in
     """The signs of the distances from the point to the ends of its range."""
     for shape in shapes:
         if shape is S.Infinity or _sign_of_number(shape) in (-1, 0):
-            raise InputError(f"a shape of the incomplete {function} function is {shape}; it must be positive")
+            raise InputError(f"a shape of the incomplete {function} function is {quoted(shape)}; it must be positive")
     signs = list(map(_sign_of_number, distances))
     if -1 in signs:
-        raise InputError(f"the incomplete {function} function has no value at {distances[0]}")
+        raise InputError(f"the incomplete {function} function has no value at {quoted(distances[0])}")
     return signs
 
 

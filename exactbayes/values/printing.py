@@ -43,9 +43,11 @@ def as_factor(expression: Basic, *, latex: bool = False) -> str:
     return (LatexPrinter() if latex else TextPrinter()).text(expression, Binding.POWER)
 
 
-def conditions_text(conditions: Sequence[Condition], *, latex: bool = False) -> str:
+def conditions_text(
+    conditions: Sequence[Condition], *, latex: bool = False, names: Mapping[Expr, str] | None = None
+) -> str:
     """The statement that one of the conditions holds, such as `0 < p < 1 and a != b or p = 0`."""
-    printer = LatexPrinter() if latex else TextPrinter()
+    printer = (LatexPrinter if latex else TextPrinter)(names=names)
     separator = "," * any(len(condition) > 1 for condition in conditions) + printer.word.format("or")
     return separator.join(map(printer.condition, conditions))
 

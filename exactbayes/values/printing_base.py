@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
-from sympy import Basic, Expr, Rational, S
+from sympy import Add, Basic, Expr, Rational, S, Symbol
 
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.functions import Abs
@@ -13,6 +13,7 @@ from exactbayes.values.printing_order import Quotient, as_quotient, base_and_exp
 from exactbayes.values.rationals import integer_text
 
 _DECIMAL_PLACES = 30
+_COUNTS = frozenset(map(Symbol, "kmnr"))  # these take a factorial sign
 
 
 class Binding(IntEnum):
@@ -108,6 +109,14 @@ class Printer:
 
     def print_Plus(self, node: Expr) -> Printed:
         return self._sum(node.args)
+
+    def print_Gamma(self, node: Expr) -> Printed:
+        count = node.args[0] - 1
+        summands = [term.as_coeff_Mul() for term in Add.make_args(count)]
+        is_count = all(multiple.is_Integer and (rest is S.One or rest in _COUNTS) for multiple, rest in summands)
+        if count.is_Integer or (is_count and node.args[0].args[:1] == (S.One,)):
+            return Printed(self.text(count, Binding.ATOM) + "!", Binding.POWER)
+        return self.call("gamma", *node.args)
 
     def _sum(self, terms: Sequence[Expr]) -> Printed:
         first, *others = terms

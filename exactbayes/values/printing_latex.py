@@ -5,7 +5,7 @@ import re
 from itertools import islice
 from typing import ClassVar
 
-from sympy import Add, Basic, Expr, S, Symbol, preorder_traversal
+from sympy import Basic, Expr, S, Symbol, preorder_traversal
 
 from exactbayes.values import functions as nodes
 from exactbayes.values.conditions import Cases
@@ -18,7 +18,6 @@ from exactbayes.values.printing_order import Quotient, base_and_exponent, is_squ
 _TALL = re.compile(r"\\(frac|binom|sum|int|begin)(?![a-z])")
 _STARTS_AS_NUMBER = re.compile(r"\d|\\frac|\(-[\d.]+\)")
 _SHORT_EXPONENT = 9  # parts of an expression
-_COUNTS = frozenset(map(Symbol, "kmnr"))
 _FUNCTIONS = {
     "Phi": r"\Phi",
     "Phi^-1": r"\Phi^{-1}",
@@ -164,18 +163,12 @@ class LatexPrinter(Printer):
             return Printed(rf"\ln {argument.text}", Binding.OPEN)
         return Printed(r"\ln" + self.bracketed(argument.text), Binding.POWER)
 
-    def print_Gamma(self, node: Expr) -> Printed:
-        count = node.args[0] - 1
-        summands = [term.as_coeff_Mul() for term in Add.make_args(count)]
-        is_count = all(multiple.is_Integer and (rest is S.One or rest in _COUNTS) for multiple, rest in summands)
-        if count.is_Integer or (is_count and node.args[0].args[:1] == (S.One,)):
-            return Printed(self.text(count, Binding.ATOM) + "!", Binding.POWER)
-        return self.call("gamma", *node.args)
-
     def print_Sum(self, node: Binder) -> Printed:
         low, high = node.args[2:4]
         start = rf"\sum_{{{self.text(node.variable)} = {self.script(low)}}}^{self.script(high)}"
         return Printed(f"{start} {self.text(node.body, Binding.PRODUCT)}", Binding.OPEN)
+
+    print_LongSum = print_Sum
 
     def print_Integral(self, node: Binder) -> Printed:
         low, high = map(self.script, node.args[2:4])

@@ -79,7 +79,7 @@ def _term_key(term: Expr) -> tuple[Any, ...]:
         for base, exponent in powers
         if base.is_Symbol and exponent.is_Integer and _OBSERVATION.fullmatch(base.name)
     }
-    place = (not _has_observation(term), -sum(degrees.values()), sorted((name, -p) for name, p in degrees.items()))
+    place = (not _has_observation(term), -sum(degrees.values()), sorted((len(n), n, -p) for n, p in degrees.items()))
     if monomial := _monomial(term):
         return *place, 0, -sum(max(power, 0) for _, power in monomial), [(name, -power) for name, power in monomial]
     kind = 1 if term.is_Rational else 3 if any(isinstance(base, Node) for base, _ in powers) else 2
@@ -100,6 +100,7 @@ def as_quotient(product: Expr, whole: set[Expr]) -> Quotient:
     factors = list(Mul.make_args(product))
     if is_negative(product):
         factors[:1] = [] if factors[0] is S.NegativeOne else [-factors[0]]
+    factors = [part for factor in factors for part in _spelt_out(factor, whole)]
     coefficient = factors.pop(0) if factors and factors[0].is_Rational and not as_given else S.One
     above, below = [], []
     for factor in factors:
@@ -125,6 +126,12 @@ def as_quotient(product: Expr, whole: set[Expr]) -> Quotient:
     if coefficient in whole:
         return Quotient([coefficient, *above], below)
     return Quotient(_led_by(coefficient.p, above), _led_by(coefficient.q, below))
+
+
+def _spelt_out(factor: Expr, whole: set[Expr]) -> tuple[Expr, ...]:
+    """The factors of a node that is printed as a quotient of functions."""
+    formula = factor.formula() if hasattr(factor, "formula") and factor not in whole else factor
+    return formula.args if formula is not factor and formula.is_Mul and not formula.args[0].is_Rational else (factor,)
 
 
 def is_square_root(factor: Expr) -> bool:

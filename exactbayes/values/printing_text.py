@@ -86,6 +86,9 @@ class TextPrinter(Printer):
 
     print_Integral = print_Sum
 
+    def print_LongSum(self, node: Binder) -> Printed:
+        return self.call("Sum", node.body, sympy.Tuple(*node.args[1:4]))
+
     def print_Cases(self, cases: Cases) -> Printed:
         rows = []
         for formula, condition in cases.rows:
@@ -112,3 +115,6 @@ class PortablePrinter(TextPrinter):
 
     def print_Exp(self, node: Expr) -> Printed:
         return self.call("exp", *node.args)
+
+    def print_Gamma(self, node: Expr) -> Printed:
+        return self.call("gamma", *node.args)

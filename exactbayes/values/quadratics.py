@@ -8,6 +8,7 @@ from sympy import Add, Expr, S, Symbol
 
 from exactbayes.errors import InputError
 from exactbayes.values.matrices import Matrix
+from exactbayes.values.printing import quoted
 
 if TYPE_CHECKING:
     from exactbayes.values.gaussians import Gaussian
@@ -95,7 +96,9 @@ def _monomials(expression: Expr, places: dict[Expr, int]) -> dict[tuple[int, ...
                 break
         else:
             return total
-    raise InputError(f"{expression} is not linear or quadratic in the features; a rule for several normals must be")
+    raise InputError(
+        f"{quoted(expression)} is not linear or quadratic in the features; a rule for several normals must be"
+    )
 
 
 def _gathered(terms: list[tuple[tuple[int, ...], Expr]]) -> dict[tuple[int, ...], Expr]:

@@ -9,6 +9,7 @@ from sympy import Expr, S
 from exactbayes.errors import CannotTell
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.nodes import has_symbols
+from exactbayes.values.printing import quoted
 from exactbayes.values.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, only
 
 
@@ -44,12 +45,11 @@ def possible_signs(expression: Expr) -> Signs:
 def _decided(expression: Expr, answers: tuple[Signs, ...]) -> Signs:
     """Which of the answers, which part the three signs among them, holds."""
     from exactbayes.values.branching import decide
-    from exactbayes.values.printing import to_text
 
     answer = decide(expression, answers) if expression.free_symbols else None
     if answer is None:
         remedy = "; give its symbols values, or a bound with --assume" if expression.free_symbols else ""
-        raise CannotTell(f"cannot tell the sign of {to_text(expression)[:200]}{remedy}")
+        raise CannotTell(f"cannot tell the sign of {quoted(expression)}{remedy}")
     return answer
 
 

@@ -14,6 +14,7 @@ from exactbayes.values.enclosure import ball_at
 from exactbayes.values.functions import Choose, Exp, Power
 from exactbayes.values.incomplete import negative_binomial_tail
 from exactbayes.values.nodes import BallOf, Binder
+from exactbayes.values.printing import quoted
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
 
@@ -38,7 +39,9 @@ class Sum(Binder):
     def expanded(self) -> Expr:
         """The terms one by one. The limits must be numbers."""
         if not (self.low.is_Integer and self.high.is_Integer) or self.high.p - self.low.p >= MOST_TERMS:
-            raise LimitError(f"the sum from {self.low} to {self.high} is past the limit of {MOST_TERMS} terms")
+            raise LimitError(
+                f"the sum from {quoted(self.low)} to {quoted(self.high)} is past the limit of {MOST_TERMS} terms"
+            )
         return Add(*(substitute(self.body, {self.variable: Integer(r)}) for r in range(self.low.p, self.high.p + 1)))
 
     def enclose(self, ball_of: BallOf) -> arb:
@@ -68,7 +71,7 @@ def summation(term: Expr, variable: Symbol, low: Expr, high: Expr) -> Expr:
         return S.Zero
     for end in (low, high):
         if not (end.free_symbols or end.is_Integer or end in INFINITIES):
-            raise InputError(f"a limit of a sum is {end}; it must be a whole number")
+            raise InputError(f"a limit of a sum is {quoted(end)}; it must be a whole number")
     node, length = Sum(term, variable, low, high), high - low + 1
     if length.is_Integer and length.p <= _FEW_TERMS:
         return Add(*(substitute(term, {variable: low + step}) for step in range(length.p)))

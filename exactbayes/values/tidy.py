@@ -12,6 +12,7 @@ from exactbayes.values.grouping import Grouping, length, quick_sign, shortest
 from exactbayes.values.nodes import Binder
 from exactbayes.values.normal_form import normal_factors
 from exactbayes.values.polynomials import as_power
+from exactbayes.values.printing_order import is_negative
 from exactbayes.values.signs import known_sign
 from exactbayes.values.tidy_powers import (
     Tidy,
@@ -73,6 +74,9 @@ class _Tidier:
 def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
     if expression.is_Mul:
         yield (expression := with_powers_merged(with_one_radical(expression), tidied))
+        yield Mul(
+            *(with_exponent_outside(each) if isinstance(each, Log) else each for each in Mul.make_args(expression))
+        )
     if isinstance(expression, Log):
         yield without_exponentials(expression)
         if len(expression.atoms(Exp)) > 1:
@@ -124,7 +128,8 @@ def _with_common_factors_outside(extreme: Min | Max) -> Expr:
 def _upright(expression: Expr) -> Expr:
     """The changes of sign and of exponent that cost no length: (b - 1)/(a - 1) is (1 - b)/(1 - a)."""
     if isinstance(expression, Log):
-        return with_exponent_outside(expression)
+        outside = with_exponent_outside(expression)
+        return outside if expression.free_symbols else shortest(outside, expression)
     if isinstance(expression, Power) and expression.args[1].free_symbols:
         base, exponent = expression.args
         is_inverted = exponent.is_Mul and exponent.could_extract_minus_sign() and _is_fraction(base)
@@ -137,7 +142,15 @@ def _upright(expression: Expr) -> Expr:
         if exponent.is_Integer and (opposite := _positive_opposite(base)) is not None:
             factor, side = power(opposite, exponent), -side if exponent.p % 2 else side
         factors.append(factor)
-    return with_one_radical(Mul(side, *factors))
+    return with_one_radical(_with_minus_inside(Mul(side, *factors)))
+
+
+def _with_minus_inside(product: Expr) -> Expr:
+    """-(a - ln q)/b is (ln q - a)/b."""
+    for factor in product.args if product.is_Mul and product.could_extract_minus_sign() else ():
+        if factor.is_Add and factor.free_symbols and factor.has(Log) and any(map(is_negative, factor.args)):
+            return Mul(-factor, S.NegativeOne, *(other for other in product.args if other is not factor))
+    return product
 
 
 def _is_fraction(expression: Expr) -> bool:

@@ -99,11 +99,8 @@ def with_exponent_outside(logarithm: Log) -> Expr:
     exponents = [exponent for _, exponent in powers] + [S(count) for _, count in _primes(constant)]
     common = Rational(gcd(*(each.p for each in exponents)), min(each.q for each in exponents))
     common = -common if all(each.p < 0 for each in exponents) else common
-    if common == 1 or (not powers and common.p > 0):
+    if common == 1 or (common != -1 and any(known_sign(base) != 1 for base, _ in powers)):
         return logarithm
-    if common != -1 and any(known_sign(base) != 1 for base, _ in powers):
-        return logarithm
-    common = common if powers else S.NegativeOne  # ln 4 stays
     return common * log(Mul(power(constant, 1 / common), *(power(base, each / common) for base, each in powers)))
 
 
@@ -114,19 +111,21 @@ def with_factors_outside(expression: Expr) -> Expr:
         return expression
     grouping = Grouping(base)
     constant, factors = grouping.factors(grouping.quotient)
+    if constant is S.Zero:
+        return expression
     if exponent is None:
         return Mul(abs(constant), *(power(absolute(factor), k) for factor, k in factors))
     root = Rational(_square_part(abs(constant.p) * constant.q), constant.q)
     outside = Mul(root, *(power(absolute(factor), k // 2 + (k < 0 and k % 2)) for factor, k in factors))
-    inside = Mul(constant / root**2, *(power(factor, 1 if k > 0 else -1) for factor, k in factors if k % 2))
+    inside = Mul(1 if constant.p > 0 else -1, *(power(factor, 1 if k > 0 else -1) for factor, k in factors if k % 2))
     may_vanish = exponent.p > 0 and any(k > 0 and k % 2 == 0 and not quick_sign(factor) for factor, k in factors)
     if may_vanish and not possible_signs(inside) <= NONNEGATIVE:
         return expression
-    return power(outside, exponent.p) * power(inside, exponent)
+    return power(outside, exponent.p) * power(abs(constant) / root**2, exponent) * power(inside, exponent)
 
 
 def _square_part(number: int) -> int:
     """An integer whose square divides the number: the largest, if the number is small."""
-    if not number or number.bit_length() > _FACTORED_BITS:
+    if number.bit_length() > _FACTORED_BITS:
         return 1
     return int(Mul(*(prime ** (count // 2) for prime, count in _primes(S(number)))))
