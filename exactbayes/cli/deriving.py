@@ -30,9 +30,9 @@ def run(_command: str, given: stating.Given) -> int:
     point, *others = islice(request.points(), 2)
     if others:
         raise InputError("a derivation is of one problem at one point; give single values in place of the sweep")
-    problem = request.problem(point)
+    problem, wanted = request.problem(point), {"digits": detail.digits, "places": detail.places, "exact": detail.exact}
     with _figure(problem, destination, given["figure"]) as figure:
-        derivation = derive(problem, *given["questions"], **point.options, **vars(detail), figure=figure)
+        derivation = derive(problem, *given["questions"], **point.options, **wanted, figure=figure)
         if destination.format == "json":
             destination.write([json_line(point.coordinates(statement), **_members(derivation, detail))])
         else:
@@ -66,7 +66,11 @@ def _members(derivation: Derivation, detail: Detail) -> dict[str, Any]:
         own = answer_members(answer, detail)
         members |= own | {"values": members["values"] | own["values"]}
     members["steps"] = [
-        {"section": section.title, "text": text.render(step.document).strip(), "latex": latex.render(step.document).strip()}
+        {
+            "section": section.title,
+            "text": text.render(step.document).strip(),
+            "latex": latex.render(step.document).strip(),
+        }
         for section in derivation.sections
         for step in section.steps
     ]

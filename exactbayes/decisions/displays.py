@@ -1,22 +1,40 @@
 """A problem and the results of its questions as typeset mathematics."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from sympy import Expr
 
 from exactbayes.decisions.clauses import Clause
+from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.spelling import spelt
-from exactbayes.documents.blocks import Block, Document, Math, Paragraph, Prose, Table, Title, formula
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import in_tenths, listing, notation, say
+from exactbayes.documents.blocks import (
+    Block,
+    Document,
+    Equation,
+    Link,
+    Math,
+    Paragraph,
+    Prose,
+    Results,
+    Table,
+    Title,
+    formula,
+)
+from exactbayes.documents.equations import Detail, conditions_math, value_cell, value_equation
+from exactbayes.documents.spelling import end_soon, listing, notation, say
 from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
+from exactbayes.values.printing import conditions_text, to_text
 from exactbayes.values.substitution import holds
+from exactbayes.values.value import Value
 
 MOST_ROWS = 12  # of a table that is shown whole
+_MOST_VALUES = 60
 _LONGEST_SPELLING = 300  # characters
 
 
@@ -35,9 +53,14 @@ def abridged(count: int, row: Callable[[int], tuple[Prose, ...]], kept: Iterable
 
 
 def numbers(values: Sequence[Expr]) -> Callable[[int], Math]:
-    """Each value by its place, all in one style."""
-    decimals = in_tenths(*values)
-    return lambda place: formula(values[place], decimals=decimals)
+    """Each value by its place, low enough for a row: as decimals if they all end soon, and otherwise with a slash."""
+    decimals = end_soon(values)
+
+    def number(place: int) -> Math:
+        whole = formula(values[place], decimals=decimals and values[place].is_Rational)
+        return replace(whole, latex=whole.text) if values[place].is_Rational else whole
+
+    return number
 
 
 def class_table(problem: Problem, columns: dict[Prose, Callable[[int], Prose]], with_priors: bool = True) -> Table:
@@ -97,7 +120,9 @@ def rule_table(problem: Problem) -> Table:
 def assumed(problem: Problem) -> Prose:
     """The ranges of the symbols, without the bounds that follow from plainer ones."""
     kept: list[Relation] = []
-    for relation in sorted(problem.assumptions.relations, key=lambda each: sum(side.count_ops() for side in each.args[::2])):
+    for relation in sorted(
+        problem.assumptions.relations, key=lambda each: sum(side.count_ops() for side in each.args[::2])
+    ):
         with assuming(Assumptions.of(kept, problem.assumptions.whole)):
             if not holds(relation):
                 kept.append(relation)
@@ -130,3 +155,73 @@ def problem_document(problem: Problem) -> Document:
     if problem.rule:
         blocks += [Paragraph("The rule:"), rule_table(problem)]
     return Document(tuple(blocks))
+
+
+def result_document(result: Any) -> Document:
+    """Each value under the name of its attribute, then the decision or the regions."""
+    names = [*vars(result), *(name for name, each in vars(type(result)).items() if isinstance(each, cached_property))]
+    public = (name for name in dict.fromkeys(names) if not name.startswith("_"))
+    labelled = [pair for name in public for pair in _values(name, getattr(result, name))]
+    rows = [value_equation(label, value, Detail(), abridge=False) for label, value in labelled[:_MOST_VALUES]]
+    blocks: list[Block] = [Results(tuple(rows))] if rows else []
+    if len(labelled) > _MOST_VALUES:
+        blocks.append(Paragraph(f"There are {len(labelled) - _MOST_VALUES:,} more values."))
+    if getattr(result, "decide", None):
+        blocks.append(Paragraph(f"Decide {' or '.join(result.decide)}."))
+    for each in getattr(result, "equations", ())[:MOST_ROWS]:
+        blocks.append(Equation(formula(each.left.expression), (Link("=", formula(each.right.expression)),)))
+    if regions := getattr(result, "regions", ()):
+        blocks.append(Table(("decide", "where"), abridged(len(regions), lambda place: _region_row(regions[place]))))
+    return Document(tuple(blocks))
+
+
+def _values(label: str, part: Any) -> Iterator[tuple[str, Value]]:
+    if isinstance(part, Value):
+        yield label, part
+    elif isinstance(part, tuple):
+        for index, item in enumerate(part):
+            yield from _values(f"{label}[{index}]", item)
+
+
+def _region_row(region: Any) -> tuple[Prose, Prose]:
+    decision: Prose = " or ".join(region.decide)
+    if region.chances is not None:
+        decision = say("{}, the last with probability {}", decision, value_cell(region.chances[-1], Detail()))
+    if region.low is not None:
+        where = say("from {} to {}", *(value_cell(end, Detail()) for end in (region.low, region.high)))
+    elif region.outcomes is not None:
+        where = (
+            "; ".join(map(observation_text, region.outcomes[:MOST_ROWS])),
+            "; …" * (len(region.outcomes) > MOST_ROWS),
+        )
+    else:
+        where = (conditions_math((region.inequalities,)) if region.inequalities else "wherever it is best",)
+    return decision, (*where, " if ", conditions_math((region.condition,))) if region.condition else where
+
+
+def problem_text(problem: Problem) -> str:
+    """The call that makes the problem, with dots in place of many classes."""
+
+    def listed(items: Sequence[Any], spell: Callable[[Any], str]) -> str:
+        return (
+            f"[{', '.join([*(repr(spell(item)) for item in items[:MOST_ROWS]), *['...'] * (len(items) > MOST_ROWS)])}]"
+        )
+
+    def number(value: Expr) -> str:
+        return to_text(value, decimals=bool(value.is_Rational))
+
+    def clause(each: Clause) -> str:
+        return f"{conditions_text(each.conditions) if all(each.conditions) else 'else'}: {each.action}"
+
+    arguments = {
+        "priors": listed(problem.priors, number),
+        "likelihoods": problem.kind is not Kind.NOTHING and listed(problem.stated_likelihoods, str),
+        "names": has_own_names(problem) and listed(problem.names, str),
+        "assume": problem.statement.assume
+        and listed(problem.statement.substituted(problem.parameters).assume, to_text),
+        "loss": problem.loss and repr(";".join(",".join(map(number, row)) for row in problem.loss)),
+        "reject": problem.reject is not None and repr(number(problem.reject)),
+        "rule": problem.rule and listed(problem.rule, clause),
+        "title": problem.title and repr(problem.title),
+    }
+    return f"Problem({', '.join(f'{name}={text}' for name, text in arguments.items() if text)})"

@@ -7,6 +7,7 @@ from typing import Any
 from sympy import Add, Expr, S
 
 from exactbayes.decisions.answers import cases_of, values_of
+from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import least_remainder
 from exactbayes.decisions.observations import Observation, assumptions_at, observation_text, read_observation
 from exactbayes.decisions.partition import error_gains, risk_gains, score
@@ -21,7 +22,7 @@ from exactbayes.values.value import Value
 
 
 @dataclass(frozen=True)
-class Posterior:
+class Posterior(Displayed):
     """Tuples are in the order of the classes, but `conditional_risks` is in that of the actions.
 
     `decide` holds all that tie for best, and is None where that depends on the symbols.

@@ -74,6 +74,16 @@ class Problem:
     def __reduce__(self) -> tuple[Any, ...]:
         return Problem.of, (self.statement,)
 
+    def __repr__(self) -> str:
+        from exactbayes.decisions.displays import problem_text
+
+        return problem_text(self)
+
+    def _repr_markdown_(self) -> str:
+        from exactbayes.decisions.displays import problem_document
+
+        return problem_document(self)._repr_markdown_()
+
     def _settle(self, statement: Statement) -> None:
         self.statement = statement
         self.parameters: dict[Symbol, Expr] = statement.resolved_parameters()

@@ -6,6 +6,7 @@ from typing import Any
 from sympy import Expr, S
 
 from exactbayes.decisions.answers import answered
+from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import least_loss, mean_loss
 from exactbayes.decisions.partition import best_rule, risk_gains
 from exactbayes.decisions.problem import Problem
@@ -15,7 +16,7 @@ from exactbayes.values.value import Value
 
 
 @dataclass(frozen=True)
-class Confusion:
+class Confusion(Displayed):
     """`matrix[a][i]` is P(action a | class i): a row for each action, as in the loss. Some books transpose it."""
 
     matrix: tuple[tuple[Value, ...], ...]
@@ -23,7 +24,7 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class Risk:
+class Risk(Displayed):
     """`rule_error` is the probability of naming a wrong class, and `reject_rate` that of naming none.
 
     For the user's own rule, `bayes_risk` is the least risk of any rule, and `excess_risk` the difference.

@@ -11,6 +11,7 @@ from typing import Any
 from sympy import Add, Expr, S, Symbol
 
 from exactbayes import limits
+from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import bayes_error
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
@@ -28,9 +29,10 @@ _REMEDY = "use it only as in --theta, Binomial(n, p) or Repeated(A, n)"
 
 
 @dataclass(frozen=True)
-class SampleSize:
+class SampleSize(Displayed):
     sample_size: Value
     error: Value  # at that size
+    error_before: Value | None  # with one draw less
 
 
 def sample_size(problem: Problem, target: Any = None) -> SampleSize:
@@ -60,7 +62,7 @@ def sample_size(problem: Problem, target: Any = None) -> SampleSize:
             f"{'never falls below' if side else 'stays above'} {to_text(least_error, decimals=True)}"
         )
     count = _least_count(reaches)
-    return SampleSize(Value(S(count)), error_at(count))
+    return SampleSize(Value(S(count)), error_at(count), error_at(count - 1) if count else None)
 
 
 def _least_count(reaches: Callable[[int], bool]) -> int:

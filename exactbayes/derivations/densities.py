@@ -9,7 +9,7 @@ from sympy import Add, Expr, Mul, S
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.mixture import Mixture
-from exactbayes.documents.spelling import as_written
+from exactbayes.documents.spelling import as_decimal, as_written
 from exactbayes.errors import CannotTell
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.functions import Exp, Log, Phi, Power
@@ -92,7 +92,14 @@ def mass_between(distribution: Any, low: Expr, high: Expr) -> Expr | None:
 
 
 def _normal_mass(mean: Expr, sd: Expr, low: Expr, high: Expr) -> Expr:
+    def tail(gap: Expr) -> Expr:
+        scale = as_decimal(sd)
+        return Phi(times(1 / sd, gap) if scale.as_coeff_Mul()[0].q > 1 else over(gap, scale))
+
     if high is S.Infinity:
-        return S.One if low is S.NegativeInfinity else Phi(over(minus(mean, low), sd))
-    below_high = Phi(over(minus(high, mean), sd))
-    return below_high if low is S.NegativeInfinity else minus(below_high, Phi(over(minus(low, mean), sd)))
+        return S.One if low is S.NegativeInfinity else tail(minus(mean, low))
+    return (
+        tail(minus(high, mean))
+        if low is S.NegativeInfinity
+        else minus(*(tail(minus(end, mean)) for end in (high, low)))
+    )

@@ -7,14 +7,14 @@ from pkgutil import resolve_name
 from typing import Any
 
 from exactbayes.decisions.problem import Problem
-from exactbayes.derivations import masses, posteriors, regions
+from exactbayes.derivations import masses, posteriors, regions, rules
 from exactbayes.derivations.model import model
-from exactbayes.derivations.regions import Policy
+from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.sheet import Sheet, in_words
 from exactbayes.derivations.steps import Derivation, Section, Step
 from exactbayes.distributions.base import Kind
-from exactbayes.documents.blocks import Figure, Results
-from exactbayes.documents.equations import Detail, value_equation
+from exactbayes.documents.blocks import Figure
+from exactbayes.documents.equations import Detail
 from exactbayes.errors import InputError
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.values.assumptions import assuming
@@ -23,6 +23,8 @@ from exactbayes.values.rounding import check_digits
 _Part = tuple[str, Callable[[Any], Iterator[Step]], Any]  # a section's title, what writes some of it, and from what
 _OWN_SECTIONS = {
     "neyman-pearson": ("The Neyman–Pearson test", "ratio_tests:neyman_pearson"),
+    "bounds": ("Bounds on the error", "bounds:bounds"),
+    "sample-size": ("The sample size", "sample_size:sample_size"),
     "minimax": ("The minimax rule", "ratio_tests:minimax"),
 }
 _CAPTION = "The likelihoods weighted by their priors, with the regions of the rule."
@@ -51,19 +53,24 @@ def derive(
     for command in commands:  # a question that has no answer fails before any step is written
         if command != "posterior" or at is not None:
             sheet.result(command)
+    answers = tuple(sheet.answers.values())
+    if commands == ["sample-size"]:  # the error is worked out at the size that was found
+        sheet = _at_sample_size(sheet)
+        commands.insert(0, "error")
     policy = cache(lambda *kind: Policy(sheet, *kind))
     parts: list[_Part] = [("The model", model, sheet)]
     if problem.has_loss and not {"posterior", "boundary", "confusion", "risk", "minimax"}.isdisjoint(commands):
-        parts.append(("The model", regions.losses, sheet))
+        parts.append(("The model", rules.losses, sheet))
+    if commands == ["error", "sample-size"] and sheet.problem is not problem:
+        parts.append(("The model", resolve_name("exactbayes.derivations.sample_size:foreword"), sheet))
     if figure is not None:
         parts.append(("The model", _figure, Path(figure)))
     parts += [part for command in commands for part in _parts(sheet, command, policy)]
     sections: dict[str, list[Step]] = {}
-    with assuming(problem.assumptions):
+    with assuming(sheet.problem.assumptions):
         for title, write, subject in dict.fromkeys(parts):
             sections.setdefault(title, []).extend(write(subject))
     written = tuple(Section(title, tuple(steps)) for title, steps in sections.items() if steps)
-    answers = tuple(sheet.answers[command] for command in commands if command in sheet.answers)
     return Derivation(problem.title or _title(sheet), written, answers)
 
 
@@ -72,6 +79,13 @@ def _command(question: str) -> str:
     if command not in QUESTIONS:
         raise InputError(f"'{question}' is not a question to derive; choose from {', '.join(QUESTIONS)}")
     return command
+
+
+def _at_sample_size(sheet: Sheet) -> Sheet:
+    size = sheet.result("sample-size").sample_size.expression
+    sized = Sheet(sheet.problem.given(n=size), sheet.detail, sheet.options)
+    sized.answers |= sheet.answers
+    return sized
 
 
 def _title(sheet: Sheet) -> str:
@@ -90,9 +104,6 @@ def _parts(sheet: Sheet, command: str, policy: Callable[..., Policy]) -> Iterato
         title, writer = _OWN_SECTIONS[command]
         yield title, resolve_name(f"exactbayes.derivations.{writer}"), sheet
         return
-    if command not in ("posterior", "boundary", "error", "confusion", "risk"):
-        yield command.capitalize(), _values, (sheet, command)
-        return
     is_own = bool(problem.rule) and command in ("confusion", "risk")
     if not is_own:
         yield "The posteriors", posteriors.bayes_formula, sheet
@@ -104,7 +115,7 @@ def _parts(sheet: Sheet, command: str, policy: Callable[..., Policy]) -> Iterato
     rule = policy(problem.has_loss and command != "error", is_own, pair)
     title = "The given rule" if is_own else "The rule of least risk" if rule.uses_loss else "The decision rule"
     title += " for one pair" * bool(pair)
-    yield title, regions.decision_rule, rule
+    yield title, rules.decision_rule, rule
     if problem.kind is Kind.SEVERAL:
         from exactbayes.derivations import features
 
@@ -118,10 +129,3 @@ def _parts(sheet: Sheet, command: str, policy: Callable[..., Policy]) -> Iterato
             "risk": ("The risk", masses.risk),
         }[command]
         yield title, write, rule
-
-
-def _values(subject: tuple[Sheet, str]) -> Iterator[Step]:
-    sheet, command = subject
-    entries = sheet.answers[command].entries
-    rows = (value_equation(entry.label(sheet.problem), entry.value, sheet.detail) for entry in entries if entry.value)
-    yield Step("The results are:", Results(tuple(rows)))

@@ -1,60 +1,29 @@
 """Several features: the discriminants, the boundary as an equation, and the Mahalanobis distance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Mul, S
 
+from exactbayes.decisions.clauses import feature_number
+from exactbayes.decisions.discriminants import discriminants, surfaces_of
 from exactbayes.decisions.displays import MOST_ROWS
 from exactbayes.decisions.features import QuadraticSet
 from exactbayes.decisions.partition import are_normals
-from exactbayes.decisions.rules import Listed, Outcomes, Rule
-from exactbayes.derivations.regions import Policy, regions
-from exactbayes.derivations.sheet import Sheet, in_words, together
+from exactbayes.decisions.rules import Outcomes, Rule
+from exactbayes.derivations.policies import Policy
+from exactbayes.derivations.regions import regions
+from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
-from exactbayes.documents.blocks import Equation, Link, Math, joined
+from exactbayes.documents.blocks import Equation, Link, Math
 from exactbayes.documents.equations import with_decimal_coefficients
-from exactbayes.documents.spelling import in_a_row, named, notation, say, typeset
+from exactbayes.documents.spelling import named, notation, say, typeset
 from exactbayes.values.functions import Log, Phi, Power
 from exactbayes.values.notation import minus, negated, over, plus, times
-from exactbayes.values.quadratics import Quadratic
+from exactbayes.values.printing_order import base_and_exponent, ordered_terms
 from exactbayes.values.tidy import tidy
 
 _MOST_TERMS = 24  # of a function of the features that is written out
-_LARGEST_MATRIX = 6
-_LONGEST_LIST = 20
-
-
-def _row(entries: Sequence[Expr]) -> Math:
-    if len(entries) > _LONGEST_LIST or (len(entries) > 4 and len(set(entries)) == 1):
-        return in_a_row([*map(typeset, entries[:2]), notation("…"), typeset(entries[-1])], ", ")
-    return in_a_row(list(map(typeset, entries)), ", ")
-
-
-def _matrix(rows: Sequence[Sequence[Expr]]) -> Math | None:
-    diagonal = [row[place] for place, row in enumerate(rows)]
-    if sum(entry is not S.Zero for row in rows for entry in row) == len(rows):
-        if len(set(diagonal)) == 1:
-            return typeset(times(diagonal[0], named("I")))
-        return joined(Math("diag", r"\operatorname{diag}"), "(", _row(diagonal), ")")
-    if len(rows) > _LARGEST_MATRIX:
-        return None
-    lines = [in_a_row(list(map(typeset, row)), Math(", ", "&")) for row in rows]
-    inside = in_a_row(lines, Math("; ", r"\\"))
-    return Math(f"[{inside.text}]", rf"\begin{{pmatrix}} {inside.latex} \end{{pmatrix}}")
-
-
-def normal_parameters(sheet: Sheet) -> Iterator[Step]:
-    normals: Any = sheet.problem.likelihoods
-    rows = []
-    for number, normal in enumerate(normals[:MOST_ROWS], 1):
-        mean, covariance = joined("(", _row(normal.mean), notation(")ᵀ")), _matrix(normal.covariance)
-        beside = ("and ", joined(notation(f"Σ_{{{number}}} = "), covariance)) if covariance else ()
-        rows.append(Equation(notation(f"𝛍_{{{number}}}"), (Link("=", mean),), beside))
-    sentence = say(
-        "In class $ω_i$, the {} are normal with mean $𝛍_i$ and covariance $Σ_i$:", in_words(normals[0].dimension, "feature")
-    )
-    yield Step(sentence, together(rows))
 
 
 def _is_short(function: Expr) -> bool:
@@ -70,17 +39,17 @@ def discriminant_rule(policy: Policy) -> Iterator[Step]:
     def work(rule: Rule, _is_brief: bool) -> Iterator[Step]:
         if isinstance(rule.regions[0].outcomes, QuadraticSet):
             yield from _bands(policy, rule)
-        elif isinstance(rule.regions[0].outcomes, Listed):
+        elif sum(len(getattr(region.outcomes, "members", range(_MOST_TERMS))) for region in rule.regions) < _MOST_TERMS:
             yield from regions(policy, rule)
         else:
-            yield Step(say(f"The region ${policy.region('i')}$ holds the outcomes that go to the $i$th choice. They are too many to list, so outcomes with the same likelihood ratios are counted together."))
+            choice, index = ("α_a", "a") if policy.uses_loss else ("ω_i", "i")
+            sentence = f"The region ${policy.region(index)}$ holds the outcomes that go to ${choice}$, with ties going to the first."
+            yield Step(say(f"{sentence} They are too many to list here, but their probabilities are summed exactly."))
 
     yield from policy.case_by_case(work)
 
 
 def _discriminants(sheet: Sheet, is_normal: bool) -> Iterator[Step]:
-    from exactbayes.decisions.discriminants import discriminants
-
     if is_normal:
         form = named("(𝐱 - 𝛍_i)ᵀ Σ_i^{-1} (𝐱 - 𝛍_i)")
         halves = (form, named("ln det(2π Σ_i)"))
@@ -94,43 +63,50 @@ def _discriminants(sheet: Sheet, is_normal: bool) -> Iterator[Step]:
     functions = discriminants(sheet.problem)
     if functions and all(map(_is_short, functions)):
         rows = (
-            sheet.equation(named(f"g_{{{place + 1}}}(𝐱)", Log(times(sheet.prior(place), sheet.likelihood(place)))), by_features(function))
+            sheet.equation(
+                named(f"g_{{{place + 1}}}(𝐱)", Log(times(sheet.prior(place), sheet.likelihood(place)))),
+                by_features(function),
+            )
             for place, function in enumerate(functions)
         )
         yield Step("Written out, the discriminants are", together(rows))
 
 
 def by_features(function: Expr) -> Expr:
-    """With its constant terms gathered."""
-    from exactbayes.decisions.clauses import feature_number
-
-    terms = Add.make_args(function)
-    varying = [term for term in terms if any(map(feature_number, term.free_symbols))]
-    return Add(*varying, tidy(Add(*(term for term in terms if term not in varying))))
+    """In falling powers of the features, with the constant terms gathered at the end."""
+    groups: dict[tuple[int, ...], list[Expr]] = {}
+    for term in Add.make_args(function):
+        powers = (base_and_exponent(factor) for factor in Mul.make_args(term))
+        indices = [
+            number
+            for base, order in powers
+            if base.is_Symbol and (number := feature_number(base)) and order.is_Integer
+            for _ in range(order)
+        ]
+        groups.setdefault(tuple(sorted(indices)), []).append(term)
+    totals = (tidy(Add(*groups[key])) for key in sorted(groups, key=lambda key: (-len(key), key)))
+    return plus(*(term for total in totals for term in (ordered_terms(total) if total.is_Add else [total])))
 
 
 def _bands(policy: Policy, rule: Rule) -> Iterator[Step]:
     sheet = policy.sheet
     if len(rule.regions) == 1:
         yield Step(say("The same choice, {}, is made everywhere.", policy.action(rule.regions[0].actions[0])))
-    for number, (low, high) in enumerate(zip(rule.regions, rule.regions[1:], strict=False), 1):
-        quadratic: Quadratic = high.outcomes.positive  # type: ignore[attr-defined]
-        name = named(f"q{policy.mark}" + f"_{number}" * (len(rule.regions) > 2) + "(𝐱)")
-        sentence = say(
-            "The region of {} and that of {} lie on the positive and on the negative side of a {} function {}",
-            policy.action(high.actions[0]),
-            policy.action(low.actions[0]),
-            "linear" if quadratic.is_linear else "quadratic",
-            name,
-        )
+    for number, surface in enumerate(surfaces_of(rule), 1):
+        quadratic, places = surface.quadratic, [side[0] for side in surface.between]
+        spelling = sheet.quadratics[quadratic] = f"q{policy.mark}" + f"_{number}" * (len(rule.regions) > 2) + "(𝐱)"
+        sides = []
         if not policy.is_own and not policy.uses_loss:
-            pair = (named(f"g_{{{policy.actions[region.actions[0]] + 1}}}(𝐱)") for region in (high, low))
-            sides = [minus(*pair)]
-        else:
-            sides = []
+            sides.append(minus(*(named(f"g_{{{policy.actions[place] + 1}}}(𝐱)") for place in places)))
         if quadratic.dimension <= _MOST_TERMS and _is_short(function := quadratic.expression()):
             sides.append(by_features(function))
-        yield Step((*sentence, ":" if sides else "."), sheet.equation(name, *sides) if sides else None)
+        sentence = say(
+            "The region {} of {} lies where the {} function {} is positive, and the region {} of {} where it is negative",
+            *(notation(policy.region(places[0])), policy.action(places[0])),
+            *("linear" if quadratic.is_linear else "quadratic", notation(spelling)),
+            *(notation(policy.region(places[1])), policy.action(places[1])),
+        )
+        yield Step((*sentence, ":" if sides else "."), sheet.equation(named(spelling), *sides) if sides else None)
 
 
 def surfaces(policy: Policy) -> Iterator[Step]:
@@ -142,8 +118,15 @@ def surfaces(policy: Policy) -> Iterator[Step]:
             if not sheet.problem.symbols and left.is_Symbol:
                 rounded = with_decimal_coefficients(right, sheet.detail)
                 links += [Link("≈", rounded)] * (rounded.expression != right)
-            names = [sheet.class_name(sheet.problem.names.index(name)) if name in sheet.problem.names else name for name in equation.between]
-            yield Step(say("The boundary between {} and {} is", *names), Equation(Math(typeset(left).text, typeset(left).latex), tuple(links)), equation.condition)
+            names = [
+                sheet.class_name(sheet.problem.names.index(name)) if name in sheet.problem.names else name
+                for name in equation.between
+            ]
+            yield Step(
+                say("The boundary between {} and {} is", *names),
+                Equation(Math(typeset(left).text, typeset(left).latex), tuple(links)),
+                equation.condition,
+            )
 
 
 def mahalanobis(policy: Policy) -> Iterator[Step]:
@@ -154,30 +137,48 @@ def mahalanobis(policy: Policy) -> Iterator[Step]:
         return
     if normals[0].covariance != normals[1].covariance:
         if not policy.is_own:
-            yield Step("The covariances differ, so in each class the probabilities below are those of a quadratic form in normal variables.")
+            yield Step(
+                "The covariances differ, so in each class the probabilities below are those of a quadratic form in normal variables."
+            )
         return
     gap = normals[0].gaussian.mean - normals[1].gaussian.mean
     square = tidy(gap.dot(normals[0].gaussian.covariance.inverse @ gap))
     delta = named("Δ", Power(square, S.Half))
     equation = sheet.equation(Power(delta, S(2)), named("(𝛍_1 - 𝛍_2)ᵀ Σ^{-1} (𝛍_1 - 𝛍_2)"), value=square)
-    yield Step(say("The classes share one covariance $Σ$. The Mahalanobis distance $Δ$ between their means is given by"), equation)
+    yield Step(
+        say("The classes share one covariance $Σ$. The Mahalanobis distance $Δ$ between their means is given by"),
+        equation,
+    )
     if not policy.is_own and square != 0:
-        sheet.points[square] = named("Δ^2", square)
-        yield Step(say("The log-likelihood ratio is then normal, with variance $Δ^2$ and with mean $Δ^2/2$ in $ω_1$ and $-Δ^2/2$ in $ω_2$."))
+        sheet.mahalanobis_square = square
+        yield Step(
+            say(
+                "The log-likelihood ratio is then normal, with variance $Δ^2$ and with mean $Δ^2/2$ in $ω_1$ and $-Δ^2/2$ in $ω_2$."
+            )
+        )
 
 
-def normal_mass(sheet: Sheet, distribution: Any, part: Outcomes) -> Expr | None:
-    """A half-space's mass, from the mean and the variance of its linear function."""
-    if not isinstance(part, QuadraticSet) or (part.positive is None) == (part.excluded is None):
-        return None
-    quadratic = part.positive or -part.excluded  # type: ignore[operator]
-    if not quadratic.is_linear:
-        return None
-    law = distribution.gaussian.law_of(quadratic)
+def normal_mass(sheet: Sheet, place: int, part: Outcomes) -> tuple[Expr | None, Expr | None]:
+    """The mass on one side of a boundary as it is defined and, for a plane, from its function's mean and variance."""
+    if (
+        not isinstance(part, QuadraticSet)
+        or not (edge := part.positive or part.excluded)
+        or part.positive
+        and part.excluded
+    ):
+        return None, None
+    normal: Any = sheet.problem.likelihoods[place]
+    event = f"P({sheet.quadratics.get(edge)} {'>' if part.positive else '<'} 0 | ω_{{{place + 1}}})"
+    definition = named(event) if edge in sheet.quadratics else None
+    if not edge.is_linear:
+        return definition, None
+    law = normal.gaussian.law_of(edge if part.positive else -edge)
     mean, variance = tidy(law.constant), tidy(law.shift[0])
-    if variance not in sheet.points:
-        return Phi(over(mean, Power(variance, S.Half)))
+    if variance != sheet.mahalanobis_square:
+        return definition, Phi(over(mean, Power(variance, S.Half)))
     delta = named("Δ", Power(variance, S.Half))
-    side = min((1, -1), key=lambda each: (tidy(mean - each * variance / 2)).count_ops())
-    offset = tidy(mean - side * variance / 2)
-    return Phi(plus(side * over(delta, S(2)), over(offset, delta) if offset != 0 else S.Zero))
+    side, offset = min(
+        ((side, tidy(mean - side * variance / 2)) for side in (1, -1)),
+        key=lambda pair: (pair[1] != 0, pair[1].count_ops()),
+    )
+    return definition, Phi(plus(side * over(delta, S(2)), over(offset, delta) if offset != 0 else S.Zero))

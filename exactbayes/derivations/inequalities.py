@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import cast
 
-from sympy import Basic, Expr, S, Tuple
+from sympy import Expr, S
 
 from exactbayes.decisions.rules import Comparison
-from exactbayes.derivations.densities import density_on, logarithm_of, within
-from exactbayes.derivations.sheet import Sheet, chain, in_words, is_short, together
+from exactbayes.derivations.densities import logarithm_of, within
+from exactbayes.derivations.sheet import MOST_WORKED, Sheet, chain, in_words, is_short, together
 from exactbayes.derivations.steps import Step
-from exactbayes.documents.blocks import Equation, Math, Prose
+from exactbayes.distributions.counts import Binomial
+from exactbayes.documents.blocks import Math, Prose, formula
 from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import as_written, say
-from exactbayes.values.build import power
+from exactbayes.documents.spelling import as_written, in_tenths, named, say
+from exactbayes.values.build import log, power
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.count_charts import real_chart
 from exactbayes.values.functions import Log, Power
@@ -27,6 +29,10 @@ from exactbayes.values.tidy import tidy
 
 _MOST_PIECES = 5  # that are worked one by one
 _MOST_POINTS = 8
+_DIVIDING = {
+    1: "positive, so dividing by it keeps the direction",
+    -1: "negative, so dividing by it turns the inequality round",
+}
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,9 @@ def solving(sheet: Sheet, contest: Contest, comparison: Comparison) -> Iterator[
         yield Step(f"The formulas change from piece to piece, so each of {len(comparison.pieces)} is compared in turn.")
     for piece, chart in pieces:
         inside = within(sheet.x, sheet.point(piece.low), sheet.point(piece.high), sheet.is_counted)
-        where = say("For {}, the", conditions_math((inside,))) if inside and (is_divided or not sheet.is_counted) else "The"
+        where = (
+            say("For {}, the", conditions_math((inside,))) if inside and (is_divided or not sheet.is_counted) else "The"
+        )
         if None not in chart.signs and len(chart.points) <= _MOST_POINTS:
             for step in _on_piece(sheet, contest, piece, chart, where):
                 yield replace(step, given=inside, restates=restated)
@@ -75,32 +83,32 @@ def _verdict(chart: Chart) -> str:
 
 
 def _on_piece(sheet: Sheet, contest: Contest, piece: Piece, chart: Chart, where: Prose) -> Iterator[Step]:
-    likelihoods = sheet.problem.likelihoods
-    densities = {
-        place: density_on(likelihoods[place], sheet.x, piece.low, piece.high) for place in (*contest.left, *contest.right)
-    }
+    densities = {place: sheet.density(place, piece.low, piece.high) for place in (*contest.left, *contest.right)}
     written = contest.relation(densities)
-    is_whole = sheet.is_counted and not sheet.problem.symbols and piece.low is not S.NegativeInfinity
+    is_whole = sheet.is_counted and piece.low is not S.NegativeInfinity  # else the chart is over the reals
     real = (real_chart(piece.terms) if piece.high - piece.low != 1 else None) if is_whole else chart
-    working = real.working if real else None
-    if real is None or working is None or len(working.coefficients) < 2:
+    if real is None or real.working is None or len(real.working.coefficients) < 2:
         yield from _without_algebra(sheet, written, chart, where)
         return
-    working = _tidied(working, sheet.x)
-    if working.is_logarithm and len(contest.left) == len(contest.right) == 1 and not any(
-        density is S.Zero or isinstance(density, Plus) for density in densities.values()
-    ):
-        yield from _in_logarithms(sheet, contest, densities, working, where)
+    working = _tidied(real.working, sheet.x)
+    is_ratio = len(contest.left) == len(contest.right) == 1 and S.Zero not in densities.values()
+    if working.is_logarithm and is_ratio and not any(isinstance(each, Plus) for each in densities.values()):
+        ((first, above),), ((second, below),) = contest.left.items(), contest.right.items()
+        threshold = tidy(below / above)
+        collected = _collected(working, _bound(sheet, (first, second), real.working.coefficients[0], threshold))
+        as_ratio = Relation(densities[first] / densities[second], ">", _threshold(sheet, threshold))
+        in_general = Relation(over(sheet.likelihood(first), sheet.likelihood(second)), ">", as_ratio.right)
+        if contest.is_brief:
+            yield Step(say("{} likelihood ratio and its logarithm give", where), chain([as_ratio, collected]))
+        else:
+            yield Step(say("{} likelihood ratio must exceed a threshold:", where), chain([in_general, as_ratio]))
+            logarithms = Relation(logarithm_of(as_ratio.left, sheet.x), ">", _logarithm(sheet, threshold))
+            yield Step("Take logarithms, which keeps the order, and collect the terms:", chain([logarithms, collected]))
     else:
+        collected = _collected(working, _upright(tidy(-working.coefficients[0])))
         yield Step(say("{} condition reads", where), chain([written]))
-        yield Step(_how_reduced(working), chain([_collected(working)]))
-    yield from _solved(sheet, contest, real, working)
-    if is_whole:
-        yield Step(
-            say("Among the possible counts, that means {}.", _solution(sheet, chart, True))
-            if chart.points and 1 in chart.signs
-            else f"Among the possible counts, it {'never holds' if 1 not in chart.signs else 'always holds'}."
-        )
+        yield Step(_how_reduced(working), chain([collected]))
+    yield from _solved(sheet, contest, replace(real, working=working), collected, chart if is_whole else None)
 
 
 def _without_algebra(sheet: Sheet, written: Relation, chart: Chart, where: Prose) -> Iterator[Step]:
@@ -141,11 +149,39 @@ def _term(coefficient: Expr, statistic: Expr) -> Expr:
     return times(coefficient, statistic)
 
 
-def _collected(working: Working) -> Relation:
-    """A linear condition has its constant on the right."""
+def _threshold(sheet: Sheet, number: Expr) -> Expr:
+    """It looks the same in each line."""
+    if not number.is_Rational or number.is_Integer:
+        return number
+    return named(formula(number, decimals=in_tenths(number, *sheet.problem.priors[:MOST_WORKED])), number)
+
+
+def _logarithm(sheet: Sheet, threshold: Expr) -> Expr:
+    return S.Zero if threshold is S.One else Log(_threshold(sheet, threshold))
+
+
+def _upright(number: Expr) -> Expr:
+    """ln 4 rather than -ln(1/4), and likewise in each term of a sum."""
+    if number.is_Add:
+        return plus(*map(_upright, ordered_terms(number)))
+    multiple, rest = number.as_coeff_Mul()
+    is_inverted = isinstance(rest, Log) and rest.args[0].is_Rational and rest.args[0].p < rest.args[0].q
+    return -multiple * Log(1 / rest.args[0]) if is_inverted and is_negative(multiple) else number
+
+
+def _bound(sheet: Sheet, pair: tuple[int, int], constant: Expr, threshold: Expr) -> Expr:
+    """The right side of a linear condition: the threshold's logarithm, and what the ratio has left over."""
+    if sheet.are_coins:
+        first, second = (cast(Binomial, sheet.problem.likelihoods[place]) for place in pair)
+        return plus(_logarithm(sheet, threshold), times(sheet.tosses, Log(tidy((1 - second.p) / (1 - first.p)))))
+    return plus(_logarithm(sheet, threshold), _upright(tidy(-constant - log(threshold))))
+
+
+def _collected(working: Working, bound: Expr) -> Relation:
+    """A linear condition has its constant on the right, as the `bound`."""
     statistic, coefficients = working.statistic, working.coefficients
     if len(coefficients) == 2:
-        return Relation(_term(coefficients[1], statistic), ">", tidy(-coefficients[0]))
+        return Relation(_term(coefficients[1], statistic), ">", bound)
     terms = [_term(value, power(statistic, degree)) for degree, value in enumerate(coefficients)]
     return Relation(plus(*reversed(terms)), ">", 0)
 
@@ -158,56 +194,44 @@ def _how_reduced(working: Working) -> str:
     return "Multiplying by positive factors keeps the order, and collecting the terms gives"
 
 
-def _in_logarithms(
-    sheet: Sheet, contest: Contest, densities: Mapping[int, Expr], working: Working, where: Prose
-) -> Iterator[Step]:
-    ((first, above),), ((second, below),) = contest.left.items(), contest.right.items()
-    ratio, threshold = densities[first] / densities[second], tidy(below / above)
-    as_ratio = Relation(ratio, ">", threshold)
-    logarithms = Relation(logarithm_of(ratio, sheet.x), ">", S.Zero if threshold is S.One else Log(threshold))
-    if contest.is_brief:
-        sentence = say("{} likelihood ratio and its logarithm give", where)
-        yield Step(sentence, chain([as_ratio, _collected(working)]))
-        return
-    in_general = Relation(over(sheet.likelihood(first), sheet.likelihood(second)), ">", threshold)
-    yield Step(say("{} likelihood ratio must therefore exceed a threshold:", where), chain([in_general, as_ratio]))
-    sentence = "Take logarithms, which keeps the order, and collect the terms:"
-    yield Step(sentence, chain([logarithms, _collected(working)]))
-
-
-def _solved(sheet: Sheet, contest: Contest, chart: Chart, working: Working) -> Iterator[Step]:
+def _solved(sheet: Sheet, contest: Contest, chart: Chart, collected: Relation, counts: Chart | None) -> Iterator[Step]:
+    """From the polynomial to the observation. `counts` is the same chart over the whole numbers."""
+    working = cast(Working, chart.working)
     statistic, coefficients = working.statistic, working.coefficients
     rises = known_sign(coefficients[-1])
     forms: Sequence[Expr] = ()
     if rises is None or len(coefficients) > 3:
-        sentence = say("The left side changes sign only at roots of this polynomial in {}.", statistic)
-    elif len(coefficients) == 2:
-        if coefficients[1].has(Log):
-            forms = [over(tidy(-rises * coefficients[0]), tidy(rises * coefficients[1]))]
-        effect = "positive, so dividing by it keeps the direction" if rises > 0 else "negative, so dividing by it turns the inequality round"
-        sentence = say("The coefficient of {} is {}", statistic, effect)
-        if statistic != sheet.x or not chart.points:
-            yield Step((*sentence, ":"), chain([Relation(statistic, ">" if rises > 0 else "<", tidy(working.roots[0]))]))
-            sentence = ()
-        else:
-            sentence += (".",)
+        reason = say("The left side is a polynomial in {}, which changes sign only at its roots. ", statistic)
+    elif len(coefficients) == 3:
+        reason, forms = _parabola(working, rises)
     else:
-        sentence, forms = _parabola(working, rises)
+        forms = [over(collected.right, coefficients[1])] if coefficients[1].has(Log) else []
+        reason = say(f"The coefficient of {{}} is {_DIVIDING[rises]}", statistic)
+        if statistic != sheet.x or not chart.points:
+            yield Step((*reason, ":"), chain([Relation(statistic, ">" if rises > 0 else "<", tidy(working.roots[0]))]))
+            reason = ()
+        else:
+            reason = () if contest.is_brief and rises > 0 else (*reason, ". ")
     if not chart.points:
-        yield Step(say("{}{}he condition {}.", sentence, " So t" if sentence else "T", _verdict(chart)))
+        yield Step((*reason, f"So the condition {_verdict(chart)}."))
         return
     if statistic != sheet.x:
-        falls = isinstance(statistic, Log) and (statistic.args[0] + sheet.x).free_symbols.isdisjoint({sheet.x})
-        turn = "falls as $@$ rises, which turns the inequality" if falls else "rises with $@$"
-        sentence = (*sentence, *sheet.say(" " * bool(sentence) + "Now {} " + turn + ".", statistic))
+        falls = isinstance(statistic, Log) and not (statistic.args[0] + sheet.x).has(sheet.x)
+        reason += say("Now {} {} as {} rises. ", statistic, "falls" if falls else "rises", sheet.x)
     form_of = dict(zip(working.roots, forms, strict=False)) if statistic == sheet.x else {}
-    rows: list[Equation] = []
-    for point in chart.points:
-        sides = [form_of[point]] if point in form_of and not is_short(tidy(point)) else []
-        if not is_short(tidy(point)):
-            rows += sheet.define(point, contest.point_name if len(chart.points) == 1 else None, *sides)
-    ending = " So the condition is {}" + (", where" if rows else ".")
-    yield Step((*sentence, *say(ending, _solution(sheet, chart))), together(rows))
+    name = contest.point_name if len(chart.points) == 1 else None
+    rows = [
+        row
+        for point in chart.points
+        if not is_short(tidy(point))
+        for row in sheet.define(point, name, form_of.get(point), is_simplified=not sheet.is_counted)
+    ]
+    sentence = (*reason, *say("So the condition is {}", _solution(sheet, chart)))
+    if counts is not None and counts.points and 1 in counts.signs:
+        sentence += say(", or in whole numbers {}", _solution(sheet, counts, True))
+    elif counts is not None:
+        sentence += (f", which {'every' if 1 in counts.signs else 'no'} possible count meets",)
+    yield Step((*sentence, ", with" if rows else "."), together(rows))
 
 
 def _parabola(working: Working, rises: int) -> tuple[tuple[str | Math, ...], Sequence[Expr]]:
@@ -215,8 +239,8 @@ def _parabola(working: Working, rises: int) -> tuple[tuple[str | Math, ...], Seq
     constant, linear, leading = (rises * each for each in working.coefficients)
     opens = say("This parabola in {} opens {}", working.statistic, "upwards" if rises > 0 else "downwards")
     if not working.roots:
-        return (*opens, " and does not cross zero, since its discriminant is not positive."), ()
-    sentence = (*opens, f", so it is positive {'outside' if rises > 0 else 'between'} its two roots.")
+        return (*opens, " and does not cross zero, since its discriminant is not positive. "), ()
+    sentence = (*opens, f", so it is positive {'outside' if rises > 0 else 'between'} its two roots. ")
     if linear is S.Zero or constant is S.Zero or any(each.free_symbols for each in working.coefficients):
         return sentence, ()
     root = Power(minus(Power(linear, S(2)), times(S(4), leading, constant)), S.Half)
@@ -224,9 +248,8 @@ def _parabola(working: Working, rises: int) -> tuple[tuple[str | Math, ...], Seq
 
 
 def _solution(sheet: Sheet, chart: Chart, is_whole: bool = False) -> Math:
-    """Where the chart is positive. Its expression lists the alternatives."""
+    """Where the chart is positive."""
     ends = [S.NegativeInfinity, *(chart.points if is_whole else map(sheet.point, chart.points)), S.Infinity]
     runs = zip(pairwise(ends), chart.signs, strict=True)
     parts: list[Condition] = [within(sheet.x, low, high, is_whole) for (low, high), side in runs if side == 1]
-    expression: Basic = Tuple(*(Tuple(*part) for part in parts))
-    return replace(conditions_math(tuple(parts)), expression=expression)
+    return conditions_math(tuple(parts))

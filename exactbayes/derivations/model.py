@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from sympy import Expr, S, Symbol
 
 from exactbayes.decisions.displays import MOST_ROWS, abridged, assumed, class_table, likelihood_column, numbers
+from exactbayes.decisions.partition import are_normals
 from exactbayes.derivations.densities import density_on, within
+from exactbayes.derivations.parameters import normal_parameters, row_of
 from exactbayes.derivations.sheet import MOST_WORKED, Sheet, in_words, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, common_outcomes
+from exactbayes.distributions.independent import Independent, is_binary
 from exactbayes.distributions.tables import Categorical
-from exactbayes.documents.blocks import Equation, Link, Prose, Table, joined
+from exactbayes.documents.blocks import Equation, Link, Prose, Table, joined, parts_of
 from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import named, say, typeset
 from exactbayes.errors import CannotTell
@@ -47,8 +50,10 @@ def is_tabular(sheet: Sheet) -> bool:
         return sheet.problem.kind is Kind.TABLE
     each = [likelihood.outcomes() for likelihood in likelihoods]
     pairs = zip(likelihoods, each, strict=True)
-    return None not in each and any(isinstance(one, Categorical) or len(own or ()) <= 2 for one, own in pairs) and (
-        max(len(own or ()) for own in each) <= 100
+    return (
+        None not in each
+        and any(isinstance(one, Categorical) or len(own or ()) <= 2 for one, own in pairs)
+        and (max(len(own or ()) for own in each) <= 100)
     )
 
 
@@ -73,7 +78,10 @@ def _coins(sheet: Sheet) -> Iterator[Step]:
         tosses if n == Symbol("n") else joined("n = ", typeset(n)),
         say("is chosen with probability $π_i$, and ") if sheet.uses_priors else "",
     )
-    yield Step(sentence, class_table(sheet.problem, {say("heads $θ_i$"): numbers([coin.p for coin in coins])}, sheet.uses_priors))
+    yield Step(
+        sentence,
+        class_table(sheet.problem, {say("heads $θ_i$"): numbers([coin.p for coin in coins])}, sheet.uses_priors),
+    )
     binomial = times(Choose(tosses, sheet.x), Power(theta, sheet.x), Power(minus(S.One, theta), minus(tosses, sheet.x)))
     equation = Equation(
         typeset(sheet.name("ℓ(@ | ω_i)")), (Link("=", typeset(binomial)),), sheet.say("for $@ = 0, 1, …, n$")
@@ -85,12 +93,15 @@ def _classes(sheet: Sheet) -> Iterator[Step]:
     problem = sheet.problem
     stated = problem.stated_likelihoods
     template = _OBSERVATIONS[stated[0].kind if problem.kind is not Kind.TABLE else Kind.TABLE]
-    sentence = sheet.say(template + ":", _origin(sheet, "class", "classes"))
-    if hasattr(stated[0], "gaussian") and problem.statistic is None and all(hasattr(e, "gaussian") for e in stated):
-        from exactbayes.derivations.features import normal_parameters
-
+    sentence = (*parts_of(sheet.say(template, _origin(sheet, "class", "classes"))), ":")
+    if are_normals(stated):
         yield Step(sentence, class_table(problem, {}, sheet.uses_priors))
         yield from normal_parameters(sheet)
+        return
+    if all(isinstance(each, Independent) and all(map(is_binary, each.features)) for each in stated):
+        yield Step(
+            sentence[:-1] + say(". The features $x_j$ are independent, and each is 0 or 1:"), _binary_features(sheet)
+        )
         return
     is_listed = is_tabular(sheet) and len(sheet.classes) <= MOST_ROWS
     are_tables = is_listed and all(isinstance(each, Categorical) for each in stated)
@@ -105,6 +116,14 @@ def _classes(sheet: Sheet) -> Iterator[Step]:
             rows = together(row for place in sheet.classes if (row := _density(sheet, place)))
             if rows:
                 yield Step(f"The class-conditional {what} are", rows)
+
+
+def _binary_features(sheet: Sheet) -> Table:
+    def chances(place: int) -> Prose:
+        features = cast(Independent, sheet.problem.stated_likelihoods[place]).features
+        return row_of([feature.likelihood(S.One) for feature in features])
+
+    return class_table(sheet.problem, {say("$P(x_j = 1 | ω_i)$ for $j = 1, 2, …$"): chances}, sheet.uses_priors)
 
 
 def _statistic(sheet: Sheet) -> Step:
@@ -136,7 +155,10 @@ def _outcome_table(sheet: Sheet) -> Table:
 def _density(sheet: Sheet, place: int) -> Equation | None:
     distribution: Any = sheet.problem.likelihoods[place]
     rows: list[tuple[Expr, Any]] = [
-        (density_on(distribution, sheet.x, piece.low, piece.high), within(sheet.x, piece.low, piece.high, sheet.is_counted))
+        (
+            density_on(distribution, sheet.x, piece.low, piece.high),
+            within(sheet.x, piece.low, piece.high, sheet.is_counted),
+        )
         for piece in distribution.pieces()
     ]
     if len(rows) > MOST_WORKED:

@@ -9,7 +9,6 @@ from sympy import Expr, S
 
 from exactbayes.decisions.displays import abridged, action_label, omega
 from exactbayes.decisions.posterior import Posterior, posterior, posterior_table
-from exactbayes.derivations.densities import density_on
 from exactbayes.derivations.sheet import TABLE_DIGITS, Sheet, in_words, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
@@ -101,7 +100,7 @@ def _substituted(sheet: Sheet, place: int, found: Posterior) -> list[Math]:
     pieces = distribution.pieces()  # type: ignore[attr-defined]
     if len(pieces) > 1 or found.likelihoods[place].expression is S.Zero:
         return []
-    density, number = density_on(distribution, sheet.x, pieces[0].low, pieces[0].high), typeset(at)
+    density, number = sheet.density(place, pieces[0].low, pieces[0].high), typeset(at)
     if at.p < 0 or "/" in number.text:
         number = Math(f"({number.text})", rf"\left({number.latex}\right)")
     written = formula(density, decimals=in_tenths(density), names={sheet.x: number})
@@ -127,7 +126,8 @@ def _worked(sheet: Sheet, found: Posterior) -> Iterator[Step]:
     joint = [times(prior, each) for prior, each in zip(sheet.priors, likelihoods, strict=True)]
     evidence = sheet.evidence(at)
     yield Step(
-        "The evidence is their mean, weighted by the priors:", sheet.equation(evidence, plus(*joint), value=found.evidence)
+        "The evidence is their mean, weighted by the priors:",
+        sheet.equation(evidence, plus(*joint), value=found.evidence),
     )
     rows = (
         sheet.equation(sheet.posterior(place, at), over(joint[place], evidence), value=found.posteriors[place])
@@ -183,7 +183,9 @@ def _conclusion(sheet: Sheet, found: Posterior) -> Iterator[Step]:
         elif problem.has_loss:
             yield Step(say("The action of the {} is {}.", best, action_label(problem, actions[0])))
         else:
-            yield Step(say("The {} is that of {}, which is therefore the decision.", best, sheet.class_name(actions[0])))
+            yield Step(
+                say("The {} is that of {}, which is therefore the decision.", best, sheet.class_name(actions[0]))
+            )
     left = sheet.conditional("e_B(", found.at, found.conditional_error.expression)
     posteriors = [_posterior(sheet, place, found.at) for place in sheet.classes] if sheet.has_few_classes else []
     sides = [minus(S.One, Max(*posteriors))] if len(posteriors) > 1 else []

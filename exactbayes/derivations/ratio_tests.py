@@ -8,10 +8,11 @@ from typing import Any
 from sympy import Expr, S
 
 from exactbayes.decisions.rules import Interval, Rule
-from exactbayes.derivations.densities import density_on, within
+from exactbayes.derivations.densities import within
 from exactbayes.derivations.masses import chance, explained
 from exactbayes.derivations.model import is_tabular
-from exactbayes.derivations.regions import Policy, regions
+from exactbayes.derivations.policies import Policy
+from exactbayes.derivations.regions import regions
 from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
@@ -37,7 +38,7 @@ def _ratio(sheet: Sheet, sentence: str) -> Step:
         with suppress(CannotTell):
             (low, high), *others = {(piece.low, piece.high) for each in likelihoods for piece in each.pieces()}
             if not others:
-                null, other = (density_on(each, sheet.x, low, high) for each in likelihoods)
+                null, other = (sheet.density(place, low, high) for place in (0, 1))
                 inside = within(sheet.x, low, high, sheet.is_counted)
                 equation = sheet.equation(sheet.name("Λ(@)", definition), definition, other / null)
                 equation = replace(equation, note=("for ", conditions_math((inside,))) if inside else ())
@@ -73,7 +74,9 @@ def neyman_pearson(sheet: Sheet) -> Iterator[Step]:
             rate,
         )
     )
-    yield _ratio(sheet, "By the Neyman–Pearson lemma, the best test decides $ω_2$ where this ratio exceeds a threshold $η$:")
+    yield _ratio(
+        sheet, "By the Neyman–Pearson lemma, the best test decides $ω_2$ where this ratio exceeds a threshold $η$:"
+    )
     yield _threshold(sheet, found.ratio_threshold, "The least threshold that keeps $P_F$ within its bound is")
 
     def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
@@ -84,8 +87,7 @@ def neyman_pearson(sheet: Sheet) -> Iterator[Step]:
 
     yield from policy.case_by_case(work)
     if len(policy.cases) > 1:
-        power = sheet.equation(named("P_D", found.detection.expression), value=found.detection, is_result=True)
-        yield Step("Altogether,", power)
+        yield from sheet.result_steps("Altogether,", named("P_D", found.detection.expression), found.detection)
     yield from map(Step, found.notes)
 
 
@@ -105,7 +107,9 @@ def minimax(sheet: Sheet) -> Iterator[Step]:
     def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
         yield from _test(policy, rule)
         errors = [chance(sheet, rule, place, f"ε{policy.mark}_{place + 1}", place.__ne__) for place in (0, 1)]
-        yield from explained(sheet, "The two classes are misclassified with the probabilities", [row for _, row in errors])
+        yield from explained(
+            sheet, "The two classes are misclassified with the probabilities", [row for _, row in errors]
+        )
         risks = [plus(problem.loss_of(place, place), times(regrets[place], errors[place][0])) for place in (0, 1)]
         value = found.risk if len(policy.cases) == 1 else None
         yield Step("The minimax risk is", sheet.equation(name, Max(*risks), value=value, is_result=True))
@@ -113,7 +117,7 @@ def minimax(sheet: Sheet) -> Iterator[Step]:
     name = named("R_{mm}", found.risk.expression)
     yield from policy.case_by_case(work)
     if len(policy.cases) > 1:
-        yield Step("Altogether,", sheet.equation(name, value=found.risk, is_result=True))
+        yield from sheet.result_steps("Altogether,", name, found.risk)
     first, second = (named(f"π_{number}^*", prior.expression) for number, prior in enumerate(found.priors, 1))
     sides = []
     if len(thresholds) == 1 and (threshold := thresholds.pop()) is not S.Infinity:

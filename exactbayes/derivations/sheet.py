@@ -1,27 +1,32 @@
 """What the sections of one derivation share: the answers, the notation, and the points that have been named."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
-from sympy import Add, Basic, Expr, S, Symbol, Tuple
+from sympy import Add, Basic, Expr, Mul, S, Symbol, Tuple
 
 from exactbayes.decisions.displays import MOST_ROWS, has_own_names, omega
 from exactbayes.decisions.observations import Observation, observation_text
 from exactbayes.decisions.problem import Problem
+from exactbayes.derivations.densities import density_on
+from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.counts import Binomial
 from exactbayes.documents.blocks import Equation, Equations, Link, Math, Prose, joined
-from exactbayes.documents.equations import Detail, value_cell, value_equation
+from exactbayes.documents.boxes import width
+from exactbayes.documents.equations import Detail, conditions_math, decimal_link, value_cell, value_equation
 from exactbayes.documents.escaping import latex_text
-from exactbayes.documents.spelling import as_written, in_a_row, named, notation, say, typeset
+from exactbayes.documents.spelling import as_decimal, as_written, in_a_row, in_tenths, named, notation, say, typeset
 from exactbayes.questions.asking import Answer, ask
 from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.values.conditions import Cases
+from exactbayes.values.functions import Choose, Power
 from exactbayes.values.nodes import Node
-from exactbayes.values.notation import Named
+from exactbayes.values.notation import Named, plus
 from exactbayes.values.printing import to_text
-from exactbayes.values.quadratics import features
+from exactbayes.values.quadratics import Quadratic, features
 from exactbayes.values.terms import X
 from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
@@ -30,6 +35,9 @@ MOST_WORKED = 6  # classes that each get their own equations
 TABLE_DIGITS = 6
 _SHORT = 7  # characters of a point that needs no name
 _SHORT_FRACTION = 13  # characters of a fraction that is worth showing on the way
+_LONG_FORMULA = 70  # characters of an exact form that is not worth showing on the way
+_WIDEST_CASES = 30  # ems
+_MANY_TOSSES = 1000
 _WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()
 
 
@@ -43,7 +51,23 @@ def in_words(count: int, noun: str = "", plural: str = "") -> str:
 
 
 def is_short(point: Expr) -> bool:
-    return not point.has(Node) and len(to_text(point, decimals=True)) <= _SHORT and (point.is_Atom or not point.is_number)
+    return (
+        not point.has(Node) and len(to_text(point, decimals=True)) <= _SHORT and (point.is_Atom or not point.is_number)
+    )
+
+
+def _is_needless(links: Sequence[Link]) -> bool:
+    """Whether an exact form adds nothing to the decimal that follows it."""
+    exact = links[0].side
+    if len(links) < 2 or exact.expression is None:
+        return False
+    if not exact.expression.is_Rational:
+        return len(exact.text) > _LONG_FORMULA
+    return len(exact.text) > _SHORT_FRACTION or (links[1].relation == "=" and in_tenths(exact.expression))
+
+
+def is_long(value: Value) -> bool:
+    return value.is_symbolic and len(to_text(value.expression)) > _LONG_FORMULA
 
 
 def _is_discrete(distribution: Any) -> bool:
@@ -60,6 +84,8 @@ class Sheet:
         self.has_few_classes = len(self.classes) <= MOST_WORKED
         self.answers: dict[str, Answer] = {}
         self.points: dict[Expr, Named] = {}
+        self.quadratics: dict[Quadratic, str] = {}  # the spellings of their names
+        self.mahalanobis_square: Expr | None = None  # once it has been named
         self.rules_described = 0
         self.has_explained_phi = False
         self.priors = as_written(problem.priors) if len(self.classes) <= MOST_ROWS else problem.priors
@@ -117,7 +143,13 @@ class Sheet:
 
     def _likelihood_at(self, place: int, at: Observation) -> Expr:
         def term(part: Any) -> Basic:
-            return Tuple(*map(term, part)) if isinstance(part, tuple) else Symbol(part) if isinstance(part, str) else S(part)
+            return (
+                Tuple(*map(term, part))
+                if isinstance(part, tuple)
+                else Symbol(part)
+                if isinstance(part, str)
+                else S(part)
+            )
 
         return Likelihood(S(place), self._anywhere if at is None else term(at))
 
@@ -146,12 +178,34 @@ class Sheet:
         total = Add(*(weight * self._likelihood_at(place, at) for place, weight in enumerate(weights)))
         return self.conditional(f"R(α_{{{action + 1}}} | ", at, total / self.evidence(at))
 
+    @cached_property
+    def tosses(self) -> Expr:
+        """Of coins. A long number goes by its letter."""
+        n = cast(Binomial, self.problem.likelihoods[0]).n
+        return named("n", n) if n.is_Integer and n.p >= _MANY_TOSSES else n
+
+    def density(self, place: int, low: Expr, high: Expr) -> Expr:
+        """A class's formula on an interval that none of its edges divides."""
+        distribution: Any = self.problem.likelihoods[place]
+        if not (self.are_coins and distribution.n != 0 and distribution.p not in (0, 1)):
+            return density_on(distribution, self.x, low, high)
+        heads, tails, n = as_decimal(distribution.p), as_decimal(1 - distribution.p), self.tosses
+        return Mul(Choose(n, self.x), Power(heads, self.x), Power(tails, n - self.x))
+
+    def last_before(self, stop: Expr) -> Expr:
+        """The last count of a run."""
+        if self.are_coins and isinstance(self.tosses, Named) and stop - 1 == self.tosses.meaning:
+            return self.tosses
+        return plus(stop, S.NegativeOne) if isinstance(stop, Named) else stop - 1
+
     def point(self, place: Expr) -> Expr:
         """Its name, if it has one and needs one."""
         simplest = place if place.is_Atom else tidy(place)
         return simplest if is_short(simplest) else self.points.get(place) or self.points.get(simplest) or simplest
 
-    def define(self, place: Expr, spelling: str | None, *sides: Expr) -> list[Equation]:
+    def define(
+        self, place: Expr, spelling: str | None, form: Expr | None = None, is_simplified: bool = True
+    ) -> list[Equation]:
         """Name a point, unless it has a name. Without a spelling it is the next of x_1, x_2, ..."""
         if place in self.points:
             return []
@@ -161,21 +215,47 @@ class Sheet:
         free = next(each for each in (spelling, *numbered) if each and notation(each).text not in taken)
         simplest = tidy(place)
         self.points[place] = self.points[simplest] = named(free, place)
-        return [self.equation(self.points[place], *sides, value=simplest)]
+        if form is None:
+            return [self.equation(self.points[place], value=simplest)]
+        return [self.equation(self.points[place], form, value=simplest, is_bare=not is_simplified)]
 
     def equation(
-        self, left: Expr, *sides: Expr | Math, value: Value | Expr | None = None, is_result: bool = False
+        self,
+        left: Expr,
+        *sides: Expr | Math,
+        value: Value | Expr | None = None,
+        is_result: bool = False,
+        is_bare: bool = False,
     ) -> Equation:
-        """left = side = ... = value, with no side twice. Only a result shows a long fraction beside its decimal."""
-        links, note = [Link("=", typeset(side)) for side in sides], ()
+        """left = side = ... = value, with no side twice.
+
+        Only a result shows a long fraction beside its decimal, and a value that `is_bare` shows no exact form at all.
+        """
+        links: list[Link] = [Link("=", typeset(side)) for side in sides]
+        note: Prose = ()
         if value is not None:
-            found = value_equation("", value if isinstance(value, Value) else Value(value), self.detail, abridge=is_result)
-            exact = found.links[0].side
-            is_long = len(found.links) > 1 and len(exact.text) > _SHORT_FRACTION and exact.expression.is_Rational
-            links += found.links[is_long and not is_result and not self.detail.exact :]
-            note = found.note
-        distinct = {typeset(left).latex: None} | {link.side.latex: link for link in links}
-        return Equation(typeset(left), tuple(filter(None, distinct.values())), note)
+            value = value if isinstance(value, Value) else Value(value)
+            if is_bare and not self.detail.exact:
+                links += [] if value.is_symbolic else [decimal_link(value, self.detail)]
+            else:
+                found = value_equation("", value, self.detail, abridge=is_result)
+                is_dropped = not (is_result or self.detail.exact) and _is_needless(found.links)
+                links, note = [*links, *found.links[is_dropped:]], found.note
+        distinct = {link.side.latex: link for link in links if link.side.latex != typeset(left).latex}
+        return Equation(typeset(left), tuple(distinct.values()), note)
+
+    def result_steps(self, lead: str, name: Expr, value: Value, *sides: Expr) -> Iterator[Step]:
+        """Cases that are too wide for one brace come one after another."""
+        whole = value.shown()
+        if not isinstance(whole, Cases) or width(typeset(whole).latex) < _WIDEST_CASES:
+            yield Step(lead, self.equation(name, *sides, value=value, is_result=True))
+            return
+        if sides:
+            yield Step(lead, self.equation(name, *sides))
+        for index, (formula, condition) in enumerate(whole.rows):
+            opening = "Otherwise" if index else "That is" if sides else lead.rstrip(",:")
+            sentence = say("{}, if {},", opening, conditions_math((condition,))) if condition else f"{opening},"
+            yield Step(sentence, self.equation(name, formula), condition)
 
     def cell(self, value: Value | Expr, *, in_places: bool = False) -> Math:
         """A short entry of a table."""

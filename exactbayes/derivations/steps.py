@@ -7,7 +7,7 @@ from pathlib import Path
 from sympy import Basic
 
 from exactbayes.documents import latex, markdown, pdf, text
-from exactbayes.documents.blocks import Block, Document, Heading, Paragraph, Prose, Title
+from exactbayes.documents.blocks import Block, Document, Heading, Paragraph, Prose, Title, parts_of
 from exactbayes.errors import InputError
 from exactbayes.questions.asking import Answer
 from exactbayes.values.conditions import Condition
@@ -52,7 +52,12 @@ class Derivation:
     def document(self) -> Document:
         blocks: list[Block] = [Title(self.title)]
         for section in self.sections:
-            blocks += [Heading(section.title), *(block for step in section.steps for block in step.document.blocks)]
+            blocks.append(Heading(section.title))
+            for block in (block for step in section.steps for block in step.document.blocks):
+                if isinstance(block, Paragraph) and isinstance(before := blocks[-1], Paragraph):  # they run on
+                    blocks[-1] = Paragraph((*parts_of(before.content), " ", *parts_of(block.content)))
+                else:
+                    blocks.append(block)
         return Document(tuple(blocks))
 
     def text(self) -> str:

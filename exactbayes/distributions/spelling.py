@@ -1,6 +1,6 @@
 """A distribution as text that reads back, and as LaTeX."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from sympy import Expr, S
@@ -46,7 +46,8 @@ def _call(name: str, arguments: list[Math]) -> Math:
 
 
 def _number(value: Expr) -> Math:
-    return formula(value, decimals=bool(value.is_Rational))
+    whole = formula(value, decimals=bool(value.is_Rational))
+    return replace(whole, latex=whole.text) if value.is_Rational else whole
 
 
 def _argument(value: Any, name: str = "") -> Math:
@@ -66,7 +67,7 @@ def _component(weight: Expr, component: Distribution) -> Math:
     text = f"({factor.text})" if weight.is_Add or "/" in factor.text else factor.text
     return Math(
         f"{text} {'* ' * bool(weight.free_symbols)}{part.text}",
-        rf"{f'({factor.latex})' if weight.is_Add else factor.latex}\,{part.latex}",
+        rf"{f'({factor.latex})' if weight.is_Add or '/' in factor.latex else factor.latex}\,{part.latex}",
     )
 
 

@@ -7,6 +7,7 @@ from exactbayes.documents.boxes import width
 from exactbayes.documents.breaking import lines
 from exactbayes.documents.escaping import latex_text
 
+_FULL_LINE = 0.75  # of the room
 _INDENT = 2.5  # ems, of a line that goes on from the one before
 
 
@@ -45,13 +46,22 @@ def _sides(equation: Equation) -> list[str]:
     return [*sides, rf"\quad {as_math(equation.note)}"] if equation.note else sides
 
 
+def _packed(sides: list[str], room: float) -> list[str]:
+    """Short sides share a line."""
+    packed = sides[:1]
+    for side in sides[1:]:
+        both = f"{packed[-1]} {side}"
+        packed[-1:] = [both] if width(both) <= room else [packed[-1], side]
+    return packed
+
+
 def _rows(left: str, sides: list[str], margin: float, room: float) -> Iterator[str]:
     room -= margin
     if width(left) > margin:  # it stands above the links, to the right of the margin
         sides, left = [left, *(rf"\quad {side}" for side in sides)], ""
     if width(" ".join(sides)) <= room:
         sides = [" ".join(sides)]
-    for side in sides:
+    for side in _packed(sides, room * _FULL_LINE):
         whole = lines(side, room)
         for index, line in enumerate(whole if len(whole) == 1 else lines(side, room - _INDENT)):
             yield left + " &" + r"\qquad " * bool(index) + line

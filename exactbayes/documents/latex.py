@@ -58,7 +58,9 @@ def table_lines(
 def _body(document: Document, room: float) -> str:
     text, previous = "", None
     for block in document.blocks:
-        runs_on = isinstance(previous, Paragraph | Equation) and isinstance(block, Equation | Equations | Results)
+        runs_on = isinstance(previous, Paragraph | Equation) and isinstance(
+            block, Equation | Equations | Results | Table
+        )
         text += "\n" * (previous is not None and not runs_on) + _block(block, room) + "\n"
         previous = block
     return text
@@ -77,7 +79,7 @@ def _block(block: Block, room: float) -> str:
         case Equations() | Results():
             return _display(aligned_rows(block.rows, room))
         case Table():
-            return "\n".join(latex_tables.table_lines(block, room))
+            return latex_tables.table_block(block, room)
         case Figure():
             return _figure(block)
 

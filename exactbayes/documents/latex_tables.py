@@ -12,6 +12,7 @@ from exactbayes.documents.displays import as_math
 _GAP = 1.2  # ems around a column
 _LETTER = 0.52  # ems
 _MOST_REPEATED_LINES = 4
+_MOST_LINES_TOGETHER = 24
 _STRUT = r"\rule[-2.4ex]{0pt}{6.2ex}"
 
 
@@ -34,12 +35,24 @@ def table_lines(
         yield from (r"\noalign{\smallskip}\hline", r"\end{longtable}")
 
 
+def table_block(table: Table, room: float) -> str:
+    """A short table is a display, which stays whole and on the page of the sentence that leads to it."""
+    found = list(table_lines(table, room))
+    if len(found) > _MOST_LINES_TOGETHER:
+        return "\n".join(found)
+    text = "\n".join(found).replace(r" \endhead", "").replace(r"\begin{longtable}", r"\[\begin{tabular}")
+    return text.replace(r"\end{longtable}", r"\end{tabular}\]")
+
+
 def _widths(table: Table, room: float, least_widths: Sequence[int]) -> list[float]:
     columns = zip(table.header, *table.rows, strict=True)
     first, *others = (
         max(_LETTER * (least or 0), *(width(as_math(cell)) for cell in column)) + 0.01
         for column, least in zip_longest(columns, least_widths)
     )
+    rest = first + sum(others) - max(others, default=0) + _GAP * len(table.header)
+    if rest < room / 2:  # one long column wraps beside the short ones
+        return [first, *(min(size, room - rest - 0.01) for size in others)]
     first = min(first, max(room / 3, room - max(others, default=0) - 2 * _GAP))
     return [first, *(min(size, room - first - 2 * _GAP) for size in others)]
 

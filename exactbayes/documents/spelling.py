@@ -1,14 +1,15 @@
 """Notation and sentences that are written once, for text and for LaTeX."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from sympy import Basic, Expr, Rational
+from sympy import Basic, Expr
 
 from exactbayes.documents.blocks import Math, Prose, formula, parts_of
 from exactbayes.values.notation import Named
 from exactbayes.values.printing_base import decimal_text
 from exactbayes.values.printing_names import GREEK
+from exactbayes.values.printing_order import is_square_root
 
 _LATEX = str.maketrans(
     {letter: f"\\{name} " for letter, name in GREEK.items()}
@@ -38,19 +39,31 @@ def named(spelling: str | Math, meaning: Expr | None = None) -> Named:
 
 
 def in_tenths(*expressions: Basic) -> bool:
-    """Whether the numbers read better as decimals: 0.8 does, but 1/2 and 3/8 do not."""
-    numbers = (number for expression in expressions for number in expression.atoms(Rational))
-    return any(number.q % 5 == 0 and number.q <= _SHORT_DECIMAL and decimal_text(abs(number)) for number in numbers)
+    """Whether the numbers read better as decimals: 0.8 does, but 1/2, 3/8 and the 1/5 of √5/5 do not."""
+
+    def has_tenths(part: Basic) -> bool:
+        if part.is_Rational:
+            return part.q % 5 == 0 and _SHORT_DECIMAL % part.q == 0
+        is_surd = part.is_Mul and any(is_square_root(factor) and factor.args[0].is_Integer for factor in part.args)
+        return any(map(has_tenths, part.args[is_surd and part.args[0].is_Rational :]))
+
+    return any(map(has_tenths, expressions))
+
+
+def end_soon(numbers: Iterable[Expr]) -> bool:
+    """Whether those that are fractions all have short decimals."""
+    return all(_SHORT_DECIMAL % number.q == 0 for number in numbers if number.is_Rational)
+
+
+def as_decimal(number: Expr) -> Expr:
+    """A positive number that is written as its decimal, if that ends soon, whatever formula it stands in."""
+    text = decimal_text(number) if number.is_Rational and number.p > 0 and end_soon([number]) else None
+    return Named(text, text, number) if text else number
 
 
 def as_written(weights: Sequence[Expr]) -> tuple[Expr, ...]:
-    """Weights that are written as decimals or not among themselves, whatever formula they then stand in."""
-    if not in_tenths(*weights):
-        return tuple(weights)
-    return tuple(
-        Named(text, text, weight) if weight.is_Rational and weight.p > 0 and (text := decimal_text(weight)) else weight
-        for weight in weights
-    )
+    """Weights that are decimals or fractions by their own looks."""
+    return tuple(map(as_decimal, weights) if in_tenths(*weights) and end_soon(weights) else weights)
 
 
 def typeset(part: Basic | Math) -> Math:

@@ -1,0 +1,87 @@
+"""A way to decide, with the rule that it comes to in each case of the symbols."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from exactbayes.decisions.answers import cases_of
+from exactbayes.decisions.displays import omega
+from exactbayes.decisions.partition import best_rule, error_gains, risk_gains
+from exactbayes.decisions.risk import judged_rule
+from exactbayes.decisions.rules import Gains, Rule
+from exactbayes.derivations.model import is_tabular
+from exactbayes.derivations.sheet import Sheet
+from exactbayes.derivations.steps import Step
+from exactbayes.documents.blocks import Math
+from exactbayes.documents.equations import conditions_math
+from exactbayes.documents.spelling import notation, say
+from exactbayes.errors import CannotTell
+from exactbayes.values.assumptions import assuming
+from exactbayes.values.cases import Case
+from exactbayes.values.conditions import Condition
+
+_MOST_CASES = 3  # that are worked
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A way to decide: by the posteriors, by the conditional risks, or by the user's own rule."""
+
+    sheet: Sheet
+    uses_loss: bool = False
+    is_own: bool = False
+    pair: tuple[int, ...] | None = None  # the only actions that compete
+    found: tuple[Case[Rule], ...] = field(default=(), compare=False)  # a rule that another question has found
+    also_known: Condition = ()  # of that question's own symbols
+
+    @property
+    def actions(self) -> Sequence[int]:
+        return self.pair or range(len(self.sheet.problem.actions if self.uses_loss else self.sheet.classes))
+
+    @cached_property
+    def gains(self) -> Gains:
+        every = (risk_gains if self.uses_loss else error_gains)(self.sheet.problem)
+        return [every[action] for action in self.actions]
+
+    @cached_property
+    def cases(self) -> list[Case[Rule]]:
+        """None where the regions are out of reach, although the answer need not be."""
+        problem = self.sheet.problem
+        if self.found:
+            return list(self.found)
+        if problem.symbols and is_tabular(self.sheet) and not self.is_own:
+            return []
+        with suppress(CannotTell):
+            return cases_of(problem, lambda: judged_rule(problem) if self.is_own else best_rule(problem, self.gains))
+        return []
+
+    @cached_property
+    def mark(self) -> str:
+        """The primes that tell its regions from those of the rules before it."""
+        self.sheet.rules_described += 1
+        return "'" * (self.sheet.rules_described - 1)
+
+    def action(self, place: int) -> Math:
+        action = self.actions[place]
+        return notation(f"α_{{{action + 1}}}") if self.uses_loss else omega(action)
+
+    def region(self, place: int | str) -> str:
+        return f"ℛ{self.mark}_{{{place if isinstance(place, str) else self.actions[place] + 1}}}"
+
+    @property
+    def worked_cases(self) -> list[Case[Rule]]:
+        """Those in which no symbols coincide."""
+        open_cases = [case for case in self.cases if all(relation.operator != "=" for relation in case.condition)]
+        return (open_cases or self.cases)[:_MOST_CASES]
+
+    def case_by_case(self, work: Callable[[Rule, bool], Iterator[Step]]) -> Iterator[Step]:
+        """`work` takes a case's rule, and whether an earlier case has shown the way."""
+        for index, case in enumerate(self.worked_cases):
+            if case.condition:
+                opening = "Suppose now that {}." if index else "Suppose first that {}."
+                opening = opening if len(self.worked_cases) > 1 else "Suppose that {}."
+                yield Step(say(opening, conditions_math((case.condition,))))
+            with assuming(self.sheet.problem.assumptions.given((*self.also_known, *case.condition))):
+                steps = list(work(case.result, index > 0))
+            yield from (replace(step, given=(*case.condition, *step.given)) for step in steps)
