@@ -29,6 +29,8 @@ from exactbayes.values.terms import X
 from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
 
+_MOST_IN_PAIRS = 12  # classes whose crossings are given pair by pair
+
 
 @dataclass(frozen=True)
 class DecisionRegion:
@@ -82,7 +84,7 @@ def boundary(problem: Problem, *, between: str | Iterable[str | int] | None = No
     try:
         return _boundary(problem, gains, actions)
     except NoClosedForm:
-        if len(actions) <= 2:
+        if not 2 < len(actions) <= _MOST_IN_PAIRS:
             raise
     crossings = [
         [_boundary(problem, gains, (a, b), True).boundaries if a < b else () for b in actions] for a in actions

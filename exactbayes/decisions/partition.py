@@ -78,7 +78,7 @@ def are_normals(likelihoods: Sequence[Distribution]) -> bool:
 
 
 def has_few_outcomes(problem: Problem, most: int = 12) -> bool:
-    if problem.kind is Kind.SEVERAL:
+    if problem.kind in (Kind.SEVERAL, Kind.CONTINUOUS):
         return False
     each = [likelihood.outcomes() for likelihood in problem.likelihoods]
     return all(outcomes is not None and len(outcomes) <= most for outcomes in each)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from sympy import Add, Expr, S
@@ -126,8 +127,8 @@ def _decision(gains: Gains, likelihoods: Sequence[Expr], candidates: Sequence[in
     if not any(each.free_symbols for each in scores):
         return tuple(candidates[place] for place in largest(scores))
     for leader in scores:
-        signs = [known_sign(leader - other) for other in scores]
-        if set(signs) <= {0, 1}:
+        signs = list(takewhile(lambda found: found in (0, 1), (known_sign(leader - other) for other in scores)))
+        if len(signs) == len(scores):
             return tuple(action for action, found in zip(candidates, signs, strict=True) if found == 0)
     return None
 

@@ -34,7 +34,7 @@ def multiply(factors: Sequence[Expr]) -> Expr:
             raise InputError("oo times zero, or times a factor of unknown sign, has no value")
         return direction * S.Infinity
     rational = math.prod((to_flint(factor) for factor in factors if factor.is_Rational), start=fmpq(1))
-    return Mul(to_sympy(rational), *(factor for factor in factors if not factor.is_Rational))
+    return Mul(to_sympy(rational), *build.without_large_roots([each for each in factors if not each.is_Rational]))
 
 
 def cases(rows: list[tuple[Expr, Condition]]) -> Expr:

@@ -41,7 +41,8 @@ def report(answer: Answer, detail: Detail) -> Document:
     blocks: list[Block] = []
     detail = detail if detail.exact else replace(detail, names=part_names(answer))
     for is_matrix, group in groupby(entries, lambda entry: _fits_a_matrix(entry, answer)):
-        blocks.append(_matrix(problem, list(group), detail) if is_matrix else _results(answer, list(group), detail))
+        members = list(group)
+        blocks.append(_matrix(problem, members, detail) if is_matrix else _results(answer, members, detail))
     blocks += definitions(detail.names)
     if getattr(result, "decide", None):
         blocks.append(Paragraph(_decision(result.decide)))

@@ -5,14 +5,15 @@ from typing import TypeVar
 
 from sympy import Add, Expr
 
-from exactbayes.errors import InputError, NoClosedForm
+from exactbayes.errors import InputError
 from exactbayes.values import sign_sets
 from exactbayes.values.build import divide, log, power
 from exactbayes.values.conditions import ALLOWED_SIGNS, Relation
+from exactbayes.values.effort import Budget
 from exactbayes.values.formula_signs import solved
 from exactbayes.values.functions import Log
 from exactbayes.values.grouping import length
-from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
+from exactbayes.values.knowledge import Knowledge, Scope, Search, current_scope, within
 from exactbayes.values.learning import learned
 from exactbayes.values.polynomials import as_line
 from exactbayes.values.quotients import atoms_of
@@ -23,21 +24,19 @@ from exactbayes.values.tidy import tidy
 
 _SPLITS = 12  # for one sign
 _SOLVED_SYMBOLS = 6
+_STEPS = 250_000  # of algebra, for all cases together
 OPERATORS = {signs: operator for operator, signs in ALLOWED_SIGNS.items()}
 Result = TypeVar("Result")
 
 
 def explored(compute: Callable[[], Result], knowledge: Knowledge, limit: int) -> Iterator[tuple[Scope, Result]]:
     """Each run takes the first case of every sign that it opens; the others are run later, with their signs known."""
-    pending: list[Scope] = []
-    pending.append(Scope(knowledge, (), pending))
-    finished = 0
-    while pending:
-        if finished + len(pending) > limit:
-            raise NoClosedForm(f"the answer has more than {limit} cases; give symbols values, or bounds with --assume")
-        with within(scope := pending.pop()):
+    search = Search(limit, Budget(_STEPS))
+    search.add([Scope(knowledge, (), search)])
+    while search.pending:
+        search.check()
+        with within(scope := search.pending.pop()):
             result = compute()
-        finished += 1
         yield scope, result
 
 
@@ -51,6 +50,7 @@ def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
             return answer
         if scope.others is None:
             break
+        scope.others.check()
         subject, options = _question(formula, answers, asked)
         asked.add(subject)
         cases = [(knowledge, signs) for signs in options if (knowledge := learned(scope.knowledge, subject, signs))]
@@ -67,7 +67,7 @@ def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
             )
             for knowledge, signs in cases
         ]
-        scope.others += reversed(opened[1:])
+        scope.others.add(opened[1:])
         scope.knowledge, scope.condition = opened[0].knowledge, opened[0].condition
     return None
 

@@ -153,6 +153,15 @@ def _power_of_product(base: Mul, exponent: Rational) -> Expr:
     return Mul(*(nodes.Power(part, exponent) if part.is_Mul else power(part, exponent) for part in (*known, rest)))
 
 
+def without_large_roots(factors: Sequence[Expr]) -> list[Expr]:
+    """The same factors. SymPy joins and factors all roots in a product, so many large ones become nodes."""
+    parts = [part for factor in factors for part in Mul.make_args(factor)]
+    roots = {part for part in parts if part.is_Pow and part.base.is_Rational}
+    if sum(bit_size(root.base) for root in roots) <= 4 * _STOCK_ROOT_BITS:
+        return list(factors)
+    return [nodes.Power(*part.args) if part in roots else part for part in parts]
+
+
 def sqrt(argument: Expr) -> Expr:
     return power(argument, S.Half)
 

@@ -12,6 +12,7 @@ from exactbayes.values import functions as nodes
 from exactbayes.values import sign_sets
 from exactbayes.values.build import exp, power
 from exactbayes.values.conditions import Cases
+from exactbayes.values.effort import Budget
 from exactbayes.values.enclosure import enclose
 from exactbayes.values.grouping import with_logs_joined
 from exactbayes.values.knowledge import current_scope
@@ -26,6 +27,7 @@ from exactbayes.values.signs import possible_signs
 from exactbayes.values.substitution import substitute
 
 _STEPS = 500  # formulas looked at in one proof; a long one counts as several
+_ALGEBRA = 30_000  # steps of algebra in one proof
 _QUADRATIC_TERMS = 16
 _DEPTH = 24
 _REMEMBERED = 2000
@@ -37,6 +39,11 @@ _GRID = 1 << 40  # irrational constants are placed between multiples of 1/_GRID
 class _Proof:
     steps: int = 0
     goals: list[Expr] = field(default_factory=list)
+    budget: Budget = field(default_factory=lambda: Budget(_ALGEBRA))
+
+    @property
+    def is_given_up(self) -> bool:
+        return self.steps >= _STEPS or self.budget.is_spent
 
 
 _PROOF: ContextVar[_Proof | None] = ContextVar("proof", default=None)
@@ -47,7 +54,7 @@ def formula_signs(formula: Expr) -> Signs:
     if (remembered := knowledge.proved.get(formula)) is not None:
         return remembered
     proof = _PROOF.get() or _Proof()
-    if formula in proof.goals or proof.steps >= _STEPS or len(proof.goals) >= _DEPTH:
+    if formula in proof.goals or proof.is_given_up or len(proof.goals) >= _DEPTH:
         return knowledge.facts.get(formula, ANY)
     token = _PROOF.set(proof)
     proof.steps += 1 + len(formula.args) // 2
@@ -61,7 +68,7 @@ def formula_signs(formula: Expr) -> Signs:
         _PROOF.reset(token)
     if len(knowledge.proved) >= _REMEMBERED:
         knowledge.proved.clear()
-    if proof.steps < _STEPS or not proof.goals:
+    if not (proof.is_given_up and proof.goals):
         knowledge.proved[formula] = found
     return found
 

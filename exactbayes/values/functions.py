@@ -176,7 +176,11 @@ class Erfc(_Positive):
         return 2 * Phi(-sympy.sqrt(2) * self.args[0]).small_form()
 
 
-class Gamma(Function):
+class _OfGamma(Function):
+    spare_bits = 1 << 14  # a ball of the default precision takes many seconds
+
+
+class Gamma(_OfGamma):
     name = "gamma"
 
     def written_bits(self) -> int | None:
@@ -187,18 +191,18 @@ class Gamma(Function):
         return fmpq(fmpz.fac_ui(self.args[0].p - 1))
 
 
-class LogGamma(Function):
+class LogGamma(_OfGamma):
     name = "loggamma"
 
     def apply(self, *balls: Any) -> Any:
         return balls[0].lgamma()
 
 
-class Digamma(Function):
+class Digamma(_OfGamma):
     name = "digamma"
 
 
-class Choose(Function):
+class Choose(_OfGamma):
     """The binomial coefficient."""
 
     name = "binomial"

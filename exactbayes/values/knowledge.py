@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from sympy import Expr
 
+from exactbayes.errors import NoClosedForm
 from exactbayes.values.conditions import Condition
+from exactbayes.values.effort import Budget
 from exactbayes.values.functions import Ceiling, Floor
 from exactbayes.values.positive_map import PositiveMap
 from exactbayes.values.sign_sets import Signs
@@ -27,12 +29,33 @@ class Knowledge:
 
 
 @dataclass
+class Search:
+    """The cases that wait to be run. `count` is of all that were opened."""
+
+    limit: int
+    budget: Budget
+    pending: "list[Scope]" = field(default_factory=list)
+    count: int = 0
+
+    def add(self, scopes: "list[Scope]") -> None:
+        """The first of them will be run first."""
+        self.pending += reversed(scopes)
+        self.count += len(scopes)
+
+    def check(self) -> None:
+        if self.count > self.limit:
+            raise NoClosedForm(f"the answer has more than {self.limit} cases")
+        if self.budget.is_spent:
+            raise NoClosedForm("the cases of the answer take too much algebra to tell apart")
+
+
+@dataclass
 class Scope:
     """The knowledge in force. Inside `in_cases` it grows with `condition`, and `others` gets the cases not taken."""
 
     knowledge: Knowledge
     condition: Condition = ()
-    others: "list[Scope] | None" = None
+    others: "Search | None" = None
 
 
 _NOTHING_ASSUMED = Scope(Knowledge())

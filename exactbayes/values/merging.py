@@ -11,6 +11,7 @@ from exactbayes.values.assumptions import Assumptions
 from exactbayes.values.branching import OPERATORS
 from exactbayes.values.build import absolute, divide, maximum, minimum
 from exactbayes.values.conditions import Cases, Condition, Relation
+from exactbayes.values.effort import Budget
 from exactbayes.values.grouping import length
 from exactbayes.values.identities import has_value, is_zero
 from exactbayes.values.knowledge import Scope, within
@@ -21,6 +22,7 @@ from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.tidy import tidy
 
 Row = tuple[Expr, Condition]
+_STEPS = 100_000  # of algebra; after these, the cases stay apart
 
 
 def merged(rows: list[tuple[Expr | None, Condition]], assumptions: Assumptions) -> tuple[Expr, tuple[Condition, ...]]:
@@ -67,9 +69,11 @@ def _follows(relation: Relation, assumptions: Assumptions) -> bool:
 
 def _all_joined(rows: list[Row], assumptions: Assumptions) -> list[Row]:
     """Equal formulas are joined first, since that is cheap and leaves fewer pairs to try."""
-    rows, failed = list(rows), set()
+    rows, failed, budget = list(rows), set(), Budget(_STEPS)
     while True:
         for pair in sorted(combinations(rows, 2), key=lambda pair: pair[0][0] != pair[1][0]):
+            if budget.is_spent:
+                return rows
             if pair not in failed and (row := _joined(*pair, assumptions)):
                 rows[rows.index(pair[0])] = row
                 rows.remove(pair[1])

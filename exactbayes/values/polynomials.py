@@ -6,6 +6,7 @@ from math import lcm
 from flint import fmpq_mpoly
 from sympy import Add, Basic, Expr, Mul, Rational, S
 
+from exactbayes.values.effort import spend
 from exactbayes.values.functions import Abs, Exp, Power
 from exactbayes.values.quotients import Quotient, TooHard, atoms_of, evaluate, height, variables
 from exactbayes.values.rationals import bit_size, to_sympy
@@ -101,6 +102,7 @@ class Ring:
         return Mul(*(atom ** int(degree) for atom, degree in zip(self.atoms, degrees, strict=True) if degree))
 
     def expression(self, polynomial: fmpq_mpoly) -> Expr:
+        spend(len(polynomial) * 8)
         return Add(*(to_sympy(coefficient) * self.monomial(degrees) for degrees, coefficient in polynomial.terms()))
 
     def factors(self, quotient: Quotient) -> tuple[Rational, list[tuple[Expr, int]]]:

@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy import Expr
 
 from exactbayes.errors import CannotTell
+from exactbayes.values.effort import spend
 from exactbayes.values.rationals import to_flint
 
 _TERMS = 3000
@@ -59,6 +60,7 @@ class Quotient:
     @classmethod
     def of(cls, numerator: fmpq_mpoly, denominator: fmpq_mpoly | None = None) -> "Quotient":
         """In lowest terms, unless that is costly."""
+        spend(1 + (len(numerator) + (0 if denominator is None else len(denominator))) // 8)
         one = numerator.context().constant(1)
         if denominator is not None and denominator.is_zero():
             raise TooHard("division by zero")
@@ -154,6 +156,7 @@ def factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]
     found = [(monomial.context().gen(index), int(degree)) for index, degree in enumerate(monomial.degrees()) if degree]
     rest = polynomial / monomial
     if rest.total_degree() > 1 and _is_tame(rest, _TERMS_TO_FACTOR) and height(rest) < 4096:
+        spend(10 + 2 * len(rest))
         constant, others = rest.factor()
         return constant, found + [(factor, int(exponent)) for factor, exponent in others]
     constant = content(rest)

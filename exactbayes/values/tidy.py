@@ -7,12 +7,14 @@ from sympy import Add, Expr, Mul, S
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.build import log, maximum, minimum, phi, power, with_arguments
 from exactbayes.values.conditions import Cases
+from exactbayes.values.effort import Budget
 from exactbayes.values.functions import Abs, Exp, Function, Log, Max, Min, Phi, Power
 from exactbayes.values.grouping import Grouping, length, quick_sign, shortest
 from exactbayes.values.nodes import Binder
 from exactbayes.values.normal_form import normal_factors
 from exactbayes.values.polynomials import as_power
 from exactbayes.values.printing_order import is_negative
+from exactbayes.values.quotients import atoms_of
 from exactbayes.values.signs import known_sign
 from exactbayes.values.tidy_powers import (
     Tidy,
@@ -25,8 +27,9 @@ from exactbayes.values.tidy_powers import (
 )
 
 _LENGTH = 10_000  # a longer sum or product has only its parts tidied
-_EFFORT = 400_000  # the total length of the parts that are rewritten; the rest stay as they are
+_STEPS = 60_000  # of algebra; the parts that are reached later stay as they are
 _EXPANDED_TERMS = 80
+_REGROUPED_ATOMS = 20
 
 
 def tidy(expression: Expr) -> Expr:
@@ -37,10 +40,10 @@ def tidy(expression: Expr) -> Expr:
 class _Tidier:
     def __init__(self) -> None:
         self.done: dict[Expr, Expr] = {}
-        self.effort = 0
+        self.budget = Budget(_STEPS)
 
     def tidied(self, expression: Expr) -> Expr:
-        if not expression.args or self.effort > _EFFORT:
+        if not expression.args or self.budget.is_spent:
             return expression
         if expression in self.done:
             return self.done[expression]
@@ -48,7 +51,6 @@ class _Tidier:
         try:
             best = plain = self._with_parts_tidied(expression)
             if length(best) <= _LENGTH:
-                self.effort += length(best)
                 for form in _forms(best, self.tidied):
                     best = shortest(best, form)
                 if best != plain:
@@ -98,6 +100,8 @@ def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
 
 def _may_regroup(expression: Expr) -> bool:
     """A sum of multiples of symbols, or a product without a sum in it, is as short as it gets."""
+    if len(atoms_of(expression)) > _REGROUPED_ATOMS:
+        return False
     if expression.is_Add:
         return not all(term.as_coeff_Mul()[1].is_Atom for term in expression.args)
     return bool(expression.is_Mul) and any(as_power(factor)[0].is_Add for factor in expression.args)
