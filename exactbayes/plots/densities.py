@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -10,9 +11,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from exactbayes.distributions.base import Kind
 from exactbayes.plots.canvas import Page, stroke
-from exactbayes.plots.frames import framed
+from exactbayes.plots.frames import framed, unnamed_actions
 from exactbayes.plots.panels import Panel, log_priors, panels_of
 from exactbayes.plots.sampling import Floats
 from exactbayes.plots.subject import Subject
@@ -23,7 +23,7 @@ _SHADE = 0.4
 
 def densities(subject: Subject) -> Page:
     problem, page = subject.problem, Page()
-    panels = panels_of(problem, of_densities=True)
+    panels = panels_of(subject, of_densities=True)
     logs = [panel.top + panel.relative + log_priors(problem) for panel in panels]
     ceiling = _log_ceiling(panels, logs)
     power = math.floor(ceiling / math.log(10)) if abs(ceiling) > 8 else 0
@@ -33,12 +33,14 @@ def densities(subject: Subject) -> Page:
         weighted = np.exp(np.minimum(own, ceiling + 5) - power * math.log(10))
         handles = (_bars if has_bars else _curves)(axes, subject, panel, weighted)
     row[0].set_ylim(0, 1.06 * math.exp(ceiling - power * math.log(10)))
-    letter = "p" if problem.kind is Kind.CONTINUOUS else "P"
-    row[0].set_ylabel(rf"$\pi_i \, {letter}(x \mid \omega_i)" + rf" \,/\, 10^{{{power}}}" * bool(power) + "$")
+    likelihood = subject.likelihood(r"\omega_i")
+    row[0].set_ylabel(rf"$\pi_i \, {likelihood}" + rf" \,/\, 10^{{{power}}}" * bool(power) + "$")
     is_cut = any(own.max() > ceiling + 0.1 for own in logs)
     caption = [*subject.verdict(is_shaded=True), *subject.scope(), subject.statistic_note()]
     entries = [(handle, subject.full_name(place)) for place, handle in enumerate(handles)]
-    page.finish(problem.title, [*caption, "Peaks run off the top." * is_cut], entries)
+    page.finish(
+        problem.title, [*caption, "Peaks run off the top." * is_cut], [*entries, *unnamed_actions(subject, row)]
+    )
     return page
 
 
@@ -47,10 +49,7 @@ def _log_ceiling(panels: Sequence[Panel], logs: Sequence[Floats]) -> float:
     peak = max(own.max() for own in logs)
     if any(panel.is_discrete and panel.has_mass for panel in panels):
         return float(peak)
-    evenly = [
-        own.max(axis=0)[np.searchsorted(panel.positions, np.linspace(*panel.positions[[0, -1]], 400))]
-        for panel, own in zip(panels, logs, strict=True)
-    ]
+    evenly = [own.max(axis=0)[panel.evenly(400)] for panel, own in zip(panels, logs, strict=True)]
     cut = max(np.sort(heights)[-16] for heights in evenly) + math.log(2.5)
     kept = sum(
         np.exp(np.minimum(heights, cut) + math.log(np.ptp(panel.limits)) + panel.ruler.power * math.log(10)).mean()
@@ -80,7 +79,7 @@ def _curves(axes: Axes, subject: Subject, panel: Panel, weighted: Floats) -> lis
             hatch = "\\/"[place % 2] * 4
             axes.fill_between(positions, heights, where=is_rejected, fc="none", ec=colour, hatch=hatch, lw=0)
         if panel.is_discrete or len(weighted) > 8:
-            style |= {"linewidth": 1.2}
+            style |= {"linewidth": 1.2} | ({"linestyle": "-"} if panel.is_discrete else {})  # dashes would blur steps
         lines.append(axes.add_line(Line2D(positions, heights, gid=f"class {place + 1}", **style)))
     return lines
 
@@ -91,9 +90,9 @@ def _bars(axes: Axes, subject: Subject, panel: Panel, weighted: Floats) -> list[
         colour, (is_wrong, is_rejected) = subject.colour(place), _outcomes_of(subject, panel, place)
         fills = [to_rgba(colour, 0.85 if wrong else 0.08) for wrong in is_wrong]
         centres = panel.positions - 0.4 + (place + 0.5) * width
-        edge = {"edgecolor": colour, "linewidth": 1.0}
+        edge: dict[str, Any] = {"edgecolor": colour, "linewidth": 1.0}
         bars = axes.bar(centres, heights, 0.86 * width, color=fills, label=f"class {place + 1}", **edge)
         for bar, rejected in zip(bars, is_rejected, strict=True):
             bar.set_hatch("////" * int(rejected))
-        handles.append(Patch(facecolor=to_rgba(colour, 0.08), **edge))  # type: ignore[arg-type]
+        handles.append(Patch(facecolor=to_rgba(colour, 0.08), **edge))
     return handles

@@ -1,10 +1,12 @@
 """The axes of one feature: broken between windows, with the regions in a strip and the boundaries above it."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from exactbayes.distributions.base import Kind
@@ -13,6 +15,7 @@ from exactbayes.plots.panels import Panel, Stretch
 from exactbayes.plots.subject import Subject
 
 _STRIP = 0.075  # its height, as a share of the axes'
+_TINT = 0.3
 _MOST_MARKS = 30
 _IN_STRIP = {"size": SMALL, "color": INK, "va": "center"}
 
@@ -31,14 +34,25 @@ def framed(page: Page, subject: Subject, panels: Sequence[Panel], *, of_densitie
             axes.tick_params(axis="y", which="both", left=False)
         if ends := [0] * (axes is not row[0]) + [1] * (axes is not row[-1]):
             slash = {"marker": [(-1, -2), (1, 2)], "markersize": 9, "linestyle": "", "color": INK}
-            axes.plot(ends, [0] * len(ends), transform=axes.transAxes, clip_on=False, in_layout=False, **slash)  # type: ignore[arg-type]
-    if len(row) > 1 and {axes.get_xlabel() for axes in row} <= {"", "$x$"}:  # once is enough
+            axes.plot(ends, [0] * len(ends), transform=axes.transAxes, clip_on=False, in_layout=False, **slash)
+    if len(row) > 1 and {axes.get_xlabel() for axes in row} <= {
+        "",
+        variable := f"${subject.variable}$",
+    }:  # once is enough
         for axes in row:
-            axes.set_xlabel("$x$" * (axes is row[len(row) // 2]))
+            axes.set_xlabel(variable * (axes is row[len(row) // 2]))
     row[0].text(
         -0.008 * sum(shares) / shares[0], 1 + _STRIP / 2, "decide", _IN_STRIP, ha="right", transform=row[0].transAxes
     )
     return row
+
+
+def unnamed_actions(subject: Subject, row: Sequence[Axes]) -> list[tuple[Artist, str]]:
+    """An entry of the legend for the grey regions, if none of them had room for its name."""
+    further = subject.problem.actions[len(subject.places) :]
+    if not further or any(text.get_text() in further for axes in row for text in axes.texts):
+        return []
+    return [(Patch(facecolor=tint(GREY, _TINT)), " or ".join(further))]
 
 
 def _ticks(axes: Axes, subject: Subject, panel: Panel, width: float, is_blank: bool) -> None:
@@ -50,19 +64,20 @@ def _ticks(axes: Axes, subject: Subject, panel: Panel, width: float, is_blank: b
         axes.set_xticks([])
     else:
         is_whole = subject.problem.kind is Kind.COUNTS and not panel.ruler.power
-        room = 8 + max(text_width(f"{end:.0f}" if is_whole else f"{end:.3g}") for end in panel.limits)  # of a tick
+        places = max(0, -math.floor(math.log10(np.ptp(panel.limits) / (7 if width > 150 else 3))))
+        room = 8 + max(text_width(f"{end:.{0 if is_whole else places}f}") for end in panel.limits)  # of a tick
         is_each = panel.is_discrete and len(panel.positions) * room < width
         bins = len(panel.positions) if is_each else min(9, int(width // room))
         axes.xaxis.set_major_locator(MaxNLocator(max(bins, 2), integer=is_whole, steps=[1, 2, 5, 10], min_n_ticks=1))
         axes.ticklabel_format(axis="x", useOffset=False, style="plain")
-        axes.set_xlabel(f"${panel.ruler.label('x')}$", size=SMALL if width < 150 else None)
+        axes.set_xlabel(f"${panel.ruler.label(subject.variable)}$", size=SMALL - (width < 100) if width < 150 else None)
 
 
 def _strip(axes: Axes, subject: Subject, panel: Panel, width: float) -> None:
     over_axes = axes.get_xaxis_transform()
     for stretch in panel.stretches:
         if stretch.actions:
-            shade = np.mean([tint(subject.colour(action), 0.3) for action in stretch.actions], axis=0)
+            shade = np.mean([tint(subject.colour(action), _TINT) for action in stretch.actions], axis=0)
             length = stretch.high - stretch.low
             cell = Rectangle((stretch.low, 1), length, _STRIP, fc=shade, lw=0, transform=over_axes, clip_on=False)
             axes.add_artist(cell).set_gid("region")
@@ -112,6 +127,6 @@ def _spread(wanted: np.ndarray, widths: np.ndarray, room: float) -> np.ndarray:
     """Centres near those wanted, at which no two labels overlap: the mean of pushing right and of pushing left."""
     packed = np.cumsum(widths) - widths / 2
     slack = wanted - packed
-    centres: np.ndarray = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    centres = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     spare = room - widths.sum()
-    return packed + np.clip(centres, min(-8, spare / 2), max(spare + 8, spare / 2))
+    return np.asarray(packed + np.clip(centres, min(-8, spare / 2), max(spare + 8, spare / 2)))

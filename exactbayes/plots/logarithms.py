@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -41,9 +42,10 @@ class LogAxis:
         pad = 0.05 * (self.high - self.low)
         pad = max(pad, 1, 1e-12 * abs(self.high)) if self.holds_exponents else pad
         low, high = self.low - pad, self.high + pad
-        exponents = MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]).tick_values(low, high)
+        exponents: Any = MaxNLocator(8, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]).tick_values(low, high)
+        exponents = np.unique(np.r_[math.floor(low), exponents].round()) if high - low < 7 else exponents
         ticks = {exponent: _power_of_ten(exponent) for exponent in exponents}
-        if high - low < 3.5 and low > -4 and high < 4:  # few decades, near 1
+        if high - low < 4 and low > -4 and high < 4:  # few decades, near 1
             numbers = [
                 step * 10.0**exponent for exponent in exponents for step in (1, 2, 5)[: 3 if high - low < 2.6 else 1]
             ]

@@ -14,10 +14,9 @@ from exactbayes.decisions.features import ratio_bands
 from exactbayes.decisions.partition import risk_gains
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import advantage
-from exactbayes.distributions.base import Kind
 from exactbayes.errors import InputError
 from exactbayes.plots.canvas import INK, Page, equals, marker, stroke
-from exactbayes.plots.frames import framed
+from exactbayes.plots.frames import framed, unnamed_actions
 from exactbayes.plots.logarithms import LogAxis
 from exactbayes.plots.panels import Panel, log_priors, panels_of
 from exactbayes.plots.sampling import log_of
@@ -46,7 +45,7 @@ def _caption(subject: Subject) -> list[str]:
 
 def posteriors(subject: Subject) -> Page:
     problem, page = subject.problem, Page()
-    panels = panels_of(problem, of_densities=False)
+    panels = panels_of(subject, of_densities=False)
     row = framed(page, subject, panels, of_densities=False)
     for axes, panel in zip(row, panels, strict=True):
         joint = panel.relative + log_priors(problem)
@@ -56,14 +55,15 @@ def posteriors(subject: Subject) -> Page:
             axes.plot(panel.positions, own, gid=f"class {place + 1}", **_style(panel, subject.places[place]))[0]
             for place, own in enumerate(chances)
         ]
-    row[0].set(ylim=(-0.03, 1.04), ylabel=r"$P(\omega_i \mid x)$")
-    page.finish(problem.title, _caption(subject), [(line, subject.full_name(at)) for at, line in enumerate(lines)])
+    row[0].set(ylim=(-0.03, 1.04), ylabel=rf"$P(\omega_i \mid {subject.variable})$")
+    entries = [(line, subject.full_name(place)) for place, line in enumerate(lines)]
+    page.finish(problem.title, _caption(subject), [*entries, *unnamed_actions(subject, row)])
     return page
 
 
 def ratio(subject: Subject) -> Page:
     problem, page = subject.problem, Page()
-    panels = panels_of(problem, of_densities=False)
+    panels = panels_of(subject, of_densities=False)
     pairs = _pairs(problem, panels)
     thresholds = [_thresholds(problem, *pair) for pair in pairs]
     levels = [[log_of(ball_at(value.expression, 128)) / _LN10 for value in own] for own in thresholds]
@@ -74,7 +74,7 @@ def ratio(subject: Subject) -> Page:
     for axes, panel, own in zip(row, panels, logs, strict=True):
         entries: list[tuple[Artist, str]] = []
         for place, pair in enumerate(pairs):
-            style = _style(panel, place) | ({} if panel.names else {"linestyle": "-"})
+            style: dict[str, Any] = _style(panel, place) | ({} if panel.names else {"linestyle": "-"})
             (line,) = axes.plot(panel.positions, axis.heights(own[place]), gid="ratio", **style)
             entries.append((line, _ratio_label(subject, *pair)))
             _mark_infinities(axes, panel, own[place], style["color"])
@@ -84,6 +84,7 @@ def ratio(subject: Subject) -> Page:
                 entries.append((level, f"{'Bayes ' * bool(problem.rule)}threshold ${equals(value)}$"))
     axis.apply(row[0])
     row[0].set_ylabel("likelihood ratio")
+    entries += unnamed_actions(subject, row)
     is_unbounded = any(line.get_gid() == "infinity" for axes in row for line in axes.lines)
     caption = [*subject.key(sorted({place for pair in pairs for place in pair})), *_caption(subject)]
     page.finish(problem.title, [*caption, r"Arrowheads mark a ratio of $0$ or $\infty$." * is_unbounded], entries)
@@ -92,8 +93,7 @@ def ratio(subject: Subject) -> Page:
 
 def _mark_infinities(axes: Axes, panel: Panel, logs: np.ndarray, colour: str) -> None:
     """Arrowheads along the top where the ratio is infinite, and along the bottom where it is 0."""
-    spaced = np.searchsorted(panel.positions, np.linspace(*panel.limits, 41)[1:-1:2]).clip(max=len(logs) - 1)
-    places = np.arange(len(logs)) if panel.is_discrete else spaced
+    places = np.arange(len(logs)) if panel.is_discrete else panel.evenly(41)[1::2]
     for side, height, arrow in ((-np.inf, 0.018, "v"), (np.inf, 0.982, "^")):
         if (beyond := panel.positions[places[logs[places] == side]]).size:
             look: dict[str, Any] = {"color": colour, "mfc": "white", "ms": 5, "gid": "infinity"}
@@ -101,8 +101,7 @@ def _mark_infinities(axes: Axes, panel: Panel, logs: np.ndarray, colour: str) ->
 
 
 def _ratio_label(subject: Subject, first: int, second: int) -> str:
-    letter = "p" if subject.problem.kind is Kind.CONTINUOUS else "P"
-    return rf"${letter}(x|{subject.symbol(first)}) \,/\, {letter}(x|{subject.symbol(second)})$"
+    return rf"${subject.likelihood(subject.symbol(first))} \,/\, {subject.likelihood(subject.symbol(second))}$"
 
 
 def _pairs(problem: Problem, panels: Sequence[Panel]) -> list[tuple[int, int]]:
@@ -135,7 +134,7 @@ def _range(panels: Sequence[Panel], logs: Sequence[np.ndarray], levels: Sequence
     """Of the logarithms: the thresholds, and the curve but for where it dives at an edge."""
     shown = list(levels)
     for panel, own in zip(panels, logs, strict=True):
-        even = np.searchsorted(panel.positions, np.linspace(*panel.positions[[0, -1]], 200))
+        even = panel.evenly(200)
         for curve in own:
             values = curve if panel.is_discrete else curve[even]
             finite = values[np.isfinite(values)]
@@ -150,4 +149,6 @@ def _range(panels: Sequence[Panel], logs: Sequence[np.ndarray], levels: Sequence
     if min(above, below) > 0:  # the lesser side of the thresholds keeps a fair share of the axis
         decades = min(max(6 * min(above, below), 2), _MOST_DECADES)
         low, high = max(low, min(levels, default=0) - decades), min(high, max(levels, default=0) + decades)
+    if 0 < min(above, below) < (high - low) / 6:
+        low, high = (low - (high - low) / 8, high) if below < above else (low, high + (high - low) / 8)
     return low, high

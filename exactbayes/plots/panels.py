@@ -32,6 +32,7 @@ from exactbayes.plots.sampling import (
     log_of,
     split_logs,
 )
+from exactbayes.plots.subject import Subject
 from exactbayes.plots.windows import windows
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.value import Value
@@ -67,6 +68,10 @@ class Panel:
     has_mass: bool = True
     names: Sequence[str] = ()
 
+    def evenly(self, count: int) -> np.ndarray:
+        """The places of so many positions that are about evenly spaced."""
+        return np.searchsorted(self.positions, np.linspace(self.positions[0], self.positions[-1], count))
+
     def decisions(self) -> np.ndarray:
         """The action at each position, or -1."""
         taken = np.full(len(self.positions), -1)
@@ -81,7 +86,8 @@ def log_priors(problem: Problem) -> Floats:
     return np.array([[log_of(ball_at(prior, 128))] for prior in problem.priors])
 
 
-def panels_of(problem: Problem, *, of_densities: bool) -> list[Panel]:
+def panels_of(subject: Subject, *, of_densities: bool) -> list[Panel]:
+    problem = subject.problem
     rule = judged_rule(problem)
     if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS) or _is_scattered(problem):
         return [_table(problem, rule)]
@@ -89,7 +95,7 @@ def panels_of(problem: Problem, *, of_densities: bool) -> list[Panel]:
     curves = [Curve(likelihood, bits) for likelihood in problem.likelihoods]
     masses, found = bulks(problem.likelihoods), _boundaries(problem, rule, bits)
     spans = windows(curves, masses, [boundary.point for boundary in found], every_mode=of_densities)
-    line = _Line(problem, rule, curves, masses, found, of_densities)
+    line = _Line(subject.variable, rule, curves, masses, found, of_densities)
     return [line.panel(span, _POINTS // len(spans)) for span in spans]
 
 
@@ -117,7 +123,7 @@ def _boundaries(problem: Problem, rule: Rule, bits: int) -> list[_Boundary]:
 
 @dataclass(frozen=True)
 class _Line:
-    problem: Problem
+    variable: str
     rule: Rule
     curves: Sequence[Curve]
     bulks: Sequence[Bulk]
@@ -189,7 +195,9 @@ class _Line:
                     digits = decade(abs(each.point)) - decade(finest) + 1 if each.point else 0
                     value, digits = Value(each.value), min(max(digits, 4), 20)
                     is_plain = not (ruler.origin or ruler.power)
-                    marks[position] = f"${number(value, digits)}$" if is_plain else f"$x {equals(value, digits)}$"
+                    marks[position] = (
+                        f"${number(value, digits)}$" if is_plain else f"${self.variable} {equals(value, digits)}$"
+                    )
         return list(marks.items())
 
 

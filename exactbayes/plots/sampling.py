@@ -29,7 +29,7 @@ Span = tuple[fmpq, fmpq]
 _MOST_BITS = 3330  # of a parameter's size or of its reciprocal
 _MOST_CELLS = 3000
 _TAIL = 0.001  # the mass left out on each side
-_FENCE = 4  # a heavy tail is cut this many interquartile ranges past its quartile
+_FENCE = 3  # a heavy tail is cut this many interquartile ranges past its quartile
 
 
 def size_in_bits(distributions: Iterable[Distribution]) -> int:

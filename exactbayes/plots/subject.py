@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.risk import risk
+from exactbayes.distributions.base import Kind
 from exactbayes.errors import CannotTell
 from exactbayes.plots.canvas import GREY, colour, equals, plain
 
@@ -36,6 +37,16 @@ class Subject:
             rule=(),
         )
         return cls(Problem.of(statement), whole, pair)
+
+    @property
+    def variable(self) -> str:
+        """As in a derivation."""
+        if self.problem.rule or self.problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
+            return "x"
+        return "r" if self.problem.kind is Kind.COUNTS else "t" if self.problem.statistic else "x"
+
+    def likelihood(self, given: str) -> str:
+        return rf"{'p' if self.problem.kind is Kind.CONTINUOUS else 'P'}({self.variable} \mid {given})"
 
     def symbol(self, action: int) -> str:
         """For use between dollar signs."""
@@ -69,7 +80,11 @@ class Subject:
 
     def statistic_note(self) -> str:
         statistic = self.problem.statistic
-        return "" if statistic is None else f"Here $x$ is the {plain(statistic.name, 'count', 60)} of the draws."
+        return (
+            ""
+            if statistic is None
+            else f"Here ${self.variable}$ is the {plain(statistic.name, 'count', 60)} of the draws."
+        )
 
     def rule_name(self) -> str:
         return "the given rule" if self.problem.rule else "least risk" if self.problem.has_loss else "least error"

@@ -76,7 +76,9 @@ class Sweep:
         )
         plain_values, logs = table.transpose(3, 2, 0, 1)  # each by column, line and point
         is_positive = (np.isnan(plain_values) == np.isnan(logs)).all(axis=(1, 2)) & np.isfinite(logs).any(axis=(1, 2))
-        groups = [group for group in (np.flatnonzero(is_positive), np.flatnonzero(~is_positive)) if len(group)]
+        groups = [
+            group for group in (np.flatnonzero(is_positive).tolist(), np.flatnonzero(~is_positive).tolist()) if group
+        ]
         page = Page(height=2.2 + 1.6 * len(groups))
         stack = [tidy_axes(axes) for axes in page.subplots(len(groups), sharex=True, squeeze=False)[:, 0]]
         positions, settings = _abscissa(stack[-1], name, values), _settings(outer)

@@ -1,0 +1,3 @@
+import pytest
+
+pytest.importorskip("matplotlib", reason="plots need the `plot` extra")

@@ -1,0 +1,61 @@
+import math
+
+import numpy as np
+import pytest
+
+import exactbayes as eb
+from tests.plots.reading import drawn
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def vertices(figure, gid):
+    return np.concatenate([path.vertices for lines in drawn(figure, gid) for path in lines.get_paths()]).T
+
+
+def normal(mean, covariance=((1, 0), (0, 1))):
+    return eb.MultivariateNormal(mean, covariance)
+
+
+def test_the_boundary_of_duda_hart_and_stork():
+    pair = [normal([3, 6], [[0.5, 0], [0, 2]]), normal([3, -2], [[2, 0], [0, 2]])]
+    x1, x2 = vertices(eb.plot(eb.Problem(likelihoods=pair)), "boundary")
+    assert x2 == pytest.approx(3.514 - 1.125 * x1 + 0.1875 * x1**2, abs=2e-3)  # their section 2.6.3
+
+
+def test_contours_follow_the_covariance():
+    figure = eb.plot(eb.Problem(likelihoods=[normal([0, 0], [[2, 1], [1, 2]]), normal([3, 0]), normal([0, 4])]))
+    x1, x2 = vertices(figure, "class 1")
+    held = 1 - np.exp(-(x1**2 - x1 * x2 + x2**2) / 3)
+    assert set(held.round(2)) == {0.5, 0.9}
+    assert [len(drawn(figure, f"region {number}")) for number in (1, 2, 3)] == [1, 1, 1]
+
+
+def test_mixtures_make_quadrants():
+    classes = [0.5 * normal([side, 2]) + 0.5 * normal([-side, -2]) for side in (2, -2)]
+    figure = eb.plot(eb.Problem(likelihoods=classes))
+    (first,) = drawn(figure, "region 1")[0].get_paths()
+    assert list(first.contains_points([(1, 3), (-3, -1), (1, -3), (-3, 1)])) == [True, True, False, False]
+
+
+def test_independent_features_follow_the_loss():
+    classes = ["Independent(Exponential(rate=1), N(0, 1))", "Independent(Exponential(rate=2), N(1, 1))"]
+    x1, x2 = vertices(eb.plot(eb.Problem(likelihoods=classes, loss="0,3;1,0")), "boundary")
+    assert x2 == pytest.approx(x1 + 0.5 - math.log(6), abs=1e-6)
+
+
+def test_the_given_rule_is_drawn():
+    problem = eb.Problem(likelihoods=[normal([0, 0]), normal([2, 1])], rule=["x1 + 2 x2 > 1: w2", "else: w1"])
+    x1, x2 = vertices(eb.plot(problem), "boundary")
+    assert x1 + 2 * x2 == pytest.approx(1)
+
+
+def test_binary_features_are_circles():
+    classes = ["Independent(Bernoulli(0.2), Bernoulli(0.4))", "Independent(Bernoulli(0.7), Bernoulli(0.6))"]
+    areas = drawn(eb.plot(eb.Problem(likelihoods=classes)), "class 1")[0].get_sizes()
+    assert areas / areas.sum() == pytest.approx([0.48, 0.12, 0.32, 0.08])
+
+
+def test_three_features_get_a_message():
+    with pytest.raises(eb.CannotTell, match="3 features cannot be drawn"):
+        eb.plot(eb.Problem(likelihoods=[normal([0, 0, mean], np.eye(3)) for mean in (0, 1)]))
