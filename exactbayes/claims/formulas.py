@@ -4,6 +4,9 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import pairwise
+from typing import cast
 
 from sympy import Expr, S
 
@@ -14,6 +17,7 @@ from exactbayes.claims.numbers import AGREEING_DIGITS, finding_on_numbers, readi
 from exactbayes.claims.points import Point
 from exactbayes.claims.verdicts import Finding, Verdict, separated
 from exactbayes.decisions.observations import observation_text, symbols_in
+from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Math, Prose, formula, joined
 from exactbayes.documents.equations import Detail, conditions_math
 from exactbayes.errors import CannotTell, InputError
@@ -25,46 +29,37 @@ from exactbayes.values.build import INFINITIES
 from exactbayes.values.conditions import Relation
 from exactbayes.values.identities import has_value
 from exactbayes.values.nodes import Binder
+from exactbayes.values.printing import conditions_text
 from exactbayes.values.substitution import substitute
 
 _FIRST_POINTS = 8  # tried before a proof is
 _POINTS = 72  # the later ones are very large or small
-_COSTLY_STRIDE = 4  # where each point is a problem to solve, only every so many are tried
+_COSTLY_POINTS = 28  # where each point is a problem to solve
 _POINTS_IN_A_CASE = 4
 _LEAST_SHARE = 0.75  # of the points, which must be settled
 _LARGEST_COSTLY_COUNT = 60
 _EXACT_TRIES = 2  # differences that stayed undecided at full effort, after which balls alone are used
 
 
-@dataclass(frozen=True)
-class _Range:
-    """Where the values of a link exist. Without a `relation`, there are no formulas for its sides."""
-
-    assumptions: Assumptions
-    symbols: frozenset[Expr]
-    relation: Relation | None
-    edges: tuple[Expr, ...]
-
-
 def judge_formulas(
     lookup: Lookup, link: Link, relation: Relation, ranges: Sequence[Assumptions], detail: Detail
 ) -> Finding:
     """`ranges` are where the values of the link exist."""
-    edges = (*points.edges_in(relation.left), *points.edges_in(relation.right))
     symbols = frozenset(relation.free_symbols | set(lookup.problem.symbols))
-    return _Trial(lookup, link, detail, [_Range(each, symbols, relation, edges) for each in ranges]).finding()
+    return _Trial(lookup, link, detail, ranges, symbols, (relation.right, relation.left), relation).finding()
 
 
 def judge_without_formulas(lookup: Lookup, link: Link, detail: Detail) -> Finding:
     """For a problem that has answers only in numbers: it is solved anew at each point."""
-    symbols = open_symbols(lookup, link)
-    edges: list[Expr] = []
-    for side in link.sides:
+    formulas = []
+    for side in reversed(link.sides):
         with suppress(CannotTell):
-            expression = lookup.value(side).expression
-            symbols, edges = symbols | expression.free_symbols, [*edges, *points.edges_in(expression)]
-    whole_range = _Range(lookup.problem.assumptions, frozenset(symbols), None, tuple(edges))
-    return _Trial(lookup, link, detail, [whole_range]).finding()
+            formulas.append(lookup.value(side).expression)
+    symbols = frozenset(open_symbols(lookup, link).union(*(each.free_symbols for each in formulas)))
+    known = lookup.problem.assumptions
+    if observed_symbols(lookup, link) and lookup.problem.kind is Kind.COUNTS:
+        known = Assumptions(known.relations, known.whole | observed_symbols(lookup, link))
+    return _Trial(lookup, link, detail, [known], symbols, formulas, None).finding()
 
 
 def observed_symbols(lookup: Lookup, link: Link) -> set[Expr]:
@@ -78,153 +73,163 @@ def open_symbols(lookup: Lookup, link: Link) -> set[Expr]:
     return {*lookup.problem.symbols, *observed_symbols(lookup, link), *symbols_in(lookup.alpha)}
 
 
-class _NoValue(Exception):
-    """The values that are named exist, but what is made of them does not."""
+class _Lack(Enum):
+    VALUE = auto()  # a value that is named does not exist
+    FORMULA = auto()  # they all do, but what is made of them does not
 
 
 @dataclass
 class _Trial:
+    """`formulas` are those of the sides that have one. The `relation` is None unless both do."""
+
     lookup: Lookup
     link: Link
     detail: Detail
-    ranges: Sequence[_Range]
+    ranges: Sequence[Assumptions]
+    symbols: frozenset[Expr]
+    formulas: Sequence[Expr]
+    relation: Relation | None
     verdicts: dict[frozenset[tuple[Expr, Expr]], Verdict | None] = field(default_factory=dict)
     gaps: list[Point] = field(default_factory=list)  # where the claim's formula has no value
+    obstacle: str = ""  # to agreement
     trouble: str = "too few points could be tried"
     deadline: float = field(default_factory=lambda: time.process_time() + limits.CLAIM_SECONDS)
 
     def finding(self) -> Finding:
-        for part in self.ranges:
-            if refuted := self._refutation(part, points.spread(part.assumptions, part.symbols, _FIRST_POINTS)):
+        for known in self.ranges:
+            if refuted := self._refutation(known, points.spread(known, self.symbols, _FIRST_POINTS)):
                 return refuted
-        proved = self._proof() if self._settled else None
-        for part in self.ranges:
-            is_needless = proved and self._has_values(part)
-            if not is_needless and (refuted := self._refutation(part, self._all_points(part))):
+        was_seen, proved = bool(self._settled), self._proof()
+        for known in self.ranges:
+            is_needless = proved and self._has_values(known)
+            if not is_needless and (refuted := self._refutation(known, self._all_points(known))):
                 return refuted
         gap = ("the formula has no value at ", *point_prose(self.gaps[0])) if self.gaps else ()
-        if proved := proved or self._proof():
+        if proved := proved if was_seen else self._proof():
             return Finding(proved).adding(gap)
-        tried, settled = [verdict for verdict in self.verdicts.values() if verdict], self._settled
+        tried, settled = list(filter(None, self.verdicts.values())), self._settled
         if {Verdict.ROUNDED, Verdict.TRUNCATED} & set(tried):
-            self.trouble = "the printed digits are right at each point tried, but that is no proof"
-        elif settled and settled >= _LEAST_SHARE * len(tried) and time.process_time() < self.deadline:
-            return Finding(Verdict.AGREES).adding(f"to {AGREEING_DIGITS} digits at {settled} points", gap)
-        return Finding(Verdict.UNDECIDED, (self.trouble,))
+            self.obstacle = "the printed digits are right at each point tried, but that is no proof"
+        if self.obstacle or not settled or settled < _LEAST_SHARE * len(tried):
+            return Finding(Verdict.UNDECIDED, (self.obstacle or self.trouble,))
+        closely = f"to {AGREEING_DIGITS} digits " * (self.link.operator == "=")
+        return Finding(Verdict.AGREES).adding(f"{closely}at {settled} point{'s' * (settled > 1)}", gap)
 
     @property
     def _settled(self) -> int:
         return sum(verdict is not None and verdict.holds for verdict in self.verdicts.values())
 
+    @property
+    def _closed_form(self) -> Relation | None:
+        return None if self.relation is None or self.relation.has(Binder) else self.relation
+
     def _proof(self) -> Verdict | None:
         """A proof counts only once the claim is known to have values somewhere."""
-        if not self._settled or (relation := self.ranges[0].relation) is None:
+        if not self._settled or self.relation is None:
             return None
-        goals = {Verdict.PROVED: (relation,)} if Verdict.ROUNDED not in self.verdicts.values() else {}
-        if self.link.printed:
-            goals |= readings_of(self.link.printed, relation.left)  # type: ignore[arg-type]
-        for verdict, goal in goals.items():
-            if all(proofs.is_proved(each, part.assumptions) for part in self.ranges for each in goal):
+        readings = readings_of(self.link.printed, self.relation.left) if self.link.printed else {}
+        for verdict, goal in ((Verdict.PROVED, (self.relation,)), *readings.items()):
+            if all(proofs.is_proved(each, known) for known in self.ranges for each in goal):
                 return verdict
         return None
 
-    def _has_values(self, part: _Range) -> bool:
-        assert part.relation is not None
-        with assuming(part.assumptions):
-            own = [
-                side
-                for side, tree in zip(part.relation.args[::2], self.link.sides, strict=True)
-                if tree not in values_in(tree)
-            ]
-            return all(map(has_value, own))
+    def _has_values(self, known: Assumptions) -> bool:
+        """A side that is just a named value has one on all of the range."""
+        sides = zip(self.formulas, reversed(self.link.sides), strict=True)
+        with assuming(known):
+            return all(tree in values_in(tree) or has_value(side) for side, tree in sides)
 
-    def _all_points(self, part: _Range) -> Iterator[Point]:
-        known, is_costly = part.assumptions, part.relation is None or part.relation.has(Binder)
-        spread = points.spread(known, part.symbols, _POINTS)
-        if is_costly:
-            counts = known.whole & part.symbols
+    def _all_points(self, known: Assumptions) -> Iterator[Point]:
+        spread = points.spread(known, self.symbols, _POINTS)
+        edges = [edge for side in self.formulas for edge in points.edges_in(side)]
+        edges += [relation.difference for relation in known.relations]
+        if self._closed_form is None:  # its cases are not known, but they mostly turn on signs and on orders
+            counts, ordered = known.whole & self.symbols, sorted(self.symbols - known.whole, key=str)
             small = [point for point in spread if all(abs(point[n].p) <= _LARGEST_COSTLY_COUNT for n in counts)]
-            spread = small[:_FIRST_POINTS] + small[_FIRST_POINTS::_COSTLY_STRIDE]
+            spread = small[:: 1 + len(small) // _COSTLY_POINTS]
+            edges += [*ordered, *(first - second for first, second in pairwise(ordered))]
         yield from spread
-        if part.relation is not None:
-            with suppress(CannotTell, InputError):
-                for case in proofs.cases_of(part.relation, known):
-                    if case.condition and not case.result:
-                        yield from points.spread(known.given(case.condition), part.symbols, _POINTS_IN_A_CASE)
-        ends = [relation.difference for relation in known.relations]
-        starts = spread[1:2] + spread[_FIRST_POINTS : _FIRST_POINTS + (not is_costly)] or spread
-        yield from points.beside_edges([*part.edges, *ends], starts, known)
+        yield from self._in_cases(known)
+        starts = spread[1:2] + spread[_FIRST_POINTS : _FIRST_POINTS + (self._closed_form is not None)]
+        yield from points.beside_edges(edges, starts or spread, known)
 
-    def _refutation(self, part: _Range, candidates: Iterable[Point]) -> Finding | None:
+    def _in_cases(self, known: Assumptions) -> Iterator[Point]:
+        with suppress(CannotTell, InputError):
+            for case in proofs.cases_of(self.relation, known) if self.relation is not None else ():
+                if case.condition and not case.result:
+                    yield from (found := points.spread(known.given(case.condition), self.symbols, _POINTS_IN_A_CASE))
+                    if not found and proofs.is_disproved(cast(Relation, self.relation), known.given(case.condition)):
+                        self.obstacle = f"it fails if {conditions_text([case.condition])}, but no such point was found"
+
+    def _refutation(self, known: Assumptions, candidates: Iterable[Point]) -> Finding | None:
         for point in points.simplest_first(candidates):
-            if (key := frozenset(point.items())) in self.verdicts:
-                continue
             if time.process_time() > self.deadline:
-                self.trouble = f"trying it at points takes more than {limits.CLAIM_SECONDS} s, the limit"
+                self.obstacle = f"trying it at points takes more than {limits.CLAIM_SECONDS} s, the limit"
                 break
-            try:
-                self.verdicts[key] = None
-                if finding := self._tried(part, point, key):
-                    return finding.at(point_prose(point)).adding(self._true_part())
-            except CannotTell as error:
-                self.verdicts[key], self.trouble = Verdict.UNDECIDED, str(error)
+            if self._verdict(point, known) is Verdict.REFUTED:
+                return self._counterexample(point, known).adding(self._true_part())
         return None
 
-    def _tried(self, part: _Range, point: Point, key: frozenset[tuple[Expr, Expr]]) -> Finding | None:
+    def _verdict(self, point: Point, known: Assumptions) -> Verdict | None:
+        """None where there is nothing to judge."""
+        if (key := frozenset(point.items())) not in self.verdicts:
+            try:
+                self.verdicts[key] = self._tried(point, known)
+            except CannotTell as error:
+                self.verdicts[key], self.trouble = Verdict.UNDECIDED, str(error)
+        return self.verdicts[key]
+
+    def _tried(self, point: Point, known: Assumptions) -> Verdict | None:
         """A formula may lack a value on an edge, as where it divides by a - b; it may not on a whole region."""
-        try:
-            sides = self._sides(part, point)
-        except _NoValue:
+        sides = self._sides(point)
+        if sides is _Lack.FORMULA:
             self.gaps.append(point)
-            around = points.nearby(point, part.assumptions)
-            if around and all(self._has_no_value(part, near) for near in around):
-                return Finding(Verdict.REFUTED, ("the formula has no value",))
+            around = [self._sides(near) for near in points.nearby(point, known)]
+            return Verdict.REFUTED if around and all(each is _Lack.FORMULA for each in around) else None
+        if sides is _Lack.VALUE:
             return None
-        if sides is None:
-            return None
-        is_cheap = sum(verdict in (Verdict.AGREES, Verdict.UNDECIDED) for verdict in self.verdicts.values())
-        verdict = self.verdicts[key] = verdict_on_numbers(self.link, *sides, by_balls_only=is_cheap >= _EXACT_TRIES)
-        return finding_on_numbers(self.link, *sides, verdict, self.detail) if verdict is Verdict.REFUTED else None
+        open_signs = sum(verdict in (Verdict.AGREES, Verdict.UNDECIDED) for verdict in self.verdicts.values())
+        return verdict_on_numbers(self.link, *sides, by_balls_only=open_signs >= _EXACT_TRIES)
 
-    def _has_no_value(self, part: _Range, point: Point) -> bool:
-        try:
-            self._sides(part, point)
-        except _NoValue:
-            return True
-        return False
-
-    def _sides(self, part: _Range, point: Point) -> tuple[Expr, Expr] | None:
-        """None where a value that is named does not exist."""
-        if part.relation is not None and not part.relation.has(Binder):
+    def _sides(self, point: Point) -> tuple[Expr, Expr] | _Lack:
+        if (relation := self._closed_form) is not None:
             with suppress(InputError):
-                left, right = (substitute(side, point) for side in (part.relation.left, part.relation.right))
+                left, right = substitute(relation.left, point), substitute(relation.right, point)
                 if _is_number(left) and _is_number(right):
                     return left, right
         try:
             lookup = self.lookup.given(point)
         except InputError:
-            return None
+            return _Lack.VALUE
         try:
             left, right = (value.expression for value in lookup.values(self.link.sides)[0])
-        except Absent:
-            return None
-        except InputError:
-            raise _NoValue from None
+        except InputError as error:
+            return _Lack.VALUE if isinstance(error, Absent) else _Lack.FORMULA
         if not (_is_number(left) and _is_number(right)):
             raise CannotTell("a side of the claim is not a number at the points tried")
         return left, right
 
+    def _counterexample(self, point: Point, known: Assumptions) -> Finding:
+        for symbol in sorted(point, key=str):
+            with suppress(CannotTell):
+                candidates = points.simpler(point, symbol, known)
+                point = next((each for each in candidates if self._verdict(each, known) is Verdict.REFUTED), point)
+        sides = self._sides(point)
+        if isinstance(sides, _Lack):
+            return Finding(Verdict.REFUTED, ("the formula has no value",)).at(point_prose(point))
+        return finding_on_numbers(self.link, *sides, Verdict.REFUTED, self.detail).at(point_prose(point))
+
     def _true_part(self) -> Prose:
-        """A part is named only if the claim is also seen to hold at a point of it."""
+        """A part is named only if the claim is also seen to hold at points of it."""
         found = []
-        for part in self.ranges:
-            for condition in proofs.true_part(part.relation, part.assumptions) if part.relation is not None else ():
-                inside = part.assumptions.given(condition)
-                with suppress(CannotTell, InputError, _NoValue):
-                    witnesses = [self._sides(part, point) for point in points.spread(inside, part.symbols, 4)]
-                    if witnesses and all(each and verdict_on_numbers(self.link, *each).holds for each in witnesses):
-                        own = part.assumptions.relations[len(self.lookup.problem.assumptions.relations) :]
-                        found.append((*own, *condition) if len(self.ranges) > 1 else condition)
+        for known in self.ranges:
+            own = known.relations[len(self.lookup.problem.assumptions.relations) :]
+            for condition in proofs.true_part(self.relation, known) if self.relation is not None else ():
+                witnesses = points.spread(known.given(condition), self.symbols, _POINTS_IN_A_CASE)
+                if witnesses and all(
+                    self._verdict(each, known) in (Verdict.PROVED, Verdict.AGREES) for each in witnesses
+                ):
+                    found.append((*own, *condition))
         return ("true for ", conditions_math(tuple(found))) if found else ()
 
 

@@ -22,8 +22,7 @@ class Link:
     @property
     def printed(self) -> syntax.Number | None:
         """The decimal or percentage of an equation. In an inequality or a formula, a decimal is meant exactly."""
-        is_printed = self.operator == "=" and isinstance(self.right, syntax.Number) and self.right.form != "whole"
-        return self.right if is_printed else None  # type: ignore[return-value]
+        return self.right if self.operator == "=" and _is_printed(self.right) else None
 
     def observes(self, symbols: Collection[str]) -> bool:
         """Whether it depends on an observation whose symbols have these keys."""
@@ -61,6 +60,9 @@ def _observes(node: syntax.Syntax, symbols: Collection[str]) -> bool:
 def links_of(tree: syntax.Syntax) -> list[Link]:
     """Each has what is asked about on its left, and what is said of that on its right."""
     match tree:
+        case syntax.Comparison(operands=operands) if set(tree.operators) == {"="}:
+            subject = max(operands, key=_rank)  # so that no rounded number is measured by another
+            return [Link(subject, "=", other) for other in operands if other is not subject]
         case syntax.Comparison(operands=operands):
             return list(map(_oriented, operands, tree.operators, operands[1:]))
         case syntax.Logical(operator="and"):
@@ -79,5 +81,8 @@ def _oriented(left: syntax.Syntax, operator: str, right: syntax.Syntax) -> Link:
 
 
 def _rank(side: syntax.Syntax) -> tuple[bool, bool, bool]:
-    is_printed = isinstance(side, syntax.Number) and side.form != "whole"
-    return getattr(side, "name", None) == "decide", not is_printed, bool(values_in(side))
+    return getattr(side, "name", None) == "decide", not _is_printed(side), bool(values_in(side))
+
+
+def _is_printed(side: syntax.Syntax) -> TypeGuard[syntax.Number]:
+    return isinstance(side, syntax.Number) and side.form != "whole"

@@ -1,5 +1,6 @@
 """Judging a comparison of two numbers."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -84,31 +85,30 @@ def _agree(left: Expr, right: Expr) -> bool:
 def finding_on_numbers(link: Link, left: Expr, right: Expr, verdict: Verdict, detail: Detail) -> Finding:
     """The verdict with the true value, as far as its digits can be proved."""
     remarks: list[Prose] = []
-    if verdict is Verdict.UNDECIDED:
-        remarks.append("the two sides are too close to be told apart")
     with suppress(CannotTell):
-        if verdict is Verdict.REFUTED and link.printed and left not in INFINITIES:
-            digits = right_digits(link.printed, left)
-            remarks.append(f"right to {digits} digit{'s' * (digits > 1)}" if digits else "no digit is right")
-            if detail.places is None and digits + 3 > detail.digits:
-                detail = Detail(digits + 3)
-        if verdict is not Verdict.PROVED:
-            remarks.append(_values(link, left, right, detail))
-        is_finite = left not in INFINITIES and right not in INFINITIES
-        if verdict is Verdict.REFUTED and not link.printed and is_finite and _look_alike(left, right, detail):
-            remarks.append(("the difference is ", _decimal(left - right, Detail(3))))
+        for remark in _remarks(link, left, right, verdict, detail) if verdict is not Verdict.PROVED else ():
+            remarks.append(remark)
     return Finding(verdict, tuple(remarks))
 
 
-def _values(link: Link, left: Expr, right: Expr, detail: Detail) -> Prose:
-    if isinstance(link.right, syntax.Number):
-        return "it is ", _decimal(left, detail)
-    other = " against " if values_in(link.right) else " where the claim has "
-    return "it is ", _decimal(left, detail), other, _decimal(right, detail)
-
-
-def _look_alike(left: Expr, right: Expr, detail: Detail) -> bool:
-    return left != right and Value(left).decimal(min(detail.digits, 8)) == Value(right).decimal(min(detail.digits, 8))
+def _remarks(link: Link, left: Expr, right: Expr, verdict: Verdict, detail: Detail) -> Iterator[Prose]:
+    is_refuted = verdict is Verdict.REFUTED
+    if verdict is Verdict.AGREES:
+        yield f"to {AGREEING_DIGITS} digits"
+    elif verdict is Verdict.UNDECIDED:
+        yield "the difference of the sides could not be told from zero"
+    elif is_refuted and link.printed and left not in INFINITIES:
+        digits = right_digits(link.printed, left)
+        yield f"right to {digits} digit{'s' * (digits > 1)}" if digits else "no digit is right"
+        detail = Detail(max(detail.digits, digits + 3), detail.places)
+    true = _decimal(left, detail)
+    if not is_refuted or isinstance(link.right, syntax.Number):
+        yield "it is ", true
+    elif link.operator != "=" or not _round_alike(left, right, detail.digits):
+        yield "it is ", true, " against " if values_in(link.right) else " where the claim has ", _decimal(right, detail)
+    else:
+        yield "it is ", true, ", and the sides differ only past these digits"
+        yield "their difference is ", _decimal(left - right, Detail(3))
 
 
 def _decimal(number: Expr, detail: Detail) -> Math:
@@ -122,8 +122,13 @@ def right_digits(printed: syntax.Number, value: Expr) -> int:
         closeness = abs(enclose(value) / (enclose(value) - enclose(printed.value))).log() / arb.const_log10()
         if closeness.is_finite():
             most = min(most, int(closeness.upper().ceil().unique_fmpz()) + 2)
-    for digits in range(most, 0, -1):
-        claimed, true = round_value(printed.value, 10, digits), round_value(value, 10, digits)
-        if (claimed.mantissa, claimed.exponent) == (true.mantissa, true.exponent):
-            return digits
-    return 0
+    return next((digits for digits in range(most, 0, -1) if _round_alike(printed.value, value, digits)), 0)
+
+
+def _round_alike(first: Expr, second: Expr, digits: int) -> bool:
+    if first in INFINITIES or second in INFINITIES:
+        return False
+    return (
+        len({(each.mantissa, each.exponent) for each in (round_value(side, 10, digits) for side in (first, second))})
+        == 1
+    )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, islice, pairwise
 
 from flint import fmpq_poly
-from sympy import Basic, Expr, Integer, Rational
+from sympy import Basic, Expr, Integer, Rational, S
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values import functions as nodes
@@ -25,9 +25,11 @@ Point = Mapping[Expr, Expr]
 
 _EDGES = 40
 _OFFSETS = (Integer(1), Rational(1, 100), Rational(1, 10**12))
-_DECADES = (-40, -12, -6, -3, -2, -1, 0, 1, 2, 3, 6, 12, 40)
+_DECADES = (-40, -12, -6, -3, -2, -1, 0, 1, 2, 3, 6, 12, 40, 400)
 _HALVINGS = 48
 _DEGREE = 40
+_SIMPLEST = (S.Zero, S.One, S.NegativeOne, Integer(2), S.Half)
+_PLACES = 12
 
 
 def spread(assumptions: Assumptions, symbols: Iterable[Expr], count: int) -> list[Point]:
@@ -35,10 +37,21 @@ def spread(assumptions: Assumptions, symbols: Iterable[Expr], count: int) -> lis
 
 
 def simplest_first(points: Iterable[Point]) -> list[Point]:
-    def size(point: Point) -> int:
-        return sum(2 * bit_size(value) + (value.p < 0) if value.is_Rational else 99 for value in point.values())
+    return sorted(points, key=lambda point: sum(map(_size, point.values())))
 
-    return sorted(points, key=size)
+
+def _size(value: Expr) -> int:
+    return int(2 * bit_size(value) + (value.p < 0)) if value.is_Rational else 99
+
+
+def simpler(point: Point, symbol: Expr, assumptions: Assumptions) -> Iterator[Point]:
+    """Points of the range that give this symbol a simpler value, the simplest first."""
+    value = point[symbol]
+    rounded = (floor(value * 10**places + S.Half) / 10**places for places in range(_PLACES))
+    for candidate in dict.fromkeys((*_SIMPLEST, *rounded)):
+        moved = _solved({**point, symbol: candidate}, assumptions)
+        if _size(candidate) < _size(value) and is_inside(moved, assumptions):
+            yield moved
 
 
 def is_inside(point: Point, assumptions: Assumptions) -> bool:
@@ -61,8 +74,7 @@ def edges_in(part: Basic) -> Iterator[Expr]:
             yield from (part.args[0] - step for step in (-1, 0, 1))
         case Binder():
             yield from (edge for edge in edges_in(part.body) if not edge.has(part.variable))
-            return
-    for argument in part.args:
+    for argument in part.args[2:] if isinstance(part, Binder) else part.args:
         yield from edges_in(argument)
 
 
@@ -144,4 +156,4 @@ def _sign_changes(formula: Expr, symbol: Expr) -> Iterator[Expr]:
             for _ in range(_HALVINGS):
                 middle = (low + high) / 2
                 low, high = (middle, high) if sign_at(middle) == low_sign else (low, middle)
-            yield low
+            yield from (low, high)

@@ -3,17 +3,20 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from sympy import Add, Basic, Expr, Integer, Mul, S
+from sympy import Add, Basic, Expr, Mul, S
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.assumptions import Assumptions, assuming, in_force
+from exactbayes.values.branching import OPERATORS
 from exactbayes.values.build import INFINITIES, with_arguments
 from exactbayes.values.cases import Case, in_cases, merged
 from exactbayes.values.conditions import Cases, Condition, Relation
 from exactbayes.values.formula_signs import solved
 from exactbayes.values.identities import NoValue, is_zero, one_piece
+from exactbayes.values.integrals import Integral
 from exactbayes.values.knowledge import Scope, current_scope, within
 from exactbayes.values.nodes import Binder, Node
+from exactbayes.values.sign_sets import ANY
 from exactbayes.values.signs import compare, possible_signs, sign
 from exactbayes.values.substitution import substitute
 from exactbayes.values.sums import Sum, index_for
@@ -25,21 +28,26 @@ _TERMS = 64  # of a sum that is written out
 def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
     """True only if it holds wherever both sides have values."""
     with suppress(CannotTell, InputError):
-        relation = _sums_written_out(relation)
         with assuming(assumptions):
+            relation = _sums_written_out(relation)
             if _holds(relation):
                 return True
         return all(case.result is not False for case in cases_of(relation, assumptions))
     return False
 
 
+def is_disproved(relation: Relation, assumptions: Assumptions) -> bool:
+    """True only if it fails wherever both sides have values."""
+    return is_proved(Relation(relation.left, OPERATORS[ANY - relation.allowed_signs], relation.right), assumptions)
+
+
 def cases_of(relation: Relation, assumptions: Assumptions) -> list[Case[bool | None]]:
-    """The cases in which each side is one formula, and whether it is proved there; None if a side has no case."""
+    """The cases in which each side is one formula, and whether it is proved there; None if a side has no value."""
 
     def compute() -> bool | None:
         try:
             return _holds(one_piece(relation))
-        except NoValue:
+        except (NoValue, InputError):
             return None
 
     return in_cases(compute, assumptions, _CASES)
@@ -49,7 +57,7 @@ def true_part(relation: Relation, assumptions: Assumptions) -> tuple[Condition, 
     """Conditions under each of which the relation is proved. Equalities are given only if there is nothing wider."""
 
     def compute() -> bool:
-        with suppress(NoValue):
+        with suppress(NoValue, InputError):
             piece = one_piece(relation)
             if _holds(piece):
                 return True
@@ -103,18 +111,16 @@ def _cancels_term_by_term(difference: Expr) -> bool:
     bodies: dict[tuple[type, Expr, Expr] | None, list[Expr]] = defaultdict(list)
     for term in Add.make_args(difference):
         factors = list(Mul.make_args(term))
-        total = next((factor for factor in factors if type(factor).__name__ in ("Sum", "Integral")), None)
+        total = next((factor for factor in factors if isinstance(factor, Sum | Integral)), None)
         if total is None:
             bodies[None].append(term)
         else:
             factors[factors.index(total)] = substitute(total.body, {total.variable: variable})
             bodies[type(total), *total.args[2:]].append(Mul(*factors))
-    if (len(bodies) == 1 and None in bodies) or not is_zero(Add(*bodies.pop(None, [Integer(0)]))):
+    if not any(bodies) or not is_zero(Add(*bodies.pop(None, []))):
         return False
     for kind, low, high in filter(None, bodies):
-        ends = [(a, b) for a, b in ((low, variable), (variable, high)) if a not in INFINITIES and b not in INFINITIES]
-        known = in_force().given(Relation(a, "<=" if kind is Sum else "<", b) for a, b in ends)
-        with assuming(Assumptions(known.relations, known.whole | ({variable} if kind is Sum else set()))):
+        with assuming(in_force().running(variable, low, high, is_whole=kind is Sum)):
             if not is_zero(Add(*bodies[kind, low, high])):
                 return False
     return True

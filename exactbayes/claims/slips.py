@@ -10,6 +10,7 @@ from sympy import Expr
 from exactbayes.claims.links import Link
 from exactbayes.claims.numbers import verdict_on_numbers
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.multivariate import MultivariateNormal
@@ -20,6 +21,8 @@ from exactbayes.questions.naming import values_in
 from exactbayes.values.build import power, sqrt
 
 _COMPLEMENTS = {"error": "the accuracy", "accuracy": "the error"}
+_NO_PRIORS = "the priors left out"
+_PRIOR_WEIGHTED = ("error", "evidence", "risk", "rule_error")
 
 
 def slip_behind(lookup: Lookup, link: Link, value: Expr, claimed: Expr) -> str:
@@ -34,29 +37,26 @@ def slip_behind(lookup: Lookup, link: Link, value: Expr, claimed: Expr) -> str:
     with suppress(ExactBayesError):
         if name and gives(1 - value):
             return f"the claimed number is {_COMPLEMENTS.get(name, 'one less the true one')}"
-    for slip, changes in _slips(lookup.problem):
+    for slip, statement in _slips(lookup.problem.statement):
         with suppress(ExactBayesError):
-            mistaken = Problem.of(replace(lookup.problem.statement, **changes()))
-            number = Lookup(mistaken, lookup.options, lookup.fixed).value(link.left).expression
+            number = Lookup(Problem.of(statement), lookup.options, lookup.fixed).value(link.left).expression
             if gives(number):
                 return f"the claimed number is what comes out with {slip}"
-            if "shares" in changes() and changes()["shares"] is None and name in ("error", "evidence", "risk"):
-                if gives(len(mistaken.names) * number):
-                    return "the claimed number is what comes out if the classes are not weighted by their priors"
+            if slip == _NO_PRIORS and name in _PRIOR_WEIGHTED and gives(len(statement.names) * number):
+                return "the claimed number is what comes out if the classes are not weighted by their priors"
     return ""
 
 
-def _slips(problem: Problem) -> Iterator[tuple[str, Callable[[], dict[str, Any]]]]:
-    statement = problem.statement
-    yield "the priors left out", lambda: {"shares": None, "are_weights": False}
-    if (shares := statement.shares) is not None:
-        yield f"the priors {'swapped' if len(shares) == 2 else 'reversed'}", lambda: {"shares": shares[::-1]}
-    if (loss := statement.loss) is not None and len(loss) == len(problem.names):
-        yield "the loss transposed", lambda: {"loss": tuple(zip(*loss, strict=True))}
+def _slips(statement: Statement) -> Iterator[tuple[str, Statement]]:
+    yield _NO_PRIORS, replace(statement, shares=None, are_weights=False)
+    if (shares := statement.shares) is not None and shares != shares[::-1]:
+        yield f"the priors {'swapped' if len(shares) == 2 else 'reversed'}", replace(statement, shares=shares[::-1])
+    if (loss := statement.loss) is not None and len(loss) == len(statement.names):
+        yield "the loss transposed", replace(statement, loss=tuple(zip(*loss, strict=True)))
     for slip, change in _MISREADINGS.items():
         with suppress(ExactBayesError):
             if (misread := _each_family(change, statement.likelihoods)) != statement.likelihoods:
-                yield slip, lambda misread=misread: {"likelihoods": misread}  # type: ignore[misc]
+                yield slip, replace(statement, likelihoods=misread)
 
 
 def _each_family(change: Callable[[Distribution], Distribution], part: Any) -> Any:

@@ -47,7 +47,8 @@ def spelt(node: syntax.Syntax) -> Math:
             return _quotient(node.factors if isinstance(node, syntax.Product) else (node,))
         case syntax.Power():
             base, exponent = _atom(node.base), spelt(node.exponent)
-            return Math(f"{base.text}^{_atom(node.exponent).text}", f"{{{base.latex}}}^{{{exponent.latex}}}")
+            raised = exponent if getattr(node.exponent, "form", "") == "whole" else _atom(node.exponent)
+            return Math(f"{base.text}^{raised.text}", f"{{{base.latex}}}^{{{exponent.latex}}}")
         case syntax.ListOf(items=items) | syntax.TupleOf(items=items):
             return _bracketed(_listed(items))
         case syntax.Comparison(operands=(first, *others)):
@@ -86,6 +87,8 @@ def _upright(name: str) -> str:
 def _call(node: syntax.Call) -> Math:
     arguments = _listed(node.arguments)
     text, each = f"{node.name}({arguments.text})", [spelt(argument).latex for argument in node.arguments]
+    if node.name == "abs" and "|" not in text:
+        text = f"|{arguments.text}|"
     match node.name, node.arguments:
         case "Sum" | "Integral", (body, syntax.TupleOf(items=(_, _, _) as parts)):
             variable, low, high = (spelt(part).latex for part in parts)

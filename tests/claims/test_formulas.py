@@ -1,0 +1,126 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import exactbayes as eb
+from exactbayes.expressions.meaning import to_expression
+from exactbayes.expressions.reading import parse
+
+SHIFTED = eb.Problem(likelihoods=["N(0, 1)", "N(d, 1)"])
+NORMALS = eb.Problem("p, 1 - p", ["N(a, s^2)", "N(b, s^2)"])
+MIXTURE = eb.Problem(likelihoods=["N(0, 1)", "0.5 N(d, 1) + 0.5 N(-1, variance=2)"])
+COINS = eb.Problem(likelihoods=["Binomial(n, 0.8)", "Binomial(n, 0.3)"])
+
+# A problem, a value, its textbook formula, and a symbol that may take any positive value.
+TEXTBOOK = [
+    (SHIFTED, "error", "Q(abs(d)/2)", "d"),
+    (NORMALS, "boundary[1]", "(a + b)/2 + s^2/(b - a) ln(p/(1 - p))", "s"),
+    (eb.Problem(likelihoods=["Cauchy(a, c)", "Cauchy(b, c)"]), "error", "1/2 - atan(abs(a - b)/(2 c))/pi", "c"),
+    (eb.Problem(likelihoods=["Uniform(0, 1)", "Uniform(0, b)"]), "error", "min(b, 1/b)/2", "b"),
+    (eb.Problem(likelihoods=["Exponential(rate=a)", "Exponential(rate=b)"]), "boundary[1]", "ln(a/b)/(a - b)", "a"),
+    (SHIFTED, "posterior[1]", "1/(1 + exp(d x - d^2/2))", "x"),
+]
+SIZES = ["1", "1/1000", "10^-45", "10^-60", "10^-400", "exp(-10^6)"]
+# None of these is zero for all positive t, whatever the place c.
+SHAPES = [
+    "1",
+    "{t}",
+    "({t} - 1) ({t} - 2) ({t} - 1/2)",
+    "max(0, {t} - {c})",
+    "max(0, {c} - abs({t}))",
+    "max(0, 10^-9 - abs({t} - {c}))",
+    "max(0, 10^-9 - ({t}^2 - {c})^2)",
+    "floor(abs({t})/({c}))",
+    "exp(-10^6 ({t} - {c})^2)",
+    "Piecewise((1, {t} = {c}), (0, True))",
+]
+
+
+def judged(problem, claim, **options):
+    return eb.check(problem, claim, **options)[0]
+
+
+@pytest.mark.parametrize(("problem", "name", "formula", "_symbol"), TEXTBOOK)
+def test_textbook_formulas_are_proved(problem, name, formula, _symbol):
+    assert judged(problem, f"{name} = {formula}").verdict == "proved"
+
+
+@settings(max_examples=50)
+@given(
+    st.sampled_from(TEXTBOOK),
+    st.sampled_from(["{f} + {e}", "{f} - {e}", "({f}) (1 + {e})"]),
+    st.sampled_from(SIZES),
+    st.sampled_from(SHAPES),
+    st.sampled_from(["1/10^12", "7/11", "3", "12345", "10^15"]),
+)
+def test_a_formula_with_a_term_added_is_never_accepted(textbook, way, size, shape, place):
+    problem, name, formula, symbol = textbook
+    changed = way.format(f=formula, e=f"({size}) ({shape.format(t=symbol, c=place)})")
+    assert judged(problem, f"{name} = {changed}").verdict in ("refuted", "undecided")
+
+
+@settings(max_examples=30)
+@given(st.sampled_from(TEXTBOOK), st.sampled_from(SIZES), st.data())
+def test_a_formula_with_a_number_or_symbol_changed_is_refuted(textbook, size, data):
+    problem, name, formula, _ = textbook
+    part = data.draw(st.sampled_from(list(re.finditer(r"\b[a-z\d]\b", formula))))
+    changed = f"{formula[: part.start()]}({part[0]} + {size}){formula[part.end() :]}"
+    assert judged(problem, f"{name} = {changed}").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("problem", "claim", "verdict", "remark"),
+    [
+        (SHIFTED, "error = Q(d/2)", "refuted", r"at d = -1, .*; true for d > 0"),
+        (SHIFTED, "error < 1/2", "refuted", r"at d = 0, .*; true for d != 0"),
+        (SHIFTED, "0 < error <= 1/2", "proved", ""),
+        (SHIFTED, "error = Q(d^2/(2|d|))", "proved", "the formula has no value at d = 0"),
+        (SHIFTED, "error = Q(sqrt(d) sqrt(|d|)/2)", "refuted", "at d = -1, the formula has no value; .*"),
+        (SHIFTED, "error <= exp(-d^2/8)/2", "agrees", r"at \d\d+ points"),
+        (SHIFTED, "error = Piecewise((0, d^2 = 2), (Q(|d|/2), True))", "undecided", "it fails if .*"),
+        (SHIFTED, "boundary[1] = d/2", "proved", ""),
+        (SHIFTED, "decide(0) = w1", "proved", ""),
+        (SHIFTED, "decide(1) = w1", "refuted", "w2 can be better; at d = 1, .*"),
+        (NORMALS, "boundary[1] = (a + b)/2", "refuted", ".*; true for a != b and p = 1/2"),
+        (MIXTURE, "error = (class_error[1] + class_error[2])/2", "agrees", r"to 50 digits at \d\d+ points"),
+        (MIXTURE, "error = (class_error[1] + class_error[2])/2 + 10^-60 max(0, d - 40)", "refuted", "at d = .*"),
+        (COINS, "error = Sum(conditional_error(r) evidence(r), (r, 0, n))", "agrees", ".*"),
+        (COINS, "error = Sum(conditional_error(r) evidence(r), (r, 1, n))", "refuted", "at n = 0, .*"),
+        (COINS, "Sum(evidence(r), (r, 0, n)) = Sum(likelihood[1](k) + likelihood[2](k), (k, 0, n))/2", "proved", ""),
+    ],
+)
+def test_verdicts_and_remarks(problem, claim, verdict, remark):
+    found = judged(problem, claim)
+    assert found.verdict == verdict
+    assert re.fullmatch(remark, found.remark)
+
+
+def test_options_bring_symbols():
+    pair = eb.Problem(likelihoods=["N(0, 1)", "N(2, 1)"])
+    assert judged(pair, "false_alarm = a", alpha="a").verdict == "proved"
+    assert judged(pair, "likelihood_ratio = exp(2 - 2t)", at="t").verdict == "proved"
+
+
+def test_a_formula_for_a_density_is_judged_only_on_its_support():
+    waits = eb.Problem(likelihoods=["Exponential(rate=1)", "Exponential(rate=2)"])
+    assert judged(waits, "likelihood[1] = exp(-|x|)").verdict == "proved"
+    assert not judged(
+        waits, "Integral(evidence(x), (x, -1, 1)) = Integral(exp(-x)/2 + exp(-2x), (x, -1, 1))"
+    ).verdict.holds
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\frac{1}{2} - \frac{1}{\pi}\tan^{-1}\left|\frac{d - 1}{2d}\right|",
+        "-(d - 1)^-2/(2 d) - (d + 2)/3/d",
+        "2^d^2 + (2^d)^2 - -0.50 d + 1.5e-3 + 25%",
+        "Sum(binomial(3, r) d^r, (r, 0, 3)) sqrt(e) Q(|d|)",
+    ],
+)
+def test_the_reading_means_what_the_claim_does(formula):
+    reading = judged(SHIFTED, f"{formula} = 0").reading
+    for spelling in (reading.text, f"${reading.latex}$"):
+        assert to_expression(parse(spelling).operands[0]) == to_expression(parse(formula))
