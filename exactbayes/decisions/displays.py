@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from sympy import Expr
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import Clause
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
@@ -34,6 +34,7 @@ from exactbayes.values.substitution import holds
 from exactbayes.values.value import Value
 
 MOST_ROWS = 12  # of a table that is shown whole
+_MOST_PRUNED = 30  # bounds that are tried against the others
 _MOST_VALUES = 60
 _LONGEST_SPELLING = 300  # characters
 
@@ -119,20 +120,18 @@ def rule_table(problem: Problem) -> Table:
 
 def assumed(problem: Problem) -> Prose:
     """The ranges of the symbols, without the bounds that follow from plainer ones."""
-    kept: list[Relation] = []
-    for relation in sorted(
-        problem.assumptions.relations, key=lambda each: sum(side.count_ops() for side in each.args[::2])
-    ):
-        with assuming(Assumptions.of(kept, problem.assumptions.whole)):
-            if not holds(relation):
-                kept.append(relation)
-    chains: list[list[Relation]] = []
-    for relation in sorted(kept, key=lambda each: not each.left.is_number):
-        before = next((chain for chain in chains if chain[-1].right == relation.left and relation.left.is_Symbol), None)
-        if before is None:
-            chains.append([relation])
-        else:
-            before.append(relation)
+    kept = list(problem.assumptions.relations)
+    for relation in sorted(kept, key=lambda each: -each.left.count_ops() - each.right.count_ops())[:_MOST_PRUNED]:
+        with assuming(Assumptions.of([other for other in kept if other != relation], problem.assumptions.whole)):
+            if holds(relation):
+                kept.remove(relation)
+    chains = [[relation] for relation in kept]
+    for relation in kept:
+        own = next(chain for chain in chains if relation in chain)
+        before = (chain for chain in chains if chain is not own and chain[-1].right == relation.left)
+        if relation is own[0] and relation.left.is_Symbol and (leading := next(before, None)):
+            leading += own
+            chains.remove(own)
     bounds = [conditions_math((_symbol_first(chain),)) for chain in chains]
     return say("It is assumed that {}.", listing(bounds)) if bounds else ()
 

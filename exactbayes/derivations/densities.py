@@ -58,21 +58,26 @@ def logarithm_of(ratio: Expr, x: Expr) -> Expr:
     exponents, bases, varying, constant = [], {}, [], []  # type: ignore[var-annotated]
     for factor in Mul.make_args(ratio):
         base, order = factor.args if factor.is_Pow else (factor, S.One)
-        if not factor.has(x):
-            constant.append(factor)
-        elif isinstance(base, Exp):
+        if isinstance(base, Exp):
             exponents.append(order * base.args[0])
+        elif not factor.has(x):
+            constant.append(factor)
         elif isinstance(base, Power) and abs(order) == 1:
             inner, exponent = base_and_exponent(base)
             bases.setdefault(exponent, {1: [], -1: []})[order].append(inner)
         else:
             varying.append(factor)
     powers = [
-        times(exponent, Log(over(Mul(*sides[1]), Mul(*sides[-1]))))
+        times(exponent, Log(_quotient(Mul(*sides[1]), Mul(*sides[-1]))))
         for exponent, sides in sorted(bases.items(), key=lambda pair: pair[0].is_Add)
     ]
     rest = [Log(product) for product in (Mul(*varying), Mul(*constant)) if product is not S.One]
     return plus(*powers, *(part for each in exponents for part in Add.make_args(each)), *rest)
+
+
+def _quotient(above: Expr, below: Expr) -> Expr:
+    """Left undone, unless that would stack fractions."""
+    return above / below if any(each.is_Rational and each.q > 1 for each in (above, below)) else over(above, below)
 
 
 def mass_between(distribution: Any, low: Expr, high: Expr) -> Expr | None:

@@ -27,7 +27,10 @@ _OWN_SECTIONS = {
     "sample-size": ("The sample size", "sample_size:sample_size"),
     "minimax": ("The minimax rule", "ratio_tests:minimax"),
 }
-_CAPTION = "The likelihoods weighted by their priors, with the regions of the rule."
+_CAPTIONS = (
+    "The likelihoods weighted by their priors, and the decision regions.",
+    "The contours of the densities, and the decision regions.",
+)
 
 
 def derive(
@@ -64,7 +67,7 @@ def derive(
     if commands == ["error", "sample-size"] and sheet.problem is not problem:
         parts.append(("The model", resolve_name("exactbayes.derivations.sample_size:foreword"), sheet))
     if figure is not None:
-        parts.append(("The model", _figure, Path(figure)))
+        parts.append(("The model", _figure, Figure(Path(figure), _CAPTIONS[problem.kind is Kind.SEVERAL])))
     parts += [part for command in commands for part in _parts(sheet, command, policy)]
     sections: dict[str, list[Step]] = {}
     with assuming(sheet.problem.assumptions):
@@ -94,8 +97,8 @@ def _title(sheet: Sheet) -> str:
     return f"Deciding between {among}" if count > 1 else "A single class"
 
 
-def _figure(path: Path) -> Iterator[Step]:
-    yield Step((), Figure(path, _CAPTION))
+def _figure(figure: Figure) -> Iterator[Step]:
+    yield Step((), figure)
 
 
 def _parts(sheet: Sheet, command: str, policy: Callable[..., Policy]) -> Iterator[_Part]:

@@ -1,6 +1,7 @@
 """Several features: the discriminants, the boundary as an equation, and the Mahalanobis distance."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from sympy import Add, Expr, Mul, S
@@ -15,7 +16,7 @@ from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.regions import regions
 from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
-from exactbayes.documents.blocks import Equation, Link, Math
+from exactbayes.documents.blocks import Equation, Link
 from exactbayes.documents.equations import with_decimal_coefficients
 from exactbayes.documents.spelling import named, notation, say, typeset
 from exactbayes.values.functions import Log, Phi, Power
@@ -92,6 +93,8 @@ def _bands(policy: Policy, rule: Rule) -> Iterator[Step]:
     sheet = policy.sheet
     if len(rule.regions) == 1:
         yield Step(say("The same choice, {}, is made everywhere.", policy.action(rule.regions[0].actions[0])))
+    if len(rule.regions) > 2 and not policy.is_own:
+        yield Step("The best action depends only on the likelihood ratio, so the regions are bands of its logarithm.")
     for number, surface in enumerate(surfaces_of(rule), 1):
         quadratic, places = surface.quadratic, [side[0] for side in surface.between]
         spelling = sheet.quadratics[quadratic] = f"q{policy.mark}" + f"_{number}" * (len(rule.regions) > 2) + "(𝐱)"
@@ -114,7 +117,7 @@ def surfaces(policy: Policy) -> Iterator[Step]:
     for equation in sheet.result("boundary").equations[:MOST_ROWS]:
         left, right = equation.left.expression, equation.right.expression
         if _is_short(left) and _is_short(right):
-            links = [Link("=", typeset(right))]
+            links = [Link("=", typeset(by_features(right)))]
             if not sheet.problem.symbols and left.is_Symbol:
                 rounded = with_decimal_coefficients(right, sheet.detail)
                 links += [Link("≈", rounded)] * (rounded.expression != right)
@@ -124,7 +127,7 @@ def surfaces(policy: Policy) -> Iterator[Step]:
             ]
             yield Step(
                 say("The boundary between {} and {} is", *names),
-                Equation(Math(typeset(left).text, typeset(left).latex), tuple(links)),
+                Equation(replace(typeset(by_features(left)), expression=None), tuple(links)),
                 equation.condition,
             )
 
@@ -160,17 +163,14 @@ def mahalanobis(policy: Policy) -> Iterator[Step]:
 
 def normal_mass(sheet: Sheet, place: int, part: Outcomes) -> tuple[Expr | None, Expr | None]:
     """The mass on one side of a boundary as it is defined and, for a plane, from its function's mean and variance."""
-    if (
-        not isinstance(part, QuadraticSet)
-        or not (edge := part.positive or part.excluded)
-        or part.positive
-        and part.excluded
-    ):
+    if not isinstance(part, QuadraticSet):
         return None, None
     normal: Any = sheet.problem.likelihoods[place]
-    event = f"P({sheet.quadratics.get(edge)} {'>' if part.positive else '<'} 0 | ω_{{{place + 1}}})"
-    definition = named(event) if edge in sheet.quadratics else None
-    if not edge.is_linear:
+    edges = [(edge, relation) for edge, relation in ((part.positive, ">"), (part.excluded, "<")) if edge is not None]
+    event = ",~".join(f"{sheet.quadratics.get(edge)} {relation} 0" for edge, relation in edges)
+    is_named = edges and all(edge in sheet.quadratics for edge, _ in edges)
+    definition = named(f"P({event} | ω_{{{place + 1}}})") if is_named else None
+    if len(edges) != 1 or not (edge := edges[0][0]).is_linear:
         return definition, None
     law = normal.gaussian.law_of(edge if part.positive else -edge)
     mean, variance = tidy(law.constant), tidy(law.shift[0])

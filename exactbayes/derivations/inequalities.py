@@ -78,8 +78,13 @@ def solving(sheet: Sheet, contest: Contest, comparison: Comparison) -> Iterator[
             contest = replace(contest, is_brief=contest.is_brief or bool(chart.points))
 
 
-def _verdict(chart: Chart) -> str:
-    return {1: "holds throughout", -1: "fails throughout", 0: "fails, since its sides are equal"}[chart.signs[0] or 0]
+def _verdict(chart: Chart, may_touch: bool = True) -> str:
+    """A chart has no points where the two sides only touch."""
+    return {
+        1: "holds throughout" + ", ties aside" * may_touch,
+        -1: "fails throughout",
+        0: "fails, since its sides are equal",
+    }[chart.signs[0] or 0]
 
 
 def _on_piece(sheet: Sheet, contest: Contest, piece: Piece, chart: Chart, where: Prose) -> Iterator[Step]:
@@ -115,7 +120,7 @@ def _without_algebra(sheet: Sheet, written: Relation, chart: Chart, where: Prose
     if not chart.points:
         if written.right is S.Zero or written.left is S.Zero:
             side = "right" if written.right is S.Zero else "left"
-            yield Step(say("{} {} side is zero, and the condition {}.", where, side, _verdict(chart)))
+            yield Step(say("{} {} side is zero, and the condition {}.", where, side, _verdict(chart, may_touch=False)))
         else:
             yield Step(say("{} condition {}:", where, _verdict(chart)), chain([written]))
         return
@@ -205,9 +210,13 @@ def _solved(sheet: Sheet, contest: Contest, chart: Chart, collected: Relation, c
     elif len(coefficients) == 3:
         reason, forms = _parabola(working, rises)
     else:
-        forms = [over(collected.right, coefficients[1])] if coefficients[1].has(Log) else []
+        is_turned = is_negative(coefficients[1])
+        bound = _upright(coefficients[0]) if is_turned else collected.right
+        forms = [over(bound, -coefficients[1] if is_turned else coefficients[1])] if coefficients[1].has(Log) else []
         reason = say(f"The coefficient of {{}} is {_DIVIDING[rises]}", statistic)
-        if statistic != sheet.x or not chart.points:
+        if coefficients[1] is S.One:
+            reason = ()
+        elif statistic != sheet.x or not chart.points:
             yield Step((*reason, ":"), chain([Relation(statistic, ">" if rises > 0 else "<", tidy(working.roots[0]))]))
             reason = ()
         else:

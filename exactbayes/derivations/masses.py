@@ -97,8 +97,10 @@ def _by_pieces(sheet: Sheet, place: int, part: Interval) -> Expr | None:
 
 
 def explained(sheet: Sheet, sentence: str, rows: list[Equation]) -> Iterator[Step]:
-    """The rows, and what Φ means if they are the first to use it."""
-    yield Step(say(sentence), together(rows))
+    """The rows that are new, and what Φ means if they are the first to use it."""
+    if new := [row for row in rows if row not in sheet.chances_shown]:
+        yield Step(say(sentence), together(new))
+    sheet.chances_shown.update(new)
     sides = (link.side.expression for row in rows for link in row.links)
     if not sheet.has_explained_phi and any(side is not None and side.has(Phi) for side in sides):
         sheet.has_explained_phi = True
@@ -121,7 +123,7 @@ def _weighted_sum(
         if found:
             yield from explained(sheet, "Then" if is_brief else leads[0], [row for _, _, row in found])
         if len(policy.cases) == 1 and found and sheet.has_few_classes:
-            sides.append(plus(*(times(*weights, each) for weights, each, _ in found)))
+            sides.append(plus(*(times(*weights, each) for weights, each, _ in found if 0 not in weights)))
             if value.is_symbolic and sheet.is_counted:  # the named ends keep the sums short
                 sides.append(plus(*(times(*weights, row.links[-1].side.expression) for weights, _, row in found)))
 
@@ -189,13 +191,14 @@ def confusion(policy: Policy) -> Iterator[Step]:
         rows = [_entry(policy, rule, *each)[1] for each in (places if is_whole else places[:2])]
         yield from explained(sheet, "Then" if is_brief else lead, rows)
 
-    yield from policy.case_by_case(work)
+    if sheet.problem.kind is not Kind.NOTHING:
+        yield from policy.case_by_case(work)
     if not sheet.problem.symbols:
         table = action_table(sheet.problem, lambda action, place: sheet.cell(found.matrix[action][place]))
         if not policy.uses_loss:
             rows = ((say("decide {}", omega(a)), *row[1:]) for a, row in enumerate(table.rows))
             table = Table(("", *table.header[1:]), tuple(rows)) if len(sheet.classes) <= MOST_ROWS else table
-        yield Step("Rounded, they make the confusion matrix, each of whose columns sums to 1:", table)
+        yield Step("The confusion matrix has the probability of each choice given each class, here rounded:", table)
     rows = [
         sheet.equation(named(f"ε{policy.mark}_{{{place + 1}}}", value.expression), value=value)
         for place, value in enumerate(found.class_errors[:MOST_ROWS])
@@ -227,7 +230,7 @@ def risk(policy: Policy) -> Iterator[Step]:
 
     if policy.cases:
         leads = ("A loss arises with these probabilities:", f"{what}:")
-        yield from _weighted_sum(policy, leads, name, found.risk, [total], terms)
+        yield from _weighted_sum(policy, leads, name, found.risk, [total] * (problem.kind is not Kind.NOTHING), terms)
     else:
         yield from _by_definition(sheet, name, found.risk, "the least conditional risk")
     others = [

@@ -13,7 +13,7 @@ from exactbayes.derivations.parameters import normal_parameters, row_of
 from exactbayes.derivations.sheet import MOST_WORKED, Sheet, in_words, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, common_outcomes
-from exactbayes.distributions.independent import Independent, is_binary
+from exactbayes.distributions.independent import Independent, Repeated, is_binary
 from exactbayes.distributions.tables import Categorical
 from exactbayes.documents.blocks import Equation, Link, Prose, Table, joined, parts_of
 from exactbayes.documents.equations import conditions_math
@@ -93,6 +93,8 @@ def _classes(sheet: Sheet) -> Iterator[Step]:
     problem = sheet.problem
     stated = problem.stated_likelihoods
     template = _OBSERVATIONS[stated[0].kind if problem.kind is not Kind.TABLE else Kind.TABLE]
+    if isinstance(stated[0], Repeated):
+        template = "Independent draws $x_1, x_2, …$ are observed. They all come from {}"
     sentence = (*parts_of(sheet.say(template, _origin(sheet, "class", "classes"))), ":")
     if are_normals(stated):
         yield Step(sentence, class_table(problem, {}, sheet.uses_priors))
@@ -130,7 +132,7 @@ def _statistic(sheet: Sheet) -> Step:
     problem, statistic = sheet.problem, sheet.problem.statistic
     assert statistic is not None
     sentence = sheet.say(
-        "The draws are independent, and the ratio of any two classes' likelihoods depends on them only through their "
+        "The draws are independent, and the ratio of any two classes’ likelihoods depends on them only through their "
         "{}, {}. This statistic is therefore sufficient: it gives the same posteriors as all the draws do{}. Its "
         "distribution in each class is:",
         statistic.name,

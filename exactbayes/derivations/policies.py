@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.answers import cases_of
 from exactbayes.decisions.displays import omega
 from exactbayes.decisions.partition import best_rule, error_gains, risk_gains

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from sympy import Expr, S
 
 from exactbayes.decisions.displays import abridged, action_label, omega
+from exactbayes.decisions.observations import assumptions_at
 from exactbayes.decisions.posterior import Posterior, posterior, posterior_table
 from exactbayes.derivations.sheet import TABLE_DIGITS, Sheet, in_words, together
 from exactbayes.derivations.steps import Step
-from exactbayes.distributions.base import Kind
+from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.documents.blocks import Equation, Link, Math, Prose, Table, formula, joined
+from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import in_a_row, in_tenths, listing, named, notation, say, typeset
 from exactbayes.errors import CannotTell
 from exactbayes.values.functions import Max
@@ -78,15 +80,22 @@ def at_observation(sheet: Sheet) -> Iterator[Step]:
     problem = sheet.problem
     if sheet.options.get("at") is not None or problem.kind in (Kind.GIVEN, Kind.NOTHING):
         found = sheet.result("posterior")
-    elif has_table(sheet):
+    elif has_table(sheet) or problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
         return
     else:
-        at = sheet.x if problem.kind in (Kind.COUNTS, Kind.CONTINUOUS) else None
-        found = posterior(problem, at, between=sheet.options.get("between"))
-    if problem.kind is not Kind.NOTHING:
+        found = posterior(problem, sheet.x, between=sheet.options.get("between"))
+    known = assumptions_at(problem, found.at) or problem.assumptions
+    inside = tuple(relation for relation in known.relations if relation not in problem.assumptions.relations)
+    if inside:
+        yield Step(say("The observation is taken to be a possible one, with {}.", conditions_math((inside,))))
+    yield from (replace(step, given=(*inside, *step.given)) for step in _at(sheet, found))
+
+
+def _at(sheet: Sheet, found: Posterior) -> Iterator[Step]:
+    if sheet.problem.kind is not Kind.NOTHING:
         yield from (_worked if sheet.has_few_classes else _listed)(sheet, found)
-    if found.likelihood_ratio is not None and problem.kind is not Kind.NOTHING:
-        yield _ratio(sheet, found)
+        if found.likelihood_ratio is not None:
+            yield _ratio(sheet, found)
     if found.conditional_risks and sheet.has_few_classes:
         yield _risks(sheet, found)
     yield from _conclusion(sheet, found)
@@ -94,10 +103,10 @@ def at_observation(sheet: Sheet) -> Iterator[Step]:
 
 def _substituted(sheet: Sheet, place: int, found: Posterior) -> list[Math]:
     """The density's formula with the observed number in it."""
-    at, distribution = found.at, sheet.problem.likelihoods[place]
+    at, distribution = found.at, cast(OneFeature, sheet.problem.likelihoods[place])
     if not getattr(at, "is_Rational", False) or sheet.problem.kind is Kind.TABLE or sheet.problem.symbols:
         return []
-    pieces = distribution.pieces()  # type: ignore[attr-defined]
+    pieces = distribution.pieces()
     if len(pieces) > 1 or found.likelihoods[place].expression is S.Zero:
         return []
     density, number = sheet.density(place, pieces[0].low, pieces[0].high), typeset(at)
@@ -144,7 +153,9 @@ def _listed(sheet: Sheet, found: Posterior) -> Iterator[Step]:
         return
     best = [sheet.problem.actions.index(name) for name in found.decide or ()][:1]
     table = Table(("class", "likelihood", "posterior"), abridged(len(sheet.classes), row, set(best) & {*sheet.classes}))
-    yield Step(say("{}, rounded, with the posteriors that follow from them:", _lead(sheet, found)), table)
+    yield Step(
+        say("{} these, shown rounded and with the posteriors that follow from them:", _lead(sheet, found)), table
+    )
     yield Step("The evidence is", sheet.equation(sheet.evidence(found.at), value=found.evidence))
 
 
@@ -192,4 +203,4 @@ def _conclusion(sheet: Sheet, found: Posterior) -> Iterator[Step]:
     is_plain = sides and found.conditional_error.is_symbolic and not found.decide
     equation = sheet.equation(left, *sides, value=None if is_plain else found.conditional_error)
     if sides or not found.conditional_error.is_symbolic:
-        yield Step("Choosing the class of the largest posterior is wrong with probability", equation)
+        yield Step("Naming the likeliest class is wrong with probability", equation)

@@ -77,7 +77,7 @@ def neyman_pearson(sheet: Sheet) -> Iterator[Step]:
     yield _ratio(
         sheet, "By the Neyman–Pearson lemma, the best test decides $ω_2$ where this ratio exceeds a threshold $η$:"
     )
-    yield _threshold(sheet, found.ratio_threshold, "The least threshold that keeps $P_F$ within its bound is")
+    yield _threshold(sheet, found.ratio_threshold, "The bound on $P_F$ sets the threshold at")
 
     def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
         yield from _test(policy, rule)
@@ -102,7 +102,7 @@ def minimax(sheet: Sheet) -> Iterator[Step]:
     yield _ratio(sheet, "A Bayes rule decides $ω_2$ where the likelihood ratio exceeds a threshold $η$:")
     thresholds = {case.result.threshold for case in found.tests}
     if len(thresholds) == 1:
-        yield _threshold(sheet, next(iter(thresholds)), "The two risks are balanced at")
+        yield _threshold(sheet, next(iter(thresholds)), "The two risks come closest at")
 
     def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
         yield from _test(policy, rule)

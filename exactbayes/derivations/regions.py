@@ -12,6 +12,7 @@ from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Equation, Link, Math, Prose, Table, joined
 from exactbayes.documents.spelling import in_a_row, listing, named, notation, say, typeset
+from exactbayes.values.notation import Named
 from exactbayes.values.tidy import tidy
 
 _MOST_LISTED = 16  # outcomes of a region
@@ -108,7 +109,7 @@ def _region_table(policy: Policy, rule: Rule) -> Step:
         return decision, joined("(", sheet.cell(region.outcomes.low), ", ", sheet.cell(region.outcomes.high), ")")
 
     rounded = ", with rounded ends" * (sheet.problem.kind is Kind.CONTINUOUS)
-    sentence = f"The rule has {in_words(len(rule.regions), 'region')}{rounded}:"
+    sentence = f"The rule divides the outcomes into {in_words(len(rule.regions), 'part')}{rounded}:"
     return Step(sentence, Table(("decision", "region"), abridged(len(rule.regions), row)))
 
 
@@ -118,17 +119,6 @@ def boundaries(policy: Policy) -> Iterator[Step]:
     found = sheet.result("boundary")
     if sheet.problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
         return
-    count = len(found.boundaries)
-    shown = range(count) if count <= MOST_ROWS else (0, 1, count - 1)
-    rows = [
-        sheet.equation(
-            named(f"b_{{{place + 1}}}", value.expression),
-            *filter(None, [sheet.points.get(value.expression)]),
-            value=value,
-        )
-        for place in shown
-        for value in [found.boundaries[place]]
-    ]
     if found.pairwise:
         rows = [
             sheet.equation(named(f"b_{{{i + 1}{j + 1},{k + 1}}}", value.expression), value=value)
@@ -136,11 +126,21 @@ def boundaries(policy: Policy) -> Iterator[Step]:
             for j, values in enumerate(row)
             for k, value in enumerate(values)
         ]
-        yield Step(say("The crossings $b_{ij,k}$ of $ω_i$ and $ω_j$ are"), together(rows))
-    elif not rows:
+        yield Step(say("Each pair $ω_i$ and $ω_j$ crosses at the points $b_{ij,k}$:"), together(rows))
+        return
+    count = len(found.boundaries)
+    points = [sheet.point(value.expression) for value in found.boundaries[:MOST_ROWS]]
+    what = "boundary is" if count == 1 else "boundaries are"
+    is_plain = count <= MOST_ROWS and not any(value.conditions for value in found.boundaries)
+    if not count:
         yield Step("There is no boundary between two regions.")
+    elif is_plain and all(isinstance(point, Named) or is_short(point) for point in points):
+        yield Step(say(f"The {what} {{}}.", listing(points)))
     else:
-        lead = "As real numbers, the" if sheet.is_counted else "The"
-        what = "boundary is" if count == 1 else "boundaries, in ascending order, are"
+        rows = [
+            sheet.equation(named(f"b_{{{place + 1}}}", value.expression), value=value)
+            for place in (range(count) if count <= MOST_ROWS else (0, 1, count - 1))
+            for value in [found.boundaries[place]]
+        ]
         what = what if count <= MOST_ROWS else f"first two and the last of the {count:,} boundaries are"
-        yield Step(f"{lead} {what}", together(rows))
+        yield Step(f"{'As real numbers, the' if sheet.is_counted else 'The'} {what}", together(rows))

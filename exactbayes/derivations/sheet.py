@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, cast
 
 from sympy import Add, Basic, Expr, Mul, S, Symbol, Tuple
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.displays import MOST_ROWS, has_own_names, omega
 from exactbayes.decisions.observations import Observation, observation_text
 from exactbayes.decisions.problem import Problem
@@ -86,6 +86,7 @@ class Sheet:
         self.points: dict[Expr, Named] = {}
         self.quadratics: dict[Quadratic, str] = {}  # the spellings of their names
         self.mahalanobis_square: Expr | None = None  # once it has been named
+        self.chances_shown: set[Equation] = set()
         self.rules_described = 0
         self.has_explained_phi = False
         self.priors = as_written(problem.priors) if len(self.classes) <= MOST_ROWS else problem.priors
@@ -171,6 +172,8 @@ class Sheet:
 
     def conditional(self, letter: str, at: Observation, meaning: Expr) -> Expr:
         """A function of the observation, such as e_B(x)."""
+        if self.problem.kind is Kind.NOTHING:
+            return named(letter.removesuffix("(").replace(" | ", ")"), meaning)
         return named(joined(notation(letter), self._argument(at), ")"), meaning)
 
     def conditional_risk(self, action: int, at: Observation = None) -> Expr:
@@ -182,7 +185,7 @@ class Sheet:
     def tosses(self) -> Expr:
         """Of coins. A long number goes by its letter."""
         n = cast(Binomial, self.problem.likelihoods[0]).n
-        return named("n", n) if n.is_Integer and n.p >= _MANY_TOSSES else n
+        return named("n", n) if n.is_Integer and n.p >= _MANY_TOSSES and not self.problem.statistic else n
 
     def density(self, place: int, low: Expr, high: Expr) -> Expr:
         """A class's formula on an interval that none of its edges divides."""

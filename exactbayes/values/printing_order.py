@@ -155,7 +155,7 @@ def _ordered_factors(factors: list[Expr], whole: set[Expr]) -> list[Expr]:
 def _factor_key(factor: Expr) -> tuple[Any, ...]:
     base, exponent = base_and_exponent(factor)
     names = sorted(symbol.name for symbol in base.free_symbols)
-    if isinstance(base, Node):
+    if isinstance(base, Node) and base.args:
         ranks = {nodes.Choose: 4, nodes.Abs: 6, nodes.Exp: 7, nodes.Log: 9}
         return ranks.get(type(base), 8 if isinstance(base, nodes.Function) else 10), names
     if not isinstance(exponent, Rational):

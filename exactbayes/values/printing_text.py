@@ -52,7 +52,7 @@ class TextPrinter(Printer):
         return Printed(f"Symbol({symbol.name!r})" if self.is_misread(symbol.name) else symbol.name)
 
     def print_Named(self, name: Named) -> Printed:
-        return Printed(name.text)
+        return Printed(name.text, Binding.POWER if name.text.endswith("*") else Binding.ATOM)
 
     def print_Times(self, node: Expr) -> Printed:
         text = self.text(node.args[0], Binding.PRODUCT)
