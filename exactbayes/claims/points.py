@@ -10,13 +10,13 @@ from sympy import Basic, Expr, Integer, Rational, S
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values import functions as nodes
 from exactbayes.values.assumptions import Assumptions
+from exactbayes.values.balls import ends_of
 from exactbayes.values.build import divide, floor
 from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import Binder
 from exactbayes.values.polynomials import collected
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bit_size, to_flint, to_sympy
-from exactbayes.values.roots import ends_of
 from exactbayes.values.sign_factors import sign_factors
 from exactbayes.values.signs import ball_sign
 from exactbayes.values.substitution import holds, substitute
@@ -99,12 +99,14 @@ def _solved(point: Point, assumptions: Assumptions) -> Point:
 
 def nearby(point: Point, assumptions: Assumptions) -> list[Point]:
     """Points of the range close to this one, in directions that no simple equality survives."""
-    real = [symbol for symbol in point if symbol not in assumptions.whole]
-    moved = (
-        {**point, **{symbol: point[symbol] + Rational(side, 10**15 + 37**k) for k, symbol in enumerate(real)}}
-        for side in (1, -1)
-    )
-    return [near for near in (_solved(each, assumptions) for each in moved) if real and is_inside(near, assumptions)]
+
+    def step(symbol: Expr, place: int, turn: int) -> Expr:
+        if symbol in assumptions.whole:
+            return Integer(turn * (len(point) - place))
+        return Rational((-1) ** turn, 10**15 + 37**place)
+
+    moved = ({symbol: point[symbol] + step(symbol, k, turn) for k, symbol in enumerate(point)} for turn in (1, 2))
+    return [near for near in (_solved(each, assumptions) for each in moved) if is_inside(near, assumptions)]
 
 
 def _beside_zeros(edge: Expr, symbol: Expr, start: Point, is_whole: bool) -> Iterator[Expr]:

@@ -89,10 +89,10 @@ def likelihood_column(likelihoods: Sequence[Distribution]) -> dict[Prose, Callab
 
 
 def action_label(problem: Problem, action: int) -> Prose:
+    alpha = notation(f"α_{{{action + 1}}}")
     if action < len(problem.names):
-        return say("$α_{%d}$: decide {}" % (action + 1), omega(action))
-    is_reject = problem.actions[action] == "reject"
-    return say("$α_{%d}$" % (action + 1) + ": reject" * is_reject)
+        return say("{}: decide {}", alpha, omega(action))
+    return alpha, ": reject" * (problem.actions[action] == "reject")
 
 
 def action_table(problem: Problem, cell: Callable[[int, int], Prose]) -> Table:

@@ -15,12 +15,13 @@ from exactbayes.decisions.ratio_tests import Balance, Found, RatioTest, answer_f
 from exactbayes.decisions.threshold_search import balanced_test
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import CannotTell, InputError
+from exactbayes.values.balls import ends_of
 from exactbayes.values.build import divide
 from exactbayes.values.cases import Case
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.grouping import shortest
 from exactbayes.values.rationals import to_sympy
-from exactbayes.values.roots import ends_of, simplest_between
+from exactbayes.values.roots import simplest_between
 from exactbayes.values.signs import is_positive, known_sign
 from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from sympy import Add, Expr, Mul, S, Symbol
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.cells import Cell, divided
 from exactbayes.decisions.partition import are_normals
 from exactbayes.distributions.base import Distribution

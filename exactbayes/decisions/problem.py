@@ -1,11 +1,11 @@
 """`Problem`: classes with their priors and likelihoods, checked and ready for questions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Distribution, Kind, common_kind

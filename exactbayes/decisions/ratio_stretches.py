@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, cast
 
 from sympy import Add, Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.line import Actions, Steps, joined, overlaid, piecewise_steps, regions_of, within
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Interval, Rule

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from sympy import Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.answers import values_of
 from exactbayes.decisions.boundary import boundaries, decision_regions
 from exactbayes.decisions.partition import best_rule

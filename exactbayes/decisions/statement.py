@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from sympy import Basic, Expr, Symbol
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import Clause, feature_number, read_clauses
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.reading import as_distribution

@@ -81,7 +81,7 @@ class Policy:
             if case.condition:
                 opening = "Suppose now that {}." if index else "Suppose first that {}."
                 opening = opening if len(self.worked_cases) > 1 else "Suppose that {}."
-                yield Step(say(opening, conditions_math((case.condition,))))
+                yield Step(say(opening, conditions_math((case.condition,))), opens_paragraph=True)
             with assuming(self.sheet.problem.assumptions.given((*self.also_known, *case.condition))):
                 steps = list(work(case.result, index > 0))
             yield from (replace(step, given=(*case.condition, *step.given)) for step in steps)

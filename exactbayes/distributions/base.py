@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from sympy import Expr, S
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.distributions.parameters import Requirement, as_parameter
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import log

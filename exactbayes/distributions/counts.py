@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from sympy import Add, Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Kind, OneFeature, Piece
 from exactbayes.distributions.parameters import Requirement, count, positive, probability
 from exactbayes.errors import InputError

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from sympy import Add, Expr, Mul, Rational, S
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, as_parameter, greater, positive
 from exactbayes.errors import CannotTell, InputError

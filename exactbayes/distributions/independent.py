@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, cycle, islice, product
 from math import prod
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from sympy import Add, Expr, Mul, S
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.mixture import Mixture
 from exactbayes.distributions.parameters import Requirement, as_parameter, count

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from sympy import Expr, S
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.parameters import Requirement, as_parameter, positive
 from exactbayes.errors import InputError, LimitError

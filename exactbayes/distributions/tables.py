@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from sympy import Add, Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
 from exactbayes.errors import InputError

@@ -12,7 +12,7 @@ from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.reading import parse
-from exactbayes.expressions.stock import from_binary, from_stock
+from exactbayes.expressions.stock import from_binary, read_sympy
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits, written_out
@@ -28,7 +28,7 @@ def as_expression(given: object) -> Expr:
         case Value():
             return given.expression
         case Basic():
-            return from_stock(given)
+            return read_sympy(given)
         case bool():
             pass
         case Rational():

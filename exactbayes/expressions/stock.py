@@ -8,38 +8,35 @@ from sympy import Basic, Expr, S
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.functions import CONSTANTS, FUNCTIONS, add, bind, cases, multiply
+from exactbayes.expressions.functions import FUNCTIONS, add, bind, cases, multiply
 from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.reading import parse
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.nodes import Node
+from exactbayes.values.stock import from_stock
 
 _CHECKED_BITS = 10_000  # mpmath cannot read a longer decimal back
 
 
-def from_stock(given: Basic, depth: int = 0) -> Expr:
+def read_sympy(given: Basic, depth: int = 0) -> Expr:
     """Symbols and exactbayes's own nodes are kept as they are."""
-    if isinstance(given, Node | sympy.Symbol | sympy.Rational) or given in CONSTANTS.values():
+    if isinstance(given, Node | sympy.Symbol):
         return given
     if isinstance(given, sympy.Float):
         return from_binary(given._mpf_, given._prec)
-    if given is S.Exp1:
-        return CONSTANTS["e"]
     if depth > limits.NESTING:
         raise LimitError(f"the SymPy expression nests deeper than the limit of {limits.NESTING}")
     name, depth = type(given).__name__, depth + 1
     if isinstance(given, sympy.Piecewise):
-        return cases([(from_stock(row.expr, depth), way) for row in given.args for way in _conditions(row.cond, depth)])
+        return cases([(read_sympy(row.expr, depth), way) for row in given.args for way in _conditions(row.cond, depth)])
     if isinstance(given, sympy.Sum | sympy.Integral) and all(len(span) == 3 for span in given.limits):
-        body = from_stock(given.function, depth)
+        body = read_sympy(given.function, depth)
         for span in given.limits:
-            body = bind(name, body, *(from_stock(part, depth) for part in span))
+            body = bind(name, body, *(read_sympy(part, depth) for part in span))
         return body
     if name in ("Add", "Mul"):
-        return (add if given.is_Add else multiply)([from_stock(part, depth) for part in given.args])
-    if name in FUNCTIONS and not isinstance(given, sympy.core.function.AppliedUndef):
-        return FUNCTIONS[name](*(from_stock(part, depth) for part in given.args))
-    raise InputError(f"SymPy's {name} cannot be used; give a real number, or a formula in the functions that text has")
+        return (add if given.is_Add else multiply)([read_sympy(part, depth) for part in given.args])
+    return from_stock(given, lambda part: read_sympy(part, depth), FUNCTIONS)
 
 
 def _conditions(given: Basic, depth: int) -> list[Condition]:
@@ -55,7 +52,7 @@ def _relations(given: Basic, depth: int) -> Condition:
         return tuple(chain.from_iterable(_relations(part, depth) for part in given.args))
     if not given.is_Relational:
         raise InputError(f"SymPy's {type(given).__name__} cannot be used here; give comparisons joined by &")
-    return (Relation(from_stock(given.lhs, depth), given.rel_op.replace("==", "="), from_stock(given.rhs, depth)),)
+    return (Relation(read_sympy(given.lhs, depth), given.rel_op.replace("==", "="), read_sympy(given.rhs, depth)),)
 
 
 def from_binary(binary: tuple[int, int, int, int], bits: int) -> Expr:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
 
+from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind
@@ -15,9 +16,10 @@ from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import Product
 from exactbayes.distributions.mixture import Mixture
 from exactbayes.errors import InputError
+from exactbayes.plots.panels import log_priors
 from exactbayes.plots.rulers import Ruler
-from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, heights, log_of
-from exactbayes.plots.windows import windows
+from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, components, heights, log_of
+from exactbayes.plots.windows import support, windows
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.precision import working_precision
 
@@ -37,10 +39,16 @@ class Side:
     bits: int
 
     @classmethod
-    def over(cls, marginals: Sequence[Distribution]) -> "Side":
+    def over(cls, marginals: Sequence[Distribution], widening: int) -> "Side":
         bits, masses = bits_for_heights(marginals), bulks(marginals)
-        spans = windows([Curve(marginal, bits) for marginal in marginals], masses, [])
+        curves = [Curve(marginal, bits) for marginal in marginals]
+        spans = windows(curves, masses, [])
         low, high, is_count = spans[0][0], spans[-1][1], marginals[0].kind is Kind.COUNTS
+        pad = (high - low) * (fmpq(widening - 1, 2) + fmpq(int(len(spans) > 1), 20))
+        start, stop = support(curves)
+        low, high = low - pad * (start is None), high + pad * (stop is None)
+        if is_count:
+            low, high = low.floor() + fmpq(1, 2), high.floor() + fmpq(1, 2)
         points = {low + (high - low) * step / _CELLS for step in range(_CELLS + 1)}
         if is_count and high - low <= _CELLS:  # a pair astride each step
             steps = [low + step for step in range(int((high - low).floor()) + 1)]
@@ -73,22 +81,60 @@ class Side:
         return self.is_count and len(self.outcomes[0]) <= _MOST_CIRCLES
 
 
-def marginals_of(part: Any) -> Sequence[Any]:
+@dataclass(frozen=True)
+class Grid:
+    """Each class's log-density, alone and with its prior; the action `taken`, or -1; and its `margin`."""
+
+    across: Side
+    up: Side
+    logs: Floats
+    joint: Floats
+    taken: np.ndarray
+    margin: Floats
+
+    @property
+    def actions(self) -> list[int]:
+        return list(map(int, np.unique(self.taken[self.taken >= 0])))
+
+    @property
+    def is_few_outcomes(self) -> bool:
+        return self.across.is_short and self.up.is_short
+
+
+def grid_of(problem: Problem) -> Grid:
+    """It covers the classes, and is widened if that brings a boundary into view."""
+    snug = _grid(problem, 1)
+    candidates = chain([snug], (_grid(problem, widening) for widening in (2, 4)))
+    return next((grid for grid in candidates if len(grid.actions) > 1), snug)
+
+
+@np.errstate(all="ignore")
+def _grid(problem: Problem, widening: int) -> Grid:
+    parts = dict.fromkeys(part for each in problem.stated_likelihoods for part in components(each))
+    across, up = (Side.over(marginals, widening) for marginals in zip(*map(_marginals, parts), strict=True))
+    logs = np.array([_log_density(each, across, up) for each in problem.stated_likelihoods])
+    joint = logs + log_priors(problem)[:, :, None]
+    taken, margin = _own_actions(problem, across, up) if problem.rule else _best_actions(problem, joint)
+    taken[np.isneginf(joint.max(axis=0))] = -1
+    return Grid(across, up, logs, joint, taken, margin)
+
+
+def _marginals(part: Any) -> Sequence[Any]:
     if not isinstance(part, Product):
         return [Normal(mean, variance=part.covariance[place][place]) for place, mean in enumerate(part.mean)]
     if len(part.factors) == 1:
-        return marginals_of(part.factors[0])
-    return [marginals_of(factor)[0] if factor.kind is Kind.SEVERAL else factor for factor in part.factors]
+        return _marginals(part.factors[0])
+    return [_marginals(factor)[0] if factor.kind is Kind.SEVERAL else factor for factor in part.factors]
 
 
-def log_density(part: Any, across: Side, up: Side) -> Floats:
+def _log_density(part: Any, across: Side, up: Side) -> Floats:
     """A row for each point of `up`."""
     if isinstance(part, Mixture):
-        terms = [log_of(ball_at(weight, 64)) + log_density(each, across, up) for weight, each in part.parts]
+        terms = [log_of(ball_at(weight, 64)) + _log_density(each, across, up) for weight, each in part.parts]
         return np.asarray(np.logaddexp.reduce(terms))
     if isinstance(part, Product) and len(part.factors) == 1:
-        return log_density(part.factors[0], across, up)
-    first, second = marginals_of(part)
+        return _log_density(part.factors[0], across, up)
+    first, second = _marginals(part)
     independent = np.add.outer(up.logs(second), across.logs(first))
     if isinstance(part, Product):
         return independent
@@ -99,7 +145,7 @@ def log_density(part: Any, across: Side, up: Side) -> Floats:
     return np.asarray(independent + v**2 / 2 - (v - rho * u) ** 2 / (2 * rest) - np.log(rest) / 2)
 
 
-def best_actions(problem: Problem, joint: Floats) -> tuple[np.ndarray, Floats]:
+def _best_actions(problem: Problem, joint: Floats) -> tuple[np.ndarray, Floats]:
     """The action at each point, and a margin that falls to zero at the boundary."""
     scores = joint
     if problem.has_loss:  # taking a class's least loss from all of its losses changes no decision
@@ -112,7 +158,7 @@ def best_actions(problem: Problem, joint: Floats) -> tuple[np.ndarray, Floats]:
     return np.argmax(scores >= ranked[-1] - _TIE, axis=0), margin
 
 
-def own_actions(problem: Problem, across: Side, up: Side) -> tuple[np.ndarray, Floats]:
+def _own_actions(problem: Problem, across: Side, up: Side) -> tuple[np.ndarray, Floats]:
     taken = np.full((len(up.points), len(across.points)), -1)
     margin = np.full(taken.shape, np.inf)
     for clause in reversed(problem.rule):

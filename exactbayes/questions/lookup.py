@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from sympy import Dummy, Expr, Integer, S, Symbol
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.observations import assumptions_at, read_observation, symbols_in
 from exactbayes.decisions.posterior import Impossible
@@ -176,7 +176,7 @@ class _Reader:
         )
 
     def observed(self, node: Named) -> Observed:
-        arguments = getattr(node, "arguments", ())
+        arguments: Sequence[syntax.Syntax] = getattr(node, "arguments", [])
         if len(arguments) == 1 and isinstance(arguments[0], syntax.ListOf | syntax.TupleOf):
             arguments = arguments[0].items
         return tuple(map(self._argument, arguments)) or self._observation()

@@ -1,20 +1,21 @@
 """Terms near an end of their interval: the sign of their sum there, from their asymptotic expansions."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 
 from flint import arb, fmpq
 from sympy import Add, Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell
+from exactbayes.values.balls import ends_of
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.expansions import Expander, Expansion, NotYet, constant
 from exactbayes.values.precision import working_precision
 from exactbayes.values.printing import quoted
 from exactbayes.values.rationals import to_flint
-from exactbayes.values.roots import binary_size, ends_of
+from exactbayes.values.roots import binary_size
 from exactbayes.values.scales import ONE, Monomial, Span, largest
 from exactbayes.values.taylor import TermSum
 

@@ -9,6 +9,7 @@ from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
+from exactbayes.values.balls import whole_near
 from exactbayes.values.enclosure import ball_at, precisions
 from exactbayes.values.nodes import Node
 from exactbayes.values.precision import working_precision
@@ -215,11 +216,10 @@ def floor(argument: Expr) -> Expr:
             if ball.abs_upper() > fmpz(1) << _EXPONENT_BITS:
                 break
             with working_precision(bits + _EXPONENT_BITS):
-                candidate = Integer(int(ball.upper().floor().unique_fmpz()))
-            # candidate - 1 < argument < candidate + 1
-            side = known_sign(argument - candidate) if ball.contains(candidate.p) else 1
+                whole, is_above = whole_near(ball)
+            side = 1 if is_above else known_sign(argument - whole)
             if side is not None:
-                return candidate - (side < 0) * S.One
+                return Integer(whole - (side < 0))
             break
     raise CannotTell(f"cannot tell the whole part of {quoted(argument)}")
 

@@ -15,13 +15,12 @@ For the sum of several independent copies of q, M is raised to their number, and
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
-from math import ceil, log, pi
+from math import log, pi
 
 from flint import acb, acb_poly, arb, arb_poly, ctx
 
 from exactbayes.errors import LimitError
-from exactbayes.values.precision import working_precision
+from exactbayes.values import gauss_legendre
 
 _SADDLE_STEPS = 5_000
 _WORK = 3e10  # nodes × (degree + 20) × (bits + 500) × (1 + bits / 4000), which is a few minutes
@@ -183,7 +182,7 @@ class _Integrand:
             for side in (-1, 1)
         )
         total, may_wrap = acb(0), not abs(turning.imag) + 0.75 * abs(half * half) * middle.crowding < 3
-        for node, weight in _gauss_legendre(nodes, -(-ctx.prec // 64) * 64):
+        for node, weight in gauss_legendre.rule(nodes):
             z = centre + half * node
             size = determinant(z)
             exponent, ratio = z * (drift + z * shift(z) / size), size * inverse
@@ -193,14 +192,6 @@ class _Integrand:
             total += (exponent.exp() * ratio.rsqrt()) ** self.copies * weight / (z + _ONE)
         phase -= before
         return total * half * (self.copies * acb(abs(inverse).log(), -phase) / 2).exp(), phase + after
-
-
-@lru_cache(maxsize=256)
-def _gauss_legendre(nodes: int, bits: int) -> list[tuple[arb, arb]]:
-    """For an even number of nodes."""
-    with working_precision(bits):
-        upper = [arb.legendre_p_root(nodes, index, weight=True) for index in range(nodes // 2)]
-        return upper + [(-node, weight) for node, weight in upper]
 
 
 def _integral(integrand: _Integrand, bits: int) -> arb:
@@ -222,13 +213,12 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
         if growth is None or not growth < 2 * wanted + 30:
             length = length * 0.7
             continue
-        nodes = _rounded_up(max((wanted + growth) / (2 * _LOG_RHO) + 0.5, 2))
+        nodes = gauss_legendre.rule_size(max((wanted + growth) / (2 * _LOG_RHO) + 0.5, 2))
         work += nodes * node_cost
         if work > _WORK:
             break
         part, phase = integrand.along(middle, half, phase, nodes)
-        # Trefethen, Approximation Theory and Approximation Practice, theorem 19.3: n nodes err by at most
-        # (64/15) |H| max|f| ρ^(2 - 2n) / (ρ² - 1). Here (64/15) ρ² / (ρ² - 1) < 5 and ρ² > 33.
+        # In the bound on the error of the rule, (64/15) ρ² / (ρ² - 1) < 5 and ρ² > 33.
         total += part.imag + _error(5 * reach * middle.size * arb(growth).exp() / arb(33) ** nodes)
         start += 2 * half
         if wanted < bits / 3 and (tail := integrand.at(start).tail()) < tolerance:
@@ -240,12 +230,6 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
 
 def _error(bound: arb) -> arb:
     return arb(0, bound.abs_upper())
-
-
-def _rounded_up(nodes: float) -> int:
-    """To an even number with few leading bits, so that few rules need to be computed."""
-    unit = 1 << max(1, int(nodes).bit_length() - 4)
-    return unit * ceil(nodes / unit)
 
 
 def _downhill(slope: acb) -> acb:

@@ -1,12 +1,13 @@
 """The sign of a sum of terms over a range of integers, without visiting each of them."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, reduce
 
 from flint import arb
 from sympy import Add, Expr, Integer, Rational, S
 
 from exactbayes.errors import CannotTell
+from exactbayes.values.balls import whole_near
 from exactbayes.values.build import exp, floor, log
 from exactbayes.values.charts import by_sign, line_chart
 from exactbayes.values.enclosure import enclose
@@ -52,10 +53,9 @@ def _threshold(positive: Term, negative: Term, first: int, last: int | None) -> 
         zero = -(offset + enclose(positive.constant) - enclose(negative.constant)) / slope
         if not (zero.rad() < 0.25 and abs(zero) < 2**128):
             return None
-        whole, rising = int(zero.upper().floor().unique_fmpz()), 1 if slope > 0 else -1
-        near_whole = zero.contains(whole)
+        (whole, is_past_whole), rising = whole_near(zero), 1 if slope > 0 else -1
     at_whole = -rising
-    if near_whole and first <= whole and (last is None or whole <= last):
+    if not is_past_whole and first <= whole and (last is None or whole <= last):
         at_whole = _sign_at([positive, negative], whole)
     runs = [(first, -rising), (whole, at_whole), (whole + 1, rising)]
     before = [side for start, side in runs if start <= first][-1]
@@ -126,8 +126,8 @@ def _bisected(terms: Sequence[Term], first: int, last: int | None) -> _Runs:
             at = [heights(point) for point in (start, *inner, start if end is None else end)]
             with working_precision(bits):
                 gaps = [height[index] - height[leader] for height in at]
-                extreme = max(gap.upper() for gap in gaps) if opposes else min(gap.lower() for gap in gaps)
-                margin += -extreme.exp() if opposes else extreme.exp()
+                extreme = reduce(arb.max if opposes else arb.min, gaps)  # unlike Python's, these keep a nan
+                margin += -extreme.upper().exp() if opposes else extreme.lower().exp()
         return bool(margin > 0)
 
     runs: _Runs = []

@@ -13,7 +13,8 @@ from exactbayes.values import build
 from exactbayes.values.derivatives import derivative
 from exactbayes.values.enclosure import enclose, integer_power
 from exactbayes.values.functions import Atan, Erf, Erfc, Exp, Log, Phi, Power
-from exactbayes.values.power_series import series_of, series_precision
+from exactbayes.values.power_series import series_of
+from exactbayes.values.precision import working_precision
 from exactbayes.values.printing import quoted
 from exactbayes.values.scales import LOG, ONE, Monomial, Span, largest, order_of
 from exactbayes.values.signs import known_sign
@@ -187,7 +188,7 @@ class Expander:
             return constant(_taylor_coefficient(function, centre, 0))
         lead, size = self.span.factored(small.balls())
         reach = (size * arb(0).union(self.span.upper({lead: arb(1)}))).union(arb(0))
-        with series_precision(ctx.prec, self.length + 1):
+        with working_precision(ctx.prec, self.length + 1):
             remainder = series_of(function, arb_series([enclose(centre) + reach, 1]))[self.length]
         if not (reach.is_finite() and remainder.is_finite()):
             raise NotYet

@@ -2,6 +2,7 @@
 
 from functools import reduce
 from typing import Any, ClassVar
+from uuid import uuid4
 
 import sympy
 from flint import arb, ctx, fmpq, fmpz
@@ -223,9 +224,13 @@ class Choose(_OfGamma):
 
 
 class Between(Node):
-    """An unknown number between its two arguments."""
+    """An unknown number between its first two arguments. The third keeps it from cancelling another unknown."""
 
     has_closed_form = False
+
+    def __new__(cls, low: Expr, high: Expr, identity: Expr | None = None) -> "Between":
+        node: Between = super().__new__(cls, low, high, sympy.Integer(uuid4().int) if identity is None else identity)
+        return node
 
     def enclose(self, ball_of: BallOf) -> arb:
         return ball_of(self.args[0]).union(ball_of(self.args[1]))

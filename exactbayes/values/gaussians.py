@@ -1,12 +1,13 @@
 """Normal vectors: the distribution of a quadratic in one, and the distances between two."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import comb
 
 from flint import fmpq_mat, fmpq_poly
 from sympy import Add, Expr, Mul, S
 
+from exactbayes.caching import cached_property
 from exactbayes.values.build import divide, log, power
 from exactbayes.values.matrices import Matrix
 from exactbayes.values.pencils import Polynomial, pencil

@@ -6,9 +6,9 @@ from flint import arb
 from sympy import Expr, S
 
 from exactbayes.values import functions as nodes
+from exactbayes.values.balls import strict_sign
 from exactbayes.values.enclosure import enclose, integer_power
 from exactbayes.values.programs import NoBound, power_near_zero
-from exactbayes.values.roots import ball_sign
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Growth:
         return Growth(self.start, ball)
 
     def sign(self) -> int:
-        return ball_sign(self.factor) or 0
+        return strict_sign(self.factor) or 0
 
     def __mul__(self, other: "Growth") -> "Growth":
         exponent = self.exponent or other.exponent

@@ -8,13 +8,13 @@ from sympy import Expr, S, Symbol
 
 from exactbayes.errors import CannotTell
 from exactbayes.values.antiderivatives import from_table
+from exactbayes.values.balls import ends_of
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.functions import Between
 from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.polynomial_signs import NotPolynomial
 from exactbayes.values.quadrature import enclose_integral
 from exactbayes.values.rationals import to_sympy
-from exactbayes.values.roots import ends_of
 from exactbayes.values.signs import known_sign
 from exactbayes.values.stretches import divergence
 from exactbayes.values.substitution import substitute
@@ -49,10 +49,7 @@ def unknowns_of(node: Binder, ball_of: BallOf) -> dict[Expr, Expr]:
         if not (isinstance(ball, arb) and ball.is_finite()):
             raise CannotTell(f"an integral needs a real value for {symbol}")
         least, most = map(to_sympy, ends_of(ball))
-        unknown = Between(least, most) if least != most else least
-        while unknown in unknowns.values() and least != most:  # equal nodes would count as one number
-            unknown = Between(least, 2 * unknown.args[1] - least)
-        unknowns[symbol] = unknown
+        unknowns[symbol] = Between(least, most) if least != most else least
     return unknowns
 
 

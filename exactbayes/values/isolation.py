@@ -6,21 +6,21 @@ sign, or is monotonic, or has a multiple root at a rational, or is too close to 
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import groupby
 
 from flint import arb, arb_poly, fmpq
 from sympy import Expr
 
+from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell
 from exactbayes.values.asymptotics import NEAREST_LEVEL, End, final_sign, sign_near
+from exactbayes.values.balls import strict_sign
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.derivatives import derivative
 from exactbayes.values.newton import Newton
-from exactbayes.values.power_series import series_precision
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bit_size, to_sympy
-from exactbayes.values.roots import Root, ball_sign, binary_size, rational_if_simple, simplest_between
+from exactbayes.values.roots import Root, binary_size, rational_if_simple, simplest_between
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
 from exactbayes.values.taylor import UNIT, Cell, Model, TermSum
@@ -94,7 +94,7 @@ class _Search:
 
     def _examine_polynomial(self, model: Model, polynomial: arb_poly) -> tuple[list[Run], list[Cell]]:
         cell, extent = model.cell, polynomial(UNIT)
-        if found := ball_sign(extent):
+        if found := strict_sign(extent):
             return [(cell.low, found)], []
         if runs := self._monotonic(model, polynomial) or self._multiple_root(cell, polynomial):
             return runs, []
@@ -113,13 +113,13 @@ class _Search:
     def _monotonic(self, model: Model, polynomial: arb_poly) -> list[Run]:
         cell, slopes = model.cell, polynomial.derivative()
         slope = slopes(UNIT)
-        direction = ball_sign(slope)
+        direction = strict_sign(slope)
         if direction is None:
             return []
-        first = ball_sign(polynomial(arb(-1))) or self._sign_at(model, cell.low)
+        first = strict_sign(polynomial(arb(-1))) or self._sign_at(model, cell.low)
         if first is not None and first != -direction:
             return [(cell.low, direction)]
-        last = ball_sign(polynomial(arb(1))) or self._sign_at(model, cell.high)
+        last = strict_sign(polynomial(arb(1))) or self._sign_at(model, cell.high)
         if last is not None and last != direction:
             return [(cell.low, -direction)]
         if first is None or last is None or not 4 * slope.rad() < 3 * abs(slope.mid()):  # or Newton would be slow
@@ -138,8 +138,8 @@ class _Search:
 
     def _sign_at(self, model: Model, point: fmpq) -> int | None:
         for bits in (model.cell.bits, 4 * model.cell.bits):
-            with series_precision(bits, 2):
-                if found := ball_sign(self.total.tangent(model, arb(point), bits // 3)[0]):
+            with working_precision(bits, 2):
+                if found := strict_sign(self.total.tangent(model, arb(point), bits // 3)[0]):
                     return found
         return 0 if self._vanishes_to(point, 1) else None
 
@@ -149,15 +149,15 @@ class _Search:
         if point and (cell.high - cell.low) * point.q**2 > fmpq(1, 16):
             return []
         place = arb((2 * point - cell.low - cell.high) / (cell.high - cell.low))
-        if ball_sign(polynomial(place)) or ball_sign(polynomial.derivative()(place)):
+        if strict_sign(polynomial(place)) or strict_sign(polynomial.derivative()(place)):
             return []
         order = max(cell.order, _MOST_MULTIPLICITY + 2)
         whole = self.total.model(replace(cell, order=order), may_drop=False).polynomial
         for multiplicity in range(1, _MOST_MULTIPLICITY + 1):
-            if whole is None or ball_sign(whole(place)):
+            if whole is None or strict_sign(whole(place)):
                 break
             whole = whole.derivative()
-            if (after := ball_sign(whole(UNIT))) and self._vanishes_to(point, multiplicity):
+            if (after := strict_sign(whole(UNIT))) and self._vanishes_to(point, multiplicity):
                 runs: list[Run] = [(cell.low, after * (-1) ** multiplicity), (point, after)]
                 return runs[point == cell.low : 1 + (point < cell.high)]
         return []

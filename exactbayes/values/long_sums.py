@@ -1,13 +1,13 @@
 """Sums with too many terms to write out: the terms that matter are added, and whole runs of the others are bounded."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import log as float_log
 
 import sympy
 from flint import arb, ctx
 from sympy import Add, Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.errors import LimitError
 from exactbayes.values.build import absolute, ceiling, log
 from exactbayes.values.functions import Between, Log, LogGamma
@@ -74,11 +74,11 @@ class _Terms:
         Stirling's remainder, at most 1/(12(r + a)), and from |log(1 + u) - u| <= u² for |u| <= 1/2.
         """
         r, least, forms = self.variable, 32, {}
-        for place, node in enumerate(node for node in self.term.atoms(LogGamma) if node.has(r)):
+        for node in (node for node in self.term.atoms(LogGamma) if node.has(r)):
             shift = node.args[0] - r
             size = ceiling(absolute(shift))
             most = 4 * size**2 + 2
-            rest = Between(-most - S.One / (place + 2), most) / r  # equal nodes would count as one number
+            rest = Between(-most, most) / r
             forms[node] = Add(r * Log(r), (shift - S.Half) * Log(r), -r, log(2 * S.Pi) / 2, rest)
             least = max(least, 2 * size.p + 1)
         return least, Program(r**2 * self.term.xreplace(forms), r)

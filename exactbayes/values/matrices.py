@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 
 from flint import fmpq, fmpq_mat
 from sympy import Add, Expr, Mul, S
 
+from exactbayes.caching import cached_property
 from exactbayes.errors import LimitError
 from exactbayes.values.build import power
 from exactbayes.values.rationals import to_flint, to_sympy

@@ -8,11 +8,12 @@ from flint import arb, fmpq
 from sympy import Atom, Expr, Symbol
 
 from exactbayes.errors import CannotTell
+from exactbayes.values.balls import ends_of
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.enclosure import ball_at, enclose, precisions
 from exactbayes.values.nodes import BallOf, Node
 from exactbayes.values.rationals import to_sympy
-from exactbayes.values.roots import binary_size, ends_of, root_between
+from exactbayes.values.roots import binary_size, root_between
 from exactbayes.values.signs import sign
 
 _MOST_LEVELS = 1 << 17
@@ -97,7 +98,7 @@ def _toward(start: fmpq, end: Expr, side: int, level: int) -> fmpq:
 def _near(target: Expr, gap: Expr) -> fmpq:
     """A short binary fraction that misses the target by less than a quarter of |gap|."""
     for bits in precisions(target, 64):
-        (low, high), size = ends_of(ball_at(target, bits)), ball_at(gap, bits).abs_lower().fmpq()
+        (low, high), (size, _) = ends_of(ball_at(target, bits)), ends_of(ball_at(gap, bits).abs_lower())
         if 64 * (high - low) < size:
             unit = fmpq(2) ** (binary_size(size) - 6)
             return (low / unit).floor() * unit

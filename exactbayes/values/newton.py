@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from flint import arb, ctx
 
-from exactbayes.values.power_series import series_precision
-from exactbayes.values.roots import ball_sign, binary_size
+from exactbayes.values.balls import binary_exponent, strict_sign
+from exactbayes.values.precision import working_precision
+from exactbayes.values.roots import binary_size
 from exactbayes.values.taylor import Model, TermSum
 
 _GUARD_BITS = 24
@@ -28,13 +29,13 @@ class Newton:
         low, high = (arb((end.p, 1 - end.q.bit_length())) for end in (cell.low, cell.high))  # exactly
         for _ in range(cell.bits + 200):
             # All accuracies are in bits below the width of the cell.
-            goal = scale + wanted - (min(scale, 0) - wanted if ball.contains(0) else _exponent(ball.abs_lower()))
-            reached = scale - _exponent(ball.rad()) if not ball.is_exact() else goal
+            goal = scale + wanted - (min(scale, 0) - wanted if ball.contains(0) else binary_exponent(ball.abs_lower()))
+            reached = scale - binary_exponent(ball.rad()) if not ball.is_exact() else goal
             if reached >= goal or guard > 8 * (wanted + cell.bits):
                 break
             while goal > 2 * max(reached, _GUARD_BITS):  # so that only the last step is at full precision
                 goal = (goal + _GUARD_BITS) // 2
-            with series_precision(goal + guard, 2):
+            with working_precision(goal + guard, 2):
                 point = min(max(ball.mid(), low), high)
                 value, slope = self.total.tangent(self.model, point, (goal + guard) * 2 // 3 - 16)
                 if not (value.is_finite() and slope.is_finite()):
@@ -43,14 +44,8 @@ class Newton:
                 # f(root) - f(point) = (f'(point) + f''(ξ) δ / 2) δ, where δ = root - point
                 slope = (slope + self.bend * (ball - point) / 2).intersection(self.slope)
                 step = value / slope
-                if not ball_sign(slope) or value.rad() > abs(slope.mid()) * arb(2) ** (scale - goal - 2):
+                if not strict_sign(slope) or value.rad() > abs(slope.mid()) * arb(2) ** (scale - goal - 2):
                     guard += guard // 2
                 if step.is_finite():
                     ball = (point - step).intersection(ball)
         return ball
-
-
-def _exponent(number: arb) -> int:
-    """The least e with |number| < 2^e, for an exact number that is not zero."""
-    mantissa, exponent = number.man_exp()
-    return int(exponent + mantissa.bit_length())

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cmp_to_key, reduce
 
-from flint import arb, fmpq, fmpq_poly
+from flint import fmpq_poly
 from sympy import Add, Expr, S
 
+from exactbayes.values.balls import ends_of
 from exactbayes.values.build import power, sqrt
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import to_flint, to_sympy
@@ -97,10 +98,4 @@ def _roots_of_irreducible(factor: fmpq_poly) -> list[Expr]:
     body = Add(*(coefficient * X**degree for degree, coefficient in enumerate(coefficients)))
     with working_precision(64):  # the balls are disjoint, and a real root has an imaginary part of exactly zero
         balls = [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
-    ends = [(_exactly(ball.mid()), _exactly(ball.rad())) for ball in balls]
-    return [root_between(body, X, to_sympy(mid - radius), to_sympy(mid + radius)) for mid, radius in ends]
-
-
-def _exactly(point: arb) -> fmpq:
-    mantissa, exponent = point.man_exp()
-    return mantissa * fmpq(2) ** int(exponent)
+    return [root_between(body, X, *map(to_sympy, ends_of(ball))) for ball in balls]

@@ -1,8 +1,5 @@
 """Power series of functions of X whose coefficients are balls, arranged so that wide balls stay useful."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from flint import arb, arb_poly, arb_series, ctx
 from sympy import Add, Expr, Mul
 
@@ -10,17 +7,6 @@ from exactbayes.values.enclosure import enclose
 from exactbayes.values.functions import Exp, Log
 from exactbayes.values.precision import working_precision
 from exactbayes.values.terms import X
-
-
-@contextmanager
-def series_precision(bits: int, length: int) -> Iterator[None]:
-    """`working_precision`, and flint's global cap on the length of a power series."""
-    with working_precision(bits):
-        outer_length, ctx.cap = ctx.cap, length
-        try:
-            yield
-        finally:
-            ctx.cap = outer_length
 
 
 def series_of(expression: Expr, x: arb_series) -> arb_series:
@@ -56,7 +42,7 @@ def _centred(expression: Expr, x: arb_series) -> arb_series:
     """A polynomial is first moved to the middle of the ball, so that its terms cancel there and not across it."""
     if x[0].is_exact() or (degree := degree_bound(expression)) is None or degree < 2:
         return enclose(expression, {X: x})
-    with series_precision(ctx.prec, degree + 1):
+    with working_precision(ctx.prec, degree + 1):
         moved = arb_poly(enclose(expression, {X: arb_series([x[0].mid(), 1], prec=degree + 1)}).coeffs())
     return arb_series(moved(arb_poly([arb(0, x[0].rad()), x[1]])), prec=x.prec)
 

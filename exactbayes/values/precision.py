@@ -1,23 +1,47 @@
-"""The one place that sets flint's working precision, which is global to the process."""
+"""The one place that changes flint's settings, which are global to the process."""
 
+import os
 import threading
 
 from flint import ctx
 
-_LOCK = threading.RLock()
+_lock = threading.RLock()
+_outer_settings: list[tuple[int, int]] = []  # to go back to; the first are the host program's
 
 
 class working_precision:
-    """Within this block Arb works with `bits` bits, and other threads wait. All ball arithmetic runs inside one."""
+    """Within this block Arb works with `bits` bits, and other threads wait. All ball arithmetic runs inside one.
 
-    def __init__(self, bits: int) -> None:
-        self.bits = bits
+    Arithmetic on power series needs `series_length`, past which flint drops their terms.
+    """
+
+    def __init__(self, bits: int, series_length: int | None = None) -> None:
+        self.bits, self.series_length = bits, series_length
 
     def __enter__(self) -> None:
-        _LOCK.acquire()
-        self.outer_bits = ctx.prec
+        _lock.acquire()
+        _outer_settings.append((ctx.prec, ctx.cap))
         ctx.prec = self.bits
+        if self.series_length is not None:
+            ctx.cap = self.series_length
 
     def __exit__(self, *exception: object) -> None:
-        ctx.prec = self.outer_bits
-        _LOCK.release()
+        ctx.prec, ctx.cap = _outer_settings[-1]
+        _outer_settings.pop()
+        _lock.release()
+
+
+def _leave_blocks_of_lost_thread() -> None:
+    """A forked child has only the thread that forked, so a block that another was in would never end."""
+    global _lock
+    if _lock.acquire(blocking=False):
+        _lock.release()
+        return
+    _lock = threading.RLock()
+    if _outer_settings:
+        ctx.prec, ctx.cap = _outer_settings[0]
+        _outer_settings.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_blocks_of_lost_thread)

@@ -10,6 +10,7 @@ from sympy import Expr, Rational, S, Tuple
 from exactbayes import limits
 from exactbayes.errors import CannotTell, LimitError, NoClosedForm
 from exactbayes.values import contour
+from exactbayes.values.balls import binary_exponent
 from exactbayes.values.build import absolute, atan, divide, maximum, phi, sqrt
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.incomplete import gamma_above, gamma_below
@@ -20,7 +21,7 @@ from exactbayes.values.rationals import bits_for
 from exactbayes.values.signs import is_positive, known_sign, sign
 from exactbayes.values.tidy import tidy
 
-_UNUSED_BITS = 30  # of the guard bits that callers add: the quadrature's own error does not accumulate
+_UNUSED_BITS = 26  # of the guard bits that callers add: the quadrature's own error does not accumulate
 _GUARD_BITS = 12
 
 
@@ -205,8 +206,7 @@ class QuadraticMass(Node):
 
 def _magnitude_bits(number: Expr) -> int:
     """An exponent of this size loses so many bits."""
-    mantissa, exponent = (ball_at(number, 64).abs_upper() + 1).mid().man_exp()
-    return min(int(mantissa.bit_length() + exponent), 4096)
+    return min(max(binary_exponent(ball_at(number, 64).abs_upper()), 0), 4096)
 
 
 def _enclose_at(law: QuadraticLaw, constant: arb, ball_of: BallOf, bits: int) -> arb:

@@ -7,7 +7,6 @@ tolerance for the rest.
 import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -16,6 +15,7 @@ from sympy import Expr
 
 from exactbayes import limits
 from exactbayes.errors import CannotTell, LimitError
+from exactbayes.values import gauss_legendre
 from exactbayes.values.precision import working_precision
 from exactbayes.values.programs import NoBound
 from exactbayes.values.segments import Samples
@@ -52,8 +52,7 @@ class _Segment:
     def fine(self, known_size: arb, bits: int) -> arb | None:
         """The integral to `bits` bits of its own size or of `known_size`, if a rule of moderate degree gives that.
 
-        Where |f| <= M in the ellipse ρ, n points err by at most 64 M / (15 (ρ - 1) ρ^(2n - 1)) half-widths
-        (Trefethen, Approximation Theory and Approximation Practice, theorem 19.3).
+        Where |f| <= M in the ellipse ρ, n points err by at most 64 M / (15 (ρ - 1) ρ^(2n - 1)) half-widths.
         """
         if self.high is None:
             return None
@@ -70,26 +69,13 @@ class _Segment:
             needed = ((bound / size).log() + bits * arb.const_log2()) / (2 * ellipse.log())
             if not needed < degree:
                 break
-            degree = _rounded_up(int(max(float(needed), 1)) + 1)
+            degree = gauss_legendre.rule_size(int(max(float(needed), 1)) + 1)
             error = bound / ellipse ** (2 * degree)
         if error is None:
             return None
-        points, weights = _gauss_legendre(degree, ctx.prec)
+        points, weights = zip(*gauss_legendre.rule(degree), strict=True)
         samples = self.stretch.at(Samples([middle + half * point for point in points]))
         return half * sum(map(arb.__mul__, samples.balls, weights)) + arb(0, error.upper())
-
-
-def _rounded_up(degree: int) -> int:
-    """An even degree of three significant bits, so that few rules are needed."""
-    step = 1 << max(degree.bit_length() - 3, 1)
-    return -(-degree // step) * step
-
-
-@lru_cache(maxsize=128)
-def _gauss_legendre(degree: int, bits: int) -> tuple[list[arb], list[arb]]:
-    with working_precision(bits):
-        points, weights = zip(*(arb.legendre_p_root(degree, k, weight=True) for k in range(degree // 2)), strict=True)
-        return [*points, *(-point for point in reversed(points))], [*weights, *reversed(weights)]
 
 
 def enclose_integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> arb:

@@ -6,6 +6,7 @@ from flint import arb, ctx, fmpq
 from sympy import Expr
 
 from exactbayes.errors import CannotTell
+from exactbayes.values.balls import binary_exponent
 from exactbayes.values.nodes import BallOf
 from exactbayes.values.pearson import Pearson
 from exactbayes.values.precision import working_precision
@@ -25,8 +26,7 @@ def guarded(function: Callable[..., arb], arguments: Sequence[Expr], ball_of: Ba
     size = sum(map(abs, balls), arb(0))
     if not size.is_finite():
         return arb.nan()
-    mantissa, exponent = size.mid().man_exp()
-    with working_precision(ctx.prec + _GUARD_BITS + min(max(int(exponent) + mantissa.bit_length(), 0), 1 << 17)):
+    with working_precision(ctx.prec + _GUARD_BITS + min(max(binary_exponent(size.mid()), 0), 1 << 17)):
         return function(*(_numbers(arguments, ball_of) if arb in map(type, numbers) else numbers))
 
 

@@ -8,6 +8,7 @@ from flint import arb, ctx, fmpq, fmpz
 from sympy import Expr, Rational
 
 from exactbayes.errors import CannotTell
+from exactbayes.values.balls import ends_of, strict_sign
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.precision import working_precision
@@ -93,18 +94,9 @@ def simplest_between(low: fmpq, high: fmpq) -> fmpq:
     return fmpq(whole * top + last_top, whole * bottom + last_bottom)
 
 
-def ends_of(ball: arb) -> tuple[fmpq, fmpq]:
-    middle, radius = ball.mid().fmpq(), ball.rad().fmpq()
-    return middle - radius, middle + radius
-
-
 def binary_size(number: fmpq) -> int:
     """log2 |number|, give or take one."""
     return int(number.p.bit_length() - number.q.bit_length())
-
-
-def ball_sign(ball: arb) -> int | None:
-    return 1 if ball > 0 else -1 if ball < 0 else None
 
 
 @dataclass(frozen=True)
@@ -148,7 +140,7 @@ def _by_secants(body: Callable[[arb], arb], low: fmpq, high: fmpq) -> arb:
         for point in [left.point + width * (4 * cell + offset) / (4 << gain) for offset in (-1, 5)]:
             if left.point < point < right.point:
                 found = probe(point, bits)
-                found_sign = ball_sign(found.value)
+                found_sign = strict_sign(found.value)
                 guard *= 2 if found_sign is None else 1
                 if found_sign:
                     left, right = (found, right) if found_sign == left_sign else (left, found)
@@ -156,7 +148,7 @@ def _by_secants(body: Callable[[arb], arb], low: fmpq, high: fmpq) -> arb:
         gain = 2 * gain - 1 if succeeded else max(gain // 2, 2)
         if gain == 2:  # secants may creep; halving does not
             found = probe((left.point + right.point) / 2, bits)
-            if found_sign := ball_sign(found.value):
+            if found_sign := strict_sign(found.value):
                 left, right = (found, right) if found_sign == left_sign else (left, found)
     return arb(left.point).union(arb(right.point))
 
@@ -165,11 +157,11 @@ def _oriented(probe: Callable[[fmpq, int], _Probe], low: fmpq, high: fmpq, bits:
     """The two ends of a bracket, and the sign left of the root. Where the ends show no sign, points near them do."""
     for attempt in range(11):
         left, right = probe(low, bits), probe(high, bits)
-        if left_sign := ball_sign(left.value) or -(ball_sign(right.value) or 0):
+        if left_sign := strict_sign(left.value) or -(strict_sign(right.value) or 0):
             return left, right, left_sign
         margin = (high - low) / (4 << (1 << attempt))
         left, right = probe(low + margin, bits), probe(high - margin, bits)
-        if (left_sign := ball_sign(left.value) or 0) and ball_sign(right.value) == -left_sign:
+        if (left_sign := strict_sign(left.value) or 0) and strict_sign(right.value) == -left_sign:
             return left, right, left_sign
         bits += 16 << attempt
     raise CannotTell("cannot tell the sign of an equation on either side of its root")

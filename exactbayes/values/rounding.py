@@ -10,6 +10,7 @@ from sympy import Expr, Integer, Rational, S
 
 from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
+from exactbayes.values.balls import binary_exponent, whole_near
 from exactbayes.values.build import INFINITIES, power
 from exactbayes.values.enclosure import enclose, precisions
 from exactbayes.values.precision import working_precision
@@ -46,12 +47,11 @@ def round_value(expression: Expr, base: int, digits: int | None, least_exponent:
             exponent, scaled = _in_units(ball, base, digits, least_exponent)
             if digits is None and abs(scaled) > fmpz(1) << bits_for(2 * limits.DIGITS):
                 raise LimitError(f"the value has more than {limits.DIGITS} digits, the limit; ask for --digits")
-            if not (scaled.rad() < 2**-16 and abs(scaled) < fmpz(1) << (bits - 16)):  # far narrower than a unit
+            if not (scaled.rad() < 2**-6 and abs(scaled) < fmpz(1) << (bits - 16)):  # far narrower than a unit
                 continue
-            raised = scaled + 0.5
-            mantissa = int(raised.upper().floor().unique_fmpz())
-            near_tie, near_mantissa = raised.contains(mantissa), scaled.contains(mantissa)
-        if near_tie:  # the ball is narrower than a unit, so the value rounds to mantissa - 1 or to mantissa
+            mantissa, is_past_tie = whole_near(scaled + 0.5)
+            near_mantissa = scaled.contains(mantissa)
+        if not is_past_tie:  # the ball is narrower than a unit, so the value rounds to mantissa - 1 or to mantissa
             if tried_tie:
                 continue
             tried_tie = True
@@ -71,8 +71,7 @@ def _in_units(ball: arb, base: int, digits: int | None, least_exponent: int | No
     if digits is None or ball.contains(0):
         assert least_exponent is not None
         return least_exponent, _shifted(ball, base, least_exponent)
-    mantissa, binary_exponent = ball.abs_lower().man_exp()
-    top_bit = binary_exponent + mantissa.bit_length() - 1  # |value| >= 2^top_bit
+    top_bit = fmpz(binary_exponent(ball.abs_lower()) - 1)  # |value| >= 2^top_bit
     with working_precision(top_bit.bit_length() + 32):
         leading = top_bit if base == 2 else (top_bit / arb.const_log10() * arb.const_log2()).lower().floor()
         exponent = int(arb(leading).unique_fmpz()) - digits + 1  # so |value| >= base^(exponent + digits - 1)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, cmp_to_key, lru_cache
+from functools import cmp_to_key, lru_cache
 
 from flint import arb
 from sympy import Expr, S
 
+from exactbayes.caching import cached_property
+from exactbayes.values.balls import strict_sign
 from exactbayes.values.enclosure import enclose
-from exactbayes.values.roots import ball_sign
 from exactbayes.values.signs import sign
 
 
@@ -74,7 +75,7 @@ class Span:
         self.extents: dict[Monomial, tuple[arb, arb]] = {ONE: (arb(1), arb(1))}
 
     def sign(self, balls: Mapping[Monomial, arb]) -> int | None:
-        return ball_sign(self.factored(balls)[1]) if balls else None
+        return strict_sign(self.factored(balls)[1]) if balls else None
 
     def factored(self, balls: Mapping[Monomial, arb]) -> tuple[Monomial, arb]:
         """The largest monomial, and a ball that holds Σ ball * monomial divided by it."""

@@ -6,9 +6,9 @@ from flint import acb, arb
 from sympy import Expr
 
 from exactbayes.values import functions as nodes
+from exactbayes.values.balls import strict_sign
 from exactbayes.values.enclosure import enclose, integer_power
 from exactbayes.values.programs import NoBound, power_near_zero
-from exactbayes.values.roots import ball_sign
 
 _PLAIN_EXPONENT = 4  # higher powers are taken through the logarithm
 _LARGE = 1 << 24
@@ -31,8 +31,8 @@ class Samples:
         return Samples([ball] * len(self.balls))
 
     def sign(self) -> int:
-        found = ball_sign(self.centre) or 0
-        return found if all(ball_sign(ball) == found for ball in self.balls) else 0
+        found = strict_sign(self.centre) or 0
+        return found if all(strict_sign(ball) == found for ball in self.balls) else 0
 
     def __add__(self, other: "Samples") -> "Samples":
         return Samples(list(map(arb.__add__, self.balls, other.balls)))
@@ -87,7 +87,7 @@ class Slope:
 
     def sign(self) -> int:
         """The sign of the real part."""
-        return ball_sign(self.values().real) or 0
+        return strict_sign(self.values().real) or 0
 
     def __add__(self, other: "Slope") -> "Slope":
         return Slope(self.centre + other.centre, self.slope + other.slope, self.span + other.span, self.offsets)

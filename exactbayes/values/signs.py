@@ -7,6 +7,7 @@ asks for signs itself; it is imported when first needed.
 from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
+from exactbayes.values.balls import strict_sign
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing import quoted
@@ -15,8 +16,7 @@ from exactbayes.values.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZE
 
 def ball_sign(number: Expr, bits: int) -> int | None:
     """-1 or 1, if one ball of this precision excludes zero."""
-    ball = ball_at(number, bits)
-    return 1 if ball > 0 else -1 if ball < 0 else None
+    return strict_sign(ball_at(number, bits))
 
 
 def known_sign(expression: Expr) -> int | None:

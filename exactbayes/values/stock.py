@@ -1,8 +1,11 @@
 """Between our nodes and stock SymPy. A node stays wherever SymPy would hang on it or misjudge a sign."""
 
+from collections.abc import Callable, Mapping
+
 import sympy
 from flint import arb
 from sympy import Basic, Expr, S
+from sympy.core.function import AppliedUndef
 
 from exactbayes.errors import ExactBayesError, InputError
 from exactbayes.values import functions as nodes
@@ -36,8 +39,12 @@ def to_stock(expression: Expr) -> Expr:
     return stock if stock is expression or expression.free_symbols or _agrees(stock, expression) else expression
 
 
-def from_stock(expression: Basic) -> Expr:
-    """The same in our nodes."""
+def from_stock(
+    expression: Basic,
+    convert_part: Callable[[Basic], Expr] | None = None,
+    functions: Mapping[str, Callable[..., Expr]] = FUNCTIONS,
+) -> Expr:
+    """The same in our nodes. A caller that knows more functions gives them, and converts the arguments itself."""
     if isinstance(expression, Node) or expression.is_Rational or expression in (S.Pi, *INFINITIES):
         return expression
     if expression.is_Symbol:
@@ -45,10 +52,10 @@ def from_stock(expression: Basic) -> Expr:
     if expression is S.Exp1:
         return nodes.Exp(S.One)
     is_arithmetic = expression.is_Add or expression.is_Mul
-    constructor = expression.func if is_arithmetic else FUNCTIONS.get(type(expression).__name__)
-    if constructor is None:
-        raise InputError(f"SymPy's {type(expression).__name__} cannot be used here; give an exact real number")
-    return constructor(*map(from_stock, expression.args))
+    constructor = expression.func if is_arithmetic else functions.get(type(expression).__name__)
+    if constructor is None or isinstance(expression, AppliedUndef):
+        raise InputError(f"SymPy's {type(expression).__name__} cannot be used; give a real number or a formula")
+    return constructor(*map(convert_part or from_stock, expression.args))
 
 
 def _converted(expression: Basic) -> Basic:

@@ -7,16 +7,17 @@ derivative of the model at t then holds the same derivative of f.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from math import inf
 from typing import Any
 
 from flint import arb, arb_poly, arb_series, ctx, fmpq
 from sympy import Add, Expr
 
+from exactbayes.caching import cached_property
 from exactbayes.values.build import log
 from exactbayes.values.enclosure import enclose
-from exactbayes.values.power_series import series_of, series_precision
+from exactbayes.values.power_series import series_of
 from exactbayes.values.precision import working_precision
 from exactbayes.values.signs import sign
 from exactbayes.values.terms import Term
@@ -96,7 +97,7 @@ class TermSum:
         return found
 
     def model(self, cell: Cell, may_drop: bool = True) -> Model:
-        with series_precision(cell.bits, cell.order + 1):
+        with working_precision(cell.bits, cell.order + 1):
             return self._model(cell, cell.bits // 6 if may_drop and not self.is_logarithm else inf)
 
     def _model(self, cell: Cell, depth: float) -> Model:

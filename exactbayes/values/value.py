@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, total_ordering
+from functools import total_ordering
 from typing import Any
 
 import mpmath
 from sympy import Expr, Rational, S
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.conditions import Cases, Condition
 from exactbayes.values.nodes import has_symbols
