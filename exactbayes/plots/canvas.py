@@ -72,7 +72,7 @@ class Page(Figure):
     def _add_legend(self, entries: Sequence[tuple[Artist, str]]) -> int:
         """Returns the number of its rows."""
         handles, labels = zip(*entries, strict=True)
-        most_columns = max(1, int(self.get_figwidth() * 72 // (max(map(text_width, labels)) + 40)))
+        most_columns = max(1, int(self.get_figwidth() * 66 // (max(map(text_width, labels)) + 40)))
         rows = -(-len(labels) // most_columns)
         # Each is named afterwards, since matplotlib hides labels that start with an underscore.
         legend = self.legend(handles, [" "] * len(labels), ncols=-(-len(labels) // rows), **_LEGEND)
@@ -101,7 +101,7 @@ def colour(place: int) -> str:
     return _COLOURS[place % len(_COLOURS)]
 
 
-def tint(hue: Any, strength: float) -> tuple[float, ...]:
+def tint(hue: Any, strength: float) -> Any:
     return tuple(1 - strength * (1 - part) for part in to_rgb(hue))
 
 

@@ -10,9 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
-from exactbayes.plots.canvas import Page, stroke
-from exactbayes.plots.frames import framed, unnamed_actions
+from exactbayes.plots.canvas import MOST_IN_LEGEND, Page, stroke
+from exactbayes.plots.frames import clear_of_strip, framed, unnamed_actions
 from exactbayes.plots.panels import Panel, log_priors, panels_of
 from exactbayes.plots.sampling import Floats
 from exactbayes.plots.subject import Subject
@@ -33,6 +34,9 @@ def densities(subject: Subject) -> Page:
         weighted = np.exp(np.minimum(own, ceiling + 5) - power * math.log(10))
         handles = (_bars if has_bars else _curves)(axes, subject, panel, weighted)
     row[0].set_ylim(0, 1.06 * math.exp(ceiling - power * math.log(10)))
+    row[0].yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    row[0].ticklabel_format(axis="y", style="plain")
+    clear_of_strip(row[0])
     likelihood = subject.likelihood(r"\omega_i")
     row[0].set_ylabel(rf"$\pi_i \, {likelihood}" + rf" \,/\, 10^{{{power}}}" * bool(power) + "$")
     is_cut = any(own.max() > ceiling + 0.1 for own in logs)
@@ -78,8 +82,8 @@ def _curves(axes: Axes, subject: Subject, panel: Panel, weighted: Floats) -> lis
         if is_rejected.any():
             hatch = "\\/"[place % 2] * 4
             axes.fill_between(positions, heights, where=is_rejected, fc="none", ec=colour, hatch=hatch, lw=0)
-        if panel.is_discrete or len(weighted) > 8:
-            style |= {"linewidth": 1.2} | ({"linestyle": "-"} if panel.is_discrete else {})  # dashes would blur steps
+        if panel.is_discrete or len(weighted) > MOST_IN_LEGEND:  # dashes would blur steps, and a crowd
+            style |= {"linewidth": 1.0, "linestyle": "-"}
         lines.append(axes.add_line(Line2D(positions, heights, gid=f"class {place + 1}", **style)))
     return lines
 

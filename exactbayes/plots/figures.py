@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from exactbayes.decisions.problem import Problem
-from exactbayes.distributions.base import Kind
+from exactbayes.distributions.base import Distribution, Kind, common_outcomes
 from exactbayes.errors import CannotTell, InputError
 
 if TYPE_CHECKING:
@@ -78,13 +78,21 @@ def check_options(kind: str, options: Mapping[str, Any]) -> None:
 
 
 def _drawer(problem: Problem, kind: str) -> str:
+    """Two features that the plane cannot show are drawn as one table, if their outcomes can be listed."""
     dimension = problem.stated_likelihoods[0].dimension
-    has_names = any(True for likelihood in problem.stated_likelihoods for _ in likelihood.labels())
-    if dimension == 2 and kind == "densities" and not has_names:
-        return "plane:plane"
-    if problem.kind is not Kind.SEVERAL or (dimension == 2 and has_names and problem.likelihoods[0].outcomes()):
+    if problem.statistic and problem.rule:  # the rule is written in the statistic
         return _ON_THE_LINE[kind]
-    if dimension == 2 and kind != "densities":
-        raise CannotTell(f"a plot of the {kind} needs one feature; for two, --kind densities draws the regions")
-    what = "named outcomes beside a feature without a list of outcomes" if dimension == 2 else f"{dimension} features"
-    raise CannotTell(f"{what} cannot be drawn: a plot has room for two numbers; --kind roc and --kind sweep still work")
+    if dimension == 2 and kind == "densities" and not any(map(_holds_table, problem.stated_likelihoods)):
+        return "plane:plane"
+    if problem.kind is not Kind.SEVERAL or (dimension == 2 and common_outcomes(problem.likelihoods) is not None):
+        return _ON_THE_LINE[kind]
+    if dimension != 2:
+        raise CannotTell(f"{dimension} features cannot be drawn, only one or two; --kind roc and --kind sweep take any")
+    if kind == "densities":
+        raise CannotTell("a table beside a feature with endless outcomes cannot be drawn; number its outcomes instead")
+    raise CannotTell(f"--kind {kind} needs one feature; for two, --kind densities draws the regions")
+
+
+def _holds_table(likelihood: Distribution) -> bool:
+    parts = getattr(likelihood, "components", ()) or getattr(likelihood, "factors", ())
+    return likelihood.kind is Kind.TABLE or any(map(_holds_table, parts))

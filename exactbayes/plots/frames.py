@@ -39,8 +39,9 @@ def framed(page: Page, subject: Subject, panels: Sequence[Panel], *, of_densitie
         "",
         variable := f"${subject.variable}$",
     }:  # once is enough
-        for axes in row:
-            axes.set_xlabel(variable * (axes is row[len(row) // 2]))
+        labelled = [axes for axes in row if axes.get_xlabel()]
+        for axes in labelled:
+            axes.set_xlabel(variable * (axes is labelled[len(labelled) // 2]))
     row[0].text(
         -0.008 * sum(shares) / shares[0], 1 + _STRIP / 2, "decide", _IN_STRIP, ha="right", transform=row[0].transAxes
     )
@@ -53,6 +54,15 @@ def unnamed_actions(subject: Subject, row: Sequence[Axes]) -> list[tuple[Artist,
     if not further or any(text.get_text() in further for axes in row for text in axes.texts):
         return []
     return [(Patch(facecolor=tint(GREY, _TINT)), " or ".join(further))]
+
+
+def clear_of_strip(axes: Axes) -> None:
+    """Drop a tick whose label would touch the word beside the strip. The limits must be set."""
+    limits, to_share = axes.get_ylim(), (axes.transScale + axes.transLimits).transform
+    ticks = zip(axes.get_yticks(), (label.get_text() for label in axes.get_yticklabels()), strict=True)
+    kept = {tick: label for tick, label in ticks if -1e-9 <= to_share((0, tick))[1] < 0.98}
+    axes.set_yticks(list(kept), list(kept.values()))
+    axes.set_ylim(limits)
 
 
 def _ticks(axes: Axes, subject: Subject, panel: Panel, width: float, is_blank: bool) -> None:
@@ -90,7 +100,7 @@ def _label(subject: Subject, stretch: Stretch, room: float) -> str:
     labels = [" or ".join(map(subject.name, stretch.actions))]
     if max(stretch.actions) < len(subject.places):
         labels.append(" or ".join(f"${subject.symbol(action)}$" for action in stretch.actions))
-    labels += ["tie"] * (len(stretch.actions) > 1)
+        labels.append("tie" if len(stretch.actions) > 1 else str(subject.places[stretch.actions[0]] + 1))
     return next((label for label in labels if text_width(label) + 2 < room), "")
 
 

@@ -38,6 +38,9 @@ class LogAxis:
             low, high = 10**self.low, 10**self.high
             pad = 0.07 * (high - low) if high - low > 1e-12 * high else high / 2
             axes.set_ylim(0 if low < high / 3 else low - pad, high + pad)
+            axes.ticklabel_format(axis="y", useOffset=False, style="plain")
+            if not -4 < self.high < 6:  # each label carries its own power of ten
+                axes.yaxis.set_major_formatter(lambda tick, _: f"${_scientific(tick)}$")
             return
         pad = 0.05 * (self.high - self.low)
         pad = max(pad, 1, 1e-12 * abs(self.high)) if self.holds_exponents else pad
@@ -62,5 +65,9 @@ class LogAxis:
 def _power_of_ten(exponent: float) -> str:
     if abs(exponent) < 1e15:
         return f"$10^{{{round(exponent)}}}$" if exponent else "1"
-    figures, _, zeros = f"{exponent:.12e}".partition("e")
-    return rf"$10^{{{figures.rstrip('0').rstrip('.')} \times 10^{{{int(zeros)}}}}}$"
+    return f"$10^{{{_scientific(exponent)}}}$"
+
+
+def _scientific(tick: float) -> str:
+    figures, _, zeros = f"{tick:.13e}".partition("e")
+    return rf"{figures.rstrip('0').rstrip('.')} \times 10^{{{int(zeros)}}}" if tick else "0"

@@ -16,7 +16,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import advantage
 from exactbayes.errors import InputError
 from exactbayes.plots.canvas import INK, Page, equals, marker, stroke
-from exactbayes.plots.frames import framed, unnamed_actions
+from exactbayes.plots.frames import clear_of_strip, framed, unnamed_actions
 from exactbayes.plots.logarithms import LogAxis
 from exactbayes.plots.panels import Panel, log_priors, panels_of
 from exactbayes.plots.sampling import log_of
@@ -83,6 +83,7 @@ def ratio(subject: Subject) -> Page:
                 level = axes.axhline(height, color=colour, linestyle=(0, (4, 2)), linewidth=1, gid="threshold")
                 entries.append((level, f"{'Bayes ' * bool(problem.rule)}threshold ${equals(value)}$"))
     axis.apply(row[0])
+    clear_of_strip(row[0])
     row[0].set_ylabel("likelihood ratio")
     entries += unnamed_actions(subject, row)
     is_unbounded = any(line.get_gid() == "infinity" for axes in row for line in axes.lines)

@@ -193,7 +193,7 @@ class _Line:
             if each.value is not None:
                 with suppress(CannotTell):
                     digits = decade(abs(each.point)) - decade(finest) + 1 if each.point else 0
-                    value, digits = Value(each.value), min(max(digits, 4), 20)
+                    value, digits = Value(each.value), min(max(digits, 4), 40)
                     is_plain = not (ruler.origin or ruler.power)
                     marks[position] = (
                         f"${number(value, digits)}$" if is_plain else f"${self.variable} {equals(value, digits)}$"
@@ -211,6 +211,10 @@ def _members(part: Outcomes) -> Sequence[Any]:
     return part.members if isinstance(part, Listed) else range(cast(Interval, part).low, cast(Interval, part).high)
 
 
+def _outcome_name(outcome: Any) -> str:
+    return f"({', '.join(map(observation_text, outcome))})" if isinstance(outcome, tuple) else observation_text(outcome)
+
+
 def _table(problem: Problem, rule: Rule) -> Panel:
     outcomes: Sequence[Any] = common_outcomes(problem.likelihoods) or ()
     if len(outcomes) > MOST_OUTCOMES:
@@ -221,7 +225,7 @@ def _table(problem: Problem, rule: Rule) -> Panel:
         start = stretches.pop().low if stretches and stretches[-1].actions == actions[outcome] else place - 0.5
         stretches.append(Stretch(start, place + 0.5, actions[outcome]))
     rows = [[ball_at(each.likelihood(outcome), 128) for each in problem.likelihoods] for outcome in outcomes]
-    names = [plain(observation_text(outcome), f"no. {place}", 18) for place, outcome in enumerate(outcomes, 1)]
+    names = [plain(_outcome_name(outcome), f"no. {place}", 20) for place, outcome in enumerate(outcomes, 1)]
     return Panel(
         Ruler(fmpq(0), 0),
         (-0.5, len(outcomes) - 0.5),

@@ -41,9 +41,9 @@ class Subject:
     @property
     def variable(self) -> str:
         """As in a derivation."""
-        if self.problem.rule or self.problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
-            return "x"
-        return "r" if self.problem.kind is Kind.COUNTS else "t" if self.problem.statistic else "x"
+        if self.problem.kind is Kind.COUNTS:
+            return "r"
+        return "t" if self.problem.statistic else "x"
 
     def likelihood(self, given: str) -> str:
         return rf"{'p' if self.problem.kind is Kind.CONTINUOUS else 'P'}({self.variable} \mid {given})"

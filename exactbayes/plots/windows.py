@@ -22,7 +22,7 @@ def windows(
 
     Posteriors and ratios do not need `every_mode`: one that would hide how they change at the boundaries is left out.
     """
-    start, stop = _support(curves)
+    start, stop = support(curves)
     if curves[0].is_count and start is not None and stop is not None and stop - start <= _FEW_OUTCOMES:
         return [(start, stop)]
     modes = [(bulk.low, bulk.high) for bulk in bulks]
@@ -40,16 +40,16 @@ def windows(
     return [_padded(span, (start, stop), curves[0].is_count) for span in found]
 
 
-def _support(curves: Sequence[Curve]) -> tuple[Any, Any]:
+def support(curves: Sequence[Curve]) -> tuple[Any, Any]:
     """None is no end. An outcome r reaches from r - 1/2 to r + 1/2."""
     shift = fmpq(int(curves[0].is_count), 2)
     starts, stops = [curve.ends[0][0] for curve in curves], [curve.ends[-1][1] for curve in curves]
     return None if None in starts else min(starts) - shift, None if None in stops else max(stops) - shift
 
 
-def _padded(span: Span, support: tuple[Any, Any], is_count: bool) -> Span:
+def _padded(span: Span, ends: tuple[Any, Any], is_count: bool) -> Span:
     """An edge of a density gets room beyond it, but an outcome that cannot occur gets none."""
-    (low, high), (start, stop), pad = span, support, (span[1] - span[0]) / 30
+    (low, high), (start, stop), pad = span, ends, (span[1] - span[0]) / 30
     if is_count:
         low, high, pad = (low - pad).ceil() - fmpq(1, 2), (high + pad).floor() + fmpq(1, 2), fmpq(0)
     return (low if start is None else max(low, start)) - pad, (high if stop is None else min(high, stop)) + pad

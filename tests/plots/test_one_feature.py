@@ -110,6 +110,13 @@ def test_the_ratio_meets_its_threshold_at_the_boundary():
     assert boundary_lines(figure) == pytest.approx([1 - math.log(2)])
 
 
+def test_the_ticks_of_a_tiny_ratio_keep_their_power_of_ten():
+    tables = ["Categorical([1e-7, 1 - 1e-7, 0])", "Categorical([0.5, 0, 0.5])"]
+    axes = eb.plot(eb.Problem(likelihoods=tables, weights=[3_000_000, 1]), "ratio").axes[0]
+    for tick, label in zip(axes.get_yticks(), axes.get_yticklabels(), strict=True):
+        assert float(label.get_text().strip("$}").replace(r" \times 10^{", "e")) == pytest.approx(tick, rel=1e-9)
+
+
 def test_between_keeps_a_pair_in_the_order_given():
     figure = eb.plot(coins(10), "ratio", between="w3,w1")
     r, ratios = drawn(figure, "ratio")[0].get_data()

@@ -59,3 +59,14 @@ def test_binary_features_are_circles():
 def test_three_features_get_a_message():
     with pytest.raises(eb.CannotTell, match="3 features cannot be drawn"):
         eb.plot(eb.Problem(likelihoods=[normal([0, 0, mean], np.eye(3)) for mean in (0, 1)]))
+
+
+def test_the_view_widens_to_a_boundary_that_lies_past_the_classes():
+    x1, x2 = vertices(eb.plot(eb.Problem([0.9999, 0.0001], [normal([0, 0]), normal([1, 1])])), "boundary")
+    assert x1 + x2 == pytest.approx(1 + math.log(9999))
+
+
+def test_two_tables_are_drawn_as_one():
+    classes = [f"Independent(Categorical({{0.5: {p}, 1.5: 1 - {p}}}), Bernoulli(0.2))" for p in (0.3, 0.6)]
+    bars = eb.plot(eb.Problem(likelihoods=classes)).axes[0].containers[0]
+    assert [bar.get_height() for bar in bars] == pytest.approx([0.12, 0.03, 0.28, 0.07])
