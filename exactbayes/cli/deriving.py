@@ -30,9 +30,10 @@ def run(_command: str, given: stating.Given) -> int:
     point, *others = islice(request.points(), 2)
     if others:
         raise InputError("a derivation is of one problem at one point; give single values in place of the sweep")
-    problem, wanted = request.problem(point), {"digits": detail.digits, "places": detail.places, "exact": detail.exact}
+    problem = request.problem(point)
+    wanted = {**point.options, "digits": detail.digits, "places": detail.places, "exact": detail.exact}
     with _figure(problem, destination, given["figure"]) as figure:
-        derivation = derive(problem, *given["questions"], **point.options, **wanted, figure=figure)
+        derivation = derive(problem, *given["questions"], **wanted, figure=figure)
         if destination.format == "json":
             destination.write([json_line(point.coordinates(statement), **_members(derivation, detail))])
         else:

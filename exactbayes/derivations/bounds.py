@@ -26,7 +26,7 @@ def bounds(sheet: Sheet) -> Iterator[Step]:
     pairs = [(">=", found.lower_bound), ("<=", found.upper_bound)]
     if rows := [_bound(sheet, error, relation, value=value) for relation, value in pairs if value is not None]:
         parts = "components" if len(sheet.classes) == 2 else "classes"
-        yield Step(f"Bhattacharyya’s bounds for each pair of {parts} combine to give", together(rows))
+        yield Step(f"Taking the {parts} two at a time gives the bounds", together(rows))
     if found.nearest_neighbor_error is not None:
         doubt = times(sheet.name("(1 - ∑_i P(ω_i | @)^2)"), sheet.name("ℓ(@)"))
         name = named("e_{NN}", found.nearest_neighbor_error.expression)

@@ -89,7 +89,7 @@ def mass_between(distribution: Any, low: Expr, high: Expr) -> Expr | None:
         return plus(*(times(weight, mass) for weight, mass in parts if mass is not S.Zero))
     if isinstance(distribution, Normal):
         return _normal_mass(distribution.mean, tidy(distribution.sd), low, high)
-    names = [end.meaning for end in (low, high) if isinstance(end, Named)]
+    names = [end.meaning for end in (low, high) if isinstance(end, Named) and end.meaning is not None]
     if names and not any(each.free_symbols for each in (*names, *distribution.symbols)):
         with suppress(CannotTell):
             return distribution.mass(low, high)

@@ -44,7 +44,7 @@ def discriminant_rule(policy: Policy) -> Iterator[Step]:
             yield from regions(policy, rule)
         else:
             choice, index = ("α_a", "a") if policy.uses_loss else ("ω_i", "i")
-            sentence = f"The region ${policy.region(index)}$ holds the outcomes that go to ${choice}$, with ties going to the first."
+            sentence = f"The region ${policy.region(index)}$ holds the outcomes that go to ${choice}$."
             yield Step(say(f"{sentence} They are too many to list here, but their probabilities are summed exactly."))
 
     yield from policy.case_by_case(work)
@@ -104,7 +104,8 @@ def _bands(policy: Policy, rule: Rule) -> Iterator[Step]:
         if quadratic.dimension <= _MOST_TERMS and _is_short(function := quadratic.expression()):
             sides.append(by_features(function))
         sentence = say(
-            "The region {} of {} lies where the {} function {} is positive, and the region {} of {} where it is negative",
+            "The region {} of {} lies where the {} function {} is positive, "
+            "and the region {} of {} where it is negative",
             *(notation(policy.region(places[0])), policy.action(places[0])),
             *("linear" if quadratic.is_linear else "quadratic", notation(spelling)),
             *(notation(policy.region(places[1])), policy.action(places[1])),
@@ -114,6 +115,7 @@ def _bands(policy: Policy, rule: Rule) -> Iterator[Step]:
 
 def surfaces(policy: Policy) -> Iterator[Step]:
     sheet = policy.sheet
+    has_regions = bool(sheet.result("boundary").regions)  # without them, a third class may be likelier than both
     for equation in sheet.result("boundary").equations[:MOST_ROWS]:
         left, right = equation.left.expression, equation.right.expression
         if _is_short(left) and _is_short(right):
@@ -126,7 +128,12 @@ def surfaces(policy: Policy) -> Iterator[Step]:
                 for name in equation.between
             ]
             yield Step(
-                say("The boundary between {} and {} is", *names),
+                say(
+                    "The boundary between {} and {} is"
+                    if has_regions
+                    else "Classes {} and {} are equally likely where",
+                    *names,
+                ),
                 Equation(replace(typeset(by_features(left)), expression=None), tuple(links)),
                 equation.condition,
             )
@@ -141,7 +148,8 @@ def mahalanobis(policy: Policy) -> Iterator[Step]:
     if normals[0].covariance != normals[1].covariance:
         if not policy.is_own:
             yield Step(
-                "The covariances differ, so in each class the probabilities below are those of a quadratic form in normal variables."
+                "The covariances differ, so in each class "
+                "the probabilities below are those of a quadratic form in normal variables."
             )
         return
     gap = normals[0].gaussian.mean - normals[1].gaussian.mean
@@ -156,7 +164,8 @@ def mahalanobis(policy: Policy) -> Iterator[Step]:
         sheet.mahalanobis_square = square
         yield Step(
             say(
-                "The log-likelihood ratio is then normal, with variance $Δ^2$ and with mean $Δ^2/2$ in $ω_1$ and $-Δ^2/2$ in $ω_2$."
+                "The log-likelihood ratio is then normal, with variance $Δ^2$ "
+                "and with mean $Δ^2/2$ in $ω_1$ and $-Δ^2/2$ in $ω_2$."
             )
         )
 

@@ -1,6 +1,6 @@
 """Solving for where one action is preferred to another, from the comparison that the rule was found by."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import cast
@@ -204,15 +204,16 @@ def _solved(sheet: Sheet, contest: Contest, chart: Chart, collected: Relation, c
     working = cast(Working, chart.working)
     statistic, coefficients = working.statistic, working.coefficients
     rises = known_sign(coefficients[-1])
-    forms: Sequence[Expr] = ()
+    form = None
     if rises is None or len(coefficients) > 3:
         reason = say("The left side is a polynomial in {}, which changes sign only at its roots. ", statistic)
     elif len(coefficients) == 3:
-        reason, forms = _parabola(working, rises)
+        yield _completed_square(working, rises)
+        reason = () if working.roots else ("The right side is not positive, and a square is never negative. ",)
     else:
         is_turned = is_negative(coefficients[1])
         bound = _upright(coefficients[0]) if is_turned else collected.right
-        forms = [over(bound, -coefficients[1] if is_turned else coefficients[1])] if coefficients[1].has(Log) else []
+        form = over(bound, -coefficients[1] if is_turned else coefficients[1]) if coefficients[1].has(Log) else None
         reason = say(f"The coefficient of {{}} is {_DIVIDING[rises]}", statistic)
         if coefficients[1] is S.One:
             reason = ()
@@ -227,13 +228,12 @@ def _solved(sheet: Sheet, contest: Contest, chart: Chart, collected: Relation, c
     if statistic != sheet.x:
         falls = isinstance(statistic, Log) and not (statistic.args[0] + sheet.x).has(sheet.x)
         reason += say("Now {} {} as {} rises. ", statistic, "falls" if falls else "rises", sheet.x)
-    form_of = dict(zip(working.roots, forms, strict=False)) if statistic == sheet.x else {}
     name = contest.point_name if len(chart.points) == 1 else None
     rows = [
         row
         for point in chart.points
         if not is_short(tidy(point))
-        for row in sheet.define(point, name, form_of.get(point), is_simplified=not sheet.is_counted)
+        for row in sheet.define(point, name, form if statistic == sheet.x else None, is_simplified=not sheet.is_counted)
     ]
     sentence = (*reason, *say("So the condition is {}", _solution(sheet, chart)))
     if counts is not None and counts.points and 1 in counts.signs:
@@ -243,17 +243,13 @@ def _solved(sheet: Sheet, contest: Contest, chart: Chart, collected: Relation, c
     yield Step((*sentence, ", with" if rows else "."), together(rows))
 
 
-def _parabola(working: Working, rises: int) -> tuple[tuple[str | Math, ...], Sequence[Expr]]:
-    """What its shape says, and its roots in ascending order by the quadratic formula."""
-    constant, linear, leading = (rises * each for each in working.coefficients)
-    opens = say("This parabola in {} opens {}", working.statistic, "upwards" if rises > 0 else "downwards")
-    if not working.roots:
-        return (*opens, " and does not cross zero, since its discriminant is not positive. "), ()
-    sentence = (*opens, f", so it is positive {'outside' if rises > 0 else 'between'} its two roots. ")
-    if linear is S.Zero or constant is S.Zero or any(each.free_symbols for each in working.coefficients):
-        return sentence, ()
-    root = Power(minus(Power(linear, S(2)), times(S(4), leading, constant)), S.Half)
-    return sentence, [over(plus(-linear, each), tidy(2 * leading)) for each in (negated(root), root)]
+def _completed_square(working: Working, rises: int) -> Step:
+    constant, linear, leading = working.coefficients
+    centre = tidy(-linear / (2 * leading))
+    square = tidy(power(centre, 2) - constant / leading)
+    completed = Relation(Power(minus(working.statistic, centre), S(2)), ">" if rises > 0 else "<", square)
+    sentence = say(f"The coefficient of {{}} is {_DIVIDING[rises]}", power(working.statistic, 2))
+    return Step((*sentence, ":" if centre is S.Zero else ". Completing the square then gives"), chain([completed]))
 
 
 def _solution(sheet: Sheet, chart: Chart, is_whole: bool = False) -> Math:

@@ -10,7 +10,7 @@ from exactbayes.decisions.rules import Interval, Listed, Outcomes, Rule
 from exactbayes.derivations.densities import mass_between
 from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.posteriors import has_table
-from exactbayes.derivations.sheet import Sheet, is_long, together
+from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.documents.blocks import RELATIONS, Equation, Table, joined
@@ -21,11 +21,13 @@ from exactbayes.values.functions import Phi
 from exactbayes.values.integrals import Integral
 from exactbayes.values.notation import Named, plus, times
 from exactbayes.values.ordering import is_less
+from exactbayes.values.printing import to_text
 from exactbayes.values.sums import Sum
 from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
 
 _MOST_TERMS = 8  # of a sum that is written out
+_LONG_CHANCE = 40  # characters
 _Term = tuple[tuple[Expr, ...], Named, Equation]  # the factors of a weight, and a chance with its working
 
 
@@ -51,8 +53,13 @@ def chance(
     ]
     value = known or Value(tidy(total) if total.free_symbols else total)
     is_written = len(sides) > 1 or (bool(sides) and sheet.is_counted)  # then the names say more than a long formula
-    is_bare = is_written and not known and (is_long(value) or (value.is_symbolic and sheet.is_counted))
+    is_bare = is_written and not known and (_is_long(value) or (value.is_symbolic and sheet.is_counted))
     return name, sheet.equation(name, *sides, value=value, is_bare=is_bare)
+
+
+def _is_long(value: Value) -> bool:
+    shown = value.shown()
+    return shown is not None and len(to_text(shown)) > _LONG_CHANCE * (2 if value.is_symbolic else 1)
 
 
 def _forms(sheet: Sheet, place: int, part: Outcomes) -> tuple[Expr | None, Expr | None]:
@@ -199,11 +206,13 @@ def confusion(policy: Policy) -> Iterator[Step]:
             rows = ((say("decide {}", omega(a)), *row[1:]) for a, row in enumerate(table.rows))
             table = Table(("", *table.header[1:]), tuple(rows)) if len(sheet.classes) <= MOST_ROWS else table
         yield Step("The confusion matrix has the probability of each choice given each class, here rounded:", table)
-    rows = [
+    errors = [
         sheet.equation(named(f"ε{policy.mark}_{{{place + 1}}}", value.expression), value=value)
         for place, value in enumerate(found.class_errors[:MOST_ROWS])
     ]
-    yield Step(say(f"Class $ω_i$ is taken for another class with probability $ε{policy.mark}_i$:"), together(rows))
+    if errors[0].left not in {row.left for row in sheet.chances_shown}:
+        sentence = f"Class $ω_i$ is taken for another class with probability $ε{policy.mark}_i$:"
+        yield Step(say(sentence), together(errors))
 
 
 def risk(policy: Policy) -> Iterator[Step]:

@@ -65,7 +65,12 @@ def _table(sheet: Sheet) -> Step:
 
     decides = not sheet.problem.has_loss
     names = (sheet.evidence(), *map(sheet.posterior, sheet.classes))
-    header = (sheet.observed(None), *map(typeset, names), *["decision"] * decides, typeset(sheet.name("e_B(@)")))
+    header: tuple[Prose, ...] = (
+        sheet.observed(None),
+        *map(typeset, names),
+        *(("decision",) * decides),
+        typeset(sheet.name("e_B(@)")),
+    )
     places = TABLE_DIGITS if sheet.detail.places is None else min(TABLE_DIGITS, sheet.detail.places)
     sentence = sheet.say(
         "The class of the largest posterior is the best guess, and it is wrong with probability "

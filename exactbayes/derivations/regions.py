@@ -18,6 +18,13 @@ from exactbayes.values.tidy import tidy
 _MOST_LISTED = 16  # outcomes of a region
 
 
+def long_ends(rule: Rule) -> list[Expr]:
+    """The ends of regions that need a name, in ascending order."""
+    parts = (region.outcomes for region in rule.regions)
+    ends = dict.fromkeys(end for part in parts if isinstance(part, Interval) for end in (part.low, part.high))
+    return [end for end in ends if not end.is_Integer and not is_short(tidy(end))]
+
+
 def regions(policy: Policy, rule: Rule) -> Iterator[Step]:
     sheet = policy.sheet
     if sheet.problem.kind is Kind.NOTHING:
@@ -26,10 +33,7 @@ def regions(policy: Policy, rule: Rule) -> Iterator[Step]:
     if len(rule.regions) > MOST_ROWS or len(policy.actions) > MOST_ROWS:
         yield _region_table(policy, rule)
         return
-    ends = [
-        end for region in rule.regions if isinstance(part := region.outcomes, Interval) for end in (part.low, part.high)
-    ]
-    unnamed = [end for end in dict.fromkeys(ends) if not end.is_Integer and not is_short(tidy(end))]
+    unnamed = long_ends(rule)
     rows = [row for end in unnamed for row in _named_end(sheet, end, len(unnamed) == 1)]
     if rows:
         lead = (
@@ -44,7 +48,11 @@ def regions(policy: Policy, rule: Rule) -> Iterator[Step]:
         for own in [[region for region in rule.regions if region.actions[:1] == (place,) and region.chances is None]]
     ]
     what = "takes the action $α_a$ on the region $%s$" if policy.uses_loss else "decides $ω_i$ on the region $%s$"
-    yield Step(say(f"The rule {what % policy.region('a' if policy.uses_loss else 'i')}:"), together(equations))
+    yield Step(
+        say(f"The rule {what % policy.region('a' if policy.uses_loss else 'i')}:"),
+        together(equations),
+        opens_paragraph=True,
+    )
     for region in rule.regions:
         if region.chances is not None:
             sentence = say(

@@ -13,7 +13,7 @@ from exactbayes.derivations.inequalities import Contest, solving
 from exactbayes.derivations.model import is_tabular
 from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.posteriors import has_table
-from exactbayes.derivations.regions import regions
+from exactbayes.derivations.regions import long_ends, regions
 from exactbayes.derivations.sheet import Sheet, chain
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, common_outcomes
@@ -118,6 +118,7 @@ def preference(policy: Policy, first: int, second: int, is_brief: bool = False) 
         return Step(
             say("Likewise, {} is preferred to {} where {}.", policy.action(first), policy.action(second), weighted),
             restates=opening,
+            opens_paragraph=True,
         )
     sentence = say("So {} is preferred to {} where", policy.action(first), policy.action(second))
     return Step(sentence, chain([opening, weighted]), restates=opening)
@@ -136,6 +137,10 @@ def _comparisons(policy: Policy, rule: Rule, is_brief: bool) -> Iterator[Step]:
     sheet, pairs = policy.sheet, _pairs(policy, rule)
     if not sheet.has_few_classes and policy.uses_loss:
         return
+    if len(policy.actions) > 2 and not sheet.is_counted and len(rule.regions) <= MOST_ROWS:
+        for end in long_ends(rule):  # the boundaries are numbered in their order, and other crossings after them
+            if end not in sheet.points:
+                sheet.reserve(end)
     worked = pairs if len(pairs) <= _MOST_PAIRS else pairs[:1]
     for index, (first, second) in enumerate(worked):
         if len(policy.actions) > 2:

@@ -28,7 +28,10 @@ def sample_size(sheet: Sheet) -> Iterator[Step]:
 
 def foreword(sheet: Sheet) -> Iterator[Step]:
     """For a sheet that works out the error at the size that was found."""
-    sentence = "The aim is the least $n$ with an error of at most {}. The last section shows that it is {}, and the error is first worked out for that $n$."
+    sentence = (
+        "The aim is the least $n$ with an error of at most {}. The last section shows that it is {}, and the error is "
+        "first worked out for that $n$."
+    )
     yield Step(
         say(sentence, sheet.problem.read(sheet.options["target"]), sheet.result("sample-size").sample_size.expression)
     )

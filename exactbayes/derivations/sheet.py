@@ -38,7 +38,7 @@ _SHORT_FRACTION = 13  # characters of a fraction that is worth showing on the wa
 _LONG_FORMULA = 70  # characters of an exact form that is not worth showing on the way
 _WIDEST_CASES = 30  # ems
 _MANY_TOSSES = 1000
-_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()
+_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 class Likelihood(Node):
@@ -66,8 +66,12 @@ def _is_needless(links: Sequence[Link]) -> bool:
     return len(exact.text) > _SHORT_FRACTION or (links[1].relation == "=" and in_tenths(exact.expression))
 
 
-def is_long(value: Value) -> bool:
-    return value.is_symbolic and len(to_text(value.expression)) > _LONG_FORMULA
+def are_coins(likelihoods: Sequence[Any]) -> bool:
+    return all(isinstance(each, Binomial) and each.n == likelihoods[0].n for each in likelihoods)
+
+
+def _indexed(name: str) -> str:
+    return f"{name[0]}_{{{name[1:].lstrip('_')}}}"
 
 
 def _is_discrete(distribution: Any) -> bool:
@@ -87,15 +91,14 @@ class Sheet:
         self.quadratics: dict[Quadratic, str] = {}  # the spellings of their names
         self.mahalanobis_square: Expr | None = None  # once it has been named
         self.chances_shown: set[Equation] = set()
+        self._spellings: dict[Expr, str] = {}
         self.rules_described = 0
         self.has_explained_phi = False
         self.priors = as_written(problem.priors) if len(self.classes) <= MOST_ROWS else problem.priors
         letter = "r" if self.is_counted else "t" if problem.statistic and problem.kind is Kind.CONTINUOUS else "x"
         self.x = X if Symbol(letter) in problem.symbols else Symbol(letter)
         self.letter = "𝐱" if problem.kind is Kind.SEVERAL else self.x.name
-        self.are_coins = all(
-            isinstance(each, Binomial) and each.n == problem.likelihoods[0].n for each in problem.likelihoods
-        )
+        self.are_coins = are_coins(problem.likelihoods)
         is_discrete = _is_discrete(problem.likelihoods[0])
         self.p = "P_n" if self.are_coins else "P" if is_discrete else "p"
 
@@ -206,21 +209,25 @@ class Sheet:
         simplest = place if place.is_Atom else tidy(place)
         return simplest if is_short(simplest) else self.points.get(place) or self.points.get(simplest) or simplest
 
+    def reserve(self, place: Expr, spelling: str | None = None) -> str:
+        """The spelling of a point's name: the one given if it is free, and otherwise the next of x_1, x_2, ..."""
+        if place not in self._spellings:
+            taken = {*self._spellings.values(), *(_indexed(symbol.name) for symbol in self.problem.symbols)}
+            numbered = (f"{self.x.name}_{{{number}}}" for number in range(1, len(taken) + 2))
+            self._spellings[place] = next(each for each in (spelling, *numbered) if each and each not in taken)
+        return self._spellings[place]
+
     def define(
         self, place: Expr, spelling: str | None, form: Expr | None = None, is_simplified: bool = True
     ) -> list[Equation]:
-        """Name a point, unless it has a name. Without a spelling it is the next of x_1, x_2, ..."""
+        """Name a point, unless it has a name. `form` is how it was found."""
         if place in self.points:
             return []
-        taken = {name.text for name in self.points.values()}
-        taken |= {notation(f"{symbol.name[0]}_{symbol.name[1:].lstrip('_')}").text for symbol in self.problem.symbols}
-        numbered = (f"{self.x.name}_{{{number}}}" for number in range(1, len(taken) + 2))
-        free = next(each for each in (spelling, *numbered) if each and notation(each).text not in taken)
         simplest = tidy(place)
-        self.points[place] = self.points[simplest] = named(free, place)
+        self.points[place] = self.points[simplest] = name = named(self.reserve(place, spelling), place)
         if form is None:
-            return [self.equation(self.points[place], value=simplest)]
-        return [self.equation(self.points[place], form, value=simplest, is_bare=not is_simplified)]
+            return [self.equation(name, value=simplest)]
+        return [self.equation(name, form, value=simplest, is_bare=not is_simplified)]
 
     def equation(
         self,

@@ -1,6 +1,6 @@
 """A derivation as data, and its renderings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -24,6 +24,7 @@ class Step:
     display: Block | None = None
     given: Condition = ()
     restates: Basic | None = None
+    opens_paragraph: bool = False  # otherwise it runs on from a sentence that has no display
 
     @property
     def document(self) -> Document:
@@ -53,11 +54,11 @@ class Derivation:
         blocks: list[Block] = [Title(self.title)]
         for section in self.sections:
             blocks.append(Heading(section.title))
-            for block in (block for step in section.steps for block in step.document.blocks):
-                if isinstance(block, Paragraph) and isinstance(before := blocks[-1], Paragraph):  # they run on
-                    blocks[-1] = Paragraph((*parts_of(before.content), " ", *parts_of(block.content)))
-                else:
-                    blocks.append(block)
+            for step in section.steps:
+                if step.sentence and not step.opens_paragraph and isinstance(before := blocks[-1], Paragraph):
+                    step = replace(step, sentence=(*parts_of(before.content), " ", *parts_of(step.sentence)))
+                    blocks.pop()
+                blocks += step.document.blocks
         return Document(tuple(blocks))
 
     def text(self) -> str:

@@ -36,12 +36,14 @@ def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool =
     shown = value.shown(detail.exact)
     links = [] if shown is None else [Link("=", _exact(shown, detail.names))]
     note: Prose = ("for ", conditions_math(value.conditions)) if value.conditions else ()
+    if isinstance(shown, Cases) and all(condition for _, condition in shown.rows):
+        note = ()  # the cases say where it exists
     if shown is None and abridge:
         overlong = value.form.overlong
         if overlong is not None and overlong.is_Rational:
             links.append(Link("=", _abridged(overlong)))
         elif value.why and value.why.startswith("too long"):
-            note = note or f"(the exact form is {value.why})"
+            note = note or f"(the exact form is {value.why if overlong is None else 'too long to show'})"
     if not value.is_symbolic and not (shown is not None and shown.is_infinite):
         decimal = decimal_link(value, detail)
         if not links or decimal.side.text != links[0].side.text:

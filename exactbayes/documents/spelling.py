@@ -43,7 +43,7 @@ def in_tenths(*expressions: Basic) -> bool:
 
     def has_tenths(part: Basic) -> bool:
         if part.is_Rational:
-            return part.q % 5 == 0 and _SHORT_DECIMAL % part.q == 0
+            return bool(part.q % 5 == 0 and _SHORT_DECIMAL % part.q == 0)
         is_surd = part.is_Mul and any(is_square_root(factor) and factor.args[0].is_Integer for factor in part.args)
         return any(map(has_tenths, part.args[is_surd and part.args[0].is_Rational :]))
 
@@ -72,7 +72,8 @@ def typeset(part: Basic | Math) -> Math:
 
 def say(template: str, *parts: Prose | Basic) -> tuple[str | Math, ...]:
     """The parts fill the template's {} in turn, and what stands between two $ is `notation`."""
-    filling, said = iter(parts), []
+    filling = iter(parts)
+    said: list[str | Math] = []
     for piece in re.split(r"(\$.*?\$|\{\})", template):
         part = next(filling) if piece == "{}" else notation(piece[1:-1]) if piece.startswith("$") else piece
         said += parts_of(typeset(part) if isinstance(part, Basic) else part)
