@@ -196,7 +196,7 @@ def cells(models, least_at):
     edges = sorted({real(edge) for model in models for edge in model.edges} | {-inf, inf})
     finite = [edge for edge in edges if not mpmath.isinf(edge)]
     grid = [mpf(step) / 32 + pi / 1000 for step in range(-500, 500)]
-    grid += [side * mpf(1.3) ** step for side in (1, -1) for step in range(11, 300)]
+    grid += [side * mpf(1.04) ** step for side in (1, -1) for step in (*range(70, 150), *range(150, 2000, 8))]
     grid += [edge + side * mpf(2) ** -step for edge in finite for side in (1, -1) for step in range(5, 100)]
     points = []
     for low, high in pairwise(edges):
