@@ -108,7 +108,7 @@ def _boundary(problem: Problem, gains: Gains, actions: Sequence[int], is_pair: b
     except NoClosedForm as error:
         raise NoClosedForm(f"{error}{_equation_text(problem, gains)}") from None
     points = values_of([replace(case, result=case.result[1]) for case in cases], problem.assumptions)
-    rules = [replace(case, result=case.result[0]) for case in cases]
+    rules = [Case(case.condition, case.result[0], case.substitution) for case in cases]
     return Boundary(points, decision_regions(problem, rules, [problem.actions[action] for action in actions]))
 
 

@@ -1,6 +1,6 @@
 """The Bayes error: the mass that the rule of the largest posterior misclassifies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -69,9 +69,9 @@ def complement(probability: Value, times: int = 1) -> Value:
     return Value(weighted_total([(S.One, S.One), (S(-times), whole)]), probability.conditions)
 
 
-def least_remainder(probabilities: tuple[Expr, ...]) -> Expr:
-    """One less the largest of probabilities that sum to one."""
-    return minimum(*probabilities) if len(probabilities) == 2 else 1 - maximum(*probabilities)
+def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:
+    """The part of the total that is not the largest of its shares."""
+    return minimum(*shares) / total if len(shares) == 2 else 1 - maximum(*shares) / total
 
 
 def prior_error(problem: Problem) -> Value:

@@ -94,7 +94,7 @@ def _at(
     logarithms = [log(each) for each in posteriors]
     likeliest = _decision(error_gains(problem), likelihoods, range(len(joint)))
     if likeliest is None:
-        conditional_error = least_remainder(posteriors)
+        conditional_error = least_remainder(joint, evidence)
     else:  # these forms keep their digits when the largest posterior is all but 1
         best = likeliest[0]
         others = Add(*joint[:best], *joint[best + 1 :])

@@ -209,10 +209,11 @@ def notes(answer: Answer) -> Iterator[Prose]:
     if note := priors_note(answer):
         yield note
     if "error" in names and (problem.has_loss or problem.rule):
-        yield f"This is the least error, which takes no account of the {'rule' if problem.rule else 'loss'}; see `risk`."
+        ignored = "rule" if problem.rule else "loss"
+        yield f"This is the least error, which takes no account of the {ignored}; see `risk`."
     formulas = [
         entry.value.expression for entry in answer.entries if entry.value is not None and entry.value.is_symbolic
     ]
     if any(formula.has(Binder) for formula in formulas):
-        symbols = sorted({symbol.name for formula in formulas for symbol in formula.free_symbols})
-        yield f"The sum or integral has no closed form here. For digits, give values to {', '.join(symbols)} with --set."
+        symbols = ", ".join(sorted({symbol.name for formula in formulas for symbol in formula.free_symbols}))
+        yield f"The sum or integral has no closed form here. For digits, give values to {symbols} with --set."

@@ -1,6 +1,6 @@
 """The nodes of the elementary and special functions. Make them through `build`, which simplifies and checks sizes."""
 
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, ClassVar
 from uuid import uuid4
 
@@ -22,6 +22,15 @@ class Function(Node):
 
     def apply(self, *balls: Any) -> Any:
         return getattr(balls[0], self.name)()
+
+    @cached_property
+    def _symbols(self) -> frozenset[Expr]:
+        return frozenset().union(*(argument.free_symbols for argument in self.args))
+
+    @property
+    def free_symbols(self) -> set[Expr]:
+        """Remembered, since SymPy walks the whole tree each time."""
+        return set(self._symbols)
 
     def enclose(self, ball_of: BallOf) -> arb:
         return self.apply(*map(ball_of, self.args))
@@ -125,13 +134,18 @@ class Atan(Function):
         return self
 
 
+def _erfc(ball: Any) -> Any:
+    """Far out, Arb's bound on the effect of a radius is useless, so the falling function is taken at the ends."""
+    return ball.lower().erfc().union(ball.upper().erfc()) if isinstance(ball, arb) and ball > 1024 else ball.erfc()
+
+
 class Phi(_Positive):
     """The standard normal distribution function."""
 
     name = "Phi"
 
     def apply(self, *balls: Any) -> Any:
-        return (-balls[0] / arb(2).sqrt()).erfc() / 2
+        return _erfc(-balls[0] / arb(2).sqrt()) / 2
 
     def small_form(self) -> Expr:
         return 1 - Phi(-self.args[0]) if not self.free_symbols and ball_at(self.args[0], 64) > 0 else self
@@ -172,6 +186,9 @@ class Erf(Function):
 
 class Erfc(_Positive):
     name = "erfc"
+
+    def apply(self, *balls: Any) -> Any:
+        return _erfc(balls[0])
 
     def small_form(self) -> Expr:
         return 2 * Phi(-sympy.sqrt(2) * self.args[0]).small_form()

@@ -23,6 +23,7 @@ class Knowledge:
     facts: Mapping[Expr, Signs] = field(default_factory=dict)  # of the premises and of their irreducible factors
     positive_map: PositiveMap = field(default_factory=PositiveMap)
     proved: dict[Expr, Signs] = field(default_factory=dict)  # remembered answers
+    tidied: dict[Expr, Expr] = field(default_factory=dict)  # a few long sums, which many values may share
 
     def is_whole(self, atom: Expr) -> bool:
         return atom in self.whole or isinstance(atom, Floor | Ceiling) or bool(atom.is_Symbol and atom.is_integer)

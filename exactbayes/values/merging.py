@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
 
-from sympy import Dummy, Expr, S
+from sympy import Dummy, Expr, Mul, S
 
 from exactbayes.errors import CannotTell, InputError, NoClosedForm
 from exactbayes.values.assumptions import Assumptions
 from exactbayes.values.branching import OPERATORS
-from exactbayes.values.build import absolute, divide, maximum, minimum
+from exactbayes.values.build import absolute, divide, maximum, minimum, power, sqrt
 from exactbayes.values.conditions import Cases, Condition, Relation
 from exactbayes.values.effort import Budget
 from exactbayes.values.grouping import length
 from exactbayes.values.identities import has_value, is_zero
 from exactbayes.values.knowledge import Scope, within
 from exactbayes.values.nodes import Node
-from exactbayes.values.polynomials import as_line
+from exactbayes.values.polynomials import as_line, as_power
 from exactbayes.values.sign_sets import ANY, ZERO, Signs, negated
 from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.tidy import tidy
@@ -146,8 +146,15 @@ def _candidates(first: Row, second: Row, pivot: Relation, assumptions: Assumptio
     if pivot.allowed_signs != ZERO and Relation(pivot.left, "=", pivot.right) not in second[1]:
         difference = pivot.difference if 1 in pivot.allowed_signs else -pivot.difference
         with within(Scope(assumptions.knowledge())), suppress(CannotTell, InputError):
+            found.append(_with_roots_joined(found[0]))
             found += _symmetric_forms(first[0], second[0], difference)
     return found
+
+
+def _with_roots_joined(product: Expr) -> Expr:
+    """√(a/b) has a value where √a/√b has, and also where a and b are negative."""
+    roots = [factor for factor in Mul.make_args(product) if as_power(factor)[1].q == 2]
+    return product / Mul(*roots) * sqrt(Mul(*(power(root, 2) for root in roots)))
 
 
 def _symmetric_forms(formula: Expr, other: Expr, difference: Expr) -> Iterator[Expr]:

@@ -146,7 +146,7 @@ def _ordered_factors(factors: list[Expr], whole: set[Expr]) -> list[Expr]:
     """What is under a real root is not negative, so roots may be joined."""
     roots = [factor for factor in factors if is_square_root(factor) and factor not in whole]
     if len(roots) > 1:
-        radicands = sorted((root.args[0] for root in roots), key=_factor_key)
+        radicands = sorted((part for root in roots for part in Mul.make_args(root.args[0])), key=_factor_key)
         factors = [factor for factor in factors if factor not in roots]
         factors.append(Pow(Mul(*radicands, evaluate=False), S.Half, evaluate=False))
     return sorted(factors, key=_factor_key)

@@ -113,9 +113,11 @@ def _without_increasing_function(total: Expr) -> Expr | None:
 def _without_exponentials(total: Expr) -> Expr | None:
     """a e^u - b e^v has the sign of log a + u - log b - v, for positive a and b."""
 
+    is_formula = bool(total.free_symbols)
+
     def is_exponential(factor: Expr) -> bool:
         is_power = isinstance(factor, nodes.Exp) or (isinstance(factor, nodes.Power) and as_power(factor)[0] is factor)
-        return is_power and bool(factor.free_symbols) == bool(total.free_symbols)
+        return is_power and bool(factor.free_symbols) == is_formula
 
     weights: dict[Expr, Expr] = {}
     for term in total.args:
@@ -134,13 +136,15 @@ def _without_exponentials(total: Expr) -> Expr | None:
 
 def _without_radical(total: Expr) -> Expr | None:
     """a + b r, for r a square root or an absolute value, has the sign of the term with the larger square."""
+    if len(total.args) > _SQUARED_TERMS:
+        return None
     radicals = [
         atom
         for atom in atoms_of(total)
         if (isinstance(atom, nodes.Abs) or as_power(atom)[1] is S.Half)
         and (atom.free_symbols if total.free_symbols else not atom.args[0].is_Rational)
     ]
-    if not 0 < len(radicals) <= _RADICALS or len(total.args) > _SQUARED_TERMS:
+    if not 0 < len(radicals) <= _RADICALS:
         return None
     radical = next(atom for atom in radicals if not any(other.args[0].has(atom) for other in radicals))
     parts = collected(total, radical)

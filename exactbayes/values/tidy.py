@@ -10,6 +10,7 @@ from exactbayes.values.conditions import Cases
 from exactbayes.values.effort import Budget
 from exactbayes.values.functions import Abs, Exp, Function, Log, Max, Min, Phi, Power
 from exactbayes.values.grouping import Grouping, length, quick_sign, shortest
+from exactbayes.values.knowledge import current_scope
 from exactbayes.values.nodes import Binder
 from exactbayes.values.normal_form import normal_factors
 from exactbayes.values.polynomials import as_power
@@ -30,6 +31,8 @@ _LENGTH = 10_000  # a longer sum or product has only its parts tidied
 _STEPS = 60_000  # of algebra; the parts that are reached later stay as they are
 _EXPANDED_TERMS = 80
 _REGROUPED_ATOMS = 20
+_FEW_TERMS = 8
+_SHARED_SUMS = 16
 
 
 def tidy(expression: Expr) -> Expr:
@@ -47,19 +50,26 @@ class _Tidier:
             return expression
         if expression in self.done:
             return self.done[expression]
+        shared = current_scope().knowledge.tidied if len(expression.args) > _FEW_TERMS else {}
+        if (best := shared.get(expression)) is not None:
+            return best
         best = self.done[expression] = expression
         try:
             best = plain = self._with_parts_tidied(expression)
             if length(best) <= _LENGTH:
                 for form in _forms(best, self.tidied):
                     best = shortest(best, form)
-                if best != plain:
+                if best != plain and best.is_Add and best.has(Phi):  # one reflection may open the way to another
+                    best = self.tidied(best)
+                elif best != plain:
                     self.done.setdefault(best, best)
                     best = self._with_parts_tidied(best)
                 best = _upright(best)
         except (CannotTell, InputError):  # the forms found so far stand
             pass
-        self.done[expression] = self.done[best] = best
+        if len(shared) > _SHARED_SUMS:
+            shared.clear()
+        self.done[expression] = self.done[best] = shared[expression] = best
         return best
 
     def _with_parts_tidied(self, expression: Expr) -> Expr:
@@ -79,6 +89,7 @@ def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
         yield Mul(
             *(with_exponent_outside(each) if isinstance(each, Log) else each for each in Mul.make_args(expression))
         )
+        yield from _with_factors_inside(expression, tidied)
     if isinstance(expression, Log):
         yield without_exponentials(expression)
         if len(expression.atoms(Exp)) > 1:
@@ -91,7 +102,7 @@ def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
     if isinstance(expression, Abs) or as_power(expression)[1].q == 2:
         yield with_factors_outside(expression)
     elif _may_regroup(expression):
-        for equal in dict.fromkeys((expression, _with_tails_added(expression))):
+        for equal in dict.fromkeys((expression, *_reflections(expression))):
             grouping = Grouping(equal)
             if len(grouping.quotient.numerator) <= _EXPANDED_TERMS:
                 for form in (grouping.grouped(grouping.quotient), grouping.product(grouping.quotient)):
@@ -107,15 +118,31 @@ def _may_regroup(expression: Expr) -> bool:
     return bool(expression.is_Mul) and any(as_power(factor)[0].is_Add for factor in expression.args)
 
 
-def _with_tails_added(total: Expr) -> Expr:
-    """Each Φ(z) that is subtracted becomes 1 - Φ(-z)."""
+def _reflections(total: Expr) -> Iterator[Expr]:
+    """The sum with Φ(z) as 1 - Φ(-z): in all terms that are subtracted, or in one that may then cancel another."""
+    terms = total.args if total.is_Add and len(total.args) <= _FEW_TERMS else ()
+    tails = {term: factor for term in terms for factor in Mul.make_args(term) if isinstance(factor, Phi)}
+    mirrors = {term: term / tail * (1 - phi(-tail.args[0])) for term, tail in tails.items()}
+    if subtracted := list(filter(is_negative, mirrors)):
+        yield Add(*(mirrors[term] if term in subtracted else term for term in terms))
+    for term, tail in tails.items():
+        if -term.as_coeff_Mul()[0] in terms or phi(-tail.args[0]) in tails.values():
+            yield total - term + mirrors[term]
 
-    def reflected(term: Expr) -> Expr:
-        is_subtracted = total.is_Add and term.could_extract_minus_sign()
-        tails = [factor for factor in Mul.make_args(term) if is_subtracted and isinstance(factor, Phi)]
-        return term / tails[0] * (1 - phi(-tails[0].args[0])) if tails else term
 
-    return Add(*map(reflected, Add.make_args(total)))
+def _with_factors_inside(product: Expr, tidied: Tidy) -> Iterator[Expr]:
+    """For c > 0: c min(a, b) = min(c a, c b), and c/max(a, b) = min(c/a, c/b). In numbers, e^a/(e^a + e^b) too."""
+    for factor in product.args if product.is_Mul else ():
+        base, exponent = as_power(factor)
+        if exponent == -1 and base.is_Add and len(base.args) <= _FEW_TERMS and not product.free_symbols:
+            rest = product / factor
+            if any(isinstance(each, Exp) for each in Mul.make_args(rest)) and known_sign(rest) == 1:
+                yield power(Add(*(tidied(term / rest) for term in base.args)), -1)
+        elif isinstance(base, Min | Max) and len(base.args) == 2 and abs(exponent) == 1:
+            needed = [product / factor, *(base.args if exponent == -1 else ())]
+            if all(known_sign(each) == 1 for each in needed):
+                extreme = minimum if isinstance(base, Min) == (exponent == 1) else maximum
+                yield tidied(extreme(*(tidied(product / factor * power(each, exponent)) for each in base.args)))
 
 
 def _with_common_factors_outside(extreme: Min | Max) -> Expr:
@@ -132,8 +159,9 @@ def _with_common_factors_outside(extreme: Min | Max) -> Expr:
 def _upright(expression: Expr) -> Expr:
     """The changes of sign and of exponent that cost no length: (b - 1)/(a - 1) is (1 - b)/(1 - a)."""
     if isinstance(expression, Log):
-        outside = with_exponent_outside(expression)
-        return outside if expression.free_symbols else shortest(outside, expression)
+        outside, argument = with_exponent_outside(expression), expression.args[0]
+        plain = -log(1 / argument) if argument.is_Rational and argument.p == 1 else expression
+        return outside if expression.free_symbols else shortest(outside, plain)
     if isinstance(expression, Power) and expression.args[1].free_symbols:
         base, exponent = expression.args
         is_inverted = exponent.is_Mul and exponent.could_extract_minus_sign() and _is_fraction(base)

@@ -45,7 +45,8 @@ class Value:
     @cached_property
     def exact(self) -> Expr:
         """A SymPy expression, written out in full. Parts that SymPy lacks or would get wrong stay our own nodes."""
-        return to_stock(in_full(self.expression))
+        tidied = None if self.is_symbolic else self._full_form.expression
+        return to_stock(in_full(self.expression) if tidied is None else tidied)
 
     def decimal(self, digits: int = 20, *, places: int | None = None) -> str:
         """The value correctly rounded, ties to even, to significant `digits` or to decimal `places`."""

@@ -6,8 +6,11 @@ import pytest
 import sympy
 
 import exactbayes as eb
+from exactbayes.cli.main import run
+from exactbayes.errors import NoClosedForm
+from exactbayes.values.effort import Budget
 from exactbayes.values.integrals import Integral
-from exactbayes.values.printing import to_portable
+from exactbayes.values.printing import conditions_text, to_portable
 
 TWO_CLASSES = [
     ("N(a, s^2)", "N(b, s^2)"),
@@ -25,6 +28,8 @@ TWO_CLASSES = [
     ("Laplace(a, s)", "Laplace(b, s)"),
     ("Uniform(a, a + w)", "Uniform(b, b + w)"),
     ("Uniform(0, 1)", "Uniform(a, b)"),
+    ("Uniform(a, b)", "Uniform(c, d)"),
+    ("Logistic(0, s)", "Logistic(b, s)"),
     ("Categorical([a, 1/2, 1/2 - a])", "Categorical([0.1, 0.3, 0.6])"),
 ]
 PROBLEMS = [{"priors": "p, 1 - p", "likelihoods": pair} for pair in TWO_CLASSES] + [
@@ -33,6 +38,9 @@ PROBLEMS = [{"priors": "p, 1 - p", "likelihoods": pair} for pair in TWO_CLASSES]
     {"priors": "0.1, 0.4, 0.5", "likelihoods": ["Binomial(n, 0.8)", "Binomial(n, 0.6)", "Binomial(n, 0.3)"]},
     {"weights": "u, v", "likelihoods": ["N(0, 1)", "N(2, 1)"], "loss": "0, c; 1, 0", "assume": "c > 0"},
     {"likelihoods": ["N(0, 1)", "N(2, 1)"], "reject": "c", "assume": "c > 0"},
+    {"likelihoods": ["Uniform(0, a)", "Uniform(1, 3)"], "loss": "1, 4; 3, 0; c, c"},
+    {"likelihoods": ["N(0, s^2)", "N(0, t^2)"]},
+    {"priors": "u, v", "likelihoods": ["Rayleigh(a)", "Rayleigh(b)"]},
     {"likelihoods": ["Binomial(n, a)", "Binomial(n, 0.5)"], "rule": ["x < k: w1", "else: w2"]},
 ]
 
@@ -97,10 +105,84 @@ def test_posteriors_at_a_symbolic_observation(pair):
     assert compared >= 3
 
 
-def test_textbook_forms():
-    assert str(eb.bayes_error(eb.Problem(likelihoods=["N(0, 1)", "N(d, 1)"], assume="d > 0"))) == "Phi(-d/2)"
-    (middle,) = eb.boundary(eb.Problem(likelihoods=["N(a, 1)", "N(b, 1)"])).boundaries
-    assert str(middle).endswith("for a != b")
+NORMALS = ("N(a, s^2)", "N(b, s^2)")
+
+
+@pytest.mark.parametrize(
+    ("priors", "likelihoods", "assume", "expected"),
+    [
+        (None, ("N(0, 1)", "N(d, 1)"), "d > 0", "Phi(-d/2)"),
+        (None, NORMALS, (), "Phi(-|a - b|/(2*s))"),
+        (
+            None,
+            ("N(0, s^2)", "N(0, t^2)"),
+            "s < t",
+            "Phi(s*sqrt(2*ln(t/s)/(t^2 - s^2))) - 1/2 + Phi(-t*sqrt(2*ln(t/s)/(t^2 - s^2)))",
+        ),
+        (
+            None,
+            ("Exponential(rate=a)", "Exponential(rate=b)"),
+            "a < b",
+            "1/2 + (a/b)^(b/(b - a))/2 - (a/b)^(a/(b - a))/2",
+        ),
+        (None, ("Cauchy(a, s)", "Cauchy(b, s)"), (), "1/2 - atan(|a - b|/(2*s))/pi"),
+        (None, ("Laplace(a, s)", "Laplace(b, s)"), (), "exp(-|a - b|/(2*s))/2"),
+        (None, ("Logistic(a, s)", "Logistic(b, s)"), (), "1/(1 + exp(|a - b|/(2*s)))"),
+        (None, ("Uniform(a, b)", "Uniform(c, d)"), (), "max(0, min(b, d) - max(a, c))/(2*max(d - c, b - a))"),
+        ("p, 1 - p", ("Uniform(0, a)", "Uniform(0, b)"), "a < b", "min(a*(1 - p)/b, p)"),
+    ],
+)
+def test_errors_are_written_as_in_a_textbook(priors, likelihoods, assume, expected):
+    assert str(eb.bayes_error(eb.Problem(priors, likelihoods, assume=assume))) == expected
+
+
+@pytest.mark.parametrize(
+    ("priors", "likelihoods", "expected"),
+    [
+        (None, NORMALS, "(a + b)/2 for a != b"),
+        ("u, v", NORMALS, "(a + b)/2 + s^2*ln(u/v)/(b - a) for a != b"),
+        (None, ("Poisson(a)", "Poisson(b)"), "(b - a)/ln(b/a) for a != b"),
+        (None, ("Binomial(n, a)", "Binomial(n, b)"), "n*ln((1 - a)/(1 - b))/ln(b*(1 - a)/(a*(1 - b))) for a != b"),
+        (None, ("Logistic(0, 2)", "Logistic(6, 2)"), "3"),
+    ],
+)
+def test_boundaries_are_written_as_in_a_textbook(priors, likelihoods, expected):
+    assert list(map(str, eb.boundary(eb.Problem(priors, likelihoods)).boundaries)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("likelihoods", "expected"),
+    [
+        (("Exponential(rate=a)", "Exponential(rate=b)"), "p < b/(a + b)"),
+        (("Laplace(a, s)", "Laplace(b, s)"), "|ln(p/(1 - p))| < (b - a)/s"),
+    ],
+)
+def test_conditions_are_solved_for_the_prior(likelihoods, expected):
+    error = eb.bayes_error(eb.Problem("p, 1 - p", likelihoods, assume="a < b"))
+    assert conditions_text([error.expression.rows[0][1]]) == expected
+
+
+def test_reports_name_what_they_repeat(capsys):
+    coins = ["--theta", "a,b", "--prior", "p,1-p", "--assume", "a < b"]
+    threshold = "(n*ln((1 - a)/(1 - b)) + ln(p/(1 - p)))/ln(b*(1 - a)/(a*(1 - b)))"
+    for command, parts in {"error": ["(r, u, n)", "    u = min("], "boundary": ["t = ", "floor(t)"]}.items():
+        assert run([command, *coins]) == 0
+        printed = capsys.readouterr().out
+        assert printed.count(threshold) == 1
+        assert all(part in printed for part in parts)
+
+
+def test_a_boundary_without_a_closed_form_shows_its_equation():
+    with pytest.raises(NoClosedForm, match=r"the equation is exp\(-\(x - a\)\^2/2\).* = exp\(-x\)"):
+        eb.boundary(eb.Problem(likelihoods=["N(a, 1)", "Logistic(0, 1)"]))
+
+
+def test_many_symbolic_classes_are_answered_or_refused_with_little_algebra():
+    problem, budget = eb.Problem(likelihoods=[f"N(m{place}, 1)" for place in range(50)]), Budget(100_000)
+    assert str(eb.bayes_error(problem)).startswith("1 - Integral(max(")
+    with pytest.raises(NoClosedForm, match="cases"):
+        eb.boundary(problem)
+    assert not budget.is_spent
 
 
 def test_without_a_closed_form_the_answer_is_the_defining_integral():

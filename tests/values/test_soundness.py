@@ -3,9 +3,9 @@
 from random import Random
 
 import pytest
-from sympy import Mul, S
+from sympy import Mul, S, symbols
 
-from exactbayes.errors import NoClosedForm
+from exactbayes.errors import InputError, NoClosedForm
 from exactbayes.values import build
 from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.cases import in_cases, merged
@@ -42,11 +42,11 @@ def test_signs(seed):
 @seeds
 def test_signs_under_any_relations_that_hold_at_a_point(seed):
     point = random_point(chance := Random(seed))
-    symbols = [*chance.sample(sorted(point, key=str), 3), S.One]
+    atoms = [*chance.sample(sorted(point, key=str), 3), S.One]
 
     def random_sum():
-        terms = (chance.choice([-2, -1, 1, 1]) * chance.choice(symbols) for _ in range(chance.randint(1, 3)))
-        return sum(terms) * chance.choice([1, 1, *symbols]) + chance.choice([0, 0, 0, *symbols])
+        terms = (chance.choice([-2, -1, 1, 1]) * chance.choice(atoms) for _ in range(chance.randint(1, 3)))
+        return sum(terms) * chance.choice([1, 1, *atoms]) + chance.choice([0, 0, 0, *atoms])
 
     relations = []
     for formula in (random_sum() for _ in range(6)):
@@ -107,3 +107,14 @@ def test_cases_part_the_range_and_merge_truly(seed):
         exists = formula is not None and any(is_met(condition, point) for condition in conditions or [()])
         assert exists == (expected is not None)
         assert not exists or abs(value_at(formula, point) - value_at(expected, point)) < TOLERANCE
+
+
+def test_a_square_stays_under_a_root_whose_other_factor_may_be_negative():
+    a, b = symbols("a b")
+    root = tidy(build.sqrt(a**4 * b + a**4))
+    assert substitute(root, {a: S.Zero, b: S(-2)}) == 0
+
+
+def test_a_message_quotes_a_huge_number_briefly():
+    with pytest.raises(InputError, match=r"^the logarithm of .{1,250}$"):
+        build.log(-(S(7) ** 6000))
