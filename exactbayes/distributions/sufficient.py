@@ -197,6 +197,8 @@ def as_normal_vectors(likelihoods: Sequence[Distribution]) -> tuple[Distribution
 
 
 def _normal_vector(factors: Sequence[Any], dimension: int) -> MultivariateNormal:
+    if isinstance(factors[0], MultivariateNormal) and len(factors) == 1:
+        return factors[0]
     mean: list[Expr] = []
     rows = []
     for factor in factors:

@@ -1,7 +1,7 @@
 """The sign of a sum of terms along an interval: in closed form where there is one, else by proved isolation."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace, replace
+from dataclasses import dataclass, replace
 from math import gcd, lcm
 
 from sympy import Add, Expr, Rational, S
@@ -152,7 +152,7 @@ def _cleared(terms: Sequence[Term], low: Expr, high: Expr) -> Chart:
         )
     )
     degrees = range(0 if statistic.expression == X else min(polynomial), max(polynomial) + 1)
-    if len(degrees) > MOST_DEGREE + 1:
+    if degrees.stop - degrees.start > MOST_DEGREE + 1:
         raise NotPolynomial
     coefficients = [tidy(polynomial.get(degree, S.Zero)) for degree in degrees]
     function = Add(*(value * power(statistic.expression, degree) for degree, value in enumerate(coefficients)))

@@ -8,8 +8,9 @@ from exactbayes.errors import InputError
 from exactbayes.values.build import atan, divide, erf, erfc, exp, gamma, power, sqrt
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.functions import Function, Gamma
+from exactbayes.values.nodes import BallOf
 from exactbayes.values.printing import quoted
-from exactbayes.values.regularized import beta_ball, gamma_ball
+from exactbayes.values.regularized import beta_ball, gamma_ball, guarded
 from exactbayes.values.series import Number
 from exactbayes.values.signs import sign
 from exactbayes.values.tails import Probability, binomial_mass, binomial_tail, poisson_tail
@@ -83,6 +84,9 @@ class BetaBelow(Probability, Function):
 
     def ball(self, *numbers: Number) -> arb:
         return beta_ball(*numbers)
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        return guarded(self.ball, (*self.args, 1 - self.args[2]), ball_of)
 
     def complement(self) -> Expr:
         a, b, x = self.args

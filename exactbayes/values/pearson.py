@@ -13,12 +13,13 @@ Every r_k lies in (0, 1), which bounds the continued fraction wherever it is cut
 
 import math
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
-from flint import arb, arb_mat, ctx, fmpq
+from flint import arb, arb_mat, arb_poly, ctx, fmpq
 
 from exactbayes.errors import LimitError
+from exactbayes.values.balls import binary_exponent
 from exactbayes.values.precision import working_precision
 from exactbayes.values.series import Number, balanced
 
@@ -43,19 +44,25 @@ class Pearson:
     def _integral(self) -> arb:
         slope, curvature, pole = self._floats()
         sigma = math.sqrt(max(curvature, 0))
-        far = 0.35 * math.sqrt(ctx.prec)  # so many sigmas from the mean, the fraction takes about `prec` steps
+        far = 0.4 * math.sqrt(ctx.prec)  # so many sigmas from the mean, the fraction takes about `prec` steps
         if sigma < 16 * far or slope > 0.7 * far * sigma:
             return self._fraction(_steps(slope, curvature, pole))
         scale = 64 << int(sigma).bit_length()
-        cut = fmpq(int((far - slope / sigma) / sigma * scale), scale)
+        cut = fmpq(int((far - slope / sigma) / sigma * scale), scale << self._shift())
         with working_precision(ctx.prec * 9 // 8 + 16):  # the series cancels by a factor of exp(far^2 / 2)
             height, head = self._taylor(cut)
         rest = self._beyond(cut)
         return head + (1 - cut) * height * rest._fraction(_steps(*rest._floats()))
 
+    def _shift(self) -> int:
+        """Stretching u by 2 to this power brings a huge slope and curvature within the range of floats."""
+        slope, curvature = (binary_exponent(arb(number).mid()) for number in (self.slope, self.curvature))
+        return max(slope - 300, curvature // 2 - 300, 0)
+
     def _floats(self) -> tuple[float, float, float]:
-        """For guesses only."""
-        return min(float(arb(self.slope)), 1e150), min(float(arb(self.curvature)), 1e290), float(arb(self.pole))
+        """After that stretch, and for guesses only."""
+        shrink = arb((1, -self._shift()))
+        return float(self.slope * shrink), float(self.curvature * shrink * shrink), float(arb(self.pole))
 
     def _beyond(self, cut: fmpq) -> "Pearson":
         """The equation of f(cut + (1 - cut) u) / f(cut)."""
@@ -83,8 +90,10 @@ class Pearson:
         else:
 
             def descend(ratio: arb, start: int, stop: int) -> arb:
-                plains, weights = count(slope + start * growth, -growth), count(curvature - start * pole, pole)
-                for above, plain, weight in zip(range(start * unit, stop * unit, -unit), plains, weights, strict=False):
+                numerators = count(arb(start * unit), arb(-unit))  # long integers convert slowly, so only once
+                plains = count(arb(slope + start * growth), arb(-growth))
+                weights = count(arb(curvature - start * pole), arb(pole))
+                for above, plain, weight in islice(zip(numerators, plains, weights, strict=True), start - stop):
                     ratio = above / (ratio * weight + plain)
                 return ratio
 
@@ -100,18 +109,22 @@ class Pearson:
         parts = cut * self.slope, cut * cut * self.curvature, cut * (1 + self.pole), cut * cut * self.pole
         _check_effort(ctx.prec, arb not in map(type, parts))
         unit, slope, curvature, growth, pole = map(arb, _whole(*parts))
-        first, second, divisor, one = -slope, curvature, arb(0), arb(1)
-        earlier, term, height, area, order = arb(0), one, one, one, one
-        negligible = arb(2) ** -(ctx.prec * 8 // 9)
+        first, second, divisor = -slope, curvature, arb(0)
+        earlier, term = arb(0), arb(1)
+        terms, negligible = [term], arb(2) ** -(ctx.prec * 8 // 9)
         for _ in range(ctx.prec):
-            for _ in range(16):
-                first, second, divisor, order = first + growth, second + pole, divisor + unit, order + one
+            for _ in range(8):
+                first, second, divisor = first + growth, second + pole, divisor + unit
                 earlier, term = term, (first * term - second * earlier) / divisor
-                height, area = height + term, area + term / order
-            rest = 2 * (abs(term) + abs(earlier))
+                terms.append(term)
+            if not term.abs_lower() < negligible:
+                continue
             # Once each term is at most half the larger of the two before it, all later ones sum to less than `rest`.
-            if rest.mid() < negligible and (growth + pole) / unit + (abs(slope) + abs(curvature)) / divisor < 0.5:
-                return height + arb(0, rest.upper()), cut * (area + arb(0, rest.upper()))
+            if (growth + pole) / unit + (
+                abs(slope) + abs(curvature)
+            ) / divisor < 0.5 and earlier.abs_lower() < negligible:
+                series, rest = arb_poly(terms), arb(0, (2 * (abs(term) + abs(earlier))).upper())
+                return series(arb(1)) + rest, cut * (series.integral()(arb(1)) + rest)
         return arb.nan(), arb.nan()
 
 

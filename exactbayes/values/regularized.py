@@ -43,9 +43,9 @@ def _is_wide(x: Number) -> bool:
     return isinstance(x, arb) and not _is_tight(x)
 
 
-def beta_ball(a: Number, b: Number, x: Number) -> arb:
-    """I_x(a, b), for a, b > 0. It is 0 for x <= 0 and 1 for x >= 1."""
-    rest = 1 - x
+def beta_ball(a: Number, b: Number, x: Number, rest: Number | None = None) -> arb:
+    """I_x(a, b), for a, b > 0. It is 0 for x <= 0 and 1 for x >= 1. `rest` is 1 - x, where that is known better."""
+    rest = 1 - x if rest is None else rest
     if _is_wide(x) or _is_wide(rest):
         return beta_ball(a, b, x.lower()).union(beta_ball(a, b, x.upper()))
     if x <= 0 or x >= 1:

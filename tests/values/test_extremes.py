@@ -1,0 +1,59 @@
+"""Numbers a hair from a tie, and parameters at the far ends of their ranges."""
+
+import mpmath
+import pytest
+from flint import arb
+from sympy import Rational, S
+
+import exactbayes as eb
+from exactbayes.values.balls import ends_of, whole_near
+from exactbayes.values.enclosure import ball_at
+from exactbayes.values.functions import Between
+from exactbayes.values.precision import working_precision
+
+
+def error_of(*likelihoods):
+    return eb.bayes_error(eb.Problem(likelihoods=likelihoods))
+
+
+@pytest.mark.parametrize("side, expected", [(-1, "0.1"), (1, "0.2")])
+def test_a_number_within_a_few_radii_of_a_tie(side, expected):
+    gaps = (Rational(multiple, 7 << bits) for bits in range(20, 50) for multiple in range(1, 16))
+    assert {eb.Value(Rational(15, 100) + side * gap).decimal(1) for gap in gaps} == {expected}
+
+
+def test_a_ball_whose_upper_end_rounds_up_to_a_whole_number_is_not_above_it():
+    with working_precision(20):
+        assert whole_near(arb(3 - 2**-17, 3 * 2**-19)) == (3, False)
+
+
+def test_unknown_numbers_do_not_cancel():
+    assert ball_at(Between(S.Zero, S.One) - Between(S.Zero, S.One), 64).contains(arb(0, 0.99))
+
+
+def test_the_ends_of_a_ball_of_huge_exponent_are_refused():
+    with working_precision(64), pytest.raises(eb.LimitError):
+        ends_of(arb(-(10**12)).exp())
+
+
+@pytest.mark.parametrize(
+    "likelihoods",
+    [
+        ("Gamma(1e300, rate=1)", "Gamma(1e300, rate=1 + 1e-150)"),
+        ("N(0, 1)", "1e-300 N(1e300, 1) + (1 - 1e-300) N(1, 1)"),
+    ],
+)
+def test_classes_that_are_all_but_two_normals_one_deviation_apart(likelihoods, forty_digits):
+    assert error_of(*likelihoods).decimal(25) == mpmath.nstr(mpmath.ncdf(-0.5), 25, strip_zeros=False)
+
+
+def test_beta_tails_beyond_a_tiny_crossing():
+    """Near 0 the distribution functions are t and t², up to a factor of 1 + O(1e-12); they are parted at t = 1/2."""
+    assert error_of("Beta(1e-6, 1e9)", "Beta(2e-6, 1e9)").decimal(9) == "0.375000000"
+
+
+def test_a_far_normal_tail():
+    with mpmath.workdps(60):
+        assert error_of("N(0, 1)", "N(2e12, 1)").decimal(20) == mpmath.nstr(
+            mpmath.ncdf(-(10**12)), 20, strip_zeros=False
+        )
