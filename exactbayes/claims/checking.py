@@ -53,8 +53,8 @@ class Judgement:
         )
 
     def _ending(self) -> tuple[str | Math, ...]:
-        remark, context = self.finding.remark, "; ".join(map(str, filter(None, (self.settings, self.claim.source))))
-        return f" [{context}]" * bool(context), ": " * bool(remark), *remark
+        remark, source = self.finding.remark, self.claim.source
+        return f", {self.settings}" * bool(self.settings), f" ({source})" * bool(source), ": " * bool(remark), *remark
 
     def paragraph(self) -> Paragraph:
         return Paragraph((f"{self.verdict.capitalize()}: ", self.reading, *self._ending()))

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
-from typing import cast
 
 from sympy import Expr, S
 
@@ -21,6 +20,7 @@ from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Math, Prose, formula, joined
 from exactbayes.documents.equations import Detail, conditions_math
 from exactbayes.errors import CannotTell, InputError
+from exactbayes.expressions import syntax
 from exactbayes.expressions.names import symbol_key
 from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.questions.naming import values_in
@@ -51,15 +51,25 @@ def judge_formulas(
 
 def judge_without_formulas(lookup: Lookup, link: Link, detail: Detail) -> Finding:
     """For a problem that has answers only in numbers: it is solved anew at each point."""
-    formulas = []
-    for side in reversed(link.sides):
-        with suppress(CannotTell):
-            formulas.append(lookup.value(side).expression)
+    formulas = [part for side in reversed(link.sides) for part in _formulas_in(lookup, side)]
     symbols = frozenset(open_symbols(lookup, link).union(*(each.free_symbols for each in formulas)))
     known = lookup.problem.assumptions
     if observed_symbols(lookup, link) and lookup.problem.kind is Kind.COUNTS:
         known = Assumptions(known.relations, known.whole | observed_symbols(lookup, link))
     return _Trial(lookup, link, detail, [known], symbols, formulas, None).finding()
+
+
+def _formulas_in(lookup: Lookup, tree: syntax.Syntax) -> Iterator[Expr]:
+    """The largest parts of it that have formulas, for the sake of their kinks."""
+    if isinstance(tree, syntax.Comparison):
+        for left, right in pairwise(tree.operands):
+            yield from _formulas_in(lookup, syntax.Call(tree.place, "max", (left, right)))
+        return
+    try:
+        yield lookup.value(tree).expression
+    except (CannotTell, InputError):
+        for child in syntax.children(tree):
+            yield from _formulas_in(lookup, child)
 
 
 def observed_symbols(lookup: Lookup, link: Link) -> set[Expr]:
@@ -80,7 +90,7 @@ class _Lack(Enum):
 
 @dataclass
 class _Trial:
-    """`formulas` are those of the sides that have one. The `relation` is None unless both do."""
+    """`formulas` are the two sides of the `relation` or, where there is none, those parts of them that have one."""
 
     lookup: Lookup
     link: Link
@@ -91,6 +101,7 @@ class _Trial:
     relation: Relation | None
     verdicts: dict[frozenset[tuple[Expr, Expr]], Verdict | None] = field(default_factory=dict)
     gaps: list[Point] = field(default_factory=list)  # where the claim's formula has no value
+    crucial: list[Point] = field(default_factory=list)  # in the cases and at the kinks; each must be settled
     obstacle: str = ""  # to agreement
     trouble: str = "too few points could be tried"
     deadline: float = field(default_factory=lambda: time.process_time() + limits.CLAIM_SECONDS)
@@ -110,7 +121,8 @@ class _Trial:
         tried, settled = list(filter(None, self.verdicts.values())), self._settled
         if {Verdict.ROUNDED, Verdict.TRUNCATED} & set(tried):
             self.obstacle = "the printed digits are right at each point tried, but that is no proof"
-        if self.obstacle or not settled or settled < _LEAST_SHARE * len(tried):
+        is_open = any(self.verdicts.get(frozenset(point.items())) is Verdict.UNDECIDED for point in self.crucial)
+        if self.obstacle or is_open or not settled or settled < _LEAST_SHARE * len(tried):
             return Finding(Verdict.UNDECIDED, (self.obstacle or self.trouble,))
         closely = f"to {AGREEING_DIGITS} digits " * (self.link.operator == "=")
         return Finding(Verdict.AGREES).adding(f"{closely}at {settled} point{'s' * (settled > 1)}", gap)
@@ -139,27 +151,31 @@ class _Trial:
         with assuming(known):
             return all(tree in values_in(tree) or has_value(side) for side, tree in sides)
 
-    def _all_points(self, known: Assumptions) -> Iterator[Point]:
+    def _all_points(self, known: Assumptions) -> list[Point]:
         spread = points.spread(known, self.symbols, _POINTS)
-        edges = [edge for side in self.formulas for edge in points.edges_in(side)]
-        edges += [relation.difference for relation in known.relations]
+        ends = [relation.difference for relation in known.relations]
         if self._closed_form is None:  # its cases are not known, but they mostly turn on signs and on orders
             counts, ordered = known.whole & self.symbols, sorted(self.symbols - known.whole, key=str)
             small = [point for point in spread if all(abs(point[n].p) <= _LARGEST_COSTLY_COUNT for n in counts)]
-            spread = small[:: 1 + len(small) // _COSTLY_POINTS]
-            edges += [*ordered, *(first - second for first, second in pairwise(ordered))]
-        yield from spread
-        yield from self._in_cases(known)
-        starts = spread[1:2] + spread[_FIRST_POINTS : _FIRST_POINTS + (self._closed_form is not None)]
-        yield from points.beside_edges(edges, starts or spread, known)
+            spread = small[:: 1 + len(small) // _COSTLY_POINTS] or spread[:_FIRST_POINTS]
+            ends += [*ordered, *(first - second for first, second in pairwise(ordered))]
+        starts = spread[1:2] + spread[_FIRST_POINTS : _FIRST_POINTS + (self._closed_form is not None)] or spread
+        kinks = [edge for side in self.formulas for edge in points.edges_in(side)]
+        relations = [Relation(part, "=", 0) for part in self.formulas] if self.relation is None else [self.relation]
+        crucial = [point for relation in relations for point in self._in_cases(relation, known)]
+        crucial += points.beside_edges(kinks, starts, known)
+        self.crucial += crucial
+        return [*spread, *crucial, *points.beside_edges(ends, starts, known)]
 
-    def _in_cases(self, known: Assumptions) -> Iterator[Point]:
+    def _in_cases(self, relation: Relation, known: Assumptions) -> Iterator[Point]:
         with suppress(CannotTell, InputError):
-            for case in proofs.cases_of(self.relation, known) if self.relation is not None else ():
+            for case in proofs.cases_of(relation, known):
                 if case.condition and not case.result:
                     yield from (found := points.spread(known.given(case.condition), self.symbols, _POINTS_IN_A_CASE))
-                    if not found and proofs.is_disproved(cast(Relation, self.relation), known.given(case.condition)):
-                        self.obstacle = f"it fails if {conditions_text([case.condition])}, but no such point was found"
+                    if not found and proofs.is_disproved(relation, known.given(case.condition)):
+                        self.obstacle = (
+                            f"no point was found at which to try it where {conditions_text([case.condition])}"
+                        )
 
     def _refutation(self, known: Assumptions, candidates: Iterable[Point]) -> Finding | None:
         for point in points.simplest_first(candidates):

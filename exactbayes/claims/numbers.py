@@ -17,6 +17,7 @@ from exactbayes.questions.naming import values_in
 from exactbayes.values.build import INFINITIES, power
 from exactbayes.values.conditions import ALLOWED_SIGNS, Condition, Relation
 from exactbayes.values.enclosure import enclose, precisions
+from exactbayes.values.integrals import Integral
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bits_for, integer_text
 from exactbayes.values.rounding import round_value
@@ -25,7 +26,7 @@ from exactbayes.values.substitution import holds
 from exactbayes.values.value import Value
 
 AGREEING_DIGITS = 50
-_BALLS_TRIED = 5  # each of about twice the precision of the last
+_BALLS_TRIED = 5  # each of about twice the precision of the last; an integral is too costly for more than one
 
 
 def verdict_on_numbers(link: Link, left: Expr, right: Expr, *, by_balls_only: bool = False) -> Verdict:
@@ -58,7 +59,8 @@ def readings_of(printed: syntax.Number, value: Expr) -> dict[Verdict, Condition]
 
 
 def _ladder(number: Expr) -> list[int]:
-    return list(islice(precisions(number, bits_for(AGREEING_DIGITS) + 64), _BALLS_TRIED))
+    rungs = 1 if number.has(Integral) else _BALLS_TRIED
+    return list(islice(precisions(number, bits_for(AGREEING_DIGITS) + 64), rungs))
 
 
 def _sign(difference: Expr, by_balls_only: bool) -> int | None:

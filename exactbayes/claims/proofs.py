@@ -116,7 +116,7 @@ def _cancels_term_by_term(difference: Expr) -> bool:
             bodies[None].append(term)
         else:
             factors[factors.index(total)] = substitute(total.body, {total.variable: variable})
-            bodies[type(total), *total.args[2:]].append(Mul(*factors))
+            bodies[type(total), total.args[2], total.args[3]].append(Mul(*factors))
     if not any(bodies) or not is_zero(Add(*bodies.pop(None, []))):
         return False
     for kind, low, high in filter(None, bodies):

@@ -1,5 +1,6 @@
 """Problem files."""
 
+import io
 import os
 import re
 import sys
@@ -55,7 +56,7 @@ def read_file(path: str | os.PathLike[str]) -> ProblemFile:
             content = file.read(limits.FILE_BYTES + 1)
         if len(content) > limits.FILE_BYTES:
             raise LimitError(f"{path} is larger than {limits.FILE_BYTES:,} bytes, the limit on a problem file")
-        return _problem_file(_tables(content.decode("utf-8-sig")))
+        return _problem_file(_tables(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -78,6 +79,10 @@ def _tables(text: str) -> dict[str, Any]:
 
 
 def _advice(line: str) -> str:
+    if line.startswith("```"):
+        return "leave out the lines of ``` round the file"
+    if "\xa0" in line:
+        return "the line has a no-break space; type a plain space in its place"
     if "\\" in line:
         return "put LaTeX in single quotes"
     if re.search(r"=\s*-?\d+,\d+\s*(#|$)", line):

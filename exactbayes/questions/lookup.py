@@ -221,11 +221,13 @@ class _Reader:
 
     def _at_observation(self, node: Named, indices: tuple[int, ...], at: Observed) -> Expr:
         problem = self.lookup.problem
-        if problem.kind is Kind.CONTINUOUS and len(at) == 1 and _has_only_digits(at[0]):
-            # At a boundary without a closed form the tie cannot be proved, but the formula in x needs no decision.
-            inner = replace(self, running=frozenset(), conditions=[()])
+        if len(at) == 1 and _needs_the_formula(problem, node, at[0]):
+            inner = replace(self, running=frozenset(), conditions=[()], whole=set())
             formula = inner._at_observation(node, indices, (X,))
-            if any(all(holds(substitute(part, {X: at[0]})) for part in each) for each in inner.conditions):
+            conditions = [tuple(substitute(part, {X: at[0]}) for part in each) for each in inner.conditions]
+            if at[0].free_symbols:
+                self._require(conditions)
+            if at[0].free_symbols or any(all(map(holds, each)) for each in conditions):
                 return substitute(formula, {X: at[0]})
         observation = at[0] if len(at) == 1 else at
         if symbols_in(at):
@@ -288,8 +290,17 @@ class _Reader:
         return bind(kind, reader._total(kind, body, inner), variable, low, high)
 
 
-def _has_only_digits(number: Any) -> bool:
-    return isinstance(number, Expr) and not all(node.has_closed_form for node in number.atoms(Node))
+def _needs_the_formula(problem: Problem, node: Named, point: Any) -> bool:
+    """Whether the value is taken from its formula in x, since the point cannot be observed like any other.
+
+    At a boundary without a closed form the tie cannot be proved, and one between two counts is no outcome.
+    """
+    if not isinstance(point, Expr) or point.is_Integer or point.is_Symbol:
+        return False
+    if problem.kind is Kind.COUNTS:
+        is_boundary = any(getattr(tree, "name", "").endswith("boundary") for tree in getattr(node, "arguments", ()))
+        return is_boundary and node.name not in ("likelihood", "evidence")
+    return problem.kind is Kind.CONTINUOUS and not all(part.has_closed_form for part in point.atoms(Node))
 
 
 def _entry(answer: Answer, node: Named, indices: tuple[int, ...]) -> Value:

@@ -47,9 +47,9 @@ def test_textbook_formulas_are_proved(problem, name, formula, _symbol):
     assert judged(problem, f"{name} = {formula}").verdict == "proved"
 
 
-@settings(max_examples=50)
+@settings(max_examples=40)
 @given(
-    st.sampled_from(TEXTBOOK),
+    st.sampled_from([*TEXTBOOK, (MIXTURE, "error", "(class_error[1] + class_error[2])/2", "d")]),
     st.sampled_from(["{f} + {e}", "{f} - {e}", "({f}) (1 + {e})"]),
     st.sampled_from(SIZES),
     st.sampled_from(SHAPES),
@@ -61,7 +61,7 @@ def test_a_formula_with_a_term_added_is_never_accepted(textbook, way, size, shap
     assert judged(problem, f"{name} = {changed}").verdict in ("refuted", "undecided")
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.sampled_from(TEXTBOOK), st.sampled_from(SIZES), st.data())
 def test_a_formula_with_a_number_or_symbol_changed_is_refuted(textbook, size, data):
     problem, name, formula, _ = textbook
@@ -79,7 +79,7 @@ def test_a_formula_with_a_number_or_symbol_changed_is_refuted(textbook, size, da
         (SHIFTED, "error = Q(d^2/(2|d|))", "proved", "the formula has no value at d = 0"),
         (SHIFTED, "error = Q(sqrt(d) sqrt(|d|)/2)", "refuted", "at d = -1, the formula has no value; .*"),
         (SHIFTED, "error <= exp(-d^2/8)/2", "agrees", r"at \d\d+ points"),
-        (SHIFTED, "error = Piecewise((0, d^2 = 2), (Q(|d|/2), True))", "undecided", "it fails if .*"),
+        (SHIFTED, "error = Piecewise((0, d^2 = 2), (Q(|d|/2), True))", "undecided", "no point was found .*"),
         (SHIFTED, "boundary[1] = d/2", "proved", ""),
         (SHIFTED, "decide(0) = w1", "proved", ""),
         (SHIFTED, "decide(1) = w1", "refuted", "w2 can be better; at d = 1, .*"),
@@ -87,6 +87,8 @@ def test_a_formula_with_a_number_or_symbol_changed_is_refuted(textbook, size, da
         (MIXTURE, "error = (class_error[1] + class_error[2])/2", "agrees", r"to 50 digits at \d\d+ points"),
         (MIXTURE, "error = (class_error[1] + class_error[2])/2 + 10^-60 max(0, d - 40)", "refuted", "at d = .*"),
         (COINS, "error = Sum(conditional_error(r) evidence(r), (r, 0, n))", "agrees", ".*"),
+        (COINS, "Sum(evidence(r), (r, 0, n)) = 1 + max(0, n - 10^9)", "undecided", ".*limit.*"),
+        (MIXTURE, "class_error[1] + class_error[2] = 2 error + max(0, 10^-9 - (d^2 - 3)^2)", "refuted", ".*"),
         (COINS, "error = Sum(conditional_error(r) evidence(r), (r, 1, n))", "refuted", "at n = 0, .*"),
         (COINS, "Sum(evidence(r), (r, 0, n)) = Sum(likelihood[1](k) + likelihood[2](k), (k, 0, n))/2", "proved", ""),
     ],

@@ -50,10 +50,11 @@ def test_a_printed_number_is_judged_at_its_last_place(n, places, offset, form):
         (coins(10), "-error = -0.2227", "refuted"),
         (coins(10), "error = Sum(conditional_error(r) evidence(r), (r, -2, 14))", "proved"),
         (coins(10), "evidence(11) = 0", "proved"),
+        (coins(10), "posterior[2](boundary[1]) = posterior[3](boundary[1])", "proved"),
         (coins(10), "posterior[1] + posterior[2] + posterior[3] = 1", "proved"),
         (coins(10), "posterior[1] < 0.7", "refuted"),
         (coins(10**12), "error = 0", "refuted"),
-        (coins(10**12), "error = 1.86e-10712364704", "rounded"),  # log10 of the first term of each tail, by mpmath
+        (coins(10**12), "error = 1.86e-10712364704", "rounded"),  # 1.8617e-10712364704 by mpmath
         (NORMALS, "error = Q(1) + 10^-40", "refuted"),
         (NORMALS, "error = Q(1) + 10^-400", "refuted"),
         (NORMALS, "error = (1 - erf(1/sqrt(2)))/2 + exp(-10^6)", "refuted"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import exactbayes as eb
 
-COINS = (Path(__file__).parents[2] / "examples" / "coins.toml").read_text("utf-8")
+COINS = (Path(__file__).parents[2] / "examples" / "coins.toml").read_text("utf-8").partition("\n[[claim]]")[0]
 ERROR = Fraction(11129580507, 50000000000)  # Ishii and Ueda, section 3.4
 
 
@@ -28,6 +28,7 @@ def load(tmp_path_factory):
     [
         COINS,
         "\ufeff" + COINS.replace("\n", "\r\n"),
+        COINS.replace("\n", "\r"),
         COINS.replace("prior = 0.1", 'Prior = "10%"').replace("n = 10", "n = 1e1"),
         COINS.replace("prior = 0.", "weight = "),
         COINS.replace("Binomial(n, 0.8)", "binomial（n，\u00a0０.８）"),
@@ -50,6 +51,8 @@ def test_a_decimal_is_exact_however_long(load):
         ("prior = 0.4", "", "class 2 has no prior"),
         ("prior = 0.1", "prior = 0,1", "line 8.*decimal point"),
         ("prior = 0.1", "prior = 1/10", "needs quotes"),
+        ("prior = 0.1", "prior =\u00a00.1", "no-break space"),
+        ("# Ishii", "```toml\n# Ishii", "leave out the lines"),
         ("prior = 0.1", "prior = nan", "not a number"),
         ("prior = 0.1", "prior = true", "not a number"),
         ("0.8)", r"\alpha)", "single quotes"),
