@@ -1,6 +1,6 @@
 """The nodes of the elementary and special functions. Make them through `build`, which simplifies and checks sizes."""
 
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, ClassVar
 from uuid import uuid4
 
@@ -8,6 +8,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 from sympy import Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell
 from exactbayes.values.enclosure import ball_at, integer_power
 from exactbayes.values.nodes import BallOf, Node
