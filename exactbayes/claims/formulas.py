@@ -103,7 +103,7 @@ class _Trial:
     gaps: list[Point] = field(default_factory=list)  # where the claim's formula has no value
     crucial: list[Point] = field(default_factory=list)  # in the cases and at the kinks; each must be settled
     obstacle: str = ""  # to agreement
-    trouble: str = "too few points could be tried"
+    trouble: str = "it could not be settled at some of the points tried"
     deadline: float = field(default_factory=lambda: time.process_time() + limits.CLAIM_SECONDS)
 
     def finding(self) -> Finding:
