@@ -35,6 +35,7 @@ from exactbayes.values.value import Value
 
 MOST_ROWS = 12  # of a table that is shown whole
 _MOST_PRUNED = 30  # bounds that are tried against the others
+_MOST_COLUMNS = 10
 _MOST_VALUES = 60
 _LONGEST_SPELLING = 300  # characters
 
@@ -97,8 +98,8 @@ def action_label(problem: Problem, action: int) -> Prose:
 
 def action_table(problem: Problem, cell: Callable[[int, int], Prose]) -> Table:
     """A row for each action and a column for each true class, which are labelled since books differ on that."""
-    classes = range(min(len(problem.names), MOST_ROWS))
-    more = (notation("…"),) * (len(problem.names) > MOST_ROWS)
+    classes = range(min(len(problem.names), _MOST_COLUMNS))
+    more = (notation("…"),) * (len(problem.names) > _MOST_COLUMNS)
     return Table(
         ("action", *(say("true {}", omega(place)) for place in classes), *more),
         abridged(len(problem.actions), lambda a: (action_label(problem, a), *(cell(a, i) for i in classes), *more)),

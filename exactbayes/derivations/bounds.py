@@ -83,7 +83,8 @@ def _chernoff(sheet: Sheet, found: Any, error: Expr) -> Iterator[Step]:
         yield Step((*sentence, " It is tightest at"), sheet.equation(s, value=found.chernoff_s))
     mean = _total(sheet, times(Power(first, s), Power(second, minus(S.One, s))))
     lead = "where it gives" if found.chernoff_s is not None else (*sentence, " At its tightest it gives")
-    yield Step(lead, _bound(sheet, error, "<=", mean, value=found.chernoff_bound))
+    is_limit = s.meaning in (0, 1)  # then the integrand would count where a likelihood is zero
+    yield Step(lead, _bound(sheet, error, "<=", *[mean] * (not is_limit), value=found.chernoff_bound))
 
 
 def _distances(sheet: Sheet, found: Any) -> Iterator[Step]:

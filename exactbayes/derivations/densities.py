@@ -99,7 +99,7 @@ def mass_between(distribution: Any, low: Expr, high: Expr) -> Expr | None:
 def _normal_mass(mean: Expr, sd: Expr, low: Expr, high: Expr) -> Expr:
     def tail(gap: Expr) -> Expr:
         scale = as_decimal(sd)
-        return Phi(times(1 / sd, gap) if scale.as_coeff_Mul()[0].q > 1 else over(gap, scale))
+        return Phi(times(tidy(1 / sd), gap) if scale.as_numer_denom()[1] != 1 else over(gap, scale))
 
     if high is S.Infinity:
         return S.One if low is S.NegativeInfinity else tail(minus(mean, low))

@@ -45,7 +45,8 @@ def discriminant_rule(policy: Policy) -> Iterator[Step]:
         else:
             choice, index = ("α_a", "a") if policy.uses_loss else ("ω_i", "i")
             sentence = f"The region ${policy.region(index)}$ holds the outcomes that go to ${choice}$."
-            yield Step(say(f"{sentence} They are too many to list here, but their probabilities are summed exactly."))
+            summed = " They are too many to list here, but their probabilities are summed exactly."
+            yield Step(say(sentence + summed * (sheet.p == "P")))
 
     yield from policy.case_by_case(work)
 
@@ -143,14 +144,10 @@ def mahalanobis(policy: Policy) -> Iterator[Step]:
     """Why the masses are values of Φ, or why they are not."""
     sheet = policy.sheet
     normals: Any = sheet.problem.likelihoods
-    if not are_normals(normals) or len(normals) != 2:
+    if policy.is_own or not are_normals(normals) or len(normals) != 2:
         return
     if normals[0].covariance != normals[1].covariance:
-        if not policy.is_own:
-            yield Step(
-                "The covariances differ, so in each class "
-                "the probabilities below are those of a quadratic form in normal variables."
-            )
+        yield Step("The covariances differ, so each probability below is that of a quadratic form in normal variables.")
         return
     gap = normals[0].gaussian.mean - normals[1].gaussian.mean
     square = tidy(gap.dot(normals[0].gaussian.covariance.inverse @ gap))
@@ -160,7 +157,7 @@ def mahalanobis(policy: Policy) -> Iterator[Step]:
         say("The classes share one covariance $Σ$. The Mahalanobis distance $Δ$ between their means is given by"),
         equation,
     )
-    if not policy.is_own and square != 0:
+    if square != 0:
         sheet.mahalanobis_square = square
         yield Step(
             say(
@@ -179,12 +176,12 @@ def normal_mass(sheet: Sheet, place: int, part: Outcomes) -> tuple[Expr | None, 
     event = ",~".join(f"{sheet.quadratics.get(edge)} {relation} 0" for edge, relation in edges)
     is_named = edges and all(edge in sheet.quadratics for edge, _ in edges)
     definition = named(f"P({event} | ω_{{{place + 1}}})") if is_named else None
-    if len(edges) != 1 or not (edge := edges[0][0]).is_linear:
+    if not is_named or len(edges) != 1 or not (edge := edges[0][0]).is_linear:
         return definition, None
     law = normal.gaussian.law_of(edge if part.positive else -edge)
     mean, variance = tidy(law.constant), tidy(law.shift[0])
     if variance != sheet.mahalanobis_square:
-        return definition, Phi(over(mean, Power(variance, S.Half)))
+        return definition, Phi(mean if variance is S.One else over(mean, Power(variance, S.Half)))
     delta = named("Δ", Power(variance, S.Half))
     side, offset = min(
         ((side, tidy(mean - side * variance / 2)) for side in (1, -1)),

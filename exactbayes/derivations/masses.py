@@ -10,7 +10,7 @@ from exactbayes.decisions.rules import Interval, Listed, Outcomes, Rule
 from exactbayes.derivations.densities import mass_between
 from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.posteriors import has_table
-from exactbayes.derivations.sheet import Sheet, together
+from exactbayes.derivations.sheet import MOST_WORKED, Sheet, in_words, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.documents.blocks import RELATIONS, Equation, Table, joined
@@ -22,6 +22,7 @@ from exactbayes.values.integrals import Integral
 from exactbayes.values.notation import Named, plus, times
 from exactbayes.values.ordering import is_less
 from exactbayes.values.printing import to_text
+from exactbayes.values.roots import Root
 from exactbayes.values.sums import Sum
 from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
@@ -76,6 +77,8 @@ def _forms(sheet: Sheet, place: int, part: Outcomes) -> tuple[Expr | None, Expr 
 
         return normal_mass(sheet, place, part)
     low, high = sheet.point(part.low), sheet.point(part.high)
+    if low.has(Root) or high.has(Root):  # there were too many to name
+        return None, None
     if not sheet.is_counted:
         written = mass_between(distribution, low, high)
         return Integral(sheet.likelihood(place), sheet.x, low, high), written or _by_pieces(sheet, place, part)
@@ -208,10 +211,11 @@ def confusion(policy: Policy) -> Iterator[Step]:
         yield Step("The confusion matrix has the probability of each choice given each class, here rounded:", table)
     errors = [
         sheet.equation(named(f"ε{policy.mark}_{{{place + 1}}}", value.expression), value=value)
-        for place, value in enumerate(found.class_errors[:MOST_ROWS])
+        for place, value in enumerate(found.class_errors[:MOST_WORKED])
     ]
     if errors[0].left not in {row.left for row in sheet.chances_shown}:
-        sentence = f"Class $ω_i$ is taken for another class with probability $ε{policy.mark}_i$:"
+        sentence = f"Class $ω_i$ is taken for another class with probability $ε{policy.mark}_i$"
+        sentence += ":" if len(errors) == len(sheet.classes) else f". For the first {in_words(len(errors))},"
         yield Step(say(sentence), together(errors))
 
 

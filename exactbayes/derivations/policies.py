@@ -71,9 +71,10 @@ class Policy:
 
     @property
     def worked_cases(self) -> list[Case[Rule]]:
-        """Those in which no symbols coincide."""
+        """Of those in which no symbols coincide, the ones with the most regions."""
         open_cases = [case for case in self.cases if all(relation.operator != "=" for relation in case.condition)]
-        return (open_cases or self.cases)[:_MOST_CASES]
+        divided = [case for case in open_cases if len(case.result.regions) > 1] or open_cases or self.cases
+        return sorted(divided, key=lambda case: -len(case.result.regions))[:_MOST_CASES]
 
     def case_by_case(self, work: Callable[[Rule, bool], Iterator[Step]]) -> Iterator[Step]:
         """`work` takes a case's rule, and whether an earlier case has shown the way."""

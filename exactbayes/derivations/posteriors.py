@@ -73,7 +73,7 @@ def _table(sheet: Sheet) -> Step:
     )
     places = TABLE_DIGITS if sheet.detail.places is None else min(TABLE_DIGITS, sheet.detail.places)
     sentence = sheet.say(
-        "The class of the largest posterior is the best guess, and it is wrong with probability "
+        "The likeliest class is the best guess, and it is wrong with probability "
         "$e_B(@) = 1 - max_i P(ω_i | @)$. For each outcome, to {}:",
         in_words(places, "decimal place"),
     )

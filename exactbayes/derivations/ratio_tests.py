@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Expr, S
 
-from exactbayes.decisions.rules import Interval, Rule
+from exactbayes.decisions.rules import Rule
 from exactbayes.derivations.densities import within
 from exactbayes.derivations.masses import chance, explained
 from exactbayes.derivations.model import is_tabular
@@ -53,8 +53,11 @@ def _test(policy: Policy, rule: Rule) -> Iterator[Step]:
         if region.chances is not None:
             sheet.points[region.chances[1]] = gamma = named(f"γ{policy.mark}", region.chances[1])
             sheet.points.setdefault(region.chances[0], named(f"(1 - γ{policy.mark})", 1 - gamma))
-    if sheet.problem.kind is not Kind.SEVERAL or isinstance(rule.regions[0].outcomes, Interval):
+    if sheet.problem.kind not in (Kind.SEVERAL, Kind.NOTHING):
         yield from regions(policy, rule)
+    elif chances := next((region.chances for region in rule.regions if region.chances), None):
+        sentence = say("Where the ratio equals its threshold, the rule decides $ω_2$ with probability")
+        yield Step(sentence, sheet.equation(sheet.points[chances[1]], value=chances[1]))
 
 
 def _threshold(sheet: Sheet, value: Value | Expr, lead: str) -> Step:

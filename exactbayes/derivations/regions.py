@@ -12,7 +12,7 @@ from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Equation, Link, Math, Prose, Table, joined
 from exactbayes.documents.spelling import in_a_row, listing, named, notation, say, typeset
-from exactbayes.values.notation import Named
+from exactbayes.values.notation import Named, plus
 from exactbayes.values.tidy import tidy
 
 _MOST_LISTED = 16  # outcomes of a region
@@ -30,7 +30,7 @@ def regions(policy: Policy, rule: Rule) -> Iterator[Step]:
     if sheet.problem.kind is Kind.NOTHING:
         yield Step(say("That is {}.", listing(list(map(policy.action, rule.regions[0].actions)), "or")))
         return
-    if len(rule.regions) > MOST_ROWS or len(policy.actions) > MOST_ROWS:
+    if len(rule.regions) > MOST_ROWS:
         yield _region_table(policy, rule)
         return
     unnamed = long_ends(rule)
@@ -42,17 +42,19 @@ def regions(policy: Policy, rule: Rule) -> Iterator[Step]:
             else "The decision changes at"
         )
         yield Step(lead, together(rows))
-    equations = [
-        Equation(notation(policy.region(place)), (Link("=", _union(sheet, own)),))
-        for place in range(len(policy.actions))
-        for own in [[region for region in rule.regions if region.actions[:1] == (place,) and region.chances is None]]
-    ]
+    own: dict[int, list[Region]] = {place: [] for place in range(len(policy.actions) * sheet.has_few_classes)}
+    for region in rule.regions:
+        if region.actions and region.chances is None:
+            own.setdefault(region.actions[0], []).append(region)
+    equations = [Equation(notation(policy.region(a)), (Link("=", _union(sheet, own[a])),)) for a in sorted(own)]
     what = "takes the action $α_a$ on the region $%s$" if policy.uses_loss else "decides $ω_i$ on the region $%s$"
     yield Step(
         say(f"The rule {what % policy.region('a' if policy.uses_loss else 'i')}:"),
         together(equations),
         opens_paragraph=True,
     )
+    if len(own) < len(policy.actions):
+        yield Step("The other regions are empty.")
     for region in rule.regions:
         if region.chances is not None:
             sentence = say(
@@ -96,7 +98,7 @@ def _extent(sheet: Sheet, region: Region) -> Math:
         inside = in_a_row([typeset(low), typeset(high)], ", ")
         return Math(f"({inside.text})", rf"\left({inside.latex}\right)")
     if high is S.Infinity:
-        return _set([typeset(low), typeset(low + 1), notation("…")])
+        return _set([typeset(low), typeset(plus(low, S.One) if isinstance(low, Named) else low + 1), notation("…")])
     if (high - low).is_Integer and high - low <= 3:
         return _set([typeset(low + step) for step in range(high - low)])
     return _set([typeset(low), notation("…"), typeset(sheet.last_before(high))])
@@ -116,8 +118,9 @@ def _region_table(policy: Policy, rule: Rule) -> Step:
             return decision, _extent(sheet, region)
         return decision, joined("(", sheet.cell(region.outcomes.low), ", ", sheet.cell(region.outcomes.high), ")")
 
-    rounded = ", with rounded ends" * (sheet.problem.kind is Kind.CONTINUOUS)
-    sentence = f"The rule divides the outcomes into {in_words(len(rule.regions), 'part')}{rounded}:"
+    rounded = ", shown with rounded ends" * (sheet.problem.kind is Kind.CONTINUOUS)
+    parts = in_words(len(rule.regions), "part")
+    sentence = say(f"The rule’s regions ${policy.region('i')}$ are made of {parts}{rounded}:")
     return Step(sentence, Table(("decision", "region"), abridged(len(rule.regions), row)))
 
 

@@ -51,7 +51,7 @@ def decision_rule(policy: Policy) -> Iterator[Step]:
         yield Step("While the symbols have no values, no closed form is found for the regions of this rule.")
 
     def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
-        if not is_tabular(sheet):
+        if not is_tabular(sheet) and not (is_brief and len(policy.actions) > 2):
             yield from _comparisons(policy, rule, is_brief)
         yield from regions(policy, rule)
 
@@ -120,7 +120,8 @@ def preference(policy: Policy, first: int, second: int, is_brief: bool = False) 
             restates=opening,
             opens_paragraph=True,
         )
-    sentence = say("So {} is preferred to {} where", policy.action(first), policy.action(second))
+    lead = "Then" if len(policy.cases) > 1 and len(policy.actions) > 2 else "So"
+    sentence = say("{} {} is preferred to {} where", lead, policy.action(first), policy.action(second))
     return Step(sentence, chain([opening, weighted]), restates=opening)
 
 

@@ -245,7 +245,8 @@ class Sheet:
         note: Prose = ()
         if value is not None:
             value = value if isinstance(value, Value) else Value(value)
-            if is_bare and not self.detail.exact:
+            is_sprawling = value.is_symbolic and len(to_text(value.expression)) > 5 * _LONG_FORMULA
+            if (is_bare or (sides and is_sprawling and not is_result)) and not self.detail.exact:
                 links += [] if value.is_symbolic else [decimal_link(value, self.detail)]
             else:
                 found = value_equation("", value, self.detail, abridge=is_result)

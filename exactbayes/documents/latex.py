@@ -36,6 +36,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5\baselineskip}
 \setlength{\emergencystretch}{\textwidth}
+\relpenalty=10000 \binoppenalty=10000
 """
 
 

@@ -64,4 +64,6 @@ def times(*factors: Expr) -> Expr:
 
 
 def over(numerator: Expr, denominator: Expr) -> Expr:
+    if is_negative(numerator) and denominator is not S.One:
+        return negated(over(-numerator, denominator))
     return numerator if denominator is S.One else Over(numerator, denominator)

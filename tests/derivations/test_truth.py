@@ -7,12 +7,16 @@ from fractions import Fraction
 import mpmath
 import pytest
 from mpmath import mpf
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 import exactbayes as eb
 from exactbayes.documents.blocks import Link, formula
+from exactbayes.expressions.numbers import as_expression
+from exactbayes.values.nodes import Binder
+from exactbayes.values.notation import Named
 from tests import oracles
 from tests.derivations.checking import Evaluator, check, equations
+from tests.derivations.problems import derived
 
 REALS = [mpf(step) / 2 + mpf(1) / 7 for step in range(-8, 10)]
 COUNTS = [mpf(count) for count in (*range(-2, 12), 17, 23, 31)]
@@ -102,3 +106,16 @@ def test_a_false_equation_is_caught():
     section = replace(derivation.sections[-1], steps=(replace(step, display=wrong),))
     with pytest.raises(AssertionError):
         check(replace(derivation, sections=(section,)), Evaluator([]), REALS)
+
+
+@pytest.mark.parametrize("name", ["reject", "beta", "rayleigh", "other-counts", "ratio-tests"])
+def test_what_is_printed_is_what_is_evaluated(name):
+    """The text and the LaTeX of a side without names are read back, and must come to the same number."""
+    evaluate, count = Evaluator([], values={Symbol("x"): mpf(2) / 7, Symbol("r"): mpf(3)}), 0
+    sides = (link.side for step in derived(name).steps for equation in equations(step) for link in equation.links)
+    for side in dict.fromkeys(sides):
+        if isinstance(side.expression, Expr) and not side.expression.has(Named, Binder):
+            for spelling in (side.text, side.latex):
+                assert mpmath.almosteq(evaluate(as_expression(spelling)), evaluate(side.expression), 1e-15)
+            count += 1
+    assert count >= 5
