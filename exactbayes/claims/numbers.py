@@ -26,7 +26,7 @@ from exactbayes.values.substitution import holds
 from exactbayes.values.value import Value
 
 AGREEING_DIGITS = 50
-_BALLS_TRIED = 5  # each of about twice the precision of the last
+_BALLS_TRIED = 5  # each of about twice the precision of the last; an integral is too costly for more than one
 
 
 def verdict_on_numbers(link: Link, left: Expr, right: Expr, *, by_balls_only: bool = False) -> Verdict:
@@ -59,13 +59,14 @@ def readings_of(printed: syntax.Number, value: Expr) -> dict[Verdict, Condition]
 
 
 def _ladder(number: Expr) -> list[int]:
-    return list(islice(precisions(number, bits_for(AGREEING_DIGITS) + 64), _BALLS_TRIED))
+    rungs = 1 if number.has(Integral) else _BALLS_TRIED
+    return list(islice(precisions(number, bits_for(AGREEING_DIGITS) + 64), rungs))
 
 
 def _sign(difference: Expr, by_balls_only: bool) -> int | None:
     if difference.is_Rational or not by_balls_only:
         return known_sign(difference)
-    for bits in _ladder(difference)[: 1 if difference.has(Integral) else None]:  # each ball of an integral is costly
+    for bits in _ladder(difference):
         with working_precision(bits):
             if (ball := enclose(difference)).is_finite() and not ball.contains(0):
                 return 1 if ball > 0 else -1
