@@ -12,12 +12,13 @@ from exactbayes.decisions.problem import Problem, zero_one_loss
 from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
 from exactbayes.distributions.continuous import Uniform
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.assumptions import assuming, in_force
+from exactbayes.values.assumptions import Assumptions, assuming, in_force
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.conditions import Relation
 from exactbayes.values.piecewise import Piece, weighted_sum
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import X
+from exactbayes.values.tidy import tidy
 
 
 def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_count: int) -> Expr:
@@ -46,9 +47,7 @@ def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_cou
 
 def are_flat(problem: Problem) -> bool:
     """Whether there are two classes, each with a density that is constant on one interval."""
-    if problem.kind is not Kind.CONTINUOUS or len(problem.likelihoods) != 2:
-        return False
-    return all(isinstance(likelihood, Uniform) for likelihood in problem.likelihoods)
+    return len(problem.likelihoods) == 2 and all(isinstance(likelihood, Uniform) for likelihood in problem.likelihoods)
 
 
 def _over_flat_pair(problem: Problem, least: Callable[[Sequence[Expr]], Expr]) -> Expr:
@@ -79,19 +78,24 @@ def _over_observations(problem: Problem, summand: Callable[[Sequence[Expr]], Exp
 
 def densities_within(likelihoods: Sequence[OneFeature], cell: Piece) -> list[Expr]:
     """Each class's formula on a cell that no edge or kink divides."""
-    counts = likelihoods[0].kind is Kind.COUNTS
-    ends = [(cell.low, X), (X, cell.high - 1 if counts else cell.high)]
-    inside = [
-        Relation(low, "<=" if counts else "<", high) for low, high in ends if not (low - high).has(S.NegativeInfinity)
-    ]
-    with assuming(in_force().given(inside)):
+    with assuming(_inside(cell, likelihoods[0].kind)):
         return [likelihood.likelihood(X) for likelihood in likelihoods]
+
+
+def _inside(cell: Piece, kind: Kind) -> Assumptions:
+    counts = kind is Kind.COUNTS
+    ends = [(cell.low, X), (X, cell.high - 1 if counts else cell.high)]
+    return in_force().given(
+        Relation(low, "<=" if counts else "<", high) for low, high in ends if not (low - high).has(S.NegativeInfinity)
+    )
 
 
 def _total(problem: Problem, body: Expr, cell: Piece) -> Expr:
     from exactbayes.values.integrals import integral
     from exactbayes.values.sums import summation
 
+    with assuming(_inside(cell, problem.kind)):
+        body = tidy(body)
     if problem.kind is Kind.CONTINUOUS:
         return integral(body, X, cell.low, cell.high)
     count = X if Symbol("r") in problem.symbols else Symbol("r")

@@ -33,7 +33,7 @@ class Surface:
     @property
     def equation(self) -> Relation:
         """Solved for the last feature that occurs only linearly, if there is one."""
-        quadratic = self.quadratic
+        quadratic = self.quadratic.tidied()
         variables = features(quadratic.dimension)
         for row in reversed(range(quadratic.dimension)):
             slope = quadratic.vector[row, 0]

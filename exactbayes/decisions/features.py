@@ -37,7 +37,9 @@ class QuadraticSet:
     @property
     def inequalities(self) -> Condition:
         limits = ((self.positive, ">"), (self.excluded, "<"))
-        return tuple(Relation(quadratic.expression(), operator, 0) for quadratic, operator in limits if quadratic)
+        return tuple(
+            Relation(quadratic.tidied().expression(), operator, 0) for quadratic, operator in limits if quadratic
+        )
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:

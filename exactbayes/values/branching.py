@@ -24,7 +24,7 @@ from exactbayes.values.tidy import tidy
 
 _SPLITS = 12  # for one sign
 _SOLVED_SYMBOLS = 6
-_STEPS = 250_000  # of algebra, for all cases together
+_STEPS = 200_000  # of algebra, for all cases together
 OPERATORS = {signs: operator for operator, signs in ALLOWED_SIGNS.items()}
 Result = TypeVar("Result")
 
@@ -98,7 +98,7 @@ def _question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tu
 def _sides(subject: Expr) -> tuple[Expr, Expr, int]:
     """Two sides, and the sign that left - right has where the subject is positive.
 
-    A lone logarithm is put on the left, and so is a symbol wherever that makes the relation no longer.
+    A lone logarithm is put on the left, and so is a symbol, a probability by choice, where that is shorter.
     """
     short = tidy(subject)
     terms = Add.make_args(short if short.is_Add else subject)
@@ -114,7 +114,12 @@ def _sides(subject: Expr) -> tuple[Expr, Expr, int]:
     forms = [sides for symbol in symbols if (sides := _solved_for(symbol, subject))]
     if len(symbols) == 1 and forms:
         return forms[0]
-    return min([balanced, *forms], key=lambda sides: length(sides[0]) + length(sides[1]))
+
+    def cost(sides: tuple[Expr, Expr, int]) -> float:
+        is_chance = sides[0].is_Symbol and known_sign(sides[0]) == known_sign(1 - sides[0]) == 1
+        return (length(sides[0]) + length(sides[1])) * (0.8 if is_chance else 1)
+
+    return min([balanced, *forms], key=cost)
 
 
 def _solved_for(atom: Expr, subject: Expr) -> tuple[Expr, Expr, int] | None:

@@ -9,6 +9,7 @@ from sympy import Add, Expr, S, Symbol
 from exactbayes.errors import InputError
 from exactbayes.values.matrices import Matrix
 from exactbayes.values.printing import quoted
+from exactbayes.values.tidy import tidy
 
 if TYPE_CHECKING:
     from exactbayes.values.gaussians import Gaussian
@@ -68,6 +69,10 @@ class Quadratic:
 
     def at(self, point: Matrix) -> Expr:
         return point.dot(self.matrix @ point + self.vector) + self.constant
+
+    def tidied(self) -> "Quadratic":
+        """With its constant as a reader would write it."""
+        return replace(self, constant=tidy(self.constant))
 
     def expression(self, variables: Sequence[Expr] | None = None) -> Expr:
         """Written out term by term, by default in x1, x2, ..."""
