@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from sympy import Expr, S
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.decisions import pairwise
 from exactbayes.decisions.answers import answered
 from exactbayes.decisions.chernoff import Optimum, optimum
@@ -16,12 +17,14 @@ from exactbayes.decisions.nearest_neighbor import by_affinity, nearest_neighbor_
 from exactbayes.decisions.overlaps import Factors
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
+from exactbayes.distributions.independent import Product
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.build import divide, sqrt
 from exactbayes.values.value import Value
 
 _NAMES = """error bhattacharyya_distance bhattacharyya_bound bhattacharyya_lower_bound chernoff_bound chernoff_s
     chernoff_information kl total_variation nearest_neighbor_error lower_bound upper_bound"""
+_FEW_FEATURES = 10  # the outcomes of so few are listed, which keeps the exact form
 
 
 class Bounds(Displayed):
@@ -99,6 +102,8 @@ class Bounds(Displayed):
         ways: list[Callable[[], Expr]] = [partial(nearest_neighbor_error, problem)]
         if len(problem.names) == 2 and not problem.symbols and 0 not in problem.priors:
             ways.append(lambda: by_affinity(problem.priors, self._factors()))
+            if isinstance(first := problem.likelihoods[0], Product) and first.dimension > _FEW_FEATURES:
+                ways.reverse()
         return next((value for way in ways if (value := self._value(name, way)) is not None), None)
 
     @cached_property
@@ -155,7 +160,7 @@ class Bounds(Displayed):
             if not value.is_symbolic:
                 value.decimal()
         except CannotTell as failure:
-            self.left_out[name] = str(failure).partition("; `")[0]
+            self.left_out.setdefault(name, str(failure).partition("; `")[0])  # less the pointer to `bounds`
             return None
         self.left_out.pop(name, None)
         return value

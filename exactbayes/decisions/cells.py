@@ -11,7 +11,7 @@ from exactbayes.distributions.base import Distribution, Kind, common_outcomes
 from exactbayes.distributions.ratios import is_finite, ratio_groups
 from exactbayes.errors import CannotTell
 from exactbayes.values.build import log
-from exactbayes.values.functions import Exp, Log
+from exactbayes.values.functions import Exp, Log, LogGamma
 from exactbayes.values.integrals import Integral, integral
 from exactbayes.values.long_sums import LongSum
 from exactbayes.values.ordering import ranked
@@ -96,8 +96,13 @@ def _are_proportional(sums: list[list[Term]]) -> bool:
 
 
 def shared_part(terms: list[Term]) -> Term:
-    """The statistics that have one coefficient in all the terms. Balls cannot cancel them, so they are taken out."""
-    return Term.of(S.Zero, *(pair for pair in terms[0].shape.items() if all(pair in t.shape.items() for t in terms)))
+    """The statistics that have one coefficient in all the terms. Balls cannot cancel them, so they are taken out.
+
+    A term's factorials go together or not at all, since they may cancel each other in the tail.
+    """
+    shared = {pair[0]: pair[1] for pair in terms[0].shape.items() if all(pair in t.shape.items() for t in terms)}
+    is_split = any(isinstance(own, LogGamma) and own not in shared for term in terms for own in term.shape)
+    return Term(S.One, S.Zero, {} if is_split else shared)
 
 
 def _as_one(terms: list[Term], keep_logarithms: bool) -> Term:

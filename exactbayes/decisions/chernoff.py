@@ -8,19 +8,22 @@ from sympy import Expr, Rational, S
 from exactbayes.decisions.overlaps import EXPONENT, Factors
 from exactbayes.decisions.symmetry import are_exchangeable
 from exactbayes.errors import CannotTell, NoClosedForm
+from exactbayes.values.balls import strict_sign
 from exactbayes.values.build import exp, log, power
 from exactbayes.values.enclosure import enclose
 from exactbayes.values.functions import Exp
+from exactbayes.values.grouping import length
 from exactbayes.values.minima import CostlyRoot, Least, closed_zero
 from exactbayes.values.nodes import Binder
 from exactbayes.values.ordering import is_less
 from exactbayes.values.precision import working_precision
-from exactbayes.values.roots import Root, ball_sign, root_between
+from exactbayes.values.roots import Root, root_between
 from exactbayes.values.signs import compare, known_sign, sign
 from exactbayes.values.substitution import substitute
+from exactbayes.values.tidy import tidy
 
 _DEPTHS = (4, 8, 16, 32, 64, 128, 256)  # the exponent is sought as near to an end as 2^-depth
-_SHORT = 4  # so few parts are searched for a closed form of the exponent
+_SHORT = 2000  # a longer equation is not searched for a closed form of the exponent
 
 
 @dataclass(frozen=True)
@@ -53,16 +56,19 @@ def _best_exponent(factors: Factors, shift: Expr, is_symbolic: bool) -> Expr:
             return S.Half
         if is_closed and known_sign(factors.tilt(S.Half, shift)) == 0:
             return S.Half
-    if is_symbolic and not is_closed:
+    if is_closed:
+        if all(sign(gap) == 0 for part, _ in factors.counted for gap in part.differences()):
+            return Rational(1 - sign(factors.tilt(S.Half, shift)), 2)  # the logarithm is linear
+        for end in (0, 1):
+            if _is_least_at(end, factors, shift):
+                return S(end)
+        if length(tilt) <= _SHORT:
+            zero = closed_zero(tilt, EXPONENT)
+            if (zero := closed_zero(tidy(tilt), EXPONENT) if zero is None and is_symbolic else zero) is not None:
+                return zero
+    if is_symbolic:
         raise NoClosedForm("the best exponent has no closed form")
-    if is_closed and all(sign(gap) == 0 for part, _ in factors.counted for gap in part.differences()):
-        return Rational(1 - sign(factors.tilt(S.Half, shift)), 2)  # the logarithm is linear
-    zero = closed_zero(tilt, EXPONENT) if is_closed and len(factors.counted) <= _SHORT else None
-    if is_symbolic and zero is None:
-        raise NoClosedForm("the best exponent has no closed form")
-    if zero is None:
-        return _searched(factors, shift, tilt, side)
-    return next((S(end) for end in (0, 1) if _is_least_at(end, factors, shift)), zero)
+    return _searched(factors, shift, tilt, side)
 
 
 def _is_least_at(end: int, factors: Factors, shift: Expr) -> bool:
@@ -75,7 +81,7 @@ def _is_least_at(end: int, factors: Factors, shift: Expr) -> bool:
 
 def _side(tilt: Expr, s: Expr, bits: int) -> int | None:
     with working_precision(bits):
-        return ball_sign(enclose(tilt, {EXPONENT: enclose(s)}))
+        return strict_sign(enclose(tilt, {EXPONENT: enclose(s)}))
 
 
 def _searched(factors: Factors, shift: Expr, tilt: Expr, side: int | None) -> Expr:

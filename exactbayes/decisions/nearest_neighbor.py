@@ -1,7 +1,6 @@
 """The error of the nearest-neighbour rule as the sample grows: ∫ evidence * (1 - Σ posterior²) (Cover and Hart)."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from typing import Any
 
 from sympy import Add, Expr, Mul, S
@@ -31,7 +30,7 @@ def nearest_neighbor_error(problem: Problem) -> Expr:
         if prior != 0:
             shares.setdefault(likelihood, []).append(prior)
     if len(shares) == 1:
-        return _disagreement(*shares.values())
+        return _disagreement(next(iter(shares.values())))
     likelihoods = _on_one_line(list(shares))
     lumps, cells = divided(likelihoods, bool(problem.symbols))
 
@@ -45,14 +44,22 @@ def nearest_neighbor_error(problem: Problem) -> Expr:
         shared = shared_part(list(filter(None, cell.terms)))
         return cell.height(shared) * at([cell.height(term.over(shared)) if term else S.Zero for term in cell.terms])
 
-    return Add(*map(at, lumps), *(cell.total(body(cell)) for cell in cells))
+    return Add(*map(at, lumps), *(cell.total(body(cell), seek_formula=len(likelihoods) == 2) for cell in cells))
 
 
 def _disagreement(joint: Sequence[Expr], is_deferred: bool = False) -> Expr:
-    products = Add(*(first * second for first, second in combinations(joint, 2)))
+    products = _pair_products(joint)
     if products is S.Zero:
         return S.Zero
     return 2 * products * Power(Add(*joint), S.NegativeOne) if is_deferred else divide(2 * products, Add(*joint))
+
+
+def _pair_products(joint: Sequence[Expr]) -> Expr:
+    """Σ a b over the pairs, by halves, which takes few products and no difference."""
+    if len(joint) < 2:
+        return S.Zero
+    left, right = joint[: len(joint) // 2], joint[len(joint) // 2 :]
+    return _pair_products(left) + _pair_products(right) + Add(*left) * Add(*right)
 
 
 def _on_one_line(likelihoods: list[Any]) -> list[Any]:
@@ -78,6 +85,6 @@ def by_affinity(priors: Sequence[Expr], factors: Factors) -> Expr:
         for closed in [part.closed_form(EXPONENT)]
     ]
     body = Mul(second, Exp(EXPONENT * log(divide(first, second))), *powers)
-    if body.has(Binder, Abs):
+    if body.has(Binder, Abs) or any(isinstance(each, Power) and not each.args[1].is_Integer for each in powers):
         raise CannotTell("the affinity has no closed form")
     return HarmonicMean(body, EXPONENT, sqrt(first * second) * factors.affinity(S.Half))

@@ -21,6 +21,7 @@ from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import Term
 
 EXPONENT = Symbol("s'")  # s, under a name that no user's symbol has
+_Masses = tuple[Expr, Expr]  # of f and of g
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,11 @@ class Overlap:
     second: Any
 
     @cached_property
-    def _parts(self) -> tuple[list[tuple[Expr, Expr]], list[Cell], list[tuple[Expr, Expr]]]:
+    def _parts(self) -> tuple[list[_Masses], list[Cell], list[_Masses]]:
         """The lumps and the cells that both have mass in, and the lumps that one lacks."""
         lumps, cells = divided((self.first, self.second), bool(self.first.symbols or self.second.symbols))
-        shared, own = [], []
+        shared: list[_Masses] = []
+        own: list[_Masses] = []
         for masses in lumps:
             f, g = (S.Zero if mass.free_symbols and not sign(mass) else mass for mass in masses)
             (own if S.Zero in (f, g) else shared).append((f, g))
@@ -105,7 +107,7 @@ class NormalOverlap(Overlap):
     """Of two multivariate normals."""
 
     @cached_property
-    def _parts(self) -> tuple[list[tuple[Expr, Expr]], list[Cell], list[tuple[Expr, Expr]]]:
+    def _parts(self) -> tuple[list[_Masses], list[Cell], list[_Masses]]:
         return [], [], []
 
     @property

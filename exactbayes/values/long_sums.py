@@ -1,10 +1,12 @@
-"""Sums with too many terms to write out: the terms that matter are added, and whole runs of the others are bounded."""
+"""Sums with too many terms to write out: runs that matter are added, and the others are bounded."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from math import log as float_log
+from typing import Any
 
 import sympy
-from flint import arb, ctx
+from flint import acb, arb, arb_series, ctx
 from sympy import Add, Expr, S
 
 from exactbayes.caching import cached_property
@@ -17,9 +19,10 @@ from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.precision import working_precision
 from exactbayes.values.programs import NoBound, Program
 from exactbayes.values.quadrature import adaptive_sum
-from exactbayes.values.segments import Samples, Scaled, Slope
+from exactbayes.values.segments import Expansion, Samples, Scaled, Slope
 
-MOST_TERMS = 40_000  # that are added one by one
+MOST_TERMS = 60_000  # that are added one by one
+_BOX_COST = 16  # a bound on a box takes as long as so many terms
 _SHORT_RUN = 32
 _GUARD_BITS = 80  # log n! takes about 66 bits before the point, at the limit on n
 
@@ -44,18 +47,40 @@ class LongSum(Binder):
 class _Terms:
     def __init__(self, term: Expr, variable: Expr) -> None:
         self.term, self.variable, self.program = term, variable, Program(term, variable)
-        self.added = 0
+        self.spent = 0
+
+    def _spend(self, terms: int) -> None:
+        self.spent += terms
+        if self.spent > MOST_TERMS:
+            raise LimitError(f"a sum takes more work than {MOST_TERMS:,} terms, the limit")
 
     def total(self, low: int, high: int) -> arb:
-        self.added += high - low
-        if self.added > MOST_TERMS:
-            raise LimitError(f"a sum has more than {MOST_TERMS:,} terms that matter, the limit")
+        self._spend(high - low)
         return sum(self.program(Scaled(Samples(list(map(arb, range(low, high)))))).plain().balls, arb(0))
 
-    def bound(self, low: int, high: int) -> arb:
-        middle, offsets = arb(low + high - 1) / 2, arb(0, 1) * (high - 1 - low) / 2
-        values: arb = self.program(Scaled(Slope(middle, 1, middle + offsets, offsets))).plain().values()
-        return values * (high - low)
+    def on_box(self, middle: arb, offsets: arb | acb) -> Any:
+        """All values on the box. On a complex one the term is also proved analytic."""
+        self._spend(_BOX_COST)
+        return self.program(Scaled(Slope(middle, 1, middle + offsets, offsets))).plain().values()
+
+    def by_series(self, low: int, high: int, known_size: arb, bits: int) -> arb | None:
+        """The sum of the Taylor polynomial about the middle, if one of moderate order gives `bits` bits.
+
+        Where |term| <= M within four half-widths, Cauchy's estimate leaves at most (4/3) M / 4^order of each term.
+        """
+        count, middle = high - low, arb(low + high - 1) / 2
+        reach = arb(0, 2) * count
+        most = count * self.on_box(middle, acb(reach, reach)).abs_upper()
+        size = known_size.max(count * self.on_box(middle, arb(0)).abs_lower())
+        needed = ((most / size).log() / arb.const_log2() + bits) / 2
+        if not needed < bits * 3 // 4:
+            return None
+        order = int(max(float(needed), 0)) + 2
+        with working_precision(ctx.prec, order):
+            series = self.program(Scaled(Expansion(arb_series([middle, 1], prec=order)))).plain().series
+        edge = arb(count + 1) / 2  # an even power k of r - middle adds up to 2 B_(k+1)(edge) / (k + 1); an odd one to 0
+        total = sum(series[k] * 2 * edge.bernoulli_poly(k + 1) / (k + 1) for k in range(0, order, 2))
+        return total + arb(0, (2 * most / arb(4) ** order).upper()) if total.is_finite() else None
 
     def tail(self, low: int) -> arb:
         """If r² term(r) lies in a ball for all r >= low, the tail is that times Σ 1/r², which is less than 1."""
@@ -99,12 +124,19 @@ class _Run:
         if self._total is not None:
             return self._total
         try:
-            return self.terms.tail(self.low) if self.high is None else self.terms.bound(self.low, self.high)
+            if self.high is None:
+                return self.terms.tail(self.low)
+            count = self.high - self.low
+            return count * self.terms.on_box(arb(self.low + self.high - 1) / 2, arb(0, 1) * (count - 1) / 2)
         except NoBound:
             return arb.nan()
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
-        return self._total
+        if self.high is None or self.high - self.low <= max(2 * bits, _SHORT_RUN):
+            return self._total
+        with suppress(NoBound):
+            return self.terms.by_series(self.low, self.high, known_size, bits)
+        return None
 
     def halves(self) -> tuple["_Run", "_Run"]:
         middle = max(2 * self.low, 32) if self.high is None else (self.low + self.high) // 2

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flint import acb, arb
+from flint import acb, arb, arb_series
 from sympy import Expr
 
 from exactbayes.values import functions as nodes
@@ -11,7 +11,7 @@ from exactbayes.values.enclosure import enclose, integer_power
 from exactbayes.values.programs import NoBound, power_near_zero
 
 _PLAIN_EXPONENT = 4  # higher powers are taken through the logarithm
-_LARGE = 1 << 24
+_LARGE, _STEEP = 1 << 24, 16
 _MONOTONE = (nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
 
 
@@ -60,6 +60,48 @@ class Samples:
 
     def through(self, node: nodes.Function) -> "Samples":
         return Samples(list(map(node.apply, self.balls)))
+
+
+class Expansion:
+    """The Taylor series of a function about a real point, near which it is known to be analytic."""
+
+    __slots__ = ("series",)
+
+    def __init__(self, series: arb_series) -> None:
+        self.series = series
+
+    @property
+    def centre(self) -> arb:
+        return self.series[0]
+
+    def constant(self, ball: arb) -> "Expansion":
+        return Expansion(arb_series([ball], prec=self.series.prec))
+
+    def sign(self) -> int:
+        return strict_sign(self.centre) or 0
+
+    def __add__(self, other: "Expansion") -> "Expansion":
+        return Expansion(self.series + other.series)
+
+    def __mul__(self, other: "Expansion") -> "Expansion":
+        return self.times(other.series)
+
+    def times(self, factor: Any) -> "Expansion":
+        return Expansion(self.series * factor)
+
+    def power(self, exponent: Expr) -> "Expansion":
+        if not exponent.is_Integer or not self.sign():
+            raise NoBound
+        return Expansion(integer_power(self.series, exponent.p))
+
+    def exp(self) -> "Expansion":
+        return Expansion(self.series.exp())
+
+    def log(self) -> "Expansion":
+        return Expansion(self.series.log())
+
+    def through(self, node: nodes.Function) -> "Expansion":
+        return Expansion(node.apply(self.series))
 
 
 class Slope:
@@ -129,9 +171,11 @@ class Slope:
         span = self.values()
         if isinstance(self.offsets, arb) and isinstance(node, _MONOTONE):
             return self.constant(node.apply(span.lower()).union(node.apply(span.upper())))
-        if isinstance(self.offsets, arb) and isinstance(node, nodes.LogGamma) and span > 0:  # the digamma rises
-            derivative = span.lower().digamma().union(span.upper().digamma())
-            return Slope(self.centre.lgamma(), derivative * self.slope, span.lgamma(), self.offsets)
+        if isinstance(node, nodes.LogGamma) and span.real > 1:  # there |digamma(z) - log z| <= 1 / Re z (Binet)
+            rest = arb(0, (1 / span.real.lower()).upper())
+            derivative = span.log() + (rest if isinstance(span, arb) else acb(rest, rest))
+            centre, slope = self.centre.lgamma(), derivative * self.slope
+            return Slope(centre, slope, centre + slope * self.offsets, self.offsets)
         entire = isinstance(node, nodes.Phi | nodes.Erf | nodes.Erfc)
         off_cuts = isinstance(node, nodes.Atan) and (abs(span.imag) < 1 or self.sign())
         off_poles = isinstance(node, nodes.Gamma | nodes.LogGamma | nodes.Digamma) and self.sign() > 0
@@ -145,7 +189,7 @@ class Slope:
 
 
 class Scaled:
-    """factor * exp(exponent), where both are `Samples` or both `Slope`s; an exponent of None is 0.
+    """factor * exp(exponent), where both are in one of the arithmetics above; an exponent of None is 0.
 
     Nothing underflows in this form. And as the exponent is real on the real line, a logarithm or a root that is taken
     from the factor alone continues the real function, however often exp(exponent) winds round zero.
@@ -170,7 +214,13 @@ class Scaled:
             return Scaled(self.factor + other.factor)
         large, small = (self, other) if self._size() > other._size() else (other, self)  # either order is valid
         inverse = None if large.exponent is None else large.exponent.times(-1)
-        return Scaled(large.factor + Scaled(small.factor, _total(small.exponent, inverse)).plain(), large.exponent)
+        excess = _total(small.exponent, inverse)
+        if isinstance(excess, Slope) and isinstance(excess.offsets, arb) and excess.values().upper() > _STEEP:
+            # A ball of e^excess would hide the sign of the sum. Over the greater exponential, one is 1 and one less.
+            first, second = large.factor.values(), small.factor.values()
+            factor = excess.constant((first + second.union(0)).union(second + first.union(0)))
+            return Scaled(factor, _total(large.exponent, excess.constant(excess.values().max(arb(0)))))
+        return Scaled(large.factor + Scaled(small.factor, excess).plain(), large.exponent)
 
     def _size(self) -> arb:
         size = self.factor.centre.abs_upper()
