@@ -10,7 +10,13 @@ from sympy import Add, Expr, S
 from exactbayes.decisions.answers import cases_of, values_of
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import least_remainder
-from exactbayes.decisions.observations import Observation, assumptions_at, observation_text, read_observation
+from exactbayes.decisions.observations import (
+    Observation,
+    assumptions_at,
+    observation_text,
+    read_observation,
+    symbols_in,
+)
 from exactbayes.decisions.partition import error_gains, risk_gains, score
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, advantage
@@ -82,6 +88,8 @@ def _at(
 ) -> tuple[tuple[str, ...] | None, dict[str, Any]] | None:
     likelihoods = tuple(likelihood.likelihood(observation) for likelihood in problem.likelihoods_for(observation))
     if S.Infinity in likelihoods:
+        if symbols_in(observation):  # a formula has no value in the case that falls on the pole
+            return None
         name = problem.names[likelihoods.index(S.Infinity)]
         raise InputError(
             f"the density of {name} is infinite at {observation_text(observation)}; take a point beside it"
