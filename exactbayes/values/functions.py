@@ -20,6 +20,7 @@ class Function(Node):
     """A function of its arguments' values. By default `name` is its name in SymPy and its method in flint."""
 
     name: ClassVar[str]
+    has_fixed_rest: ClassVar[bool] = False  # the arguments after the first are numbers, which `apply` encloses itself
 
     def apply(self, *balls: Any) -> Any:
         return getattr(balls[0], self.name)()

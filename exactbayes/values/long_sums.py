@@ -16,10 +16,11 @@ from exactbayes.values.functions import Between, Log, LogGamma
 from exactbayes.values.growth import Growth
 from exactbayes.values.integrals import unknowns_of
 from exactbayes.values.nodes import BallOf, Binder
+from exactbayes.values.ordering import ranked
 from exactbayes.values.precision import working_precision
 from exactbayes.values.programs import NoBound, Program
 from exactbayes.values.quadrature import adaptive_sum
-from exactbayes.values.segments import Expansion, Samples, Scaled, Slope
+from exactbayes.values.segments import Expansion, LogRising, Samples, Scaled, Slope
 
 MOST_TERMS = 60_000  # that are added one by one
 _BOX_COST = 16  # a bound on a box takes as long as so many terms
@@ -44,9 +45,16 @@ class LongSum(Binder):
         return sympy.Sum(args[0], args[1:])
 
 
+def _with_risings(term: Expr, variable: Expr) -> Expr:
+    """Each log Γ(r + a) is written by the one of least a, so that those of a ratio of factorials cancel."""
+    rising = {node.args[0] - variable: node for node in term.atoms(LogGamma) if node.has(variable)}
+    least, *others = ranked(shift for shift in rising if not shift.has(variable))[0] or [None]
+    return term.xreplace({rising[a]: rising[least] + LogRising(variable + least, a - least) for a in others})
+
+
 class _Terms:
     def __init__(self, term: Expr, variable: Expr) -> None:
-        self.term, self.variable, self.program = term, variable, Program(term, variable)
+        self.term, self.variable, self.program = term, variable, Program(_with_risings(term, variable), variable)
         self.spent = 0
 
     def _spend(self, terms: int) -> None:

@@ -52,8 +52,8 @@ class Program:
             return lambda base: base.power(part.args[1]), part.args[:1]
         if part.func in _OPERATIONS or part.is_Add or part.is_Mul:
             return _OPERATIONS.get(part.func, _sum if part.is_Add else _product), part.args
-        if isinstance(part, nodes.Function) and len(part.args) == 1:
-            return lambda argument: argument.through(part), part.args
+        if isinstance(part, nodes.Function) and (len(part.args) == 1 or part.has_fixed_rest):
+            return lambda argument: argument.through(part), part.args[:1]
         return _no_bound, ()
 
 

@@ -15,6 +15,15 @@ _LARGE, _STEEP = 1 << 24, 16
 _MONOTONE = (nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
 
 
+class LogRising(nodes.Function):
+    """log Γ(z + c) - log Γ(z), for a number c > 0. As one step, its bounds keep the cancellation."""
+
+    has_fixed_rest = True
+
+    def apply(self, *balls: Any) -> Any:
+        return (balls[0] + enclose(self.args[1])).lgamma() - balls[0].lgamma()
+
+
 class Samples:
     """The values of a function at several real points."""
 
@@ -171,11 +180,17 @@ class Slope:
         span = self.values()
         if isinstance(self.offsets, arb) and isinstance(node, _MONOTONE):
             return self.constant(node.apply(span.lower()).union(node.apply(span.upper())))
-        if isinstance(node, nodes.LogGamma) and span.real > 1:  # there |digamma(z) - log z| <= 1 / Re z (Binet)
-            rest = arb(0, (1 / span.real.lower()).upper())
-            derivative = span.log() + (rest if isinstance(span, arb) else acb(rest, rest))
-            centre, slope = self.centre.lgamma(), derivative * self.slope
+        if isinstance(node, nodes.LogGamma | LogRising) and span.real > 1:
+            # By Binet's integral, log z - digamma(z) is at most 1/x in size, and its derivative 1/x², where x = Re z.
+            main, most = span.log(), 1 / span.real.lower()
+            if isinstance(node, LogRising):
+                main, most = (1 + enclose(node.args[1]) / span).log(), enclose(node.args[1]) * most * most
+            rest = arb(0, most.upper())
+            slope = (main + (rest if isinstance(span, arb) else acb(rest, rest))) * self.slope
+            centre = node.apply(self.centre)
             return Slope(centre, slope, centre + slope * self.offsets, self.offsets)
+        if isinstance(node, LogRising):
+            raise NoBound
         entire = isinstance(node, nodes.Phi | nodes.Erf | nodes.Erfc)
         off_cuts = isinstance(node, nodes.Atan) and (abs(span.imag) < 1 or self.sign())
         off_poles = isinstance(node, nodes.Gamma | nodes.LogGamma | nodes.Digamma) and self.sign() > 0

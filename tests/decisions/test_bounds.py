@@ -98,7 +98,7 @@ def test_the_exponent_of_a_mixture_is_the_zero_of_the_slope():
         return mpf(rate) ** r * exp(-rate) / mpmath.factorial(r)
 
     with mpmath.workdps(60):
-        pairs = [(mass(2, r), (mass(3, r) + mass(9, r)) / 2) for r in range(150)]
+        pairs = [(mass(2, r), (mass(3, r) + mass(9, r)) / 2) for r in range(120)]
         s = mpmath.findroot(lambda s: mpmath.fsum(f**s * g ** (1 - s) * log(f / g) for f, g in pairs), 0.5)
         assert abs(found.chernoff_s.mpf(55) - s) < 1e-54
         copy = pickle.loads(pickle.dumps(found.chernoff_bound))
@@ -112,6 +112,14 @@ def test_a_wide_sum_is_added_by_series(mean):
     found = bounds(f"Poisson({mean})", f"0.5 Poisson({near}) + 0.5 Poisson({9 * mean})")
     with mpmath.workdps(70):
         assert abs(found.kl[0][1].mpf(45) - (near - mean + mean * log(mpf(mean) / near) + log(2))) < 1e-44
+
+
+def test_a_wide_sum_of_ratios_of_factorials():
+    """With k = 1 and 3, the root of the product of the masses is √((r + 1)(r + 2)/2) times a geometric term."""
+    found = bounds("NegativeBinomial(1, 1/100)", "NegativeBinomial(3, 1/50)")
+    fall = sqrt(mpf(99) / 100 * 49 / 50)
+    series = mpmath.fsum(sqrt((r + 1) * (r + 2) // 2) * fall**r for r in range(4000))
+    assert_close(found.bhattacharyya_bound, series / sqrt(100 * 50**3) / 2)
 
 
 def test_factorials_cancel_in_the_tail_of_a_sum():
