@@ -69,7 +69,10 @@ def _number(decimal: str) -> Expr | None:
 def value_cell(value: Value, detail: Detail) -> Math:
     """One side only, for a table: the decimal, or the exact form of a formula or where `detail` asks for it."""
     shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
-    return decimal_link(value, detail).side if shown is None else formula(shown, names=detail.names)
+    if shown is not None:
+        return formula(shown, names=detail.names)
+    decimal = value.decimal(detail.digits, places=detail.places)
+    return Math(decimal, decimal_latex(decimal))
 
 
 def with_decimal_coefficients(polynomial: Expr, detail: Detail) -> Math:
