@@ -20,4 +20,5 @@ NESTED_TERMS = 50_000  # terms of sums inside one another, in all
 FILE_BYTES = 4_000_000
 ROWS = 10_000_000  # points of a sweep
 CASES = 100  # cases of a symbolic answer
+SEARCH_SECONDS = 15  # of CPU time, in the search for the threshold of a Neyman-Pearson or minimax test
 CLAIM_SECONDS = 25  # of trying one claim at points, after which it is undecided

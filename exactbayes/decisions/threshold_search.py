@@ -7,7 +7,6 @@ fills the jump. So those ratios are tried first, and what is left is a continuou
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 
 from sympy import Expr, S
 
@@ -22,7 +21,7 @@ from exactbayes.distributions.ratios import is_finite
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.values.build import divide, exp, log
 from exactbayes.values.count_charts import differ_linearly
-from exactbayes.values.monotone import fraction_between
+from exactbayes.values.monotone import SearchTime, fraction_between
 from exactbayes.values.ordering import is_less
 from exactbayes.values.rationals import to_sympy
 from exactbayes.values.signs import compare, is_positive, known_sign, sign
@@ -74,9 +73,11 @@ def balanced_test(problem: Problem, balance: Balance) -> RatioTest:
     are_runs = isinstance(loosest.partition.regions[0].outcomes, Interval)
     is_symbolic = bool(problem.symbols or balance.offset.free_symbols)
     trials = (_by_outcomes if are_runs else _by_chords)(problem, bracket)
-    for test in islice(trials, _MOST_SYMBOLIC_TRIALS if is_symbolic else _MOST_TRIALS):
-        if found := bracket.narrow(test):
-            return found
+    time = SearchTime()
+    for _ in range(_MOST_SYMBOLIC_TRIALS if is_symbolic else _MOST_TRIALS):
+        with time.of_trial():
+            if found := bracket.narrow(next(trials)):
+                return found
     if is_symbolic:
         raise NoClosedForm(_TOO_MANY_CASES)
     raise CannotTell(f"cannot find the threshold within {_MOST_TRIALS} trials")

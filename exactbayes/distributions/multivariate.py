@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from sympy import Expr, S
@@ -44,6 +45,9 @@ class MultivariateNormal(Distribution):
     @property
     def dimension(self) -> int:
         return len(self.mean)
+
+    def parameters(self) -> Iterator[Expr]:
+        return chain(self.mean, *self.covariance)
 
     def requirements(self) -> Iterator[Requirement]:
         """Only those on symbols. `validate` checks the numbers, which is costlier."""

@@ -1,13 +1,17 @@
 """The root of a falling function that has no one formula, but an exact value at each rational."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
+from time import thread_time
 from uuid import uuid4
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from sympy import Atom, Expr, Symbol
 
-from exactbayes.errors import CannotTell
+from exactbayes import limits
+from exactbayes.errors import CannotTell, LimitError
 from exactbayes.values.balls import ends_of
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.enclosure import ball_at, enclose, precisions
@@ -19,12 +23,28 @@ from exactbayes.values.signs import sign
 _MOST_LEVELS = 1 << 17
 
 
+@dataclass
+class SearchTime:
+    """Each trial of a search is a bounded proof, but the product of the two bounds would be hours."""
+
+    spent: float = 0
+
+    @contextmanager
+    def of_trial(self, bits: int = 0) -> Iterator[None]:
+        """A trial to many bits is rightly slower, so it counts for less."""
+        if self.spent > limits.SEARCH_SECONDS:
+            raise LimitError(f"the threshold is not found within {limits.SEARCH_SECONDS} seconds, the limit")
+        start = thread_time()
+        yield
+        self.spent += (thread_time() - start) / (1 + bits // 256) ** 2
+
+
 class _Procedure(Atom):
     """A function as an argument of a node. Its `identity` makes it equal only to itself and to its pickled copies."""
 
     def __new__(cls, function: Callable[[Expr], Expr], identity: str) -> "_Procedure":
         procedure: _Procedure = Atom.__new__(cls)
-        procedure.function, procedure.identity = function, identity
+        procedure.function, procedure.identity, procedure.time = function, identity, SearchTime()
         return procedure
 
     def __getnewargs__(self) -> tuple[Callable[[Expr], Expr], str]:
@@ -42,7 +62,9 @@ class Monotone(Node):
 
     def enclose(self, ball_of: BallOf) -> arb:
         """Over a ball, it lies between its values at the two ends."""
-        values = [enclose(self.args[0].function(to_sympy(end))) for end in set(ends_of(ball_of(self.args[1])))]
+        procedure, ends = self.args[0], set(ends_of(ball_of(self.args[1])))
+        with procedure.time.of_trial(ctx.prec):
+            values = [enclose(procedure.function(to_sympy(end))) for end in ends]
         return values[0].union(values[-1])
 
     def rebuilt(self, *args: Expr) -> Expr:
@@ -64,16 +86,18 @@ def falling_root(function: Callable[[Expr], Expr], low: Expr, high: Expr) -> Exp
     def point(level: int) -> Expr:
         return to_sympy(_toward(start, high if side > 0 else low, side, level) if level else start)
 
+    procedure = _Procedure(function, uuid4().hex)
     near, far = 0, _MOST_LEVELS  # the root lies beyond the near level, and not beyond the far one
     while far - near > 1:
         level = min((near + far) // 2, near + near // 2 + 1)
-        found = sign(function(point(level)))
+        with procedure.time.of_trial():
+            found = sign(function(point(level)))
         if not found:
             return point(level)
         near, far = (level, far) if found == side else (near, level)
     if far == _MOST_LEVELS:
         raise CannotTell("cannot find the threshold: it is too close to the end of its range")
-    body = Monotone(_Procedure(function, uuid4().hex), variable := Symbol("u"))
+    body = Monotone(procedure, variable := Symbol("u"))
     return root_between(body, variable, *(point(near), point(far))[::side])
 
 

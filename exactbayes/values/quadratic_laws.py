@@ -21,7 +21,7 @@ from exactbayes.values.rationals import bits_for
 from exactbayes.values.signs import is_positive, known_sign, sign
 from exactbayes.values.tidy import tidy
 
-_UNUSED_BITS = 26  # of the guard bits that callers add: the quadrature's own error does not accumulate
+_UNUSED_BITS = 22  # of the guard bits that callers add: the quadrature's own error does not accumulate
 _GUARD_BITS = 12
 
 

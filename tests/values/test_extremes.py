@@ -6,10 +6,13 @@ from flint import arb
 from sympy import Rational, S
 
 import exactbayes as eb
+from exactbayes import limits
 from exactbayes.values.balls import ends_of, whole_near
+from exactbayes.values.count_charts import count_chart
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.functions import Between
 from exactbayes.values.precision import working_precision
+from exactbayes.values.terms import Term, X
 
 
 def error_of(*likelihoods):
@@ -57,3 +60,17 @@ def test_a_far_normal_tail():
         assert error_of("N(0, 1)", "N(2e12, 1)").decimal(20) == mpmath.nstr(
             mpmath.ncdf(-(10**12)), 20, strip_zeros=False
         )
+
+
+@pytest.mark.parametrize("likelihoods", [("N(0, 1)", "Cauchy(1, 1)"), ("Poisson(30)", "Poisson(40)")])
+def test_a_threshold_search_gives_up_when_its_time_is_spent(likelihoods, monkeypatch):
+    monkeypatch.setattr(limits, "SEARCH_SECONDS", -1)
+    with pytest.raises(eb.LimitError, match="seconds"):
+        eb.neyman_pearson(eb.Problem(likelihoods=likelihoods), alpha=0.01).detection.decimal()
+
+
+def test_threshold_of_counts_just_below_a_whole_number():
+    """The log-ratio is r - 3 + gap, so it is positive from r = 3 on."""
+    for gap in (Rational(multiple, 7 << bits) for bits in range(152, 162) for multiple in range(1, 16)):
+        terms = [Term(S.One, gap - 3, {X: S.One}), Term(S.NegativeOne, S.Zero, {})]
+        assert count_chart(terms, S.Zero, S(10)).points == (3,)
