@@ -22,6 +22,7 @@ from exactbayes.values.taylor import TermSum
 NEAREST_LEVEL = 2
 _FARTHEST_LEVEL = 1 << 21  # where a point costs no more precision than its exponent: at 0 and at infinity
 _FARTHEST_LEVEL_ELSEWHERE = 1 << 15
+_SLIVER_LEVELS = 1024
 _LENGTHS = (1, 3, 7)  # of the power series in an expansion
 
 
@@ -72,14 +73,19 @@ class End:
         )
 
 
-def final_sign(terms: TermSum, end: End, level: int) -> tuple[int, int]:
-    """A level, no less than the one given, and the sign that the sum has from there to the end."""
+def final_sign(terms: TermSum, end: End, level: int) -> tuple[int, int | None]:
+    """A level, no less than the one given, and the sign that the sum has from there to the end.
+
+    At a finite end the sign may be None: a crossing can lie too close to it to place, and is left in a sliver.
+    """
     cheap = end.place in INFINITIES or end.place == 0
-    level = max(level, NEAREST_LEVEL)
+    level, sliver_level = max(level, NEAREST_LEVEL), level + _SLIVER_LEVELS
     while level <= (_FARTHEST_LEVEL if cheap else _FARTHEST_LEVEL_ELSEWHERE):
         if found := sign_near(terms, end, level):
             return level, found
         level *= 2
+    if end.place not in INFINITIES:
+        return sliver_level, None
     raise CannotTell(f"cannot tell which density is the larger as x approaches {quoted(end.place)}")
 
 

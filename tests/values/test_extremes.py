@@ -74,3 +74,19 @@ def test_threshold_of_counts_just_below_a_whole_number():
     for gap in (Rational(multiple, 7 << bits) for bits in range(152, 162) for multiple in range(1, 16)):
         terms = [Term(S.One, gap - 3, {X: S.One}), Term(S.NegativeOne, S.Zero, {})]
         assert count_chart(terms, S.Zero, S(10)).points == (3,)
+
+
+def test_a_crossing_too_close_to_an_end_to_place_leaves_the_error_provable_but_not_the_boundary(forty_digits):
+    """The Weibull density is the larger again within exp(-10^6) of 1, where neither class has mass to speak of."""
+    cuts = [
+        mpmath.findroot(lambda x: mpmath.log(6 * x * (1 - x) / (50 * (5 * x) ** 9)) + (5 * x) ** 10, start)
+        for start in (0.13, 0.23)
+    ]
+    beta, weibull = (
+        below(cuts[1]) - below(cuts[0])
+        for below in (lambda x: x * x * (3 - 2 * x), lambda x: -mpmath.exp(-((5 * x) ** 10)))
+    )
+    problem = eb.Problem(likelihoods=["Beta(2, 2)", "Weibull(10, 0.2)"])
+    assert eb.bayes_error(problem).decimal(25) == mpmath.nstr((beta + 1 - weibull) / 2, 25, strip_zeros=False)
+    with pytest.raises(eb.CannotTell):
+        eb.boundary(problem)
