@@ -87,7 +87,7 @@ class _Terms:
         with working_precision(ctx.prec, order):
             series = self.program(Scaled(Expansion(arb_series([middle, 1], prec=order)))).plain().series
         edge = arb(count + 1) / 2  # an even power k of r - middle adds up to 2 B_(k+1)(edge) / (k + 1); an odd one to 0
-        total = sum(series[k] * 2 * edge.bernoulli_poly(k + 1) / (k + 1) for k in range(0, order, 2))
+        total = sum((series[k] * 2 * edge.bernoulli_poly(k + 1) / (k + 1) for k in range(0, order, 2)), arb(0))
         return total + arb(0, (2 * most / arb(4) ** order).upper()) if total.is_finite() else None
 
     def tail(self, low: int) -> arb:
