@@ -151,6 +151,6 @@ def _listed(name: str, given: Any) -> list[Any]:
 def _numbers(name: str, entries: list[Any]) -> tuple[Expr, ...]:
     if not {list, tuple, dict}.isdisjoint(map(type, entries)):
         raise InputError(f"MultivariateNormal: the {name} must be {_EXAMPLES[name]}")
-    formulas = {entry for entry in entries if isinstance(entry, Expr) and entry.args}  # each is read only once
-    read = {formula: as_parameter(formula) for formula in formulas}
-    return tuple(read[entry] if read and entry in read else as_parameter(entry) for entry in entries)
+    distinct = dict(zip(map(id, entries), entries, strict=True))  # each is read only once
+    read = {key: as_parameter(entry) for key, entry in distinct.items()}
+    return tuple(map(read.__getitem__, map(id, entries)))

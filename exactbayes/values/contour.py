@@ -189,7 +189,8 @@ class _Integrand:
             if may_wrap:
                 linear = turning * node
                 exponent, ratio = exponent + linear / 2, ratio * linear.exp()
-            total += (exponent.exp() * ratio.rsqrt()) ** self.copies * weight / (z + _ONE)
+            one_copy = exponent.exp() * ratio.rsqrt()
+            total += (one_copy if self.copies == 1 else one_copy**self.copies) * weight / (z + _ONE)
         phase -= before
         return total * half * (self.copies * acb(abs(inverse).log(), -phase) / 2).exp(), phase + after
 

@@ -9,6 +9,7 @@ from sympy import Add, Expr, Mul, S
 
 from exactbayes.caching import cached_property
 from exactbayes.values.build import divide, log, power
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.matrices import Matrix
 from exactbayes.values.pencils import Polynomial, pencil
 from exactbayes.values.quadratic_laws import QuadraticLaw, mirrored
@@ -26,13 +27,15 @@ class Gaussian:
     @cached_property
     def log_peak(self) -> Expr:
         """The log-density at the mean."""
-        return _standard_log_peak(self.mean.height) + -S.Half * log(self.covariance.determinant)
+        logarithm = log(self.covariance.determinant)
+        return weighted_total([(S.One, _standard_log_peak(self.mean.height)), (-S.Half, logarithm)])
 
     @cached_property
     def log_density(self) -> Quadratic:
         precision = self.covariance.inverse
         vector = precision @ self.mean
-        return Quadratic(precision * -S.Half, vector, self.log_peak - vector.dot(self.mean) / 2, ((1, self),))
+        constant = weighted_total([(S.One, self.log_peak), (-S.Half, vector.dot(self.mean))])
+        return Quadratic(precision * -S.Half, vector, constant, ((1, self),))
 
     def law_of(self, quadratic: Quadratic) -> QuadraticLaw:
         """With gradient g at the mean, D = det(I - 2sΣA) and N / D = gᵀ (I - 2sΣA)⁻¹ Σ g."""
@@ -50,6 +53,10 @@ class Gaussian:
     def _log_ratio_polynomials(self, other: "Gaussian") -> tuple[Polynomial, Polynomial]:
         """D and N of log(f_self / f_other). Comparing `log_affinity` at 1 + s with M(s), sN = (1 + s) R - R(0) D."""
         determinant, distance = _blend(self, other)
+        if all(entry.is_Rational for entry in (*determinant, *distance)):
+            below, above = (fmpq_poly(list(map(to_flint, part))) for part in (determinant, distance))
+            whole = above * fmpq_poly([1, 1]) - below * above[0]
+            return determinant, tuple(to_sympy(whole[order + 1]) for order in range(len(determinant)))
         # Taken term by term, so that irrational parts cancel.
         at_zero = [-term for term in Add.make_args(distance[0])]
         rows = zip(distance, distance[1:], determinant[1:], strict=False)

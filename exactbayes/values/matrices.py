@@ -12,6 +12,7 @@ from exactbayes.errors import LimitError
 from exactbayes.values.build import power
 from exactbayes.values.rationals import to_flint, to_sympy
 
+_ONE = fmpq(1)
 _PAIRS = 50_000  # products of two terms in one product of matrices
 _ENTRIES = 20_000_000  # entries of all those products together
 
@@ -58,7 +59,8 @@ class Matrix:
 
     def __getitem__(self, place: tuple[int, int]) -> Expr:
         entries = [(factor, to_sympy(part[place])) for factor, part in self.terms.items() if part[place]]
-        return Add(*(entry if factor is S.One else entry * factor for factor, entry in entries))
+        parts = [entry if factor is S.One else entry * factor for factor, entry in entries]
+        return parts[0] if len(parts) == 1 else Add(*parts)
 
     @cached_property
     def rows(self) -> tuple[tuple[Expr, ...], ...]:
@@ -159,6 +161,9 @@ def _check_size(pairs: int, entries: int) -> None:
 
 
 def _split(scalar: Expr) -> Iterator[tuple[Expr, fmpq]]:
+    if scalar is S.One:
+        yield scalar, _ONE
+        return
     for term in Add.make_args(scalar):
         multiple, factor = term.as_coeff_Mul()
         yield factor, to_flint(multiple)

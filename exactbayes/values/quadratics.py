@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sympy import Add, Expr, S, Symbol
 
 from exactbayes.errors import InputError
+from exactbayes.values.linear import weighted_total
 from exactbayes.values.matrices import Matrix
 from exactbayes.values.printing import quoted
 from exactbayes.values.tidy import tidy
@@ -56,19 +57,20 @@ class Quadratic:
 
     def __neg__(self) -> "Quadratic":
         origin = tuple((-sign, gaussian) for sign, gaussian in self.origin)
-        return Quadratic(-self.matrix, -self.vector, -self.constant, origin)
+        return Quadratic(-self.matrix, -self.vector, weighted_total([(S.NegativeOne, self.constant)]), origin)
 
     def __add__(self, other: "Quadratic | Expr") -> "Quadratic":
         if not isinstance(other, Quadratic):
             return replace(self, constant=self.constant + other)
         origin = self.origin + other.origin if self.origin and other.origin else ()
-        return Quadratic(self.matrix + other.matrix, self.vector + other.vector, self.constant + other.constant, origin)
+        constant = weighted_total([(S.One, self.constant), (S.One, other.constant)])
+        return Quadratic(self.matrix + other.matrix, self.vector + other.vector, constant, origin)
 
     def __sub__(self, other: "Quadratic | Expr") -> "Quadratic":
         return self + -other
 
     def at(self, point: Matrix) -> Expr:
-        return point.dot(self.matrix @ point + self.vector) + self.constant
+        return weighted_total([(S.One, point.dot(self.matrix @ point + self.vector)), (S.One, self.constant)])
 
     def tidied(self) -> "Quadratic":
         """With its constant as a reader would write it."""
