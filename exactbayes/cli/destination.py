@@ -47,11 +47,11 @@ class Destination:
 
     def write(self, parts: Iterable[str | bytes]) -> None:
         """Each part is flushed as it comes, so that Ctrl-C loses none."""
-        if self.path is None:
-            for part in parts:
-                print(part, end="", flush=True)
-            return
         try:
+            if self.path is None:
+                for part in parts:
+                    print(part, end="", flush=True)
+                return
             is_special = self.path.exists() and not self.path.is_file()
             target = self.path if is_special else self.path.resolve()
             partial = target if is_special else target.with_name(f"{target.name}.partial")
@@ -64,4 +64,6 @@ class Destination:
             elif not is_special:
                 partial.replace(target)
         except OSError as error:
-            raise InputError(f"cannot write {self.path}: {error.strerror}") from None
+            raise InputError(
+                f"cannot write {self.path or 'the output'}: {error.strerror}; name another file with -o"
+            ) from None

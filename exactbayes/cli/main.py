@@ -1,6 +1,8 @@
 """The commands. The mathematics is imported only when one of them runs, so that `--help` is quick."""
 
 import gc
+import os
+import re
 import signal
 import sys
 from collections.abc import Callable
@@ -10,13 +12,17 @@ from typing import Any
 import click
 
 from exactbayes.cli import options
-from exactbayes.cli.status import complain, status_of
-from exactbayes.errors import ExactBayesError
+from exactbayes.cli.status import CANNOT_TELL, complain, status_of
+from exactbayes.errors import ExactBayesError, InputError
 from exactbayes.questions.catalogue import QUESTIONS
 
 
 @click.group(
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 110,
+        "token_normalize_func": str.lower,
+    },
     epilog="\b\nExample:\n  exactbayes error --prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3 -n 10",
 )
 @click.version_option(package_name="exactbayes", message="%(package)s %(version)s")
@@ -31,14 +37,34 @@ def commands() -> None:
 def _add_command(name: str, summary: str, example: str, runner: str, *own_options: options.Decorator) -> None:
     """`runner` takes the command's name and options, and returns the exit status."""
 
-    @commands.command(name, help=summary, short_help=summary, epilog=f"\b\nExample:\n  exactbayes {name} {example}")
+    @commands.command(
+        name,
+        help=summary,
+        short_help=summary,
+        epilog=f"\b\nExample:\n  exactbayes {name} {example}",
+        context_settings={"allow_extra_args": True},
+    )
     @options.with_options(*own_options)
     def command(**given: Any) -> int:
+        files = [file for file in given.get("files", [given.get("file")]) if file not in (None, "-")]
+        _check_files(files, click.get_current_context().args, given["output"])
         gc.disable()  # collecting during the import of SymPy would cost a quarter of its time
         run: Callable[..., int] = resolve_name(runner)
         gc.freeze()
         gc.enable()
         return run(name, given)
+
+
+def _check_files(files: list[str], extra: list[str], output: str | None) -> None:
+    """Whatever belongs to no option is taken for a file, but is more often a piece that the shell split off."""
+    missing = (file for file in files if not os.path.exists(file) and not re.search(r"\.[a-zA-Z]|^[\w/]*[a-z]$", file))
+    for word in (*missing, *extra):
+        remedy = "put quotes round a value that has spaces, and give at most one problem file"
+        if re.match(r"[–—−－]+[a-z]", word):
+            remedy = "type plain hyphens before an option, as in --digits or -n"
+        raise InputError(f"did not expect '{word}'; {remedy}")
+    if output and os.path.isfile(output) and any(os.path.exists(f) and os.path.samefile(f, output) for f in files):
+        raise InputError(f"-o {output} would overwrite the problem file; choose another name")
 
 
 _OUTPUT = (options.format_option(), options.OUTPUT_FILE, *options.DETAIL, options.JOBS)
@@ -128,6 +154,10 @@ def run(arguments: list[str] | None = None) -> int:
     except ExactBayesError as error:
         complain(str(error))
         return status_of(error)
+    except (MemoryError, RecursionError) as error:
+        lacking = "memory" if isinstance(error, MemoryError) else "depth of recursion"
+        complain(f"the work is past the limit on {lacking}; ask for fewer digits, or state a smaller problem")
+        return CANNOT_TELL
 
 
 def main() -> None:

@@ -1,37 +1,60 @@
 """The options that commands share."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 
 import click
 
 Decorator = Callable[[Any], Any]
 FORMATS = ("text", "latex", "markdown", "json", "csv")
 
+
+def _single(*names: str, **settings: Any) -> Decorator:
+    """An option that may be given once. Click would drop all but the last, and so change the problem unseen."""
+
+    def only_value(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+        if len(set(values)) > 1:
+            raise click.UsageError(f"{names[0]} is given more than once; give it once, as {names[0]} {option.metavar}")
+        return values[0] if values else None
+
+    return click.option(*names, multiple=True, callback=only_value, **settings)
+
+
+def _whole_number(text: str) -> int:
+    with suppress(ArithmeticError, ValueError):
+        number = Decimal(normalize("NFKC", str(text)))
+        if number.adjusted() < 100 and number == int(number):
+            return int(number)
+    raise ValueError(f"'{text}' is not a count; write a whole number, such as 30")
+
+
 PROBLEM = (
     click.option("-l", "--likelihood", "likelihoods", multiple=True, metavar="DIST", help="One class's distribution."),
-    click.option("--theta", metavar="A,B,...", help="Coins: short for Binomial(n, A), Binomial(n, B), ..."),
-    click.option("--prior", "priors", metavar="A,B,...", help="Priors that sum to 1. Left out, they are equal."),
-    click.option("--weights", metavar="A,B,...", help="Priors in proportion to these, such as sample counts."),
-    click.option("--names", metavar="A,B,...", help="Class names; w1, w2, ... by default."),
+    _single("--theta", metavar="A,B,...", help="Coins: short for Binomial(n, A), Binomial(n, B), ..."),
+    _single("--prior", "priors", metavar="A,B,...", help="Priors that sum to 1. Left out, they are equal."),
+    _single("--weights", metavar="A,B,...", help="Priors in proportion to these, such as sample counts."),
+    _single("--names", metavar="A,B,...", help="Class names; w1, w2, ... by default."),
     click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="A value, or a sweep: n=1..100:5."),
-    click.option("-n", metavar="VALUE", help="Short for --set n=VALUE."),
+    _single("-n", "--n", metavar="VALUE", help="Short for --set n=VALUE."),
     click.option("--assume", multiple=True, metavar="BOUND", help="A bound on symbols, such as '0 < a < b'."),
-    click.option("--loss", metavar="MATRIX", help="A row for each action, a column for each true class: '0,6;1,0'."),
-    click.option("--reject", metavar="COST", help="Add the action `reject`, at this loss."),
+    _single("--loss", metavar="MATRIX", help="A row for each action, a column for each true class: '0,6;1,0'."),
+    _single("--reject", metavar="COST", help="Add the action `reject`, at this loss."),
     click.option("--rule", multiple=True, metavar="CLAUSE", help="Your own rule: 'x < 0.5: w1', then 'else: w2'."),
 )
 QUESTION = {
-    "at": click.option("--at", metavar="X", help="The observation: 7, r, a vector 0,1,1 or a range -3..3:0.5."),
-    "between": click.option("--between", metavar="A,B", help="Compare just these two classes."),
-    "alpha": click.option("--alpha", metavar="A", help="The false-alarm rate of the Neyman-Pearson test."),
-    "target": click.option("--target", metavar="E", help="The error that the sample size must reach."),
+    "at": _single("--at", metavar="X", help="The observation: 7, r, a vector 0,1,1 or a range -3..3:0.5."),
+    "between": _single("--between", metavar="A,B", help="Compare just these two classes."),
+    "alpha": _single("--alpha", metavar="A", help="The false-alarm rate of the Neyman-Pearson test."),
+    "target": _single("--target", metavar="E", help="The error that the sample size must reach."),
 }
 FILE = click.argument("file", required=False)
 OUTPUT_FILE = click.option("-o", "--output", metavar="FILE", help="Write here. The suffix chooses the format.")
 DETAIL = (
-    click.option("--digits", type=int, metavar="D", help="Significant digits; 20 by default."),
-    click.option("--places", type=int, metavar="P", help="Decimal places, in place of --digits."),
+    click.option("--digits", type=_whole_number, metavar="D", help="Significant digits; 20 by default."),
+    click.option("--places", type=_whole_number, metavar="P", help="Decimal places, in place of --digits."),
     click.option("--exact", is_flag=True, help="Write exact forms in full, however long."),
 )
 JOBS = click.option(

@@ -41,10 +41,12 @@ def statement_of(file: ProblemFile, given: Given) -> Statement:
 def settings_of(given: Given) -> dict[str, str]:
     """The text of each parameter's value or sweep."""
     settings: dict[str, str] = {}
-    for setting in (*([] if given["n"] is None else [f"n={given['n']}"]), *given["settings"]):
+    for setting in (*([] if given["n"] is None else [f"n={given['n'].removeprefix('=')}"]), *given["settings"]):
         found = re.fullmatch(r"\s*([^\s=＝]+)\s*[=＝]\s*(\S.*)", setting, re.DOTALL)
         if found is None:
             raise InputError(f"--set is '{setting}'; write it as NAME=VALUE, such as n=10")
+        if re.search("[=＝]", found[2]):
+            raise InputError(f"--set is '{setting}'; give each parameter its own, as in --set n=10 --set p=0.3")
         if symbol_key(found[1]) in map(symbol_key, settings):
             raise InputError(f"the parameter '{found[1]}' is set twice; for a sweep write {found[1]}=10,100")
         settings[found[1]] = found[2]
@@ -52,7 +54,8 @@ def settings_of(given: Given) -> dict[str, str]:
 
 
 def question_options(given: Given) -> dict[str, Any]:
-    return {name: given[name] for name in ("at", "alpha", "target", "between") if given.get(name) is not None}
+    found = {name: given[name] for name in ("at", "alpha", "target", "between") if given.get(name) is not None}
+    return found | ({"at": re.sub(r"^\s*[xr]\s*[=＝]", "", found["at"])} if "at" in found else {})
 
 
 def detail_of(given: Given) -> Detail:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
+from exactbayes.errors import LimitError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -30,16 +32,19 @@ def mapped(work: Callable[[Item], Result], items: Iterable[Item], jobs: int | No
 
 def _in_pool(work: Callable[[Item], Result], items: Iterator[Item], jobs: int, rate: float) -> Iterator[Result]:
     """Only a few batches are under way at a time, so memory does not grow with the sweep."""
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     pending: deque[Future[tuple[list[Result], float]]] = deque()
     with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,)) as pool:
         while True:
-            while len(pending) < 3 * jobs and (batch := list(islice(items, int(rate * _SECONDS_PER_BATCH) + 1))):
-                pending.append(pool.submit(_do_batch, batch))
-            if not pending:
-                return
-            results, seconds = pending.popleft().result()
+            try:
+                while len(pending) < 3 * jobs and (batch := list(islice(items, int(rate * _SECONDS_PER_BATCH) + 1))):
+                    pending.append(pool.submit(_do_batch, batch))
+                if not pending:
+                    return
+                results, seconds = pending.popleft().result()
+            except BrokenExecutor:
+                raise LimitError("a worker process was killed, most likely for lack of memory; try --jobs 1") from None
             rate = len(results) / max(seconds, 1e-3)
             yield from results
 

@@ -1,6 +1,5 @@
 """Reading an observation, and what may be assumed of one that is a symbol."""
 
-import re
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -10,6 +9,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
 from exactbayes.errors import InputError
 from exactbayes.expressions.lists import as_items
+from exactbayes.expressions.names import as_names, name_among
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.build import INFINITIES, maximum, minimum
@@ -28,15 +28,18 @@ def read_observation(problem: Problem, at: Any) -> Observation:
         raise InputError("give the observation with --at: a number, a symbol such as x, or a range such as -3..3:0.5")
     if problem.kind is Kind.TABLE and isinstance(at, str):
         names = [outcome for outcome in common_outcomes(problem.likelihoods) or () if isinstance(outcome, str)]
-        if at.strip() in names:
-            return at.strip()
+        if (name := name_among(at.strip(), names)) in names:
+            return name
         if names and not any(letter.isdigit() for letter in at):
             raise InputError(f"'{at}' is not an outcome; the outcomes are {', '.join(names)}")
     if problem.kind is Kind.SEVERAL or problem.statistic:
         return _read_features(problem, at)
     items = as_items(at)
     if len(items) != 1:
-        raise InputError(f"the problem has one feature, but {len(items)} values were observed; write 0.5 with a point")
+        raise InputError(
+            f"the problem has one feature, but {len(items)} values were observed; "
+            "write a decimal point, not a comma, or for several rows a range such as 0..5"
+        )
     return as_parameter(problem.read(items[0]))
 
 
@@ -44,7 +47,7 @@ def _read_features(problem: Problem, at: Any) -> Observation:
     """The values of all the features, or else that of their statistic."""
     labels = dict.fromkeys(label for likelihood in problem.stated_likelihoods for label in likelihood.labels())
     if labels and isinstance(at, str):
-        at = [part.strip().strip("'\"") for part in re.split("[,，]", at.strip().strip("()[]"))]
+        at = [name_among(name, list(labels)) for name in as_names(at.strip().strip("()"))]
 
     def value(item: Any) -> Observation:
         if labels and isinstance(item, str) and (item in labels or not any(map(str.isdigit, item))):

@@ -23,8 +23,10 @@ from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
 from exactbayes.values.build import log
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import largest
-from exactbayes.values.signs import known_sign
+from exactbayes.values.sharing import shared
+from exactbayes.values.signs import ball_sign, known_sign
 from exactbayes.values.value import Value
 
 
@@ -95,10 +97,10 @@ def _at(
             f"the density of {name} is infinite at {observation_text(observation)}; take a point beside it"
         )
     joint = [prior * likelihood for prior, likelihood in zip(problem.priors, likelihoods, strict=True)]
-    evidence = Add(*joint)
+    evidence = shared(Add(*joint))
     if known_sign(evidence) == 0:
         return None
-    posteriors = tuple(part / evidence for part in joint)
+    posteriors = [part / evidence for part in joint]
     logarithms = [log(each) for each in posteriors]
     likeliest = _decision(error_gains(problem), likelihoods, range(len(joint)))
     if likeliest is None:
@@ -107,10 +109,16 @@ def _at(
         best = likeliest[0]
         others = Add(*joint[:best], *joint[best + 1 :])
         conditional_error, logarithms[best] = others / evidence, -log(1 + others / joint[best])
+        if (
+            not has_symbols(conditional_error)
+            and conditional_error != 0
+            and ball_sign(posteriors[best] - 1, 64) is None
+        ):
+            posteriors[best] = 1 - conditional_error
     values = {
         "priors": problem.priors,
         "likelihoods": likelihoods,
-        "posteriors": posteriors,
+        "posteriors": tuple(posteriors),
         "log_posteriors": tuple(logarithms),
         "evidence": evidence,
         "conditional_error": conditional_error,

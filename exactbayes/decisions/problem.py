@@ -1,6 +1,7 @@
 """`Problem`: classes with their priors and likelihoods, checked and ready for questions."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
@@ -11,6 +12,7 @@ from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Distribution, Kind, common_kind
 from exactbayes.distributions.parameters import Requirement, positive, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.expressions.names import as_names, name_among
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
@@ -109,6 +111,7 @@ class Problem:
             self.statistic: Statistic | None = None  # what `likelihoods` are of, if not of the whole observation
             if self.kind is Kind.SEVERAL:
                 self._reduce()
+        self.rule = tuple(replace(clause, action=name_among(clause.action, self.actions)) for clause in stated.rule)
         for clause in self.rule:
             if clause.action not in self.actions:
                 raise InputError(f"the rule's action '{clause.action}' is not one of {', '.join(self.actions)}")
@@ -180,7 +183,7 @@ class Problem:
 
     def pair(self, between: str | Iterable[str | int]) -> tuple[int, int]:
         """The places of two classes, given by name or by their number from 1."""
-        given = [str(name).strip() for name in (between.split(",") if isinstance(between, str) else between)]
+        given = [name_among(name, self.names) for name in as_names(between)]
         places = {str(number): number - 1 for number in range(1, len(self.names) + 1)}
         places |= {name: place for place, name in enumerate(self.names)}
         if len(given) != 2 or not places.keys() >= set(given) or places[given[0]] == places[given[1]]:

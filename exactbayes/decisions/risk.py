@@ -58,19 +58,17 @@ def confusion(problem: Problem) -> Confusion:
     """For the user's rule or the best one: the confusion matrix, and how often each class is taken for another."""
 
     def compute() -> dict[str, Any]:
-        rule, classes = judged_rule(problem), list(enumerate(problem.likelihoods))
+        rule = judged_rule(problem)
 
-        def chance(action: int, place: int) -> Expr:
-            return rule.expectation(problem.likelihoods[place], lambda taken: _indicator(taken == action))
+        def chances(action: int) -> tuple[Expr, ...]:
+            return rule.expectations(problem.likelihoods, lambda taken: _indicator(taken == action))
 
         def class_error(place: int) -> Expr:
             return rule.expectation(problem.likelihoods[place], lambda taken: _is_wrong(problem, taken, place))
 
         return {
-            "matrix": tuple(
-                tuple(chance(action, place) for place, _ in classes) for action in range(rule.action_count)
-            ),
-            "class_errors": tuple(class_error(place) for place, _ in classes),
+            "matrix": tuple(map(chances, range(rule.action_count))),
+            "class_errors": tuple(map(class_error, range(len(problem.names)))),
         }
 
     return Confusion(**answered(problem, compute))

@@ -1,6 +1,6 @@
 """A rule is a partition of the outcomes with an action for each part. Every figure is a sum of its masses."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Protocol, Self
@@ -102,8 +102,17 @@ class Rule:
 
     def expectation(self, distribution: Any, payoff: Callable[[int], Expr]) -> Expr:
         """The mean payoff of the action taken, when the observation has this distribution."""
+        return self._mean(distribution, payoff, self.stretches(payoff))
+
+    def expectations(self, distributions: Iterable[Any], payoff: Callable[[int], Expr]) -> tuple[Expr, ...]:
+        stretches = self.stretches(payoff)
+        return tuple(self._mean(distribution, payoff, stretches) for distribution in distributions)
+
+    def _mean(
+        self, distribution: Any, payoff: Callable[[int], Expr], stretches: list[tuple[Expr | None, Outcomes]]
+    ) -> Expr:
         parts = []
-        for amount, outcomes in self.stretches(payoff):
+        for amount, outcomes in stretches:
             mass = outcomes.mass(distribution)
             if amount is None:
                 payoffs = list(map(payoff, range(self.action_count)))

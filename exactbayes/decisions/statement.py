@@ -1,20 +1,21 @@
 """A problem as its user stated it, before its parameters are given their values."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Expr, Symbol, preorder_traversal
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
-from exactbayes.decisions.clauses import Clause, feature_number, read_clauses
+from exactbayes.decisions.clauses import Clause, feature_number, outcome_name, read_clauses
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.lists import as_items, as_relations, as_rows
-from exactbayes.expressions.names import symbol_key, unifying
+from exactbayes.expressions.names import as_names, symbol_key, unifying
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import has_symbols
@@ -55,7 +56,7 @@ class Statement:
         if priors is not None and weights is not None:
             raise InputError("give either priors or weights, not both")
         shares = priors if weights is None else weights
-        shares = None if shares is None else tuple(map(as_parameter, as_items(shares)))
+        shares = None if shares is None else as_items(shares)
         if isinstance(likelihoods, str | Distribution):
             raise InputError("likelihoods must be a list, with one distribution for each class")
         given = [] if likelihoods is None else list(likelihoods)
@@ -65,7 +66,7 @@ class Statement:
         )
         statement = cls(
             names or tuple(f"w{number}" for number in range(1, count + 1)),
-            shares,
+            None if shares is None else tuple(map(as_parameter, shares)),
             weights is not None,
             tuple(map(as_distribution, given)) or (Unobserved(),) * count,
             as_relations(assume),
@@ -103,13 +104,15 @@ class Statement:
             return bool(symbol == X)
         if self.likelihoods[0].kind is Kind.SEVERAL and feature_number(symbol) is not None:
             return True
-        return any(symbol.name in likelihood.labels() for likelihood in self.likelihoods)
+        return any(outcome_name(symbol) in likelihood.labels() for likelihood in self.likelihoods)
 
     def symbol(self, name: str | Symbol) -> Symbol:
         """The statement's own spelling of a name, if it has one."""
-        key = symbol_key(str(name))
-        known = (symbol for symbol in (*self.symbols, *self.parameters) if symbol_key(symbol.name) == key)
-        return next(known, None) or (name if isinstance(name, Symbol) else Symbol(name))
+        return self._spellings.get(symbol_key(str(name))) or (name if isinstance(name, Symbol) else Symbol(name))
+
+    @cached_property
+    def _spellings(self) -> dict[str, Symbol]:
+        return {symbol_key(symbol.name): symbol for symbol in reversed((*self.symbols, *self.parameters))}
 
     def respelt(self, expression: Basic) -> Expr:
         return substitute(expression, {symbol: self.symbol(symbol) for symbol in expression.free_symbols})
@@ -143,9 +146,16 @@ class Statement:
         """The parameters' values, with those that refer to other parameters worked out."""
         values = dict(self.parameters)
         for _ in range(len(values).bit_length() + 1):
-            pending = [name for name, value in values.items() if not value.free_symbols.isdisjoint(values)]
+            pending = [name for name, value in values.items() if not values.keys().isdisjoint(value.free_symbols)]
             if not pending:
                 return values
+            sizes = {name: sum(1 for _ in preorder_traversal(value)) for name, value in values.items()}
+            for name in pending:
+                if sum(sizes.get(part, 1) for part in preorder_traversal(values[name])) > limits.PARAMETER_PARTS:
+                    raise LimitError(
+                        f"the parameter '{name}' grows past the limit of {limits.PARAMETER_PARTS:,} parts; "
+                        "give numbers to those that it refers to"
+                    )
             values |= {name: as_parameter(substitute(values[name], values)) for name in pending}
         raise InputError(f"the parameter '{pending[0]}' is defined in terms of itself")
 
@@ -173,10 +183,9 @@ def _each(change: Callable[[Expr], Expr], part: Any) -> Any:
 
 
 def _class_names(given: str | Iterable[Any]) -> tuple[str, ...]:
-    listed = given.replace("，", ",").replace("、", ",").split(",") if isinstance(given, str) else given
-    names = tuple(str(name).strip() for name in listed)
-    for name in names:
-        if not name or names.count(name) > 1:
+    names = tuple(as_names(given))
+    for name, uses in Counter(names).items():
+        if not name or uses > 1:
             raise InputError(
                 f"the class name '{name}' is {'used twice' if name else 'empty'}; each class needs its own"
             )
@@ -189,7 +198,7 @@ def _class_count(**lists: Any) -> int:
         raise InputError("the problem has no classes; give a file, likelihoods (-l), coins (--theta) or priors")
     if len(set(counts.values())) > 1:
         listed = " but ".join(f"{count} {name if count != 1 else name[:-1]}" for name, count in counts.items())
-        raise InputError(f"there are {listed}; give one for each class, and write decimals with a point, as in 0.5")
+        raise InputError(f"there are {listed}; give one for each class, and write a decimal point, not a comma")
     (count,) = set(counts.values())
     if count > limits.CLASSES:
         raise LimitError(f"{count} classes is past the limit of {limits.CLASSES}; merge some into mixtures")

@@ -51,7 +51,9 @@ def positive(name: str, value: Expr) -> Requirement:
 
 
 def probability(name: str, value: Expr) -> Requirement:
-    return Requirement(name, value, "between 0 and 1", S.Zero, S.One, closed=True)
+    is_slip = value.is_Integer and 2 < value.p < 100  # of a percent sign, or of a decimal comma
+    remedy = f" (write {value}% with its sign, or 0.{value} with a decimal point, not a comma)" if is_slip else ""
+    return Requirement(name, value, f"between 0 and 1{remedy}", S.Zero, S.One, closed=True)
 
 
 def count(name: str, value: Expr, least: int = 0) -> Requirement:

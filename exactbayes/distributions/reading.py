@@ -16,11 +16,19 @@ from exactbayes.distributions.tables import Given
 from exactbayes.errors import LimitError
 from exactbayes.expressions import syntax
 from exactbayes.expressions.meaning import to_expression
+from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.reading import parse
 
-_SPELLINGS = {name.lower(): name for name in FAMILIES} | {"n": "Normal"}
-_CALLABLES = (*FAMILIES, "N", "diag")
-_PARAMETER_SPELLINGS = {"var": "variance", "std": "sd", "cov": "covariance", "loc": "location"}
+_SPELLINGS = {name.lower(): name for name in FAMILIES} | {"n": "Normal", "gaussian": "Normal"}
+_CALLABLES = (*FAMILIES, "N", "Gaussian", "diag")
+_PARAMETER_SPELLINGS = {
+    "var": "variance",
+    "std": "sd",
+    "cov": "covariance",
+    "loc": "location",
+    "mu": "mean",
+    "sigma": "sd",
+}
 
 
 def as_distribution(given: Any) -> Distribution:
@@ -55,6 +63,8 @@ def _weighted_parts(tree: syntax.Syntax) -> list[tuple[Any, Distribution]]:
     if isinstance(tree, syntax.Call) and _is_family(tree):
         return [(S.One, _family(tree))]
     if isinstance(tree, syntax.Addition):
+        if len(tree.terms) > limits.COMPONENTS:
+            raise LimitError(f"{len(tree.terms)} components is past the limit of {limits.COMPONENTS}; merge some")
         return [part for term in tree.terms for part in _weighted_parts(term)]
     if isinstance(tree, syntax.Product):
         inner = [factor for factor in tree.factors if _holds_family(factor)]
@@ -73,7 +83,8 @@ def _family(call: syntax.Call) -> Distribution:
     arguments = [_argument(argument, takes_distributions) for argument in call.arguments]
     keywords = {}
     for typed, argument in call.keywords:
-        keyword = _PARAMETER_SPELLINGS.get(typed.lower(), typed.lower())
+        keyword = symbol_key(typed).lower()
+        keyword = keyword if keyword in known else _PARAMETER_SPELLINGS.get(keyword, keyword)
         if keyword not in known:
             nearest = get_close_matches(keyword, known, 1)
             advice = f"did you mean {nearest[0]}?" if nearest else f"it takes {', '.join(known)}"
@@ -86,7 +97,8 @@ def _family(call: syntax.Call) -> Distribution:
     try:
         signature.bind(*arguments, **keywords)
     except TypeError as error:
-        raise call.place.error(f"{name} takes {', '.join(known)}: {error}") from None
+        remedy = "; write a list in [ ], and a decimal point, not a comma" if "too many" in str(error) else ""
+        raise call.place.error(f"{name} takes {', '.join(known)}: {error}{remedy}") from None
     return family(*arguments, **keywords)
 
 

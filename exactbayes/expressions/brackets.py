@@ -42,6 +42,8 @@ def paired(tokens: Iterable[Token], callables: Callables) -> list[Token]:
         elif token.type == "CLOSE":
             if not brackets or _CLOSERS[brackets[-1].opener.text] != token.text:
                 raise token.place.error(f"'{token.place.text}' has no matching opening bracket")
+            if last.type == "_COMMA":  # a trailing comma
+                done.pop()
             if name := (closed := brackets.pop()).name:
                 settle(name, closed, callables)
                 after_index = name.type == "INDEXED"

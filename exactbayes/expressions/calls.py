@@ -98,6 +98,8 @@ def _nearest(name: str, callables: Callables, cutoff: float) -> str | None:
 
 
 def _unknown(name: Token, callables: Callables) -> InputError:
-    nearest = None if name.text.lower() in _LACKING else _nearest(name.text, callables, 0.6)
+    typed = name.text.lower()
+    abbreviated = [] if callable(callables) else [other for other in callables if other.lower().startswith(typed)]
+    nearest = None if typed in _LACKING else " or ".join(abbreviated) or _nearest(name.text, callables, 0.6)
     remedy = f"did you mean {nearest}?" if nearest else "for a product, write * after it"
     return name.place.error(f"no function or family is called '{name.text[:50]}'; {remedy}")

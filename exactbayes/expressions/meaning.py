@@ -82,6 +82,8 @@ class _Scope:
                 return self.expression(content)
             case Call():
                 return self.call(node)
+            case Comparison(operators=("=",)):
+                raise node.place.error("a number or a formula is expected here, without a name and '='")
             case Indexed():
                 raise node.place.error(f"no value is called '{node.name}[...]'")
         raise node.place.error("a number or a formula is expected here")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sympy import Symbol
 
@@ -19,6 +19,24 @@ def is_letter(name: str) -> bool:
     """Whether the name is one Latin or Greek letter, with or without a subscript."""
     stem = re.split(r"[_\d]", symbol_key(name))[0]
     return len(stem) == 1 or stem in GREEK.values()
+
+
+def as_names(given: str | Iterable[object]) -> list[str]:
+    """The names in `a, b`, `["a", "b"]` or any iterable."""
+    if not isinstance(given, str):
+        return [str(name).strip() for name in given]
+    listed = re.sub(r"^\s*\[(.*)\]\s*$", r"\1", given)
+    return [name.strip().strip("'\"‘’“”") for name in re.split("[,，、]", listed.strip().rstrip(",，、"))]
+
+
+def name_among(typed: str, names: Sequence[str]) -> str:
+    """The one name that this is, but for letter case, width and spelling (W1 and ω₁ are w1); or else itself."""
+
+    def key(name: str) -> str:
+        return symbol_key(name.casefold()).replace("omega", "w")
+
+    alike = [] if typed in names else [name for name in names if key(name) == key(typed)]
+    return alike[0] if len(alike) == 1 else typed
 
 
 def unifying(symbols_in_order: Iterable[Symbol]) -> dict[Symbol, Symbol]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from exactbayes import limits
-from exactbayes.errors import InputError
+from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.brackets import paired, too_deep
 from exactbayes.expressions.calls import Callables, is_known
 from exactbayes.expressions.characters import normalised
@@ -33,8 +34,10 @@ def parse(text: str, callables: Callables = (), words: Collection[str] = ()) -> 
 def parse_list(text: str, callables: Callables = (), words: Collection[str] = ()) -> tuple[Syntax, ...]:
     """The trees of expressions with commas between them. A comma inside brackets does not split."""
     tokens, latex = _tokens(text, callables, words)
+    if len(tokens) > 1 and tokens[-1].type == "_COMMA":
+        tokens.pop()
     commas = _outer_commas(tokens)
-    if re.fullmatch(r"\s*0,\d+(,\s+0,\d+)+\s*", text):
+    if re.fullmatch(r"\s*(0,\d+(,\s+0,\d+)+|\d+,\d+(\s+\d+,\d+)+)\s*", text):
         raise _stray_comma(tokens, commas[0])
     trees = []
     for before, after in zip([-1, *commas], [*commas, len(tokens)], strict=True):
@@ -48,7 +51,14 @@ def _tokens(text: str, callables: Callables, words: Collection[str]) -> tuple[li
     if eaten := re.search(_EATEN_BACKSLASH, text):
         place = Place(text, *eaten.span())
         raise place.error("a LaTeX command has lost its backslash; use single quotes in TOML, and r'...' in Python")
+    if len(text) > limits.TOKENS and re.subn(r"[\w.]+|\S", "", text, count=limits.TOKENS + 1)[1] > limits.TOKENS:
+        raise LimitError(
+            f"'{text[:20]}...' has more than {limits.TOKENS:,} numbers, names and signs, the limit; "
+            "shorten it, or build it in Python"
+        )
     line = normalised(text)
+    if quoted := re.fullmatch(r"""(\s*['"])([^'"]*)['"]\s*""", line.text):  # quotes that the shell did not take off
+        line = replace(line, text=quoted[2], origins=line.origins[quoted.end(1) :])
     stems = {re.split(r"[_\d]", symbol_key(word))[0] for word in words}
     latex = is_latex(line.text)
     scanned = latex_tokens(line, lambda run: run in stems or is_known(run, callables)) if latex else text_tokens(line)

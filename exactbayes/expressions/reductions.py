@@ -41,7 +41,7 @@ def _span(parts: Parts) -> Place:
 
 
 def number(parts: Parts) -> Number:
-    place, text = parts[0].place, parts[0].text
+    place, text = parts[0].place, parts[0].text.replace("_", "")
     figures, _, scale = text.split()[0].rstrip("\\,%").lower().partition("e")
     whole, point, decimals = figures.partition(".")
     # Python's int refuses text of more than 4300 digits.

@@ -21,9 +21,10 @@ class Token:
 _GREEK = "".join(GREEK)
 # A Greek letter is a name by itself, so that 2πσ is a product.
 _NAME = rf"[{_GREEK}][0-9{SUBSCRIPT_DIGITS}]*(?:_\w+)?|(?![\d{SUBSCRIPT_DIGITS}])(?:_[{_GREEK}]|[^\W{_GREEK}])+"
+_FIGURES = "[0-9]+(?:_[0-9]+)*"
 _PATTERNS = {
     "SPACE": r"\s+",
-    "NUMBER": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:(?:\s|\\,)*\\?%)?",
+    "NUMBER": rf"(?:{_FIGURES}\.?(?:{_FIGURES})?|\.{_FIGURES})(?:[eE][-+]?[0-9]+)?(?:(?:\s|\\,)*\\?%)?",
     "_AND": r"and\b|&&?",
     "_OR": r"or\b|∨",
     "NAME": f"{_NAME}|∞",
@@ -43,6 +44,12 @@ _PATTERNS = {
 _TOKEN = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
 _QUANTILE = r"(?:(Q)|Phi|Φ)\^(?:-1|\(-1\))(?=\()"
 _SPELLINGS = {"==": "=", "√": "sqrt", "∞": "oo"}
+_REMEDIES = {
+    ";": "put commas between values, and write a decimal point, not a decimal comma",
+    "~": "write only the distribution, as in N(0, 1)",
+    "%": "it must follow a number, as in 25%",
+    **dict.fromkeys("'\"", "the quote is never closed"),
+}
 
 
 def text_token(line: Normalised, start: int) -> tuple[Token, int]:
@@ -51,7 +58,8 @@ def text_token(line: Normalised, start: int) -> tuple[Token, int]:
         return Token("PREFIX", "Q^-1" if quantile[1] else "Phi^-1", line.place(start, quantile.end())), quantile.end()
     match = re.compile(_TOKEN).match(line.text, start)
     if not match:
-        raise line.place(start, start + 1).error(f"cannot read {line.text[start]!r}")
+        remedy = _REMEDIES.get(line.text[start], "leave it out")
+        raise line.place(start, start + 1).error(f"cannot read {line.text[start]!r}; {remedy}")
     token = Token(str(match.lastgroup), _SPELLINGS.get(match[0], match[0]), line.place(start, match.end()))
     return token, match.end()
 

@@ -1,5 +1,6 @@
 """Problem files."""
 
+import codecs
 import io
 import os
 import re
@@ -56,7 +57,8 @@ def read_file(path: str | os.PathLike[str]) -> ProblemFile:
             content = file.read(limits.FILE_BYTES + 1)
         if len(content) > limits.FILE_BYTES:
             raise LimitError(f"{path} is larger than {limits.FILE_BYTES:,} bytes, the limit on a problem file")
-        return _problem_file(_tables(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()))
+        encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+        return _problem_file(_tables(io.TextIOWrapper(io.BytesIO(content), encoding).read()))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -66,6 +68,8 @@ def read_file(path: str | os.PathLike[str]) -> ProblemFile:
 
 
 def _tables(text: str) -> dict[str, Any]:
+    if re.search(rf"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){{{limits.NESTING}}}""", text):  # tomllib would take for ever
+        raise LimitError(f"a dotted key nests deeper than the limit of {limits.NESTING}; use a plain key")
     try:  # a decimal stays text, so that it is read exactly
         return tomllib.loads(
             text, parse_float=lambda number: float(number) if "n" in number else number.replace("_", "")

@@ -51,7 +51,9 @@ def is_range(text: Any) -> bool:
 def read_axis(given: Any) -> Axis:
     """From `10`, `10,100`, `1..100`, `0.1..0.9:0.1`, `1..9,10..90:10`, or a Python collection."""
     if is_range(given):
-        return Axis(tuple(_stretch(part) for part in re.split(r"[,，](?![^(]*\))", given)))
+        if re.search(r"[:：]\s*0,\d", given):
+            raise InputError(f"the range '{given}' has a decimal comma; write a point, as in 0.1..0.9:0.1")
+        return Axis(tuple(_stretch(part) for part in re.split(r"[,，、](?![^(]*\))", given.rstrip(",，、 "))))
     if isinstance(given, str) and (comma := re.search(r"\d,0\d|^\s*0,\d+\s*$(?<!0,1)", given)):
         raise InputError(
             f"'{given}' may be one number or a list; write a decimal point and no thousands separator, "

@@ -17,6 +17,7 @@ from exactbayes.values.signs import sign
 from exactbayes.values.substitution import substitute
 from exactbayes.values.terms import Chart, Term, X
 
+_THRESHOLD_BITS = (160, 2_000, 70_000)  # the last places a zero as large as a parameter may be
 _MOST_STEPS = 50_000
 _Runs = list[tuple[int, int]]  # the first outcome of each run, and its sign
 
@@ -29,7 +30,8 @@ def count_chart(terms: Iterable[Term], low: Expr, high: Expr) -> Chart:
     last = None if high is S.Infinity else high.p - 1
     runs = None
     if len(terms) == 2 and differ_linearly(*terms):
-        runs = _threshold(sides[1][0], sides[-1][0], low.p, last)
+        found = (_threshold(sides[1][0], sides[-1][0], low.p, last, bits) for bits in _THRESHOLD_BITS)
+        runs = next(filter(None, found), None)
     runs = runs or _bisected(terms, low.p, last)
     return Chart(tuple(Integer(start) for start, _ in runs[1:]), tuple(side for _, side in runs))
 
@@ -45,13 +47,13 @@ def real_chart(terms: Iterable[Term]) -> Chart | None:
     return line_chart(terms, S.NegativeInfinity, S.Infinity) if len(terms) == 2 and differ_linearly(*terms) else None
 
 
-def _threshold(positive: Term, negative: Term, first: int, last: int | None) -> _Runs | None:
+def _threshold(positive: Term, negative: Term, first: int, last: int | None, bits: int) -> _Runs | None:
     """Two terms whose log-ratio is a line: the runs on each side of its zero, unless balls cannot place that."""
-    with working_precision(160):
+    with working_precision(bits):
         slope = enclose(positive.shape.get(X, S.Zero)) - enclose(negative.shape.get(X, S.Zero))
         offset = (enclose(positive.weight) / -enclose(negative.weight)).log()
         zero = -(offset + enclose(positive.constant) - enclose(negative.constant)) / slope
-        if not (zero.rad() < 0.25 and abs(zero) < 2**128):
+        if not (zero.rad() < 0.25 and abs(zero) < 2 ** (bits - 32)):
             return None
         (whole, is_past_whole), rising = whole_near(zero), 1 if slope > 0 else -1
     at_whole = -rising

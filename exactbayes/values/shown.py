@@ -10,7 +10,7 @@ from exactbayes.values.exact import written_bits, written_out
 from exactbayes.values.functions import Function
 from exactbayes.values.nodes import Node
 from exactbayes.values.printing import to_text
-from exactbayes.values.rationals import bit_size, bits_for
+from exactbayes.values.rationals import bit_size, bits_for, integer_text
 from exactbayes.values.tidy import tidy
 
 TWO_LINES = 200  # characters
@@ -30,7 +30,7 @@ def in_full(expression: Expr) -> Expr:
     bits = written_bits(expression)
     if bits > bits_for(limits.EXACT_DIGITS):
         raise LimitError(
-            f"the exact form has about {_digits(bits):,} digits, past the limit of {limits.EXACT_DIGITS:,}; "
+            f"the exact form has about {_digits(bits)} digits, past the limit of {limits.EXACT_DIGITS:,}; "
             "ask for a decimal instead, with --digits or .decimal()"
         )
     return written_out(expression)
@@ -42,7 +42,7 @@ def form_to_show(expression: Expr, full: bool) -> Form:
         return Form(None, "no closed form")
     bits = written_bits(expression)
     if not full and bits > _CHEAP_BITS:
-        return Form(tidy(expression)) if is_symbolic else Form(None, f"too long: about {_digits(bits):,} digits")
+        return Form(tidy(expression)) if is_symbolic else Form(None, f"too long: about {_digits(bits)} digits")
     written = in_full(expression)
     if not written.is_Rational and bits <= _CHEAP_BITS:
         written = tidy(written)
@@ -63,7 +63,8 @@ def is_short_formula(expression: Expr) -> bool:
     )
 
 
-def _digits(bits: int) -> int:
+def _digits(bits: int) -> str:
     """To two figures, since `written_bits` is an estimate."""
     digits = bits * 30103 // 100000
-    return round(digits, 2 - len(str(digits)))
+    length = len(integer_text(digits))
+    return f"{round(digits, 2 - length):,}" if length < 25 else f"10^{length - 1}"

@@ -162,7 +162,7 @@ def test_conditions():
 
 def test_lists():
     assert [to_expression(item) for item in parse_list("10%, max(1, 2)，1-p")] == [Rational(1, 10), 2, 1 - p]
-    for text, says in [("1,,2", "missing"), ("1,", "missing"), ("0,1, 0,9", "decimal point")]:
+    for text, says in [("1,,2", "missing"), (",1", "missing"), ("0,1, 0,9", "decimal point")]:
         with pytest.raises(InputError, match=says):
             parse_list(text)
 

@@ -68,7 +68,7 @@ def test_a_fault_in_a_file_is_named(load, old, new, message):
 
 def test_another_encoding_is_named(load):
     with pytest.raises(eb.InputError, match="UTF-8"):
-        load(COINS, "utf-16")
+        load("# café", "latin-1")
 
 
 toml_values = st.sampled_from(
