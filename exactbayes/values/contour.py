@@ -24,10 +24,10 @@ from exactbayes.values import gauss_legendre
 
 _SADDLE_STEPS = 5_000
 _WORK = 3e10  # nodes × (degree + 20) × (bits + 500) × (1 + bits / 4000), which is a few minutes
-_REACH = 3  # a segment m ± H is bounded on the disc of radius 3|H|, which holds the Bernstein ellipse of ρ = 3 + √8
-_SHARE = 0.3  # of the distance to the singularities, for a half-step
+_REACH = 2  # a segment m ± H is bounded on the disc of radius 2|H|, which holds the Bernstein ellipse of ρ = 2 + √3
+_SHARE = 0.45  # of the distance to the singularities, for a half-step
 _ONE = acb(1)
-_LOG_RHO = log(3 + 8**0.5)
+_LOG_RHO = log(2 + 3**0.5)
 
 
 class _TooCoarse(Exception):
@@ -172,7 +172,7 @@ class _Integrand:
     def along(self, middle: _Point, half: acb, phase: arb, nodes: int) -> tuple[acb, arb]:
         """Gauss-Legendre's sum over middle ± half, and arg D at its end, given the continuous arg D at its start.
 
-        |log(D(m + h) / D(m)) - h D'(m) / D(m)| <= |h|² crowding / (2 (1 - 1/3)), which the caller keeps below π.
+        |log(D(m + h) / D(m)) - h D'(m) / D(m)| <= |h|² crowding / (2 (1 - 1/2)), which the caller keeps below π.
         So that difference is a principal logarithm, and each root is on the branch that is continuous along the path.
         """
         determinant, shift, drift, centre = self.determinant, self.shift, self.drift, middle.z
@@ -181,7 +181,7 @@ class _Integrand:
             (determinant(centre + side * half) * inverse * (side * turning).exp()).arg() - side * turning.imag
             for side in (-1, 1)
         )
-        total, may_wrap = acb(0), not abs(turning.imag) + 0.75 * abs(half * half) * middle.crowding < 3
+        total, may_wrap = acb(0), not abs(turning.imag) + abs(half * half) * middle.crowding < 3
         for node, weight in gauss_legendre.rule(nodes):
             z = centre + half * node
             size = determinant(z)
@@ -209,7 +209,7 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
         reach = abs(half)
         wanted = max(float((reach * middle.size / tolerance).log()), 0)
         work += 10 * node_cost
-        is_safe = _REACH * reach < middle.clearance and reach * reach * middle.crowding < 4
+        is_safe = _REACH * reach < middle.clearance and reach * reach * middle.crowding < 3
         growth = float(middle.growth(_REACH * reach).upper()) if is_safe else None
         if growth is None or not growth < 2 * wanted + 30:
             length = length * 0.7
@@ -219,10 +219,10 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
         if work > _WORK:
             break
         part, phase = integrand.along(middle, half, phase, nodes)
-        # In the bound on the error of the rule, (64/15) ρ² / (ρ² - 1) < 5 and ρ² > 33.
-        total += part.imag + _error(5 * reach * middle.size * arb(growth).exp() / arb(33) ** nodes)
+        # In the bound on the error of the rule, (64/15) ρ² / (ρ² - 1) < 5 and ρ² > 13.9.
+        total += part.imag + _error(5 * reach * middle.size * arb(growth).exp() / arb(13.9) ** nodes)
         start += 2 * half
-        if wanted < bits / 3 and (tail := integrand.at(start).tail()) < tolerance:
+        if wanted < bits / 5 and (tail := integrand.at(start).tail()) < tolerance:
             return total + _error(tail)
         direction = _downhill(middle.slope)
         length = _next_length(middle, start, direction, reach, wanted)
@@ -245,4 +245,4 @@ def _next_length(last: _Point, start: acb, direction: acb, reach: arb, wanted: f
     bending = last.copies * (last.cubes + last.crowding / 4)
     allowed = wanted / 2 + 15
     gentle = (allowed / abs(last.slope)).min((allowed / (5 * bending)).sqrt()) / _REACH
-    return clear.min(gentle.max(reach / 2)).min(1.9 * last.crowding.rsqrt()).mid()
+    return clear.min(gentle.max(reach / 2)).min(1.65 * last.crowding.rsqrt()).mid()
