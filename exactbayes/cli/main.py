@@ -1,6 +1,7 @@
 """The commands. The mathematics is imported only when one of them runs, so that `--help` is quick."""
 
 import gc
+import io
 import os
 import re
 import signal
@@ -165,5 +166,6 @@ def main() -> None:
     for name in ("SIGINT", "SIGPIPE"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_DFL)
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # it is None if it is closed
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     sys.exit(run())

@@ -1,8 +1,10 @@
 """The regions of the best rule, and the points between them."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, cmp_to_key, partial
 from itertools import pairwise
 from typing import Any
 
@@ -181,6 +183,7 @@ def boundaries(problem: Problem, gains: Gains, rule: Rule) -> tuple[Expr, ...]:
     if rule.thresholds is not None:
         return rule.thresholds
     points: list[Expr] = []
+    difference = cache(partial(_difference, problem, gains))
     for left, right in pairwise(rule.regions):
         if (
             isinstance(left.outcomes, Interval)
@@ -191,7 +194,7 @@ def boundaries(problem: Problem, gains: Gains, rule: Rule) -> tuple[Expr, ...]:
             if problem.kind is not Kind.COUNTS:
                 point = start if end == start else (end + start) / 2
             else:
-                point = _between_counts(problem, gains, left, right, start) if end == start else None
+                point = _between_counts(difference, left, right, start) if end == start else None
                 point = (end - 1 + start) / 2 if point is None else point
             if point not in points[-1:]:
                 points.append(point)
@@ -205,12 +208,16 @@ def _difference(problem: Problem, gains: Gains, action: int, other: int) -> tupl
     )
 
 
-def _between_counts(problem: Problem, gains: Gains, left: Region, right: Region, start: Expr) -> Expr | None:
+def _between_counts(
+    difference: Callable[[int, int], Sequence[Piece]], left: Region, right: Region, start: Expr
+) -> Expr | None:
     """The real point from start - 1 to start where the two scores are equal, if one formula holds at both."""
     loser = next((action for action in left.actions if action not in right.actions), None)
     winner = next((action for action in right.actions if action not in left.actions), None)
     action, other = left.actions[0] if loser is None else loser, right.actions[0] if winner is None else winner
-    for piece in _difference(problem, gains, action, other):
+    pieces, order = difference(action, other), cmp_to_key(compare)
+    place = bisect_left(pieces, order(start), key=lambda piece: order(piece.high))
+    for piece in pieces[place : place + 1]:
         if compare(piece.low, start) < 0 < compare(piece.high, start):
             if action in right.actions or other in left.actions:  # they tie at an outcome
                 return start if action in right.actions else start - 1

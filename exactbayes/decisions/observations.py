@@ -6,7 +6,7 @@ from typing import Any, cast
 from sympy import Expr, S
 
 from exactbayes.decisions.problem import Problem
-from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
+from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.errors import InputError
 from exactbayes.expressions.lists import as_items
 from exactbayes.expressions.names import as_names, name_among
@@ -27,7 +27,7 @@ def read_observation(problem: Problem, at: Any) -> Observation:
     if at is None:
         raise InputError("give the observation with --at: a number, a symbol such as x, or a range such as -3..3:0.5")
     if problem.kind is Kind.TABLE and isinstance(at, str):
-        names = [outcome for outcome in common_outcomes(problem.likelihoods) or () if isinstance(outcome, str)]
+        names = problem.labels
         if (name := name_among(at.strip(), names)) in names:
             return name
         if names and not any(letter.isdigit() for letter in at):
@@ -45,9 +45,9 @@ def read_observation(problem: Problem, at: Any) -> Observation:
 
 def _read_features(problem: Problem, at: Any) -> Observation:
     """The values of all the features, or else that of their statistic."""
-    labels = dict.fromkeys(label for likelihood in problem.stated_likelihoods for label in likelihood.labels())
+    labels = problem.labels
     if labels and isinstance(at, str):
-        at = [name_among(name, list(labels)) for name in as_names(at.strip().strip("()"))]
+        at = [name_among(name, labels) for name in as_names(at.strip().strip("()"))]
 
     def value(item: Any) -> Observation:
         if labels and isinstance(item, str) and (item in labels or not any(map(str.isdigit, item))):

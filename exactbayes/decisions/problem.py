@@ -172,6 +172,11 @@ class Problem:
         further = (f"a{row}" for row in range(len(self.names) + 1, len(self.loss or ()) + 1))
         return (*self.names, *further, *(() if self.reject is None else ("reject",)))
 
+    @cached_property
+    def labels(self) -> dict[str, None]:
+        """The outcomes that are names, in order."""
+        return dict.fromkeys(label for likelihood in self.stated_likelihoods for label in likelihood.labels())
+
     @property
     def has_loss(self) -> bool:
         return self.loss is not None or self.reject is not None

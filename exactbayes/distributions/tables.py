@@ -1,7 +1,9 @@
 """Likelihoods that are listed rather than given by a formula."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cmp_to_key
 from typing import Any
 
 from sympy import Add, Expr, S
@@ -10,6 +12,7 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.values.ordering import ranked
 from exactbayes.values.piecewise import Piece
 from exactbayes.values.signs import compare
 from exactbayes.values.terms import Term
@@ -30,7 +33,7 @@ class Categorical(OneFeature):
         object.__setattr__(self, "probabilities", tuple(map(as_parameter, table.values())))
         self.check_numbers()
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         return Kind.COUNTS if all(isinstance(key, Expr) and key.is_Integer for key in self.keys) else Kind.TABLE
 
@@ -47,8 +50,11 @@ class Categorical(OneFeature):
         return [key for key, chance in self.table.items() if chance != 0]
 
     def pieces(self) -> tuple[Piece, ...]:
-        keys = sorted(self.outcomes(), key=int)
-        return tuple(Piece(key, key + 1, (Term.of(S.Zero).times(self.table[key]),)) for key in keys)
+        return tuple(Piece(key, key + 1, (Term(self.table[key], S.Zero, {}),)) for key in self._ascending)
+
+    @cached_property
+    def _ascending(self) -> list[Expr]:
+        return ranked(self.outcomes())[0]
 
     def likelihood(self, observation: Any) -> Expr:
         if observation in self.table or not getattr(observation, "free_symbols", None):
@@ -59,7 +65,9 @@ class Categorical(OneFeature):
     density = likelihood
 
     def mass(self, low: Expr, high: Expr) -> Expr:
-        return Add(*(chance for key, chance in self.table.items() if compare(low, key) <= 0 < compare(high, key)))
+        order = cmp_to_key(compare)
+        start, stop = (bisect_left(self._ascending, order(end), key=order) for end in (low, high))
+        return Add(*(self.table[key] for key in self._ascending[start:stop]))
 
 
 @dataclass(frozen=True)

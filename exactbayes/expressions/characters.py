@@ -1,5 +1,6 @@
 """Pasted and full-width characters, turned into what they look like."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,8 +45,12 @@ def normalised(source: str) -> Normalised:
     """NFKC, except that it keeps apart what NFKC runs together: 2² is not 22, and 1½ is not 11/2."""
     if source.isascii():
         return Normalised(source, source, range(len(source)))
+    if raised := re.search(r"(?<![\w.)^])0[·・]\d", source):
+        raise Place(source, *raised.span()).error("a raised dot multiplies; write a decimal point, as in 0.5")
+    # The minus key of a Japanese keyboard types the mark that lengthens a kana.
+    with_minus = re.sub(r"(?<![ぁ-ヿｦ-ﾟ])[ーｰ]", "-", source)
     pieces: list[tuple[str, int]] = []
-    for kind, run in groupby(enumerate(source), lambda item: _kind(item[1])):
+    for kind, run in groupby(enumerate(with_minus), lambda item: _kind(item[1])):
         plain = [(_plain(character), index) for index, character in run]
         first, last = plain[0][1], plain[-1][1]
         if kind == "<super>":
@@ -67,6 +72,8 @@ def _kind(character: str) -> str:
 def _plain(character: str) -> str:
     if character in SUBSCRIPT_DIGITS:  # they stay in a name, which is printed as it was typed
         return character
+    if character.isdecimal():  # of any script
+        return str(int(character))
     if unicodedata.category(character) == "Cf":  # zero-width
         return ""
     return "".join(_LOOK_ALIKES.get(part, part) for part in unicodedata.normalize("NFKC", character))

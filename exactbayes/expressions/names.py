@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from sympy import Symbol
 
@@ -29,7 +29,7 @@ def as_names(given: str | Iterable[object]) -> list[str]:
     return [name.strip().strip("'\"‘’“”") for name in re.split("[,，、]", listed.strip().rstrip(",，、"))]
 
 
-def name_among(typed: str, names: Sequence[str]) -> str:
+def name_among(typed: str, names: Collection[str]) -> str:
     """The one name that this is, but for letter case, width and spelling (W1 and ω₁ are w1); or else itself."""
 
     def key(name: str) -> str:

@@ -52,6 +52,8 @@ def load(path: str | os.PathLike[str], /, **parameters: Any) -> Problem:
 
 def read_file(path: str | os.PathLike[str]) -> ProblemFile:
     """`-` is standard input."""
+    if path == "-" and sys.stdin is None:
+        raise InputError("standard input is closed; give the name of a problem file")
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             content = file.read(limits.FILE_BYTES + 1)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Any
+from unicodedata import normalize
 
 from sympy import Expr, S
 
@@ -54,10 +55,10 @@ def read_axis(given: Any) -> Axis:
         if re.search(r"[:：]\s*0,\d", given):
             raise InputError(f"the range '{given}' has a decimal comma; write a point, as in 0.1..0.9:0.1")
         return Axis(tuple(_stretch(part) for part in re.split(r"[,，、](?![^(]*\))", given.rstrip(",，、 "))))
-    if isinstance(given, str) and (comma := re.search(r"\d,0\d|^\s*0,\d+\s*$(?<!0,1)", given)):
+    if isinstance(given, str) and re.search(r"\d,0\d|^\s*0,\d+\s*$(?<!0,1)", normalize("NFKC", given)):
         raise InputError(
             f"'{given}' may be one number or a list; write a decimal point and no thousands separator, "
-            f"or put a space after the comma at column {given.index(',', comma.start()) + 1} for a list"
+            "or put a space after each comma for a list"
         )
     return Axis((given if isinstance(given, range) else list(map(as_parameter, as_items(given))),))
 

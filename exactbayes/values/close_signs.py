@@ -10,7 +10,7 @@ from exactbayes.values.build import with_arguments
 from exactbayes.values.enclosure import precisions
 from exactbayes.values.exact import written_bits, written_out
 from exactbayes.values.functions import Function
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import Node, nodes_in
 from exactbayes.values.rationals import bits_for
 from exactbayes.values.sign_factors import sign_factors
 from exactbayes.values.signs import ball_sign, known_sign
@@ -40,7 +40,7 @@ def close_sign(number: Expr) -> int | None:
 
 
 def _written_within(number: Expr, bits: int) -> Expr:
-    is_deferred = any(node.written_bits() is not None for node in number.atoms(Node))
+    is_deferred = any(node.written_bits() is not None for node in nodes_in(number))
     return written_out(number) if is_deferred and written_bits(number) <= bits else number
 
 

@@ -7,7 +7,7 @@ from flint import arb, ctx
 from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import Node, nodes_in
 from exactbayes.values.precision import working_precision
 
 
@@ -62,7 +62,7 @@ def ball_at(expression: Expr, bits: int) -> arb:
 def precisions(expression: Expr, start: int) -> Iterator[int]:
     """The precisions at which a proof may try: doubling from `start`, as far as the costliest node allows."""
     yield start
-    spare = min((node.spare_bits for node in expression.atoms(Node)), default=Node.spare_bits)
+    spare = min((node.spare_bits for node in nodes_in(expression)), default=Node.spare_bits)
     extra = 128
     while extra <= spare:
         yield start + extra

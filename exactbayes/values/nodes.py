@@ -89,6 +89,17 @@ class Binder(Node):
         return set(self.body.free_symbols - {self.variable}).union(*(arg.free_symbols for arg in self.args[2:]))
 
 
+def nodes_in(expression: Basic) -> list[Node]:
+    """`atoms(Node)`, but a part that recurs, as a root does in each term of an error, is walked once."""
+    seen, waiting = {expression}, [expression]
+    while waiting:
+        for argument in waiting.pop()._args:
+            if not argument.is_Atom and argument not in seen:
+                seen.add(argument)
+                waiting.append(argument)
+    return [part for part in seen if isinstance(part, Node)]
+
+
 def has_symbols(expression: Basic) -> bool:
     """`bool(expression.free_symbols)`, without building the sets."""
     if isinstance(expression, Binder):

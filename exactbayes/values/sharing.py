@@ -7,7 +7,7 @@ from sympy import Add, Expr
 
 from exactbayes.caching import cached_property
 from exactbayes.values.exact import written_bits, written_out
-from exactbayes.values.nodes import BallOf, Node, has_symbols
+from exactbayes.values.nodes import BallOf, Node, has_symbols, nodes_in
 
 _LONG = 32  # terms, which is more than fit on two lines
 _TERM_BITS = 512  # charged for an irrational term, so that a long sum of them is written out only on request
@@ -25,7 +25,7 @@ class Shared(Node):
 
     def __new__(cls, total: Expr) -> "Shared":
         node: Shared = super().__new__(cls)
-        nodes = total.atoms(Node)
+        nodes = nodes_in(total)
         vars(node).update(
             total=total,
             has_closed_form=all(each.has_closed_form for each in nodes),
@@ -46,7 +46,7 @@ class Shared(Node):
         return self.total
 
     def small_form(self) -> Expr:
-        return self.total.xreplace({node: node.small_form() for node in self.total.atoms(Node)})
+        return self.total.xreplace({node: node.small_form() for node in nodes_in(self.total)})
 
     def written_bits(self) -> int:
         return self._bits
@@ -56,7 +56,7 @@ class Shared(Node):
 
     @cached_property
     def _bits(self) -> int:
-        irrational = (any(node.written_bits() is None for node in term.atoms(Node)) for term in self.total.args)
+        irrational = (any(node.written_bits() is None for node in nodes_in(term)) for term in self.total.args)
         return max(written_bits(self.total), _TERM_BITS * sum(irrational))
 
     @cached_property

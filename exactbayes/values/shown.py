@@ -8,7 +8,7 @@ from exactbayes import limits
 from exactbayes.errors import LimitError
 from exactbayes.values.exact import written_bits, written_out
 from exactbayes.values.functions import Function
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import nodes_in
 from exactbayes.values.printing import to_text
 from exactbayes.values.rationals import bit_size, bits_for, integer_text
 from exactbayes.values.tidy import tidy
@@ -38,13 +38,14 @@ def in_full(expression: Expr) -> Expr:
 
 def form_to_show(expression: Expr, full: bool) -> Form:
     is_symbolic = bool(expression.free_symbols)
-    if not is_symbolic and not all(node.has_closed_form for node in expression.atoms(Node)):
+    if not is_symbolic and not all(node.has_closed_form for node in nodes_in(expression)):
         return Form(None, "no closed form")
     bits = written_bits(expression)
     if not full and bits > _CHEAP_BITS:
         return Form(tidy(expression)) if is_symbolic else Form(None, f"too long: about {_digits(bits)} digits")
     written = in_full(expression)
-    if not written.is_Rational and bits <= _CHEAP_BITS:
+    is_hopeless = not (full or is_symbolic) and len(written.args) > TWO_LINES  # it would hardly shrink to two lines
+    if not (written.is_Rational or is_hopeless) and bits <= _CHEAP_BITS:
         written = tidy(written)
     if full or is_symbolic:
         return Form(written)
@@ -57,7 +58,7 @@ def form_to_show(expression: Expr, full: bool) -> Form:
 def is_short_formula(expression: Expr) -> bool:
     """Whether it fits on two lines as it stands, as (4/5)^1000000 does, in functions that a reader knows."""
     return (
-        all(isinstance(node, Function) for node in expression.atoms(Node))
+        all(isinstance(node, Function) for node in nodes_in(expression))
         and sum(map(bit_size, expression.atoms(Rational))) <= bits_for(TWO_LINES)
         and len(to_text(expression)) <= TWO_LINES
     )

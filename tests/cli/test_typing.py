@@ -12,6 +12,8 @@ TWO_CLASSES = '[[class]]\nlikelihood = "N(0, 1)"\n[[class]]\nlikelihood = "{}"\n
         ("error --theta 0.8,0.6, -n=1_000 --digits 1e1", "error --theta 0.8,0.6 -n 1000 --digits 10"),
         ("ERROR --Theta '“0.8，0.6”' --n 1..3,", "error --theta 0.8,0.6 -n 1..3"),
         ("error -l 'Gaussian(μ=1, σ=2,)' -l '‘N(0,1)’'", "error -l 'N(1, sd=2)' -l 'N(0,1)'"),
+        ("boundary -l 'N(ー١,1)' -l 'N(0,1)'", "boundary -l 'N(-1,1)' -l 'N(0,1)'"),
+        ("posterior -l 'Categorical({グレー: 1})' --at グレー", "posterior -l 'Categorical({グレー: 1})' --at ｸﾞﾚｰ"),
         (f"posterior {COINS} --at r=7 --between ω₁，W3", f"posterior {COINS} --at 7 --between w1,w3"),
         (f"risk {COINS} --rule 'ｘ≥７：W1' --rule 'Else: ω₂'", f"risk {COINS} --rule 'x>=7: w1' --rule 'else: w2'"),
         (f"boundary {COINS} --names '[“a”, “b c”, d,]'", f"boundary {COINS} --names 'a,b c,d'"),
@@ -34,6 +36,8 @@ def test_it_means_the_clean_input(command, typed, clean):
         (f"error {COINS} –digits 5", "plain hyphens"),
         ("error --theta a,b --set a=0.1,b=0.2", "its own"),
         ("error -l 'U(0,1)'", "Uniform"),
+        ("error --theta 0·8,0·6 -n 3", "decimal point"),
+        ("error --theta 0.8,0.6 -n 1，000", "thousands"),
         ("error missing.toml", "cannot read missing.toml"),
     ],
 )
@@ -72,3 +76,11 @@ def test_the_problem_file_is_never_overwritten(command, tmp_path):
 def test_the_unicode_files_of_notepad_are_read(command, tmp_path):
     (path := tmp_path / "problem.toml").write_text(TWO_CLASSES.format("N(−2, 1)"), encoding="utf-16")
     assert "0.15865525393145705141" in command(f"error {path}").out  # mpmath.ncdf(-1)
+
+
+def test_a_table_whose_decision_changes_at_every_outcome(command):
+    flat, comb = ",".join(["1/400"] * 400), ",".join(["0,1/200"] * 200)
+    problem = f"-l Categorical([{flat}]) -l Categorical([{comb}]) --format json"
+    assert command(f"error {problem}").rows[0]["values"]["error"]["exact"] == "1/4"  # half of the first, at prior 1/2
+    points = command(f"boundary {problem}").rows[0]["values"].values()
+    assert [point["exact"] for point in points] == [f"{2 * k + 1}/2" for k in range(399)]
