@@ -97,7 +97,7 @@ def assumptions_at(problem: Problem, observation: Observation) -> Assumptions | 
 def _inside_supports(known: Assumptions, likelihoods: Sequence[OneFeature], observation: Expr) -> Assumptions:
     counts = likelihoods[0].kind is Kind.COUNTS
     with assuming(known):
-        supports = [likelihood.support for likelihood in cast(Sequence[OneFeature], likelihoods)]
+        supports = [likelihood.support for likelihood in likelihoods]
         low, high = minimum(*(low for low, _ in supports)), maximum(*(high - int(counts) for _, high in supports))
     ends = [(low, observation), (observation, high)]
     inside = [Relation(a, "<=" if counts else "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES]

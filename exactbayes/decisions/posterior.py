@@ -1,7 +1,7 @@
 """Bayes' formula at one observation, and the decision there."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
@@ -23,11 +23,16 @@ from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
 from exactbayes.values.build import log
+from exactbayes.values.cases import Case
+from exactbayes.values.enclosure import ball_at
+from exactbayes.values.exact import written_bits
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import largest
 from exactbayes.values.sharing import shared
-from exactbayes.values.signs import ball_sign, known_sign
+from exactbayes.values.signs import compare, known_sign
 from exactbayes.values.value import Value
+
+_LONG_BITS = 1 << 14  # past this, a posterior is slow to tell from 1 by writing it out
 
 
 @dataclass(frozen=True)
@@ -65,8 +70,8 @@ def posterior(problem: Problem, at: Any = None, *, between: str | Iterable[str |
         where = f"the observation {observation_text(observation)}" if observation != () else "the observation"
         raise Impossible(f"{where} has probability zero in every class that can occur, so it has no posterior")
     decisions = {decide for decide, _ in found}
-    cases = [replace(case, result=case.result and case.result[1]) for case in cases]
-    values = values_of(cases, assumptions or problem.assumptions)
+    numbers = [Case(case.condition, case.result and case.result[1], case.substitution) for case in cases]
+    values = values_of(numbers, assumptions or problem.assumptions)
     return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **values)
 
 
@@ -109,12 +114,8 @@ def _at(
         best = likeliest[0]
         others = Add(*joint[:best], *joint[best + 1 :])
         conditional_error, logarithms[best] = others / evidence, -log(1 + others / joint[best])
-        if (
-            not has_symbols(conditional_error)
-            and conditional_error != 0
-            and ball_sign(posteriors[best] - 1, 64) is None
-        ):
-            posteriors[best] = 1 - conditional_error
+        if written_bits(others) > _LONG_BITS and not has_symbols(conditional_error):
+            posteriors[best] = 1 - conditional_error if ball_at(conditional_error, 64) < 0.5 else posteriors[best]
     values = {
         "priors": problem.priors,
         "likelihoods": likelihoods,
@@ -123,6 +124,13 @@ def _at(
         "evidence": evidence,
         "conditional_error": conditional_error,
     }
+    only_rejects = problem.loss is None and not pair and len(joint) > 2
+    if only_rejects and likeliest and problem.reject is not None and not has_symbols(problem.reject + evidence):
+        # Each class risks 1 less its posterior, which spares a sum over all the others.
+        risks = [conditional_error if place in likeliest else 1 - each for place, each in enumerate(posteriors)]
+        side = compare(conditional_error, problem.reject)
+        chosen = likeliest * (side <= 0) + (len(joint),) * (side >= 0)
+        return _named(problem, chosen), values | {"conditional_risks": (*risks, problem.reject)}
     gains = risk_gains(problem)
     if pair or len(joint) == 2:
         first, second = pair or (0, 1)
@@ -134,7 +142,11 @@ def _at(
         values["conditional_risks"] = tuple(-score(weights, likelihoods) / evidence for weights in gains)
     candidates = sorted(pair) if pair else range(len(gains))
     decision = _decision(gains, likelihoods, candidates) if pair or problem.has_loss else likeliest
-    return decision and tuple(problem.actions[action] for action in decision), values
+    return None if decision is None else _named(problem, decision), values
+
+
+def _named(problem: Problem, actions: Iterable[int]) -> tuple[str, ...]:
+    return tuple(problem.actions[action] for action in actions)
 
 
 def _decision(gains: Gains, likelihoods: Sequence[Expr], candidates: Sequence[int]) -> tuple[int, ...] | None:

@@ -78,7 +78,17 @@ class Mixture(OneFeature):
             return S.Infinity
         return Add(*(weight * height for weight, height in heights))
 
-    density = likelihood
+    def density(self, x: Expr) -> Expr:
+        return self.likelihood(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
         return weighted_total((weight, component.mass(low, high)) for weight, component in self.parts)
+
+
+def components_of(likelihood: Distribution, weight: Expr = S.One) -> Iterator[tuple[Expr, Any]]:
+    """The parts that are not themselves mixtures, each with its whole weight."""
+    if isinstance(likelihood, Mixture):
+        for own, part in likelihood.parts:
+            yield from components_of(part, weight * own)
+    else:
+        yield weight, likelihood

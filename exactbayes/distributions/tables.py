@@ -62,7 +62,8 @@ class Categorical(OneFeature):
         numbered = ((key, chance) for key, chance in self.table.items() if not isinstance(key, str))
         return next((chance for key, chance in numbered if not compare(observation, key)), S.Zero)
 
-    density = likelihood
+    def density(self, x: Expr) -> Expr:
+        return self.likelihood(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
         order = cmp_to_key(compare)

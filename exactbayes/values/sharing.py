@@ -26,7 +26,7 @@ class Shared(Node):
     def __new__(cls, total: Expr) -> "Shared":
         node: Shared = super().__new__(cls)
         nodes = nodes_in(total)
-        vars(node).update(
+        node.__dict__.update(
             total=total,
             has_closed_form=all(each.has_closed_form for each in nodes),
             spare_bits=min((each.spare_bits for each in nodes), default=Node.spare_bits),

@@ -29,3 +29,12 @@ def test_posteriors_of_many_normals():
         expected = mpmath.npdf(2) / mpmath.fsum(mpmath.npdf(3 - k) for k in range(40))
         assert abs(found.posteriors[5].mpf(30) / expected - 1) < 1e-29
         assert abs(mpmath.mpf(found.posteriors[5].exact.evalf(30)) / expected - 1) < 1e-28
+
+
+def test_rejection_among_many_coins_ties_at_the_conditional_error():
+    heights = [theta**2 * (1 - theta) ** 2 for theta in THETAS]
+    risks = [1 - height / sum(heights) for height in heights]
+    coins = [eb.Binomial(4, theta) for theta in THETAS]
+    for cost, decide in [(min(risks), ("w20", "w21", "reject")), (1, ("w20", "w21")), (0, ("reject",))]:
+        found = eb.posterior(eb.Problem(likelihoods=coins, reject=cost), at=2)
+        assert (found.decide, list(found.conditional_risks)) == (decide, [*risks, cost])
