@@ -214,7 +214,7 @@ def cells(models, least_at):
 
 
 def least_risk(priors, models, loss=None):
-    """The total of the least Σ loss * prior * density: by default the Bayes error. About half the working digits hold."""
+    """The total of the least Σ loss * prior * density: by default the Bayes error. Half the digits hold."""
     loss = loss or [[int(action != true) for true in range(len(models))] for action in range(len(models))]
 
     def joint(x):

@@ -31,12 +31,22 @@ def feature_number(symbol: Symbol) -> int | None:
     return int(found[1]) if found else None
 
 
+def outcome_symbol(name: str) -> Symbol:
+    """What stands for a named outcome. Its quotes keep it apart from x and from the parameters."""
+    return Symbol(f'"{name}"')
+
+
+def outcome_name(symbol: Symbol) -> str:
+    return str(symbol.name).strip('"')
+
+
 def read_clauses(given: str | Iterable[str]) -> tuple[Clause, ...]:
     return tuple(map(_clause, [given] if isinstance(given, str) or not isinstance(given, Iterable) else given))
 
 
 def _clause(text: str) -> Clause:
     condition, *action = re.split("[:：]", str(text), maxsplit=1)
+    condition = re.sub(r"""(?<=[=≠<>])\s*(["'])(.*?)\1""", r""" Symbol('"\2"')""", condition)
     if not action or not action[0].strip():
         raise InputError(f"the rule '{text}' names no action; write it as 'x < 0.5: w1' or 'else: w2'")
     is_else = condition.strip().lower() in ("else", "otherwise")

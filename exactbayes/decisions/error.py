@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
 
 from sympy import Expr, S
 
@@ -36,17 +37,13 @@ def _given_class(loss: Loss, true_class: int, action: int) -> Expr:
 
 def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
     """The mean loss of the best rule; for symbols without a closed form, the sum or integral that defines it."""
-    value: Value
     if not (problem.symbols and (has_few_outcomes(problem, 2) or are_flat(problem))):  # their definition is shorter
         try:
-            value = answered(problem, lambda: mean_loss(problem, best_rule(problem, gains), loss))
+            return cast(Value, answered(problem, lambda: mean_loss(problem, best_rule(problem, gains), loss)))
         except NoClosedForm:
             if not problem.symbols:
                 raise
-        else:
-            return value
-    value = answered(problem, partial(defining_loss, problem, loss, len(gains)))
-    return value
+    return cast(Value, answered(problem, partial(defining_loss, problem, loss, len(gains))))
 
 
 def bayes_error(problem: Problem) -> Value:

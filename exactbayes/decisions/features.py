@@ -8,6 +8,8 @@ from typing import Self
 from sympy import Add, Expr, S
 
 from exactbayes.decisions.rules import Gains, Region, Rule
+from exactbayes.distributions.base import Distribution
+from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.errors import CannotTell
 from exactbayes.values.build import log, power
@@ -27,7 +29,10 @@ class QuadraticSet:
     positive: Quadratic | None = None
     excluded: Quadratic | None = None
 
-    def mass(self, distribution: MultivariateNormal) -> Expr:
+    def mass(self, distribution: Distribution) -> Expr:
+        return Add(*(weight * self._normal_mass(normal) for weight, normal in components_of(distribution)))
+
+    def _normal_mass(self, distribution: MultivariateNormal) -> Expr:
         if self.excluded is None:
             return S.One if self.positive is None else distribution.mass_where_positive(self.positive)
         if self.positive is None:
@@ -57,13 +62,18 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: 
     first, second = (*classes, *(place for place in range(len(likelihoods)) if place not in classes), 0)[:2]
     log_ratio = likelihoods[first].log_density - likelihoods[second].log_density
     lines = [(weights.get(first, S.Zero), weights.get(second, S.Zero)) for weights in gains]
-    if not is_positive(_variation(log_ratio)):  # the classes are the same
+    if not varies(log_ratio):  # the classes are the same
         scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
         return Rule((Region(QuadraticSet(), largest(scores)),), len(gains))
     bands = ratio_bands(lines)
     edges = [None, *(log_ratio - tidy(log(threshold)) / draws for threshold, _ in bands[1:]), None]
     regions = (Region(QuadraticSet(*edges[place : place + 2]), actions) for place, (_, actions) in enumerate(bands))
     return Rule(tuple(regions), len(gains))
+
+
+def varies(quadratic: Quadratic) -> bool:
+    """With symbols this may open a case, which `is_constant` never does."""
+    return is_positive(_variation(quadratic))
 
 
 def is_constant(quadratic: Quadratic) -> bool:

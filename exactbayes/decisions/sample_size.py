@@ -3,7 +3,7 @@
 A draw may be thrown away, so the error never rises with their count. That is what makes bisection a proof.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -17,7 +17,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.distributions.counts import Binomial
 from exactbayes.distributions.independent import Independent, Repeated
-from exactbayes.distributions.mixture import Mixture
+from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.parameters import as_parameter, probability
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import maximum
@@ -96,7 +96,7 @@ def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
     joint: dict[Hashable, dict[str, Expr]] = {}
     schemes = set()
     for name, prior, likelihood in zip(problem.names, problem.priors, problem.stated_likelihoods, strict=True):
-        for weight, part in _components(likelihood):
+        for weight, part in components_of(likelihood):
             found = None if weight.has(n) else _sampling(part, n)
             if found is None:
                 raise InputError(
@@ -110,14 +110,6 @@ def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
             shares = joint.setdefault(found[1], {})
             shares[name] = shares.get(name, S.Zero) + prior * weight
     return 1 - Add(*(maximum(*shares.values()) for shares in joint.values()))
-
-
-def _components(likelihood: Distribution, weight: Expr = S.One) -> Iterator[tuple[Expr, Distribution]]:
-    if isinstance(likelihood, Mixture):
-        for own, part in likelihood.parts:
-            yield from _components(part, weight * own)
-    else:
-        yield weight, likelihood
 
 
 def _sampling(likelihood: Distribution, n: Symbol) -> tuple[Hashable, Hashable] | None:
