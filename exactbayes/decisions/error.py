@@ -24,11 +24,12 @@ Loss = Callable[[int, int], Expr]  # of an action, given the true class
 
 def mean_loss(problem: Problem, rule: Rule, loss: Loss) -> Expr:
     """Σ prior * loss * mass, over the classes and the rule's regions."""
-    return weighted_total(
+    parts = (
         (prior, rule.expectation(likelihood, partial(_given_class, loss, place)))
         for place, (prior, likelihood) in enumerate(zip(problem.priors, problem.likelihoods, strict=True))
         if prior is not S.Zero
     )
+    return weighted_total(parts, in_order=False)
 
 
 def _given_class(loss: Loss, true_class: int, action: int) -> Expr:
@@ -63,7 +64,7 @@ def complement(probability: Value, times: int = 1) -> Value:
         return Value(
             Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows]), probability.conditions
         )
-    return Value(weighted_total([(S.One, S.One), (S(-times), whole)]), probability.conditions)
+    return Value(weighted_total([(S.One, S.One), (S(-times), whole)], in_order=False), probability.conditions)
 
 
 def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:

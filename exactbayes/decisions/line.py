@@ -1,20 +1,19 @@
 """The best rule for one feature: the upper envelope of the actions' scores."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from typing import TypeVar
 
-from sympy import Expr, S
+from sympy import Expr, Integer, S
 
-from exactbayes.decisions.rules import Comparison, Gains, Interval, Region, Rule, advantage
+from exactbayes.decisions.rules import Comparison, Gains, Interval, Region, Rule
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.errors import NoClosedForm
 from exactbayes.values.build import ceiling, floor, maximum, minimum
 from exactbayes.values.charts import line_chart
-from exactbayes.values.count_charts import count_chart, differ_linearly
+from exactbayes.values.count_charts import Lines, count_chart, differ_linearly
 from exactbayes.values.piecewise import Piece, weighted_sum
 from exactbayes.values.roots import are_same_root
-from exactbayes.values.signs import compare
+from exactbayes.values.signs import compare, known_sign
 from exactbayes.values.terms import Chart, Term, X
 from exactbayes.values.tidy import tidy
 
@@ -29,23 +28,49 @@ def line_rule(likelihoods: Sequence[OneFeature], gains: Gains, symbolic: bool) -
     densities = [likelihood.pieces() for likelihood in likelihoods]
     if likelihoods[0].kind is not Kind.COUNTS:
         return _envelope_rule(densities, gains, line_chart)
-    return _symbolic_counts(densities, gains) if symbolic else _envelope_rule(densities, gains, count_chart)
+    if symbolic:
+        return _symbolic_counts(densities, gains)
+    return _envelope_rule(densities, gains, count_chart, _score_lines(densities, gains))
+
+
+def _lone_terms(densities: Sequence[Sequence[Piece]]) -> list[Term] | None:
+    """Each density's one term, if they have one support and their log-ratios are lines."""
+    first = densities[0][0]
+    for piece, *more in densities:
+        is_alone = not more and len(piece.terms) == 1 and (piece.low, piece.high) == (first.low, first.high)
+        if not (is_alone and differ_linearly(piece.terms[0], first.terms[0])):
+            return None
+    return [pieces[0].terms[0] for pieces in densities]
+
+
+def _score_lines(densities: Sequence[Sequence[Piece]], gains: Gains) -> Lines | None:
+    """The scores, if each is a positive multiple of such a term, as for coins. Then balls compare them."""
+    if any(len(weights) != 1 for weights in gains) or (terms := _lone_terms(densities)) is None:
+        return None
+    scores = [terms[place].times(weight) for weights in gains for place, weight in weights.items()]
+    return Lines(scores) if all(known_sign(score.weight) == 1 for score in scores) else None
 
 
 def _envelope_rule(
-    densities: Sequence[Sequence[Piece]], gains: Gains, chart: Callable[[Iterable[Term], Expr, Expr], Chart]
+    densities: Sequence[Sequence[Piece]],
+    gains: Gains,
+    chart: Callable[[Iterable[Term], Expr, Expr], Chart],
+    lines: Lines | None = None,
 ) -> Rule:
     """Merge the envelopes of halves of the actions, which takes O(k log k) comparisons where they cross k times."""
-    support = support_of(densities)
+    support = support_of(densities) if lines is None else densities[0]
     start, stop = support[0].low, support[-1].high
-    comparisons = {}
+    comparisons, known = {}, dict[tuple[int, int], Steps[int | None]]()
 
-    @cache
     def signs(action: int, other: int) -> Steps[int | None]:
-        pieces = weighted_sum((weight, densities[place]) for place, weight in advantage(gains, action, other).items())
-        charts = tuple(chart(piece.terms, piece.low, piece.high) for piece in pieces)
-        comparisons[action, other] = Comparison(pieces, charts)
-        return piecewise_steps(pieces, [(found.points, found.signs) for found in charts], start, stop, 0)
+        if (action, other) not in known:
+            comparisons[action, other] = pair = Comparison(densities, gains, (action, other), chart)
+            if runs := lines and lines.runs(action, other, start.p, None if stop is S.Infinity else stop.p - 1):
+                known[action, other] = [(Integer(outcome), side) for outcome, side in runs]
+            else:
+                labels = [(found.points, found.signs) for found in pair.charts]
+                known[action, other] = piecewise_steps(pair.pieces, labels, start, stop, 0)
+        return known[action, other]
 
     def envelope(first: int, end: int) -> Steps[Actions]:
         if end - first == 1:
@@ -127,19 +152,11 @@ def within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Labe
 
 def _symbolic_counts(densities: Sequence[Sequence[Piece]], gains: Gains) -> Rule:
     """Where all log-ratios are lines, find their envelope over the reals, and cut the counts at its corners."""
+    if (terms := _lone_terms(densities)) is None:
+        raise NoClosedForm("the log-ratio of the classes is not linear in the count")
     first = densities[0][0]
-    lines = []
-    for piece, *more in densities:
-        term, *others = piece.terms
-        if (
-            more
-            or others
-            or (piece.low, piece.high) != (first.low, first.high)
-            or not differ_linearly(term, first.terms[0])
-        ):
-            raise NoClosedForm("the log-ratio of the classes is not linear in the count")
-        shared = Term(S.One, S.Zero, {key: value for key, value in term.shape.items() if key != X})
-        lines.append([Piece(S.NegativeInfinity, S.Infinity, (term.over(shared),))])
+    shared = Term(S.One, S.Zero, {key: value for key, value in terms[0].shape.items() if key != X})
+    lines = [[Piece(S.NegativeInfinity, S.Infinity, (term.over(shared),))] for term in terms]
     real = _envelope_rule(lines, gains, line_chart)
     thresholds = tuple(tidy(region.outcomes.low) for region in real.regions[1:])  # type: ignore[attr-defined]
     runs = [(first.low, real.regions[0].actions)]

@@ -1,7 +1,8 @@
 """`Problem`: classes with their priors and likelihoods, checked and ready for questions."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
@@ -17,6 +18,7 @@ from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
 from exactbayes.values.functions import Log
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing import to_text
 from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.terms import X
@@ -94,7 +96,8 @@ class Problem:
         self.likelihoods: tuple[Distribution, ...] = stated.likelihoods
         self.loss, self.reject, self.rule = stated.loss, stated.reject, stated.rule
         self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
-        self.symbols: tuple[Symbol, ...] = stated.symbols
+        is_open = any(has_symbols(self.parameters.get(symbol, symbol)) for symbol in statement.symbols)
+        self.symbols: tuple[Symbol, ...] = stated.symbols if is_open else ()
         self.assumptions = self._checked_assumptions(stated)
         shares = stated.shares or (Rational(1, len(self.names)),) * len(self.names)
         total = Add(*shares) if stated.are_weights else None
@@ -132,23 +135,12 @@ class Problem:
         is_whole = isinstance(observation, tuple) and len(observation) == self.stated_likelihoods[0].dimension
         return self.stated_likelihoods if is_whole else self.likelihoods
 
-    def _requirements(self, stated: Statement) -> Iterator[tuple[str, Requirement]]:
-        for name, share in zip(self.names, stated.shares or (), strict=False):
-            if stated.are_weights:
-                yield name, Requirement("the weight", share, "0 or more", low=S.Zero, closed=True)
-            else:
-                yield name, probability("the prior", share) if len(self.names) > 1 else positive("the prior", share)
-        if stated.shares and stated.are_weights:
-            yield "weights", positive("their sum", Add(*stated.shares))
-        elif stated.shares:
-            yield "priors", sum_of_one("priors", stated.shares, " (write 1/3 as a fraction, or give --weights)")
-        for name, likelihood in zip(self.names, self.likelihoods, strict=True):
-            yield from ((name, requirement) for requirement in likelihood.requirements())
-
     def _checked_assumptions(self, stated: Statement) -> Assumptions:
-        requirements = list(self._requirements(stated))
-        for owner, requirement in requirements:
-            requirement.check(owner)
+        requirements = list(_checked_shares(self.names, stated.shares, stated.are_weights) if stated.shares else ())
+        for name, likelihood in zip(self.names, self.likelihoods, strict=True):
+            for requirement in likelihood.requirements():
+                requirement.check(name)
+                requirements.append(requirement)
         for written, relation in zip(self.statement.assume, stated.assume, strict=True):
             if not relation.free_symbols and not holds(relation):
                 raise InputError(
@@ -156,10 +148,10 @@ class Problem:
                 )
         if not self.symbols and not stated.assume:
             return Assumptions()
-        relations = [relation for _, requirement in requirements for relation in requirement.relations()]
+        relations = [relation for requirement in requirements for relation in requirement.relations()]
         relations += [relation for part in stated.expressions() for relation in where_real(part) if not relation.has(X)]
         relations += [relation for relation in stated.assume if relation.free_symbols]
-        whole = [requirement.value for _, requirement in requirements if requirement.whole]
+        whole = [requirement.value for requirement in requirements if requirement.whole]
         return Assumptions.of(dict.fromkeys(relations), [value for value in whole if value.is_Symbol])
 
     def read(self, given: Any) -> Expr:
@@ -194,6 +186,19 @@ class Problem:
         if len(given) != 2 or not places.keys() >= set(given) or places[given[0]] == places[given[1]]:
             raise InputError(f"between is '{','.join(given)}'; it must name two of the classes {', '.join(self.names)}")
         return places[given[0]], places[given[1]]
+
+
+@lru_cache(maxsize=1)  # most sweeps keep their priors
+def _checked_shares(names: tuple[str, ...], shares: tuple[Expr, ...], are_weights: bool) -> tuple[Requirement, ...]:
+    if are_weights:
+        each = [Requirement("the weight", share, "0 or more", low=S.Zero, closed=True) for share in shares]
+        total = positive("their sum", Add(*shares))
+    else:
+        each = [(probability if len(shares) > 1 else positive)("the prior", share) for share in shares]
+        total = sum_of_one("priors", shares, " (write 1/3 as a fraction, or give --weights)")
+    for owner, requirement in zip((*names, "weights" if are_weights else "priors"), (*each, total), strict=True):
+        requirement.check(owner)
+    return (*each, total)
 
 
 def zero_one_loss(action: int, true_class: int) -> Expr:

@@ -7,11 +7,12 @@ from typing import Any, Protocol, Self
 
 from sympy import Add, Expr, S
 
+from exactbayes.caching import cached_property
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.functions import Between
 from exactbayes.values.linear import weighted_total
-from exactbayes.values.piecewise import Piece
-from exactbayes.values.terms import Chart
+from exactbayes.values.piecewise import Piece, weighted_sum
+from exactbayes.values.terms import Chart, Term
 
 # An action scores Σ weight * likelihood over the classes in its mapping, and the largest score decides.
 Gains = Sequence[Mapping[int, Expr]]
@@ -75,8 +76,19 @@ class Region:
 class Comparison:
     """One action's score less another's, piece by piece, with the chart of its sign on each piece."""
 
-    pieces: tuple[Piece, ...]
-    charts: tuple[Chart, ...]
+    densities: Sequence[Sequence[Piece]]
+    gains: Gains
+    actions: tuple[int, int]
+    chart_of: Callable[[Iterable[Term], Expr, Expr], Chart]
+
+    @cached_property
+    def pieces(self) -> tuple[Piece, ...]:
+        weights = advantage(self.gains, *self.actions)
+        return weighted_sum((weight, self.densities[place]) for place, weight in weights.items())
+
+    @cached_property
+    def charts(self) -> tuple[Chart, ...]:
+        return tuple(self.chart_of(piece.terms, piece.low, piece.high) for piece in self.pieces)
 
 
 @dataclass(frozen=True)
@@ -118,7 +130,7 @@ class Rule:
                 payoffs = list(map(payoff, range(self.action_count)))
                 amount, mass = S.One, Between(minimum(*payoffs) * mass, maximum(*payoffs) * mass)
             parts.append((amount, mass))
-        return weighted_total(parts)
+        return weighted_total(parts, in_order=False)
 
 
 def advantage(gains: Gains, action: int, other: int) -> dict[int, Expr]:

@@ -1,7 +1,7 @@
 """What every distribution offers, and the masses that follow from the two tails of one feature."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Self
 
@@ -42,10 +42,14 @@ class Distribution:
     def kind(self) -> Kind:
         raise NotImplementedError
 
+    @property
+    def _field_names(self) -> tuple[str, ...]:
+        return self.__match_args__
+
     def __post_init__(self) -> None:
         """Parameters may be given as numbers, as text or as SymPy expressions."""
-        for parameter in fields(self):
-            object.__setattr__(self, parameter.name, self.read_field(parameter.name, getattr(self, parameter.name)))
+        for name in self._field_names:
+            object.__setattr__(self, name, self.read_field(name, getattr(self, name)))
         self.check_numbers()
 
     def read_field(self, name: str, given: Any) -> Any:
@@ -94,15 +98,15 @@ class Distribution:
             return change(part) if isinstance(part, Expr) else part
 
         changed = object.__new__(type(self))
-        for parameter in fields(self):
-            object.__setattr__(changed, parameter.name, visit(getattr(self, parameter.name)))
+        for name in self._field_names:
+            object.__setattr__(changed, name, visit(getattr(self, name)))
         return changed
 
     def substituted(self, values: Mapping[Expr, Expr]) -> Self:
         return self.mapped(lambda part: as_parameter(substitute(part, values)) if has_symbols(part) else part)
 
     def _leaves(self) -> Iterator[Any]:
-        parts = [getattr(self, parameter.name) for parameter in reversed(fields(self))]
+        parts = [getattr(self, name) for name in reversed(self._field_names)]
         while parts:
             if isinstance(part := parts.pop(), tuple):
                 parts.extend(reversed(part))

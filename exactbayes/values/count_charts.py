@@ -30,7 +30,8 @@ def count_chart(terms: Iterable[Term], low: Expr, high: Expr) -> Chart:
     last = None if high is S.Infinity else high.p - 1
     runs = None
     if len(terms) == 2 and differ_linearly(*terms):
-        found = (_threshold(sides[1][0], sides[-1][0], low.p, last, bits) for bits in _THRESHOLD_BITS)
+        pair = sides[1][0], sides[-1][0].times(S.NegativeOne)
+        found = (Lines(pair, bits).runs(0, 1, low.p, last) for bits in _THRESHOLD_BITS)
         runs = next(filter(None, found), None)
     runs = runs or _bisected(terms, low.p, last)
     return Chart(tuple(Integer(start) for start, _ in runs[1:]), tuple(side for _, side in runs))
@@ -38,7 +39,7 @@ def count_chart(terms: Iterable[Term], low: Expr, high: Expr) -> Chart:
 
 def differ_linearly(first: Term, second: Term) -> bool:
     """Whether the logarithm of their ratio is linear in X."""
-    return all(key == X or first.shape.get(key) == second.shape.get(key) for key in (*first.shape, *second.shape))
+    return {**first.shape, X: None} == {**second.shape, X: None}
 
 
 def real_chart(terms: Iterable[Term]) -> Chart | None:
@@ -47,21 +48,30 @@ def real_chart(terms: Iterable[Term]) -> Chart | None:
     return line_chart(terms, S.NegativeInfinity, S.Infinity) if len(terms) == 2 and differ_linearly(*terms) else None
 
 
-def _threshold(positive: Term, negative: Term, first: int, last: int | None, bits: int) -> _Runs | None:
-    """Two terms whose log-ratio is a line: the runs on each side of its zero, unless balls cannot place that."""
-    with working_precision(bits):
-        slope = enclose(positive.shape.get(X, S.Zero)) - enclose(negative.shape.get(X, S.Zero))
-        offset = (enclose(positive.weight) / -enclose(negative.weight)).log()
-        zero = -(offset + enclose(positive.constant) - enclose(negative.constant)) / slope
-        if not (zero.rad() < 0.25 and abs(zero) < 2 ** (bits - 32)):
-            return None
-        (whole, is_past_whole), rising = whole_near(zero), 1 if slope > 0 else -1
-    at_whole = -rising
-    if not is_past_whole and first <= whole and (last is None or whole <= last):
-        at_whole = _sign_at([positive, negative], whole)
-    runs = [(first, -rising), (whole, at_whole), (whole + 1, rising)]
-    before = [side for start, side in runs if start <= first][-1]
-    return _joined([(first, before), *(run for run in runs if first < run[0] and (last is None or run[0] <= last))])
+class Lines:
+    """Positive terms whose logarithms differ by lines, with each line as two balls."""
+
+    def __init__(self, terms: Sequence[Term], bits: int = _THRESHOLD_BITS[0]) -> None:
+        self.terms, self.bits = terms, bits
+        with working_precision(bits):
+            self.slopes = [enclose(term.shape.get(X, S.Zero)) for term in terms]
+            self.offsets = [enclose(term.weight).log() + enclose(term.constant) for term in terms]
+
+    def runs(self, one: int, other: int, first: int, last: int | None) -> _Runs | None:
+        """The signs of one term less the other, unless the balls cannot place their crossing."""
+        with working_precision(self.bits):
+            slope = self.slopes[one] - self.slopes[other]
+            zero = (self.offsets[other] - self.offsets[one]) / slope
+            if not (zero.rad() < 0.25 and abs(zero) < 1 << (self.bits - 32)):
+                return None
+            (whole, is_past_whole), rising = whole_near(zero), 1 if slope > 0 else -1
+        if whole < first or (last is not None and whole > last):
+            return [(first, rising if whole < first else -rising)]
+        at_whole = -rising
+        if not is_past_whole:
+            at_whole = _sign_at([self.terms[one], self.terms[other].times(S.NegativeOne)], whole)
+        before, after = [(first, -rising)] * (first < whole), [(whole + 1, rising)] * (whole != last)
+        return _joined([*before, (whole, at_whole), *after])
 
 
 def _joined(runs: _Runs) -> _Runs:

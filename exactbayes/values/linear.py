@@ -10,8 +10,11 @@ from exactbayes.values.nodes import Node
 _SYMPY_ORDER = cmp_to_key(Basic.compare)
 
 
-def weighted_total(parts: Iterable[tuple[Expr, Expr]]) -> Expr:
-    """Σ weight * part. It is the very expression that SymPy would make."""
+def weighted_total(parts: Iterable[tuple[Expr, Expr]], *, in_order: bool = True) -> Expr:
+    """Σ weight * part. It is the very expression that SymPy would make, if its terms are put `in_order`.
+
+    The order matters only inside a node, where it lets equal nodes be seen to be equal.
+    """
     parts = list(parts)
     constant, multiples = S.Zero, dict[Expr, Expr]()
     for weight, part in parts:
@@ -21,7 +24,7 @@ def weighted_total(parts: Iterable[tuple[Expr, Expr]]) -> Expr:
                 return Add(*(weight * part for weight, part in parts))
             multiple = weight if multiple is S.One else -multiple if weight is S.NegativeOne else weight * multiple
             if node.is_Rational:
-                constant += multiple * node
+                constant += multiple if node is S.One else multiple * node
             else:
                 multiples[node] = multiples[node] + multiple if node in multiples else multiple
     terms = [
@@ -29,4 +32,6 @@ def weighted_total(parts: Iterable[tuple[Expr, Expr]]) -> Expr:
         for node, multiple in multiples.items()
         if multiple is not S.Zero
     ]
-    return Add._from_args((*[constant] * (constant is not S.Zero), *sorted(terms, key=_SYMPY_ORDER)), True)
+    if in_order:
+        terms.sort(key=_SYMPY_ORDER)
+    return Add._from_args(terms if constant is S.Zero else [constant, *terms], True)

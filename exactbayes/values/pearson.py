@@ -61,8 +61,11 @@ class Pearson:
 
     def _floats(self) -> tuple[float, float, float]:
         """After that stretch, and for guesses only."""
+        slope, curvature, pole = float(arb(self.slope)), float(arb(self.curvature)), float(arb(self.pole))
+        if abs(slope) < 2.0**299 and abs(curvature) < 2.0**599:  # no stretch
+            return slope, curvature, pole
         shrink = arb((1, -self._shift()))
-        return float(self.slope * shrink), float(self.curvature * shrink * shrink), float(arb(self.pole))
+        return float(self.slope * shrink), float(self.curvature * shrink * shrink), pole
 
     def _beyond(self, cut: fmpq) -> "Pearson":
         """The equation of f(cut + (1 - cut) u) / f(cut)."""

@@ -5,7 +5,7 @@ from sympy import Rational
 
 
 def to_flint(number: Rational) -> fmpq:
-    return fmpq(number.p, number.q)
+    return fmpq(number.p) if number.q == 1 else fmpq(number.p, number.q)
 
 
 def to_sympy(number: fmpq | fmpz) -> Rational:

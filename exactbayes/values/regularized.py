@@ -20,6 +20,9 @@ _GUARD_BITS = 4
 def guarded(function: Callable[..., arb], arguments: Sequence[Expr], ball_of: BallOf) -> arb:
     """Apply a function of numbers that multiplies their relative errors by about the largest of them."""
     numbers = _numbers(arguments, ball_of)
+    if all(argument.is_Rational for argument in arguments):
+        with working_precision(ctx.prec + _GUARD_BITS + max(abs(each.p) // each.q for each in arguments).bit_length()):
+            return function(*numbers)
     balls = [arb(number) if isinstance(number, fmpq) else number for number in numbers]
     if set(map(type, balls)) != {arb}:
         raise CannotTell("a tail probability or incomplete function can be enclosed only at real numbers")
@@ -27,7 +30,7 @@ def guarded(function: Callable[..., arb], arguments: Sequence[Expr], ball_of: Ba
     if not size.is_finite():
         return arb.nan()
     with working_precision(ctx.prec + _GUARD_BITS + min(max(binary_exponent(size.mid()), 0), 1 << 17)):
-        return function(*(_numbers(arguments, ball_of) if arb in map(type, numbers) else numbers))
+        return function(*_numbers(arguments, ball_of))
 
 
 def _numbers(arguments: Sequence[Expr], ball_of: BallOf) -> list[Number]:

@@ -109,7 +109,8 @@ class Value:
 
     @property
     def _number(self) -> Expr:
-        if names := sorted(symbol.name for symbol in self.expression.free_symbols):
+        if self.is_symbolic:
+            names = sorted(symbol.name for symbol in self.expression.free_symbols)
             raise InputError(f"the value is a formula; for digits, give a value to {', '.join(names)} with .subs(...)")
         return self.expression
 
