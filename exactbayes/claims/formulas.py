@@ -24,12 +24,12 @@ from exactbayes.expressions import syntax
 from exactbayes.expressions.names import symbol_key
 from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.questions.naming import values_in
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.identities import has_value
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.conditions import Relation
-from exactbayes.values.identities import has_value
 from exactbayes.values.nodes import Binder
-from exactbayes.values.printing import conditions_text
+from exactbayes.values.printing.forms import conditions_text
 from exactbayes.values.substitution import substitute
 
 _FIRST_POINTS = 8  # tried before a proof is

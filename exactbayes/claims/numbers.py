@@ -17,7 +17,7 @@ from exactbayes.questions.naming import values_in
 from exactbayes.values.build import INFINITIES, power
 from exactbayes.values.conditions import ALLOWED_SIGNS, Condition, Relation
 from exactbayes.values.enclosure import enclose, precisions
-from exactbayes.values.integrals import Integral
+from exactbayes.values.integration.integrals import Integral
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bits_for, integer_text
 from exactbayes.values.rounding import round_value

@@ -9,15 +9,15 @@ from sympy import Basic, Expr, Integer, Rational, S
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values import functions as nodes
-from exactbayes.values.assumptions import Assumptions
+from exactbayes.values.algebra.assumptions import Assumptions
+from exactbayes.values.algebra.polynomials import collected
+from exactbayes.values.algebra.sign_factors import sign_factors
 from exactbayes.values.balls import ends_of
 from exactbayes.values.build import divide, floor
 from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import Binder
-from exactbayes.values.polynomials import collected
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bit_size, to_flint, to_sympy
-from exactbayes.values.sign_factors import sign_factors
 from exactbayes.values.signs import ball_sign
 from exactbayes.values.substitution import holds, substitute
 

@@ -6,20 +6,20 @@ from contextlib import suppress
 from sympy import Add, Basic, Expr, Mul, S
 
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.assumptions import Assumptions, assuming, in_force
-from exactbayes.values.branching import OPERATORS
+from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
+from exactbayes.values.algebra.branching import OPERATORS
+from exactbayes.values.algebra.cases import Case, in_cases, merged
+from exactbayes.values.algebra.formula_signs import solved
+from exactbayes.values.algebra.identities import NoValue, is_zero, one_piece
+from exactbayes.values.algebra.knowledge import Scope, current_scope, within
+from exactbayes.values.algebra.sign_sets import ANY
 from exactbayes.values.build import INFINITIES, with_arguments
-from exactbayes.values.cases import Case, in_cases, merged
 from exactbayes.values.conditions import Cases, Condition, Relation
-from exactbayes.values.formula_signs import solved
-from exactbayes.values.identities import NoValue, is_zero, one_piece
-from exactbayes.values.integrals import Integral
-from exactbayes.values.knowledge import Scope, current_scope, within
+from exactbayes.values.integration.integrals import Integral
 from exactbayes.values.nodes import Binder, Node
-from exactbayes.values.sign_sets import ANY
 from exactbayes.values.signs import compare, possible_signs, sign
 from exactbayes.values.substitution import substitute
-from exactbayes.values.sums import Sum, index_for
+from exactbayes.values.summation.sums import Sum, index_for
 
 _CASES = 40
 _TERMS = 64  # of a sum that is written out

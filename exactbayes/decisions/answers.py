@@ -9,11 +9,11 @@ from sympy import Expr
 from exactbayes import limits
 from exactbayes.decisions.problem import Problem
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.assumptions import Assumptions, assuming
-from exactbayes.values.cases import Case, in_cases, merged
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.cases import Case, in_cases, merged
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import substitute
-from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
 
 Result = TypeVar("Result")

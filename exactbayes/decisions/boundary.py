@@ -17,18 +17,18 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule, advantage
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.values.assumptions import Assumptions, assuming
-from exactbayes.values.cases import Case
-from exactbayes.values.charts import by_sign
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.cases import Case
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Condition
-from exactbayes.values.count_charts import real_chart
+from exactbayes.values.crossings.charts import by_sign
+from exactbayes.values.crossings.count_charts import real_chart
+from exactbayes.values.crossings.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.roots import root_between
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Exp
-from exactbayes.values.piecewise import Piece, weighted_sum
-from exactbayes.values.printing import quoted
-from exactbayes.values.roots import root_between
+from exactbayes.values.printing.forms import quoted
 from exactbayes.values.signs import compare
-from exactbayes.values.terms import X
-from exactbayes.values.tidy import tidy
 from exactbayes.values.value import Value
 
 _MOST_IN_PAIRS = 12  # classes whose crossings are given pair by pair
@@ -129,7 +129,7 @@ def _equation_text(problem: Problem, gains: Gains) -> str:
 
 def _several_features(problem: Problem, gains: Gains, actions: Sequence[int]) -> Boundary:
     """The discriminants always exist; the regions, only where there is a rule."""
-    from exactbayes.decisions.discriminants import discriminants, pairwise_surfaces, surfaces_of
+    from exactbayes.decisions.several.discriminants import discriminants, pairwise_surfaces, surfaces_of
 
     names = [problem.actions[action] for action in actions]
     regions: tuple[DecisionRegion, ...] = ()

@@ -12,13 +12,13 @@ from exactbayes.decisions.problem import Problem, zero_one_loss
 from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
 from exactbayes.distributions.continuous import Uniform
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.assumptions import Assumptions, assuming, in_force
+from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.conditions import Relation
-from exactbayes.values.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
-from exactbayes.values.tidy import tidy
 
 
 def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_count: int) -> Expr:
@@ -91,8 +91,8 @@ def _inside(cell: Piece, kind: Kind) -> Assumptions:
 
 
 def _total(problem: Problem, body: Expr, cell: Piece) -> Expr:
-    from exactbayes.values.integrals import integral
-    from exactbayes.values.sums import summation
+    from exactbayes.values.integration.integrals import integral
+    from exactbayes.values.summation.sums import summation
 
     with assuming(_inside(cell, problem.kind)):
         body = tidy(body)

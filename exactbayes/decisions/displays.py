@@ -27,9 +27,9 @@ from exactbayes.documents.blocks import (
 )
 from exactbayes.documents.equations import Detail, conditions_math, value_cell, value_equation
 from exactbayes.documents.spelling import end_soon, listing, notation, say
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
-from exactbayes.values.printing import conditions_text, to_text
+from exactbayes.values.printing.forms import conditions_text, to_text
 from exactbayes.values.substitution import holds
 from exactbayes.values.value import Value
 

@@ -8,14 +8,14 @@ from sympy import Expr, Integer, S
 from exactbayes.decisions.rules import Comparison, Gains, Interval, Region, Rule
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.errors import NoClosedForm
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import ceiling, floor, maximum, minimum
-from exactbayes.values.charts import line_chart
-from exactbayes.values.count_charts import Lines, count_chart, differ_linearly
-from exactbayes.values.piecewise import Piece, weighted_sum
-from exactbayes.values.roots import are_same_root
+from exactbayes.values.crossings.charts import line_chart
+from exactbayes.values.crossings.count_charts import Lines, count_chart, differ_linearly
+from exactbayes.values.crossings.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.roots import are_same_root
+from exactbayes.values.crossings.terms import Chart, Term, X
 from exactbayes.values.signs import compare, known_sign
-from exactbayes.values.terms import Chart, Term, X
-from exactbayes.values.tidy import tidy
 
 Label = TypeVar("Label")
 Other = TypeVar("Other")

@@ -11,10 +11,10 @@ from exactbayes.errors import InputError
 from exactbayes.expressions.lists import as_items
 from exactbayes.expressions.names import as_names, name_among
 from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.build import INFINITIES, maximum, minimum
 from exactbayes.values.conditions import Relation
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing.forms import to_text
 
 Observation = Any  # an expression, the name of an outcome, or a tuple of those
 

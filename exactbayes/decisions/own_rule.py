@@ -9,27 +9,27 @@ from sympy import Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.decisions.clauses import Clause, feature_number, outcome_name, outcome_symbol
-from exactbayes.decisions.features import QuadraticSet, varies
-from exactbayes.decisions.finite import Tallied
 from exactbayes.decisions.line import Actions, Steps, count_regions, joined, overlaid, regions_of, support_of
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem, where_real
 from exactbayes.decisions.rules import Interval, Listed, Region, Rule
+from exactbayes.decisions.several.features import QuadraticSet, varies
+from exactbayes.decisions.several.finite import Tallied
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import factors_of
 from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.errors import CannotTell, InputError, LimitError
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import ceiling, floor
 from exactbayes.values.conditions import Relation
-from exactbayes.values.formula_pieces import signed_pieces
-from exactbayes.values.printing import to_text
-from exactbayes.values.quadratics import Quadratic, features
+from exactbayes.values.crossings.formula_pieces import signed_pieces
+from exactbayes.values.crossings.terms import X
+from exactbayes.values.gaussian.quadratics import Quadratic, features
+from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import sign
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
-from exactbayes.values.tidy import tidy
 
 Signs = tuple[int, ...]  # of the difference of each relation
 Differences = tuple[Expr, ...]

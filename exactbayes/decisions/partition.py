@@ -55,12 +55,12 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
             if not has_few_outcomes(problem):
                 raise
     if are_normals(problem.likelihoods):
-        from exactbayes.decisions.features import normal_rule
+        from exactbayes.decisions.several.features import normal_rule
 
         return normal_rule(cast(Any, problem.likelihoods), gains)
     if problem.kind is Kind.SEVERAL:
-        from exactbayes.decisions.finite import check_cases_are_few, is_worth_listing, tallied_rule
-        from exactbayes.decisions.normal_draws import normal_draws_rule
+        from exactbayes.decisions.several.finite import check_cases_are_few, is_worth_listing, tallied_rule
+        from exactbayes.decisions.several.normal_draws import normal_draws_rule
 
         if rule := normal_draws_rule(problem.likelihoods, gains):
             return rule

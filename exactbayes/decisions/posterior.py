@@ -22,8 +22,8 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
+from exactbayes.values.algebra.cases import Case
 from exactbayes.values.build import log
-from exactbayes.values.cases import Case
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits
 from exactbayes.values.nodes import has_symbols

@@ -15,13 +15,13 @@ from exactbayes.distributions.parameters import Requirement, positive, probabili
 from exactbayes.errors import InputError
 from exactbayes.expressions.names import as_names, name_among
 from exactbayes.expressions.numbers import as_expression
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Log
 from exactbayes.values.nodes import has_symbols
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing.forms import to_text
 from exactbayes.values.substitution import holds, substitute
-from exactbayes.values.terms import X
 
 if TYPE_CHECKING:
     from exactbayes.distributions.sufficient import Statistic

@@ -9,10 +9,10 @@ from sympy import Add, Expr, S
 
 from exactbayes.caching import cached_property
 from exactbayes.values.build import maximum, minimum
+from exactbayes.values.crossings.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.terms import Chart, Term
 from exactbayes.values.functions import Between
 from exactbayes.values.linear import weighted_total
-from exactbayes.values.piecewise import Piece, weighted_sum
-from exactbayes.values.terms import Chart, Term
 
 # An action scores Σ weight * likelihood over the classes in its mapping, and the largest score decides.
 Gains = Sequence[Mapping[int, Expr]]

@@ -21,7 +21,7 @@ from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.parameters import as_parameter, probability
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import maximum
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import compare
 from exactbayes.values.value import Value
 

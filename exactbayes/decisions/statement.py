@@ -18,9 +18,9 @@ from exactbayes.expressions.lists import as_items, as_relations, as_rows
 from exactbayes.expressions.names import as_names, symbol_key, unifying
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.conditions import Relation
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Equation, Link, joined
 from exactbayes.documents.spelling import named, notation, say, typeset
 from exactbayes.values.functions import Abs, Exp, Log, Power
-from exactbayes.values.integrals import Integral
-from exactbayes.values.notation import minus, negated, over, plus, times
+from exactbayes.values.integration.integrals import Integral
+from exactbayes.values.printing.notation import minus, negated, over, plus, times
 from exactbayes.values.value import Value
 
 

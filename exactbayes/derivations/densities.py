@@ -11,14 +11,14 @@ from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.mixture import Mixture
 from exactbayes.documents.spelling import as_decimal, as_written
 from exactbayes.errors import CannotTell
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Exp, Log, Phi, Power
-from exactbayes.values.notation import Named, minus, over, plus, times
 from exactbayes.values.ordering import is_less
-from exactbayes.values.printing_order import base_and_exponent
+from exactbayes.values.printing.notation import Named, minus, over, plus, times
+from exactbayes.values.printing.order import base_and_exponent
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
-from exactbayes.values.tidy import tidy
 
 
 def _parts(mixture: Mixture) -> Iterable[tuple[Expr, Any]]:

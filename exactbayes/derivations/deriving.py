@@ -17,7 +17,7 @@ from exactbayes.documents.blocks import Figure
 from exactbayes.documents.equations import Detail
 from exactbayes.errors import InputError
 from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.values.assumptions import assuming
+from exactbayes.values.algebra.assumptions import assuming
 from exactbayes.values.rounding import check_digits
 
 _Part = tuple[str, Callable[[Any], Iterator[Step]], Any]  # a section's title, what writes some of it, and from what

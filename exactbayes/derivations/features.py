@@ -7,11 +7,11 @@ from typing import Any
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.decisions.clauses import feature_number
-from exactbayes.decisions.discriminants import discriminants, surfaces_of
 from exactbayes.decisions.displays import MOST_ROWS
-from exactbayes.decisions.features import QuadraticSet
 from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.rules import Outcomes, Rule
+from exactbayes.decisions.several.discriminants import discriminants, surfaces_of
+from exactbayes.decisions.several.features import QuadraticSet
 from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.regions import regions
 from exactbayes.derivations.sheet import Sheet, together
@@ -19,10 +19,10 @@ from exactbayes.derivations.steps import Step
 from exactbayes.documents.blocks import Equation, Link
 from exactbayes.documents.equations import with_decimal_coefficients
 from exactbayes.documents.spelling import named, notation, say, typeset
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.functions import Log, Phi, Power
-from exactbayes.values.notation import minus, negated, over, plus, times
-from exactbayes.values.printing_order import base_and_exponent, ordered_terms
-from exactbayes.values.tidy import tidy
+from exactbayes.values.printing.notation import minus, negated, over, plus, times
+from exactbayes.values.printing.order import base_and_exponent, ordered_terms
 
 _MOST_TERMS = 24  # of a function of the features that is written out
 

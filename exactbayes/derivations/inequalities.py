@@ -15,17 +15,17 @@ from exactbayes.distributions.counts import Binomial
 from exactbayes.documents.blocks import Math, Prose, formula
 from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import as_written, in_tenths, named, say
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import log, power
 from exactbayes.values.conditions import Condition, Relation
-from exactbayes.values.count_charts import real_chart
+from exactbayes.values.crossings.count_charts import real_chart
+from exactbayes.values.crossings.piecewise import Piece
+from exactbayes.values.crossings.terms import Chart, Working, X
 from exactbayes.values.functions import Log, Power
-from exactbayes.values.notation import Plus, minus, negated, over, plus, times
-from exactbayes.values.piecewise import Piece
-from exactbayes.values.printing_order import is_negative, ordered_terms
+from exactbayes.values.printing.notation import Plus, minus, negated, over, plus, times
+from exactbayes.values.printing.order import is_negative, ordered_terms
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import Chart, Working, X
-from exactbayes.values.tidy import tidy
 
 _MOST_PIECES = 5  # that are worked one by one
 _MOST_POINTS = 8

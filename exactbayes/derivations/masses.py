@@ -16,15 +16,15 @@ from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.documents.blocks import RELATIONS, Equation, Table, joined
 from exactbayes.documents.spelling import as_decimal, named, say, typeset
 from exactbayes.errors import CannotTell
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import maximum, minimum
+from exactbayes.values.crossings.roots import Root
 from exactbayes.values.functions import Phi
-from exactbayes.values.integrals import Integral
-from exactbayes.values.notation import Named, plus, times
+from exactbayes.values.integration.integrals import Integral
 from exactbayes.values.ordering import is_less
-from exactbayes.values.printing import to_text
-from exactbayes.values.roots import Root
-from exactbayes.values.sums import Sum
-from exactbayes.values.tidy import tidy
+from exactbayes.values.printing.forms import to_text
+from exactbayes.values.printing.notation import Named, plus, times
+from exactbayes.values.summation.sums import Sum
 from exactbayes.values.value import Value
 
 _MOST_TERMS = 8  # of a sum that is written out

@@ -21,7 +21,7 @@ from exactbayes.documents.spelling import named, say, typeset
 from exactbayes.errors import CannotTell
 from exactbayes.values.conditions import Cases
 from exactbayes.values.functions import Choose, Power
-from exactbayes.values.notation import minus, times
+from exactbayes.values.printing.notation import minus, times
 
 _OBSERVATIONS = {
     Kind.COUNTS: "A count $@$ is observed. It comes from {}",

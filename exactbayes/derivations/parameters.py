@@ -10,7 +10,7 @@ from exactbayes.derivations.sheet import Sheet, in_words, together
 from exactbayes.derivations.steps import Step
 from exactbayes.documents.blocks import Equation, Link, Math, joined
 from exactbayes.documents.spelling import in_a_row, named, notation, say, typeset
-from exactbayes.values.notation import times
+from exactbayes.values.printing.notation import times
 
 _LARGEST_MATRIX = 6
 _LONGEST_LIST = 24

@@ -17,8 +17,8 @@ from exactbayes.documents.blocks import Math
 from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import notation, say
 from exactbayes.errors import CannotTell
-from exactbayes.values.assumptions import assuming
-from exactbayes.values.cases import Case
+from exactbayes.values.algebra.assumptions import assuming
+from exactbayes.values.algebra.cases import Case
 from exactbayes.values.conditions import Condition
 
 _MOST_CASES = 3  # that are worked

@@ -18,7 +18,7 @@ from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import in_a_row, in_tenths, listing, named, notation, say, typeset
 from exactbayes.errors import CannotTell
 from exactbayes.values.functions import Max
-from exactbayes.values.notation import minus, over, plus, times
+from exactbayes.values.printing.notation import minus, over, plus, times
 
 _MOST_OUTCOMES = 26  # of a table of posteriors
 

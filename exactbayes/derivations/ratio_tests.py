@@ -21,7 +21,7 @@ from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import named, say
 from exactbayes.errors import CannotTell
 from exactbayes.values.functions import Max
-from exactbayes.values.notation import minus, over, plus, times
+from exactbayes.values.printing.notation import minus, over, plus, times
 from exactbayes.values.value import Value
 
 

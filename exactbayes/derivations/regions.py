@@ -12,8 +12,8 @@ from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Equation, Link, Math, Prose, Table, joined
 from exactbayes.documents.spelling import in_a_row, listing, named, notation, say, typeset
-from exactbayes.values.notation import Named, plus
-from exactbayes.values.tidy import tidy
+from exactbayes.values.algebra.tidy import tidy
+from exactbayes.values.printing.notation import Named, plus
 
 _MOST_LISTED = 16  # outcomes of a region
 

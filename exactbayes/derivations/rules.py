@@ -21,10 +21,10 @@ from exactbayes.documents.blocks import Prose, Table
 from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import say
 from exactbayes.errors import CannotTell
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Relation
-from exactbayes.values.notation import times
+from exactbayes.values.printing.notation import times
 from exactbayes.values.signs import known_sign
-from exactbayes.values.tidy import tidy
 
 _MOST_PAIRS = 3  # that are worked
 

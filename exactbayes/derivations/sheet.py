@@ -21,14 +21,14 @@ from exactbayes.documents.escaping import latex_text
 from exactbayes.documents.spelling import as_decimal, as_written, in_a_row, in_tenths, named, notation, say, typeset
 from exactbayes.questions.asking import Answer, ask
 from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Cases
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Choose, Power
+from exactbayes.values.gaussian.quadratics import Quadratic, features
 from exactbayes.values.nodes import Node
-from exactbayes.values.notation import Named, plus
-from exactbayes.values.printing import to_text
-from exactbayes.values.quadratics import Quadratic, features
-from exactbayes.values.terms import X
-from exactbayes.values.tidy import tidy
+from exactbayes.values.printing.forms import to_text
+from exactbayes.values.printing.notation import Named, plus
 from exactbayes.values.value import Value
 
 MOST_WORKED = 6  # classes that each get their own equations

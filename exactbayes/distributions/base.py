@@ -12,11 +12,11 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.parameters import Requirement, as_parameter
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import log
+from exactbayes.values.crossings.piecewise import Piece as Piece
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import is_less, ranked
-from exactbayes.values.piecewise import Piece as Piece
 from exactbayes.values.substitution import substitute
 
 if TYPE_CHECKING:

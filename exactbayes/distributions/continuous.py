@@ -9,11 +9,11 @@ from sympy import Expr, Mul, S
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, as_parameter, greater, one_of, positive
 from exactbayes.values.build import absolute, atan, exp, gamma, log, log_gamma, phi, power, sqrt
-from exactbayes.values.incomplete import beta_below
+from exactbayes.values.crossings.piecewise import Piece
+from exactbayes.values.crossings.terms import Term, X
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.ordering import is_less
-from exactbayes.values.piecewise import Piece
-from exactbayes.values.terms import Term, X
+from exactbayes.values.summation.incomplete import beta_below
 
 LOG_TWO_PI = log(2 * S.Pi)
 

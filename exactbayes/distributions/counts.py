@@ -11,13 +11,13 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Kind, OneFeature, Piece
 from exactbayes.distributions.parameters import Requirement, count, positive, probability
 from exactbayes.errors import InputError
-from exactbayes.values import tails, urns
 from exactbayes.values.build import divide, log, log_gamma, maximum, minimum, power
+from exactbayes.values.crossings.terms import Term, X
 from exactbayes.values.functions import LogGamma
-from exactbayes.values.incomplete import negative_binomial_tail
 from exactbayes.values.linear import weighted_total
-from exactbayes.values.sums import index_for, summation
-from exactbayes.values.terms import Term, X
+from exactbayes.values.summation import tails, urns
+from exactbayes.values.summation.incomplete import negative_binomial_tail
+from exactbayes.values.summation.sums import index_for, summation
 
 
 def _run(first: Expr, last: Expr, constant: Expr, *statistics: tuple[Expr, Expr]) -> tuple[Piece, ...]:

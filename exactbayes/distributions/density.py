@@ -14,24 +14,24 @@ from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, as_parameter, greater, positive
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions.numbers import as_expression
-from exactbayes.values.branching import explored
+from exactbayes.values.algebra.branching import explored
+from exactbayes.values.algebra.knowledge import current_scope
+from exactbayes.values.algebra.sampling import samples
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import INFINITIES, absolute
-from exactbayes.values.formula_pieces import Undefined, signed_pieces
+from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
+from exactbayes.values.crossings.piecewise import Piece
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Abs, Exp
-from exactbayes.values.integrals import Integral, integral
-from exactbayes.values.knowledge import current_scope
+from exactbayes.values.integration.integrals import Integral, integral
+from exactbayes.values.integration.products import is_power, polynomial, split_constant, value_at, varies
+from exactbayes.values.integration.stretches import singular_limit
 from exactbayes.values.nodes import Node
 from exactbayes.values.ordering import is_less
-from exactbayes.values.piecewise import Piece
-from exactbayes.values.printing import conditions_text, to_text
-from exactbayes.values.products import is_power, polynomial, split_constant, value_at, varies
+from exactbayes.values.printing.forms import conditions_text, to_text
 from exactbayes.values.rounding import to_decimal
-from exactbayes.values.sampling import samples
 from exactbayes.values.signs import known_sign
-from exactbayes.values.stretches import singular_limit
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
-from exactbayes.values.tidy import tidy
 
 _TOLERANCE = Rational(1, 10**50)
 _SAMPLES = 5  # points at which a symbolic total that is not proved to be 1 is tried

@@ -18,9 +18,9 @@ from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Categorical
 from exactbayes.errors import InputError, LimitError, NoClosedForm
 from exactbayes.values.build import exp, log, power
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Exp
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from exactbayes.distributions.base import Distribution, Kind, OneFeature, common
 from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
 from exactbayes.errors import InputError
 from exactbayes.values.build import maximum, minimum
+from exactbayes.values.crossings.piecewise import Piece, weighted_sum
 from exactbayes.values.linear import weighted_total
-from exactbayes.values.piecewise import Piece, weighted_sum
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.parameters import Requirement, as_parameter, positive
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import divide, exp, power, sqrt
-from exactbayes.values.gaussians import Gaussian
-from exactbayes.values.matrices import Matrix
-from exactbayes.values.quadratics import Quadratic
+from exactbayes.values.gaussian.gaussians import Gaussian
+from exactbayes.values.gaussian.matrices import Matrix
+from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.signs import known_sign, sign
 
 _EXAMPLES = {"mean": "a list such as [0, 1]", "covariance": "a list of rows such as [[2, 1], [1, 3]], or diag(2, 3)"}

@@ -10,7 +10,7 @@ from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.numbers import as_parameter as as_parameter
 from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import has_symbols
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import compare
 
 

@@ -9,10 +9,10 @@ from sympy import Expr, S
 from exactbayes.distributions.continuous import LOG_TWO_PI, Continuous, Normal
 from exactbayes.distributions.parameters import Requirement, as_parameter, one_of, positive
 from exactbayes.values.build import exp, gamma, log, log_gamma, power
-from exactbayes.values.incomplete import beta_below, gamma_above, gamma_below
-from exactbayes.values.piecewise import Piece
+from exactbayes.values.crossings.piecewise import Piece
+from exactbayes.values.crossings.terms import Term, X
 from exactbayes.values.signs import known_sign, sign
-from exactbayes.values.terms import Term, X
+from exactbayes.values.summation.incomplete import beta_below, gamma_above, gamma_below
 
 _LOG_X = log(X)
 

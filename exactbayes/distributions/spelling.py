@@ -9,7 +9,7 @@ from exactbayes.distributions.base import Distribution
 from exactbayes.documents.blocks import Math, formula, joined
 from exactbayes.documents.escaping import latex_text
 from exactbayes.documents.spelling import in_a_row
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing.forms import to_text
 
 # The parameters that books read in two ways, so that they are written with their names.
 _NAMED = {"Exponential": "rate", "Gamma": "rate", "Geometric": "start"}

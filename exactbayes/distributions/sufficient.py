@@ -18,8 +18,8 @@ from exactbayes.distributions.positive import ChiSquared, Exponential, Gamma, Lo
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.documents.blocks import Math, formula, joined
 from exactbayes.values.build import absolute, log, power
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.values.crossings.piecewise import Piece
+from exactbayes.values.crossings.terms import Term
 from exactbayes.values.ordering import ranked
-from exactbayes.values.piecewise import Piece
 from exactbayes.values.signs import compare
-from exactbayes.values.terms import Term
 
 
 @dataclass(frozen=True, init=False)

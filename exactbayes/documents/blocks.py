@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sympy import Basic, Expr
 
-from exactbayes.values.printing import to_latex, to_text
+from exactbayes.values.printing.forms import to_latex, to_text
 
 
 @dataclass(frozen=True)

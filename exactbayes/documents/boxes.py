@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from exactbayes.values.printing_names import GREEK
+from exactbayes.values.printing.names import GREEK
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\\\(?:\[\w+\])?|\\[a-zA-Z]+|\\.|\d+|\s+|.", re.DOTALL)
 RELATIONS = frozenset(

@@ -11,7 +11,7 @@ from exactbayes.documents.blocks import Equation, Link, Math, Prose, formula
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.build import power
 from exactbayes.values.conditions import Cases, Condition
-from exactbayes.values.printing import conditions_text, decimal_latex, to_text
+from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_text
 from exactbayes.values.rounding import to_decimal
 from exactbayes.values.value import Value
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from exactbayes.documents.text import printable
-from exactbayes.values.printing_names import GREEK
+from exactbayes.values.printing.names import GREEK
 
 _LONG_WORD = re.compile(r"[!-~À-ſ]{12}(?=\S{6})|\S(?=[^\x00-\x7fÀ-ſ⁰-₉¹²³’”])")  # what a break may follow
 _SIGNS = dict(

@@ -7,12 +7,12 @@ from itertools import count
 from sympy import Basic, Expr, Symbol
 
 from exactbayes.documents.blocks import Block, Equation, Equations, Link, Math, Paragraph, formula
+from exactbayes.values.algebra.polynomials import as_power
 from exactbayes.values.conditions import Cases
 from exactbayes.values.nodes import Binder
-from exactbayes.values.polynomials import as_power
-from exactbayes.values.printing import to_text
-from exactbayes.values.printing_names import symbol_latex
-from exactbayes.values.printing_order import is_negative
+from exactbayes.values.printing.forms import to_text
+from exactbayes.values.printing.names import symbol_latex
+from exactbayes.values.printing.order import is_negative
 
 Names = dict[Expr, Math]
 LONG_PART = 24  # characters

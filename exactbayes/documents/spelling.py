@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from sympy import Basic, Expr
 
 from exactbayes.documents.blocks import Math, Prose, formula, parts_of
-from exactbayes.values.notation import Named
-from exactbayes.values.printing_base import decimal_text
-from exactbayes.values.printing_names import GREEK
-from exactbayes.values.printing_order import is_square_root
+from exactbayes.values.printing.base import decimal_text
+from exactbayes.values.printing.names import GREEK
+from exactbayes.values.printing.notation import Named
+from exactbayes.values.printing.order import is_square_root
 
 _LATEX = str.maketrans(
     {letter: f"\\{name} " for letter, name in GREEK.items()}

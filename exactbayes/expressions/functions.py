@@ -45,11 +45,11 @@ def cases(rows: list[tuple[Expr, Condition]]) -> Expr:
 def bind(kind: str, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     """A "Sum" or an "Integral". Few inputs hold one, so their modules are loaded here."""
     if kind == "Sum":
-        from exactbayes.values.sums import Sum, summation
+        from exactbayes.values.summation.sums import Sum, summation
 
         _check_nested_terms(high - low + 1, [inner.high - inner.low + 1 for inner in body.atoms(Sum)])
         return summation(body, variable, low, high)
-    from exactbayes.values.integrals import integral
+    from exactbayes.values.integration.integrals import integral
 
     if low != high and known_sign(add([high, -low])) == -1:
         return -integral(body, variable, high, low)
@@ -63,13 +63,13 @@ def _check_nested_terms(outer: Expr, inner: list[Expr]) -> None:
 
 
 def _gamma_share(shape: Expr, x: Expr, *, upper: bool) -> Expr:
-    from exactbayes.values.incomplete import gamma_above, gamma_below
+    from exactbayes.values.summation.incomplete import gamma_above, gamma_below
 
     return gamma_above(shape, x) if upper else gamma_below(shape, x)
 
 
 def _beta_share(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
-    from exactbayes.values.incomplete import beta_below
+    from exactbayes.values.summation.incomplete import beta_below
 
     return beta_below(a, b, high) - beta_below(a, b, low)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from exactbayes.expressions.characters import SUBSCRIPT_DIGITS, Normalised
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.tokens import Token, text_token
-from exactbayes.values.printing_names import GREEK
+from exactbayes.values.printing.names import GREEK
 
 Spelling = list[tuple[str, str]]  # the type and the text of each token
 

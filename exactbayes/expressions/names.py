@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from sympy import Symbol
 
-from exactbayes.values.printing_names import GREEK
+from exactbayes.values.printing.names import GREEK
 
 
 def symbol_key(name: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from exactbayes.expressions.characters import SUBSCRIPT_DIGITS, Normalised
 from exactbayes.expressions.syntax import Place
-from exactbayes.values.printing_names import GREEK
+from exactbayes.values.printing.names import GREEK
 
 
 @dataclass

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
 
-from exactbayes.values.printing import decimal_latex
+from exactbayes.values.printing.forms import decimal_latex
 from exactbayes.values.rounding import to_decimal
 from exactbayes.values.value import Value
 

@@ -10,10 +10,10 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from sympy import S
 
-from exactbayes.decisions.features import ratio_bands
 from exactbayes.decisions.partition import risk_gains
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import advantage
+from exactbayes.decisions.several.features import ratio_bands
 from exactbayes.errors import InputError
 from exactbayes.plots.canvas import INK, Page, equals, marker, stroke
 from exactbayes.plots.frames import clear_of_strip, framed, unnamed_actions

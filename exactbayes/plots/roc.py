@@ -9,13 +9,13 @@ from typing import Any
 
 from sympy import Expr, Rational, S
 
-from exactbayes.decisions.minimax import minimax
-from exactbayes.decisions.neyman_pearson import neyman_pearson
 from exactbayes.decisions.partition import best_rule, error_gains, risk_gains
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.ratio_tests import RatioTest
 from exactbayes.decisions.risk import judged_rule
 from exactbayes.decisions.rules import Rule
+from exactbayes.decisions.thresholds.minimax import minimax
+from exactbayes.decisions.thresholds.neyman_pearson import neyman_pearson
+from exactbayes.decisions.thresholds.ratio_tests import RatioTest
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.ratios import is_finite
 from exactbayes.errors import CannotTell, InputError

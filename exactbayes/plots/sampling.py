@@ -18,10 +18,10 @@ from sympy import Expr
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.mixture import Mixture
 from exactbayes.errors import LimitError
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import to_flint
-from exactbayes.values.terms import X
 
 Floats = NDArray[np.float64]
 Span = tuple[fmpq, fmpq]

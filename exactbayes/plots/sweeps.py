@@ -24,7 +24,7 @@ from exactbayes.plots.logarithms import LogAxis
 from exactbayes.plots.rulers import Ruler
 from exactbayes.plots.sampling import Floats, exact_point
 from exactbayes.questions.requests import Point, Request
-from exactbayes.values.printing_names import symbol_latex
+from exactbayes.values.printing.names import symbol_latex
 from exactbayes.values.value import Value
 
 _MOST_DOTS = 30

@@ -9,11 +9,11 @@ from exactbayes.documents.blocks import Math
 from exactbayes.documents.naming import LONG_PART, Names, fresh_names, repeated_parts
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.questions.asking import Answer
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.identities import has_value, is_zero
 from exactbayes.values.conditions import Cases
 from exactbayes.values.functions import Ceiling, Floor
-from exactbayes.values.identities import has_value, is_zero
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing.forms import to_text
 from exactbayes.values.substitution import substitute
 
 

@@ -28,13 +28,13 @@ from exactbayes.questions.naming import (
     unknown_name,
     values_in,
 )
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.crossings.terms import X
+from exactbayes.values.gaussian.quadratics import features
 from exactbayes.values.nodes import Node
-from exactbayes.values.quadratics import features
 from exactbayes.values.substitution import holds, substitute
-from exactbayes.values.sums import MOST_TERMS
-from exactbayes.values.terms import X
+from exactbayes.values.summation.sums import MOST_TERMS
 from exactbayes.values.value import Value
 
 Observed = tuple[Any, ...]  # for each feature, an expression or the name of an outcome

@@ -9,13 +9,13 @@ from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
+from exactbayes.values.algebra.sign_sets import NONZERO
 from exactbayes.values.balls import whole_near
 from exactbayes.values.enclosure import ball_at, precisions
 from exactbayes.values.nodes import Node
 from exactbayes.values.precision import working_precision
-from exactbayes.values.printing import quoted
+from exactbayes.values.printing.forms import quoted
 from exactbayes.values.rationals import bit_size, to_flint, to_sympy
-from exactbayes.values.sign_sets import NONZERO
 from exactbayes.values.signs import known_sign, possible_signs
 
 EAGER_BITS = 2048  # larger rationals stay nodes until their exact form is asked for

@@ -58,12 +58,12 @@ class Node(Expr):
         return self
 
     def _sympystr(self, _printer: object) -> str:
-        from exactbayes.values.printing import as_factor
+        from exactbayes.values.printing.forms import as_factor
 
         return as_factor(self)
 
     def _latex(self, _printer: object) -> str:
-        from exactbayes.values.printing import as_factor
+        from exactbayes.values.printing.forms import as_factor
 
         return as_factor(self, latex=True)
 

@@ -6,12 +6,12 @@ from sympy import Expr, Rational
 
 from exactbayes import limits
 from exactbayes.errors import LimitError
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.exact import written_bits, written_out
 from exactbayes.values.functions import Function
 from exactbayes.values.nodes import nodes_in
-from exactbayes.values.printing import to_text
+from exactbayes.values.printing.forms import to_text
 from exactbayes.values.rationals import bit_size, bits_for, integer_text
-from exactbayes.values.tidy import tidy
 
 TWO_LINES = 200  # characters
 _CHEAP_BITS = 1 << 14  # so little is written out on the chance that it cancels

@@ -7,11 +7,11 @@ asks for signs itself; it is imported when first needed.
 from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
+from exactbayes.values.algebra.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, only
 from exactbayes.values.balls import strict_sign
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.nodes import has_symbols
-from exactbayes.values.printing import quoted
-from exactbayes.values.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, only
+from exactbayes.values.printing.forms import quoted
 
 
 def ball_sign(number: Expr, bits: int) -> int | None:
@@ -27,7 +27,7 @@ def known_sign(expression: Expr) -> int | None:
         return only(possible_signs(expression))
     if proved := ball_sign(expression, 64):
         return proved
-    from exactbayes.values.close_signs import close_sign
+    from exactbayes.values.algebra.close_signs import close_sign
 
     return close_sign(expression)
 
@@ -35,7 +35,7 @@ def known_sign(expression: Expr) -> int | None:
 def possible_signs(expression: Expr) -> Signs:
     """The signs that could not be ruled out, such as 0 and 1 for a square."""
     if expression.free_symbols:
-        from exactbayes.values.formula_signs import formula_signs
+        from exactbayes.values.algebra.formula_signs import formula_signs
 
         return formula_signs(expression)
     proved = known_sign(expression)
@@ -44,7 +44,7 @@ def possible_signs(expression: Expr) -> Signs:
 
 def _decided(expression: Expr, answers: tuple[Signs, ...]) -> Signs:
     """Which of the answers, which part the three signs among them, holds."""
-    from exactbayes.values.branching import decide
+    from exactbayes.values.algebra.branching import decide
 
     answer = decide(expression, answers) if expression.free_symbols else None
     if answer is None:

@@ -6,9 +6,9 @@ from contextlib import nullcontext
 from sympy import Basic, Expr
 
 from exactbayes.errors import InputError
+from exactbayes.values.algebra.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.build import with_arguments
 from exactbayes.values.conditions import Cases, Relation
-from exactbayes.values.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.nodes import Binder
 from exactbayes.values.signs import possible_signs
 

@@ -17,8 +17,8 @@ from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.conditions import Cases, Condition
 from exactbayes.values.nodes import has_symbols
-from exactbayes.values.printing import conditions_text, decimal_latex, to_latex, to_text
-from exactbayes.values.printing_names import symbol_latex
+from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_latex, to_text
+from exactbayes.values.printing.names import symbol_latex
 from exactbayes.values.rationals import bits_for
 from exactbayes.values.rounding import check_digits, to_decimal, to_double, to_mpf
 from exactbayes.values.shown import Form, form_to_show, in_full, is_short_formula

@@ -8,9 +8,9 @@ import sympy
 import exactbayes as eb
 from exactbayes.cli.main import run
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.effort import Budget
-from exactbayes.values.integrals import Integral
-from exactbayes.values.printing import conditions_text, to_portable
+from exactbayes.values.algebra.effort import Budget
+from exactbayes.values.integration.integrals import Integral
+from exactbayes.values.printing.forms import conditions_text, to_portable
 
 TWO_CLASSES = [
     ("N(a, s^2)", "N(b, s^2)"),

@@ -13,7 +13,7 @@ import exactbayes as eb
 from exactbayes.documents.blocks import Link, formula
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.nodes import Binder
-from exactbayes.values.notation import Named
+from exactbayes.values.printing.notation import Named
 from tests import oracles
 from tests.derivations.checking import Evaluator, check, equations
 from tests.derivations.problems import derived

@@ -10,8 +10,8 @@ from sympy import Add, Rational, S
 
 from exactbayes.distributions.families import FAMILIES
 from exactbayes.distributions.reading import as_distribution
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
 from exactbayes.values.value import Value
 from tests import oracles
 

@@ -13,12 +13,12 @@ from sympy import Rational, S, Symbol
 from exactbayes.distributions import counts
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import exp, sqrt
+from exactbayes.values.crossings.terms import X
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_out
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rounding import to_decimal
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
 
 chances = st.fractions(0, 1, max_denominator=12)
 positives = st.fractions(Fraction(1, 4), 9, max_denominator=4)

@@ -6,13 +6,13 @@ from sympy import Rational, S, Symbol
 
 from exactbayes.distributions.density import Density
 from exactbayes.errors import InputError
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.build import log
 from exactbayes.values.conditions import Relation
-from exactbayes.values.integrals import Integral
+from exactbayes.values.crossings.terms import X
+from exactbayes.values.integration.integrals import Integral
 from exactbayes.values.rounding import to_double
 from exactbayes.values.substitution import substitute
-from exactbayes.values.terms import X
 
 POINT = Rational(3, 4)
 

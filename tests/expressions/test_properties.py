@@ -12,11 +12,11 @@ from exactbayes.expressions.reading import parse, parse_list
 from exactbayes.values import build
 from exactbayes.values.conditions import Cases, Relation
 from exactbayes.values.enclosure import ball_at
-from exactbayes.values.incomplete import beta_below, gamma_above, gamma_below
-from exactbayes.values.integrals import integral
-from exactbayes.values.printing import to_latex, to_portable, to_text
+from exactbayes.values.integration.integrals import integral
+from exactbayes.values.printing.forms import to_latex, to_portable, to_text
 from exactbayes.values.substitution import substitute
-from exactbayes.values.sums import summation
+from exactbayes.values.summation.incomplete import beta_below, gamma_above, gamma_below
+from exactbayes.values.summation.sums import summation
 
 PIECES = r"""0 1 2.5 1e-9 99 % oo x p θ₁ e pi + - * / ^ ! ( ) [ ] { } | , : = < & or ² ½ √ 'a' N( ln Sum( Piecewise(
 Symbol( min( \frac \sqrt \binom \left( \right) \left| \right| \sum_ \int_ \,dx \ln \Gamma \mu _ ^{ $ \\ \ I_ \text{

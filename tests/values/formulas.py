@@ -4,7 +4,7 @@ import mpmath
 from sympy import Rational, S, symbols
 
 from exactbayes.values import build
-from exactbayes.values.assumptions import Assumptions
+from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.conditions import Cases, Relation
 
 p, a, b, s, n, d, m = symbols("p a b s n d m")

@@ -8,11 +8,11 @@ from sympy import Rational, S
 import exactbayes as eb
 from exactbayes import limits
 from exactbayes.values.balls import ends_of, whole_near
-from exactbayes.values.count_charts import count_chart
+from exactbayes.values.crossings.count_charts import count_chart
+from exactbayes.values.crossings.terms import Term, X
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.functions import Between
 from exactbayes.values.precision import working_precision
-from exactbayes.values.terms import Term, X
 
 
 def error_of(*likelihoods):

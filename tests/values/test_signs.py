@@ -4,7 +4,7 @@ import pytest
 from sympy import Rational, S, Symbol, pi, symbols
 
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.build import absolute, atan, choose, erf, erfc, exp, floor, log, log_gamma, phi, power, sqrt
 from exactbayes.values.conditions import Relation
 from exactbayes.values.signs import known_sign, possible_signs, sign

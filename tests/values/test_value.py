@@ -10,8 +10,8 @@ from sympy import Integer, Rational, S, symbols
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values import build
 from exactbayes.values.conditions import Cases, Relation
-from exactbayes.values.roots import Root
-from exactbayes.values.tails import BinomialTail
+from exactbayes.values.crossings.roots import Root
+from exactbayes.values.summation.tails import BinomialTail
 from exactbayes.values.value import Value
 
 d, p, x, theta = symbols("d p x θ₁")

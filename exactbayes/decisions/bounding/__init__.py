@@ -1,0 +1,1 @@
+"""Bounds on the error, and distances between the classes."""

@@ -1,0 +1,1 @@
+"""Rules and discriminants for several features."""

@@ -1,0 +1,1 @@
+"""Likelihood-ratio tests whose threshold meets a condition: Neyman-Pearson and minimax."""

@@ -1,0 +1,72 @@
+"""The most powerful test at a given false-alarm rate. The first class is the null."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from sympy import S
+
+from exactbayes.decisions.answers import cases_of
+from exactbayes.decisions.boundary import DecisionRegion
+from exactbayes.decisions.displayed import Displayed
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.thresholds.ratio_tests import Balance, Found, RatioTest, answer_fields, two_classes
+from exactbayes.decisions.thresholds.search import balanced_test
+from exactbayes.distributions.parameters import as_parameter, probability
+from exactbayes.errors import InputError
+from exactbayes.values.algebra.assumptions import Assumptions
+from exactbayes.values.algebra.cases import Case
+from exactbayes.values.algebra.tidy import tidy
+from exactbayes.values.crossings.terms import X
+from exactbayes.values.signs import known_sign
+from exactbayes.values.value import Value
+
+SPARE_ALPHA = "The detection is 1 already at a false-alarm rate below alpha, so the rest of alpha is not spent."
+
+
+@dataclass(frozen=True)
+class NeymanPearson(Displayed):
+    """The test takes the second class where f₂ / f₁ exceeds `ratio_threshold` and, with the probability
+    `randomization`, where the two are equal. `tests` holds it for each case of the symbols."""
+
+    false_alarm: Value
+    detection: Value
+    boundaries: tuple[Value, ...]
+    ratio_threshold: Value
+    randomization: Value
+    regions: tuple[DecisionRegion, ...]
+    notes: tuple[str, ...]
+    tests: tuple[Case[RatioTest], ...] = field(repr=False, compare=False)
+
+    uses_priors: ClassVar[bool] = False
+
+
+def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
+    """The test that detects the second class most often, of those that take the first for it with probability at
+    most `alpha`, which may be a symbol. Priors and losses play no part."""
+    pair = two_classes(problem, "neyman-pearson", keep_loss=False)
+    if alpha is None:
+        raise InputError("give the false-alarm rate with --alpha, such as 0.05 or a symbol")
+    rate = as_parameter(problem.read(alpha))
+    if X in rate.free_symbols:
+        raise InputError("x is the observation, so it cannot stand in alpha")
+    (bounds := probability("alpha", rate)).check("neyman-pearson")
+    known = pair.assumptions
+    if rate.free_symbols:
+        known = Assumptions.of([*known.relations, *bounds.relations()], known.whole)
+
+    notes = set()
+
+    def compute() -> Found | None:
+        test = balanced_test(pair, Balance(S.One, S.Zero, -rate))
+        if has_spare := test.threshold is S.Zero and known_sign(rate - test.false_alarm) != 0:
+            notes.add(SPARE_ALPHA)
+        return test, {
+            "false_alarm": test.false_alarm if has_spare else rate,
+            "detection": S.One if test.threshold is S.Zero else test.chance(1, 1),
+            "boundaries": test.boundaries(),
+            "ratio_threshold": tidy(test.threshold),
+            "randomization": test.randomization,
+        }
+
+    cases = cases_of(pair, compute, known if rate.free_symbols else None)
+    return NeymanPearson(**answer_fields(pair, cases, known), notes=tuple(notes))

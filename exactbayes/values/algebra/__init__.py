@@ -1,0 +1,1 @@
+"""Assumptions and cases, proofs of signs and identities, and textbook forms."""

@@ -1,0 +1,1 @@
+"""Sums of exponential terms, the charts of their signs, and roots."""

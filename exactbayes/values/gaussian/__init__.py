@@ -1,0 +1,1 @@
+"""Exact matrices, and the distribution of a quadratic in normal variables."""

@@ -1,0 +1,1 @@
+"""Sums, tails of counts, and the incomplete beta and gamma functions."""
