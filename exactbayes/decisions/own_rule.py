@@ -65,7 +65,7 @@ class _Reading:
         spellings = _feature_spellings(problem, symbols) if problem.kind is Kind.SEVERAL else {X: X}
 
         def read(side: Expr) -> Expr:
-            name = outcome_name(side) if side.is_Symbol else to_text(side) if labels and side.is_NumberSymbol else None
+            name = outcome_name(side) if side.is_Symbol else to_text(side) if labels and not side.is_Rational else None
             if side not in spellings and name in labels:
                 return outcome_symbol(name)
             return substitute(side, spellings)
@@ -256,7 +256,9 @@ def _on_normals(rule: _Reading, normal: Any) -> tuple[Region, ...] | None:
         if multiple.has(*variables):
             return None
         in_statistic[part] += multiple * (X - statistic.constant)
-    functions = tuple(substitute(difference, in_statistic) for difference in rule.differences)
+    stand_ins = {part: Symbol(f"part {place}") for place, part in enumerate(forms)}  # `substitute` takes only symbols
+    values = {stand_ins[part]: value for part, value in in_statistic.items()}
+    functions = tuple(substitute(difference.xreplace(stand_ins), values) for difference in rule.differences)
     has_root = any(relation.has(X) for function in functions for relation in where_real(function))
     low = S.Zero if has_root and normal.mass_where_positive(-statistic) == 0 else S.NegativeInfinity
     steps = joined(_steps(functions, low, S.Infinity, rule.decision))
