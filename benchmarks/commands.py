@@ -1,5 +1,6 @@
 """Whole commands: start-up, sweeps, derivations and memory."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -34,6 +35,7 @@ def direct_table(first, last):
 
 
 def rows():
+    compileall.compile_dir(EXAMPLES.parent / "exactbayes", quiet=1)  # as pip does when it installs
     sympy = timed_command([sys.executable, "-c", "import sympy"])
     yield costs(
         "The coin example, as a command", timed_command([PROGRAM, "error", COINS]), "`import sympy`", sympy, 1.5

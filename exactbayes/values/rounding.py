@@ -17,7 +17,7 @@ from exactbayes.values.precision import working_precision
 from exactbayes.values.rationals import bits_for, integer_text
 from exactbayes.values.signs import known_sign
 
-_GUARD_BITS = 24
+_GUARD_BITS = 32
 
 
 @dataclass(frozen=True)
