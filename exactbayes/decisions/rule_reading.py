@@ -1,0 +1,130 @@
+"""What the user's own rule decides at an outcome, or along a line, from the signs of its relations."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from sympy import Expr, S, Symbol
+
+from exactbayes.decisions.clauses import Clause, feature_number, outcome_name, outcome_symbol
+from exactbayes.decisions.line import Actions, Steps, count_regions, joined, overlaid, regions_of, support_of
+from exactbayes.decisions.observations import observation_text
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.rules import Listed, Region
+from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
+from exactbayes.errors import CannotTell, InputError
+from exactbayes.values.build import ceiling, floor
+from exactbayes.values.conditions import Relation
+from exactbayes.values.crossings.formula_pieces import signed_pieces
+from exactbayes.values.crossings.terms import X
+from exactbayes.values.printing.forms import to_text
+from exactbayes.values.signs import sign
+from exactbayes.values.substitution import substitute
+
+Signs = tuple[int, ...]  # of the difference of each relation
+Differences = tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class RuleReading:
+    """The rule's relations, each with the difference of its sides in the `variables` and the outcomes' symbols."""
+
+    problem: Problem
+    variables: tuple[Expr, ...]
+    relations: tuple[Relation, ...]
+    differences: Differences
+
+    @classmethod
+    def of(cls, problem: Problem) -> "RuleReading":
+        relations = tuple(dict.fromkeys(relation for clause in problem.rule for relation in clause.relations))
+        labels = dict.fromkeys(label for likelihood in problem.likelihoods for label in likelihood.labels())
+        symbols = set().union(*(relation.free_symbols for relation in relations))
+        spellings = _feature_spellings(problem, symbols) if problem.kind is Kind.SEVERAL else {X: X}
+
+        def read(side: Expr) -> Expr:
+            name = outcome_name(side) if side.is_Symbol else to_text(side) if labels and not side.is_Rational else None
+            if side not in spellings and name in labels:
+                return outcome_symbol(name)
+            return substitute(side, spellings)
+
+        differences = tuple(read(relation.left) - read(relation.right) for relation in relations)
+        return cls(problem, tuple(sorted(set(spellings.values()), key=str)), relations, differences)
+
+    def decision(self, signs: Iterable[int]) -> Actions:
+        """The action of the first clause that holds, or none."""
+        known = dict(zip(self.relations, signs, strict=True))
+
+        def holds(clause: Clause) -> bool:
+            return any(all(known[each] in each.allowed_signs for each in both) for both in clause.conditions)
+
+        return next(((self.problem.actions.index(each.action),) for each in self.problem.rule if holds(each)), ())
+
+    def given(self, differences: Differences, values: Mapping[Expr, Any]) -> Differences:
+        """With these values put in. A difference in which no variable is left gives way to its sign."""
+        at = {name: outcome_symbol(value) if isinstance(value, str) else S(value) for name, value in values.items()}
+        found = (substitute(difference, at) for difference in differences)
+        return tuple(
+            S(self._sign(relation, left)) if left.free_symbols.isdisjoint(self.variables) else left
+            for relation, left in zip(self.relations, found, strict=True)
+        )
+
+    def _sign(self, relation: Relation, difference: Expr) -> int:
+        names = {symbol for symbol in difference.free_symbols if outcome_name(symbol) != symbol.name}
+        if not names:
+            return sign(difference)
+        if relation.operator not in ("=", "!="):
+            raise InputError(f"named outcomes have no order, so {to_text(relation)} has no meaning; use = or !=")
+        labels = dict.fromkeys(label for likelihood in self.problem.likelihoods for label in likelihood.labels())
+        if unknown := sorted(set(map(outcome_name, difference.free_symbols)) - labels.keys()):
+            raise InputError(f"the rule's '{unknown[0]}' is not one of the named outcomes, {', '.join(labels)}")
+        return 1
+
+
+def _feature_spellings(problem: Problem, symbols: set[Symbol]) -> dict[Expr, Expr]:
+    """Which of x1, x2, ... each symbol stands for, if any."""
+    dimension = problem.likelihoods[0].dimension
+    if not isinstance(dimension, int):
+        raise CannotTell("a rule on the draws themselves needs their count; give it a value with --set")
+    numbers = {symbol: number for symbol in symbols if (number := feature_number(symbol)) is not None}
+    if X in symbols or any(not 1 <= number <= dimension for number in numbers.values()):
+        raise InputError(f"the rule must name the features as x1 to x{dimension}")
+    return {symbol: Symbol(f"x{number}") for symbol, number in numbers.items()}
+
+
+def undecided(where: str) -> InputError:
+    return InputError(f"the rule leaves {where} undecided; end it with a clause such as 'else: w2'")
+
+
+def labelled_steps(functions: Differences, low: Expr, high: Expr, label: Callable[[Signs], Actions]) -> Steps[Actions]:
+    """The label between each point where one of the functions of X changes its sign, and the next."""
+    signs: Steps[Signs] = [(low, ())]
+    for function in functions:
+        own = [(piece.low, side) for piece, side in signed_pieces(function, low, high)]
+        signs = [(start, (*known, side)) for start, _, known, side in overlaid(signs, own, high)]
+    return [(start, label(known)) for start, known in signs]
+
+
+def labelled_intervals(
+    likelihoods: Sequence[Distribution], functions: Differences, label: Callable[[Signs], Actions]
+) -> tuple[Region, ...]:
+    support = support_of([likelihood.pieces() for likelihood in cast(Sequence[OneFeature], likelihoods)])
+    if likelihoods[0].kind is Kind.CONTINUOUS:
+        return regions_of(joined(labelled_steps(functions, support[0].low, support[-1].high, label)), support)
+    first, *later = labelled_steps(functions, S.NegativeInfinity, S.Infinity, label)
+    runs = [first]
+    for point, actions in later:  # the point itself is an outcome if it is whole
+        at_point = label(tuple(sign(substitute(function, {X: point})) for function in functions))
+        runs += [(ceiling(point), at_point), (floor(point) + 1, actions)]
+    return count_regions(joined(runs), support)
+
+
+def regions_on_a_table(rule: RuleReading) -> tuple[Region, ...]:
+    members: dict[Actions, list[Any]] = {}
+    for outcome in common_outcomes(rule.problem.likelihoods) or ():
+        at = (
+            {Symbol(f"x{k}"): part for k, part in enumerate(outcome, 1)} if isinstance(outcome, tuple) else {X: outcome}
+        )
+        if not (actions := rule.decision(rule.given(rule.differences, at))):
+            raise undecided(f"the outcome {observation_text(outcome)}")
+        members.setdefault(actions, []).append(outcome)
+    return tuple(Region(Listed(tuple(listed)), actions) for actions, listed in members.items())
