@@ -46,8 +46,8 @@ def rows():
             timed_command([PROGRAM, verb, EXAMPLES / f"{name}.toml"], 5) for verb in ("error", "derive")
         )
         yield costs(f"`derive` for {name}.toml", derivation, "twice `error`, and `import sympy`", 2 * answer + sympy, 1)
-    ours = timed(lambda k: run(sweep(1, 2000) if k else sweep(2001, 2010)), 1)[0]
-    theirs = timed(lambda k: direct_table(1, 2000 if k else 10), 1)[0]
+    ours = timed(lambda k: run(sweep(1, 2000) if k else sweep(2001, 2010)), 3)[0]
+    theirs = timed(lambda k: direct_table(1, 2000 if k else 10), 3)[0]
     yield faster("CSV for n = 1..2000, one core", ours, "direct sums in gmpy2", theirs, 2)
     one, two = (timed_command([PROGRAM, *sweep(1, 30_000, jobs)], 1) for jobs in (1, 2))
     yield faster("CSV for n = 1..30,000, two cores", two, "one core", one, 1.6)

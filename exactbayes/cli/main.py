@@ -52,7 +52,6 @@ def _add_command(name: str, summary: str, example: str, runner: str, *own_option
         gc.disable()  # collecting during the import of SymPy would cost a quarter of its time
         run: Callable[..., int] = resolve_name(runner)
         gc.freeze()
-        gc.set_threshold(50_000)  # a row of a sweep makes many objects, but few cycles
         gc.enable()
         return run(name, given)
 

@@ -37,20 +37,20 @@ def cases_of(
 
 def values_of(cases: Sequence[Case[Any]], assumptions: Assumptions) -> Any:
     """Each case's result is an expression, None, or a tuple or dict of such. The same shape comes back, in Values."""
+    return _values([case.result for case in cases], cases, assumptions)
 
-    def visit(parts: Sequence[Any]) -> Any:
-        sample = next((part for part in parts if part is not None), None)
-        if isinstance(sample, dict):
-            keys = dict.fromkeys(key for part in parts for key in part or ())
-            return {key: visit([(part or {}).get(key) for part in parts]) for key in keys}
-        if isinstance(sample, tuple):
-            return tuple(map(visit, zip_longest(*(part or () for part in parts))))
-        if sample is None or (len(cases) == 1 and not has_symbols(sample)):
-            return None if sample is None else Value(sample)
-        rows = [(_simplest(part, case, assumptions), case.condition) for part, case in zip(parts, cases, strict=True)]
-        return Value(*merged(rows, assumptions))
 
-    return visit([case.result for case in cases])
+def _values(parts: Sequence[Any], cases: Sequence[Case[Any]], assumptions: Assumptions) -> Any:
+    sample = next((part for part in parts if part is not None), None)
+    if isinstance(sample, dict):
+        keys = dict.fromkeys(key for part in parts for key in part or ())
+        return {key: _values([(part or {}).get(key) for part in parts], cases, assumptions) for key in keys}
+    if isinstance(sample, tuple):
+        return tuple(_values(each, cases, assumptions) for each in zip_longest(*(part or () for part in parts)))
+    if sample is None or (len(cases) == 1 and not has_symbols(sample)):
+        return None if sample is None else Value(sample)
+    rows = [(_simplest(part, case, assumptions), case.condition) for part, case in zip(parts, cases, strict=True)]
+    return Value(*merged(rows, assumptions))
 
 
 def _simplest(formula: Expr | None, case: Case[Any], assumptions: Assumptions) -> Expr | None:

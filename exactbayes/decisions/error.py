@@ -69,7 +69,9 @@ def complement(probability: Value, times: int = 1) -> Value:
 
 def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:
     """The part of the total that is not the largest of its shares."""
-    return minimum(*shares) / total if len(shares) == 2 else 1 - maximum(*shares) / total
+    if len(shares) == 2:
+        return minimum(*shares) / total
+    return S.One - (maximum(*shares) if total is S.One else maximum(*shares) / total)
 
 
 def prior_error(problem: Problem) -> Value:

@@ -57,12 +57,12 @@ def _envelope_rule(
     chart: Callable[[Iterable[Term], Expr, Expr], Chart],
     lines: Lines | None = None,
 ) -> Rule:
-    """Merge the envelopes of halves of the actions, which takes O(k log k) comparisons where they cross k times."""
     support = support_of(densities) if lines is None else densities[0]
     start, stop = support[0].low, support[-1].high
-    comparisons, known = {}, dict[tuple[int, int], Steps[int | None]]()
+    comparisons = {}
+    known: dict[tuple[int, int], Steps[int | None]] = {}
 
-    def signs(action: int, other: int) -> Steps[int | None]:
+    def signs(action: int, other: int) -> "Steps[int | None]":  # quoted, so that it is not evaluated for each rule
         if (action, other) not in known:
             comparisons[action, other] = pair = Comparison(densities, gains, (action, other), chart)
             if runs := lines and lines.runs(action, other, start.p, None if stop is S.Infinity else stop.p - 1):
@@ -72,18 +72,24 @@ def _envelope_rule(
                 known[action, other] = piecewise_steps(pair.pieces, labels, start, stop, 0)
         return known[action, other]
 
-    def envelope(first: int, end: int) -> Steps[Actions]:
-        if end - first == 1:
-            return [(start, (first,))]
-        middle = (first + end) // 2
-        merged: Steps[Actions] = []
-        for low, high, left, right in overlaid(envelope(first, middle), envelope(middle, end), stop):
-            winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
-            steps = within(signs(left[0], right[0]), low, high, stop) if left and right else [(low, None)]
-            merged += [(point, winners[side]) for point, side in steps]
-        return joined(merged)
+    best = _envelope(signs, range(len(gains)), start, stop)
+    return Rule(regions_of(best, support), len(gains), comparisons)
 
-    return Rule(regions_of(envelope(0, len(gains)), support), len(gains), comparisons)
+
+def _envelope(
+    signs: Callable[[int, int], Steps[int | None]], actions: range, start: Expr, stop: Expr
+) -> Steps[Actions]:
+    """Merge the envelopes of halves of the actions, which takes O(k log k) comparisons where they cross k times."""
+    if len(actions) == 1:
+        return [(start, (actions[0],))]
+    middle = len(actions) // 2
+    first, second = _envelope(signs, actions[:middle], start, stop), _envelope(signs, actions[middle:], start, stop)
+    merged: Steps[Actions] = []
+    for low, high, left, right in overlaid(first, second, stop):
+        winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
+        steps = within(signs(left[0], right[0]), low, high, stop) if left and right else [(low, None)]
+        merged += [(point, winners[side]) for point, side in steps]
+    return joined(merged)
 
 
 def support_of(densities: Iterable[Iterable[Piece]]) -> tuple[Piece, ...]:

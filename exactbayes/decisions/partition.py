@@ -10,6 +10,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Listed, Region, Rule
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
 from exactbayes.errors import InputError, NoClosedForm
+from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import largest
 
 
@@ -34,7 +35,7 @@ def score(weights: Mapping[int, Expr], likelihoods: Sequence[Expr]) -> Expr:
 
 def best_rule(problem: Problem, gains: Gains) -> Rule:
     """The rule that takes the action of the largest score. With symbols, call it within `in_cases`."""
-    if problem.symbols or any(weight.free_symbols for weights in gains for weight in weights.values()):
+    if problem.symbols or any(has_symbols(weight) for weights in gains for weight in weights.values()):
         return _partition(problem, gains, symbolic=True)
     key = tuple(tuple(weights.items()) for weights in gains)
     if key not in problem.found_rules:

@@ -1,7 +1,7 @@
 """A problem as its user stated it, before its parameters are given their values."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from sympy import Basic, Expr, Symbol, preorder_traversal
 from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import Clause, feature_number, outcome_name, read_clauses
-from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.base import Distribution, Kind, mapped_part
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.errors import InputError, LimitError
@@ -167,19 +167,13 @@ class Statement:
 
         return replace(
             self,
-            shares=_each(change, self.shares),
+            shares=mapped_part(change, self.shares),
             likelihoods=tuple(likelihood.substituted(values) for likelihood in self.likelihoods),
-            assume=_each(change, self.assume),
-            loss=_each(change, self.loss),
-            reject=_each(change, self.reject),
-            rule=tuple(Clause(_each(change, clause.conditions), clause.action) for clause in self.rule),
+            assume=mapped_part(change, self.assume),
+            loss=mapped_part(change, self.loss),
+            reject=mapped_part(change, self.reject),
+            rule=tuple(Clause(mapped_part(change, clause.conditions), clause.action) for clause in self.rule),
         )
-
-
-def _each(change: Callable[[Expr], Expr], part: Any) -> Any:
-    if isinstance(part, tuple):
-        return tuple(_each(change, item) for item in part)
-    return None if part is None else change(part)
 
 
 def _class_names(given: str | Iterable[Any]) -> tuple[str, ...]:

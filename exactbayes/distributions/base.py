@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Self
 
-from sympy import Expr, S
+from sympy import Basic, Expr, S
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
@@ -89,17 +89,9 @@ class Distribution:
 
     def mapped(self, change: Callable[[Expr], Expr]) -> Self:
         """The same family with `change` applied to every parameter. A problem checks the result."""
-
-        def visit(part: Any) -> Any:
-            if isinstance(part, Distribution):
-                return part.mapped(change)
-            if isinstance(part, tuple):
-                return tuple(map(visit, part))
-            return change(part) if isinstance(part, Expr) else part
-
         changed = object.__new__(type(self))
         for name in self._field_names:
-            object.__setattr__(changed, name, visit(getattr(self, name)))
+            object.__setattr__(changed, name, mapped_part(change, getattr(self, name)))
         return changed
 
     def substituted(self, values: Mapping[Expr, Expr]) -> Self:
@@ -191,11 +183,7 @@ class OneFeature(Distribution):
         """P(low <= X < high), for low <= high. For counts both are whole, and a formula must stay in the support."""
         start, stop = self.support
 
-        def at_most(left: Expr, right: Expr) -> bool:
-            if self.kind is Kind.COUNTS and not (left.is_Number and right.is_Number):
-                return bool(left == right or left is S.NegativeInfinity or right is S.Infinity)
-            return not is_less(right, left)
-
+        at_most = _whole_at_most if self.kind is Kind.COUNTS else _at_most
         if at_most(high, start) or at_most(stop, low):
             return S.Zero
         if at_most(low, start):
@@ -208,6 +196,26 @@ class OneFeature(Distribution):
         if not (has_symbols(above_low) or has_symbols(high)) and ball_at(above_low, 64) < 0.5:
             return weighted_total([(S.One, above_low), (S.NegativeOne, self.above(high))])
         return weighted_total([(S.One, self.below(high)), (S.NegativeOne, self.below(low))])
+
+
+def _at_most(left: Expr, right: Expr) -> bool:
+    return not is_less(right, left)
+
+
+def _whole_at_most(left: Expr, right: Expr) -> bool:
+    """A formula for a count stays in the support, so it opens no case."""
+    if left.is_Integer and right.is_Integer:
+        return bool(left.p <= right.p)
+    return bool(left is S.NegativeInfinity or right is S.Infinity or left == right)
+
+
+def mapped_part(change: Callable[[Any], Any], part: Any) -> Any:
+    """`change` applied to every SymPy object in a part, which may be a distribution or a tuple of parts."""
+    if isinstance(part, Basic):
+        return change(part)
+    if isinstance(part, tuple):
+        return tuple([mapped_part(change, item) for item in part])
+    return part.mapped(change) if isinstance(part, Distribution) else part
 
 
 def common_kind(distributions: Mapping[str, Distribution]) -> Kind:

@@ -19,6 +19,8 @@ from exactbayes.values.summation import tails, urns
 from exactbayes.values.summation.incomplete import negative_binomial_tail
 from exactbayes.values.summation.sums import index_for, summation
 
+_LOG_FACTORIAL = LogGamma(X + 1)
+
 
 def _run(first: Expr, last: Expr, constant: Expr, *statistics: tuple[Expr, Expr]) -> tuple[Piece, ...]:
     if first == last:
@@ -44,9 +46,9 @@ def _coin(p: Expr) -> tuple[Expr, Expr]:
 @lru_cache(maxsize=64)
 def _tosses(n: Expr) -> tuple[Expr, Expr, Mapping[Expr, Expr]]:
     """n + 1, log n!, and the shape of 1 / (X! (n - X)!)."""
-    stop = n + 1
+    stop = n + S.One
     left = Add._from_args((stop, -X), True) if n.is_Integer else stop - X
-    return stop, log_gamma(stop), {LogGamma(X + 1): S.NegativeOne, LogGamma(left): S.NegativeOne}
+    return stop, log_gamma(stop), {_LOG_FACTORIAL: S.NegativeOne, LogGamma(left): S.NegativeOne}
 
 
 def _chance_of_success(p: Expr) -> Iterator[Requirement]:
@@ -124,7 +126,7 @@ class Binomial(_Summed):
         if n is S.Zero:
             return _certain(n)
         (log_tails, log_odds), (stop, log_factorial, factorials) = _coin(p), _tosses(n)
-        constant = weighted_total([(n, log_tails), (S.One, log_factorial)])
+        constant = weighted_total([(n, log_tails), (S.One, log_factorial)], in_order=False)
         shape = factorials if log_odds is S.Zero else {X: log_odds, **factorials}
         return (Piece(S.Zero, stop, (Term(S.One, constant, shape),)),)
 
@@ -137,7 +139,7 @@ class Binomial(_Summed):
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
         n, p = self.n, self.p
-        return tails.binomial_tail(n, p, t) if upper else tails.binomial_tail(n, 1 - p, n - t + 1)
+        return tails.binomial_tail(n, p, t) if upper else tails.binomial_tail(n, 1 - p, S(n.p - t.p + 1))
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from sympy import Symbol
 
 from exactbayes.values.printing.names import GREEK
 
 
+@lru_cache(maxsize=1024)
 def symbol_key(name: str) -> str:
     """The same text for all spellings of a name."""
     spelt = "".join(GREEK.get(letter, letter) for letter in unicodedata.normalize("NFKC", name) if letter not in "\\{}")

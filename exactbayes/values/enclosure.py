@@ -15,11 +15,11 @@ def enclose(expression: Expr, at: Mapping[Expr, Any] | None = None) -> Any:
     """A ball at the working precision. `at` gives symbols their values: real or complex balls, or power series."""
     if expression.is_Rational:
         return arb(expression.p) if expression.q == 1 else arb(expression.p) / expression.q
-    if expression.is_Add or expression.is_Mul:
-        first, *others = expression.args
-        ball = enclose(first, at)
-        for other in others:
-            ball = ball + enclose(other, at) if expression.is_Add else ball * enclose(other, at)
+    if (is_sum := expression.is_Add) or expression.is_Mul:
+        ball = None
+        for argument in expression._args:
+            part = enclose(argument, at)
+            ball = part if ball is None else ball + part if is_sum else ball * part
         return ball
     if isinstance(expression, Node):
         if at and expression.free_symbols:

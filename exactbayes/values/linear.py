@@ -16,7 +16,8 @@ def weighted_total(parts: Iterable[tuple[Expr, Expr]], *, in_order: bool = True)
     The order matters only inside a node, where it lets equal nodes be seen to be equal.
     """
     parts = list(parts)
-    constant, multiples = S.Zero, dict[Expr, Expr]()
+    constant = S.Zero
+    multiples: dict[Expr, Expr] = {}
     for weight, part in parts:
         for term in part.args if part.is_Add else (part,):
             multiple, node = term.args if term.is_Mul and len(term.args) == 2 else (S.One, term)

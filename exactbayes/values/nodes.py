@@ -102,9 +102,11 @@ def nodes_in(expression: Basic) -> list[Node]:
 
 def has_symbols(expression: Basic) -> bool:
     """`bool(expression.free_symbols)`, without building the sets."""
+    if not expression._args:
+        return bool(expression.is_Symbol)
     if isinstance(expression, Binder):
         return bool(expression.free_symbols)
-    for argument in expression._args:
+    for argument in expression._args:  # noqa: SIM110 (a generator would double the cost)
         if (argument._args and has_symbols(argument)) or argument.is_Symbol:
             return True
-    return bool(expression.is_Symbol)
+    return False

@@ -60,7 +60,7 @@ def round_value(expression: Expr, base: int, digits: int | None, least_exponent:
                 continue
             mantissa -= side < 0 or (side == 0 and mantissa % 2 == 1)
         is_exact = near_mantissa and known_sign(expression - Integer(mantissa) * power(S(base), exponent)) == 0
-        if digits is not None and abs(mantissa) == fmpz(base) ** digits:
+        if digits is not None and mantissa % base == 0 and abs(mantissa) == fmpz(base) ** digits:
             mantissa, exponent = mantissa // base, exponent + 1
         return Rounded(mantissa, exponent, is_exact)
     raise CannotTell("cannot prove the digits: the value is too close to zero or to a rounding tie; try other --digits")
@@ -71,15 +71,21 @@ def _in_units(ball: arb, base: int, digits: int | None, least_exponent: int | No
     if digits is None or ball.contains(0):
         assert least_exponent is not None
         return least_exponent, _shifted(ball, base, least_exponent)
-    top_bit = fmpz(binary_exponent(ball.abs_lower()) - 1)  # |value| >= 2^top_bit
-    with working_precision(top_bit.bit_length() + 32):
-        leading = top_bit if base == 2 else (top_bit / arb.const_log10() * arb.const_log2()).lower().floor()
-        exponent = int(arb(leading).unique_fmpz()) - digits + 1  # so |value| >= base^(exponent + digits - 1)
+    top_bit = binary_exponent(ball.abs_lower()) - 1  # |value| >= 2^top_bit
+    exponent = (top_bit if base == 2 else _decimal_place(top_bit)) - digits + 1  # |value| >= base^(exponent+digits-1)
     exponent = exponent if least_exponent is None else max(exponent, least_exponent)
     scaled, full = _shifted(ball, base, exponent), fmpz(base) ** digits
     while abs(scaled) > full:  # a narrow ball that holds base^digits rounds to it in either unit
         exponent, scaled = exponent + 1, scaled / base
     return exponent, scaled
+
+
+def _decimal_place(bit: int) -> int:
+    """At most bit * log10(2), and less by no more than 2."""
+    if abs(bit) < 100_000:
+        return min(bit * 30102, bit * 30103) // 100_000  # 0.30102 < log10(2) < 0.30103
+    with working_precision(bit.bit_length() + 32):
+        return int((bit / arb.const_log10() * arb.const_log2()).lower().floor().unique_fmpz())
 
 
 def _shifted(ball: arb, base: int, exponent: int) -> arb:

@@ -17,7 +17,7 @@ from exactbayes.values.rationals import bit_size
 from exactbayes.values.signs import sign
 from exactbayes.values.substitution import substitute
 
-_THRESHOLD_BITS = (160, 2_000, 70_000)  # the last places a zero as large as a parameter may be
+_THRESHOLD_BITS = (128, 2_000, 70_000)  # the last places a zero as large as a parameter may be
 _MOST_STEPS = 50_000
 _Runs = list[tuple[int, int]]  # the first outcome of each run, and its sign
 

@@ -23,6 +23,7 @@ from exactbayes.values.balls import binary_exponent
 from exactbayes.values.precision import working_precision
 from exactbayes.values.summation.series import Number, balanced
 
+_SHORT_BITS = 400  # up to here, Python's own fractions beat balls
 _SPLITTING_BITS = 4000  # from here on, products of exact matrices beat divisions
 _MOST_STEPS = 3_000_000
 _MOST_WORK = 4e12  # steps * bits^1.5, about a minute
@@ -77,13 +78,21 @@ class Pearson:
     def _fraction(self, steps: int) -> arb:
         """For r in [0, 1] each denominator is positive, so each step is monotone and the two ends bound the rest."""
         is_exact = arb not in map(type, (self.slope, self.curvature, self.pole))
-        last = (arb(self.curvature) / self.pole).unique_fmpz() if self.pole > 0 else None
-        if last is not None and 0 <= last < steps:
+        may_end = self.pole > 0 and self.curvature < steps * self.pole
+        last = (arb(self.curvature) / self.pole).unique_fmpz() if may_end else None
+        if last is not None and last >= 0:
             steps = int(last) + 1  # the fraction ends there
         _check_effort(steps, is_exact)
         unit, slope, curvature, pole = _whole(self.slope, self.curvature, self.pole)
         growth = unit + pole
-        if is_exact and ctx.prec > _SPLITTING_BITS:
+        if is_exact and steps * unit.bit_length() < _SHORT_BITS:
+            low, below_low, high, below_high = 0, 1, 1, 1
+            plains, weights = count(slope + steps * growth, -growth), count(curvature - steps * pole, pole)
+            for above, plain, weight in zip(range(steps * unit, 0, -unit), plains, weights, strict=False):
+                low, below_low = above * below_low, low * weight + plain * below_low
+                high, below_high = above * below_high, high * weight + plain * below_high
+            ratio = (arb(low) / below_low).union(arb(high) / below_high)
+        elif is_exact and ctx.prec > _SPLITTING_BITS:
 
             def step(k: int) -> arb_mat:
                 return arb_mat(2, 2, [0, k * unit, curvature - k * pole, slope + k * growth])
@@ -141,7 +150,7 @@ def _steps(slope: float, curvature: float, pole: float) -> int:
     """A guess at the steps needed, from the rate at which each one contracts."""
     steps, wanted = 0, 0.72 * ctx.prec + 4
     while steps <= _MOST_STEPS:
-        stride = steps // 2 + 6
+        stride = steps // 2 + 12
         k = steps + stride / 2 + 0.5
         plain, weight = slope + k * (1 + pole), curvature - k * pole
         root = plain + math.sqrt(max(plain * plain + 4 * k * weight, 0))
