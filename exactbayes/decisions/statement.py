@@ -77,6 +77,8 @@ class Statement:
             {},
         )
         spellings = unifying(statement.symbols)
+        if statement._calls_its_count_r():
+            spellings[Symbol("r")] = X
         if spellings:
             statement = statement.substituted(spellings)
         return statement.with_parameters(parameters or {})
@@ -97,6 +99,12 @@ class Statement:
             symbol for part in filter(has_symbols, self.expressions()) for symbol in sorted(part.free_symbols, key=str)
         )
         return tuple(symbol for symbol in dict.fromkeys(ordered) if not self._names_an_outcome(symbol))
+
+    def _calls_its_count_r(self) -> bool:
+        """Reports call a count r, so a rule that has no x may do so too."""
+        used = {symbol for clause in self.rule for relation in clause.relations for symbol in relation.free_symbols}
+        is_free = Symbol("r") in used and X not in used and Symbol("r") not in replace(self, rule=()).symbols
+        return is_free and self.likelihoods[0].kind is Kind.COUNTS
 
     def _names_an_outcome(self, symbol: Symbol) -> bool:
         """Whether it is x or, in the rule, a feature or the name of an outcome."""

@@ -91,7 +91,6 @@ def neyman_pearson(sheet: Sheet) -> Iterator[Step]:
     yield from policy.case_by_case(work)
     if len(policy.cases) > 1:
         yield from sheet.result_steps("Altogether,", named("P_D", found.detection.expression), found.detection)
-    yield from map(Step, found.notes)
 
 
 def minimax(sheet: Sheet) -> Iterator[Step]:

@@ -123,7 +123,7 @@ def test_named_outcomes_and_a_rule_on_them():
 
 
 @pytest.mark.parametrize(
-    ("clause", "chance"), [("x < 2", 5), ("x <= 2", 11), ("x = 2", 6), ("x != 2", 10), ("x > 9", 0)]
+    ("clause", "chance"), [("x < 2", 5), ("x <= 2", 11), ("r = 2", 6), ("x != 2", 10), ("x > 9", 0)]
 )
 def test_a_rule_on_counts_minds_its_ends(clause, chance):
     problem = pair("Binomial(4, 1/2)", "Poisson(1)", rule=[f"{clause}: w1", "else: w2"])

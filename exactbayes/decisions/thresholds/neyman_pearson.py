@@ -16,11 +16,10 @@ from exactbayes.errors import InputError
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.cases import Case
 from exactbayes.values.algebra.tidy import tidy
+from exactbayes.values.build import divide
 from exactbayes.values.crossings.terms import X
-from exactbayes.values.signs import known_sign
+from exactbayes.values.signs import is_positive
 from exactbayes.values.value import Value
-
-SPARE_ALPHA = "The detection is 1 already at a false-alarm rate below alpha, so the rest of alpha is not spent."
 
 
 @dataclass(frozen=True)
@@ -34,15 +33,14 @@ class NeymanPearson(Displayed):
     ratio_threshold: Value
     randomization: Value
     regions: tuple[DecisionRegion, ...]
-    notes: tuple[str, ...]
     tests: tuple[Case[RatioTest], ...] = field(repr=False, compare=False)
 
     uses_priors: ClassVar[bool] = False
 
 
 def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
-    """The test that detects the second class most often, of those that take the first for it with probability at
-    most `alpha`, which may be a symbol. Priors and losses play no part."""
+    """The test that detects the second class most often, of those that take the first for it with probability
+    `alpha`, which may be a symbol. Priors and losses play no part."""
     pair = two_classes(problem, "neyman-pearson", keep_loss=False)
     if alpha is None:
         raise InputError("give the false-alarm rate with --alpha, such as 0.05 or a symbol")
@@ -54,14 +52,12 @@ def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
     if rate.free_symbols:
         known = Assumptions.of([*known.relations, *bounds.relations()], known.whole)
 
-    notes = set()
-
     def compute() -> Found | None:
         test = balanced_test(pair, Balance(S.One, S.Zero, -rate))
-        if has_spare := test.threshold is S.Zero and known_sign(rate - test.false_alarm) != 0:
-            notes.add(SPARE_ALPHA)
+        if test.threshold is S.Zero and is_positive(spare := rate - test.false_alarm):
+            test = test.randomized(divide(spare, 1 - test.false_alarm))  # the rest of alpha goes where f₂ is 0
         return test, {
-            "false_alarm": test.false_alarm if has_spare else rate,
+            "false_alarm": rate,
             "detection": S.One if test.threshold is S.Zero else test.chance(1, 1),
             "boundaries": test.boundaries(),
             "ratio_threshold": tidy(test.threshold),
@@ -69,4 +65,4 @@ def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
         }
 
     cases = cases_of(pair, compute, known if rate.free_symbols else None)
-    return NeymanPearson(**answer_fields(pair, cases, known), notes=tuple(notes))
+    return NeymanPearson(**answer_fields(pair, cases, known))

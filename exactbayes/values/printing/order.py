@@ -146,7 +146,9 @@ def _ordered_factors(factors: list[Expr], whole: set[Expr]) -> list[Expr]:
     """What is under a real root is not negative, so roots may be joined."""
     roots = [factor for factor in factors if is_square_root(factor) and factor not in whole]
     if len(roots) > 1:
-        radicands = sorted((part for root in roots for part in Mul.make_args(root.args[0])), key=_factor_key)
+        parts = [part for root in roots for part in Mul.make_args(root.args[0])]
+        number = Mul(*(part for part in parts if part.is_Rational))
+        radicands = [number] * (number != 1) + sorted((part for part in parts if not part.is_Rational), key=_factor_key)
         factors = [factor for factor in factors if factor not in roots]
         factors.append(Pow(Mul(*radicands, evaluate=False), S.Half, evaluate=False))
     return sorted(factors, key=_factor_key)

@@ -93,8 +93,7 @@ def test_no_rule_of_that_size_detects_more_in_a_table(chances, names, alpha):
     rows = list(zip(*chances, strict=True))
     test = eb.neyman_pearson(table_problem(chances, names), alpha)
     assert fraction(test.detection) == most_detection(rows, alpha)
-    assert fraction(test.false_alarm) == min(alpha, sum(first for first, second in rows if second))
-    assert bool(test.notes) == (fraction(test.false_alarm) < alpha)
+    assert fraction(test.false_alarm) == alpha
     if test.ratio_threshold.exact is not sympy.oo:
         threshold, chance = fraction(test.ratio_threshold), fraction(test.randomization)
         taken = [chance if second == threshold * first else second > threshold * first for first, second in rows]
@@ -125,7 +124,7 @@ def test_a_random_test_has_its_size_and_meets_the_dual_bound(families, seed):
     false_alarm, detection = (mass_of_second(test.regions, model) for model in models)
     assert abs(false_alarm - test.false_alarm.mpf(30)) < 1e-13
     assert abs(detection - test.detection.mpf(30)) < 1e-13
-    assert test.false_alarm == alpha or (test.detection == 1 and test.notes)
+    assert test.false_alarm == alpha
     # Any rule of size alpha has t * alpha + miss >= the integral of min(t f1, f2).
     threshold = test.ratio_threshold.mpf(30)
     assert abs(threshold * real(alpha) + 1 - detection - least_risk([threshold, 1], models)) < 1e-12
