@@ -5,7 +5,6 @@ from exactbayes.decisions.rule_reading import RuleReading, labelled_intervals, r
 from exactbayes.decisions.rules import Interval, Region, Rule
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import InputError
-from exactbayes.values.crossings.terms import X
 from exactbayes.values.printing.forms import to_text
 
 
@@ -26,8 +25,6 @@ def own_rule(problem: Problem) -> Rule:
 
 
 def _on_the_line(rule: RuleReading) -> tuple[Region, ...]:
-    if stray := [relation for relation in rule.relations if not relation.has(X)]:
-        raise InputError(f"the rule's condition {to_text(stray[0])} does not mention the observation, x")
     regions = labelled_intervals(rule.problem.likelihoods, rule.differences, rule.decision)
     for region in regions:
         if not region.actions and isinstance(part := region.outcomes, Interval):

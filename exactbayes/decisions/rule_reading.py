@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from sympy import Expr, S, Symbol
+from sympy import Add, Expr, S, Symbol
 
 from exactbayes.decisions.clauses import Clause, feature_number, outcome_name, outcome_symbol
 from exactbayes.decisions.line import Actions, Steps, count_regions, joined, overlaid, regions_of, support_of
@@ -15,7 +15,9 @@ from exactbayes.distributions.base import Distribution, Kind, OneFeature, common
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.build import ceiling, floor
 from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.formula_pieces import signed_pieces
+from exactbayes.values.crossings.derivatives import derivative
+from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
+from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import sign
@@ -48,6 +50,9 @@ class RuleReading:
             return substitute(side, spellings)
 
         differences = tuple(read(relation.left) - read(relation.right) for relation in relations)
+        if stray := [relation for relation in relations if relation.free_symbols.isdisjoint(spellings)]:
+            observed = "x1, x2, ..." if problem.kind is Kind.SEVERAL else "x"
+            raise InputError(f"the rule's condition {to_text(stray[0])} does not mention the observation, {observed}")
         return cls(problem, tuple(sorted(set(spellings.values()), key=str)), relations, differences)
 
     def decision(self, signs: Iterable[int]) -> Actions:
@@ -86,7 +91,9 @@ def _feature_spellings(problem: Problem, symbols: set[Symbol]) -> dict[Expr, Exp
     if not isinstance(dimension, int):
         raise CannotTell("a rule on the draws themselves needs their count; give it a value with --set")
     numbers = {symbol: number for symbol in symbols if (number := feature_number(symbol)) is not None}
-    if X in symbols or any(not 1 <= number <= dimension for number in numbers.values()):
+    if dimension == 1:
+        numbers[X] = 1
+    if X in symbols - numbers.keys() or any(not 1 <= number <= dimension for number in numbers.values()):
         raise InputError(f"the rule must name the features as x1 to x{dimension}")
     return {symbol: Symbol(f"x{number}") for symbol, number in numbers.items()}
 
@@ -95,13 +102,27 @@ def undecided(where: str) -> InputError:
     return InputError(f"the rule leaves {where} undecided; end it with a clause such as 'else: w2'")
 
 
-def labelled_steps(functions: Differences, low: Expr, high: Expr, label: Callable[[Signs], Actions]) -> Steps[Actions]:
+def labelled_steps(
+    functions: Differences, low: Expr, high: Expr, label: Callable[[Signs], Actions], *, with_touches: bool = False
+) -> Steps[Actions]:
     """The label between each point where one of the functions of X changes its sign, and the next."""
     signs: Steps[Signs] = [(low, ())]
     for function in functions:
-        own = [(piece.low, side) for piece, side in signed_pieces(function, low, high)]
+        try:
+            pieces = signed_pieces(function, low, high)
+        except Undefined:
+            raise InputError("a condition of the rule has no real value at some observations") from None
+        own = [(start, side) for piece, side in pieces for start in (_turns(piece) if with_touches else [piece.low])]
         signs = [(start, (*known, side)) for start, _, known, side in overlaid(signs, own, high)]
     return [(start, label(known)) for start, known in signs]
+
+
+def _turns(piece: Piece) -> list[Expr]:
+    """Its start, and where it may touch zero: a sum of terms can do so only where its slope changes sign."""
+    if len({sign(term.weight) for term in piece.terms}) < 2:
+        return [piece.low]
+    slope = derivative(Add(*(term.expression for term in piece.terms)), X)
+    return [part.low for part, _ in signed_pieces(slope, piece.low, piece.high)]
 
 
 def labelled_intervals(
@@ -110,20 +131,28 @@ def labelled_intervals(
     support = support_of([likelihood.pieces() for likelihood in cast(Sequence[OneFeature], likelihoods)])
     if likelihoods[0].kind is Kind.CONTINUOUS:
         return regions_of(joined(labelled_steps(functions, support[0].low, support[-1].high, label)), support)
-    first, *later = labelled_steps(functions, S.NegativeInfinity, S.Infinity, label)
-    runs = [first]
-    for point, actions in later:  # the point itself is an outcome if it is whole
-        at_point = label(tuple(sign(substitute(function, {X: point})) for function in functions))
-        runs += [(ceiling(point), at_point), (floor(point) + 1, actions)]
-    return count_regions(joined(runs), support)
+    return count_regions(_runs(functions, support[0].low, support[-1].high - 1, label), support)
+
+
+def _runs(functions: Differences, first: Expr, last: Expr, label: Callable[[Signs], Actions]) -> Steps[Actions]:
+    """The labels of the counts. Each point at which a function may be zero is judged by itself, if it is whole."""
+    if any(part.free_symbols - {X} for part in (first, *functions)):  # fewer cases arise on the whole line
+        first, last = S.NegativeInfinity, S.Infinity
+    elif last.free_symbols or last == first:
+        last = S.Infinity
+    runs: Steps[Actions] = []
+    for point, actions in [*labelled_steps(functions, first, last, label, with_touches=True), (last, ())]:
+        after = point
+        if point not in (S.NegativeInfinity, S.Infinity) and (whole := ceiling(point)) != (after := floor(point) + 1):
+            runs.append((whole, label(tuple(sign(substitute(function, {X: point})) for function in functions))))
+        runs += [(after, actions)] * (point != last)
+    return joined(runs)
 
 
 def regions_on_a_table(rule: RuleReading) -> tuple[Region, ...]:
     members: dict[Actions, list[Any]] = {}
     for outcome in common_outcomes(rule.problem.likelihoods) or ():
-        at = (
-            {Symbol(f"x{k}"): part for k, part in enumerate(outcome, 1)} if isinstance(outcome, tuple) else {X: outcome}
-        )
+        at = {Symbol(f"x{k}"): x for k, x in enumerate(outcome, 1)} if isinstance(outcome, tuple) else {X: outcome}
         if not (actions := rule.decision(rule.given(rule.differences, at))):
             raise undecided(f"the outcome {observation_text(outcome)}")
         members.setdefault(actions, []).append(outcome)

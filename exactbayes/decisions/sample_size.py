@@ -22,7 +22,7 @@ from exactbayes.distributions.parameters import as_parameter, probability
 from exactbayes.errors import InputError, LimitError
 from exactbayes.values.build import maximum
 from exactbayes.values.printing.forms import to_text
-from exactbayes.values.signs import compare
+from exactbayes.values.signs import compare, known_sign
 from exactbayes.values.value import Value
 
 _REMEDY = "use it only as in --theta, Binomial(n, p) or Repeated(A, n)"
@@ -55,17 +55,25 @@ def sample_size(problem: Problem, target: Any = None) -> SampleSize:
     def reaches(count: int) -> bool:
         return compare(error_at(count).expression, wanted) <= 0
 
+    def falls_short(count: int) -> bool:
+        """Whether a bound, which is within reach where the error is not, proves that this count fails."""
+        from exactbayes.decisions.bounding.bounds import bounds
+
+        found = bounds(Problem.of(statement.with_parameters({n: count})))
+        least = found.bhattacharyya_lower_bound if len(general.names) == 2 else found.lower_bound
+        return least is not None and known_sign(least.expression - wanted) == 1
+
     # The limit is met only if no observation leaves a doubt that matters, and one that does at n = 1 can recur.
     if (side := compare(wanted, least_error)) < 0 or (side == 0 and not reaches(1)):
         raise InputError(
             f"no n can reach the target {to_text(wanted, decimals=True)}: however many the draws, the error "
             f"{'never falls below' if side else 'stays above'} {to_text(least_error, decimals=True)}"
         )
-    count = _least_count(reaches)
+    count = _least_count(reaches, falls_short)
     return SampleSize(Value(S(count)), error_at(count), error_at(count - 1) if count else None)
 
 
-def _least_count(reaches: Callable[[int], bool]) -> int:
+def _least_count(reaches: Callable[[int], bool], falls_short: Callable[[int], bool]) -> int:
     """By bracketing and bisection. A count past a limit ends the bracket too, since a lesser one may do."""
     low, high = -1, limits.COUNT + 1  # `low` fails; `high` succeeds unless there is an obstacle
     obstacle: LimitError | None = LimitError(
@@ -79,6 +87,7 @@ def _least_count(reaches: Callable[[int], bool]) -> int:
             else:
                 low = count
         except LimitError as error:
+            low = count if falls_short(count) else low
             high, obstacle = count, LimitError(f"no n up to {low} reaches the target, and at {count}: {error}")
             if 8 * (high - low) < high:  # each try this near to a limit is slow
                 break

@@ -17,6 +17,11 @@ Named = syntax.Name | syntax.Call | syntax.Indexed
 
 # The first question that reports a name answers for it.
 REPORTED_BY = {value.name: question for question in reversed(QUESTIONS.values()) for value in question.values}
+_WITHOUT_PRIORS = "likelihood likelihood_ratio kl total_variation chernoff_information bhattacharyya_distance"
+
+
+def uses_priors(name: str) -> bool:
+    return name not in _WITHOUT_PRIORS.split() and REPORTED_BY[name].command not in ("minimax", "neyman-pearson")
 
 
 def takes_observation(name: str) -> bool:

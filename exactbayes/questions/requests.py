@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 
 from sympy import Symbol
 
 from exactbayes import limits
+from exactbayes.caching import cached_property
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import ExactBayesError, LimitError
 from exactbayes.expressions import syntax
 from exactbayes.questions.asking import Answer, Entry, ask
-from exactbayes.questions.catalogue import Question
+from exactbayes.questions.catalogue import QUESTIONS, Question
 from exactbayes.questions.lookup import Lookup
-from exactbayes.questions.naming import names_in, names_in_option, parse_with_values
+from exactbayes.questions.naming import names_in, names_in_option, parse_with_values, uses_priors, values_in
 from exactbayes.questions.sweeps import Axis, grid, grid_size, is_range, read_axis
 
 _OPTION_COLUMNS = {"at": "x", "alpha": "alpha", "target": "target"}
@@ -110,7 +112,16 @@ class Request:
         if self.question is not None:
             return ask(self.question, problem, **point.options)
         lookup = Lookup(problem, point.options)
-        return Answer(problem, tuple(Entry(text, lookup.value(tree)) for text, tree in self.columns.items()))
+        entries = tuple(Entry(text, lookup.value(tree)) for text, tree in self.columns.items() if text != "decide")
+        result = SimpleNamespace(uses_priors=self._uses_priors)
+        if "decide" in self.columns:
+            result.decide = lookup.answer(QUESTIONS["posterior"], lookup.observation).result.decide
+        return Answer(problem, entries, result)
+
+    @cached_property
+    def _uses_priors(self) -> bool:
+        names = (node.name for tree in self.columns.values() for node in values_in(tree))
+        return "decide" in self.columns or any(map(uses_priors, names))
 
 
 def table(
@@ -122,5 +133,6 @@ def table(
     """
     request = Request.read(problem.statement, None, [columns] if isinstance(columns, str) else columns, sweep, options)
     for point in request.points():
-        entries = request.answer(point, request.problem(point)).entries
-        yield point.coordinates(request.statement) | {entry.name: entry.value for entry in entries}
+        answer = request.answer(point, request.problem(point))
+        decision = {"decide": answer.result.decide} if "decide" in request.columns else {}
+        yield point.coordinates(request.statement) | {entry.name: entry.value for entry in answer.entries} | decision

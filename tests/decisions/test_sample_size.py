@@ -89,3 +89,10 @@ def test_the_size_is_printed_whole_and_a_given_n_is_ignored(capsys):
     assert (answer["parameters"], answer["values"]["sample_size"]["decimal"]) == ({"target": "0.01"}, str(least))
     (row,) = eb.table(coins(0.5, 0.7, parameters={"n": 10}), "sample_size", target=0.01)
     assert row["sample_size"] == least
+
+
+def test_a_size_far_past_the_limit_is_refused_without_nearing_the_limit():
+    tables = ("[0.2, 0.3, 0.5]", "[0.21, 0.32, 0.47]")
+    problem = eb.Problem(likelihoods=[f"Repeated(Categorical({table}), n)" for table in tables])
+    with pytest.raises(eb.CannotTell, match="no n up to 1024 reaches"):
+        eb.sample_size(problem, "0.001")

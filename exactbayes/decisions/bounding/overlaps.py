@@ -118,7 +118,7 @@ class NormalOverlap(Overlap):
         return [mine - other for mine, other in zip(self.first.parameters(), self.second.parameters(), strict=True)]
 
     def affinity(self, s: Expr) -> Expr:
-        return exp(self.log_affinity(s))
+        return S.One if s.is_Integer else exp(self.closed_form(s))
 
     def closed_form(self, s: Expr) -> Expr:
         return gaussians.log_affinity(self.first.gaussian, self.second.gaussian, s)

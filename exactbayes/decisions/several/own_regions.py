@@ -48,9 +48,9 @@ def regions_on_features(rule: RuleReading) -> tuple[Region, ...]:
             if not are_independent:
                 raise _beyond_reach()
         regions = _feature_by_feature(rule, dict(zip(features(len(each[0])), zip(*each, strict=True), strict=True)))
-    if not all(region.actions for region in regions):
+    if any(region.outcomes.mass(law) != 0 for region in regions if not region.actions for law in likelihoods):
         raise undecided("some observations")
-    return regions
+    return tuple(region for region in regions if region.actions)
 
 
 def _beyond_reach() -> CannotTell:

@@ -73,8 +73,12 @@ class Quadratic:
         return weighted_total([(S.One, point.dot(self.matrix @ point + self.vector)), (S.One, self.constant)])
 
     def tidied(self) -> "Quadratic":
-        """With its constant as a reader would write it."""
-        return replace(self, constant=tidy(self.constant))
+        """With its constant, and coefficients that hold symbols, as a reader would write them."""
+        matrix, vector = (
+            Matrix.of([list(map(tidy, row)) for row in part.rows]) if part.is_symbolic else part
+            for part in (self.matrix, self.vector)
+        )
+        return replace(self, matrix=matrix, vector=vector, constant=tidy(self.constant))
 
     def expression(self, variables: Sequence[Expr] | None = None) -> Expr:
         """Written out term by term, by default in x1, x2, ..."""

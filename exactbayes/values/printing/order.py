@@ -150,6 +150,8 @@ def _ordered_factors(factors: list[Expr], whole: set[Expr]) -> list[Expr]:
         number = Mul(*(part for part in parts if part.is_Rational))
         radicands = [number] * (number != 1) + sorted((part for part in parts if not part.is_Rational), key=_factor_key)
         factors = [factor for factor in factors if factor not in roots]
+        if numbers := [part for part in radicands if part.is_Rational]:
+            radicands = [Mul(*numbers), *(part for part in radicands if not part.is_Rational)]
         factors.append(Pow(Mul(*radicands, evaluate=False), S.Half, evaluate=False))
     return sorted(factors, key=_factor_key)
 
