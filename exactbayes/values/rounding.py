@@ -63,7 +63,10 @@ def round_value(expression: Expr, base: int, digits: int | None, least_exponent:
         if digits is not None and mantissa % base == 0 and abs(mantissa) == fmpz(base) ** digits:
             mantissa, exponent = mantissa // base, exponent + 1
         return Rounded(mantissa, exponent, is_exact)
-    raise CannotTell("cannot prove the digits: the value is too close to zero or to a rounding tie; try other --digits")
+    raise CannotTell(
+        "cannot prove the digits: the value is too close to zero or to a rounding tie, or its parameters are too "
+        "large for the limit on precision; try other --digits"
+    )
 
 
 def _in_units(ball: arb, base: int, digits: int | None, least_exponent: int | None) -> tuple[int, arb]:

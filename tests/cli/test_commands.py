@@ -66,6 +66,16 @@ def test_a_grid_varies_its_last_parameter_fastest(command):
     ]
 
 
+def test_a_column_may_be_the_decision(command):
+    rows = records(command("table -l 'N(0, 1)' -l 'N(2, 1)' --at 0..2 --column decide --format csv").out)
+    assert [row["decide"] for row in rows] == ["w1", "w1 or w2", "w2"]
+
+
+@pytest.mark.parametrize(("column", "is_noted"), [("kl[1,2] + minimax_risk", False), ("kl[1,2] + error", True)])
+def test_a_table_notes_equal_priors_only_if_it_uses_them(command, column, is_noted):
+    assert ("priors" in command(f"table -l 'N(0, 1)' -l 'N(2, 1)' --column '{column}'").out) == is_noted
+
+
 def test_columns_are_expressions_named_as_typed(command):
     rows = records(command(f"table {COINS} -n 2..3 --column '2 error + n' --column 'evidence(1)' --format csv").out)
     assert [(Fraction(row["2 error + n"]), Fraction(row["evidence(1)"])) for row in rows] == [

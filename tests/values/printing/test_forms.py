@@ -37,6 +37,7 @@ CASES = Cases.of([(p, (Relation(0, "<", p), Relation(p, "<=", a), Relation(a, "!
         ),
         (rate * build.exp(-rate * x), "lambda*exp(-lambda*x)", r"\lambda\,e^{-\lambda x}"),
         (build.log(p / (1 - p)) / 2, "ln(p/(1 - p))/2", r"\frac{1}{2} \ln \frac{p}{1 - p}"),
+        (build.sqrt(S(2)) * build.sqrt(-build.log(a)), "sqrt(-2*ln(a))", r"\sqrt{-2 \ln a}"),
         (build.log(x) ** 2, "ln(x)^2", r"(\ln x)^2"),
         (build.absolute(d) / build.gamma(r + 1), "|d|/r!", r"\frac{\left|d\right|}{r!}"),
         (Symbol("θ₁") + Symbol("pi12"), "pi12 + θ₁", r"\pi_{12} + \theta_1"),
