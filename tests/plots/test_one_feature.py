@@ -11,7 +11,7 @@ import exactbayes as eb
 from tests.oracles import CONTINUOUS, random_problem
 from tests.plots.reading import drawn, says, shaded_area, words
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 
 NORMALS = ["N(0, 1)", "N(2, 1)"]
 PHI = NormalDist().cdf

@@ -6,7 +6,7 @@ import pytest
 import exactbayes as eb
 from tests.plots.reading import drawn
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 
 
 def vertices(figure, gid):
