@@ -1,7 +1,5 @@
 """Problem files."""
 
-import codecs
-import io
 import os
 import re
 import sys
@@ -59,8 +57,7 @@ def read_file(path: str | os.PathLike[str]) -> ProblemFile:
             content = file.read(limits.FILE_BYTES + 1)
         if len(content) > limits.FILE_BYTES:
             raise LimitError(f"{path} is larger than {limits.FILE_BYTES:,} bytes, the limit on a problem file")
-        encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-        return _problem_file(_tables(io.TextIOWrapper(io.BytesIO(content), encoding).read()))
+        return _problem_file(_tables(content.decode("utf-8-sig")))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -87,6 +84,8 @@ def _tables(text: str) -> dict[str, Any]:
 def _advice(line: str) -> str:
     if line.startswith("```"):
         return "leave out the lines of ``` round the file"
+    if "\r" in line:
+        return "save the file with LF or CRLF line endings"
     if "\xa0" in line:
         return "the line has a no-break space; type a plain space in its place"
     if "\\" in line:

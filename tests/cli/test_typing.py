@@ -73,8 +73,8 @@ def test_the_problem_file_is_never_overwritten(command, tmp_path):
     assert path.read_text() == text
 
 
-def test_the_unicode_files_of_notepad_are_read(command, tmp_path):
-    (path := tmp_path / "problem.toml").write_text(TWO_CLASSES.format("N(−2, 1)"), encoding="utf-16")
+def test_a_file_as_notepad_saves_it_is_read(command, tmp_path):
+    (path := tmp_path / "problem.toml").write_text(TWO_CLASSES.format("N(−2, 1)"), "utf-8-sig", newline="\r\n")
     assert "0.15865525393145705141" in command(f"error {path}").out  # mpmath.ncdf(-1)
 
 

@@ -28,7 +28,6 @@ def load(tmp_path_factory):
     [
         COINS,
         "\ufeff" + COINS.replace("\n", "\r\n"),
-        COINS.replace("\n", "\r"),
         COINS.replace("prior = 0.1", 'Prior = "10%"').replace("n = 10", "n = 1e1"),
         COINS.replace("prior = 0.", "weight = "),
         COINS.replace("Binomial(n, 0.8)", "binomial（n，\u00a0０.８）"),
@@ -53,6 +52,7 @@ def test_a_decimal_is_exact_however_long(load):
         ("prior = 0.1", "prior = 1/10", "needs quotes"),
         ("prior = 0.1", "prior =\u00a00.1", "no-break space"),
         ("# Ishii", "```toml\n# Ishii", "leave out the lines"),
+        ("\n", "\r", "line endings"),
         ("prior = 0.1", "prior = nan", "not a number"),
         ("prior = 0.1", "prior = true", "not a number"),
         ("0.8)", r"\alpha)", "single quotes"),
@@ -66,9 +66,10 @@ def test_a_fault_in_a_file_is_named(load, old, new, message):
         load(COINS.replace(old, new))
 
 
-def test_another_encoding_is_named(load):
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_another_encoding_is_named(load, encoding):
     with pytest.raises(eb.InputError, match="UTF-8"):
-        load("# café", "latin-1")
+        load("# café", encoding)
 
 
 toml_values = st.sampled_from(
