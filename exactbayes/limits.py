@@ -1,12 +1,14 @@
-"""Every limit that a user can meet. docs/proofs.md lists them."""
+"""The limits on what a user may ask for. docs/proofs.md lists them. Each proof search bounds its own steps."""
 
 DIGITS = 100_000  # significant digits or decimal places of a result
 INTEGRAL_DIGITS = 1_000  # the same, where the result holds an integral without a closed form
 EXACT_DIGITS = 30_000_000  # digits of an exact result, numerator and denominator together
 INPUT_DIGITS = 20_000  # digits of a parameter when it is written out, so also its decimal exponent
 COUNT = 10**18  # n, and any other count that is a parameter
+EXPONENT_BITS = 2**17  # bits of an exponent: e^t needs about log2|t| bits of t before it has one right bit
 CLASSES = 2_000
 PAIRED_CLASSES = 100  # classes for `bounds`, which takes every pair
+CROSSED_CLASSES = 12  # symbolic classes whose crossings are given pair by pair
 DIMENSIONS = 200
 FEATURES = 100_000  # independent features or draws, where they are taken one by one
 LISTED_VECTORS = 65_536  # outcomes of several finite features, or groups of them, where each must be listed
@@ -18,10 +20,18 @@ NESTING = 50  # depth of brackets and operators in an expression
 TOKENS = 250_000  # numbers, names and signs in one piece of text
 PARAMETER_PARTS = 10_000  # the same in a parameter, once those that it refers to are put in
 COMPONENTS = 5_000  # of a mixture
+FORMULA_PIECES = 200  # pieces of a density's or a rule's formula
+FORMULA_TERMS = 256  # terms of such a formula when it is multiplied out
 NESTED_SUMS = 3  # sums and integrals inside one another
 NESTED_TERMS = 50_000  # terms of sums inside one another, in all
+WRITTEN_TERMS = 5_000  # terms of a sum that is written out
+ADDED_TERMS = 60_000  # terms of a longer sum that are added one by one
+TAIL_TERMS = 30_000_000  # terms that matter in a tail that is summed as a series; far fewer if they are irrational
 FILE_BYTES = 4_000_000
 ROWS = 10_000_000  # points of a sweep
+PLOTTED_OUTCOMES = 200  # outcomes that a figure draws one by one
 CASES = 100  # cases of a symbolic answer
+CASES_OF_MANY_CLASSES = 9  # the same for three or more classes: fewer than the orders of three
 SEARCH_SECONDS = 15  # of CPU time, in the search for the threshold of a Neyman-Pearson or minimax test
 CLAIM_SECONDS = 25  # of trying one claim at points, after which it is undecided
+PDF_SECONDS = 120  # of one run of pdflatex

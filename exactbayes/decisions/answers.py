@@ -17,7 +17,6 @@ from exactbayes.values.substitution import substitute
 from exactbayes.values.value import Value
 
 Result = TypeVar("Result")
-_CASES_OF_MANY_CLASSES = 9  # fewer than the orders of three classes
 
 
 def cases_of(
@@ -26,7 +25,7 @@ def cases_of(
     """`assumptions` replace the problem's, where the question brings symbols of its own."""
     if assumptions is None and not problem.symbols:
         return [Case((), compute())]
-    limit = limits.CASES if len(problem.names) <= 2 or assumptions is not None else _CASES_OF_MANY_CLASSES
+    limit = limits.CASES if len(problem.names) <= 2 or assumptions is not None else limits.CASES_OF_MANY_CLASSES
     try:
         return in_cases(compute, assumptions or problem.assumptions, limit)
     except NoClosedForm as error:

@@ -10,6 +10,7 @@ from typing import Any
 
 from sympy import Add, Expr
 
+from exactbayes import limits
 from exactbayes.decisions.answers import cases_of, values_of
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.partition import best_rule, risk_gains, score
@@ -30,8 +31,6 @@ from exactbayes.values.functions import Exp
 from exactbayes.values.printing.forms import quoted
 from exactbayes.values.signs import compare
 from exactbayes.values.value import Value
-
-_MOST_IN_PAIRS = 12  # classes whose crossings are given pair by pair
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def boundary(problem: Problem, *, between: str | Iterable[str | int] | None = No
     try:
         return _boundary(problem, gains, actions)
     except NoClosedForm:
-        if not 2 < len(actions) <= _MOST_IN_PAIRS:
+        if not 2 < len(actions) <= limits.CROSSED_CLASSES:
             raise
     crossings = [
         [_boundary(problem, gains, (a, b), True).boundaries if a < b else () for b in actions] for a in actions

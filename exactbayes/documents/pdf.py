@@ -6,11 +6,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from exactbayes import limits
 from exactbayes.documents.blocks import Block, Document, Figure
 from exactbayes.documents.latex import render_whole
 from exactbayes.errors import CannotTell, InputError, LimitError
-
-_SECONDS = 120  # for one run
 
 
 def render(document: Document) -> bytes:
@@ -37,9 +36,13 @@ def compiled(source: str, folder: Path) -> Path:
 
 def _run(command: list[str], folder: Path) -> str:
     try:
-        run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)
+        run = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.PDF_SECONDS
+        )
     except subprocess.TimeoutExpired:
-        raise LimitError(f"pdflatex took over {_SECONDS} seconds, the limit; write a .tex file instead") from None
+        raise LimitError(
+            f"pdflatex took over {limits.PDF_SECONDS} seconds, the limit; write a .tex file instead"
+        ) from None
     log = run.stdout.decode(errors="replace")
     if run.returncode:
         complaint = next((line for line in log.splitlines() if line.startswith("!")), "no message")

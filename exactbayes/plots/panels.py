@@ -10,6 +10,7 @@ import numpy as np
 from flint import fmpq
 from sympy import Expr, S
 
+from exactbayes import limits
 from exactbayes.decisions.boundary import boundaries
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.partition import has_few_outcomes, risk_gains
@@ -37,7 +38,6 @@ from exactbayes.plots.windows import windows
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.value import Value
 
-MOST_OUTCOMES = 200  # that are drawn one by one
 _POINTS = 600  # evenly spaced, over all windows
 
 
@@ -133,7 +133,7 @@ class _Line:
     def panel(self, span: Span, count: int) -> Panel:
         (low, high), bits = span, self.curves[0].bits
         ruler = Ruler.over(low, high)
-        is_discrete = self.curves[0].is_count and high - low <= MOST_OUTCOMES
+        is_discrete = self.curves[0].is_count and high - low <= limits.PLOTTED_OUTCOMES
         points = self._points(span, count, is_discrete)
         has_mass = any(bulk.low < high and low < bulk.high for bulk in self.bulks)
         on_cuts = is_discrete and has_mass and self.of_densities  # a line must not run through a bar
@@ -217,8 +217,10 @@ def _outcome_name(outcome: Any) -> str:
 
 def _table(problem: Problem, rule: Rule) -> Panel:
     outcomes: Sequence[Any] = common_outcomes(problem.likelihoods) or ()
-    if len(outcomes) > MOST_OUTCOMES:
-        raise LimitError(f"a table of more than {MOST_OUTCOMES} outcomes is too long to plot; `posterior` lists it")
+    if len(outcomes) > limits.PLOTTED_OUTCOMES:
+        raise LimitError(
+            f"a table of more than {limits.PLOTTED_OUTCOMES} outcomes is too long to plot; `posterior` lists it"
+        )
     actions = {member: region.actions for region in rule.regions for member in _members(region.outcomes)}
     stretches: list[Stretch] = []
     for place, outcome in enumerate(outcomes):

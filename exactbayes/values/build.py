@@ -7,6 +7,7 @@ import sympy
 from flint import fmpq, fmpz
 from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 
+from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
 from exactbayes.values.algebra.sign_sets import NONZERO
@@ -22,7 +23,6 @@ EAGER_BITS = 2048  # larger rationals stay nodes until their exact form is asked
 _STOCK_ROOT_BITS = 128  # SymPy factors what is under a root
 _STOCK_EXPONENT = 64
 _RIVALS = 6  # once so many may be the extreme, further formulas join them without a comparison
-_EXPONENT_BITS = 1 << 17  # e^t needs about log2|t| bits of t before it has one right bit
 
 
 class _Singletons(tuple[Expr, ...]):
@@ -42,11 +42,11 @@ def _eagerly(node: Node) -> Expr:
 
 def _check_exponent(exponent: Expr) -> None:
     if exponent.is_Rational:
-        too_large = exponent.p.bit_length() - exponent.q.bit_length() > _EXPONENT_BITS
+        too_large = exponent.p.bit_length() - exponent.q.bit_length() > limits.EXPONENT_BITS
     else:
-        too_large = not exponent.free_symbols and ball_at(exponent, 64).abs_lower() > fmpz(1) << _EXPONENT_BITS
+        too_large = not exponent.free_symbols and ball_at(exponent, 64).abs_lower() > fmpz(1) << limits.EXPONENT_BITS
     if too_large:
-        raise LimitError(f"a power is too large: the limit on an exponent is 2^{_EXPONENT_BITS}")
+        raise LimitError(f"a power is too large: the limit on an exponent is 2^{limits.EXPONENT_BITS}")
 
 
 def exp(exponent: Expr) -> Expr:
@@ -213,9 +213,9 @@ def floor(argument: Expr) -> Expr:
     for bits in precisions(argument, 96):
         ball = ball_at(argument, bits)
         if ball.rad() < 0.25:
-            if ball.abs_upper() > fmpz(1) << _EXPONENT_BITS:
+            if ball.abs_upper() > fmpz(1) << limits.EXPONENT_BITS:
                 break
-            with working_precision(bits + _EXPONENT_BITS):
+            with working_precision(bits + limits.EXPONENT_BITS):
                 whole, is_above = whole_near(ball)
             side = 1 if is_above else known_sign(argument - whole)
             if side is not None:

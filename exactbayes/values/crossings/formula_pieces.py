@@ -7,6 +7,7 @@ from functools import reduce
 from flint import fmpq_poly
 from sympy import Add, Expr, Mul, S
 
+from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
 from exactbayes.values.build import exp, log, phi, power, sqrt
@@ -14,13 +15,12 @@ from exactbayes.values.crossings.charts import line_chart
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.polynomial_signs import NotPolynomial, Polynomial, sign_changes, without_leading_zeros
 from exactbayes.values.crossings.terms import Term, X, combined
-from exactbayes.values.integration.products import MOST_PRODUCTS, is_power, polynomial, summands, value_at, varies
+from exactbayes.values.integration.products import is_power, polynomial, summands, value_at, varies
 from exactbayes.values.nodes import Node
 from exactbayes.values.ordering import is_less
 from exactbayes.values.rationals import to_flint, to_sympy
 from exactbayes.values.signs import known_sign, sign
 
-_MOST_PIECES = 200
 _MULTIPLIED_OUT = 4  # a higher power of a sum is one term, with the sum's logarithm as a statistic
 
 
@@ -45,8 +45,8 @@ def signed_pieces(formula: Expr, low: Expr, high: Expr) -> list[tuple[Piece, int
     found: list[tuple[Piece, int]] = []
     waiting = [_Interval(low, high, {})]
     while waiting:
-        if len(found) + len(waiting) > _MOST_PIECES:
-            raise LimitError(f"a formula has more than {_MOST_PIECES} pieces, the limit")
+        if len(found) + len(waiting) > limits.FORMULA_PIECES:
+            raise LimitError(f"a formula has more than {limits.FORMULA_PIECES} pieces, the limit")
         interval = waiting.pop()
         try:
             terms = interval.terms(interval.smooth(formula))
@@ -58,8 +58,8 @@ def signed_pieces(formula: Expr, low: Expr, high: Expr) -> list[tuple[Piece, int
 
 
 def _product(left: list[Term], right: list[Term]) -> list[Term]:
-    if len(left) * len(right) > MOST_PRODUCTS:
-        raise LimitError(f"a formula has more than {MOST_PRODUCTS} terms when multiplied out, the limit")
+    if len(left) * len(right) > limits.FORMULA_TERMS:
+        raise LimitError(f"a formula has more than {limits.FORMULA_TERMS} terms when multiplied out, the limit")
     return combined(
         Term.of(one.constant + other.constant, *one.shape.items(), *other.shape.items()).times(
             one.weight * other.weight

@@ -7,6 +7,7 @@ from math import prod
 
 from sympy import Add, Expr, Mul, S
 
+from exactbayes import limits
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import exp, power
 from exactbayes.values.crossings.polynomial_signs import MOST_DEGREE, NotPolynomial, Polynomial, as_polynomial
@@ -14,8 +15,6 @@ from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Exp, Log, Power
 from exactbayes.values.ordering import is_less
 from exactbayes.values.signs import known_sign
-
-MOST_PRODUCTS = 256
 
 
 def varies(expression: Expr) -> bool:
@@ -96,7 +95,7 @@ def products(body: Expr, low: Expr, high: Expr) -> Iterator[Product]:
         else:
             others[base] = degree
     rest = Product(multiplier, others, exponent)
-    if prod(map(len, sums)) > MOST_PRODUCTS:
+    if prod(map(len, sums)) > limits.FORMULA_TERMS:
         raise NotPolynomial
     if not sums:
         yield rest

@@ -9,6 +9,7 @@ import sympy
 from flint import acb, arb, arb_series, ctx
 from sympy import Add, Expr, S
 
+from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.errors import LimitError
 from exactbayes.values.build import absolute, ceiling, log
@@ -22,7 +23,6 @@ from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.ordering import ranked
 from exactbayes.values.precision import working_precision
 
-MOST_TERMS = 60_000  # that are added one by one
 _BOX_COST = 16  # a bound on a box takes as long as so many terms
 _SHORT_RUN = 32
 _GUARD_BITS = 80  # log n! takes about 66 bits before the point, at the limit on n
@@ -59,8 +59,8 @@ class _Terms:
 
     def _spend(self, terms: int) -> None:
         self.spent += terms
-        if self.spent > MOST_TERMS:
-            raise LimitError(f"a sum takes more work than {MOST_TERMS:,} terms, the limit")
+        if self.spent > limits.ADDED_TERMS:
+            raise LimitError(f"a sum takes more work than {limits.ADDED_TERMS:,} terms, the limit")
 
     def total(self, low: int, high: int) -> arb:
         self._spend(high - low)

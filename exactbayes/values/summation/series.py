@@ -6,13 +6,13 @@ from typing import Any, TypeAlias, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz, fmpz_poly
 
+from exactbayes import limits
 from exactbayes.errors import LimitError
 
 Number: TypeAlias = fmpq | arb  # a parameter: exact if it is rational
 _Part = TypeVar("_Part")
 _Run = tuple[Any, Any, Any]  # (P, Q, T): the ratios of a run multiply to P/Q, and its terms add up to T/Q
 
-MOST_TERMS = 30_000_000
 _BLOCK = 32  # terms that one evaluation of three polynomials covers, which keeps the loop over them out of Python
 
 
@@ -62,7 +62,7 @@ class Series:
         length, block = self._block(self.count)
         is_exact = isinstance(self.top, fmpz_poly)
         chunk = length * max(4, ctx.prec // 256)
-        most = MOST_TERMS if is_exact else MOST_TERMS // (100 + ctx.prec // 10)
+        most = limits.TAIL_TERMS if is_exact else limits.TAIL_TERMS // (100 + ctx.prec // 10)
         if self.count > most and not (ratios_fall and self._fades_within(most)):
             raise LimitError(f"a tail probability needs more than {most} terms, the limit; use smaller sizes")
         term, total, negligible = arb(1), arb(0), arb(2) ** -ctx.prec

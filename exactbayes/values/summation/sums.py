@@ -7,6 +7,7 @@ import sympy
 from flint import arb
 from sympy import Add, Expr, Integer, Mul, S, Symbol
 
+from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.build import INFINITIES, divide
 from exactbayes.values.enclosure import ball_at
@@ -18,7 +19,7 @@ from exactbayes.values.substitution import substitute
 from exactbayes.values.summation import tails, urns
 from exactbayes.values.summation.incomplete import negative_binomial_tail
 
-MOST_TERMS = 5_000  # of a sum that is written out term by term
+MOST_TERMS = limits.WRITTEN_TERMS
 _FEW_TERMS = 4  # so few are written out even if they hold symbols
 
 # A count distribution on 0, 1, ...: its mass at r, P(X < t) and P(X >= t).
