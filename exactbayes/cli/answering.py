@@ -1,6 +1,5 @@
 """Running a question or a table: one answer as a report, several as rows."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -23,23 +22,22 @@ from exactbayes.questions.requests import Point, Request
 
 def run(command: str, given: stating.Given) -> int:
     detail, destination = stating.detail_of(given), Destination(given["output"], given["format_name"])
-    statement = stating.statement_of(stating.problem_file(given["file"]), given)
     question = QUESTIONS.get(command)
     columns = () if question else given["columns"] or ("error",)
-    request = Request.read(statement, question, columns, stating.settings_of(given), stating.question_options(given))
+    request = stating.request_of(given, question, columns)
     maker = _RowMaker(request, detail, destination.format)
     points = request.points()
     first = list(islice(points, 2))
     if len(first) > 1:
         total = None if request.lists_outcomes else request.size
         rows: Iterator[Row | None] = mapped(maker, chain(first, points), given["jobs"])
-        rows = with_progress(rows, total, rows_are_visible=destination.path is None and sys.stdout.isatty())
+        rows = with_progress(rows, total, rows_are_visible=destination.is_terminal)
     elif question and destination.format not in ("json", "csv"):
         destination.write_document(report(maker.answer(first[0]), detail))
         return DONE
     else:
         rows = iter([maker.row(first[0])])
-    return RowWriter(destination, detail, statement, is_sweep=len(first) > 1).write(filter(None, rows))
+    return RowWriter(destination, detail, request.statement, is_sweep=len(first) > 1).write(filter(None, rows))
 
 
 @dataclass

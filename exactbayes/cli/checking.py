@@ -1,6 +1,5 @@
 """Running `check` on each file, at each point of a sweep."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -81,7 +80,7 @@ def run(_command: str, given: stating.Given) -> int:
     destination, paths = Destination(given["output"], given["format_name"]), given["files"] or (None,)
     tasks = chain.from_iterable(_tasks(path, given) for path in paths)
     sections = mapped(_Judge(stating.detail_of(given), len(paths) > 1), tasks, given["jobs"])
-    sections = with_progress(sections, None, rows_are_visible=destination.path is None and sys.stdout.isatty())
+    sections = with_progress(sections, None, rows_are_visible=destination.is_terminal)
     first = next(sections)
     if first.failure is not None and not first.heading:
         raise first.failure
@@ -131,7 +130,7 @@ class _Writer:
             self.status = worst(self.status, *(_STATUSES.get(verdict, DONE) for verdict in verdicts))
             self.has_headings |= bool(section.heading)
             if statement := section.task.statement:
-                self.has_equal_priors |= statement.shares is None and len(statement.names) > 1 and not section.task.path
+                self.has_equal_priors |= statement.omits_priors and not section.task.path
             if section.failure is not None:
                 self.status, self.failures = worst(self.status, status_of(section.failure)), self.failures + 1
                 self.destination.is_incomplete = True

@@ -18,15 +18,13 @@ from exactbayes.derivations.steps import Derivation
 from exactbayes.documents import latex, text
 from exactbayes.documents.equations import Detail
 from exactbayes.errors import InputError
-from exactbayes.questions.requests import Request
 
 
 def run(_command: str, given: stating.Given) -> int:
     detail, destination = stating.detail_of(given), Destination(given["output"], given["format_name"])
     if destination.format == "csv":
         raise InputError("a derivation has no rows for CSV; write a .tex, .pdf, .md, .json or .txt file")
-    statement = stating.statement_of(stating.problem_file(given["file"]), given)
-    request = Request.read(statement, None, (), stating.settings_of(given), stating.question_options(given))
+    request = stating.request_of(given)
     point, *others = islice(request.points(), 2)
     if others:
         raise InputError("a derivation is of one problem at one point; give single values in place of the sweep")
@@ -35,7 +33,7 @@ def run(_command: str, given: stating.Given) -> int:
     with _figure(problem, destination, given["figure"]) as figure:
         derivation = derive(problem, *given["questions"], **wanted, figure=figure)
         if destination.format == "json":
-            destination.write([json_line(point.coordinates(statement), **_members(derivation, detail))])
+            destination.write([json_line(point.coordinates(request.statement), **_members(derivation, detail))])
         else:
             destination.write_document(derivation.document)
     return DONE

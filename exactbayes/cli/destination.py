@@ -1,5 +1,6 @@
 """Where results go, and in what format."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from pkgutil import resolve_name
@@ -33,6 +34,10 @@ class Destination:
     @property
     def is_whole_document(self) -> bool:
         return self.format == "latex" and self.suffix in (".tex", ".pdf")
+
+    @property
+    def is_terminal(self) -> bool:
+        return self.path is None and sys.stdout.isatty()
 
     @property
     def renderer(self) -> Any:

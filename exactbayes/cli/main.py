@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from exactbayes.cli import options
-from exactbayes.cli.status import CANNOT_TELL, complain, status_of
+from exactbayes.cli.status import CANNOT_TELL, WRONG_INPUT, complain, status_of
 from exactbayes.errors import ExactBayesError, InputError
 from exactbayes.questions.catalogue import QUESTIONS
 
@@ -148,10 +148,10 @@ def run(arguments: list[str] | None = None) -> int:
         return int(commands.main(arguments, "exactbayes", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-        return 2
+        return WRONG_INPUT
     except click.ClickException as error:
         complain(error.format_message())
-        return 2
+        return WRONG_INPUT
     except ExactBayesError as error:
         complain(str(error))
         return status_of(error)

@@ -17,16 +17,15 @@ if TYPE_CHECKING:
 _FORMATS = ("png", "svg", "pdf")
 
 
-def run(command: str, given: stating.Given) -> int:
+def run(_command: str, given: stating.Given) -> int:
     require_matplotlib()
     kind, options = given["kind"], stating.question_options(given)
     file_format = Path(given["output"] or "").suffix.lower().removeprefix(".")
     if file_format not in _FORMATS:
         raise InputError("give the plot a file that ends in .png, .svg or .pdf, as in -o densities.png")
     check_options(kind, {**options, "columns": given["columns"] or None})
-    statement = stating.statement_of(stating.problem_file(given["file"]), given)
     columns = given["columns"] or ("error",) * (kind == "sweep")
-    request = Request.read(statement, None, columns, stating.settings_of(given), options)
+    request = stating.request_of(given, columns=columns)
     if kind == "sweep":
         page, status = _sweep(request, given["jobs"])
     elif request.size > 1:

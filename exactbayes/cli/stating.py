@@ -1,7 +1,7 @@
 """From a command's options to the problem and the output that they ask for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sympy import Symbol
@@ -12,10 +12,17 @@ from exactbayes.documents.equations import Detail
 from exactbayes.errors import InputError
 from exactbayes.expressions.lists import as_items
 from exactbayes.expressions.names import symbol_key
+from exactbayes.questions.catalogue import Question
 from exactbayes.questions.files import ProblemFile, read_file
+from exactbayes.questions.requests import Request
 from exactbayes.values.rounding import check_digits
 
 Given = Mapping[str, Any]  # a command's options, by name
+
+
+def request_of(given: Given, question: Question | None = None, columns: Iterable[str] = ()) -> Request:
+    statement = statement_of(problem_file(given["file"]), given)
+    return Request.read(statement, question, columns, settings_of(given), question_options(given))
 
 
 def problem_file(path: str | None) -> ProblemFile:

@@ -20,9 +20,13 @@ class Clause:
     conditions: tuple[Condition, ...]
     action: str
 
-    @property
-    def relations(self) -> list[Relation]:
-        return [relation for condition in self.conditions for relation in condition]
+
+def relations_in(rule: Iterable[Clause]) -> list[Relation]:
+    return [relation for clause in rule for condition in clause.conditions for relation in condition]
+
+
+def symbols_of_rule(rule: Iterable[Clause]) -> set[Symbol]:
+    return {symbol for relation in relations_in(rule) for symbol in relation.free_symbols}
 
 
 def feature_number(symbol: Symbol) -> int | None:

@@ -1,7 +1,6 @@
 """A problem and the results of its questions as typeset mathematics."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from sympy import Expr
@@ -26,7 +25,7 @@ from exactbayes.documents.blocks import (
     formula,
 )
 from exactbayes.documents.equations import Detail, conditions_math, value_cell, value_equation
-from exactbayes.documents.spelling import end_soon, listing, notation, say
+from exactbayes.documents.spelling import end_soon, listing, notation, say, slashed
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
 from exactbayes.values.printing.forms import conditions_text, to_text
@@ -57,12 +56,7 @@ def abridged(count: int, row: Callable[[int], tuple[Prose, ...]], kept: Iterable
 def numbers(values: Sequence[Expr]) -> Callable[[int], Math]:
     """Each value by its place, low enough for a row: as decimals if they all end soon, and otherwise with a slash."""
     decimals = end_soon(values)
-
-    def number(place: int) -> Math:
-        whole = formula(values[place], decimals=decimals and values[place].is_Rational)
-        return replace(whole, latex=whole.text) if values[place].is_Rational else whole
-
-    return number
+    return lambda place: slashed(values[place], decimals=decimals)
 
 
 def class_table(problem: Problem, columns: dict[Prose, Callable[[int], Prose]], with_priors: bool = True) -> Table:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
 
 from exactbayes.caching import cached_property
-from exactbayes.decisions.clauses import feature_number
+from exactbayes.decisions.clauses import feature_number, symbols_of_rule
 from exactbayes.decisions.statement import Statement
-from exactbayes.distributions.base import Distribution, Kind, common_kind
+from exactbayes.distributions.base import Distribution, Kind, common_kind, labels_of
 from exactbayes.distributions.parameters import Requirement, positive, probability, sum_of_one
 from exactbayes.errors import InputError
 from exactbayes.expressions.names import as_names, name_among
@@ -126,8 +126,8 @@ class Problem:
         from exactbayes.distributions.sufficient import reduced
 
         check_kinds(dict(zip(self.names, self.likelihoods, strict=True)))
-        named = (symbol for clause in self.rule for relation in clause.relations for symbol in relation.free_symbols)
-        self.likelihoods, self.statistic = reduced(self.likelihoods, keep_features=any(map(feature_number, named)))
+        keep_features = any(map(feature_number, symbols_of_rule(self.rule)))
+        self.likelihoods, self.statistic = reduced(self.likelihoods, keep_features=keep_features)
         self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
 
     def likelihoods_for(self, observation: Any) -> tuple[Distribution, ...]:
@@ -167,7 +167,7 @@ class Problem:
     @cached_property
     def labels(self) -> dict[str, None]:
         """The outcomes that are names, in order."""
-        return dict.fromkeys(label for likelihood in self.stated_likelihoods for label in likelihood.labels())
+        return labels_of(self.stated_likelihoods)
 
     @property
     def has_loss(self) -> bool:

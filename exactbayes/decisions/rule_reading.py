@@ -6,14 +6,21 @@ from typing import Any, cast
 
 from sympy import Add, Expr, S, Symbol
 
-from exactbayes.decisions.clauses import Clause, feature_number, outcome_name, outcome_symbol
+from exactbayes.decisions.clauses import (
+    Clause,
+    feature_number,
+    outcome_name,
+    outcome_symbol,
+    relations_in,
+    symbols_of_rule,
+)
 from exactbayes.decisions.line import Actions, Steps, count_regions, joined, overlaid, regions_of, support_of
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Listed, Region
-from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
+from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes, labels_of
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.build import ceiling, floor
+from exactbayes.values.build import INFINITIES, ceiling, floor
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
@@ -38,9 +45,9 @@ class RuleReading:
 
     @classmethod
     def of(cls, problem: Problem) -> "RuleReading":
-        relations = tuple(dict.fromkeys(relation for clause in problem.rule for relation in clause.relations))
-        labels = dict.fromkeys(label for likelihood in problem.likelihoods for label in likelihood.labels())
-        symbols = set().union(*(relation.free_symbols for relation in relations))
+        relations = tuple(dict.fromkeys(relations_in(problem.rule)))
+        labels = labels_of(problem.likelihoods)
+        symbols = symbols_of_rule(problem.rule)
         spellings = _feature_spellings(problem, symbols) if problem.kind is Kind.SEVERAL else {X: X}
 
         def read(side: Expr) -> Expr:
@@ -79,7 +86,7 @@ class RuleReading:
             return sign(difference)
         if relation.operator not in ("=", "!="):
             raise InputError(f"named outcomes have no order, so {to_text(relation)} has no meaning; use = or !=")
-        labels = dict.fromkeys(label for likelihood in self.problem.likelihoods for label in likelihood.labels())
+        labels = labels_of(self.problem.likelihoods)
         if unknown := sorted(set(map(outcome_name, difference.free_symbols)) - labels.keys()):
             raise InputError(f"the rule's '{unknown[0]}' is not one of the named outcomes, {', '.join(labels)}")
         return 1
@@ -143,7 +150,7 @@ def _runs(functions: Differences, first: Expr, last: Expr, label: Callable[[Sign
     runs: Steps[Actions] = []
     for point, actions in [*labelled_steps(functions, first, last, label, with_touches=True), (last, ())]:
         after = point
-        if point not in (S.NegativeInfinity, S.Infinity) and (whole := ceiling(point)) != (after := floor(point) + 1):
+        if point not in INFINITIES and (whole := ceiling(point)) != (after := floor(point) + 1):
             runs.append((whole, label(tuple(sign(substitute(function, {X: point})) for function in functions))))
         runs += [(after, actions)] * (point != last)
     return joined(runs)

@@ -18,14 +18,16 @@ from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.distributions.counts import Binomial
 from exactbayes.distributions.independent import Independent, Repeated
 from exactbayes.distributions.mixture import components_of
-from exactbayes.distributions.parameters import as_parameter, probability
+from exactbayes.distributions.parameters import probability
 from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import maximum
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import compare, known_sign
 from exactbayes.values.value import Value
 
-_REMEDY = "use it only as in --theta, Binomial(n, p) or Repeated(A, n)"
+_COUNTS_OF_DRAWS = "--theta, Binomial(n, p) or Repeated(A, n)"
+_REMEDY = f"use it only as in {_COUNTS_OF_DRAWS}"
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def _least_count(reaches: Callable[[int], bool], falls_short: Callable[[int], bo
 def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
     """Endless draws reveal their own distribution, and no more. The error is never below this."""
     if n not in problem.symbols:
-        raise InputError(f"the problem has no count of draws n; {_REMEDY.replace('use it only', 'write it')}")
+        raise InputError(f"the problem has no count of draws n; write it as in {_COUNTS_OF_DRAWS}")
     if any(prior.has(n) for prior in problem.priors):
         raise InputError(f"the priors depend on n, so the error may rise with it; {_REMEDY}")
     joint: dict[Hashable, dict[str, Expr]] = {}

@@ -9,7 +9,14 @@ from sympy import Basic, Expr, Symbol, preorder_traversal
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
-from exactbayes.decisions.clauses import Clause, feature_number, outcome_name, read_clauses
+from exactbayes.decisions.clauses import (
+    Clause,
+    feature_number,
+    outcome_name,
+    read_clauses,
+    relations_in,
+    symbols_of_rule,
+)
 from exactbayes.distributions.base import Distribution, Kind, mapped_part
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Unobserved
@@ -89,7 +96,7 @@ class Statement:
             yield from likelihood.parameters()
         yield from (entry for row in self.loss or () for entry in row)
         yield from () if self.reject is None else (self.reject,)
-        yield from (relation for clause in self.rule for relation in clause.relations)
+        yield from relations_in(self.rule)
         yield from self.assume
 
     @cached_property
@@ -100,9 +107,14 @@ class Statement:
         )
         return tuple(symbol for symbol in dict.fromkeys(ordered) if not self._names_an_outcome(symbol))
 
+    @property
+    def omits_priors(self) -> bool:
+        """Whether several classes are taken to be equally likely, which a reader must be told."""
+        return self.shares is None and len(self.names) > 1
+
     def _calls_its_count_r(self) -> bool:
         """Reports call a count r, so a rule that has no x may do so too."""
-        used = {symbol for clause in self.rule for relation in clause.relations for symbol in relation.free_symbols}
+        used = symbols_of_rule(self.rule)
         is_free = Symbol("r") in used and X not in used and Symbol("r") not in replace(self, rule=()).symbols
         return is_free and self.likelihoods[0].kind is Kind.COUNTS
 

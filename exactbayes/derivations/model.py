@@ -63,7 +63,7 @@ def _origin(sheet: Sheet, noun: str, plural: str) -> str:
     statement = sheet.problem.statement
     if not sheet.uses_priors:
         return origin
-    if statement.shares is None and count > 1:
+    if statement.omits_priors:
         return f"{origin}, taken to be equally likely"
     return f"{origin}, whose priors are in proportion to the given weights" if statement.are_weights else origin
 

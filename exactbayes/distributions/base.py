@@ -9,10 +9,11 @@ from sympy import Basic, Expr, S
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
-from exactbayes.distributions.parameters import Requirement, as_parameter
+from exactbayes.distributions.parameters import Requirement
 from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import log
-from exactbayes.values.crossings.piecewise import Piece as Piece
+from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.nodes import has_symbols
@@ -235,6 +236,11 @@ def common_kind(distributions: Mapping[str, Distribution]) -> Kind:
                 sizes = f"{first} has {distributions[first].dimension} features but {name} has {other.dimension}"
                 raise InputError(f"{sizes}; their dimensions must be the same")
     return next(iter(names))
+
+
+def labels_of(distributions: Sequence[Distribution]) -> dict[str, None]:
+    """The outcomes of any of them that are names, in order."""
+    return dict.fromkeys(label for distribution in distributions for label in distribution.labels())
 
 
 def common_outcomes(distributions: Sequence[Distribution]) -> Sequence[Any] | None:

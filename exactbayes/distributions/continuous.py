@@ -7,7 +7,8 @@ from typing import Any
 from sympy import Expr, Mul, S
 
 from exactbayes.distributions.base import Kind, OneFeature
-from exactbayes.distributions.parameters import Requirement, as_parameter, greater, one_of, positive
+from exactbayes.distributions.parameters import Requirement, greater, one_of, positive
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import absolute, atan, exp, gamma, log, log_gamma, phi, power, sqrt
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.terms import Term, X

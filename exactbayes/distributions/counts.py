@@ -8,10 +8,11 @@ from typing import Any
 from sympy import Add, Expr, S
 
 from exactbayes.caching import cached_property
-from exactbayes.distributions.base import Kind, OneFeature, Piece
+from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, count, positive, probability
 from exactbayes.errors import InputError
 from exactbayes.values.build import divide, log, log_gamma, maximum, minimum, power
+from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.terms import Term, X
 from exactbayes.values.functions import LogGamma
 from exactbayes.values.linear import weighted_total

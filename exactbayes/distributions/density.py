@@ -11,9 +11,9 @@ from sympy import Add, Expr, Mul, Rational, S
 from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.distributions.continuous import Continuous
-from exactbayes.distributions.parameters import Requirement, as_parameter, greater, positive
+from exactbayes.distributions.parameters import Requirement, greater, positive
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.expressions.numbers import as_expression
+from exactbayes.expressions.numbers import as_expression, as_parameter
 from exactbayes.values.algebra.branching import explored
 from exactbayes.values.algebra.knowledge import current_scope
 from exactbayes.values.algebra.sampling import samples
@@ -26,7 +26,7 @@ from exactbayes.values.functions import Abs, Exp
 from exactbayes.values.integration.integrals import Integral, integral
 from exactbayes.values.integration.products import is_power, polynomial, split_constant, value_at, varies
 from exactbayes.values.integration.stretches import singular_limit
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import Node, has_closed_form
 from exactbayes.values.ordering import is_less
 from exactbayes.values.printing.forms import conditions_text, to_text
 from exactbayes.values.rounding import to_decimal
@@ -191,8 +191,7 @@ def _shown(value: Expr) -> str:
         return to_text(value)
     digits, is_exact = to_decimal(value, 10 if known_sign(absolute(value - 1) - Rational(1, 10**8)) == 1 else 55)
     decimal = digits if is_exact else f"{digits}..."
-    has_closed_form = all(node.has_closed_form for node in value.atoms(Node))
-    return f"{to_text(value)} = {decimal}" if has_closed_form else decimal
+    return f"{to_text(value)} = {decimal}" if has_closed_form(value) else decimal
 
 
 def _where(low: Expr, high: Expr) -> str:

@@ -13,10 +13,11 @@ from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.mixture import Mixture
-from exactbayes.distributions.parameters import Requirement, as_parameter, count
+from exactbayes.distributions.parameters import Requirement, count
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Categorical
 from exactbayes.errors import InputError, LimitError, NoClosedForm
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import exp, log, power
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Exp
@@ -161,7 +162,7 @@ def _continuity(likelihood: Distribution) -> list[bool]:
     if likelihood.kind is not Kind.SEVERAL:
         return [likelihood.kind is Kind.CONTINUOUS]
     if isinstance(likelihood, Mixture):
-        check_kinds({f"part {place} of a mixture": part for place, part in enumerate(likelihood.components, 1)})
+        check_kinds(likelihood.named_components)
         return _continuity(likelihood.components[0])
     if not isinstance(likelihood, Independent):
         return [True]

@@ -7,8 +7,9 @@ from typing import Any
 from sympy import Add, Expr, S
 
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_kind, common_outcomes
-from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
+from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.crossings.piecewise import Piece, weighted_sum
 from exactbayes.values.linear import weighted_total
@@ -40,8 +41,13 @@ class Mixture(OneFeature):
     __rmul__ = __mul__
 
     @property
+    def named_components(self) -> dict[str, Distribution]:
+        """As messages call them."""
+        return {f"part {place} of a mixture": part for place, part in enumerate(self.components, 1)}
+
+    @property
     def kind(self) -> Kind:
-        return common_kind({f"part {place} of a mixture": part for place, part in enumerate(self.components, 1)})
+        return common_kind(self.named_components)
 
     @property
     def dimension(self) -> int:

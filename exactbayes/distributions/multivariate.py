@@ -10,8 +10,9 @@ from sympy import Expr, S
 from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind
-from exactbayes.distributions.parameters import Requirement, as_parameter, positive
+from exactbayes.distributions.parameters import Requirement, positive
 from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import divide, exp, power, sqrt
 from exactbayes.values.gaussian.gaussians import Gaussian
 from exactbayes.values.gaussian.matrices import Matrix

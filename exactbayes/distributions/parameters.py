@@ -7,7 +7,8 @@ from sympy import Add, Expr, S
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.numbers import as_parameter as as_parameter
+from exactbayes.expressions.numbers import as_parameter
+from exactbayes.values.build import INFINITIES
 from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing.forms import to_text
@@ -43,7 +44,7 @@ class Requirement(NamedTuple):
             return [Relation(self.value, "=", self.low)] if self.value.free_symbols else []
         operator = "<=" if self.whole and self.closed else "<"
         bounds = [Relation(self.low, operator, self.value), Relation(self.value, operator, self.high)]
-        return [bound for bound in bounds if bound.free_symbols and not bound.has(S.Infinity, S.NegativeInfinity)]
+        return [bound for bound in bounds if bound.free_symbols and not bound.has(*INFINITIES)]
 
 
 def positive(name: str, value: Expr) -> Requirement:

@@ -7,7 +7,8 @@ from typing import Any
 from sympy import Expr, S
 
 from exactbayes.distributions.continuous import LOG_TWO_PI, Continuous, Normal
-from exactbayes.distributions.parameters import Requirement, as_parameter, one_of, positive
+from exactbayes.distributions.parameters import Requirement, one_of, positive
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import exp, gamma, log, log_gamma, power
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.terms import Term, X

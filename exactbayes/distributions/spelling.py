@@ -1,14 +1,14 @@
 """A distribution as text that reads back, and as LaTeX."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 from sympy import Expr, S
 
 from exactbayes.distributions.base import Distribution
-from exactbayes.documents.blocks import Math, formula, joined
+from exactbayes.documents.blocks import Math, joined
 from exactbayes.documents.escaping import latex_text
-from exactbayes.documents.spelling import in_a_row
+from exactbayes.documents.spelling import in_a_row, slashed
 from exactbayes.values.printing.forms import to_text
 
 # The parameters that books read in two ways, so that they are written with their names.
@@ -22,7 +22,7 @@ def spelt(distribution: Any) -> Math:
         case "Unobserved":
             return Math("", "")
         case "Given":
-            return _number(distribution.value)
+            return slashed(distribution.value)
         case "Mixture":
             return in_a_row(list(map(_component, distribution.weights, distribution.components)), " + ")
         case "Normal":
@@ -45,11 +45,6 @@ def _call(name: str, arguments: list[Math]) -> Math:
     return joined(Math(name, rf"\mathrm{{{name}}}"), brackets[0], inside, brackets[1])
 
 
-def _number(value: Expr) -> Math:
-    whole = formula(value, decimals=bool(value.is_Rational))
-    return replace(whole, latex=whole.text) if value.is_Rational else whole
-
-
 def _argument(value: Any, name: str = "") -> Math:
     if isinstance(value, Distribution):
         return spelt(value)
@@ -58,11 +53,11 @@ def _argument(value: Any, name: str = "") -> Math:
     if isinstance(value, tuple):
         items = in_a_row(list(map(_argument, value)), ", ")
         return items if isinstance(value[0], Distribution) else joined("[", items, "]")
-    return _number(value)
+    return slashed(value)
 
 
 def _component(weight: Expr, component: Distribution) -> Math:
-    factor, part = _number(weight), spelt(component)
+    factor, part = slashed(weight), spelt(component)
     part = joined("(", part, ")") if type(component).__name__ == "Mixture" else part
     text = f"({factor.text})" if weight.is_Add or "/" in factor.text else factor.text
     return Math(
@@ -83,18 +78,18 @@ def _normal(normal: Any) -> Math:
 def _covariance(rows: tuple[tuple[Expr, ...], ...]) -> Math:
     if any(entry is not S.Zero for i, row in enumerate(rows) for j, entry in enumerate(row) if i != j):
         return _argument(rows)
-    return _call("diag", [_number(entry) for i, row in enumerate(rows) for entry in row[i : i + 1]])
+    return _call("diag", [slashed(entry) for i, row in enumerate(rows) for entry in row[i : i + 1]])
 
 
 def _table(table: dict[Any, Expr]) -> Math:
     if list(table) == list(range(len(table))):
         return _argument(tuple(table.values()))
-    rows = [joined(_key(key), Math(": ", r"\colon"), _number(chance)) for key, chance in table.items()]
+    rows = [joined(_key(key), Math(": ", r"\colon"), slashed(chance)) for key, chance in table.items()]
     return joined(Math("{", r"\{"), in_a_row(rows, ", "), Math("}", r"\}"))
 
 
 def _key(key: Expr | str) -> Math:
     if not isinstance(key, str):
-        return Math(to_text(key, decimals=True), _number(key).latex)
+        return Math(to_text(key, decimals=True), slashed(key).latex)
     quote = "" if key.isascii() and key.isalpha() else "'" if '"' in key else '"'
     return Math(quote + key + quote, rf"\text{{{latex_text(key)}}}")

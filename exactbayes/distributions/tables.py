@@ -10,8 +10,9 @@ from sympy import Add, Expr, S
 
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
-from exactbayes.distributions.parameters import Requirement, as_parameter, probability, sum_of_one
+from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.terms import Term
 from exactbayes.values.ordering import ranked

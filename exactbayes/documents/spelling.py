@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from sympy import Basic, Expr
 
@@ -64,6 +65,12 @@ def as_decimal(number: Expr) -> Expr:
 def as_written(weights: Sequence[Expr]) -> tuple[Expr, ...]:
     """Weights that are decimals or fractions by their own looks."""
     return tuple(map(as_decimal, weights) if in_tenths(*weights) and end_soon(weights) else weights)
+
+
+def slashed(value: Expr, *, decimals: bool = True) -> Math:
+    """Low enough for a row: a fraction has a slash in LaTeX too, or with `decimals` is a decimal if that ends."""
+    whole = formula(value, decimals=decimals and bool(value.is_Rational))
+    return replace(whole, latex=whole.text) if value.is_Rational else whole
 
 
 def typeset(part: Basic | Math) -> Math:

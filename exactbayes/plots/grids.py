@@ -14,11 +14,11 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import Product
-from exactbayes.distributions.mixture import Mixture
+from exactbayes.distributions.mixture import Mixture, components_of
 from exactbayes.errors import InputError
 from exactbayes.plots.panels import log_priors
 from exactbayes.plots.rulers import Ruler
-from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, components, heights, log_of
+from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, heights, log_of
 from exactbayes.plots.windows import support, windows
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.precision import working_precision
@@ -110,7 +110,7 @@ def grid_of(problem: Problem) -> Grid:
 
 @np.errstate(all="ignore")
 def _grid(problem: Problem, widening: int) -> Grid:
-    parts = dict.fromkeys(part for each in problem.stated_likelihoods for part in components(each))
+    parts = dict.fromkeys(part for each in problem.stated_likelihoods for _, part in components_of(each))
     across, up = (Side.over(marginals, widening) for marginals in zip(*map(_marginals, parts), strict=True))
     logs = np.array([_log_density(each, across, up) for each in problem.stated_likelihoods])
     joint = logs + log_priors(problem)[:, :, None]

@@ -35,6 +35,7 @@ from exactbayes.plots.sampling import (
 )
 from exactbayes.plots.subject import Subject
 from exactbayes.plots.windows import windows
+from exactbayes.values.build import INFINITIES
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.value import Value
 
@@ -171,7 +172,7 @@ class _Line:
         moved = {} if on_cuts else {each.cut: each.point for each in self.boundaries}
 
         def position(end: Expr) -> float:
-            if end in (S.NegativeInfinity, S.Infinity):
+            if end in INFINITIES:
                 return ruler.position(span[end is S.Infinity])
             point = exact_point(end, self.curves[0].bits) - fmpq(int(self.curves[0].is_count), 2)
             return ruler.position(min(span[1], max(span[0], moved.get(point, point))))

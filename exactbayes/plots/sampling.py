@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from sympy import Expr
 
 from exactbayes.distributions.base import Distribution, Kind
-from exactbayes.distributions.mixture import Mixture
+from exactbayes.distributions.mixture import components_of
 from exactbayes.errors import LimitError
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.enclosure import ball_at, enclose
@@ -62,14 +62,6 @@ def as_float(ball: arb) -> float:
 
 def log_of(height: arb) -> float:
     return as_float(height.log()) if height > 0 else -math.inf
-
-
-def components(distribution: Distribution) -> Iterator[Any]:
-    if isinstance(distribution, Mixture):
-        for _, part in distribution.parts:
-            yield from components(part)
-    else:
-        yield distribution
 
 
 class Curve:
@@ -136,7 +128,7 @@ class Bulk:
 
 
 def bulks(distributions: Sequence[Distribution]) -> list[Bulk]:
-    parts = dict.fromkeys(part for distribution in distributions for part in components(distribution))
+    parts = dict.fromkeys(part for distribution in distributions for _, part in components_of(distribution))
     return [bulk(part, bits_for_heights(distributions)) for part in parts]
 
 

@@ -22,7 +22,7 @@ from exactbayes.documents.naming import definitions
 from exactbayes.questions.abbreviations import boundary_names, end_names, part_names
 from exactbayes.questions.asking import Answer, Entry
 from exactbayes.values.conditions import Condition
-from exactbayes.values.nodes import Binder, Node
+from exactbayes.values.nodes import Binder, has_closed_form
 from exactbayes.values.rationals import integer_text
 from exactbayes.values.value import Value
 
@@ -142,7 +142,7 @@ def _is_unlisted(region: Any) -> bool:
 
 def rounded_inequality(inequalities: Condition, detail: Detail) -> Math | None:
     """The side of a threshold that has no closed form, with decimal coefficients. None if it can be shown exactly."""
-    if len(inequalities) != 1 or all(node.has_closed_form for node in inequalities[0].atoms(Node)):
+    if len(inequalities) != 1 or has_closed_form(inequalities[0]):
         return None
     if not all(map(feature_number, inequalities[0].free_symbols)):
         return None
@@ -193,8 +193,7 @@ def statistic_note(answer: Answer, *, with_formula: bool) -> Prose:
 
 
 def priors_note(answer: Answer) -> str:
-    are_equal = answer.problem.statement.shares is None and len(answer.problem.names) > 1
-    return EQUAL_PRIORS if are_equal and getattr(answer.result, "uses_priors", True) else ""
+    return EQUAL_PRIORS if answer.problem.statement.omits_priors and getattr(answer.result, "uses_priors", True) else ""
 
 
 def notes(answer: Answer) -> Iterator[Prose]:

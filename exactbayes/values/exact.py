@@ -3,7 +3,7 @@
 from flint import fmpq, fmpz
 from sympy import Basic, Expr
 
-from exactbayes.values.build import power
+from exactbayes.values.build import with_arguments
 from exactbayes.values.nodes import Binder, Node
 from exactbayes.values.rationals import bit_size, to_flint, to_sympy
 
@@ -48,11 +48,7 @@ def _write_out(expression: Basic) -> fmpq | Expr:
     if expression.is_Pow and isinstance(parts[0], fmpq) and expression.exp.is_Integer:
         return parts[0] ** expression.exp.p
     arguments = tuple(map(_as_sympy, parts))
-    if arguments == expression.args:
-        return expression
-    if isinstance(expression, Node):
-        return expression.rebuilt(*arguments)
-    return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+    return expression if arguments == expression.args else with_arguments(expression, arguments)
 
 
 def _write_out_terms(terms: tuple[Expr, ...]) -> list[fmpq | Expr]:

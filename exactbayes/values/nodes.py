@@ -100,6 +100,10 @@ def nodes_in(expression: Basic) -> list[Node]:
     return [part for part in seen if isinstance(part, Node)]
 
 
+def has_closed_form(expression: Basic) -> bool:
+    return all(node.has_closed_form for node in nodes_in(expression))
+
+
 def has_symbols(expression: Basic) -> bool:
     """`bool(expression.free_symbols)`, without building the sets."""
     if not expression._args:

@@ -9,7 +9,7 @@ from exactbayes.errors import LimitError
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.exact import written_bits, written_out
 from exactbayes.values.functions import Function
-from exactbayes.values.nodes import nodes_in
+from exactbayes.values.nodes import has_closed_form, nodes_in
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.rationals import bit_size, bits_for, integer_text
 
@@ -38,7 +38,7 @@ def in_full(expression: Expr) -> Expr:
 
 def form_to_show(expression: Expr, full: bool) -> Form:
     is_symbolic = bool(expression.free_symbols)
-    if not is_symbolic and not all(node.has_closed_form for node in nodes_in(expression)):
+    if not is_symbolic and not has_closed_form(expression):
         return Form(None, "no closed form")
     bits = written_bits(expression)
     if not full and bits > _CHEAP_BITS:

@@ -11,8 +11,9 @@ from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.thresholds.ratio_tests import Balance, Found, RatioTest, answer_fields, two_classes
 from exactbayes.decisions.thresholds.search import balanced_test
-from exactbayes.distributions.parameters import as_parameter, probability
+from exactbayes.distributions.parameters import probability
 from exactbayes.errors import InputError
+from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.cases import Case
 from exactbayes.values.algebra.tidy import tidy

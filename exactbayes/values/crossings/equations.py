@@ -13,7 +13,7 @@ from exactbayes.values.build import FUNCTIONS, divide, exp, log, phi_inverse, po
 from exactbayes.values.crossings.formula_pieces import signed_pieces
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.integration.products import is_power, varies
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import Node, has_closed_form
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
 
@@ -37,7 +37,7 @@ def closed_root(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr | Non
         root = _root(tidy(substitute(body, {variable: X})), low, high)
     except (CannotTell, InputError):
         return None
-    return None if root is None or not all(node.has_closed_form for node in root.atoms(Node)) else tidy(root)
+    return None if root is None or not has_closed_form(root) else tidy(root)
 
 
 def _root(body: Expr, low: Expr, high: Expr) -> Expr | None:
