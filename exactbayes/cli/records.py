@@ -13,7 +13,8 @@ from exactbayes.documents.blocks import Math, Prose, formula
 from exactbayes.documents.equations import Detail, conditions_math, value_cell
 from exactbayes.questions.asking import Answer, indexed_name
 from exactbayes.questions.catalogue import Question
-from exactbayes.questions.reports import region_end, regions_summary, rounded_inequality, statistic_shown
+from exactbayes.questions.regions import region_end, regions_summary, rounded_inequality
+from exactbayes.questions.reports import statistic_shown
 from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_latex, to_portable
 from exactbayes.values.value import Value
 

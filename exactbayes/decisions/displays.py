@@ -1,41 +1,33 @@
-"""A problem and the results of its questions as typeset mathematics."""
+"""A problem as typeset tables, which derivations share, and as the call that makes it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from sympy import Expr
 
-from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import Clause
-from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.spelling import spelt
 from exactbayes.documents.blocks import (
     Block,
     Document,
-    Equation,
-    Link,
     Math,
     Paragraph,
     Prose,
-    Results,
     Table,
     Title,
-    formula,
 )
-from exactbayes.documents.equations import Detail, conditions_math, value_cell, value_equation
+from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import end_soon, listing, notation, say, slashed
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
 from exactbayes.values.printing.forms import conditions_text, to_text
 from exactbayes.values.substitution import holds
-from exactbayes.values.value import Value
 
 MOST_ROWS = 12  # of a table that is shown whole
 _MOST_PRUNED = 30  # bounds that are tried against the others
 _MOST_COLUMNS = 10
-_MOST_VALUES = 60
 _LONGEST_SPELLING = 300  # characters
 
 
@@ -149,48 +141,6 @@ def problem_document(problem: Problem) -> Document:
     if problem.rule:
         blocks += [Paragraph("The rule:"), rule_table(problem)]
     return Document(tuple(blocks))
-
-
-def result_document(result: Any) -> Document:
-    """Each value under the name of its attribute, then the decision or the regions."""
-    names = [*vars(result), *(name for name, each in vars(type(result)).items() if isinstance(each, cached_property))]
-    public = (name for name in dict.fromkeys(names) if not name.startswith("_"))
-    labelled = [pair for name in public for pair in _values(name, getattr(result, name))]
-    rows = [value_equation(label, value, Detail(), abridge=False) for label, value in labelled[:_MOST_VALUES]]
-    blocks: list[Block] = [Results(tuple(rows))] if rows else []
-    if len(labelled) > _MOST_VALUES:
-        blocks.append(Paragraph(f"There are {len(labelled) - _MOST_VALUES:,} more values."))
-    if getattr(result, "decide", None):
-        blocks.append(Paragraph(f"Decide {' or '.join(result.decide)}."))
-    for each in getattr(result, "equations", ())[:MOST_ROWS]:
-        blocks.append(Equation(formula(each.left.expression), (Link("=", formula(each.right.expression)),)))
-    if regions := getattr(result, "regions", ()):
-        blocks.append(Table(("decide", "where"), abridged(len(regions), lambda place: _region_row(regions[place]))))
-    return Document(tuple(blocks))
-
-
-def _values(label: str, part: Any) -> Iterator[tuple[str, Value]]:
-    if isinstance(part, Value):
-        yield label, part
-    elif isinstance(part, tuple):
-        for index, item in enumerate(part):
-            yield from _values(f"{label}[{index}]", item)
-
-
-def _region_row(region: Any) -> tuple[Prose, Prose]:
-    decision: Prose = " or ".join(region.decide)
-    if region.chances is not None:
-        decision = say("{}, the last with probability {}", decision, value_cell(region.chances[-1], Detail()))
-    if region.low is not None:
-        where = say("from {} to {}", *(value_cell(end, Detail()) for end in (region.low, region.high)))
-    elif region.outcomes is not None:
-        where = (
-            "; ".join(map(observation_text, region.outcomes[:MOST_ROWS])),
-            "; …" * (len(region.outcomes) > MOST_ROWS),
-        )
-    else:
-        where = (conditions_math((region.inequalities,)) if region.inequalities else "wherever it is best",)
-    return decision, (*where, " if ", conditions_math((region.condition,))) if region.condition else where
 
 
 def problem_text(problem: Problem) -> str:

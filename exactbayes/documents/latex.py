@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from exactbayes.documents import latex_tables
+from exactbayes.documents.alignment import aligned_rows
 from exactbayes.documents.blocks import (
     Block,
     Document,
@@ -19,7 +20,6 @@ from exactbayes.documents.blocks import (
     parts_of,
 )
 from exactbayes.documents.breaking import lines
-from exactbayes.documents.displays import aligned_rows
 from exactbayes.documents.escaping import latex_text
 from exactbayes.errors import InputError
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
+from exactbayes.documents.alignment import as_math
 from exactbayes.documents.blocks import Prose, Table
 from exactbayes.documents.boxes import width
 from exactbayes.documents.breaking import lines
-from exactbayes.documents.displays import as_math
 
 _GAP = 1.2  # ems around a column
 _LETTER = 0.52  # ems

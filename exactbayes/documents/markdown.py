@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from urllib.parse import quote
 
+from exactbayes.documents.alignment import aligned_rows, link_latex
 from exactbayes.documents.blocks import (
     Block,
     Document,
@@ -21,7 +22,6 @@ from exactbayes.documents.blocks import (
     parts_of,
 )
 from exactbayes.documents.breaking import lines
-from exactbayes.documents.displays import aligned_rows, link_latex
 from exactbayes.documents.text import printable
 
 _ROOM = 45.0  # ems
