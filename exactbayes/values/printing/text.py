@@ -89,6 +89,8 @@ class TextPrinter(Printer):
     def print_LongSum(self, node: Binder) -> Printed:
         return self.call("Sum", node.body, sympy.Tuple(*node.args[1:4]))
 
+    print_EndlessSum = print_LongSum
+
     def print_Cases(self, cases: Cases) -> Printed:
         rows = []
         for formula, condition in cases.rows:

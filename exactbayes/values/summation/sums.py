@@ -4,22 +4,25 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import sympy
-from flint import arb
+from flint import arb, ctx
 from sympy import Add, Expr, Integer, Mul, S, Symbol
 
 from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.build import INFINITIES, divide
-from exactbayes.values.enclosure import ball_at
+from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.functions import Choose, Exp, Power
 from exactbayes.values.nodes import BallOf, Binder
+from exactbayes.values.precision import working_precision
 from exactbayes.values.printing.forms import quoted
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
 from exactbayes.values.summation import tails, urns
 from exactbayes.values.summation.incomplete import negative_binomial_tail
+from exactbayes.values.summation.remainders import remainder
 
 MOST_TERMS = limits.WRITTEN_TERMS
+_STRIDE = 100  # terms of an endless sum between two looks at its remainder
 _FEW_TERMS = 4  # so few are written out even if they hold symbols
 
 # A count distribution on 0, 1, ...: its mass at r, P(X < t) and P(X >= t).
@@ -57,6 +60,23 @@ class Sum(Binder):
         return sympy.Sum(args[0], args[1:])
 
 
+class EndlessSum(Sum):
+    """A sum to infinity without symbols, whose terms a geometric series bounds within the limit on their number."""
+
+    has_closed_form = False
+    spare_bits = 256
+
+    def enclose(self, ball_of: BallOf) -> arb:
+        total, rest = arb(0), arb.pos_inf()
+        for start in range(self.low.p, self.low.p + MOST_TERMS, _STRIDE):
+            total += sum(enclose(self.body, {self.variable: arb(r)}) for r in range(start, start + _STRIDE))
+            bound = remainder(self.body, self.variable, start + _STRIDE)
+            rest = arb.pos_inf() if bound is None else bound
+            if rest < total.abs_upper() * arb(2) ** -ctx.prec:
+                break
+        return total + arb(0, rest)
+
+
 def index_for(*expressions: Expr) -> Symbol:
     """A variable to sum over that none of the expressions holds."""
     taken = {symbol.name for expression in expressions for symbol in expression.free_symbols}
@@ -80,8 +100,11 @@ def summation(term: Expr, variable: Symbol, low: Expr, high: Expr) -> Expr:
         return node
     if length.is_Integer and not term.has(variable):
         return length * term
-    known = _as_tails(node)
-    return node.expanded() if known is None else known
+    if (known := _as_tails(node)) is not None:
+        return known
+    with working_precision(64):
+        converges = high is S.Infinity and low.is_Integer and remainder(term, variable, low.p + MOST_TERMS) is not None
+    return EndlessSum(*node.args) if converges else node.expanded()
 
 
 def _split(term: Expr, variable: Symbol) -> tuple[Expr, Expr]:
