@@ -10,7 +10,7 @@ from itertools import pairwise
 from sympy import Expr, S
 
 from exactbayes import limits
-from exactbayes.claims import points, proofs
+from exactbayes.claims import points, probing, proofs
 from exactbayes.claims.links import Link
 from exactbayes.claims.numbers import AGREEING_DIGITS, finding_on_numbers, readings_of, verdict_on_numbers
 from exactbayes.claims.points import Point
@@ -118,6 +118,8 @@ class _Trial:
         gap = ("the formula has no value at ", *point_prose(self.gaps[0])) if self.gaps else ()
         if proved := proved if was_seen else self._proof():
             return Finding(proved).adding(gap)
+        if refuted := self._probed():
+            return refuted
         tried, settled = list(filter(None, self.verdicts.values())), self._settled
         if {Verdict.ROUNDED, Verdict.TRUNCATED} & set(tried):
             self.obstacle = "the printed digits are right at each point tried, but that is no proof"
@@ -166,6 +168,19 @@ class _Trial:
         crucial += points.beside_edges(kinks, starts, known)
         self.crucial += crucial
         return [*spread, *crucial, *points.beside_edges(ends, starts, known)]
+
+    def _probed(self) -> Finding | None:
+        """These points can refute the claim; if they are past a limit, that does not count against it."""
+        before, is_equation = dict(self.verdicts), self.link.operator == "="
+        for known in self.ranges:
+            starts = points.spread(known, self.symbols, _FIRST_POINTS + 1)[1 :: _FIRST_POINTS - 1]
+            probes = list(probing.far_from(starts, known, is_costly=self._closed_form is None, is_equation=is_equation))
+            if self._closed_form is not None and not is_equation:
+                probes += probing.tightest(self._closed_form, points.spread(known, self.symbols, _POINTS), known)
+            if refuted := self._refutation(known, probes):
+                return refuted
+        self.verdicts = before
+        return None
 
     def _in_cases(self, relation: Relation, known: Assumptions) -> Iterator[Point]:
         with suppress(CannotTell, InputError):

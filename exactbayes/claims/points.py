@@ -48,10 +48,8 @@ def simpler(point: Point, symbol: Expr, assumptions: Assumptions) -> Iterator[Po
     """Points of the range that give this symbol a simpler value, the simplest first."""
     value = point[symbol]
     rounded = (floor(value * 10**places + S.Half) / 10**places for places in range(_PLACES))
-    for candidate in dict.fromkeys((*_SIMPLEST, *rounded)):
-        moved = _solved({**point, symbol: candidate}, assumptions)
-        if _size(candidate) < _size(value) and is_inside(moved, assumptions):
-            yield moved
+    candidates = (each for each in dict.fromkeys((*_SIMPLEST, *rounded)) if _size(each) < _size(value))
+    return moved_inside(point, symbol, candidates, assumptions)
 
 
 def is_inside(point: Point, assumptions: Assumptions) -> bool:
@@ -85,8 +83,13 @@ def beside_edges(edges: Iterable[Expr], starts: Sequence[Point], assumptions: As
         for start in starts:
             for symbol in sorted(edge.free_symbols & start.keys(), key=str):
                 moves = _beside_zeros(edge, symbol, start, is_whole=symbol in assumptions.whole)
-                moved = (_solved({**start, symbol: value}, assumptions) for value in moves)
-                yield from (point for point in moved if is_inside(point, assumptions))
+                yield from moved_inside(start, symbol, moves, assumptions)
+
+
+def moved_inside(start: Point, symbol: Expr, values: Iterable[Expr], assumptions: Assumptions) -> Iterator[Point]:
+    """The points of the range that give the symbol one of these values instead."""
+    moved = (_solved({**start, symbol: value}, assumptions) for value in values)
+    return (point for point in moved if is_inside(point, assumptions))
 
 
 def _solved(point: Point, assumptions: Assumptions) -> Point:

@@ -1,5 +1,6 @@
 import re
 
+import mpmath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -126,3 +127,29 @@ def test_the_reading_means_what_the_claim_does(formula):
     reading = judged(SHIFTED, f"{formula} = 0").reading
     for spelling in (reading.text, f"${reading.latex}$"):
         assert to_expression(parse(spelling).operands[0]) == to_expression(parse(formula))
+
+
+@pytest.mark.parametrize("bound", ["> 10^-30", ">= 1/(n + 2)^9"])
+def test_a_bound_that_fails_only_for_large_counts_is_refuted(bound):
+    assert judged(COINS, f"error {bound}").verdict == "refuted"  # the error is below 0.87^n, by Bhattacharyya's bound
+
+
+def test_a_bound_that_fails_in_a_narrow_window_is_refuted():
+    peak = mpmath.findroot(lambda d: mpmath.ncdf(-d / 2) - d / 2 * mpmath.npdf(d / 2), 1.5)
+    assert 0.339942 < peak * mpmath.ncdf(-peak / 2) < 0.339943
+    assert judged(SHIFTED, "d error <= 0.339942").verdict == "refuted"
+    assert judged(SHIFTED, "d error <= 0.339943").verdict == "agrees"
+
+
+@pytest.mark.parametrize(
+    "likelihoods",
+    [
+        ["Poisson(1)", "Poisson(2)"],
+        ["Geometric(0.5, start=0)", "Geometric(0.1, start=0)"],
+        ["NegativeBinomial(3, 0.5)", "Poisson(2)", "Poisson(5)"],
+    ],
+)
+def test_the_error_is_the_sum_over_endless_outcomes(likelihoods):
+    problem, total = eb.Problem(likelihoods=likelihoods), "Sum(conditional_error(r) evidence(r), (r, 0, oo))"
+    assert judged(problem, f"error = {total}").verdict == "agrees"
+    assert judged(problem, f"error = {total} + 10^-60").verdict == "refuted"
