@@ -26,6 +26,7 @@ from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.questions.naming import values_in
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.algebra.identities import has_value
+from exactbayes.values.algebra.merging import without_redundancy
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import Binder
@@ -166,6 +167,8 @@ class _Trial:
         relations = [Relation(part, "=", 0) for part in self.formulas] if self.relation is None else [self.relation]
         crucial = [point for relation in relations for point in self._in_cases(relation, known)]
         crucial += points.beside_edges(kinks, starts, known)
+        if self.link.operator in ("<", ">") and self._closed_form is not None:
+            crucial += probing.on_boundaries(self.lookup, starts, known)
         self.crucial += crucial
         return [*spread, *crucial, *points.beside_edges(ends, starts, known)]
 
@@ -260,7 +263,7 @@ class _Trial:
                 if witnesses and all(
                     self._verdict(each, known) in (Verdict.PROVED, Verdict.AGREES) for each in witnesses
                 ):
-                    found.append((*own, *condition))
+                    found.append(without_redundancy((*own, *condition), self.lookup.problem.assumptions))
         return ("true for ", conditions_math(tuple(found))) if found else ()
 
 

@@ -1,13 +1,16 @@
-"""Further points at which a claim is likely to fail: far out, and where the sides of an inequality come closest."""
+"""Further points at which a claim is likely to fail: far out, on boundaries, and where an inequality is tightest."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from flint import arb
 from sympy import Expr, Integer, S
 
 from exactbayes.claims.points import Point, moved_inside
 from exactbayes.errors import CannotTell, InputError
+from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.questions.lookup import Lookup
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.conditions import Relation
 from exactbayes.values.enclosure import enclose
@@ -28,6 +31,19 @@ def far_from(starts: Sequence[Point], known: Assumptions, *, is_costly: bool, is
     for start in starts:
         for symbol in sorted(start, key=str):
             yield from moved_inside(start, symbol, counts if symbol in known.whole else numbers, known)
+
+
+def on_boundaries(lookup: Lookup, starts: Sequence[Point], known: Assumptions) -> Iterator[Point]:
+    """An observation or a threshold is moved onto each boundary, where a strict inequality often is an equality."""
+    with suppress(CannotTell, InputError):
+        entries = lookup.answer(QUESTIONS["boundary"]).entries
+        places = [
+            each.value.expression for each in entries if each.name.startswith("boundary[") and each.value is not None
+        ]
+        for start, place in product(starts, places):
+            for symbol in sorted(start.keys() - place.free_symbols - known.whole, key=str):
+                with suppress(CannotTell, InputError):
+                    yield from moved_inside(start, symbol, (substitute(place, start),), known)
 
 
 def tightest(inequality: Relation, tried: Iterable[Point], known: Assumptions) -> Iterator[Point]:

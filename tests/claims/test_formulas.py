@@ -153,3 +153,17 @@ def test_the_error_is_the_sum_over_endless_outcomes(likelihoods):
     problem, total = eb.Problem(likelihoods=likelihoods), "Sum(conditional_error(r) evidence(r), (r, 0, oo))"
     assert judged(problem, f"error = {total}").verdict == "agrees"
     assert judged(problem, f"error = {total} + 10^-60").verdict == "refuted"
+
+
+def test_a_strict_inequality_is_tried_on_the_boundaries():
+    unequal = eb.Problem(likelihoods=["N(0, 1)", "N(1, variance=2)"])
+    assert judged(unequal, "conditional_error < 1/2").verdict == "refuted"
+    assert judged(unequal, "conditional_error <= 1/2").verdict == "proved"
+    threshold = eb.Problem("0.3, 0.7", ["N(0, 1)", "N(2, 1)"], rule=["x < t: w1", "else: w2"])
+    assert judged(threshold, "risk > error").verdict == "refuted"
+    assert judged(threshold, "risk >= error").verdict.holds
+
+
+def test_the_true_part_is_named_without_a_needless_bound():
+    coins = eb.Problem(likelihoods=["Bernoulli(0.3)", "Bernoulli(0.7)"])
+    assert judged(coins, "detection = 7a/3", alpha="a").remark.endswith("true for 0 < a < 3/10")
