@@ -32,9 +32,8 @@ from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.gaussian.quadratics import features
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import has_closed_form
 from exactbayes.values.substitution import holds, substitute
-from exactbayes.values.summation.sums import MOST_TERMS
 from exactbayes.values.value import Value
 
 Observed = tuple[Any, ...]  # for each feature, an expression or the name of an outcome
@@ -99,7 +98,7 @@ class Lookup:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        return frozenset(label for likelihood in self.problem.stated_likelihoods for label in likelihood.labels())
+        return frozenset(self.problem.labels)
 
     @cached_property
     def observation(self) -> Observed:
@@ -278,7 +277,7 @@ class _Reader:
                 symbol, low, high = self.lookup.symbol(name), self.expression(first), self.expression(last)
             case _:
                 raise ranges[-1].place.error("a range is written (variable, from, to)")
-        if kind == "Sum" and low.is_Integer and high.is_Integer and high.p - low.p < MOST_TERMS:
+        if kind == "Sum" and low.is_Integer and high.is_Integer and high.p - low.p < limits.WRITTEN_TERMS:
             readers = (replace(self, bindings={**self.bindings, symbol: Integer(r)}) for r in range(low.p, high.p + 1))
             return add([reader._total(kind, body, inner) for reader in readers])
         problem = self.lookup.problem
@@ -300,7 +299,7 @@ def _needs_the_formula(problem: Problem, node: Named, point: Any) -> bool:
     if problem.kind is Kind.COUNTS:
         is_boundary = any(getattr(tree, "name", "").endswith("boundary") for tree in getattr(node, "arguments", ()))
         return is_boundary and node.name not in ("likelihood", "evidence")
-    return problem.kind is Kind.CONTINUOUS and not all(part.has_closed_form for part in point.atoms(Node))
+    return problem.kind is Kind.CONTINUOUS and not has_closed_form(point)
 
 
 def _entry(answer: Answer, node: Named, indices: tuple[int, ...]) -> Value:

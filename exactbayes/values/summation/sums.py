@@ -21,7 +21,6 @@ from exactbayes.values.summation import tails, urns
 from exactbayes.values.summation.incomplete import negative_binomial_tail
 from exactbayes.values.summation.remainders import remainder
 
-MOST_TERMS = limits.WRITTEN_TERMS
 _STRIDE = 100  # terms of an endless sum between two looks at its remainder
 _FEW_TERMS = 4  # so few are written out even if they hold symbols
 
@@ -42,9 +41,9 @@ class Sum(Binder):
 
     def expanded(self) -> Expr:
         """The terms one by one. The limits must be numbers."""
-        if not (self.low.is_Integer and self.high.is_Integer) or self.high.p - self.low.p >= MOST_TERMS:
+        if not (self.low.is_Integer and self.high.is_Integer) or self.high.p - self.low.p >= limits.WRITTEN_TERMS:
             raise LimitError(
-                f"the sum from {quoted(self.low)} to {quoted(self.high)} is past the limit of {MOST_TERMS} terms"
+                f"the sum from {quoted(self.low)} to {quoted(self.high)} is past the limit of {limits.WRITTEN_TERMS} terms"
             )
         return Add(*(substitute(self.body, {self.variable: Integer(r)}) for r in range(self.low.p, self.high.p + 1)))
 
@@ -68,7 +67,7 @@ class EndlessSum(Sum):
 
     def enclose(self, ball_of: BallOf) -> arb:
         total, rest = arb(0), arb.pos_inf()
-        for start in range(self.low.p, self.low.p + MOST_TERMS, _STRIDE):
+        for start in range(self.low.p, self.low.p + limits.WRITTEN_TERMS, _STRIDE):
             total += sum(enclose(self.body, {self.variable: arb(r)}) for r in range(start, start + _STRIDE))
             bound = remainder(self.body, self.variable, start + _STRIDE)
             rest = arb.pos_inf() if bound is None else bound
@@ -103,7 +102,11 @@ def summation(term: Expr, variable: Symbol, low: Expr, high: Expr) -> Expr:
     if (known := _as_tails(node)) is not None:
         return known
     with working_precision(64):
-        converges = high is S.Infinity and low.is_Integer and remainder(term, variable, low.p + MOST_TERMS) is not None
+        converges = (
+            high is S.Infinity
+            and low.is_Integer
+            and remainder(term, variable, low.p + limits.WRITTEN_TERMS) is not None
+        )
     return EndlessSum(*node.args) if converges else node.expanded()
 
 
