@@ -16,6 +16,7 @@ from exactbayes.documents.text import plain
 
 _MORE = "more"  # the column for values that the first row did not have
 _MOST_FAILURES_FIRST = 1000  # rows held back while no row has shown what the columns are
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?(e[-+]\d+)?|\d+/\d+|inf)")
 
 
@@ -117,7 +118,7 @@ def csv_line(cells: Iterable[Prose]) -> str:
     texts = map(plain, cells)
     line = io.StringIO()
     csv.writer(line, lineterminator="\n").writerow(
-        f"'{text}" if text.lstrip()[:1] in tuple("=+-@＝＋－＠") and not _NUMBER.fullmatch(text) else text
+        f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(text) else text
         for text in texts
     )
     return line.getvalue()

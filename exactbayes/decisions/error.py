@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
-from sympy import Expr, S
+from sympy import Expr, Integer, S
 
 from exactbayes.decisions.answers import answered
 from exactbayes.decisions.defining import are_flat, defining_loss
@@ -64,7 +64,7 @@ def complement(probability: Value, times: int = 1) -> Value:
         return Value(
             Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows]), probability.conditions
         )
-    return Value(weighted_total([(S.One, S.One), (S(-times), whole)], in_order=False), probability.conditions)
+    return Value(weighted_total([(S.One, S.One), (Integer(-times), whole)], in_order=False), probability.conditions)
 
 
 def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:

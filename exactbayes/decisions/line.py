@@ -99,6 +99,8 @@ def support_of(densities: Iterable[Iterable[Piece]]) -> tuple[Piece, ...]:
 def regions_of(actions: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
     """The steps as regions, without the outcomes that no class can produce."""
     start, stop = support[0].low, support[-1].high
+    if len(support) == 1:
+        return _adjoining(actions, stop)
     possible = piecewise_steps(support, [((), (True,))] * len(support), start, stop, False)
     cells = overlaid(actions, possible, stop)
     return tuple(Region(Interval(low, high), best) for low, high, best, is_possible in cells if is_possible)
@@ -177,7 +179,9 @@ def count_regions(runs: Steps[Actions], support: Sequence[Piece]) -> tuple[Regio
     start, stop = support[0].low, support[-1].high
     cuts = [start, *(minimum(stop, maximum(start, cut)) for cut, _ in runs[1:]), stop]
     steps = joined([(low, run[1]) for low, high, run in zip(cuts, cuts[1:], runs, strict=False) if low != high])
-    if not any(cut.free_symbols for cut in cuts):
-        return regions_of(steps, support)
+    return _adjoining(steps, stop) if any(cut.free_symbols for cut in cuts) else regions_of(steps, support)
+
+
+def _adjoining(steps: Steps[Actions], stop: Expr) -> tuple[Region, ...]:
     ends = [*(low for low, _ in steps[1:]), stop]
     return tuple(Region(Interval(low, high), actions) for (low, actions), high in zip(steps, ends, strict=True))

@@ -135,6 +135,8 @@ class Statement:
         return {symbol_key(symbol.name): symbol for symbol in reversed((*self.symbols, *self.parameters))}
 
     def respelt(self, expression: Basic) -> Expr:
+        if not has_symbols(expression):
+            return expression
         return substitute(expression, {symbol: self.symbol(symbol) for symbol in expression.free_symbols})
 
     def with_parameters(self, values: Mapping[Any, Any]) -> "Statement":

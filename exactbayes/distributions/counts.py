@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Integer, S
 
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Kind, OneFeature
@@ -133,14 +133,14 @@ class Binomial(_Summed):
 
     @cached_property
     def support(self) -> tuple[Expr, Expr]:
-        return (self.n if self.p is S.One else S.Zero), (S.One if self.p is S.Zero else self.n + 1)
+        return (self.n if self.p is S.One else S.Zero), (S.One if self.p is S.Zero else self.n + S.One)
 
     def density(self, x: Expr) -> Expr:
         return tails.binomial_mass(self.n, self.p, x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
         n, p = self.n, self.p
-        return tails.binomial_tail(n, p, t) if upper else tails.binomial_tail(n, 1 - p, S(n.p - t.p + 1))
+        return tails.binomial_tail(n, p, t) if upper else tails.binomial_tail(n, S.One - p, Integer(n.p - t.p + 1))
 
 
 @dataclass(frozen=True)

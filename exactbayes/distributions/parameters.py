@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Integer, S
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
@@ -58,7 +58,7 @@ def probability(name: str, value: Expr) -> Requirement:
 
 
 def count(name: str, value: Expr, least: int = 0) -> Requirement:
-    return Requirement(name, value, f"a whole number, {least} or more", low=S(least), closed=True, whole=True)
+    return Requirement(name, value, f"a whole number, {least} or more", low=Integer(least), closed=True, whole=True)
 
 
 def greater(name: str, value: Expr, other_name: str, other: Expr) -> Requirement:

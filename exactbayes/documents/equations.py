@@ -71,7 +71,7 @@ def value_cell(value: Value, detail: Detail) -> Math:
     shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
     if shown is not None:
         return formula(shown, names=detail.names)
-    decimal = value.decimal(detail.digits, places=detail.places)
+    decimal, _ = to_decimal(value.expression, detail.digits, detail.places)
     return Math(decimal, decimal_latex(decimal))
 
 

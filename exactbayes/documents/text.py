@@ -20,7 +20,6 @@ from exactbayes.documents.blocks import (
     Results,
     Table,
     Title,
-    parts_of,
 )
 
 WIDTH = 100
@@ -43,10 +42,9 @@ def printable(text: str) -> str:
 
 
 def plain(prose: Prose, math_space: str = " ") -> str:
-    return "".join(
-        printable(part) if isinstance(part, str) else printable(part.text).replace(" ", math_space)
-        for part in parts_of(prose)
-    )
+    if isinstance(prose, tuple):
+        return "".join(plain(part, math_space) for part in prose)
+    return printable(prose) if isinstance(prose, str) else printable(prose.text).replace(" ", math_space)
 
 
 def table_lines(

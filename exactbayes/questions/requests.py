@@ -80,7 +80,7 @@ class Request:
     def lists_outcomes(self) -> bool:
         return self.question is not None and "at" in self.question.options and "at" not in self.options
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The number of points, before any is split into its outcomes."""
         return grid_size([*self.parameters.values(), *self.options.values()])

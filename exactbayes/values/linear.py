@@ -1,13 +1,18 @@
 """Weighted sums, built several times faster than by SymPy's general `Add` and `Mul`. A sweep makes one for each row."""
 
 from collections.abc import Iterable
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 
 from sympy import Add, Basic, Expr, Mul, S
 
 from exactbayes.values.nodes import Node
 
 _SYMPY_ORDER = cmp_to_key(Basic.compare)
+
+
+@lru_cache(maxsize=256)
+def _product(weight: Expr, multiple: Expr) -> Expr:
+    return weight * multiple
 
 
 def weighted_total(parts: Iterable[tuple[Expr, Expr]], *, in_order: bool = True) -> Expr:
@@ -23,7 +28,7 @@ def weighted_total(parts: Iterable[tuple[Expr, Expr]], *, in_order: bool = True)
             multiple, node = term.args if term.is_Mul and len(term.args) == 2 else (S.One, term)
             if not (weight.is_Rational and multiple.is_Rational and (node.is_Rational or isinstance(node, Node))):
                 return Add(*(weight * part for weight, part in parts))
-            multiple = weight if multiple is S.One else -multiple if weight is S.NegativeOne else weight * multiple
+            multiple = weight if multiple is S.One else _product(weight, multiple)
             if node.is_Rational:
                 constant += multiple if node is S.One else multiple * node
             else:

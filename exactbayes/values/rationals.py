@@ -24,4 +24,4 @@ def bits_for(digits: int) -> int:
 
 def integer_text(integer: int | fmpz) -> str:
     """Unlike `str`, this has no limit of 4300 digits."""
-    return str(fmpz(integer))
+    return str(integer if integer.bit_length() < 2000 else fmpz(integer))

@@ -14,6 +14,7 @@ Every r_k lies in (0, 1), which bounds the continued fraction wherever it is cut
 import math
 from dataclasses import dataclass
 from itertools import count, islice
+from operator import mul
 from typing import Any
 
 from flint import arb, arb_mat, arb_poly, ctx, fmpq
@@ -86,12 +87,13 @@ class Pearson:
         unit, slope, curvature, pole = _whole(self.slope, self.curvature, self.pole)
         growth = unit + pole
         if is_exact and steps * unit.bit_length() < _SHORT_BITS:
-            low, below_low, high, below_high = 0, 1, 1, 1
+            # r_k = k unit low_(k+1) / low_k from the end 0, and likewise from the end 1.
+            low_before, low, high_before, high = 0, (steps + 1) * unit, 1, (steps + 1) * unit
             plains, weights = count(slope + steps * growth, -growth), count(curvature - steps * pole, pole)
-            for above, plain, weight in zip(range(steps * unit, 0, -unit), plains, weights, strict=False):
-                low, below_low = above * below_low, low * weight + plain * below_low
-                high, below_high = above * below_high, high * weight + plain * below_high
-            ratio = (arb(low) / below_low).union(arb(high) / below_high)
+            for factor, plain in zip(map(mul, range((steps + 1) * unit, unit, -unit), weights), plains, strict=False):
+                low_before, low = low, factor * low_before + plain * low
+                high_before, high = high, factor * high_before + plain * high
+            ratio = (arb(unit * low_before) / low).union(arb(unit * high_before) / high)
         elif is_exact and ctx.prec > _SPLITTING_BITS:
 
             def step(k: int) -> arb_mat:
@@ -150,7 +152,7 @@ def _steps(slope: float, curvature: float, pole: float) -> int:
     """A guess at the steps needed, from the rate at which each one contracts."""
     steps, wanted = 0, 0.72 * ctx.prec + 4
     while steps <= _MOST_STEPS:
-        stride = steps // 2 + 12
+        stride = steps // 2 + 20
         k = steps + stride / 2 + 0.5
         plain, weight = slope + k * (1 + pole), curvature - k * pole
         root = plain + math.sqrt(max(plain * plain + 4 * k * weight, 0))

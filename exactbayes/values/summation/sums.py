@@ -43,7 +43,8 @@ class Sum(Binder):
         """The terms one by one. The limits must be numbers."""
         if not (self.low.is_Integer and self.high.is_Integer) or self.high.p - self.low.p >= limits.WRITTEN_TERMS:
             raise LimitError(
-                f"the sum from {quoted(self.low)} to {quoted(self.high)} is past the limit of {limits.WRITTEN_TERMS} terms"
+                f"the sum from {quoted(self.low)} to {quoted(self.high)} is past the limit "
+                f"of {limits.WRITTEN_TERMS} terms"
             )
         return Add(*(substitute(self.body, {self.variable: Integer(r)}) for r in range(self.low.p, self.high.p + 1)))
 
