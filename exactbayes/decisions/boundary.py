@@ -15,7 +15,7 @@ from exactbayes.decisions.answers import cases_of, values_of
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.partition import best_rule, risk_gains, score
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule, advantage
+from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule, advantage_pieces
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
@@ -24,7 +24,7 @@ from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Condition
 from exactbayes.values.crossings.charts import by_sign
 from exactbayes.values.crossings.count_charts import real_chart
-from exactbayes.values.crossings.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.roots import root_between
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.functions import Exp
@@ -202,9 +202,7 @@ def boundaries(problem: Problem, gains: Gains, rule: Rule) -> tuple[Expr, ...]:
 
 def _difference(problem: Problem, gains: Gains, action: int, other: int) -> tuple[Piece, ...]:
     likelihoods = [likelihood for likelihood in problem.likelihoods if isinstance(likelihood, OneFeature)]
-    return weighted_sum(
-        (weight, likelihoods[place].pieces()) for place, weight in advantage(gains, action, other).items()
-    )
+    return advantage_pieces(lambda place: likelihoods[place].pieces(), gains, action, other)
 
 
 def _between_counts(

@@ -12,7 +12,7 @@ from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import ceiling, floor, maximum, minimum
 from exactbayes.values.crossings.charts import line_chart
 from exactbayes.values.crossings.count_charts import Lines, count_chart, differ_linearly
-from exactbayes.values.crossings.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.piecewise import Piece, joined, weighted_sum
 from exactbayes.values.crossings.roots import are_same_root
 from exactbayes.values.crossings.terms import Chart, Term, X
 from exactbayes.values.signs import compare, known_sign
@@ -124,10 +124,6 @@ def piecewise_steps(
     if compare(reached, stop):
         steps.append((reached, elsewhere))
     return joined(steps)
-
-
-def joined(steps: Steps[Label]) -> Steps[Label]:
-    return [step for index, step in enumerate(steps) if not index or step[1] != steps[index - 1][1]]
 
 
 def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tuple[Expr, Expr, Label, Other]]:

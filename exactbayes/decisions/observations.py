@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, S
 
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
@@ -14,7 +14,7 @@ from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.build import INFINITIES, maximum, minimum
 from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.terms import X
+from exactbayes.values.crossings.terms import X, features
 from exactbayes.values.printing.forms import to_text
 
 Observation = Any  # an expression, the name of an outcome, or a tuple of those
@@ -59,7 +59,7 @@ def _read_features(problem: Problem, at: Any) -> Observation:
 
     values, dimension = tuple(map(value, as_items(at))), problem.stated_likelihoods[0].dimension
     if values == (X,) and problem.kind is Kind.SEVERAL and not problem.statistic and isinstance(dimension, int):
-        return tuple(Symbol(f"x{number}") for number in range(1, dimension + 1))
+        return features(dimension)
     if len(values) == dimension:
         return values
     if problem.statistic and len(values) == problem.likelihoods[0].dimension and labels.keys().isdisjoint(values):

@@ -14,7 +14,7 @@ from exactbayes.decisions.clauses import (
     relations_in,
     symbols_of_rule,
 )
-from exactbayes.decisions.line import Actions, Steps, count_regions, joined, overlaid, regions_of, support_of
+from exactbayes.decisions.line import Actions, Steps, count_regions, overlaid, regions_of, support_of
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Listed, Region
@@ -24,7 +24,7 @@ from exactbayes.values.build import INFINITIES, ceiling, floor
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
-from exactbayes.values.crossings.piecewise import Piece
+from exactbayes.values.crossings.piecewise import Piece, joined
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import sign

@@ -83,8 +83,7 @@ class Comparison:
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
-        weights = advantage(self.gains, *self.actions)
-        return weighted_sum((weight, self.densities[place]) for place, weight in weights.items())
+        return advantage_pieces(self.densities.__getitem__, self.gains, *self.actions)
 
     @cached_property
     def charts(self) -> tuple[Chart, ...]:
@@ -139,3 +138,10 @@ def advantage(gains: Gains, action: int, other: int) -> dict[int, Expr]:
     for true_class, weight in gains[other].items():
         weights[true_class] = weights[true_class] - weight if true_class in weights else -weight
     return {true_class: weight for true_class, weight in weights.items() if weight is not S.Zero}
+
+
+def advantage_pieces(
+    density_of: Callable[[int], Sequence[Piece]], gains: Gains, action: int, other: int
+) -> tuple[Piece, ...]:
+    """The action's score less the other's, for one feature."""
+    return weighted_sum((weight, density_of(place)) for place, weight in advantage(gains, action, other).items())

@@ -23,9 +23,9 @@ from exactbayes.questions.asking import Answer, ask
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Cases
-from exactbayes.values.crossings.terms import X
+from exactbayes.values.crossings.terms import X, features
 from exactbayes.values.functions import Choose, Power
-from exactbayes.values.gaussian.quadratics import Quadratic, features
+from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.nodes import Node
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.printing.notation import Named, plus

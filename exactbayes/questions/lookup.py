@@ -30,8 +30,7 @@ from exactbayes.questions.naming import (
 )
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Condition, Relation
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.gaussian.quadratics import features
+from exactbayes.values.crossings.terms import X, features
 from exactbayes.values.nodes import has_closed_form
 from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.value import Value

@@ -14,10 +14,11 @@ from exactbayes.errors import InputError, LimitError, NoClosedForm
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.cases import in_cases, merged
 from exactbayes.values.build import log, phi
+from exactbayes.values.crossings.terms import features
 from exactbayes.values.enclosure import enclose
 from exactbayes.values.gaussian.gaussians import kullback_leibler, log_affinity, log_affinity_slope
 from exactbayes.values.gaussian.quadratic_laws import QuadraticMass
-from exactbayes.values.gaussian.quadratics import Quadratic, features
+from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.precision import working_precision
 from exactbayes.values.rounding import to_decimal, to_mpf
 from exactbayes.values.signs import known_sign

@@ -16,7 +16,8 @@ from exactbayes.distributions.independent import Product
 from exactbayes.errors import CannotTell
 from exactbayes.values.build import log
 from exactbayes.values.conditions import Relation
-from exactbayes.values.gaussian.quadratics import Quadratic, features
+from exactbayes.values.crossings.terms import features
+from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.signs import known_sign
 
 MOST_CLASSES_IN_PAIRS = 20  # past this, the discriminants alone are reported

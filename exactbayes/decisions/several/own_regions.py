@@ -7,7 +7,7 @@ from typing import Any
 from sympy import Expr, S, Symbol
 
 from exactbayes import limits
-from exactbayes.decisions.line import Actions, joined
+from exactbayes.decisions.line import Actions
 from exactbayes.decisions.problem import where_real
 from exactbayes.decisions.rule_reading import (
     Differences,
@@ -27,8 +27,9 @@ from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.gaussian.quadratics import Quadratic, features
+from exactbayes.values.crossings.piecewise import joined
+from exactbayes.values.crossings.terms import X, features
+from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.signs import sign
 from exactbayes.values.substitution import substitute
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 from sympy import Add, Expr, S
 
 from exactbayes.caching import cached_property
-from exactbayes.decisions.line import Actions, Steps, joined, overlaid, piecewise_steps, regions_of, within
+from exactbayes.decisions.line import Actions, Steps, overlaid, piecewise_steps, regions_of, within
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Interval, Rule
 from exactbayes.distributions.base import OneFeature
@@ -17,7 +17,7 @@ from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import INFINITIES, divide, exp
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.formula_pieces import signed_pieces
-from exactbayes.values.crossings.piecewise import Piece, weighted_sum
+from exactbayes.values.crossings.piecewise import Piece, joined, weighted_sum
 from exactbayes.values.crossings.terms import Term, X, combined
 from exactbayes.values.substitution import substitute
 

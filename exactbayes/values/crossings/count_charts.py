@@ -10,6 +10,7 @@ from exactbayes.errors import CannotTell
 from exactbayes.values.balls import whole_near
 from exactbayes.values.build import exp, floor, log
 from exactbayes.values.crossings.charts import by_sign, line_chart
+from exactbayes.values.crossings.piecewise import joined
 from exactbayes.values.crossings.terms import Chart, Term, X
 from exactbayes.values.enclosure import enclose
 from exactbayes.values.precision import working_precision
@@ -71,11 +72,7 @@ class Lines:
         if not is_past_whole:
             at_whole = _sign_at([self.terms[one], self.terms[other].times(S.NegativeOne)], whole)
         before, after = [(first, -rising)] * (first < whole), [(whole + 1, rising)] * (whole != last)
-        return _joined([*before, (whole, at_whole), *after])
-
-
-def _joined(runs: _Runs) -> _Runs:
-    return [run for index, run in enumerate(runs) if not index or run[1] != runs[index - 1][1]]
+        return joined([*before, (whole, at_whole), *after])
 
 
 def _sign_at(terms: Sequence[Term], outcome: int) -> int:
@@ -146,7 +143,7 @@ def _bisected(terms: Sequence[Term], first: int, last: int | None) -> _Runs:
     parts = [(first, last)]
     for _ in range(_MOST_STEPS):
         if not parts:
-            return _joined(runs)
+            return joined(runs)
         start, end = parts.pop()
         side = common_sign(start, end)
         if side is None and start != end:

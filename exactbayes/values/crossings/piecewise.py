@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from sympy import Expr
 
 from exactbayes.values.crossings.terms import Term
 from exactbayes.values.ordering import ranked
+
+Step = TypeVar("Step", bound=tuple[Any, Any])  # where a label starts to hold, and the label
 
 
 @dataclass(frozen=True)
@@ -28,3 +31,8 @@ def weighted_sum(functions: Iterable[tuple[Expr, Iterable[Piece]]]) -> tuple[Pie
         for index in range(rank[piece.low], rank[piece.high]):
             cells.setdefault(index, []).extend(terms)
     return tuple(Piece(edges[index], edges[index + 1], tuple(cells[index])) for index in sorted(cells))
+
+
+def joined(steps: list[Step]) -> list[Step]:
+    """The same step function, without the steps that keep the label of the one before."""
+    return [step for index, step in enumerate(steps) if not index or step[1] != steps[index - 1][1]]

@@ -11,6 +11,11 @@ from exactbayes.values.signs import known_sign
 X = Symbol("x")  # the observation
 
 
+def features(dimension: int) -> tuple[Symbol, ...]:
+    """x1, x2, ..."""
+    return tuple(Symbol(f"x{index + 1}") for index in range(dimension))
+
+
 @dataclass(frozen=True)
 class Term:
     """weight * exp(constant + Σ coefficient * statistic).

@@ -4,21 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from sympy import Add, Expr, S, Symbol
+from sympy import Add, Expr, S
 
 from exactbayes.errors import InputError
 from exactbayes.values.algebra.tidy import tidy
+from exactbayes.values.crossings.terms import features
 from exactbayes.values.gaussian.matrices import Matrix
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.printing.forms import quoted
 
 if TYPE_CHECKING:
     from exactbayes.values.gaussian.gaussians import Gaussian
-
-
-def features(dimension: int) -> tuple[Symbol, ...]:
-    """x1, x2, ..."""
-    return tuple(Symbol(f"x{index + 1}") for index in range(dimension))
 
 
 @dataclass(frozen=True, eq=False)

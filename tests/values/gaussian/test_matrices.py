@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from sympy import Rational, S, Symbol, sqrt
 
 from exactbayes.errors import InputError, LimitError
+from exactbayes.values.crossings.terms import features
 from exactbayes.values.gaussian.matrices import Matrix
 from exactbayes.values.gaussian.pencils import MinorSum, pencil
-from exactbayes.values.gaussian.quadratics import Quadratic, features
+from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.rounding import to_double
 
 a, s = Symbol("a"), Symbol("s")
