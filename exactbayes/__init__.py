@@ -7,7 +7,7 @@ from exactbayes.distributions.families import FAMILIES
 
 # Names are imported on first use, so that the command starts without SymPy.
 _MODULES = {
-    "errors": "ExactBayesError InputError CannotTell LimitError NoClosedForm",
+    "errors": "ExactBayesError InputError CannotTell LimitError NoClosedForm InternalError",
     "values.value": "Value",
     "distributions.mixture": "Mixture",
     "decisions.problem": "Problem",

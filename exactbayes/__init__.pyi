@@ -45,6 +45,7 @@ from exactbayes.distributions.tables import Categorical as Categorical
 from exactbayes.errors import CannotTell as CannotTell
 from exactbayes.errors import ExactBayesError as ExactBayesError
 from exactbayes.errors import InputError as InputError
+from exactbayes.errors import InternalError as InternalError
 from exactbayes.errors import LimitError as LimitError
 from exactbayes.errors import NoClosedForm as NoClosedForm
 from exactbayes.plots.figures import plot as plot

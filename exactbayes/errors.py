@@ -19,3 +19,7 @@ class LimitError(CannotTell):
 
 class NoClosedForm(CannotTell):
     """The answer has no formula that exactbayes can find."""
+
+
+class InternalError(ExactBayesError):
+    """A fault of exactbayes itself, such as a result that breaks an invariant. No number is given."""
