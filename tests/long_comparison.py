@@ -1,54 +1,78 @@
-"""`python -m tests.long_comparison COUNT [FIRST_SEED]`: random problems against mpmath, and against more digits.
+"""Hold the product against independent oracles on seeded random cases: the checks in tests/comparison.
 
-Each problem has two to four classes from all one-feature families and their mixtures; one in four has a loss.
+The run fails on a false answer, on a crash, and when a check has no answer in more than half of its cases.
+`1 --only CHECK --first SEED` repeats one case.
 """
 
-import random
+import argparse
 import sys
-from collections import Counter
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
-import mpmath
-
-import exactbayes as eb
-from tests import oracles
+from tests.comparison.running import FAULTS, SECONDS_PER_CASE, Verdict, checks, run_case
 
 
-def is_stable(value, digits):
-    """Whether three times the digits round to the same decimal."""
-    return Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX).plus(Decimal(value.decimal(3 * digits))) == Decimal(
-        value.decimal(digits)
-    )
+def plan(shares, count, first):
+    """The check and the seed of each case: `count` in all, in proportion to the shares, and at least one of each."""
+    total = sum(shares.values())
+    scale = (count or total) / total
+    sizes = {name: max(1, round(share * scale)) for name, share in shares.items()}
+    return [(name, seed) for name, size in sizes.items() for seed in range(first, first + size)]
 
 
-def verdict(seed):
-    chance = random.Random(seed)
-    priors, models = oracles.random_problem(chance, chance.choice([2, 2, 2, 3, 3, 4]))
-    size, digits = len(models), chance.randint(10, 40)
-    loss = [[chance.randint(1, 5) * (a != i) for i in range(size)] for a in range(size)] if seed % 4 == 0 else None
-    problem = eb.Problem(priors, [model.text for model in models], loss=loss)
-    try:
-        risk = eb.risk(problem).risk
-        values = [risk, *eb.boundary(problem).boundaries, *eb.confusion(problem).class_errors]
-        if not all(is_stable(value, digits) for value in values):
-            return "unstable digits"
-    except eb.CannotTell:
-        return "cannot tell"
-    with mpmath.workdps(40):
-        return (
-            "agrees" if abs(risk.mpf(40) - oracles.least_risk(priors, models, loss)) < 1e-18 else "differs from mpmath"
-        )
+def has_passed(outcomes):
+    """Whether one check's cases hold no fault, and at least half of them agree."""
+    verdicts = Counter(outcome.verdict for outcome in outcomes)
+    return not any(verdicts[fault] for fault in FAULTS) and 2 * verdicts[Verdict.AGREES] >= len(outcomes)
 
 
-def main(count, first=0):
-    verdicts = Counter()
-    for seed in range(first, first + count):
-        verdicts[found := verdict(seed)] += 1
-        if found != "agrees":
-            print(f"seed {seed}: {found}", flush=True)
-    print(dict(verdicts))
-    return 0 if verdicts.keys() <= {"agrees", "cannot tell"} and verdicts["cannot tell"] < count / 100 else 1
+def _row(name, outcomes):
+    verdicts = Counter(outcome.verdict for outcome in outcomes)
+    counts = "".join(f"{verdicts[verdict]:>13}" for verdict in Verdict)
+    return f"{name:<48}{counts}{sum(outcome.seconds for outcome in outcomes):>9.1f}"
+
+
+def report(outcomes):
+    """Print each case that does not agree as it ends, then a row for each check. Return the exit status."""
+    by_check = defaultdict(list)
+    for outcome in outcomes:
+        by_check[outcome.check].append(outcome)
+        if outcome.verdict is not Verdict.AGREES:
+            print(outcome, flush=True)
+    print(f"{'check':<48}{''.join(f'{verdict.value:>13}' for verdict in Verdict)}{'CPU s':>9}")
+    for name, own in by_check.items():
+        print(_row(name, own))
+    print(_row("all", [outcome for own in by_check.values() for outcome in own]))
+    failed = [name for name, own in by_check.items() if not has_passed(own)]
+    if failed:
+        print("failed:", ", ".join(failed))
+        return 1
+    return 0
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(prog="python -m tests.long_comparison", description=__doc__)
+    parser.add_argument("count", type=int, nargs="?", help="cases in all; by default each check's full share")
+    parser.add_argument("--first", type=int, default=0, metavar="SEED", help="the first seed of each check")
+    parser.add_argument("--only", action="append", metavar="CHECK", help="a module or module.check; may be repeated")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="processes")
+    parser.add_argument("--seconds", type=float, default=SECONDS_PER_CASE, help="the CPU time allowed for a case")
+    options = parser.parse_args(arguments)
+
+    shares = {}
+    for wanted in options.only or [None]:
+        chosen = {name: share for name, (_, share) in checks().items() if wanted in (None, name, name.split(".")[0])}
+        if not chosen:
+            parser.error(f"no check is called {wanted}; there are {', '.join(checks())}")
+        shares |= chosen
+    names, seeds = zip(*plan(shares, options.count, options.first), strict=True)
+    run = partial(run_case, seconds=options.seconds)
+    if options.jobs == 1:
+        return report(map(run, names, seeds))
+    with ProcessPoolExecutor(options.jobs) as pool:
+        return report(pool.map(run, names, seeds))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main())
