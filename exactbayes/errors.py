@@ -2,7 +2,7 @@
 
 
 class ExactBayesError(Exception):
-    """The base of all errors that exactbayes raises on purpose. The message is one line for the user."""
+    """The base of all refusals. The message is one line for the user."""
 
 
 class InputError(ExactBayesError, ValueError):
@@ -21,5 +21,8 @@ class NoClosedForm(CannotTell):
     """The answer has no formula that exactbayes can find."""
 
 
-class InternalError(ExactBayesError):
-    """A fault of exactbayes itself, such as a result that breaks an invariant. No number is given."""
+class InternalError(RuntimeError):
+    """A fault of exactbayes itself, such as a result that breaks an invariant. No number is given.
+
+    It is no `ExactBayesError`, so that code which handles a refusal never hides a fault.
+    """
