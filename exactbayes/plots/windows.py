@@ -30,7 +30,8 @@ def windows(
     near = [_neighbourhood(curves, point, reach) for point in boundaries[:_MOST_NEIGHBOURHOODS]]
     if near and not every_mode:
         modes = [(low, high) for low, high in modes if high - low < 12 * _length(near)]
-    spans = _united([*modes, *near, *((point, point) for point in boundaries)])
+    least = min(((high - low) / 2 for low, high in near), default=reach)  # round each of the other boundaries
+    spans = _united([*modes, *near, *((point - least, point + least) for point in boundaries)])
     found = _united(spans, gap=_length(spans) / 2)
     if not every_mode:
         found = [(low, high) for low, high in found if any(low <= point <= high for point in boundaries)] or found

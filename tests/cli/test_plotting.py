@@ -52,3 +52,9 @@ def test_without_matplotlib_the_message_gives_the_install_command(command, monke
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     outcome = command(f"{PAIR} --set s=1 -o a.png")
     assert outcome.status == 2 and "pip install matplotlib" in outcome.err
+
+
+@pytest.mark.parametrize("kind", ["densities", "posteriors"])
+def test_many_classes_far_apart(command, kind):
+    classes = " ".join(f"-l 'N({place * 30}, 1)'" for place in range(23))
+    assert command(f"plot {classes} --kind {kind} -o a.png").status == 0
