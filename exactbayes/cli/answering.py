@@ -8,12 +8,11 @@ from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.records import answer_cells, answer_members, boundary_columns, coordinate_cells, json_line
 from exactbayes.cli.rows import Row, RowWriter
-from exactbayes.cli.status import DONE, status_of
+from exactbayes.cli.status import DONE, message_of, status_of
 from exactbayes.cli.workers import mapped, with_progress
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
 from exactbayes.documents.equations import Detail
-from exactbayes.errors import ExactBayesError
 from exactbayes.questions.asking import Answer, provable_part
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.reports import priors_note, report, statistic_note
@@ -69,9 +68,9 @@ class _RowMaker:
     def __call__(self, point: Point) -> Row | None:
         try:
             return self.row(point)
-        except ExactBayesError as error:
+        except Exception as error:
             if point.is_optional and isinstance(error, Impossible):
                 return None
-            coordinates = point.coordinates(self.request.statement)
-            line = json_line(coordinates, values={}, failure=str(error))
-            return Row(coordinate_cells(coordinates), {}, line, status_of(error), str(error))
+            coordinates, failure = point.coordinates(self.request.statement), message_of(error)
+            line = json_line(coordinates, values={}, failure=failure)
+            return Row(coordinate_cells(coordinates), {}, line, status_of(error), failure)

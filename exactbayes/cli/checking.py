@@ -119,8 +119,9 @@ class _Writer:
         elif destination.format == "text":
             destination.write(self._text(sections))
         else:
-            blocks = [block for section in sections for block in _blocks(section)]
-            destination.write_document(Document((*blocks, *map(Paragraph, self._closing()))))
+            with destination.until_stopped(sections) as finished:
+                blocks = [block for section in finished for block in _blocks(section)]
+                destination.write_document(Document((*blocks, *map(Paragraph, self._closing()))))
         return self.status
 
     def _watched(self, sections: Iterable[_Section]) -> Iterator[_Section]:

@@ -1,8 +1,6 @@
 """Running `derive`."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,11 +10,11 @@ from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.records import answer_members, json_line
 from exactbayes.cli.status import DONE
-from exactbayes.decisions.problem import Problem
 from exactbayes.derivations.deriving import derive
 from exactbayes.derivations.steps import Derivation
 from exactbayes.documents import latex, text
 from exactbayes.documents.equations import Detail
+from exactbayes.documents.output_file import OutputFile
 from exactbayes.errors import InputError
 
 
@@ -30,8 +28,13 @@ def run(_command: str, given: stating.Given) -> int:
         raise InputError("a derivation is of one problem at one point; give single values in place of the sweep")
     problem = request.problem(point)
     wanted = {**point.options, "digits": detail.digits, "places": detail.places, "exact": detail.exact}
-    with _figure(problem, destination, given["figure"]) as figure:
+    with tempfile.TemporaryDirectory() as folder:
+        image = _image_file(destination, Path(folder)) if given["figure"] else None
+        figure = image and (image.name if destination.suffix == ".pdf" else Path(image.name).name)
         derivation = derive(problem, *given["questions"], **wanted, figure=figure)
+        if image:
+            page = resolve_name("exactbayes.plots.figures:plot")(problem, kind="densities")
+            image.save(page.rendered(Path(image.name).suffix[1:]))
         if destination.format == "json":
             destination.write([json_line(point.coordinates(request.statement), **_members(derivation, detail))])
         else:
@@ -39,24 +42,14 @@ def run(_command: str, given: stating.Given) -> int:
     return DONE
 
 
-@contextmanager
-def _figure(problem: Problem, destination: Destination, is_wanted: bool) -> Iterator[Path | None]:
-    """The image as the document names it: it lies beside the output, or for a PDF in a temporary folder."""
-    if not is_wanted:
-        yield None
-        return
-    if destination.path is None:
+def _image_file(destination: Destination, folder: Path) -> OutputFile:
+    """It lies beside the sheet, or for a PDF in the temporary folder."""
+    if destination.path is None or destination.file is None or destination.file.is_special:
         raise InputError("--figure needs a file to stand beside; give one with -o, such as -o sheet.pdf")
-    drawing = resolve_name("exactbayes.plots.figures:plot")(problem, kind="densities")
-    with tempfile.TemporaryDirectory() as folder:
-        stem = "".join(letter if letter.isascii() and letter.isalnum() else "-" for letter in destination.path.stem)
-        name = Path(f"{stem}-figure.{'pdf' if destination.format == 'latex' else 'png'}")
-        file = (Path(folder) if destination.suffix == ".pdf" else destination.path.parent) / name
-        try:
-            drawing.savefig(file)
-        except OSError as error:
-            raise InputError(f"cannot write {file}: {error.strerror}") from None
-        yield file if destination.suffix == ".pdf" else name
+    stem = "".join(letter if letter.isascii() and letter.isalnum() else "-" for letter in destination.path.stem)
+    name = f"{stem}-figure.{'pdf' if destination.format == 'latex' else 'png'}"
+    place = folder if destination.suffix == ".pdf" else destination.path.parent
+    return OutputFile(str(place / name), belongs_to=destination.file)
 
 
 def _members(derivation: Derivation, detail: Detail) -> dict[str, Any]:

@@ -7,15 +7,19 @@ import re
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Any
 
 import click
 
 from exactbayes.cli import options
-from exactbayes.cli.status import CANNOT_TELL, WRONG_INPUT, complain, status_of
-from exactbayes.errors import ExactBayesError, InputError
+from exactbayes.cli.status import DONE, STOPPED, WRONG_INPUT, complain, message_of, status_of
+from exactbayes.cli.stopping import Stopped
+from exactbayes.errors import InputError
 from exactbayes.questions.catalogue import QUESTIONS
+
+_SIGPIPE = 13  # Windows has no name for it
 
 
 @click.group(
@@ -31,7 +35,8 @@ def commands() -> None:
     """Exact Bayes decision theory: every digit and formula is true, or it says that it cannot tell.
 
     State a problem in a TOML FILE (- is standard input) or with options. The exit status is 0 when done, 1 when a
-    claim is refuted, 2 when the input is wrong, and 3 past a limit or when there is no proof.
+    claim is refuted, 2 when the input is wrong, 3 past a limit or when there is no proof, and 4 on a fault of the
+    program itself.
     """
 
 
@@ -53,7 +58,10 @@ def _add_command(name: str, summary: str, example: str, runner: str, *own_option
         run: Callable[..., int] = resolve_name(runner)
         gc.freeze()
         gc.enable()
-        return run(name, given)
+        try:
+            return run(name, given)
+        except (EOFError, SystemExit) as error:  # these would pass for Ctrl-D and for a closed pipe
+            raise RuntimeError(repr(error)) from error
 
 
 def _check_files(files: list[str], extra: list[str], output: str | None) -> None:
@@ -64,8 +72,9 @@ def _check_files(files: list[str], extra: list[str], output: str | None) -> None
         if re.match(r"[–—−－]+[a-z]", word):
             remedy = "type plain hyphens before an option, as in --digits or -n"
         raise InputError(f"did not expect '{word}'; {remedy}")
-    if output and os.path.isfile(output) and any(os.path.exists(f) and os.path.samefile(f, output) for f in files):
-        raise InputError(f"-o {output} would overwrite the problem file; choose another name")
+    for written in () if output is None else (output, f"{os.path.realpath(output)}.partial"):
+        if os.path.isfile(written) and any(os.path.exists(f) and os.path.samefile(f, written) for f in files):
+            raise InputError(f"-o {output} would overwrite the problem file; choose another name")
 
 
 _OUTPUT = (options.format_option(), options.OUTPUT_FILE, *options.DETAIL, options.JOBS)
@@ -152,20 +161,29 @@ def run(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         complain(error.format_message())
         return WRONG_INPUT
-    except ExactBayesError as error:
-        complain(str(error))
+    except click.Abort:  # click's name for KeyboardInterrupt
+        return STOPPED + signal.SIGINT
+    except Stopped as stop:
+        return STOPPED + stop.number
+    except SystemExit as leaving:  # click leaves with status 1 on a closed pipe, and with 0 after shell completion
+        return STOPPED + _SIGPIPE if leaving.code else DONE
+    except Exception as error:
+        complain(message_of(error))
         return status_of(error)
-    except (MemoryError, RecursionError) as error:
-        lacking = "memory" if isinstance(error, MemoryError) else "depth of recursion"
-        complain(f"the work is past the limit on {lacking}; ask for fewer digits, or state a smaller problem")
-        return CANNOT_TELL
 
 
 def main() -> None:
-    # Python's own handlers would wait for flint to return on Ctrl-C, and would raise on a closed pipe.
-    for name in ("SIGINT", "SIGPIPE"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for flint to return
     if isinstance(sys.stdout, io.TextIOWrapper):  # it is None if it is closed
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(run())
+    status = run()
+    if status > STOPPED and os.name == "posix":  # a shell ends a loop only if the command dies of the signal
+        signal.signal(status - STOPPED, signal.SIG_DFL)
+        signal.raise_signal(status - STOPPED)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it leaves, and then change the status
+            with suppress(OSError):
+                stream.close()
+    sys.exit(status)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from exactbayes.cli.destination import Destination
-from exactbayes.cli.status import DONE, complain, worst
+from exactbayes.cli.status import DONE, FAULT, complain, worst
 from exactbayes.decisions.statement import Statement
 from exactbayes.documents.blocks import Document, Paragraph, Prose, Table, parts_of
 from exactbayes.documents.equations import Detail
@@ -43,10 +43,17 @@ class RowWriter:
 
     def write(self, rows: Iterable[Row]) -> int:
         """Returns the exit status."""
-        rows = self._watched(rows)
+        if self.destination.format == "latex":  # a table must be closed, and a wide one is cut into several
+            with self.destination.until_stopped(rows) as finished:
+                self._write(self._watched(finished))
+        else:
+            self._write(self._watched(rows))
+        return self.status
+
+    def _write(self, rows: Iterator[Row]) -> None:
         if self.destination.format == "json":
             self.destination.write(row.line for row in rows)
-            return self.status
+            return
         header, cells = self._columns(rows)
         if self.destination.format == "csv":
             self.destination.write(map(csv_line, chain([header], cells)))
@@ -54,11 +61,12 @@ class RowWriter:
             self.destination.write_document(Document((Table(header, tuple(cells)), *self._notes())))
         else:
             self.destination.write(self._table(header, cells))
-        return self.status
 
     def _watched(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """The first failure is reported on standard error, and so is the first fault."""
         for row in rows:
-            if row.failure is not None and not self.destination.is_incomplete:
+            is_first_fault = row.status == FAULT and self.status != FAULT
+            if row.failure is not None and (is_first_fault or not self.destination.is_incomplete):
                 self.destination.is_incomplete = True
                 where = ", ".join(f"{name} = {plain(cell)}" for name, cell in row.coordinates.items())
                 complain(f"at {where}: {row.failure}")

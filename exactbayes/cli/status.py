@@ -1,20 +1,52 @@
 """Exit statuses, and messages on standard error."""
 
+import os
 import sys
+import textwrap
+import traceback
+from contextlib import suppress
 
-from exactbayes.errors import ExactBayesError, InputError
+from exactbayes.errors import ExactBayesError, InputError, InternalError
 
-DONE, REFUTED, WRONG_INPUT, CANNOT_TELL = 0, 1, 2, 3
+DONE, REFUTED, WRONG_INPUT, CANNOT_TELL, FAULT = 0, 1, 2, 3, 4
+STOPPED = 128  # plus the number of the signal, as a shell reports it
+
+_TRACEBACK = "EXACTBAYES_TRACEBACK"
+_LONGEST_CAUSE = 300  # characters
 
 
-def status_of(error: ExactBayesError) -> int:
-    return WRONG_INPUT if isinstance(error, InputError) else CANNOT_TELL
+def status_of(error: BaseException) -> int:
+    if isinstance(error, InputError):
+        return WRONG_INPUT
+    if isinstance(error, ExactBayesError | MemoryError | RecursionError):
+        return CANNOT_TELL
+    return FAULT
+
+
+def message_of(error: BaseException) -> str:
+    """One line for the user. For a fault, this also prints the traceback if the environment asks for it."""
+    if isinstance(error, MemoryError | RecursionError):
+        lacking = "memory" if isinstance(error, MemoryError) else "depth of recursion"
+        return f"the work is past the limit on {lacking}; ask for fewer digits, or state a smaller problem"
+    if status_of(error) != FAULT:
+        return str(error)
+    if os.environ.get(_TRACEBACK, "") not in ("", "0"):
+        _to_stderr("".join(traceback.format_exception(error)))
+    cause = str(error) if isinstance(error, InternalError) else traceback.format_exception_only(error)[0]
+    cause = textwrap.shorten(cause, _LONGEST_CAUSE)
+    return f"internal error ({cause}); please report it, with the traceback that {_TRACEBACK}=1 prints"
 
 
 def worst(*statuses: int) -> int:
-    """Wrong input comes first, since it must be mended before anything else counts; then a refutation."""
-    return max(statuses, key=[DONE, CANNOT_TELL, REFUTED, WRONG_INPUT].index)
+    """A fault comes first; then wrong input, which must be mended before anything else counts; then a refutation."""
+    return max(statuses, key=[DONE, CANNOT_TELL, REFUTED, WRONG_INPUT, FAULT].index)
 
 
 def complain(message: str) -> None:
-    print("exactbayes:", "".join(letter if letter.isprintable() else " " for letter in message), file=sys.stderr)
+    line = "".join(letter if letter.isprintable() else " " for letter in message)
+    _to_stderr(f"exactbayes: {line}\n")
+
+
+def _to_stderr(text: str) -> None:
+    with suppress(OSError):  # the exit status must survive a full or closed stream
+        print(text, end="", file=sys.stderr, flush=True)

@@ -1,6 +1,7 @@
 """Mapping over the points of a sweep, in order, on all cores once the work proves long."""
 
 import os
+import signal
 import sys
 import threading
 import time
@@ -9,7 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from exactbayes.errors import LimitError
+from exactbayes.cli.stopping import SIGNALS
+from exactbayes.errors import InternalError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -35,23 +37,28 @@ def _in_pool(work: Callable[[Item], Result], items: Iterator[Item], jobs: int, r
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     pending: deque[Future[tuple[list[Result], float]]] = deque()
-    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,)) as pool:
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
+    try:
         while True:
-            try:
-                while len(pending) < 3 * jobs and (batch := list(islice(items, int(rate * _SECONDS_PER_BATCH) + 1))):
-                    pending.append(pool.submit(_do_batch, batch))
-                if not pending:
-                    return
-                results, seconds = pending.popleft().result()
-            except BrokenExecutor:
-                raise LimitError("a worker process was killed, most likely for lack of memory; try --jobs 1") from None
+            while len(pending) < 3 * jobs and (batch := list(islice(items, int(rate * _SECONDS_PER_BATCH) + 1))):
+                pending.append(pool.submit(_do_batch, batch))
+            if not pending:
+                break
+            results, seconds = pending[0].result()
+            pending.popleft()
             rate = len(results) / max(seconds, 1e-3)
             yield from results
+    except BrokenExecutor as error:
+        raise InternalError("a worker process died, perhaps for lack of memory; try --jobs 1") from error
+    finally:
+        pool.shutdown(wait=not pending)  # a sweep that is cut short does not wait for the rows under way
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    for number in SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

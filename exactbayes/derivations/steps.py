@@ -1,13 +1,14 @@
 """A derivation as data, and its renderings."""
 
 from dataclasses import dataclass, replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 from sympy import Basic
 
 from exactbayes.documents import latex, markdown, pdf, text
 from exactbayes.documents.blocks import Block, Document, Heading, Paragraph, Prose, Title, parts_of
+from exactbayes.documents.output_file import OutputFile
 from exactbayes.errors import InputError
 from exactbayes.questions.asking import Answer
 from exactbayes.values.conditions import Condition
@@ -73,12 +74,12 @@ class Derivation:
 
     def save(self, path: str | PathLike[str]) -> None:
         """The suffix chooses the format: .tex for a whole file, .pdf, .md or .txt."""
-        file = Path(path)
+        file, name = OutputFile(fspath(path)), Path(path)
         renderers = {".tex": latex.render_whole, ".pdf": pdf.render, ".md": markdown.render, ".txt": text.render}
-        if (render := renderers.get(file.suffix.lower())) is None:
-            raise InputError(f"cannot tell the format of '{file.name}'; end its name in one of {', '.join(renderers)}")
+        if (render := renderers.get(name.suffix.lower())) is None:
+            raise InputError(f"cannot tell the format of '{name.name}'; end its name in one of {', '.join(renderers)}")
         content = render(self.document)
-        file.write_bytes(content if isinstance(content, bytes) else str(content).encode(errors="replace"))
+        file.save(content if isinstance(content, bytes) else str(content).encode(errors="replace"))
 
     __str__ = text
     _repr_markdown_ = markdown

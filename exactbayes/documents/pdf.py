@@ -19,13 +19,18 @@ def render(document: Document) -> bytes:
         return compiled(render_whole(Document(blocks)), folder).read_bytes()
 
 
-def compiled(source: str, folder: Path) -> Path:
-    """The PDF of a whole LaTeX file, made in `folder` with its log beside it."""
+def find_pdflatex() -> str:
     program = shutil.which("pdflatex")
     if program is None:
         raise InputError(
             "a PDF needs pdflatex: install TeX Live (on Debian, apt install texlive-latex-base), or write a .tex file"
         )
+    return program
+
+
+def compiled(source: str, folder: Path) -> Path:
+    """The PDF of a whole LaTeX file, made in `folder` with its log beside it."""
+    program = find_pdflatex()
     file = folder / "document.tex"
     file.write_text(source, encoding="utf-8")
     for _ in range(2):  # a long table learns its widths from the first run

@@ -64,7 +64,10 @@ class Sweep:
             return Reading([_floats(entry.name, entry.value) for entry in entries])
         except ExactBayesError as error:
             where = ", ".join(f"{name} = {at}" for name, at in point.coordinates(self.request.statement).items())
-            return Reading([(math.nan, math.nan)] * len(self.request.columns), error, where)
+            return self.gap(error, where)
+
+    def gap(self, failure: ExactBayesError, where: str = "") -> Reading:
+        return Reading([(math.nan, math.nan)] * len(self.request.columns), failure, where)
 
     def figure(self, readings: Sequence[Reading]) -> Page:
         """Positive columns share a logarithmic axis, and the others a linear one."""

@@ -28,7 +28,9 @@ def never_ends(chance):
 
 @pytest.fixture(autouse=True)
 def made_up_checks(monkeypatch):
-    made_up = {f"made.{check.__name__}": (check, 2) for check in (agrees, is_false, refuses, blames_the_input, never_ends)}
+    made_up = {
+        f"made.{check.__name__}": (check, 2) for check in (agrees, is_false, refuses, blames_the_input, never_ends)
+    }
     monkeypatch.setattr(running, "checks", lambda: made_up)
     monkeypatch.setattr(long_comparison, "checks", lambda: made_up)
 
