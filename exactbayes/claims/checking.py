@@ -19,7 +19,7 @@ from exactbayes.documents.text import plain, printable
 from exactbayes.errors import InputError
 from exactbayes.questions.files import Claim, read_file
 from exactbayes.questions.lookup import Lookup
-from exactbayes.questions.naming import names_in, names_in_option, parse_with_values
+from exactbayes.questions.naming import check_options, names_in, names_in_option, parse_with_values
 
 
 @dataclass(frozen=True)
@@ -119,6 +119,7 @@ def _judgements(
     lookups: dict[str, Lookup] = {}  # claims with the same settings share their answers
     for claim in claims:
         tree, own = parse_with_values(claim.says, statement.with_parameters(claim.parameters)), _options_of(claim)
+        check_options({**options, **own}, statement)
         statement.check_used(claim.parameters, [*names_in(tree), *names_in_option([*options.values(), *own.values()])])
         if (key := repr((claim.parameters, own))) not in lookups:
             lookups[key] = Lookup(Problem.of(statement.with_parameters(claim.parameters)), {**options, **own})

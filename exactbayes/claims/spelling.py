@@ -46,9 +46,7 @@ def spelt(node: syntax.Syntax) -> Math:
         case syntax.Product() | syntax.Reciprocal():
             return _quotient(node.factors if isinstance(node, syntax.Product) else (node,))
         case syntax.Power():
-            base, exponent = _atom(node.base), spelt(node.exponent)
-            raised = exponent if getattr(node.exponent, "form", "") == "whole" else _atom(node.exponent)
-            return Math(f"{base.text}^{raised.text}", f"{{{base.latex}}}^{{{exponent.latex}}}")
+            return _power(node)
         case syntax.ListOf(items=items) | syntax.TupleOf(items=items):
             return _bracketed(_listed(items))
         case syntax.Comparison(operands=(first, *others)):
@@ -72,6 +70,14 @@ def _number(node: syntax.Number) -> Math:
     figures = figures.rjust(places + 1, "0")
     digits = sign + (f"{figures[:-places]}.{figures[-places:]}" if places else figures)
     return Math(f"{digits}%", rf"{digits}\%") if node.form == "percentage" else Math(digits, digits)
+
+
+def _power(node: syntax.Power) -> Math:
+    """With the brackets that keep n^-3/2 and ln(a)^2 to one reading."""
+    base, exponent = _atom(node.base), spelt(node.exponent)
+    if isinstance(node.base, syntax.Call) and node.base.name.startswith(("ln", "log", "exp")):
+        base = Math(base.text, _bracketed(base).latex)
+    return Math(f"{base.text}^{_atom(node.exponent).text}", f"{{{base.latex}}}^{{{exponent.latex}}}")
 
 
 def _name(name: str) -> Math:

@@ -15,7 +15,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.documents.equations import Detail
 from exactbayes.questions.asking import Answer, provable_part
 from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.questions.reports import priors_note, report, statistic_note
+from exactbayes.questions.reports import observation_of, priors_note, report, statistic_note
 from exactbayes.questions.requests import Point, Request
 
 
@@ -55,9 +55,10 @@ class _RowMaker:
         return provable_part(answer, self.detail) if question and question.is_lazy else answer
 
     def row(self, point: Point) -> Row:
-        answer, coordinates = self.answer(point), point.coordinates(self.request.statement)
+        answer, statement = self.answer(point), self.request.statement
         if self.format == "json":
-            return Row(line=json_line(coordinates, **answer_members(answer, self.detail)))
+            return Row(line=json_line(point.coordinates(statement), **answer_members(answer, self.detail)))
+        coordinates = point.at(observation_of(answer)).coordinates(statement)
         cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
         if self.request.parameters and self.request.question and self.request.size > 1:
             cells = boundary_columns(self.request.question, answer.problem) | cells

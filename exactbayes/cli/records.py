@@ -14,7 +14,7 @@ from exactbayes.documents.equations import Detail, conditions_math, value_cell
 from exactbayes.questions.asking import Answer, indexed_name
 from exactbayes.questions.catalogue import Question
 from exactbayes.questions.regions import region_end, regions_summary, rounded_inequality
-from exactbayes.questions.reports import statistic_shown
+from exactbayes.questions.reports import observation_of, statistic_shown
 from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_latex, to_portable
 from exactbayes.values.value import Value
 
@@ -31,6 +31,8 @@ def answer_members(answer: Answer, detail: Detail) -> dict[str, Any]:
         if entry.value is not None
     }
     members: dict[str, Any] = {"values": values}
+    if (at := observation_of(answer)) is not None:
+        members["observation"] = observation_text(at)
     if left_out := getattr(answer.result, "left_out", None):
         members["left_out"] = left_out
     if hasattr(answer.result, "decide"):

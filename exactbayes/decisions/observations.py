@@ -27,6 +27,7 @@ def read_observation(problem: Problem, at: Any) -> Observation:
         return ()
     if at is None:
         raise InputError("give the observation with --at: a number, a symbol such as x, or a range such as -3..3:0.5")
+    problem.statement.check_not_called(at)
     if problem.kind is Kind.TABLE and isinstance(at, str):
         names = problem.labels
         if (name := name_among(at.strip(), names)) in names:

@@ -156,6 +156,7 @@ class Problem:
 
     def read(self, given: Any) -> Expr:
         """An expression in this problem's spelling of its symbols, with the parameters' values put in."""
+        self.statement.check_not_called(given)
         return substitute(self.statement.respelt(as_expression(given)), self.parameters)
 
     @cached_property

@@ -24,6 +24,7 @@ from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.lists import as_items, as_relations, as_rows
 from exactbayes.expressions.names import as_names, symbol_key, unifying
 from exactbayes.expressions.numbers import as_parameter
+from exactbayes.expressions.reading import check_symbols_not_called
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.nodes import has_symbols
@@ -62,8 +63,8 @@ class Statement:
     ) -> "Statement":
         if priors is not None and weights is not None:
             raise InputError("give either priors or weights, not both")
-        shares = priors if weights is None else weights
-        shares = None if shares is None else as_items(shares)
+        typed_shares = priors if weights is None else weights
+        shares = None if typed_shares is None else as_items(typed_shares)
         if isinstance(likelihoods, str | Distribution):
             raise InputError("likelihoods must be a list, with one distribution for each class")
         given = [] if likelihoods is None else list(likelihoods)
@@ -83,6 +84,8 @@ class Statement:
             title,
             {},
         )
+        texts = [typed_shares, given, assume, loss, reject, rule]
+        statement.check_not_called(texts, parameters or ())
         spellings = unifying(statement.symbols)
         if statement._calls_its_count_r():
             spellings[Symbol("r")] = X
@@ -141,6 +144,7 @@ class Statement:
 
     def with_parameters(self, values: Mapping[Any, Any]) -> "Statement":
         """The same with these parameters set, in place of any earlier values."""
+        self.check_not_called(list(values.values()), values)
         given = {self.symbol(name): self.respelt(as_parameter(value)) for name, value in values.items()}
         if X in given:
             raise InputError("x is the observation, not a parameter; give it with --at")
@@ -163,6 +167,10 @@ class Statement:
                     f"the problem's symbols are {', '.join(map(str, self.symbols))}" if self.symbols else "leave it out"
                 )
                 raise InputError(f"nothing uses the parameter '{name}'; {known}")
+
+    def check_not_called(self, texts: Any, more_names: Iterable[Any] = ()) -> None:
+        """Beside a symbol Q, the text Q(1-P) has two readings."""
+        check_symbols_not_called(texts, [*self._spellings, *map(str, more_names)])
 
     def resolved_parameters(self) -> dict[Symbol, Expr]:
         """The parameters' values, with those that refer to other parameters worked out."""

@@ -18,6 +18,7 @@ from exactbayes.expressions import syntax
 from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.reading import parse
+from exactbayes.expressions.rows import check_commas
 
 _SPELLINGS = {name.lower(): name for name in FAMILIES} | {"n": "Normal", "gaussian": "Normal"}
 _CALLABLES = (*FAMILIES, "N", "Gaussian", "diag")
@@ -110,6 +111,8 @@ def _argument(tree: syntax.Syntax, takes_distributions: bool = False) -> Any:
     if takes_distributions and _holds_family(tree):
         return _distribution(tree)
     if isinstance(tree, syntax.ListOf | syntax.TupleOf):
+        if not takes_distributions:
+            check_commas(tree.items, in_square_brackets=isinstance(tree, syntax.ListOf))
         return [_argument(item, takes_distributions) for item in tree.items]
     if isinstance(tree, syntax.MappingOf):
         table = {_key(key): to_expression(value) for key, value in tree.pairs}
@@ -117,6 +120,7 @@ def _argument(tree: syntax.Syntax, takes_distributions: bool = False) -> Any:
             raise tree.place.error("an outcome is listed twice")
         return table
     if isinstance(tree, syntax.Call) and tree.name.lower() == "diag":
+        check_commas(tree.arguments, in_square_brackets=True)
         entries = list(map(_argument, tree.arguments))
         entries = entries[0] if len(entries) == 1 and isinstance(entries[0], list) else entries
         if len(entries) > limits.DIMENSIONS:

@@ -1,31 +1,175 @@
-"""Products without a sign that a reader could take in another way. They are refused, never guessed."""
+"""Products and powers that books read in two ways. They are refused with both readings, never guessed."""
+
+from collections.abc import Sequence
 
 from exactbayes.expressions.functions import BUILT_IN
 from exactbayes.expressions.names import symbol_key
-from exactbayes.expressions.syntax import Call, Name, Number, Power, Product, Reciprocal, Syntax
+from exactbayes.expressions.scientific import is_times_letter, power_of_ten, run_together_power_of_ten
+from exactbayes.expressions.syntax import Call, Name, Negation, Number, Power, Product, Reciprocal, Syntax, walk
 
 _NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # before a power and a bracket, as in Phi^2(x)
+_LOGARITHMS = ("ln", "log", "log2", "log10")
+_OFTEN_BARE = (*_LOGARITHMS, "exp")  # books print these without brackets too
+# After a bracketed divisor these start a new factor. Roots, moduli and gammas are as often a part of the divisor.
+_NEW_FACTORS = (*_OFTEN_BARE, "tan", "atan", "arctan", "erf", "erfc", "Phi", "Q", "Phi^-1", "Q^-1", "Sum", "Integral")
 
 
-def check_unsigned_product(factors: list[Syntax], right: Syntax) -> None:
+def check_unsigned_product(factors: Sequence[Syntax], right: Syntax) -> None:
     """Raise an InputError unless `right` can only be one more factor."""
-    left = factors[-1].operand if isinstance(factors[-1], Reciprocal) else factors[-1]
-    touches, is_bracketed = left.place.touches(right.place), left.place.text.endswith((")", "}"))
-    first, second = left.place.text[:50], right.place.text[:50]
+    left = _last_operand(factors[-1])
+    touches = left.place.touches(right.place)
+    first, second = _text(left), _text(right)
+    is_bare_number = isinstance(right, Number) and not right.is_grouped
+    if len(factors) > 1 and is_times_letter(left) and (is_bare_number or power_of_ten(right) is not None):
+        raise left.place.two_ways(f"{first} {second}", f"× {second} for times", f"*{first}*{second} for the symbol")
     match left, right:
-        case Number(), Number() if not is_bracketed and second[0] not in "({\\":
+        case Number(is_grouped=False), Number(is_grouped=False):
             raise right.place.error("a comma or an operator is missing before this number")
-        case Name(), Number() if touches and not is_bracketed and second[0] not in "({\\":
+        case Name(is_grouped=False), Number(is_grouped=False) if touches and not first.endswith("}"):
             raise right.place.error("an operator is missing before this number")
+        case Number(), _ if run_together_power_of_ten(right) is not None:
+            raise right.place.two_ways(second, f"× {second[1:]} for times", f"*{second} for a feature")
         case Number(form="whole"), Product(factors=(Number(), Reciprocal(operand=Number()))) if "frac" in second[:6]:
-            raise right.place.error(f"{first}{second} is read in two ways; write + or \\cdot between the two")
+            raise right.place.two_ways(f"{first}{second}", f"{first} + {second}", rf"{first} \cdot {second}")
         case Power(base=Name(name=name)), _ if symbol_key(name) in _NO_SYMBOLS and second.startswith(("(", "\\left(")):
             raise left.place.error(f"{first} is no function; for a power write {name}(x)^2, and for a product write *")
-        case Call(name=name, arguments=(argument,)), _ if argument.place.end == left.place.end:  # as in ln 2 x
+        case Power(), _ if _exponent_may_go_on(left, right):
+            raise right.place.two_ways(
+                _text(left, right), f"{_text(left.base)}^({_text(left.exponent, right)})", f"({first})*{second}"
+            )
+        case Call(name=name, arguments=(argument,)), _ if _is_bare_call(left):
             is_repeated = isinstance(right, Call) and right.name == name
             if not is_repeated and (touches or name != "sqrt"):
-                raise right.place.error(f"{name} may or may not apply to {second}; put its argument in brackets")
-    if touches and left is not factors[-1] and not (is_bracketed and isinstance(right, Call)):
+                raise right.place.two_ways(
+                    _text(left, right), f"{name}({_text(argument, right)})", f"{name}({_text(argument)})*{second}"
+                )
+    if isinstance(factors[-1], Reciprocal) and _divisor_may_go_on(factors, left, right):
         top = factors[0].place.through(factors[-2].place).text[-50:]
-        readings = f"({top}/{first})*{second} or {top}/({first}*{second})"
-        raise right.place.error(f"{top}/{first}{second} is read in two ways; write {readings}")
+        raise right.place.two_ways(
+            f"{top}/{_text(left, right)}", f"({top}/{first})*{second}", f"{top}/({first}*{second})"
+        )
+
+
+def check_quotient(factor: Syntax, divisor: Syntax) -> None:
+    """Raise an InputError if the slash may belong to the factor's argument or exponent, as in ln a/b and e^-x/2."""
+    left, below = _last_operand(factor), _text(divisor)
+    is_close = left.place.is_latex or not left.place.following(1).isspace()
+    match left:
+        case Call(name=name, arguments=(argument,)) if _is_bare_call(left) and name != "sqrt" and is_close:
+            is_ratio = any(isinstance(part, Call) and part.name in _LOGARITHMS for part in walk(divisor))
+            if not (is_ratio and name in _LOGARITHMS) and not isinstance(argument, Product):  # that is a \frac
+                above = _text(argument)
+                raise divisor.place.two_ways(
+                    _text(left, divisor), f"{name}({above}/{below})", f"{name}({above})/{below}"
+                )
+        case Power(base=base, exponent=exponent) if _has_bare_exponent(left) and is_close:
+            if _is_fractional_power(left, divisor) or _is_scaled_decay(left, divisor):
+                raise divisor.place.two_ways(
+                    _text(left, divisor), f"{_text(base)}^({_text(exponent)}/{below})", f"({_text(left)})/{below}"
+                )
+
+
+def check_times(factor: Syntax, right: Syntax) -> None:
+    """Raise an InputError if the × of 1/3.17 × 10^-5 may be a part of the divisor."""
+    match factor:
+        case Reciprocal(operand=Number(form="decimal", is_grouped=False) as number) if power_of_ten(right) is not None:
+            written = _text(number, right)
+            raise right.place.two_ways(f"/{written}", f"/({written})", f"/{_text(number)}*{_text(right)}")
+
+
+def check_raised(operand: Syntax, whole: Syntax) -> None:
+    r"""Raise an InputError if the power or factorial of \ln(a/b)^2 may be that of the argument."""
+    match operand:
+        case Call(name=name, arguments=(argument,), is_grouped=False) if operand.place.is_latex and name in _OFTEN_BARE:
+            inside, mark = _text(argument), whole.place.text[len(operand.place.text) :].strip()[:50]
+            raise whole.place.two_ways(_text(whole), f"({name}({inside})){mark}", f"{name}(({inside}){mark})")
+
+
+def _divisor_may_go_on(factors: Sequence[Syntax], divisor: Syntax, right: Syntax) -> bool:
+    """In plain text a space ends a divisor. In LaTeX a space means nothing."""
+    if not (divisor.place.is_latex or divisor.place.touches(right.place)) or _is_distribution(right):
+        return False
+    function = _function_name(right)
+    if function not in _NEW_FACTORS or not divisor.place.text.endswith((")", "}")):
+        return True
+    # In p exp(a)/(1 - p) exp(b) the two sides of the slash have one shape.
+    return any(_function_name(_last_operand(factor)) == function for factor in factors)
+
+
+def _exponent_may_go_on(power: Power, right: Syntax) -> bool:
+    """In x^2y and p^r(1-p) it cannot. In e^-2x, e^2x and 2^2n it may."""
+    if not _has_bare_exponent(power):
+        return False
+    touches, is_exponential = power.place.touches(right.place), _function_name(power) == "exp"
+    if _is_negative(power.exponent):
+        if is_exponential and _function_name(right) == "exp":
+            return False
+        lacks_x = is_exponential and not _holds_x(power) and _is_power_of_x(right)
+        return touches or power.place.is_latex or lacks_x
+    if power.place.is_latex or not touches or right.is_grouped:  # LaTeX itself raises only one character
+        return False
+    return is_exponential or (isinstance(power.base, Number) and isinstance(power.exponent, Number))
+
+
+def _is_fractional_power(power: Power, divisor: Syntax) -> bool:
+    """As n^1/2 and n^-3/2 may be, but not x^3/2 or 10^-3/2."""
+    match power.exponent:
+        case Number(form="whole", mantissa=1):
+            return True
+        case Number(form="whole", mantissa=numerator) if numerator < 0 and isinstance(divisor, Number):
+            return numerator == -1 or not isinstance(power.base, Number)
+    return False
+
+
+def _is_scaled_decay(power: Power, divisor: Syntax) -> bool:
+    """As e^-x/2 may be, but not e^-x/(1 + e^-x)."""
+    is_decay = _function_name(power) == "exp" and _is_negative(power.exponent)
+    return is_decay and not any(_function_name(part) == "exp" for part in walk(divisor))
+
+
+def _has_bare_exponent(power: Power) -> bool:
+    is_root = isinstance(power.exponent, Reciprocal)
+    return not (power.is_grouped or power.exponent.is_grouped or is_root)
+
+
+def _is_bare_call(call: Call) -> bool:
+    """As in ln 2."""
+    return call.arguments[0].place.end == call.place.end and not call.is_grouped
+
+
+def _is_negative(node: Syntax) -> bool:
+    return isinstance(node, Negation) or (isinstance(node, Number) and node.mantissa < 0)
+
+
+def _is_distribution(node: Syntax) -> bool:
+    """Apart from those of functions, only the names of families start with a capital."""
+    return isinstance(node, Call) and node.name[0].isupper() and node.name not in BUILT_IN
+
+
+def _holds_x(node: Syntax) -> bool:
+    return any(isinstance(part, Name) and part.name == "x" for part in walk(node))
+
+
+def _is_power_of_x(node: Syntax) -> bool:
+    base = node.base if isinstance(node, Power) else node
+    return isinstance(base, Name) and base.name == "x"
+
+
+def _function_name(node: Syntax) -> str | None:
+    match node:
+        case Power(base=Name(name="e")):
+            return "exp"
+        case Call(name=name):
+            return "ln" if name in _LOGARITHMS else name
+    return None
+
+
+def _last_operand(factor: Syntax) -> Syntax:
+    """The factor without the slash or the minus sign before it."""
+    while isinstance(factor, Reciprocal | Negation) and not factor.is_grouped:
+        factor = factor.operand
+    return factor
+
+
+def _text(first: Syntax, last: Syntax | None = None) -> str:
+    return first.place.through((last or first).place).text[:50]

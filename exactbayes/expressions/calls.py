@@ -40,6 +40,11 @@ def is_known(name: str, callables: Callables) -> bool:
     return is_built_in or is_letter(name) or _is_callable(name, True, callables)
 
 
+def is_function_name(key: str) -> bool:
+    """Whether a name with this key may be a function of one argument."""
+    return key in BUILT_IN or (key, False) in _GREEK_FUNCTIONS
+
+
 def settle_bare(name: Token) -> None:
     """For a name directly before an operand: `ln 2` is a function and its argument, but `Q x` is a product."""
     if name.text in BUILT_IN and not is_letter(name.text):

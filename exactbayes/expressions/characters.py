@@ -36,9 +36,10 @@ class Normalised:
     source: str
     text: str
     origins: Sequence[int]
+    is_latex: bool = False
 
     def place(self, start: int, end: int) -> Place:
-        return Place(self.source, self.origins[start], self.origins[end - 1] + 1)
+        return Place(self.source, self.origins[start], self.origins[end - 1] + 1, self.is_latex)
 
 
 def normalised(source: str) -> Normalised:

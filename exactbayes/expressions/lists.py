@@ -9,13 +9,17 @@ from exactbayes.errors import InputError
 from exactbayes.expressions.meaning import to_expression, to_relations
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.expressions.reading import parse_list
+from exactbayes.expressions.rows import check_commas
 from exactbayes.expressions.syntax import ListOf, Syntax, TupleOf
 from exactbayes.values.conditions import Relation
 
 
 def _unwrapped(trees: tuple[Syntax, ...]) -> tuple[Syntax, ...]:
     """Brackets round a whole list are optional."""
-    return trees[0].items if len(trees) == 1 and isinstance(trees[0], ListOf | TupleOf) else trees
+    whole = trees[0] if len(trees) == 1 else None
+    items = whole.items if isinstance(whole, ListOf | TupleOf) else trees
+    check_commas(items, in_square_brackets=isinstance(whole, ListOf))
+    return items
 
 
 def as_items(given: Any) -> list[Any]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from flint import fmpz
 
-from exactbayes.expressions.ambiguity import check_unsigned_product
+from exactbayes.expressions.ambiguity import check_quotient, check_raised, check_times, check_unsigned_product
+from exactbayes.expressions.scientific import scientific_number
 from exactbayes.expressions.syntax import (
     Addition,
     Call,
@@ -85,29 +86,27 @@ def signed(parts: Parts) -> Syntax:
 
 
 def product(parts: Parts) -> Syntax:
-    match parts:
-        case [
-            Number(form="whole" | "decimal") as left,
-            Token(text="*" | "×" as sign),
-            Power(base=Number(mantissa=10, form="whole"), exponent=Number(form="whole") as scale),
-        ] if sign == "×" or left.form == "decimal":
-            return Number(_span(parts), left.mantissa, left.exponent + scale.mantissa, "scientific")
+    if printed := scientific_number(parts):
+        return printed
     factors = [parts[0]]
     for before, part in pairwise(parts):
         if isinstance(part, Token):
             continue
         if not isinstance(before, Token):
             check_unsigned_product(factors, part)
-        factors.append(Reciprocal(_span([before, part]), part) if _divides(before) else part)
+        elif before.text == "×":
+            check_times(factors[-1], part)
+        elif before.text == "/":
+            check_quotient(factors[-1], part)
+            part = Reciprocal(_span([before, part]), part)
+        factors.append(part)
     return Product(_span(parts), tuple(factors))
 
 
-def _divides(part: Token | Syntax) -> bool:
-    return isinstance(part, Token) and part.text == "/"
-
-
 def power(parts: Parts) -> Syntax:
-    return Power(_span(parts), *parts)
+    raised = Power(_span(parts), *parts)
+    check_raised(raised.base, raised)
+    return raised
 
 
 def prefixed(parts: Parts) -> Syntax:
@@ -115,7 +114,9 @@ def prefixed(parts: Parts) -> Syntax:
 
 
 def factorial(parts: Parts) -> Syntax:
-    return Call(_span(parts), "factorial", (parts[0],))
+    whole = Call(_span(parts), "factorial", (parts[0],))
+    check_raised(parts[0], whole)
+    return whole
 
 
 def item(parts: Parts) -> Item:
@@ -142,7 +143,7 @@ def group(parts: Parts) -> Syntax:
         return Call(place, _FENCES[bracket], contents)
     if bracket == "[":
         return ListOf(place, contents)
-    return TupleOf(place, contents) if len(contents) > 1 else replace(contents[0], place=place)
+    return TupleOf(place, contents) if len(contents) > 1 else replace(contents[0], place=place, is_grouped=True)
 
 
 def call(parts: Parts) -> Syntax:

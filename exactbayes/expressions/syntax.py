@@ -1,4 +1,4 @@
-"""The tree that text and LaTeX are both read into. Places take no part in equality."""
+"""The tree that text and LaTeX are both read into. Places and brackets that only group take no part in equality."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,13 +21,18 @@ class Place:
     source: str
     start: int
     end: int
+    is_latex: bool = False
 
     @property
     def text(self) -> str:
         return self.source[self.start : self.end]
 
     def through(self, last: "Place") -> "Place":
-        return Place(self.source, self.start, last.end)
+        return Place(self.source, self.start, last.end, self.is_latex)
+
+    def following(self, count: int) -> str:
+        """The characters just after it."""
+        return self.source[self.end : self.end + count]
 
     def touches(self, following: "Place") -> bool:
         return self.end >= following.start
@@ -40,10 +45,15 @@ class Place:
     def error(self, message: str) -> InputError:
         return InputError(f"{message} ({self})")
 
+    def two_ways(self, written: str, first: str, second: str) -> InputError:
+        """The refusal of what has two readings, with a spelling for each."""
+        return self.error(f"{written} is read in two ways; write {first} or {second}")
+
 
 @dataclass(frozen=True)
 class Syntax:
     place: Place = field(compare=False, repr=False)
+    is_grouped: bool = field(default=False, compare=False, repr=False, kw_only=True)  # it has brackets of its own
 
 
 @dataclass(frozen=True)

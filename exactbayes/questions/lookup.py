@@ -23,6 +23,7 @@ from exactbayes.questions.catalogue import Question
 from exactbayes.questions.naming import (
     REPORTED_BY,
     Named,
+    check_parameter,
     names_in_option,
     takes_observation,
     unknown_name,
@@ -155,9 +156,11 @@ class _Reader:
 
     def _meaning(self, node: syntax.Syntax, name: str) -> Any:
         lookup, symbol = self.lookup, self.lookup.symbol(name)
-        for values in (self.bindings, lookup.problem.parameters):
-            if symbol in values:
-                return values[symbol]
+        if symbol in self.bindings:
+            return self.bindings[symbol]
+        if (value := lookup.problem.parameters.get(symbol)) is not None:
+            check_parameter(node, value, lookup.problem.statement, [*lookup.problem.symbols, *lookup.brought.values()])
+            return substitute(value, lookup.fixed) if value.free_symbols else value
         if symbol_key(name) in CONSTANTS and isinstance(node, syntax.Name):
             return CONSTANTS[symbol_key(name)]
         if symbol in lookup.problem.symbols or symbol in lookup.brought.values():

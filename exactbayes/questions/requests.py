@@ -1,7 +1,7 @@
 """A request is a question, or columns of values, to be answered at each point of a sweep."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,7 +17,15 @@ from exactbayes.expressions import syntax
 from exactbayes.questions.asking import Answer, Entry, ask
 from exactbayes.questions.catalogue import QUESTIONS, Question
 from exactbayes.questions.lookup import Lookup
-from exactbayes.questions.naming import names_in, names_in_option, parse_with_values, uses_priors, values_in
+from exactbayes.questions.naming import (
+    check_no_values,
+    check_options,
+    names_in,
+    names_in_option,
+    parse_with_values,
+    uses_priors,
+    values_in,
+)
 from exactbayes.questions.sweeps import Axis, grid, grid_size, is_range, read_axis
 
 _OPTION_COLUMNS = {"at": "x", "alpha": "alpha", "target": "target"}
@@ -30,6 +38,10 @@ class Point:
     parameters: Mapping[str, Any]
     options: Mapping[str, Any]
     is_optional: bool = False  # an outcome that nobody asked for by name, left out if it cannot occur
+
+    def at(self, observation: Any) -> "Point":
+        """The same with its observation as that was read."""
+        return replace(self, options={**self.options, "at": observation})
 
     def coordinates(self, statement: Statement) -> dict[str, Any]:
         """What tells this row from the others, by the names of its columns."""
@@ -64,11 +76,17 @@ class Request:
         """Parameters and options may be sweeps. `also_used` are symbols that parameters may set, as in a claim."""
         trees = {text: parse_with_values(text, statement) for text in columns}
         given = {name: value for name, value in (options or {}).items() if value is not None}
-        axes = {name: read_axis(value) for name, value in (parameters or {}).items()}
+        parameters = parameters or {}
+        statement.check_not_called([*parameters.values(), *trees], parameters)
+        axes = {name: read_axis(value) for name, value in parameters.items()}
         used = [*also_used, *(name for tree in trees.values() for name in names_in(tree))]
         used += [name for text in given.values() for name in names_in_option(text)]
-        used += [name for axis in axes.values() for name in getattr(next(iter(axis), None), "free_symbols", ())]
+        used += [name for axis in axes.values() for name in axis.symbols]
         statement.check_used(axes, used)
+        in_file = {name: value.free_symbols for name, value in statement.parameters.items()}
+        in_axes = {statement.symbol(name): axis.symbols for name, axis in axes.items()}
+        check_no_values(in_file | in_axes, statement)
+        check_options(given, statement)
         if question is not None and question.finds is not None:
             statement = statement.without_parameter(question.finds)
             axes.pop(question.finds, None)
@@ -114,6 +132,9 @@ class Request:
         lookup = Lookup(problem, point.options)
         entries = tuple(Entry(text, lookup.value(tree)) for text, tree in self.columns.items() if text != "decide")
         result = SimpleNamespace(uses_priors=self._uses_priors)
+        if point.options.get("at") is not None:
+            observed = lookup.observation
+            result.at = observed[0] if len(observed) == 1 else observed
         if "decide" in self.columns:
             result.decide = lookup.answer(QUESTIONS["posterior"], lookup.observation).result.decide
         return Answer(problem, entries, result)

@@ -7,13 +7,14 @@ from math import prod
 from typing import Any
 from unicodedata import normalize
 
-from sympy import Expr, S
+from sympy import Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.lists import as_items
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import floor
+from exactbayes.values.nodes import has_symbols
 
 _DOTS = r"[.．]{2,3}|…|‥"
 _RANGE = re.compile(rf"(?P<first>.+?)(?:{_DOTS})(?P<last>[^:：]+)(?:[:：](?P<step>.+))?")
@@ -43,6 +44,12 @@ class Axis:
 
     def __len__(self) -> int:
         return sum(map(len, self.stretches))
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        """Those in its listed values. A range has none."""
+        listed = (value for stretch in self.stretches if isinstance(stretch, list) for value in stretch)
+        return [symbol for value in listed if has_symbols(value) for symbol in sorted(value.free_symbols, key=str)]
 
 
 def is_range(text: Any) -> bool:

@@ -60,7 +60,7 @@ def test_roots():
         (r"\left. x \right|", r"\\left"),
         (r"a_{n+1}", "column 2"),
         (r"\operatorname{foo}(x)", "'foo'"),
-        (r"\ln 2\pi", "may or may not apply"),
+        (r"\ln 2\pi", "two ways"),
         (r"\Phi^{2}(x)", "no function"),
         (r"x^2/2\sigma^2", "two ways"),
         (r"2\frac{1}{2}", "two ways"),

@@ -1,0 +1,109 @@
+"""Scientific notation as people type it, and where its x or its e may be a symbol instead."""
+
+import re
+from collections.abc import Sequence
+
+from exactbayes.expressions.functions import BUILT_IN
+from exactbayes.expressions.syntax import Name, Number, Power, Syntax
+from exactbayes.expressions.tokens import Token
+
+_SIGNED_EXPONENT = re.compile(r"(?P<mantissa>[\d.]+)e(?P<sign>[-+])(?P<exponent>\d+)")
+_SEPARATORS = ("_COMMA", "COMPARE", "COLON", "_AND", "_OR")
+
+
+def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
+    """The one printed number that a product is, if it is 3.17 × 10^-5 with *, x or nothing for its ×."""
+    mantissa, *between, last = parts
+    if not isinstance(mantissa, Number) or mantissa.form not in ("whole", "decimal") or isinstance(last, Token):
+        return None
+    scale = power_of_ten(last)
+    match between:
+        case [] if scale is None:
+            scale = run_together_power_of_ten(last)
+            if scale is not None and scale >= 0:  # 3 x10^2 may hold the tenth feature
+                return None
+        case [] | [Token(text="*" | "×")]:
+            pass
+        case [Name() as letter] if is_times_letter(letter):
+            is_lopsided = mantissa.place.touches(letter.place) and not letter.place.is_latex  # as in 2x 10^-2
+            if is_lopsided:
+                return None
+        case _:
+            return None
+    if scale is None:
+        return None
+    return Number(mantissa.place.through(last.place), mantissa.mantissa, mantissa.exponent + scale, "scientific")
+
+
+def is_times_letter(node: Syntax) -> bool:
+    return isinstance(node, Name) and node.name in ("x", "X") and not node.is_grouped
+
+
+def power_of_ten(node: Syntax) -> int | None:
+    """The -5 of 10^-5."""
+    match node:
+        case Power(base=Number(mantissa=10, form="whole"), exponent=Number(form="whole", mantissa=scale)):
+            return scale
+    return None
+
+
+def run_together_power_of_ten(node: Syntax) -> int | None:
+    """The -5 of x10^-5. With a subscript, as x_10, it is a feature."""
+    match node:
+        case Power(base=Name(name="x10" | "X10") as name, exponent=Number(form="whole", mantissa=scale)):
+            return scale if name.place.text[1:].isdecimal() and not node.is_grouped else None
+    return None
+
+
+def check_e_notation(tokens: Sequence[Token]) -> None:
+    """Raise an InputError where an e may be Euler's number as well as mark an exponent, as in 2e/(2e+1)."""
+    has_e = any(_is_plain_e(tokens, index) for index in range(len(tokens)))
+    for index, token in enumerate(tokens):
+        if token.type != "NUMBER":
+            continue
+        if found := _SIGNED_EXPONENT.fullmatch(token.text):
+            if _may_be_a_sum(tokens, index, found, has_e):
+                mantissa, sign, exponent = found.groups()
+                scaled = f"{mantissa}*10^{sign.strip('+')}{exponent}"
+                raise token.place.two_ways(token.text[:50], f"{mantissa}*e {sign} {exponent}", scaled)
+        elif "." in token.text:
+            _check_spaced_exponent(token, tokens[index + 1 : index + 5])
+
+
+def _is_plain_e(tokens: Sequence[Token], index: int) -> bool:
+    is_raised = index + 1 < len(tokens) and tokens[index + 1].type == "_CARET"
+    return tokens[index].type == "NAME" and tokens[index].text == "e" and not is_raised
+
+
+def _may_be_a_sum(tokens: Sequence[Token], index: int, number: re.Match[str], has_e: bool) -> bool:
+    """Nobody writes the sums 1e - 5 or 2e - 05. Nor are 2e+1 and 2e-1 usual for 20 and 0.2 inside a formula."""
+    place, exponent = tokens[index].place, number["exponent"]
+    if place.following(1) == ".":  # as in 0.7e+0.3
+        return True
+    if number["mantissa"] == "1" or exponent.startswith("0"):
+        return False
+    is_near_one = exponent == "1" or (number["sign"] == "+" and len(exponent) == 1)
+    if _stands_alone(tokens, index):
+        return place.is_latex and is_near_one
+    return is_near_one or has_e or (place.is_latex and number["mantissa"].isdecimal())
+
+
+def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the number is a whole item of a list, a whole side, or a whole parameter of a family."""
+    start = index - 1 if index and tokens[index - 1].type == "SIGN" else index
+    before = tokens[start - 1].type if start else "_COMMA"
+    after = tokens[index + 1].type if index + 1 < len(tokens) else "_COMMA"
+    if (before, after) == ("OPEN", "CLOSE"):
+        return start > 1 and tokens[start - 2].type == "FUNCTION" and tokens[start - 2].text not in BUILT_IN
+    return before in (*_SEPARATORS, "OPEN") and after in (*_SEPARATORS, "CLOSE")
+
+
+def _check_spaced_exponent(mantissa: Token, following: Sequence[Token]) -> None:
+    r"""3.17 e-5 and 3.17\mathrm{e}{-5} are a product and a sum by their letters, but are seldom meant so."""
+    match [token for token in following if token.text != "{"]:
+        case [Token("NAME", "e" | "E") as letter, Token("SIGN") as sign, Token("NUMBER") as exponent, *_]:
+            written = mantissa.place.through(exponent.place)
+            is_close = letter.place.touches(following[1].place) and sign.place.touches(exponent.place)
+            if is_close and exponent.text.isdecimal() and written.following(1) in ("", " ", ",", ")", "}", "$"):
+                product = f"{mantissa.text}*{letter.text} {sign.text} {exponent.text}"
+                raise written.two_ways(written.text[:50], product, f"{mantissa.text}e{sign.text}{exponent.text}")
