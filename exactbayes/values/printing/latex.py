@@ -65,7 +65,9 @@ class LatexPrinter(Printer):
             return self._factors(above)
         denominator = self._factors(below)
         if self.in_script:
-            numerator = self.bound(self._factors(above), Binding.PRODUCT if len(above) > 1 else Binding.POWER)
+            ends_open = bool(above) and above[-1][1].binding == Binding.OPEN  # a ln b/c has two readings
+            binding = Binding.PRODUCT if len(above) > 1 and not ends_open else Binding.POWER
+            numerator = self.bound(self._factors(above), binding)
             return Printed(f"{numerator}/{self.bound(denominator, Binding.POWER)}", Binding.PRODUCT)
         beside: list[tuple[Expr, Printed]] = []  # tall factors and functions stand after a plain fraction
         if not (
@@ -102,7 +104,7 @@ class LatexPrinter(Printer):
             return Printed(rf"\sqrt{{{self.text(base)}}}", Binding.POWER)
         fractions = LatexPrinter(names=self.names) if exponent.is_Rational else self
         printed = self.printed(base)
-        if "^" in printed.text and base in self.names:
+        if ("^" in printed.text and base in self.names) or printed.text.startswith(r"\exp"):
             printed = Printed(printed.text, Binding.POWER)
         return Printed(f"{self.bound(printed, Binding.ATOM)}^{fractions.script(exponent)}", Binding.POWER)
 
