@@ -10,6 +10,7 @@ from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
 from exactbayes.values import build
+from exactbayes.values.crossings.allowance import charge
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.power_series import series_of
 from exactbayes.values.crossings.scales import LOG, ONE, Monomial, Span, largest, order_of
@@ -47,6 +48,7 @@ class Expansion:
         return total([self, other])
 
     def __mul__(self, other: "Expansion") -> "Expansion":
+        charge((len(self.exact) + len(self.rest)) * (len(other.exact) + len(other.rest)))
         exact = ((one * two, a * b) for one, a in self.exact.items() for two, b in other.exact.items())
         rest = [(one * two, a * b) for one, a in self.rest.items() for two, b in other.balls().items()]
         rest += [(one * two, enclose(a) * b) for two, b in other.rest.items() for one, a in self.exact.items()]

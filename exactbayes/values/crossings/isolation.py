@@ -15,6 +15,7 @@ from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell
 from exactbayes.values.balls import strict_sign
 from exactbayes.values.build import INFINITIES
+from exactbayes.values.crossings.allowance import charge
 from exactbayes.values.crossings.asymptotics import NEAREST_LEVEL, End, final_sign, sign_near
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.newton import Newton
@@ -65,7 +66,9 @@ class _Search:
         cells = [Cell(start, stop, _BITS, _ORDER, [0.0] * len(self.total.terms))]
         steps = 0
         while cells:
-            steps += 1 + cells[-1].order * cells[-1].bits // 8192
+            cost = 1 + cells[-1].order * cells[-1].bits // 8192
+            charge(cost * len(self.total.terms))
+            steps += cost
             if steps > _MOST_STEPS:
                 raise CannotTell(f"cannot separate the crossings of the densities within {_MOST_STEPS} steps")
             runs, parts = self._examine(cells.pop())
