@@ -1,8 +1,9 @@
 """Densities and Bayes errors computed with mpmath alone, and random problems to hold the product against them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import mpmath
@@ -18,6 +19,15 @@ class Model:
     edges: tuple
     is_discrete: bool = False
     parts: tuple = ()
+    distribution_function: Callable | None = None
+    is_valid: Callable = lambda: True
+
+    @property
+    def components(self):
+        """The weights and the models that it mixes, none of them a mixture."""
+        if not self.parts:
+            return [(1, self)]
+        return [(weight * inner, model) for weight, part in self.parts for inner, model in part.components]
 
     def density(self, x):
         if self.parts:
@@ -25,137 +35,254 @@ class Model:
         low, high = real(self.edges[0]), real(self.edges[-1])
         return self.formula(mpf(x)) if (low <= x <= high if self.is_discrete else low < x < high) else mpf(0)
 
+    def below(self, x):
+        """P(X < x), for a continuous model."""
+        if self.parts:
+            return sum(real(weight) * part.below(x) for weight, part in self.parts)
+        if x <= real(self.edges[0]):
+            return mpf(0)
+        return mpf(1) if x >= real(self.edges[-1]) else self.distribution_function(x)
+
 
 def real(number):
     """At the working precision."""
     return mpf(number.numerator) / number.denominator if isinstance(number, Fraction) else mpf(number)
 
 
-def _model(template, parameters, formula, edges, is_discrete=False):
-    return Model(template.format(*parameters), lambda x: formula(x, *map(real, parameters)), edges, is_discrete)
+@dataclass(frozen=True)
+class Family:
+    """`drawers` has a function that draws each parameter, or is one that draws them all. `edges` may be a function of
+    the parameters. A discrete family has no `distribution_function`. `requires` is what the drawers' ranges omit."""
+
+    template: str
+    drawers: Sequence | Callable
+    formula: Callable
+    edges: tuple | Callable
+    distribution_function: Callable | None = None
+    requires: Callable = lambda *parameters: True
+
+    def __call__(self, chance):
+        return self.of(*self.parameters(chance))
+
+    def parameters(self, chance):
+        return self.drawers(chance) if callable(self.drawers) else [drawer(chance) for drawer in self.drawers]
+
+    def of(self, *parameters):
+        """With symbols among the parameters, only the model's text has a use."""
+        reals = cache(lambda precision: [real(parameter) for parameter in parameters])
+        return Model(
+            self.template.format(*parameters),
+            lambda x: self.formula(x, *reals(mpmath.mp.prec)),
+            self.edges(*parameters) if callable(self.edges) else self.edges,
+            self.distribution_function is None,
+            distribution_function=lambda x: self.distribution_function(x, *reals(mpmath.mp.prec)),
+            is_valid=lambda: self.requires(*parameters),
+        )
 
 
-def _place(chance):
+def mixture(*parts):
+    """Each part is a weight and a model."""
+    text = " + ".join(f"({weight}) {model.text}" for weight, model in parts)
+    edges = tuple(edge for _, model in parts for edge in model.edges)
+    models = [model for _, model in parts]
+    return Model(text, None, edges, models[0].is_discrete, parts, is_valid=lambda: all(m.is_valid() for m in models))
+
+
+def place(chance):
     return Fraction(chance.randint(-12, 12), 4)
 
 
-def _size(chance):
+def size(chance):
     return Fraction(chance.randint(2, 14), 4)
 
 
-def _probability(chance):
+def probability(chance):
     return Fraction(chance.randint(2, 18), 20)
 
 
-def _ascending(chance, count):
-    return tuple(Fraction(point, 4) for point in sorted(chance.sample(range(-12, 13), count)))
+def shares(chance, count):
+    """Positive fractions that sum to 1."""
+    weights = [chance.randint(1, 9) for _ in range(count)]
+    return [Fraction(weight, sum(weights)) for weight in weights]
+
+
+def _ascending(count):
+    return lambda chance: tuple(Fraction(point, 4) for point in sorted(chance.sample(range(-12, 13), count)))
 
 
 def _whole(low, high):
     return lambda chance: chance.randint(low, high)
 
 
-def _family(template, drawers, formula, edges, is_discrete=False):
-    """`edges` may be a function of the parameters."""
-
-    def draw(chance):
-        parameters = drawers(chance) if callable(drawers) else [drawer(chance) for drawer in drawers]
-        return _model(template, parameters, formula, edges(*parameters) if callable(edges) else edges, is_discrete)
-
-    return draw
-
-
 def _gamma_density(x, shape, rate):
     return rate**shape * x ** (shape - 1) * exp(-rate * x) / gamma(shape)
 
 
+def _gamma_below(x, shape, rate):
+    if rate * x > 1000 + 10 * shape:  # less than 1e-300 is left
+        return mpf(1)
+    return mpmath.gammainc(shape, 0, rate * x, regularized=True)
+
+
 def _student(x, df, location, scale):
-    return (1 + ((x - location) / scale) ** 2 / df) ** (-(df + 1) / 2) / (sqrt(df) * mpmath.beta(df / 2, 0.5) * scale)
+    return (1 + ((x - location) / scale) ** 2 / df) ** (-(df + 1) / 2) / (sqrt(df) * _beta(df / 2, 0.5) * scale)
+
+
+def _student_below(x, df, location, scale):
+    z = (x - location) / scale
+    with mpmath.extraprec(mpmath.mp.prec):
+        tail = mpmath.betainc(df / 2, 0.5, 0, df / (df + z**2), regularized=True) / 2
+    return tail if z < 0 else 1 - tail
+
+
+def _beta(a, b):
+    return _beta_at(a, b, mpmath.mp.prec)
+
+
+@lru_cache
+def _beta_at(a, b, precision):
+    return mpmath.beta(a, b)
 
 
 def _triangle(x, low, mode, high):
-    return 2 / (high - low) * min((x - low) / (mode - low), (high - x) / (high - mode))
+    return 2 / (high - low) * ((x - low) / (mode - low) if x < mode else (high - x) / (high - mode))
 
 
-def _table(chance):
-    weights = [chance.randint(1, 9) for _ in range(3)]
-    return [Fraction(weight, sum(weights)) for weight in weights]
+def _triangle_below(x, low, mode, high):
+    height = _triangle(x, low, mode, high)
+    return height * (x - low) / 2 if x < mode else 1 - height * (high - x) / 2
 
 
-_LINE, _HALF, _SHAPED = (-inf, inf), (0, inf), (_place, _size)
+LINE, HALF_LINE, _SHAPED = (-inf, inf), (0, inf), (place, size)
 CONTINUOUS = {
-    "Normal": _family("N({}, sd={})", _SHAPED, mpmath.npdf, _LINE),
-    "Uniform": _family("Uniform({}, {})", lambda c: _ascending(c, 2), lambda x, a, b: 1 / (b - a), lambda *ends: ends),
-    "Triangular": _family("Triangular({}, {}, {})", lambda c: _ascending(c, 3), _triangle, lambda *ends: ends),
-    "Exponential": _family("Exponential(scale={})", [_size], lambda x, s: exp(-x / s) / s, _HALF),
-    "Gamma": _family("Gamma({}, rate={})", [_size, _size], _gamma_density, _HALF),
-    "ChiSquared": _family("ChiSquared({})", [_whole(1, 7)], lambda x, k: _gamma_density(x, k / 2, mpf(0.5)), _HALF),
-    "Beta": _family(
-        "Beta({}, {})", [_size, _size], lambda x, a, b: x ** (a - 1) * (1 - x) ** (b - 1) / mpmath.beta(a, b), (0, 1)
+    "Normal": Family("N({}, sd={})", _SHAPED, mpmath.npdf, LINE, mpmath.ncdf),
+    "Uniform": Family(
+        "Uniform({}, {})",
+        _ascending(2),
+        lambda x, a, b: 1 / (b - a),
+        lambda *ends: ends,
+        lambda x, a, b: (x - a) / (b - a),
+        lambda a, b: a < b,
     ),
-    "Laplace": _family(
-        "Laplace({}, {})", _SHAPED, lambda x, m, s: exp(-abs(x - m) / s) / (2 * s), lambda m, s: (-inf, m, inf)
+    "Triangular": Family(
+        "Triangular({}, {}, {})",
+        _ascending(3),
+        _triangle,
+        lambda *ends: ends,
+        _triangle_below,
+        lambda low, mode, high: low <= mode <= high and low < high,
     ),
-    "Cauchy": _family("Cauchy({}, {})", _SHAPED, lambda x, m, s: _student(x, mpf(1), m, s), _LINE),
-    "Logistic": _family("Logistic({}, {})", _SHAPED, lambda x, m, s: mpmath.sech((x - m) / s / 2) ** 2 / 4 / s, _LINE),
-    "StudentT": _family("StudentT({}, {}, {})", [_whole(2, 9), _place, _size], _student, _LINE),
-    "Rayleigh": _family("Rayleigh({})", [_size], lambda x, s: x / s**2 * exp(-(x**2) / (2 * s**2)), _HALF),
-    "Weibull": _family(
-        "Weibull({}, {})", [_size, _size], lambda x, k, s: k / s * (x / s) ** (k - 1) * exp(-((x / s) ** k)), _HALF
+    "Exponential": Family(
+        "Exponential(scale={})", [size], lambda x, s: exp(-x / s) / s, HALF_LINE, lambda x, s: 1 - exp(-x / s)
     ),
-    "LogNormal": _family(
-        "LogNormal({}, {})", [_probability, _probability], lambda x, m, s: mpmath.npdf(log(x), m, s) / x, _HALF
+    "Gamma": Family("Gamma({}, rate={})", [size, size], _gamma_density, HALF_LINE, _gamma_below),
+    "ChiSquared": Family(
+        "ChiSquared({})",
+        [_whole(1, 7)],
+        lambda x, k: _gamma_density(x, k / 2, mpf(0.5)),
+        HALF_LINE,
+        lambda x, k: _gamma_below(x, k / 2, mpf(0.5)),
     ),
-    "Density": _family(
-        "Density(3 (1 - (x/({0}))^2) / (4 ({0})), -{0}, {0})",
-        [_size],
+    "Beta": Family(
+        "Beta({}, {})",
+        [size, size],
+        lambda x, a, b: x ** (a - 1) * (1 - x) ** (b - 1) / _beta(a, b),
+        (0, 1),
+        lambda x, a, b: mpmath.betainc(a, b, 0, x, regularized=True),
+    ),
+    "Laplace": Family(
+        "Laplace({}, {})",
+        _SHAPED,
+        lambda x, m, s: exp(-abs(x - m) / s) / (2 * s),
+        lambda m, s: (-inf, m, inf),
+        lambda x, m, s: exp((x - m) / s) / 2 if x < m else 1 - exp((m - x) / s) / 2,
+    ),
+    "Cauchy": Family(
+        "Cauchy({}, {})",
+        _SHAPED,
+        lambda x, m, s: s / (pi * (s**2 + (x - m) ** 2)),
+        LINE,
+        lambda x, m, s: 0.5 + mpmath.atan((x - m) / s) / pi,
+    ),
+    "Logistic": Family(
+        "Logistic({}, {})",
+        _SHAPED,
+        lambda x, m, s: mpmath.sech((x - m) / s / 2) ** 2 / 4 / s,
+        LINE,
+        lambda x, m, s: 1 / (1 + exp((m - x) / s)),
+    ),
+    "StudentT": Family("StudentT({}, {}, {})", [_whole(2, 9), place, size], _student, LINE, _student_below),
+    "Rayleigh": Family(
+        "Rayleigh({})",
+        [size],
+        lambda x, s: x / s**2 * exp(-(x**2) / (2 * s**2)),
+        HALF_LINE,
+        lambda x, s: 1 - exp(-(x**2) / (2 * s**2)),
+    ),
+    "Weibull": Family(
+        "Weibull({}, {})",
+        [size, size],
+        lambda x, k, s: k / s * (x / s) ** (k - 1) * exp(-((x / s) ** k)),
+        HALF_LINE,
+        lambda x, k, s: 1 - exp(-((x / s) ** k)),
+    ),
+    "LogNormal": Family(
+        "LogNormal({}, {})",
+        [probability, probability],
+        lambda x, m, s: mpmath.npdf(log(x), m, s) / x,
+        HALF_LINE,
+        lambda x, m, s: mpmath.ncdf(log(x), m, s),
+    ),
+    "Density": Family(
+        "Density(3 (1 - (x/({0}))^2) / (4 ({0})), -({0}), {0})",
+        [size],
         lambda x, a: 3 * (1 - (x / a) ** 2) / (4 * a),
         lambda a: (-a, a),
+        lambda x, a: (2 + 3 * x / a - (x / a) ** 3) / 4,
     ),
 }
 DISCRETE = {
-    name: _family(*row, is_discrete=True)
-    for name, row in {
-        "Bernoulli": ("Bernoulli({})", [_probability], lambda r, p: p if r else 1 - p, (0, 1)),
-        "Binomial": (
-            "Binomial({}, {})",
-            [_whole(1, 40), _probability],
-            lambda r, n, p: binomial(n, r) * p**r * (1 - p) ** (n - r),
-            lambda n, p: (0, n),
-        ),
-        "Poisson": ("Poisson({})", [_size], lambda r, rate: rate**r * exp(-rate) / gamma(r + 1), _HALF),
-        "Geometric": (
-            "Geometric({}, start={})",
-            [lambda c: Fraction(c.randint(6, 18), 20), _whole(0, 1)],
-            lambda r, p, start: p * (1 - p) ** (r - start),
-            lambda p, start: (start, inf),
-        ),
-        "NegativeBinomial": (
-            "NegativeBinomial({}, {})",
-            [_whole(1, 6), lambda c: Fraction(c.randint(7, 18), 20)],
-            lambda r, k, p: binomial(r + k - 1, r) * p**k * (1 - p) ** r,
-            _HALF,
-        ),
-        "Hypergeometric": (
-            "Hypergeometric({}, {}, {})",
-            [_whole(20, 30), _whole(1, 20), _whole(1, 20)],
-            lambda r, size, good, n: binomial(good, r) * binomial(size - good, n - r) / binomial(size, n),
-            lambda size, good, n: (max(0, n + good - size), min(good, n)),
-        ),
-        "BetaBinomial": (
-            "BetaBinomial({}, {}, {})",
-            [_whole(1, 30), _size, _size],
-            lambda r, n, a, b: binomial(n, r) * mpmath.beta(r + a, n - r + b) / mpmath.beta(a, b),
-            lambda n, a, b: (0, n),
-        ),
-        "DiscreteUniform": (
-            "DiscreteUniform({}, {})",
-            [_whole(-3, 3), _whole(3, 12)],
-            lambda r, a, b: 1 / (b - a + 1),
-            lambda *ends: ends,
-        ),
-        "Categorical": ("Categorical([{}, {}, {}])", _table, lambda r, *table: table[int(r)], (0, 2)),
-    }.items()
+    "Bernoulli": Family("Bernoulli({})", [probability], lambda r, p: p**r * (1 - p) ** (1 - r), (0, 1)),
+    "Binomial": Family(
+        "Binomial({}, {})",
+        [_whole(1, 40), probability],
+        lambda r, n, p: binomial(n, r) * p**r * (1 - p) ** (n - r),
+        lambda n, p: (0, n),
+    ),
+    "Poisson": Family("Poisson({})", [size], lambda r, rate: rate**r * exp(-rate) / gamma(r + 1), HALF_LINE),
+    "Geometric": Family(
+        "Geometric({}, start={})",
+        [lambda c: Fraction(c.randint(6, 18), 20), _whole(0, 1)],
+        lambda r, p, start: p * (1 - p) ** (r - start),
+        lambda p, start: (start, inf),
+    ),
+    "NegativeBinomial": Family(
+        "NegativeBinomial({}, {})",
+        [_whole(1, 6), lambda c: Fraction(c.randint(7, 18), 20)],
+        lambda r, k, p: binomial(r + k - 1, r) * p**k * (1 - p) ** r,
+        HALF_LINE,
+    ),
+    "Hypergeometric": Family(
+        "Hypergeometric({}, {}, {})",
+        [_whole(20, 30), _whole(1, 20), _whole(1, 20)],
+        lambda r, total, good, n: binomial(good, r) * binomial(total - good, n - r) / binomial(total, n),
+        lambda total, good, n: (max(0, n + good - total), min(good, n)),
+        requires=lambda total, good, n: max(good, n) <= total,
+    ),
+    "BetaBinomial": Family(
+        "BetaBinomial({}, {}, {})",
+        [_whole(1, 30), size, size],
+        lambda r, n, a, b: binomial(n, r) * mpmath.beta(r + a, n - r + b) / _beta(a, b),
+        lambda n, a, b: (0, n),
+    ),
+    "DiscreteUniform": Family(
+        "DiscreteUniform({}, {})",
+        [_whole(-3, 3), _whole(3, 12)],
+        lambda r, a, b: 1 / (b - a + 1),
+        lambda *ends: ends,
+        requires=lambda a, b: a <= b,
+    ),
+    "Categorical": Family("Categorical([{}, {}, {}])", lambda c: shares(c, 3), lambda r, *table: table[int(r)], (0, 2)),
 }
 OUTCOMES = range(-3, 400)  # the discrete models leave less than 1e-55 beyond these
 
@@ -165,16 +292,14 @@ def random_model(chance, families):
     first, second = (chance.choice(list(families.values()))(chance) for _ in range(2))
     if chance.random() > 0.25:
         return first
-    weight = _probability(chance)
-    text, edges = f"({weight}) {first.text} + ({1 - weight}) {second.text}", first.edges + second.edges
-    return Model(text, None, edges, first.is_discrete, ((weight, first), (1 - weight, second)))
+    weight = probability(chance)
+    return mixture((weight, first), (1 - weight, second))
 
 
 def random_problem(chance, classes=2, families=None):
     """Priors and models."""
     families = families or chance.choice([CONTINUOUS, CONTINUOUS, DISCRETE])
-    weights = [chance.randint(1, 9) for _ in range(classes)]
-    return [Fraction(weight, sum(weights)) for weight in weights], [random_model(chance, families) for _ in weights]
+    return shares(chance, classes), [random_model(chance, families) for _ in range(classes)]
 
 
 def integral(function, low, high):

@@ -1,0 +1,75 @@
+"""Repeated draws that have a sufficient statistic, and `sample-size`. The statistic's law is the textbook's."""
+
+from fractions import Fraction
+
+from tests import oracles
+from tests.comparison import asking
+from tests.comparison.answers import hold
+from tests.comparison.cases import Case, random_priors
+from tests.comparison.truth.line import Line
+from tests.comparison.truth.normals import Coordinate, Normals
+from tests.comparison.truth.outcomes import Counts
+from tests.oracles import CONTINUOUS, DISCRETE
+
+_GAMMA, _NORMAL, _BINOMIAL = CONTINUOUS["Gamma"], CONTINUOUS["Normal"], DISCRETE["Binomial"]
+_WAITING = DISCRETE["NegativeBinomial"]
+_PANELS = [-1, *(4.0**level for level in range(-5, 4))]
+
+# For a parameter t in (0, 1) that differs between the classes: one draw's text, and the law of a statistic of n draws.
+STATISTICS = [
+    ("Bernoulli({})", lambda t, n: _BINOMIAL.of(n, t)),
+    ("Binomial(3, {})", lambda t, n: _BINOMIAL.of(3 * n, t)),
+    ("Categorical({{heads: {0}, tails: 1 - {0}}})", lambda t, n: _BINOMIAL.of(n, t)),
+    ("Poisson({})", lambda t, n: DISCRETE["Poisson"].of(n * t)),
+    ("Geometric(1/2 + {}/2, start=0)", lambda t, n: _WAITING.of(n, (1 + t) / 2)),
+    ("Geometric(1/2 + {}/2, start=1)", lambda t, n: _WAITING.of(n, (1 + t) / 2)),
+    ("NegativeBinomial(2, 1/2 + {}/2)", lambda t, n: _WAITING.of(2 * n, (1 + t) / 2)),
+    ("Exponential(rate={})", lambda t, n: _GAMMA.of(n, t * n)),
+    ("Gamma(3/2, scale={})", lambda t, n: _GAMMA.of(Fraction(3 * n, 2), n / t)),
+    ("Rayleigh({})", lambda t, n: _GAMMA.of(n, n / t**2)),
+    ("Weibull(3, {})", lambda t, n: _GAMMA.of(n, n / t**3)),
+    ("Laplace(1, {})", lambda t, n: _GAMMA.of(n, n / t)),
+    ("N(1, variance={})", lambda t, n: _GAMMA.of(Fraction(n, 2), n / t)),
+    ("N({}, sd=1/2)", lambda t, n: _NORMAL.of(t, 1 / oracles.sqrt(4 * n))),
+    ("LogNormal({}, 1/2)", lambda t, n: _NORMAL.of(t, 1 / oracles.sqrt(4 * n))),
+    ("LogNormal(1, {})", lambda t, n: _GAMMA.of(Fraction(n, 2), n / t**2)),
+]
+
+
+def random_draws(chance, classes):
+    """The text of one draw in each class, and the space of n draws as a function of n."""
+    parameters = [Fraction(tenths, 10) for tenths in chance.sample([1, 3, 5, 7, 9], classes)]
+    if classes == 2 and chance.random() < 0.15:
+        coordinate = Coordinate([0, parameters[0]], [1, 2 * parameters[1]])
+        texts = ["N(0, 1)", f"N({parameters[0]}, variance={2 * parameters[1]})"]
+        return texts, lambda n: Normals([coordinate] * n)
+    template, law = chance.choice(STATISTICS)
+
+    def space(n):
+        models = [law(t, n) for t in parameters]
+        return Counts(models) if models[0].is_discrete else Line(models, _PANELS)
+
+    return [template.format(f"({t})") for t in parameters], space
+
+
+def sufficient_statistics(chance):
+    """The questions whose values do not depend on how the statistic is scaled."""
+    classes, n = chance.choice([2, 2, 3]), chance.randint(1, 14)
+    texts, space = random_draws(chance, classes)
+    spellings = ["Repeated({0}, {1})", "Repeated({0}, {1})", "Repeated(Repeated({0}, {1}), 1)"]
+    likelihoods = [chance.choice(spellings).format(text, n) for text in texts]
+    if n < 8 and chance.random() < 0.3:
+        likelihoods[0] = f"Independent({', '.join([texts[0]] * n)})"
+    with oracles.mpmath.workdps(40):
+        case = Case(random_priors(chance, classes), likelihoods, space(n))
+    chance.choice([asking.error, asking.risk, asking.confusion, asking.bounds])(chance, case)
+
+
+def sample_size(chance):
+    classes = chance.choice([2, 2, 3])
+    texts, space = random_draws(chance, classes)
+    case = Case(oracles.shares(chance, classes), [f"Repeated({text}, n)" for text in texts], space)
+    hold(case, "sample-size", target=Fraction(chance.choice([5, 10, 15, 20, 25, 30, 50]), 100))
+
+
+SHARES = {sufficient_statistics: 120, sample_size: 80}
