@@ -10,7 +10,7 @@ from typing import Any
 from exactbayes.claims.judging import judge
 from exactbayes.claims.spelling import spelt
 from exactbayes.claims.verdicts import Finding, Verdict
-from exactbayes.decisions.observations import observation_text
+from exactbayes.decisions.observations import observation_text, unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.documents.blocks import Document, Math, Paragraph
@@ -103,7 +103,7 @@ def check(
     if not isinstance(problem, Problem):
         file = read_file(problem)
         problem, stated = Problem.of(Statement.read(**file.arguments)), stated or file.claims
-    return judged(problem.statement, stated, {"at": at, "alpha": alpha, "target": target}, Detail())
+    return judged(problem.statement, stated, {"at": unpacked(at), "alpha": alpha, "target": target}, Detail())
 
 
 def judged(statement: Statement, claims: Sequence[Claim], options: Mapping[str, Any], detail: Detail) -> Checked:
@@ -133,7 +133,7 @@ def _options_of(claim: Claim) -> dict[str, Any]:
 
 
 def _setting_text(value: Any) -> str:
-    return observation_text(tuple(value) if isinstance(value, list) else value)
+    return observation_text(unpacked(value))
 
 
 def tally(verdicts: Counter[Verdict]) -> str:

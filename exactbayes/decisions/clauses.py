@@ -44,8 +44,8 @@ def outcome_name(symbol: Symbol) -> str:
     return str(symbol.name).strip('"')
 
 
-def read_clauses(given: str | Iterable[str]) -> tuple[Clause, ...]:
-    return tuple(map(_clause, [given] if isinstance(given, str) or not isinstance(given, Iterable) else given))
+def read_clauses(texts: Iterable[str]) -> tuple[Clause, ...]:
+    return tuple(map(_clause, texts))
 
 
 def _clause(text: str) -> Clause:

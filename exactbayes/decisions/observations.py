@@ -8,7 +8,9 @@ from sympy import Expr, S
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.errors import InputError
-from exactbayes.expressions.lists import as_items
+from exactbayes.expressions.containers import is_container
+from exactbayes.expressions.labels import by_feature
+from exactbayes.expressions.lists import as_entries
 from exactbayes.expressions.names import as_names, name_among
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
@@ -20,7 +22,13 @@ from exactbayes.values.printing.forms import to_text
 Observation = Any  # an expression, the name of an outcome, or a tuple of those
 
 
+def unpacked(at: Any) -> Any:
+    """Any container as a tuple in the order of the features, which can be read more than once."""
+    return tuple(by_feature(at, "the observation")) if is_container(at) else at
+
+
 def read_observation(problem: Problem, at: Any) -> Observation:
+    at = unpacked(at)
     if problem.kind in (Kind.GIVEN, Kind.NOTHING):
         if at is not None and at != ():
             raise InputError(f"the classes have {problem.kind.value}, so there is no observation to give with --at")
@@ -28,6 +36,8 @@ def read_observation(problem: Problem, at: Any) -> Observation:
     if at is None:
         raise InputError("give the observation with --at: a number, a symbol such as x, or a range such as -3..3:0.5")
     problem.statement.check_not_called(at)
+    if problem.kind is Kind.TABLE and isinstance(at, tuple) and len(at) == 1:
+        (at,) = at
     if problem.kind is Kind.TABLE and isinstance(at, str):
         names = problem.labels
         if (name := name_among(at.strip(), names)) in names:
@@ -36,7 +46,7 @@ def read_observation(problem: Problem, at: Any) -> Observation:
             raise InputError(f"'{at}' is not an outcome; the outcomes are {', '.join(names)}")
     if problem.kind is Kind.SEVERAL or problem.statistic:
         return _read_features(problem, at)
-    items = as_items(at)
+    items = as_entries(at, "the observation").values
     if len(items) != 1:
         raise InputError(
             f"the problem has one feature, but {len(items)} values were observed; "
@@ -58,7 +68,8 @@ def _read_features(problem: Problem, at: Any) -> Observation:
             return item
         return as_parameter(problem.read(item))
 
-    values, dimension = tuple(map(value, as_items(at))), problem.stated_likelihoods[0].dimension
+    values = tuple(map(value, as_entries(at, "the observation").values))
+    dimension = problem.stated_likelihoods[0].dimension
     if values == (X,) and problem.kind is Kind.SEVERAL and not problem.statistic and isinstance(dimension, int):
         return features(dimension)
     if len(values) == dimension:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
 
 from exactbayes.caching import cached_property
+from exactbayes.decisions.classes import further_actions
 from exactbayes.decisions.clauses import feature_number, symbols_of_rule
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Distribution, Kind, common_kind, labels_of
@@ -33,6 +34,7 @@ class Problem:
     `priors` sum to 1, or are in proportion to `weights`, or are left out to be equal. `likelihoods` are distributions,
     their text, or plain numbers. `loss` has a row for each action and a column for each true class. `rule` is a list
     of clauses such as "x < 0.5: w1". `assume` bounds the symbols, and `parameters` gives some of them values.
+    The keys of a dict and the index of a pandas Series are matched to the names of the classes.
     """
 
     def __init__(
@@ -61,7 +63,7 @@ class Problem:
             title=title,
             parameters=parameters,
         )
-        statement.check_used(parameters or ())
+        statement.check_used(statement.parameters)
         self._settle(statement)
 
     @classmethod
@@ -162,7 +164,7 @@ class Problem:
     @cached_property
     def actions(self) -> tuple[str, ...]:
         """Their names: one for each class, then the loss's further rows, then `reject`."""
-        further = (f"a{row}" for row in range(len(self.names) + 1, len(self.loss or ()) + 1))
+        further = further_actions(len(self.names), len(self.loss or ()))
         return (*self.names, *further, *(() if self.reject is None else ("reject",)))
 
     @cached_property
@@ -181,7 +183,7 @@ class Problem:
 
     def pair(self, between: str | Iterable[str | int]) -> tuple[int, int]:
         """The places of two classes, given by name or by their number from 1."""
-        given = [name_among(name, self.names) for name in as_names(between)]
+        given = [name_among(name, self.names) for name in as_names(between, "between")]
         places = {str(number): number - 1 for number in range(1, len(self.names) + 1)}
         places |= {name: place for place, name in enumerate(self.names)}
         if len(given) != 2 or not places.keys() >= set(given) or places[given[0]] == places[given[1]]:

@@ -1,6 +1,5 @@
 """A problem as its user stated it, before its parameters are given their values."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,6 +8,7 @@ from sympy import Basic, Expr, Symbol, preorder_traversal
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
+from exactbayes.decisions.classes import read_classes
 from exactbayes.decisions.clauses import (
     Clause,
     feature_number,
@@ -21,8 +21,9 @@ from exactbayes.distributions.base import Distribution, Kind, mapped_part
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.lists import as_items, as_relations, as_rows
-from exactbayes.expressions.names import as_names, symbol_key, unifying
+from exactbayes.expressions.containers import by_name, in_any_order, in_order, listed
+from exactbayes.expressions.lists import as_relations
+from exactbayes.expressions.names import symbol_key, unifying
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.expressions.reading import check_symbols_not_called
 from exactbayes.values.conditions import Relation
@@ -63,35 +64,30 @@ class Statement:
     ) -> "Statement":
         if priors is not None and weights is not None:
             raise InputError("give either priors or weights, not both")
-        typed_shares = priors if weights is None else weights
-        shares = None if typed_shares is None else as_items(typed_shares)
-        if isinstance(likelihoods, str | Distribution):
-            raise InputError("likelihoods must be a list, with one distribution for each class")
-        given = [] if likelihoods is None else list(likelihoods)
-        names = None if names is None else _class_names(names)
-        count = _class_count(
-            likelihoods=given or None, **{"priors" if weights is None else "weights": shares}, names=names
-        )
+        shares = priors if weights is None else weights
+        classes = read_classes(names, likelihoods, shares, loss, are_weights=weights is not None)
+        assume, rule = in_any_order(assume, "assume"), in_order(rule, "the rule")
+        parameters = by_name(parameters, "parameters")
         statement = cls(
-            names or tuple(f"w{number}" for number in range(1, count + 1)),
-            None if shares is None else tuple(map(as_parameter, shares)),
+            classes.names,
+            None if classes.shares is None else tuple(map(as_parameter, classes.shares)),
             weights is not None,
-            tuple(map(as_distribution, given)) or (Unobserved(),) * count,
+            tuple(map(as_distribution, classes.likelihoods or ())) or (Unobserved(),) * len(classes.names),
             as_relations(assume),
-            None if loss is None else _loss_matrix(as_rows(loss), count),
+            None if classes.loss is None else tuple(tuple(map(as_parameter, row)) for row in classes.loss),
             None if reject is None else as_parameter(reject),
             read_clauses(rule),
             title,
             {},
         )
-        texts = [typed_shares, given, assume, loss, reject, rule]
-        statement.check_not_called(texts, parameters or ())
+        texts = [shares, classes.shares, classes.likelihoods, assume, loss, classes.loss, reject, rule]
+        statement.check_not_called(texts, parameters)
         spellings = unifying(statement.symbols)
         if statement._calls_its_count_r():
             spellings[Symbol("r")] = X
         if spellings:
             statement = statement.substituted(spellings)
-        return statement.with_parameters(parameters or {})
+        return statement.with_parameters(parameters)
 
     def expressions(self) -> Iterator[Basic]:
         yield from self.shares or ()
@@ -146,6 +142,8 @@ class Statement:
         """The same with these parameters set, in place of any earlier values."""
         self.check_not_called(list(values.values()), values)
         given = {self.symbol(name): self.respelt(as_parameter(value)) for name, value in values.items()}
+        if len({symbol_key(symbol.name) for symbol in given}) < len(values):
+            raise InputError(f"one of the parameters {listed(values)} is set twice, in two spellings")
         if X in given:
             raise InputError("x is the observation, not a parameter; give it with --at")
         changed = replace(self, parameters={**self.parameters, **given})
@@ -204,37 +202,3 @@ class Statement:
             reject=mapped_part(change, self.reject),
             rule=tuple(Clause(mapped_part(change, clause.conditions), clause.action) for clause in self.rule),
         )
-
-
-def _class_names(given: str | Iterable[Any]) -> tuple[str, ...]:
-    names = tuple(as_names(given))
-    for name, uses in Counter(names).items():
-        if not name or uses > 1:
-            raise InputError(
-                f"the class name '{name}' is {'used twice' if name else 'empty'}; each class needs its own"
-            )
-    return names
-
-
-def _class_count(**lists: Any) -> int:
-    counts = {name: len(items) for name, items in lists.items() if items is not None}
-    if not any(counts.values()):
-        raise InputError("the problem has no classes; give a file, likelihoods (-l), coins (--theta) or priors")
-    if len(set(counts.values())) > 1:
-        listed = " but ".join(f"{count} {name if count != 1 else name[:-1]}" for name, count in counts.items())
-        raise InputError(f"there are {listed}; give one for each class, and write a decimal point, not a comma")
-    (count,) = set(counts.values())
-    if count > limits.CLASSES:
-        raise LimitError(f"{count} classes is past the limit of {limits.CLASSES}; merge some into mixtures")
-    return count
-
-
-def _loss_matrix(rows: Iterable[Iterable[Any]], classes: int) -> tuple[tuple[Expr, ...], ...]:
-    loss = tuple(tuple(map(as_parameter, row)) for row in rows)
-    if len(loss) < classes or any(len(row) != classes for row in loss):
-        shape = ", ".join(str(len(row)) for row in loss)
-        raise InputError(
-            f"the loss has rows of {shape} entries; it needs a column for each of the {classes} classes "
-            f"and a row for each action, {classes} or more, as in '0,6;1,0'"
-        )
-    return loss

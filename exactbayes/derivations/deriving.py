@@ -6,6 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from exactbayes.decisions.observations import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.derivations import masses, posteriors, regions, rules
 from exactbayes.derivations.model import model
@@ -51,7 +52,7 @@ def derive(
     """
     check_digits(digits, places)
     commands = list(dict.fromkeys(map(_command, questions or ["error"])))
-    options = {"at": at, "between": between, "alpha": alpha, "target": target}
+    options = {"at": unpacked(at), "between": between, "alpha": alpha, "target": target}
     sheet = Sheet(problem, Detail(digits, places, exact), options)
     for command in commands:  # a question that has no answer fails before any step is written
         if command != "posterior" or at is not None:

@@ -17,6 +17,8 @@ from exactbayes.distributions.parameters import Requirement, count
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Categorical
 from exactbayes.errors import InputError, LimitError, NoClosedForm
+from exactbayes.expressions.containers import is_container
+from exactbayes.expressions.labels import by_feature
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import exp, log, power
 from exactbayes.values.crossings.terms import X
@@ -81,8 +83,8 @@ class Independent(Product):
     features: tuple[Distribution, ...]
 
     def __init__(self, *features: Any) -> None:
-        if len(features) == 1 and isinstance(features[0], list | tuple):
-            features = tuple(features[0])
+        if len(features) == 1 and is_container(features[0]):
+            features = tuple(by_feature(features[0], "Independent"))
         if not features:
             raise InputError("Independent needs a distribution for each feature, as in Independent(N(0, 1), N(2, 1))")
         object.__setattr__(self, "features", tuple(_as_part("Independent", feature) for feature in features))

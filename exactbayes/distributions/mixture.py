@@ -9,6 +9,9 @@ from sympy import Add, Expr, S
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_kind, common_outcomes
 from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.expressions.containers import entries_of
+from exactbayes.expressions.labels import Order
+from exactbayes.expressions.lists import as_entries
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.crossings.piecewise import Piece, weighted_sum
@@ -21,6 +24,14 @@ class Mixture(OneFeature):
 
     weights: tuple[Expr, ...]
     components: tuple[Any, ...]
+
+    def __post_init__(self) -> None:
+        """Labelled weights go with the components of the same labels."""
+        weights, components = as_entries(self.weights, "the weights"), entries_of(self.components, "the components")
+        order = Order.of(components, [f"part {place}" for place, _ in enumerate(components.values, 1)])
+        object.__setattr__(self, "weights", order.arranged(weights, "the weights of a mixture"))
+        object.__setattr__(self, "components", order.arranged(components, "the components"))
+        super().__post_init__()
 
     def read_field(self, name: str, given: Any) -> Any:
         return tuple(map(as_parameter, given) if name == "weights" else given)

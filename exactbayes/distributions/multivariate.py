@@ -1,6 +1,6 @@
 """The normal distribution of several features."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -12,6 +12,8 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.parameters import Requirement, positive
 from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.containers import Entries, entries_of, is_container, rows_of
+from exactbayes.expressions.labels import in_feature_order
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import divide, exp, power, sqrt
 from exactbayes.values.gaussian.gaussians import Gaussian
@@ -36,12 +38,9 @@ class MultivariateNormal(Distribution):
         return type(self), (self.mean, self.covariance)
 
     def read_field(self, name: str, given: Any) -> Any:
-        rows = _listed(name, given)
-        if name == "covariance":
-            return tuple(_numbers(name, _listed(name, row)) for row in rows)
-        if hasattr(given, "shape") and len(given.shape) == 2 and 1 in given.shape:  # one row or one column
-            rows = [entry for row in rows for entry in row]
-        return _numbers(name, rows)
+        if name == "mean":
+            return _numbers(name, _listed(name, given, entries_of))
+        return tuple(_numbers(name, _listed(name, row, entries_of)) for row in _listed(name, given, rows_of))
 
     @property
     def dimension(self) -> int:
@@ -140,13 +139,15 @@ class MultivariateNormal(Distribution):
             raise InputError(f"the {what} has {dimension} features but the class has {self.dimension} dimensions")
 
 
-def _listed(name: str, given: Any) -> list[Any]:
-    entries = given.tolist() if hasattr(given, "tolist") else given
-    if not isinstance(entries, list | tuple) or not entries:
-        raise InputError(f"MultivariateNormal: the {name} must be {_EXAMPLES[name]}")
+def _listed(name: str, given: Any, opened: Callable[[Any, str], Entries]) -> list[Any]:
+    what = f"MultivariateNormal: the {name}"
+    is_list = is_container(given) or isinstance(given, Entries)
+    entries = in_feature_order(opened(given, what), what) if is_list else []
+    if not entries:
+        raise InputError(f"{what} must be {_EXAMPLES[name]}")
     if len(entries) > limits.DIMENSIONS:
         raise LimitError(f"MultivariateNormal: {len(entries)} dimensions is past the limit of {limits.DIMENSIONS}")
-    return list(entries)
+    return entries
 
 
 def _numbers(name: str, entries: list[Any]) -> tuple[Expr, ...]:

@@ -12,6 +12,7 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
+from exactbayes.expressions.containers import entries_of, is_container
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.terms import Term
@@ -21,15 +22,16 @@ from exactbayes.values.signs import compare
 
 @dataclass(frozen=True, init=False)
 class Categorical(OneFeature):
-    """A list gives the probabilities of 0, 1, ...; a mapping gives those of its keys, which are names or numbers."""
+    """A list gives the probabilities of 0, 1, ...; a dict or a Series those of its labels, names or numbers."""
 
     keys: tuple[Expr | str, ...]
     probabilities: tuple[Expr, ...]
 
     def __init__(self, probabilities: Sequence[Any] | Mapping[Any, Any]) -> None:
-        if isinstance(probabilities, str) or not hasattr(probabilities, "__iter__"):
+        if not is_container(probabilities):
             raise InputError("Categorical needs a table, such as [0.2, 0.8] or {red: 0.2, blue: 0.8}")
-        table = probabilities if isinstance(probabilities, Mapping) else dict(enumerate(probabilities))
+        entries = entries_of(probabilities, "the table of a Categorical")
+        table = dict(zip(entries.labels or range(len(entries.values)), entries.values, strict=True))
         object.__setattr__(self, "keys", tuple(key if isinstance(key, str) else as_parameter(key) for key in table))
         object.__setattr__(self, "probabilities", tuple(map(as_parameter, table.values())))
         self.check_numbers()

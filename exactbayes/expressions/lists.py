@@ -1,11 +1,13 @@
 """Lists and matrices, given either as text or as Python collections."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from sympy.core.relational import Relational
 
 from exactbayes.errors import InputError
+from exactbayes.expressions.containers import Entries, entries_of, in_any_order, is_container, rows_of
 from exactbayes.expressions.meaning import to_expression, to_relations
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.expressions.reading import parse_list
@@ -22,20 +24,26 @@ def _unwrapped(trees: tuple[Syntax, ...]) -> tuple[Syntax, ...]:
     return items
 
 
-def as_items(given: Any) -> list[Any]:
-    """The items of `0.1, 0.9`, `[0.1, 0.9]` or any iterable."""
-    if isinstance(given, str):
-        return [to_expression(tree) for tree in _unwrapped(parse_list(given))]
-    return list(given) if hasattr(given, "__iter__") else [given]
+def as_items(text: str) -> list[Any]:
+    """The items of `0.1, 0.9` or `[0.1, 0.9]`."""
+    return [to_expression(tree) for tree in _unwrapped(parse_list(text))]
 
 
-def as_rows(given: Any) -> list[list[Any]]:
-    """The rows of `0,6;1,0`, `[[0, 6], [1, 0]]`, an array or nested lists."""
+def as_entries(given: Any, what: str) -> Entries:
+    """The items of such text, or of any container."""
+    return Entries(as_items(given)) if isinstance(given, str) else entries_of(given, what)
+
+
+def as_rows(given: Any, what: str) -> Entries:
+    """The rows, each as `Entries`, of `0,6;1,0`, `[[0, 6], [1, 0]]`, an array, a DataFrame or nested containers."""
     if not isinstance(given, str):
-        return list(map(as_items, as_items(given.tolist() if hasattr(given, "tolist") else given)))
+        rows = rows_of(given, what)
+        return replace(rows, values=[as_entries(row, f"a row of {what}") for row in rows.values])
     if re.match(r"\s*\[\s*\[", given):
-        return [list(map(to_expression, _unwrapped((row,)))) for row in _unwrapped(parse_list(given))]
-    return [as_items(row) for row in re.split("[;；]", given.strip().strip("[];")) if row.strip()]
+        items = [list(map(to_expression, _unwrapped((row,)))) for row in _unwrapped(parse_list(given))]
+    else:
+        items = [as_items(row) for row in re.split("[;；]", given.strip().strip("[];")) if row.strip()]
+    return Entries(list(map(Entries, items)))
 
 
 def as_relations(given: Any) -> tuple[Relation, ...]:
@@ -46,6 +54,6 @@ def as_relations(given: Any) -> tuple[Relation, ...]:
         return (given,)
     if isinstance(given, Relational):
         return (Relation(as_expression(given.lhs), given.rel_op.replace("==", "="), as_expression(given.rhs)),)
-    if not isinstance(given, list | tuple):
+    if not is_container(given):
         raise InputError(f"{given!r:.60} is not an assumption; write one such as 'mu1 < mu2'")
-    return tuple(relation for each in given for relation in as_relations(each))
+    return tuple(relation for each in in_any_order(given, "assume") for relation in as_relations(each))

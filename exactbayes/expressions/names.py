@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from sympy import Symbol
 
+from exactbayes.expressions.containers import in_order
 from exactbayes.values.printing.names import GREEK
 
 
@@ -23,10 +24,10 @@ def is_letter(name: str) -> bool:
     return len(stem) == 1 or stem in GREEK.values()
 
 
-def as_names(given: str | Iterable[object]) -> list[str]:
-    """The names in `a, b`, `["a", "b"]` or any iterable."""
+def as_names(given: str | Iterable[object], what: str = "names") -> list[str]:
+    """The names in `a, b`, `["a", "b"]` or any container without labels."""
     if not isinstance(given, str):
-        return [str(name).strip() for name in given]
+        return [str(name).strip() for name in in_order(given, what)]
     listed = re.sub(r"^\s*\[(.*)\]\s*$", r"\1", given)
     return [name.strip().strip("'\"‘’“”") for name in re.split("[,，、]", listed.strip().rstrip(",，、"))]
 

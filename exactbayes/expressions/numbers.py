@@ -37,7 +37,8 @@ def as_expression(given: object) -> Expr:
             return from_binary(binary, max(mpmath.mp.prec, bits))
         case Real() | Decimal() if "nan" not in str(given).lower():
             return as_expression(str(given).replace("Infinity", "oo"))
-    raise InputError(f"{given!r:.60} is not a number; give a number, or a formula as text")
+    shown = " ".join(repr(given).split())  # that of an array has several lines
+    raise InputError(f"{shown:.60} is not a number; give a number, or a formula as text")
 
 
 def as_parameter(given: object) -> Expr:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, common_outcomes
 from exactbayes.errors import CannotTell, InputError
+from exactbayes.expressions.containers import in_any_order
 
 if TYPE_CHECKING:
     from exactbayes.plots.canvas import Page
@@ -53,7 +54,7 @@ def plot(
     if kind == "sweep":
         from exactbayes.plots.sweeps import swept
 
-        return swept(problem, [columns] if isinstance(columns, str) else columns or (), sweep, options)
+        return swept(problem, () if columns is None else in_any_order(columns, "columns"), sweep, options)
     if problem.symbols:
         names = [symbol.name for symbol in problem.symbols]
         raise InputError(f"a plot needs numbers; give a value to {', '.join(names)}, as in --set {names[0]}=...")

@@ -11,6 +11,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from exactbayes import limits
+from exactbayes.decisions.observations import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import InputError, LimitError
@@ -118,6 +119,7 @@ def _problem_file(tables: dict[str, Any]) -> ProblemFile:
 def _claim(table: dict[str, Any]) -> Claim:
     _check_type(table.get("says"), str, 'each claim needs its text, as in says = "error = 0.25"')
     _check_type(table.get("set", {}), dict, "a claim's set must be a table, as in set = { n = 100 }")
+    table["at"] = unpacked(table.get("at"))
     return Claim(parameters=table.pop("set", {}), **table)
 
 

@@ -9,11 +9,13 @@ from sympy import Symbol
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
+from exactbayes.decisions.observations import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import ExactBayesError, LimitError
 from exactbayes.expressions import syntax
+from exactbayes.expressions.containers import by_name, in_any_order, in_order, is_container
 from exactbayes.questions.asking import Answer, Entry, ask
 from exactbayes.questions.catalogue import QUESTIONS, Question
 from exactbayes.questions.lookup import Lookup
@@ -74,9 +76,9 @@ class Request:
         also_used: Iterable[Symbol] = (),
     ) -> "Request":
         """Parameters and options may be sweeps. `also_used` are symbols that parameters may set, as in a claim."""
-        trees = {text: parse_with_values(text, statement) for text in columns}
-        given = {name: value for name, value in (options or {}).items() if value is not None}
-        parameters = parameters or {}
+        trees = {text: parse_with_values(text, statement) for text in map(str, in_any_order(columns, "columns"))}
+        given = {name: _plain_option(name, value) for name, value in (options or {}).items() if value is not None}
+        parameters = by_name(parameters, "the sweep")
         statement.check_not_called([*parameters.values(), *trees], parameters)
         axes = {name: read_axis(value) for name, value in parameters.items()}
         used = [*also_used, *(name for tree in trees.values() for name in names_in(tree))]
@@ -145,6 +147,13 @@ class Request:
         return "decide" in self.columns or any(map(uses_priors, names))
 
 
+def _plain_option(name: str, given: Any) -> Any:
+    """A container as a tuple, since every row reads it anew."""
+    if name == "at" or not is_container(given):
+        return unpacked(given)
+    return tuple(in_order(given, name))
+
+
 def table(
     problem: Problem, columns: str | Iterable[str], sweep: Mapping[str, Any] | None = None, **options: Any
 ) -> Iterator[dict[str, Any]]:
@@ -152,7 +161,7 @@ def table(
 
     `sweep` maps parameters to ranges such as "1..100", or to lists. The options are `at`, `alpha` and `target`.
     """
-    request = Request.read(problem.statement, None, [columns] if isinstance(columns, str) else columns, sweep, options)
+    request = Request.read(problem.statement, None, columns, sweep, options)
     for point in request.points():
         answer = request.answer(point, request.problem(point))
         decision = {"decide": answer.result.decide} if "decide" in request.columns else {}

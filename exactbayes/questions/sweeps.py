@@ -11,6 +11,7 @@ from sympy import Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.containers import in_any_order
 from exactbayes.expressions.lists import as_items
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import floor
@@ -67,7 +68,10 @@ def read_axis(given: Any) -> Axis:
             f"'{given}' may be one number or a list; write a decimal point and no thousands separator, "
             "or put a space after each comma for a list"
         )
-    return Axis((given if isinstance(given, range) else list(map(as_parameter, as_items(given))),))
+    if isinstance(given, range):
+        return Axis((given,))
+    items = as_items(given) if isinstance(given, str) else in_any_order(given, "a sweep")
+    return Axis((list(map(as_parameter, items)),))
 
 
 def _stretch(text: str) -> Steps | list[Expr]:

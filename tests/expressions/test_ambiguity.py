@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from exactbayes.errors import InputError
@@ -100,7 +102,7 @@ def test_a_power_of_ten_makes_one_printed_number(times, scale, figures, mantissa
 
 @pytest.mark.parametrize("row", ["[3 -1]", "3 −1", "(3 +1)", "[a -b]", "1, 3 -1", "[a b]", "[1 pi]", "[p 1-p]"])
 def test_a_space_in_a_row_may_be_a_comma(row):
-    for read, text in [(as_items, row), (as_rows, f"0, 1; {row}; 0, 1")]:
+    for read, text in [(as_items, row), (partial(as_rows, what="the loss"), f"0, 1; {row}; 0, 1")]:
         with pytest.raises(InputError, match=r"two ways.*comma"):
             read(text)
 

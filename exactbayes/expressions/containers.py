@@ -1,0 +1,140 @@
+"""Python's containers as entries with their labels. Every list or table from a caller is opened here.
+
+None is iterated blindly: that would give the keys of a dict, the column labels of a DataFrame, and a Series without
+its index. NumPy and pandas are never imported; a caller who passes their objects has done so.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import ItemsView, Iterable, Mapping, MappingView, Set
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from exactbayes.errors import InputError
+
+
+@dataclass(frozen=True)
+class Entries:
+    """`labels` are the keys of a mapping or a pandas index. They are None where only the order counts."""
+
+    values: list[Any]
+    labels: list[Any] | None = None
+    is_pandas: bool = False  # so that without labels it is still indexed 0, 1, ...
+
+    @property
+    def unlabelled(self) -> str:
+        """What to pass in its place, for a message."""
+        return "its .to_numpy()" if self.is_pandas else "a list"
+
+
+def is_container(given: Any) -> bool:
+    """Text is none, and neither is an array of no dimensions."""
+    if isinstance(given, sympy.MatrixBase):
+        return True
+    return isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "shape", None) != ()
+
+
+def entries_of(given: Any, what: str) -> Entries:
+    """A table of one row or one column is a list, and what is no container is a list of one."""
+    if _dimensions(given) != 2:
+        return rows_of(given, what)
+    height, width = given.shape
+    if height != 1 and width != 1:
+        raise InputError(f"{what} must be one row or one column, not a table of {height} by {width}")
+    rows = rows_of(given, what)
+    if height == 1 and (width != 1 or rows.labels is None):
+        return rows_of(rows.values[0], what)
+    return Entries([rows_of(row, what).values[0] for row in rows.values], rows.labels, rows.is_pandas)
+
+
+def rows_of(given: Any, what: str) -> Entries:
+    """The entries along the first axis. Those of a table are its rows, which `entries_of` opens."""
+    if isinstance(given, Entries):
+        return given
+    if not is_container(given):
+        return Entries([given])
+    if isinstance(given, Mapping | ItemsView):
+        table = dict(given)
+        return Entries(list(table.values()), list(table))
+    if _is_set(given):
+        raise InputError(f"{what} cannot be a set, which has no order; pass a list")
+    if _is_pandas(given):
+        return _pandas_rows(given, what)
+    if _has_other_labels(given):
+        raise InputError(f"{what}: the labels of this {type(given).__name__} cannot be read; pass a list or a dict")
+    if _dimensions(given) == 2:  # iterating would flatten a SymPy matrix, and `tolist` would widen a float32
+        height, width = given.shape
+        return Entries([[given[row, column] for column in range(width)] for row in range(height)])
+    return Entries(list(given))
+
+
+def in_order(given: Any, what: str) -> list[Any]:
+    """The entries of a list whose labels, if it had any, could mean nothing."""
+    entries = entries_of(given, what)
+    if entries.labels is not None:
+        raise InputError(f"{what} takes no labels, but has {listed(entries.labels)}; pass {entries.unlabelled}")
+    return entries.values
+
+
+def in_any_order(given: Any, what: str) -> list[Any]:
+    """Entries that each speak for themselves, as assumptions do. So a set will do, and an index adds nothing."""
+    if _is_set(given):
+        is_numeric = all(isinstance(value, int | float) for value in given)
+        return sorted(given) if is_numeric else sorted(given, key=str)
+    return entries_of(given, what).values if _is_pandas(given) else in_order(given, what)
+
+
+def by_name(given: Any, what: str) -> dict[Any, Any]:
+    """The values of parameters, by their names. None has none."""
+    entries = Entries([]) if given is None else entries_of(given, what)
+    if entries.labels is None and entries.values:
+        raise InputError(f'{what} needs a name for each value; pass a dict, such as {{"d": 2}}')
+    return dict(zip(entries.labels or (), entries.values, strict=True))
+
+
+def listed(labels: Iterable[Any]) -> str:
+    """For a message."""
+    text = " ".join(", ".join(map(str, labels)).split())
+    return text if len(text) <= 80 else f"{text[:80]}..."
+
+
+def _pandas_rows(given: Any, what: str) -> Entries:
+    labels = _labels(given.index, what)
+    if given.ndim == 1:
+        return Entries(list(given.to_numpy()), labels, is_pandas=True)
+    columns = [given.iloc[:, place].to_numpy() for place in range(given.shape[1])]  # each keeps its own type
+    column_labels = _labels(given.columns, what)
+    rows = ([column[place] for column in columns] for place in range(len(given)))
+    return Entries([Entries(row, column_labels, is_pandas=True) for row in rows], labels, is_pandas=True)
+
+
+def _labels(index: Any, what: str) -> list[Any] | None:
+    """The 0, 1, ... that pandas makes up for a plain list are no labels."""
+    labels = list(index)
+    if isinstance(index, sys.modules["pandas"].RangeIndex) and index.name is None and labels == [*range(len(labels))]:
+        return None
+    if repeated := [label for label, uses in Counter(labels).items() if uses > 1]:
+        raise InputError(f"{what} has the label {listed(repeated[:1])} twice; each entry needs its own")
+    return labels
+
+
+def _is_pandas(given: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(given, pandas.Series | pandas.DataFrame)
+
+
+def _is_set(given: Any) -> bool:
+    """The keys of a dict are a set too, but in the dict's order."""
+    return isinstance(given, Set | sympy.Set) and not isinstance(given, MappingView)
+
+
+def _has_other_labels(given: Any) -> bool:
+    """A structured array, or a labelled table of another library."""
+    has_fields = getattr(getattr(given, "dtype", None), "names", None) is not None
+    return has_fields or any(hasattr(given, labels) for labels in ("keys", "columns", "coords"))
+
+
+def _dimensions(given: Any) -> int:
+    return len(getattr(given, "shape", ())) if is_container(given) else 0
