@@ -58,7 +58,7 @@ class Coordinate:
         return [mpmath.npdf(real(x), real(mean), mpmath.sqrt(real(variance))) for mean, variance in pairs]
 
     def observation(self, chance):
-        return Fraction(chance.randint(-12, 12), 4)
+        return Fraction(chance.randint(-3000, 3000), 1009)
 
     def _floats(self, i, j):
         return float(self.means[i] - self.means[j]), float(self.variances[i]), float(self.variances[j])
