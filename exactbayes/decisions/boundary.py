@@ -8,7 +8,7 @@ from functools import cache, cmp_to_key, partial
 from itertools import pairwise
 from typing import Any
 
-from sympy import Add, Expr
+from sympy import Expr
 
 from exactbayes import limits
 from exactbayes.decisions.answers import cases_of, values_of
@@ -22,12 +22,10 @@ from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.algebra.cases import Case
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Condition
-from exactbayes.values.crossings.charts import by_sign
+from exactbayes.values.crossings.between_counts import real_crossing
 from exactbayes.values.crossings.count_charts import real_chart
 from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.roots import root_between
 from exactbayes.values.crossings.terms import X
-from exactbayes.values.functions import Exp
 from exactbayes.values.printing.forms import quoted
 from exactbayes.values.signs import compare
 from exactbayes.values.value import Value
@@ -220,9 +218,7 @@ def _between_counts(
                 return start if action in right.actions else start - 1
             if crossing := _linear_crossing(piece):
                 return crossing[0]
-            terms, _ = by_sign(piece.terms)
-            ratios = (term.over(terms[0]) for term in terms)
-            return root_between(Add(*(ratio.weight * Exp(ratio.exponent) for ratio in ratios)), X, start - 1, start)
+            return real_crossing(piece.terms, start)
     return None
 
 

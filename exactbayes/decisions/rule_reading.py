@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from sympy import Add, Expr, S, Symbol
+from sympy import Expr, S, Symbol
 
 from exactbayes.decisions.clauses import (
     Clause,
@@ -22,9 +22,8 @@ from exactbayes.distributions.base import Distribution, Kind, OneFeature, common
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.build import INFINITIES, ceiling, floor
 from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
-from exactbayes.values.crossings.piecewise import Piece, joined
+from exactbayes.values.crossings.piecewise import joined
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import sign
@@ -110,26 +109,18 @@ def undecided(where: str) -> InputError:
 
 
 def labelled_steps(
-    functions: Differences, low: Expr, high: Expr, label: Callable[[Signs], Actions], *, with_touches: bool = False
+    functions: Differences, low: Expr, high: Expr, label: Callable[[Signs], Actions], *, at_touches: bool = False
 ) -> Steps[Actions]:
     """The label between each point where one of the functions of X changes its sign, and the next."""
     signs: Steps[Signs] = [(low, ())]
     for function in functions:
         try:
-            pieces = signed_pieces(function, low, high)
+            pieces = signed_pieces(function, low, high, at_touches=at_touches)
         except Undefined:
             raise InputError("a condition of the rule has no real value at some observations") from None
-        own = [(start, side) for piece, side in pieces for start in (_turns(piece) if with_touches else [piece.low])]
+        own = [(piece.low, side) for piece, side in pieces]
         signs = [(start, (*known, side)) for start, _, known, side in overlaid(signs, own, high)]
     return [(start, label(known)) for start, known in signs]
-
-
-def _turns(piece: Piece) -> list[Expr]:
-    """Its start, and where it may touch zero: a sum of terms can do so only where its slope changes sign."""
-    if len({sign(term.weight) for term in piece.terms}) < 2:
-        return [piece.low]
-    slope = derivative(Add(*(term.expression for term in piece.terms)), X)
-    return [part.low for part, _ in signed_pieces(slope, piece.low, piece.high)]
 
 
 def labelled_intervals(
@@ -148,7 +139,7 @@ def _runs(functions: Differences, first: Expr, last: Expr, label: Callable[[Sign
     elif last.free_symbols or last == first:
         last = S.Infinity
     runs: Steps[Actions] = []
-    for point, actions in [*labelled_steps(functions, first, last, label, with_touches=True), (last, ())]:
+    for point, actions in [*labelled_steps(functions, first, last, label, at_touches=True), (last, ())]:
         after = point
         if point not in INFINITIES and (whole := ceiling(point)) != (after := floor(point) + 1):
             runs.append((whole, label(tuple(sign(substitute(function, {X: point})) for function in functions))))

@@ -11,7 +11,7 @@ from exactbayes.distributions.base import Distribution, Kind, common_outcomes
 from exactbayes.distributions.ratios import is_finite, ratio_groups
 from exactbayes.errors import CannotTell
 from exactbayes.values.build import log
-from exactbayes.values.crossings.terms import Term, X, combined
+from exactbayes.values.crossings.terms import Term, X, combined, constant_ratio
 from exactbayes.values.functions import Exp, Log, LogGamma
 from exactbayes.values.integration.integrals import Integral, integral
 from exactbayes.values.ordering import ranked
@@ -84,15 +84,7 @@ def _on_the_line(likelihoods: Sequence[Any], is_symbolic: bool) -> Iterator[Lump
 
 
 def _are_proportional(sums: list[list[Term]]) -> bool:
-    first = sums[0]
-
-    def is_multiple(other: list[Term]) -> bool:
-        match = next((term for term in other if term.shape == first[0].shape), None)
-        if match is None or len(other) != len(first):
-            return False
-        return len(first) == 1 or not combined([*other, *(t.times(-match.over(first[0]).expression) for t in first)])
-
-    return all(map(is_multiple, sums[1:]))
+    return all(constant_ratio(other, sums[0]) is not None for other in sums[1:])
 
 
 def shared_part(terms: list[Term]) -> Term:

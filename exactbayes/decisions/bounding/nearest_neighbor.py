@@ -6,7 +6,7 @@ from typing import Any
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.decisions.bounding.cells import Cell, divided, shared_part
-from exactbayes.decisions.bounding.overlaps import EXPONENT, Factors
+from exactbayes.decisions.bounding.overlaps import EXPONENT, Factors, NormalOverlap
 from exactbayes.decisions.defining import densities_within
 from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.problem import Problem
@@ -15,9 +15,8 @@ from exactbayes.errors import CannotTell
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import divide, log, sqrt
 from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.functions import Abs, Exp, Power
-from exactbayes.values.integration.mellin import HarmonicMean
-from exactbayes.values.nodes import Binder
+from exactbayes.values.functions import Exp, Log, Power
+from exactbayes.values.integration.mellin import harmonic_mean
 from exactbayes.values.signs import known_sign
 
 _FEW_FRACTIONS = 32  # more are added only if the exact form is asked for
@@ -79,12 +78,14 @@ def by_affinity(priors: Sequence[Expr], factors: Factors) -> Expr:
     if factors.is_disjoint:
         return S.Zero
     first, second = priors
-    powers = [
-        Power(part.affinity(EXPONENT), count) if closed is None else Exp(count * closed)
-        for part, count in factors.counted
-        for closed in [part.closed_form(EXPONENT)]
-    ]
-    body = Mul(second, Exp(EXPONENT * log(divide(first, second))), *powers)
-    if body.has(Binder, Abs) or any(isinstance(each, Power) and not each.args[1].is_Integer for each in powers):
-        raise CannotTell("the affinity has no closed form")
-    return HarmonicMean(body, EXPONENT, sqrt(first * second) * factors.affinity(S.Half))
+    powers, degrees = [], {}
+    for part, count in factors.counted:
+        closed = part.closed_form(EXPONENT)
+        if closed is None and not count.is_Integer:
+            raise CannotTell("the affinity has no closed form")
+        powers.append(Power(part.affinity(EXPONENT), count) if closed is None else Exp(count * closed))
+        if isinstance(part, NormalOverlap):
+            # The one logarithm in s is that of det(s Σ₂ + (1 - s) Σ₁). Its roots are real, and none is in [0, 1].
+            degrees |= {node: part.first.dimension for node in closed.atoms(Log) if node.has(EXPONENT)}
+    affinity = Mul(second, Exp(EXPONENT * log(divide(first, second))), *powers)
+    return harmonic_mean(affinity, EXPONENT, sqrt(first * second) * factors.affinity(S.Half), degrees)

@@ -17,7 +17,7 @@ from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.terms import Term
 from exactbayes.values.gaussian import gaussians
 from exactbayes.values.integration.normalisers import log_integral, log_sum
-from exactbayes.values.signs import sign
+from exactbayes.values.signs import known_sign, sign
 from exactbayes.values.substitution import substitute
 
 EXPONENT = Symbol("s'")  # s, under a name that no user's symbol has
@@ -168,14 +168,21 @@ class Factors:
         if first == second:
             return cls(())
         (draw, count), (other, other_count) = _as_draws(first), _as_draws(second)
-        if count == other_count and (draw, other) != (first, second):
-            return cls(tuple((part, count * times) for part, times in cls.of(draw, other).counted if count != 0))
+        if type(first) is type(second) and draw is not first and known_sign(count - other_count) == 0:
+            return cls.of(draw, other).repeated(count)
         if isinstance(first, Product) and isinstance(second, Product):
             ours, theirs = factors_of(first), factors_of(second)
             if [factor.dimension for factor in ours] == [factor.dimension for factor in theirs]:
                 pairs = Counter(zip(ours, theirs, strict=True)).items()
                 return cls(tuple((part, n * times) for pair, n in pairs for part, times in cls.of(*pair).counted))
         return cls((((NormalOverlap if are_normals((first, second)) else Overlap)(first, second), S.One),))
+
+    def repeated(self, count: Expr) -> "Factors":
+        """Of so many draws. No draws tell nothing apart, which the formulas give only where the supports are equal."""
+        are_supports_equal = count.free_symbols and self.is_covered(0) and self.is_covered(1)
+        if not are_supports_equal and sign(count) == 0:
+            return Factors(())
+        return Factors(tuple((part, count * times) for part, times in self.counted))
 
     @property
     def is_disjoint(self) -> bool:
@@ -212,7 +219,7 @@ class Factors:
 
 
 def _as_draws(distribution: Distribution) -> tuple[Distribution, Expr]:
-    """A sum of draws has the likelihood ratio of the draws themselves."""
+    """Within one family, a sum of equally many draws has the likelihood ratio of the draws themselves."""
     if isinstance(distribution, Repeated):
         return distribution.draw, distribution.n
     if isinstance(distribution, Binomial):

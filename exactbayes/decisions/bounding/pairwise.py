@@ -6,6 +6,7 @@ from itertools import combinations, product
 from sympy import Add, Expr, Mul, Rational, S
 
 from exactbayes.decisions.bounding.overlaps import Factors
+from exactbayes.decisions.bounding.trees import heaviest_tree
 from exactbayes.decisions.error import least_remainder
 from exactbayes.decisions.partition import best_rule
 from exactbayes.decisions.problem import Problem
@@ -81,16 +82,10 @@ def upper_bound(problem: Problem) -> Expr:
 def lower_bound(problem: Problem) -> Expr:
     """The sum over the pairs of any tree of classes: rooted at the largest a, each pair is at most its child's a.
 
-    For numbers it is the heaviest tree (Prim); for symbols the mean over all trees, which hold 2/k of the pairs.
+    For numbers it is the heaviest tree; for symbols the mean over all trees, which hold 2/k of the pairs.
     """
     pairs = _pairs(problem, upper=False)
+    if not problem.symbols:
+        return heaviest_tree(list(pairs.values()))
     count = 1 + max((j for _, j in pairs), default=0)
-    if problem.symbols:
-        return Rational(2, count) * Add(*pairs.values())
-    sizes = {pair: ball_at(mass, 192).mid() for pair, mass in pairs.items()}
-    reached, parts = {0}, []
-    while len(reached) < count:
-        pair = max((pair for pair in pairs if len(reached.intersection(pair)) == 1), key=sizes.__getitem__)
-        reached.update(pair)
-        parts.append(pairs[pair])
-    return Add(*parts)
+    return Rational(2, count) * Add(*pairs.values())

@@ -95,7 +95,10 @@ def zero_of(balance: Balance, family: Family) -> RatioTest:
         if family.problem.symbols or balance.offset.free_symbols:
             raise NoClosedForm("the threshold has no closed form")
         point = falling_root(partial(_balance_at, balance, family), *family.range)
-    return family.test(point)
+    test = family.test(point)
+    if test.has_tie:  # the balance jumps here, and need not be zero
+        raise CannotTell("cannot tell the test: the likelihood ratio is constant where its formula does not show that")
+    return test
 
 
 def _balance_at(balance: Balance, family: Family, point: Expr) -> Expr:
@@ -103,7 +106,8 @@ def _balance_at(balance: Balance, family: Family, point: Expr) -> Expr:
 
 
 def _closed_form(balance: Balance, family: Family) -> Expr | None:
-    """A continuous balance that varies in just one case of the unknown has its zero in that case."""
+    """The balance is continuous if no case of the unknown has a tie. If it varies in just one case, and is not zero
+    in the others, then it changes sign inside that one, and so does that case's formula."""
     low, high = family.range
     ends = ((low, _UNKNOWN), (_UNKNOWN, high))
     inside = in_force().given(Relation(a, "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES)
@@ -118,10 +122,13 @@ def _closed_form(balance: Balance, family: Family) -> Expr | None:
         return None
     # A relation without the unknown is about the user's symbols, so it is a case of the caller's.
     cases = [case for case in cases if all(each.has(_UNKNOWN) or _is_met(each) for each in case.condition)]
-    varying = [case for case in cases if case.result[0].has(_UNKNOWN) and _UNKNOWN not in case.substitution]
-    if len(varying) != 1 or any(case.result[1] for case in cases):
+    if any(case.result[1] for case in cases):
         return None
-    return closed_root(varying[0].result[0], _UNKNOWN, low, high)
+    balances = [case.result[0] for case in cases if _UNKNOWN not in case.substitution]  # single points aside
+    varying = [each for each in balances if each.has(_UNKNOWN)]
+    if len(varying) != 1 or any(sign(each) == 0 for each in balances if not each.has(_UNKNOWN)):
+        return None
+    return closed_root(varying[0], _UNKNOWN, low, high)
 
 
 def _is_met(relation: Relation) -> bool:

@@ -18,7 +18,7 @@ from exactbayes.values.build import INFINITIES, divide, exp
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.formula_pieces import signed_pieces
 from exactbayes.values.crossings.piecewise import Piece, joined, weighted_sum
-from exactbayes.values.crossings.terms import Term, X, combined
+from exactbayes.values.crossings.terms import Term, X, combined, constant_ratio
 from exactbayes.values.substitution import substitute
 
 _MOST_PAIRS = 9  # of terms, for which the sign of the ratio's slope is sought
@@ -71,11 +71,10 @@ class Formulas:
             return []
 
     def flat_ratio(self) -> Expr | None:
-        """If the ratio is constant, this is its value."""
-        if {frozenset(term.shape.items()) for term in self.first} == {frozenset(t.shape.items()) for t in self.second}:
-            ratio = next(term for term in self.second if term.shape == self.first[0].shape).over(self.first[0])
-            return tidy(ratio.expression)
-        if len(self.first) == len(self.second) == 1 and self.slopes == [(self.low, 0)]:
+        """The value of the ratio, if it is proved to be constant."""
+        if (ratio := constant_ratio(self.second, self.first)) is not None:
+            return tidy(ratio)
+        if self.slopes == [(self.low, 0)]:
             ends = [end for end in (self.low, self.high) if end not in INFINITIES]
             shift = int(self.high in INFINITIES) - int(self.low in INFINITIES)
             return tidy(self.ratio_at(Add(*ends) / max(len(ends), 1) + shift))

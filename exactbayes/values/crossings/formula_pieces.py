@@ -1,8 +1,9 @@
 """A formula in X as pieces on which it is a sum of terms, with the statistics that the named families use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
+from itertools import pairwise
 
 from flint import fmpq_poly
 from sympy import Add, Expr, Mul, S
@@ -12,12 +13,13 @@ from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
 from exactbayes.values.build import exp, log, phi, power, sqrt
 from exactbayes.values.crossings.charts import line_chart
+from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.polynomial_signs import NotPolynomial, Polynomial, sign_changes, without_leading_zeros
 from exactbayes.values.crossings.terms import Term, X, combined
 from exactbayes.values.integration.products import is_power, polynomial, summands, value_at, varies
 from exactbayes.values.nodes import Node
-from exactbayes.values.ordering import is_less
+from exactbayes.values.ordering import is_less, ranked
 from exactbayes.values.rationals import to_flint, to_sympy
 from exactbayes.values.signs import known_sign, sign
 
@@ -40,8 +42,11 @@ class _Cut(Exception):
         self.facts = [{function: found} for found in signs] or [{}] * (len(points) + 1)
 
 
-def signed_pieces(formula: Expr, low: Expr, high: Expr) -> list[tuple[Piece, int]]:
-    """The formula and its sign, split at kinks, at changes of sign, and at the zeros and poles of its factors."""
+def signed_pieces(formula: Expr, low: Expr, high: Expr, *, at_touches: bool = False) -> list[tuple[Piece, int]]:
+    """The formula and its sign, split at kinks, at changes of sign, and at the zeros and poles of its factors.
+
+    Inside a piece it may still touch zero at single points, unless it is also split `at_touches`.
+    """
     found: list[tuple[Piece, int]] = []
     waiting = [_Interval(low, high, {})]
     while waiting:
@@ -50,10 +55,13 @@ def signed_pieces(formula: Expr, low: Expr, high: Expr) -> list[tuple[Piece, int
         interval = waiting.pop()
         try:
             terms = interval.terms(interval.smooth(formula))
-            found.append((Piece(interval.low, interval.high, tuple(terms)), interval.sign_of(terms)))
+            side = interval.sign_of(terms)
         except _Cut as cut:
             edges = [interval.low, *cut.points, interval.high]
             waiting += reversed(list(map(_Interval, edges, edges[1:], (interval.known | fact for fact in cut.facts))))
+            continue
+        edges = [interval.low, *(interval.turns() if at_touches else ()), interval.high]
+        found += [(Piece(start, stop, tuple(terms)), side) for start, stop in pairwise(edges)]
     return found
 
 
@@ -81,10 +89,24 @@ class _Interval:
     low: Expr
     high: Expr
     known: dict[Expr | None, int]  # signs from earlier charts, which could not be proved again up to their own roots
+    sums: list[list[Term]] = field(default_factory=list)  # all whose sign was asked for
+
+    def turns(self) -> list[Expr]:
+        """Where the formula, or a sum inside it, may touch zero.
+
+        Terms of one sign cannot. Others can only where the slope of their sum changes sign.
+        """
+        mixed = (terms for terms in self.sums if len({sign(term.weight) for term in terms} - {0}) > 1)
+        points = []
+        for total in dict.fromkeys(Add(*(term.expression for term in terms)) for terms in mixed):
+            slopes = signed_pieces(derivative(total, X), self.low, self.high)
+            points += [piece.low for piece, _ in slopes[1:]]
+        return ranked(points)[0]
 
     def sign_of(self, terms: list[Term]) -> int:
         if len(terms) < 2:
             return sign(terms[0].weight) if terms else 0
+        self.sums.append(terms)
         first = min(terms, key=lambda term: term.exponent.sort_key())
         side = sign(first.weight)
         if not side:

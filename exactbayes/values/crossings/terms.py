@@ -1,6 +1,6 @@
 """Functions of the observation as sums of exponential terms, and charts of their signs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sympy import Add, Expr, S, Symbol
@@ -62,6 +62,19 @@ def combined(terms: Iterable[Term]) -> list[Term]:
             term = Term(first.weight + term.weight * exp(term.constant - first.constant), first.constant, first.shape)
         by_shape[key] = term
     return [term for term in by_shape.values() if known_sign(term.weight) != 0]
+
+
+def constant_ratio(above: Sequence[Term], below: Sequence[Term]) -> Expr | None:
+    """The ratio of two combined sums, if their terms prove that it is constant."""
+    if not below or len(above) != len(below):
+        return None
+    match = next((term for term in above if term.shape == below[0].shape), None)
+    if match is None:
+        return None
+    ratio = match.over(below[0]).expression
+    if len(above) > 1 and combined([*above, *(term.times(-ratio) for term in below)]):
+        return None
+    return ratio
 
 
 @dataclass(frozen=True)

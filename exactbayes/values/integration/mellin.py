@@ -3,24 +3,75 @@
 By the Mellin transform it is ∫ B(1/2 + it) / cosh(πt) dt over the whole line.
 """
 
-from flint import acb, arb, ctx
-from sympy import Dummy, Expr
+from collections.abc import Mapping
 
-from exactbayes.errors import LimitError
+from flint import acb, arb, ctx
+from sympy import Add, Dummy, Expr, Mul, S
+
+from exactbayes.errors import CannotTell, LimitError
+from exactbayes.values.build import absolute
 from exactbayes.values.crossings.power_series import degree_bound
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.enclosure import ball_at, enclose
-from exactbayes.values.functions import Log
-from exactbayes.values.nodes import BallOf, Binder
+from exactbayes.values.functions import Exp, Gamma, Log, LogGamma
+from exactbayes.values.integration.products import is_power
+from exactbayes.values.nodes import BallOf, Binder, Node
 from exactbayes.values.precision import working_precision
+from exactbayes.values.signs import known_sign
+from exactbayes.values.substitution import substitute
 
 _MOST_BITS = 600  # the count of points grows as the square of this
 _GUARD_BITS = 96
 
 
+def harmonic_mean(affinity: Expr, s: Expr, at_half: Expr, degrees: Mapping[Expr, int]) -> Expr:
+    """`degrees` has the logarithms of polynomials with no root whose real part is between 0 and 1, with the degrees.
+
+    Their branch is followed along the line Re s = 1/2. For everything else the principal branch must be the right one.
+    """
+    if not _is_principal(affinity.xreplace(dict.fromkeys(degrees, s)), s):
+        raise CannotTell("the affinity has no closed form")
+    followed = affinity.xreplace({node: FollowedLog(node.args[0], S(degree)) for node, degree in degrees.items()})
+    return HarmonicMean(followed, s, at_half)
+
+
+def _is_principal(part: Expr, s: Expr) -> bool:
+    """Whether it is proved to cross no branch cut along the line."""
+    if part == s or s not in part.free_symbols:
+        return True
+    if part.is_Add or part.is_Mul or isinstance(part, Exp | Gamma) or (is_power(part) and part.args[1].is_Integer):
+        return all(_is_principal(argument, s) for argument in part.args)
+    if is_power(part) or isinstance(part, Log | LogGamma):
+        return _has_positive_real_part(part.args[0], s) and all(_is_principal(other, s) for other in part.args[1:])
+    return False
+
+
+def _has_positive_real_part(part: Expr, s: Expr) -> bool:
+    """Along the line, a + bs has a constant real part, and exp(a + bs) a constant modulus."""
+
+    def is_linear(formula: Expr) -> bool:
+        return degree_bound(formula.xreplace({s: X})) in (0, 1)
+
+    def has_constant_modulus(factor: Expr) -> bool:
+        return not factor.has(s) or (isinstance(factor, Exp) and is_linear(factor.args[0]))
+
+    least = S.Zero
+    for term in Add.make_args(part):
+        if is_linear(term):
+            least += substitute(term, {s: S.Half})
+        elif all(map(has_constant_modulus, Mul.make_args(term))):
+            least -= absolute(substitute(term, {s: S.Half}))
+        else:
+            return False
+    return known_sign(least) == 1
+
+
+class FollowedLog(Node):
+    """FollowedLog(polynomial, degree): the branch of the logarithm that is continuous along the line."""
+
+
 class HarmonicMean(Binder):
-    """HarmonicMean(B, s, B(1/2)). B must have its meaning on the line Re s = 1/2 by principal branches, but for the
-    logarithms of polynomials; and those have no root whose real part is between 0 and 1."""
+    """HarmonicMean(B, s, B(1/2)). Make it with `harmonic_mean`."""
 
     has_closed_form = False
     spare_bits = 128
@@ -34,9 +85,8 @@ class HarmonicMean(Binder):
         if not size > arb(2) ** (ctx.prec - _MOST_BITS):
             raise LimitError("the classes are too far apart, or the digits too many, for the method")
         bits = ctx.prec - int(float(size.log())) * 3 // 2
-        degrees = {node: degree_bound(node.args[0].xreplace({s: X})) for node in self.body.atoms(Log)}
-        tracked = {node: Dummy() for node, degree in degrees.items() if degree}
-        most_degree = max(filter(None, degrees.values()), default=1)
+        tracked = {node: Dummy() for node in self.body.atoms(FollowedLog)}
+        most_degree = max((node.args[1].p for node in tracked), default=1)
         body = self.body.xreplace(tracked)
         density = max(bits * 2 // 9 + 1, most_degree)  # points to a unit of t; 2/9 is about log(2)/π
         reach = bits * 2 // 9 + 1

@@ -1,0 +1,52 @@
+"""The real point between two neighbouring counts at which a sum of terms changes sign."""
+
+from collections.abc import Iterable
+
+from flint import arb, arb_series, fmpq
+from sympy import Add, Expr, Integer, Rational
+
+from exactbayes.errors import CannotTell
+from exactbayes.values.build import log
+from exactbayes.values.crossings.charts import by_sign
+from exactbayes.values.crossings.power_series import series_of
+from exactbayes.values.crossings.roots import root_between
+from exactbayes.values.crossings.terms import Term, X
+from exactbayes.values.functions import Exp
+from exactbayes.values.precision import working_precision
+from exactbayes.values.rationals import bit_size
+from exactbayes.values.signs import sign
+from exactbayes.values.substitution import substitute
+
+_MOST_PARTS = 4_000
+
+
+def real_crossing(terms: Iterable[Term], count: Integer) -> Expr:
+    """The sum has opposite signs at count - 1 and at count. It must be proved to cross zero just once between them."""
+    terms, _ = by_sign(terms)
+    ratios = [term.over(terms[0]) for term in terms]
+    if len(ratios) == 2:  # 1 - r has the sign of -log r, whose slope a wide ball shows better
+        body = -log(-ratios[1].weight) - ratios[1].exponent
+    else:
+        body = Add(*(ratio.weight * Exp(ratio.exponent) for ratio in ratios))
+    direction = sign(substitute(body, {X: count}))
+    if not _rises_at_every_zero(direction * body, count.p):
+        raise CannotTell(
+            f"cannot name one boundary from {count - 1} to {count}: the scores may cross several times"
+        )
+    return root_between(body, X, count - 1, count)
+
+
+def _rises_at_every_zero(body: Expr, count: int) -> bool:
+    """Then there is at most one zero, since of two neighbouring simple zeros one falls."""
+    bits = 96 + 2 * count.bit_length() + 2 * max(map(bit_size, body.atoms(Rational)), default=0)
+    parts = [(fmpq(count - 1), fmpq(count))]
+    with working_precision(bits, 2):
+        for _ in range(_MOST_PARTS):
+            if not parts:
+                return True
+            low, high = parts.pop()
+            series = series_of(body, arb_series([arb(low).union(arb(high)), 1], prec=2))
+            if not (series[0] > 0 or series[0] < 0 or series[1] > 0):
+                middle = (low + high) / 2
+                parts += [(low, middle), (middle, high)]
+    return False
