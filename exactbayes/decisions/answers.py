@@ -47,9 +47,9 @@ def _values(parts: Sequence[Any], cases: Sequence[Case[Any]], assumptions: Assum
     if isinstance(sample, tuple):
         return tuple(_values(each, cases, assumptions) for each in zip_longest(*(part or () for part in parts)))
     if sample is None or (len(cases) == 1 and not has_symbols(sample)):
-        return None if sample is None else Value(sample)
+        return None if sample is None else Value(sample, (), assumptions)
     rows = [(_simplest(part, case, assumptions), case.condition) for part, case in zip(parts, cases, strict=True)]
-    return Value(*merged(rows, assumptions))
+    return Value(*merged(rows, assumptions), assumptions)
 
 
 def _simplest(formula: Expr | None, case: Case[Any], assumptions: Assumptions) -> Expr | None:

@@ -139,12 +139,15 @@ def _several_features(problem: Problem, gains: Gains, actions: Sequence[int]) ->
             surfaces = [((), surface) for surface in pairwise_surfaces(problem)] if len(names) > 2 else []
     equations = []
     for condition, surface in surfaces:
-        with assuming(problem.assumptions.given(condition)):
+        known = problem.assumptions.given(condition)
+        with assuming(known):
             equation = surface.equation
+        left, right = Value(equation.left, (), known), Value(equation.right, (), known)
         first, second = (" or ".join(names[action] for action in side) for side in surface.between)
-        equations.append(BoundaryEquation((first, second), Value(equation.left), Value(equation.right), condition))
+        equations.append(BoundaryEquation((first, second), left, right, condition))
     with assuming(problem.assumptions):
-        return Boundary((), regions, (), tuple(map(Value, discriminants(problem))), tuple(equations))
+        scores = tuple(Value(each, (), problem.assumptions) for each in discriminants(problem))
+    return Boundary((), regions, (), scores, tuple(equations))
 
 
 def decision_regions(

@@ -1,7 +1,7 @@
 """The Bayes error: the mass that the rule of the largest posterior misclassifies."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
@@ -61,10 +61,10 @@ def complement(probability: Value, times: int = 1) -> Value:
     """1 - times * probability."""
     whole = probability.expression
     if isinstance(whole, Cases):
-        return Value(
-            Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows]), probability.conditions
-        )
-    return Value(weighted_total([(S.One, S.One), (Integer(-times), whole)], in_order=False), probability.conditions)
+        rest = Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows])
+    else:
+        rest = weighted_total([(S.One, S.One), (Integer(-times), whole)], in_order=False)
+    return replace(probability, expression=rest)
 
 
 def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:

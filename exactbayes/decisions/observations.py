@@ -114,7 +114,6 @@ def _inside_supports(known: Assumptions, likelihoods: Sequence[OneFeature], obse
     with assuming(known):
         supports = [likelihood.support for likelihood in likelihoods]
         low, high = minimum(*(low for low, _ in supports)), maximum(*(high - int(counts) for _, high in supports))
-    ends = [(low, observation), (observation, high)]
-    inside = [Relation(a, "<=" if counts else "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES]
-    whole = {observation} if counts and observation.is_Symbol else set()
-    return Assumptions.of([*known.relations, *inside], known.whole | whole)
+    bounds = [(">=", low), ("<=", high)] if counts else [(">", low), ("<", high)]
+    inside = [Relation(observation, operator, end) for operator, end in bounds if end not in INFINITIES]
+    return known.extended(inside, [observation] if counts else [])

@@ -1,7 +1,7 @@
 """Bayes' formula at one observation, and the decision there."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
@@ -22,7 +22,9 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
+from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.cases import Case
+from exactbayes.values.algebra.merging import without_redundancy
 from exactbayes.values.build import log
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits
@@ -33,6 +35,7 @@ from exactbayes.values.signs import compare, known_sign
 from exactbayes.values.value import Value
 
 _LONG_BITS = 1 << 14  # past this, a posterior is slow to tell from 1 by writing it out
+_CONSTANTS = ("priors", "ratio_threshold")  # they do not depend on the observation
 
 
 @dataclass(frozen=True)
@@ -71,8 +74,30 @@ def posterior(problem: Problem, at: Any = None, *, between: str | Iterable[str |
         raise Impossible(f"{where} has probability zero in every class that can occur, so it has no posterior")
     decisions = {decide for decide, _ in found}
     numbers = [Case(case.condition, case.result and case.result[1], case.substitution) for case in cases]
-    values = values_of(numbers, assumptions or problem.assumptions)
+    values = (
+        values_of(numbers, problem.assumptions) if assumptions is None else _formulas(problem, numbers, assumptions)
+    )
     return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **values)
+
+
+def _formulas(problem: Problem, cases: Sequence[Case[Any]], inside: Assumptions) -> dict[str, Any]:
+    """The Values at a symbolic observation. Each that depends on it states the support among its conditions."""
+    known = replace(inside, relations=problem.assumptions.relations)
+    support = tuple(relation for relation in inside.relations if relation not in known.relations)
+    results = [case.result for case in cases if case.result]
+    constants = {
+        name: results[0][name]
+        for name in _CONSTANTS
+        if name in results[0] and all(result.get(name) == results[0][name] for result in results)
+    }
+    varying = []
+    for case in cases:
+        others = {name: part for name, part in (case.result or {}).items() if name not in constants}
+        varying.append(Case(without_redundancy((*support, *case.condition), known), others, case.substitution))
+    if support:
+        varying.append(Case((), None))  # outside it
+    values: dict[str, Any] = values_of([Case((), constants)], problem.assumptions) | values_of(varying, known)
+    return values
 
 
 def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | None = None) -> Iterable[Posterior]:

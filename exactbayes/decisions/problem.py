@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from sympy import Add, Basic, Expr, Pow, Rational, S, Symbol
+from sympy import Add, Expr, Rational, S, Symbol
 
 from exactbayes.caching import cached_property
 from exactbayes.decisions.classes import further_actions
@@ -19,7 +19,7 @@ from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.terms import X
-from exactbayes.values.functions import Log
+from exactbayes.values.domains import domain_of, unrestricted
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.substitution import holds, substitute
@@ -94,20 +94,22 @@ class Problem:
         self.statement = statement
         self.parameters: dict[Symbol, Expr] = statement.resolved_parameters()
         stated = statement.substituted(self.parameters) if self.parameters else statement
+        is_open = any(has_symbols(self.parameters.get(symbol, symbol)) for symbol in statement.symbols)
+        self.symbols: tuple[Symbol, ...] = stated.symbols if is_open else ()
+        domain = self._domain(stated) if is_open else []
+        if domain:
+            stated = stated.mapped(partial(unrestricted, kept=X))
         self.title, self.names = stated.title, stated.names
         self.likelihoods: tuple[Distribution, ...] = stated.likelihoods
         self.loss, self.reject, self.rule = stated.loss, stated.reject, stated.rule
         self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
-        is_open = any(has_symbols(self.parameters.get(symbol, symbol)) for symbol in statement.symbols)
-        self.symbols: tuple[Symbol, ...] = stated.symbols if is_open else ()
-        self.assumptions = self._checked_assumptions(stated)
+        self._check_observation_is_no_parameter(stated)
+        self.assumptions = self._checked_assumptions(stated, domain)
         shares = stated.shares or (Rational(1, len(self.names)),) * len(self.names)
         total = Add(*shares) if stated.are_weights else None
         self.priors: tuple[Expr, ...] = shares if total is None else tuple(share / total for share in shares)
         with assuming(self.assumptions):
             for name, likelihood in zip(self.names, self.likelihoods, strict=True):
-                if X in likelihood.symbols:
-                    raise InputError(f"{name}: x is the observation, so it cannot stand in a parameter")
                 try:
                     likelihood.validate()
                 except InputError as error:
@@ -137,7 +139,26 @@ class Problem:
         is_whole = isinstance(observation, tuple) and len(observation) == self.stated_likelihoods[0].dimension
         return self.stated_likelihoods if is_whole else self.likelihoods
 
-    def _checked_assumptions(self, stated: Statement) -> Assumptions:
+    def _domain(self, stated: Statement) -> list[Relation]:
+        """Where the parameters have values. What stands under a root is taken to be positive."""
+        used = set(stated.symbols)
+        parts = [*stated.expressions(), *self.parameters.values()]
+        needed = (relation for part in parts for relation in domain_of(part) if relation.free_symbols <= used)
+        return [Relation(0, "<", each.right) if (each.left, each.operator) == (0, "<=") else each for each in needed]
+
+    def _check_observation_is_no_parameter(self, stated: Statement) -> None:
+        owners: dict[str, Iterable[Expr]] = {"the priors": stated.shares or ()}
+        if self.has_loss:
+            owners["the loss"] = [*(entry for row in self.loss or () for entry in row), self.reject or S.Zero]
+        owners |= {name: likelihood.symbols for name, likelihood in zip(self.names, self.likelihoods, strict=True)}
+        for owner, parts in owners.items():
+            for symbol in sorted((each for part in parts if has_symbols(part) for each in part.free_symbols), key=str):
+                if symbol == X:
+                    raise InputError(f"{owner}: x is the observation, so it cannot stand in a parameter")
+                if self.kind is Kind.SEVERAL and feature_number(symbol) is not None:
+                    raise InputError(f"{owner}: {symbol} is part of the observation, so it cannot stand in a parameter")
+
+    def _checked_assumptions(self, stated: Statement, domain: list[Relation]) -> Assumptions:
         requirements = list(_checked_shares(self.names, stated.shares, stated.are_weights) if stated.shares else ())
         for name, likelihood in zip(self.names, self.likelihoods, strict=True):
             for requirement in likelihood.requirements():
@@ -151,10 +172,10 @@ class Problem:
         if not self.symbols and not stated.assume:
             return Assumptions()
         relations = [relation for requirement in requirements for relation in requirement.relations()]
-        relations += [relation for part in stated.expressions() for relation in where_real(part) if not relation.has(X)]
+        relations += domain
         relations += [relation for relation in stated.assume if relation.free_symbols]
         whole = [requirement.value for requirement in requirements if requirement.whole]
-        return Assumptions.of(dict.fromkeys(relations), [value for value in whole if value.is_Symbol])
+        return Assumptions.of(relations, whole)
 
     def read(self, given: Any) -> Expr:
         """An expression in this problem's spelling of its symbols, with the parameters' values put in."""
@@ -206,10 +227,3 @@ def _checked_shares(names: tuple[str, ...], shares: tuple[Expr, ...], are_weight
 
 def zero_one_loss(action: int, true_class: int) -> Expr:
     return S.Zero if action == true_class else S.One
-
-
-def where_real(expression: Basic) -> list[Relation]:
-    """What stands under a root or a logarithm is positive."""
-    under = [power.base for power in expression.atoms(Pow) if not power.exp.is_Integer]
-    under += [logarithm.args[0] for logarithm in expression.atoms(Log)]
-    return [Relation(0, "<", part) for part in sorted(under, key=str) if part.free_symbols]

@@ -95,4 +95,4 @@ def risk(problem: Problem) -> Risk:
         least = least_loss(problem, risk_gains(problem), problem.loss_of)
     except CannotTell:  # the user's rule may be within reach where the best one is not
         return own
-    return replace(own, bayes_risk=least, excess_risk=Value(own.risk.expression - least.expression))
+    return replace(own, bayes_risk=least, excess_risk=replace(least, expression=own.risk.expression - least.expression))

@@ -1,6 +1,6 @@
 """A problem as its user stated it, before its parameters are given their values."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -188,15 +188,20 @@ class Statement:
         raise InputError(f"the parameter '{pending[0]}' is defined in terms of itself")
 
     def substituted(self, values: Mapping[Symbol, Expr]) -> "Statement":
+        return self.mapped(lambda part: substitute(part, values))
+
+    def mapped(self, operation: Callable[[Basic], Expr]) -> "Statement":
+        """The same with the operation applied to each formula and relation."""
+
         def change(part: Expr) -> Expr:
             if isinstance(part, Relation):
-                return substitute(part, values)
-            return as_parameter(substitute(part, values)) if has_symbols(part) else part
+                return operation(part)
+            return as_parameter(operation(part)) if has_symbols(part) else part
 
         return replace(
             self,
             shares=mapped_part(change, self.shares),
-            likelihoods=tuple(likelihood.substituted(values) for likelihood in self.likelihoods),
+            likelihoods=tuple(likelihood.mapped(change) for likelihood in self.likelihoods),
             assume=mapped_part(change, self.assume),
             loss=mapped_part(change, self.loss),
             reject=mapped_part(change, self.reject),

@@ -52,7 +52,7 @@ def chance(
         for column in zip(*forms, strict=True)
         if None not in column and len(parts) <= _MOST_TERMS
     ]
-    value = known or Value(tidy(total) if total.free_symbols else total)
+    value = Value(tidy(total) if total.free_symbols else total) if known is None else known
     is_written = len(sides) > 1 or (bool(sides) and sheet.is_counted)  # then the names say more than a long formula
     is_bare = is_written and not known and (_is_long(value) or (value.is_symbolic and sheet.is_counted))
     return name, sheet.equation(name, *sides, value=value, is_bare=is_bare)

@@ -1,6 +1,6 @@
 """What every distribution offers, and the masses that follow from the two tails of one feature."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Self
@@ -14,11 +14,11 @@ from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.numbers import as_parameter
 from exactbayes.values.build import log
 from exactbayes.values.crossings.piecewise import Piece
+from exactbayes.values.disguises import unmasked
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import is_less, ranked
-from exactbayes.values.substitution import substitute
 
 if TYPE_CHECKING:
     from exactbayes.distributions.mixture import Mixture
@@ -94,9 +94,6 @@ class Distribution:
         for name in self._field_names:
             object.__setattr__(changed, name, mapped_part(change, getattr(self, name)))
         return changed
-
-    def substituted(self, values: Mapping[Expr, Expr]) -> Self:
-        return self.mapped(lambda part: as_parameter(substitute(part, values)) if has_symbols(part) else part)
 
     def _leaves(self) -> Iterator[Any]:
         parts = [getattr(self, name) for name in reversed(self._field_names)]
@@ -175,6 +172,7 @@ class OneFeature(Distribution):
             return S.Zero
         x, (low, high) = S(observation), self.support
         if self.kind is Kind.COUNTS:
+            x = x if x.is_Rational or x.free_symbols else unmasked(x)
             if not (x.is_Integer or x.free_symbols):
                 return S.Zero
             high -= 1
@@ -252,5 +250,18 @@ def common_outcomes(distributions: Sequence[Distribution]) -> Sequence[Any] | No
         return each[0]
     if sum(map(len, each)) > limits.ROWS:
         raise LimitError(f"there are more than {limits.ROWS} outcomes to list, the limit")
-    listed = dict.fromkeys(S(one) if isinstance(one, int) else one for outcomes in each for one in outcomes)
-    return ranked(listed)[0] if all(isinstance(one, Expr) for one in listed) else list(listed)
+    return distinct_outcomes(S(one) if isinstance(one, int) else one for outcomes in each for one in outcomes)
+
+
+def distinct_outcomes(outcomes: Iterable[Any]) -> list[Any]:
+    """Each outcome once, however its numbers are spelt. Plain numbers are in ascending order."""
+    listed = dict.fromkeys(outcomes)
+    if all(isinstance(one, Expr) for one in listed):
+        return ranked(listed)[0]
+    entries = dict.fromkeys(entry for one in listed for entry in (one if isinstance(one, tuple) else [one]))
+    numbers = [entry for entry in entries if isinstance(entry, Expr)]
+    if all(number.is_Rational for number in numbers):
+        return list(listed)
+    distinct, rank = ranked(numbers)
+    respelt = (mapped_part(lambda number: distinct[rank[number]], one) for one in listed)
+    return list(dict.fromkeys(respelt))

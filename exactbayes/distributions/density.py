@@ -19,9 +19,11 @@ from exactbayes.values.algebra.knowledge import current_scope
 from exactbayes.values.algebra.sampling import samples
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import INFINITIES, absolute
+from exactbayes.values.conditions import Cases
 from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.crossings.terms import X
+from exactbayes.values.domains import domain_of, restricted, unrestricted
 from exactbayes.values.functions import Abs, Exp
 from exactbayes.values.integration.integrals import Integral, integral
 from exactbayes.values.integration.products import is_power, polynomial, split_constant, value_at, varies
@@ -55,19 +57,21 @@ class Density(Continuous):
         return expression if name != "formula" and expression in INFINITIES else as_parameter(expression)
 
     def parameters(self) -> Iterator[Expr]:
-        """The finite ends, and the parts of the formula that are free of x."""
+        """The finite ends, the parts of the formula that are free of x, and what it needs of its symbols."""
         parts = [self.high, self.low, self.formula]
         while parts:
             part = parts.pop()
-            if varies(part):
+            if varies(part) or not isinstance(part, Expr):
                 parts.extend(part.args)
-            elif isinstance(part, Expr) and part not in INFINITIES:
+            elif part not in INFINITIES:
                 yield part
+        if self.formula.has(Cases):
+            yield restricted(S.One, (relation for relation in domain_of(self.formula) if not varies(relation)))
 
     def requirements(self) -> Iterator[Requirement]:
         if self.high is not S.Infinity or self.low is S.Infinity:
             yield greater("high", self.high, "low", self.low)
-        for value in _needed_positive(self.formula, self.low, self.high) if self.symbols else ():
+        for value in _needed_positive(unrestricted(self.formula), self.low, self.high) if self.symbols else ():
             if value.free_symbols:
                 yield positive(to_text(value), Mul(*value.as_numer_denom()))
 
@@ -99,12 +103,13 @@ class Density(Continuous):
 
     def density(self, x: Expr) -> Expr:
         pieces, total = self._normalised()
+        formula = unrestricted(self.formula)  # the pieces have shown it to have a value, but for single points
         with suppress(InputError):
-            value = substitute(self.formula, {X: x})
+            value = substitute(formula, {X: x})
             if not value.has(S.NaN, S.ComplexInfinity, *INFINITIES):
                 return value / total
         sides = [1 for piece in pieces if piece.low == x] + [-1 for piece in pieces if piece.high == x]
-        if sides and (limit := singular_limit(self.formula, X, x, sides[0])) is not None:
+        if sides and (limit := singular_limit(formula, X, x, sides[0])) is not None:
             return limit
         raise CannotTell(f"Density: {to_text(self.formula)} has no value at x = {to_text(x)}; try a point beside it")
 
@@ -156,7 +161,7 @@ class Density(Continuous):
         try:
             signed = signed_pieces(self.formula, self.low, self.high)
         except Undefined as gap:
-            raise self._fault(f"is undefined {_where(gap.low, gap.high)}; check low and high") from None
+            raise self._fault(f"has no real value {_where(gap.low, gap.high)}; check low and high") from None
         for piece, side in signed:
             if side < 0:
                 raise self._fault(

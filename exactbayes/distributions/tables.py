@@ -9,7 +9,7 @@ from typing import Any
 from sympy import Add, Expr, S
 
 from exactbayes.caching import cached_property
-from exactbayes.distributions.base import Distribution, Kind, OneFeature
+from exactbayes.distributions.base import Distribution, Kind, OneFeature, distinct_outcomes
 from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
 from exactbayes.expressions.containers import entries_of, is_container
@@ -42,7 +42,16 @@ class Categorical(OneFeature):
 
     @cached_property
     def table(self) -> dict[Any, Expr]:
-        return dict(zip(self.keys, self.probabilities, strict=True))
+        """Keys that are equal numbers in the same spelling share one entry."""
+        table: dict[Any, Expr] = {}
+        for key, chance in zip(self.keys, self.probabilities, strict=True):
+            table[key] = table[key] + chance if key in table else chance
+        return table
+
+    @cached_property
+    def _has_plain_keys(self) -> bool:
+        """Whether keys that are spelt differently are different."""
+        return all(isinstance(key, str) or key.is_Rational for key in self.keys)
 
     def requirements(self) -> Iterator[Requirement]:
         for key, chance in zip(self.keys, self.probabilities, strict=True):
@@ -50,7 +59,8 @@ class Categorical(OneFeature):
         yield sum_of_one("probabilities", self.probabilities)
 
     def outcomes(self) -> Sequence[Any]:
-        return [key for key, chance in self.table.items() if chance != 0]
+        keys = [key for key, chance in self.table.items() if chance != 0]
+        return keys if self._has_plain_keys else distinct_outcomes(keys)
 
     def pieces(self) -> tuple[Piece, ...]:
         return tuple(Piece(key, key + 1, (Term(self.table[key], S.Zero, {}),)) for key in self._ascending)
@@ -60,10 +70,10 @@ class Categorical(OneFeature):
         return ranked(self.outcomes())[0]
 
     def likelihood(self, observation: Any) -> Expr:
-        if observation in self.table or not getattr(observation, "free_symbols", None):
+        if isinstance(observation, str) or (self._has_plain_keys and S(observation).is_Rational):
             return self.table.get(observation, S.Zero)
         numbered = ((key, chance) for key, chance in self.table.items() if not isinstance(key, str))
-        return next((chance for key, chance in numbered if not compare(observation, key)), S.Zero)
+        return Add(*(chance for key, chance in numbered if compare(S(observation), key) == 0))
 
     def density(self, x: Expr) -> Expr:
         return self.likelihood(x)

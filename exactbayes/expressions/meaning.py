@@ -1,12 +1,13 @@
 """From a tree to the expression or the relations that it stands for."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from inspect import signature
 from itertools import chain, product
 from math import prod
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, Mul, S, Symbol
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
@@ -30,16 +31,25 @@ from exactbayes.expressions.syntax import (
     TupleOf,
 )
 from exactbayes.values import build
+from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
 from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.disguises import unmasked
+from exactbayes.values.domains import domain_of, odd_root_power, own_domain, restricted
+from exactbayes.values.nodes import has_symbols
+from exactbayes.values.substitution import holds
 
 Resolve = Callable[[Name | Call | Indexed], Expr | None]
 
 _RELATIONS = {"Eq": "=", "Ne": "!="}
 
 
-def to_expression(syntax: Syntax, resolve: Resolve | None = None) -> Expr:
-    """`resolve` is asked first about each name, call and indexed name, and gives None for one that it does not know."""
-    return _Scope(resolve).expression(syntax)
+def to_expression(syntax: Syntax, resolve: Resolve | None = None, known: Assumptions | None = None) -> Expr:
+    """`resolve` is asked first about each name, call and indexed name, and gives None for one that it does not know.
+
+    With `known`, the symbols have those ranges, and an odd root has a value on both sides of zero. Without it the
+    formula is part of a problem, which takes what stands under a root to be positive.
+    """
+    return _Scope(resolve, known).with_domain(syntax)
 
 
 def to_conditions(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Condition, ...]:
@@ -58,8 +68,39 @@ def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relati
 @dataclass(frozen=True)
 class _Scope:
     resolve: Resolve | None
+    known: Assumptions | None = None
     symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
     bound: tuple[str, ...] = ()  # the keys of the variables of enclosing sums and integrals
+    needs: list[Relation] = field(default_factory=list)  # of the roots, logarithms and divisions so far
+
+    def with_domain(self, node: Syntax) -> Expr:
+        """The expression has a value only where each step of it has one, even if that step has cancelled."""
+        scope = replace(self, needs=[])
+        expression = scope.expression(node)
+        if not scope.needs or expression in build.INFINITIES:
+            return expression
+        shown = domain_of(expression)
+        lost = [relation for relation in dict.fromkeys(scope.needs) if relation not in shown]
+        if not lost:
+            return expression
+        with self.assuming():
+            return restricted(expression, [relation for relation in lost if not _follows(relation, shown)])
+
+    def assuming(self) -> AbstractContextManager[None]:
+        """Inside a sum nothing is assumed, since its variable may have the name of a symbol outside."""
+        return assuming(Assumptions() if self.known is None or self.bound else self.known)
+
+    def noted(self, result: Expr) -> Expr:
+        self.needs.extend(relation for factor in Mul.make_args(result) for relation in own_domain(factor))
+        return result
+
+    def power(self, base: Expr, exponent: Expr) -> Expr:
+        if not has_symbols(exponent):
+            exponent = unmasked(exponent)
+        if not (exponent.is_Rational and exponent.q > 1 and exponent.q % 2) or base in build.INFINITIES:
+            return build.power(base, exponent)
+        with self.assuming():
+            return odd_root_power(base, exponent, two_sided=self.known is not None)
 
     def expression(self, node: Syntax) -> Expr:
         if isinstance(node, Name) and symbol_key(node.name) in self.bound:
@@ -77,7 +118,8 @@ class _Scope:
             case Product() | Reciprocal() | Negation():
                 return _applied(node, multiply, self.factors(node))
             case Power():
-                return _applied(node, build.power, self.expression(node.base), self.expression(node.exponent))
+                base, exponent = self.expression(node.base), self.expression(node.exponent)
+                return self.noted(_applied(node, self.power, base, exponent))
             case ListOf(items=(content,)):  # square brackets that only group
                 return self.expression(content)
             case Call():
@@ -99,7 +141,7 @@ class _Scope:
             case Negation():
                 return [S.NegativeOne, *self.factors(node.operand)]
             case Reciprocal():
-                return [_applied(node, build.power, factor, -1) for factor in self.factors(node.operand)]
+                return [self.noted(_applied(node, build.power, factor, -1)) for factor in self.factors(node.operand)]
         return [self.expression(node)]
 
     def call(self, node: Call) -> Expr:
@@ -111,7 +153,7 @@ class _Scope:
             case "Piecewise", rows, ():
                 return _applied(node, cases, [case for row in rows for case in self.rows(row)])
             case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
-                return _applied(node, FUNCTIONS[name], *map(self.expression, arguments))
+                return self.noted(_applied(node, FUNCTIONS[name], *map(self.expression, arguments)))
             case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):
                 raise node.place.error(f"{name} does not take these arguments")
         raise node.place.error(f"a number or a formula is expected here, not {node.name}(...)")
@@ -120,7 +162,7 @@ class _Scope:
         """A sum or an integral. As in SymPy, the first range is the innermost."""
         match ranges:
             case []:
-                return self.expression(body)
+                return self.with_domain(body)
             case _ if len(self.bound) == limits.NESTED_SUMS:
                 raise LimitError(
                     f"sums and integrals nest deeper than the limit of {limits.NESTED_SUMS} ({node.place})"
@@ -130,14 +172,14 @@ class _Scope:
                 TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)),
             ]:
                 term = replace(self, bound=(*self.bound, symbol_key(name))).binding(node, body, inner)
-                ends = self.expression(low), self.expression(high)
+                ends = self.with_domain(low), self.with_domain(high)
                 return _applied(node, bind, node.name, term, self.symbol(name), *ends)
         raise ranges[-1].place.error("a range is written (variable, from, to)")
 
     def rows(self, row: Syntax) -> list[tuple[Expr, Condition]]:
         match row:
             case TupleOf(items=(formula, condition)):
-                value = self.expression(formula)
+                value = self.with_domain(formula)
                 return [(value, alternative) for alternative in self.conditions(condition)]
         raise row.place.error("a case is written (formula, condition)")
 
@@ -146,9 +188,9 @@ class _Scope:
             case Name(name="True"):
                 return ((),)
             case Call(name=name, arguments=(left, right), keywords=()) if name in _RELATIONS:
-                return ((Relation(self.expression(left), _RELATIONS[name], self.expression(right)),),)
+                return ((Relation(self.with_domain(left), _RELATIONS[name], self.with_domain(right)),),)
             case Comparison():
-                sides = [self.expression(operand) for operand in node.operands]
+                sides = [self.with_domain(operand) for operand in node.operands]
                 return (tuple(map(Relation, sides, node.operators, sides[1:])),)
             case Logical(operator="or"):
                 return tuple(chain.from_iterable(map(self.conditions, node.operands)))
@@ -158,6 +200,14 @@ class _Scope:
                     raise LimitError(f"the condition has more cases than the limit of {limits.CASES} ({node.place})")
                 return tuple(tuple(chain.from_iterable(choice)) for choice in product(*choices))
         raise node.place.error("a comparison is expected here, such as a < b")
+
+
+def _follows(relation: Relation, others: Condition) -> bool:
+    known = in_force().given(others)
+    if not known.is_possible:
+        return False
+    with assuming(known):
+        return bool(holds(relation))
 
 
 def _accepts(function: Callable[..., Expr], count: int) -> bool:

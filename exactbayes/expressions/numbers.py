@@ -14,6 +14,7 @@ from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.reading import parse
 from exactbayes.expressions.stock import from_binary, read_sympy
 from exactbayes.values.build import INFINITIES
+from exactbayes.values.disguises import unmasked
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits, written_out
 from exactbayes.values.rationals import bit_size, bits_for
@@ -26,7 +27,7 @@ def as_expression(given: object) -> Expr:
         case str():
             return to_expression(parse(given))
         case Value():
-            return given.expression
+            return given.with_domain()
         case Basic():
             return read_sympy(given)
         case bool():
@@ -42,7 +43,7 @@ def as_expression(given: object) -> Expr:
 
 
 def as_parameter(given: object) -> Expr:
-    """Like `as_expression`, but finite, of bounded size, and with its rationals written out."""
+    """Like `as_expression`, but finite, of bounded size, and with its rationals written out, however disguised."""
     expression = given if isinstance(given, sympy.Rational) else as_expression(given)
     if expression.is_Rational and bit_size(expression) <= limits.INPUT_DIGITS:
         return expression
@@ -51,7 +52,7 @@ def as_parameter(given: object) -> Expr:
     if written_bits(expression) <= 4 * bits_for(limits.INPUT_DIGITS):  # the estimate can be a few times too high
         expression = written_out(expression)
         if not _is_too_large(expression):
-            return expression
+            return unmasked(expression)
     raise LimitError(f"a parameter is too large or too small: the limit is {limits.INPUT_DIGITS} digits, written out")
 
 

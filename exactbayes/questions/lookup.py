@@ -67,8 +67,8 @@ class Lookup:
             if any(expression.has(placeholder) for expression in expressions):
                 raise absence
         conditions = tuple(reader.conditions) if all(reader.conditions) else ()
-        assumptions = Assumptions(reader.known.relations, reader.known.whole | reader.whole)
-        return [Value(expression, conditions) for expression in expressions], assumptions
+        assumptions = replace(reader.known, whole=reader.known.whole | reader.whole)
+        return [Value(expression, conditions, assumptions) for expression in expressions], assumptions
 
     def given(self, point: Mapping[Symbol, Any]) -> "Lookup":
         """The same with values for some symbols."""
@@ -138,7 +138,7 @@ class _Reader:
     missing: dict[Expr, Absent] = field(default_factory=dict)  # these do no harm where they are multiplied by zero
 
     def expression(self, tree: syntax.Syntax) -> Expr:
-        return to_expression(tree, self._resolve)
+        return to_expression(tree, self._resolve, self.known)
 
     def _resolve(self, node: Named) -> Expr | None:
         match node:

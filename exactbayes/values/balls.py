@@ -3,6 +3,7 @@
 from flint import arb, fmpq
 
 from exactbayes.errors import CannotTell, LimitError
+from exactbayes.values.rationals import simplest_between
 
 _MOST_EXPONENT = 1 << 25  # flint aborts the interpreter on a fraction that does not fit in memory
 
@@ -33,3 +34,10 @@ def ends_of(ball: arb) -> tuple[fmpq, fmpq]:
     if max(abs(binary_exponent(middle)), abs(binary_exponent(radius))) > _MOST_EXPONENT:
         raise LimitError("a threshold is too large or too small to place; use less extreme parameters")
     return middle.fmpq() - radius.fmpq(), middle.fmpq() + radius.fmpq()
+
+
+def simple_rational_in(ball: arb) -> fmpq | None:
+    """The simplest rational in the ball, unless a ball of this width would hold one so simple by chance."""
+    low, high = ends_of(ball)
+    candidate = simplest_between(low, high)
+    return None if candidate and (high - low) * candidate.q**2 > fmpq(1, 1 << 20) else candidate

@@ -16,7 +16,7 @@ from exactbayes.values.enclosure import ball_at, precisions
 from exactbayes.values.nodes import Node
 from exactbayes.values.precision import working_precision
 from exactbayes.values.printing.forms import quoted
-from exactbayes.values.rationals import bit_size, to_flint, to_sympy
+from exactbayes.values.rationals import bit_size, sympy_can_factor, to_flint, to_sympy
 from exactbayes.values.signs import known_sign, possible_signs
 
 EAGER_BITS = 2048  # larger rationals stay nodes until their exact form is asked for
@@ -136,14 +136,24 @@ def _fractional_power(base: Expr, exponent: Rational) -> Expr:
             top, bottom = fmpz(base.p).root(exponent.q), fmpz(base.q).root(exponent.q)
             if top**exponent.q == base.p and bottom**exponent.q == base.q:
                 return power(to_sympy(fmpq(top, bottom)), exponent.p)
-        small = small and bit_size(base) <= _STOCK_ROOT_BITS
+        small = small and bit_size(base) <= _STOCK_ROOT_BITS and sympy_can_factor(base)
     elif base.is_Pow or isinstance(base, nodes.Power):
-        return power(absolute(base.args[0]), base.args[1] * exponent)
+        return _power_of_power(base, exponent)
     elif base.is_Mul:
         return _power_of_product(base, exponent)
     elif base.is_number and base is not S.Pi:
         small = False  # SymPy would take the sign of this sum from evalf
     return Pow(base, exponent) if small else nodes.Power(base, exponent)
+
+
+def _power_of_power(base: Expr, exponent: Rational) -> Expr:
+    """(u^k)^e is |u|^(ke) for an even k. For any other number k it has a value only where u is not negative."""
+    inner, order = base.args
+    if order.is_Integer and order.p % 2 == 0:
+        return power(absolute(inner), order * exponent)
+    if order.free_symbols and -1 in possible_signs(inner):  # k may be even or odd
+        return nodes.Power(base, exponent)
+    return power(inner, order * exponent)
 
 
 def _power_of_product(base: Mul, exponent: Rational) -> Expr:

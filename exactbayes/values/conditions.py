@@ -55,6 +55,13 @@ class Relation(Basic):
 Condition = tuple[Relation, ...]  # all of them hold
 
 
+def narrowed(alternatives: tuple[Condition, ...], condition: Condition) -> tuple[Condition, ...]:
+    """The condition and one of the alternatives. No alternatives at all means everywhere."""
+    if not condition:
+        return alternatives
+    return tuple(tuple(dict.fromkeys((*condition, *own))) for own in alternatives or [()])
+
+
 class Cases(Node):
     """The formula of the first row whose condition holds. Each argument is `Tuple(formula, Tuple(*relations))`."""
 

@@ -25,3 +25,26 @@ def bits_for(digits: int) -> int:
 def integer_text(integer: int | fmpz) -> str:
     """Unlike `str`, this has no limit of 4300 digits."""
     return str(integer if integer.bit_length() < 2000 else fmpz(integer))
+
+
+def simplest_between(low: fmpq, high: fmpq) -> fmpq:
+    """A rational of least denominator from `low` to `high`, by their common continued fraction."""
+    if low <= 0 <= high:
+        return fmpq(0)
+    low_top, low_bottom, high_top, high_bottom = map(int, (low.p, low.q, high.p, high.q))
+    top, bottom, last_top, last_bottom = 1, 0, 0, 1
+    while (whole := -(-low_top // low_bottom)) * high_bottom > high_top:
+        whole -= 1
+        top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
+        low_rest, high_rest = low_top - whole * low_bottom, high_top - whole * high_bottom
+        low_top, low_bottom, high_top, high_bottom = high_bottom, high_rest, low_bottom, low_rest
+    return fmpq(whole * top + last_top, whole * bottom + last_bottom)
+
+
+def sympy_can_factor(number: Rational) -> bool:
+    """SymPy factors what is under a root, and may crash if two of its primes are too large for trial division."""
+    for part in (abs(number.p), number.q):
+        large = [factor for factor, _ in fmpz(part).factor_smooth(15) if factor >> 15] if part >> 30 else []
+        if len(large) > 1 or not all(factor.is_probable_prime() for factor in large):
+            return False
+    return True

@@ -1,4 +1,4 @@
-"""Between our nodes and stock SymPy. A node stays wherever SymPy would hang on it or misjudge a sign."""
+"""Between our nodes and stock SymPy. A node stays wherever SymPy would fail on it or misjudge a sign."""
 
 from collections.abc import Callable, Mapping
 
@@ -14,6 +14,7 @@ from exactbayes.values.conditions import Cases, Relation
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits
 from exactbayes.values.nodes import BallOf, Node
+from exactbayes.values.rationals import sympy_can_factor
 
 _CHECK_BITS = 192
 _LARGEST_EXPANDED = 1000  # SymPy works out factorials and powers of such arguments at once
@@ -59,7 +60,7 @@ def from_stock(
 
 
 def _converted(expression: Basic) -> Basic:
-    if not expression.args or _would_hang(expression):
+    if not expression.args or _would_fail(expression):
         return expression
     if _is_delicate(expression):
         return Whole(expression) if expression.is_Add else expression
@@ -75,13 +76,15 @@ def _converted(expression: Basic) -> Basic:
     return expression if arguments == expression.args else expression.func(*arguments)
 
 
-def _would_hang(expression: Basic) -> bool:
+def _would_fail(expression: Basic) -> bool:
     if not isinstance(expression, nodes.Power | nodes.Gamma | nodes.LogGamma | nodes.Digamma | nodes.Choose):
         return False
     first, last = expression.args[0], expression.args[-1]
     if first.free_symbols or not last.is_Rational:
         return False
-    return bool(max(abs(last.p), last.q) > _LARGEST_EXPANDED or written_bits(first) > _LARGEST_FACTORED_BITS)
+    if max(abs(last.p), last.q) > _LARGEST_EXPANDED or written_bits(first) > _LARGEST_FACTORED_BITS:
+        return True
+    return isinstance(expression, nodes.Power) and first.is_Rational and not sympy_can_factor(first)
 
 
 def _is_delicate(expression: Basic) -> bool:

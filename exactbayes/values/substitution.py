@@ -10,6 +10,7 @@ from exactbayes.values.algebra.knowledge import Knowledge, Scope, current_scope,
 from exactbayes.values.build import with_arguments
 from exactbayes.values.conditions import Cases, Relation
 from exactbayes.values.nodes import Binder
+from exactbayes.values.printing.forms import conditions_text
 from exactbayes.values.signs import possible_signs
 
 
@@ -60,6 +61,8 @@ def _choose_case(cases: Cases, values: Mapping[Expr, Expr]) -> Expr:
             rows.append((substitute(formula, values), tuple(undecided)))
             if not undecided:
                 break
+    if not rows and len(cases.rows) == 1:
+        raise InputError(f"the formula has a value only where {conditions_text([cases.rows[0][1]])}")
     if not rows:
         raise InputError("the formula has no case for these values")
     return Cases.of(rows) if rows[0][1] else rows[0][0]

@@ -15,7 +15,11 @@ from sympy import Expr, Rational, S
 from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell, InputError, LimitError
-from exactbayes.values.conditions import Cases, Condition
+from exactbayes.values.algebra.assumptions import Assumptions
+from exactbayes.values.binding import assumptions_after, conditions_after
+from exactbayes.values.build import floor
+from exactbayes.values.conditions import Cases, Condition, Relation, narrowed
+from exactbayes.values.disguises import unmasked
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_latex, to_text
 from exactbayes.values.printing.names import symbol_latex
@@ -25,6 +29,8 @@ from exactbayes.values.shown import Form, form_to_show, in_full, is_short_formul
 from exactbayes.values.signs import compare
 from exactbayes.values.stock import from_stock, to_stock
 from exactbayes.values.substitution import substitute
+
+_NOTHING_ASSUMED = Assumptions()
 
 
 @total_ordering
@@ -37,6 +43,7 @@ class Value:
 
     expression: Expr
     conditions: tuple[Condition, ...] = ()  # the value exists where one of these holds; none means everywhere
+    assumptions: Assumptions = _NOTHING_ASSUMED  # what the formula was derived under
 
     @property
     def is_symbolic(self) -> bool:
@@ -87,20 +94,30 @@ class Value:
         return form_to_show(self.expression, full=True)
 
     def subs(self, values: Mapping[Any, Any] | str | Expr = "", value: Any = None, /, **named: Any) -> "Value":
-        """Give symbols values: `subs(p=0.3)`, `subs({"lambda": "1/3"})` or `subs(symbol, 2)`."""
+        """Give symbols values: `subs(p=0.3)`, `subs({"lambda": "1/3"})` or `subs(symbol, 2)`.
+
+        They must meet the problem's assumptions, since the formula may be false elsewhere.
+        """
         pairs = values if isinstance(values, Mapping) else {} if values == "" else {values: value}
-        given = {self._symbol(key): _as_expression(number) for key, number in {**pairs, **named}.items()}
-        conditions: list[Condition] = []
-        if self.conditions:
-            try:
-                remaining = substitute(Cases.of([(S.One, condition) for condition in self.conditions]), given)
-            except InputError:
-                raise InputError(f"the value exists only where {conditions_text(self.conditions)}") from None
-            conditions = [condition for _, condition in remaining.rows] if isinstance(remaining, Cases) else []
-        return Value(substitute(self.expression, given), tuple(conditions) if all(conditions) else ())
+        given = {self._symbol(key): _as_argument(number) for key, number in {**pairs, **named}.items()}
+        conditions = conditions_after(self.conditions, given)
+        assumptions, news = assumptions_after(self.assumptions, given)
+        expression = substitute(self.expression, given)
+        if expression.has(S.NaN, S.ComplexInfinity):
+            raise InputError("the formula has no value there")
+        return Value(expression, narrowed(conditions, news), assumptions)
+
+    def with_domain(self) -> Expr:
+        """The expression for use in another formula. It has no value outside the conditions and the assumptions."""
+        if not self.is_symbolic and not self.conditions:
+            return self.expression
+        counts = sorted(self.assumptions.whole | self.assumptions.counts, key=str)
+        assumed = (*self.assumptions.relations, *(Relation(floor(count), "=", count) for count in counts))
+        alternatives = narrowed(self.conditions, assumed)
+        return Cases.of([(self.expression, each) for each in alternatives]) if alternatives else self.expression
 
     def _symbol(self, key: str | Expr) -> Expr:
-        relations = (relation for condition in self.conditions for relation in condition)
+        relations = (relation for condition in (*self.conditions, self.assumptions.relations) for relation in condition)
         symbols = sorted(self.expression.free_symbols.union(*(part.free_symbols for part in relations)), key=str)
         for symbol in symbols:
             if symbol_latex(symbol.name) == symbol_latex(str(key)):  # theta1, theta_1 and θ₁ are one name
@@ -116,6 +133,10 @@ class Value:
 
     def __float__(self) -> float:
         return to_double(self._number)
+
+    def __bool__(self) -> bool:
+        """False for zero. A formula is true unless it is proved to be zero."""
+        return self != 0
 
     def __eq__(self, other: object) -> bool:
         """A formula is equal only to what it is proved equal to."""
@@ -162,10 +183,14 @@ class Value:
         return self.exact
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Value, (self.expression, self.conditions)
+        return Value, (self.expression, self.conditions, self.assumptions)
 
 
 _COMPARABLE = (Value, Expr, numbers.Rational, float, Decimal)
+
+
+def _as_argument(given: Any) -> Expr:
+    return unmasked(given.with_domain() if isinstance(given, Value) else _as_expression(given))
 
 
 def _as_expression(given: Any) -> Expr:

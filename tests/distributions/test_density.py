@@ -91,7 +91,7 @@ def test_the_density_at_a_singular_end_is_its_limit(arguments, expected):
         (("1/x", 0, 1), "diverges"),
         (("1/x^2", -1, 1), "diverges"),
         (("exp(-x)",), "diverges"),
-        (("sqrt(x)", -1, 1), "undefined for -1 < x < 0"),
+        (("sqrt(x)", -1, 1), "no real value for -1 < x < 0"),
         (("0", 0, 1), "integrates to 0"),
         (("1", 1, 0), "greater than low"),
         (("1", 0, "x"), "must not depend on x"),

@@ -1,5 +1,6 @@
 import pickle
 import random
+from functools import partial
 
 import mpmath
 import pytest
@@ -180,7 +181,7 @@ def test_a_symbolic_error_agrees_with_the_numeric_one(pair):
     cases = in_cases(lambda: error(*normals), assumptions)
     formula, _ = merged([(case.result, case.condition) for case in cases], assumptions)
     for value in (S.Half, S.One, S(3)):
-        numeric = error(*(normal.substituted({a: value}) for normal in normals))
+        numeric = error(*(normal.mapped(partial(substitute, values={a: value})) for normal in normals))
         assert to_mpf(substitute(formula, {a: value}), 100) == to_mpf(numeric, 100)
 
 

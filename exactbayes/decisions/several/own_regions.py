@@ -8,7 +8,6 @@ from sympy import Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.decisions.line import Actions
-from exactbayes.decisions.problem import where_real
 from exactbayes.decisions.rule_reading import (
     Differences,
     RuleReading,
@@ -29,6 +28,7 @@ from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.crossings.piecewise import joined
 from exactbayes.values.crossings.terms import X, features
+from exactbayes.values.domains import domain_of
 from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.signs import sign
 from exactbayes.values.substitution import substitute
@@ -131,7 +131,7 @@ def _on_normals(rule: RuleReading, normal: Any) -> tuple[Region, ...] | None:
     stand_ins = {part: Symbol(f"part {place}") for place, part in enumerate(forms)}  # `substitute` takes only symbols
     values = {stand_ins[part]: value for part, value in in_statistic.items()}
     functions = tuple(substitute(difference.xreplace(stand_ins), values) for difference in rule.differences)
-    has_root = any(relation.has(X) for function in functions for relation in where_real(function))
+    has_root = any(each.has(X) and each.operator != "!=" for function in functions for each in domain_of(function))
     low = S.Zero if has_root and normal.mass_where_positive(-statistic) == 0 else S.NegativeInfinity
     steps = joined(labelled_steps(functions, low, S.Infinity, rule.decision))
     edges = [None, *(statistic - point for point, _ in steps[1:]), None]

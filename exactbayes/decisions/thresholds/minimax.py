@@ -20,9 +20,8 @@ from exactbayes.values.algebra.grouping import shortest
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.balls import ends_of
 from exactbayes.values.build import divide
-from exactbayes.values.crossings.roots import simplest_between
 from exactbayes.values.enclosure import ball_at
-from exactbayes.values.rationals import to_sympy
+from exactbayes.values.rationals import simplest_between, to_sympy
 from exactbayes.values.signs import is_positive, known_sign
 from exactbayes.values.value import Value
 

@@ -14,7 +14,6 @@ from exactbayes.decisions.thresholds.search import balanced_test
 from exactbayes.distributions.parameters import probability
 from exactbayes.errors import InputError
 from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.cases import Case
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import divide
@@ -51,7 +50,7 @@ def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
     (bounds := probability("alpha", rate)).check("neyman-pearson")
     known = pair.assumptions
     if rate.free_symbols:
-        known = Assumptions.of([*known.relations, *bounds.relations()], known.whole)
+        known = known.extended(bounds.relations())
 
     def compute() -> Found | None:
         test = balanced_test(pair, Balance(S.One, S.Zero, -rate))

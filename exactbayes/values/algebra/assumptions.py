@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from sympy import Add, Expr
@@ -13,33 +13,43 @@ from exactbayes.values.algebra.knowledge import Knowledge, Scope, current_scope,
 from exactbayes.values.algebra.learning import learned
 from exactbayes.values.algebra.sampling import samples
 from exactbayes.values.conditions import Condition, Relation
-from exactbayes.values.nodes import Node
+from exactbayes.values.nodes import Node, has_symbols
 from exactbayes.values.printing.forms import quoted
 
 
 @dataclass(frozen=True)
 class Assumptions:
-    """All `relations` hold, and the `whole` symbols are integers."""
+    """All `relations` hold, and the `whole` symbols are integers.
+
+    So are the formulas in `counts`. No proof uses that, but values for the symbols are checked against it.
+    """
 
     relations: Condition = ()
     whole: frozenset[Expr] = frozenset()
+    counts: frozenset[Expr] = frozenset()
 
     @classmethod
     def of(cls, relations: Iterable[Relation] = (), whole: Iterable[Expr] = ()) -> "Assumptions":
-        """Raises InputError if the relations are found to contradict each other."""
-        assumptions = cls(tuple(sorted(dict.fromkeys(relations), key=_difficulty)), frozenset(whole))
+        """`whole` may hold any formula. Raises InputError if the relations are found to contradict each other."""
+        formulas = frozenset(filter(has_symbols, whole))
+        symbols = frozenset(formula for formula in formulas if formula.is_Symbol)
+        assumptions = cls(tuple(sorted(dict.fromkeys(relations), key=_difficulty)), symbols, formulas - symbols)
         assumptions.knowledge()
         return assumptions
 
+    def extended(self, relations: Iterable[Relation], whole: Iterable[Expr] = ()) -> "Assumptions":
+        """With more that the user has asked for, which is checked as in `of`."""
+        return Assumptions.of([*self.relations, *relations], [*self.whole, *self.counts, *whole])
+
     def given(self, condition: Iterable[Relation]) -> "Assumptions":
         """These assumptions and more."""
-        return Assumptions((*self.relations, *condition), self.whole)
+        return replace(self, relations=(*self.relations, *condition))
 
     def running(self, variable: Expr, low: Expr, high: Expr, *, is_whole: bool) -> "Assumptions":
         """These, inside a sum (`is_whole`) or an integral. An end may be infinite."""
         ends = [pair for pair in ((low, variable), (variable, high)) if not any(end.is_infinite for end in pair)]
         inside = (Relation(left, "<=" if is_whole else "<", right) for left, right in ends)
-        return Assumptions((*self.relations, *inside), self.whole | {variable} if is_whole else self.whole)
+        return replace(self.given(inside), whole=self.whole | {variable} if is_whole else self.whole)
 
     @property
     def is_possible(self) -> bool:

@@ -30,9 +30,7 @@ def real_crossing(terms: Iterable[Term], count: Integer) -> Expr:
         body = Add(*(ratio.weight * Exp(ratio.exponent) for ratio in ratios))
     direction = sign(substitute(body, {X: count}))
     if not _rises_at_every_zero(direction * body, count.p):
-        raise CannotTell(
-            f"cannot name one boundary from {count - 1} to {count}: the scores may cross several times"
-        )
+        raise CannotTell(f"cannot name one boundary from {count - 1} to {count}: the scores may cross several times")
     return root_between(body, X, count - 1, count)
 
 

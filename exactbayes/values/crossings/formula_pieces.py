@@ -12,6 +12,7 @@ from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
 from exactbayes.values.build import exp, log, phi, power, sqrt
+from exactbayes.values.conditions import Cases
 from exactbayes.values.crossings.charts import line_chart
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.piecewise import Piece
@@ -125,6 +126,8 @@ class _Interval:
         """The same function without kinks, and with logarithms and roots taken of each factor."""
         if part == X or not varies(part):
             return part
+        if isinstance(part, Cases):
+            return self._row(part)
         if not (part.is_Add or part.is_Mul or part.is_Pow or isinstance(part, nodes.Function)):
             raise InputError("this formula cannot depend on x in that way; write pieces with abs, min and max")
         arguments = [self.smooth(argument) for argument in part.args]
@@ -138,6 +141,12 @@ class _Interval:
         if is_power(part):
             return self._power(*arguments)
         return part.rebuilt(*arguments) if isinstance(part, Node) else part.func(*arguments)
+
+    def _row(self, cases: Cases) -> Expr:
+        for formula, condition in cases.rows:
+            if all(self.sign_of(self.terms(self.smooth(each.difference))) in each.allowed_signs for each in condition):
+                return self.smooth(formula)
+        raise Undefined(self.low, self.high)
 
     def _logarithm(self, argument: Expr) -> Expr:
         term = self._one_term(argument)

@@ -19,11 +19,11 @@ from exactbayes.values.crossings.allowance import charge
 from exactbayes.values.crossings.asymptotics import NEAREST_LEVEL, End, final_sign, sign_near
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.newton import Newton
-from exactbayes.values.crossings.roots import Root, binary_size, rational_if_simple, simplest_between
+from exactbayes.values.crossings.roots import Root, binary_size, rational_if_simple
 from exactbayes.values.crossings.taylor import UNIT, Cell, Model, TermSum
 from exactbayes.values.crossings.terms import Chart, Term, Working, X
 from exactbayes.values.precision import working_precision
-from exactbayes.values.rationals import bit_size, to_sympy
+from exactbayes.values.rationals import bit_size, simplest_between, to_sympy
 from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
 

@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq, fmpz
 from sympy import Expr, Rational
 
 from exactbayes.errors import CannotTell
-from exactbayes.values.balls import ends_of, strict_sign
+from exactbayes.values.balls import ends_of, simple_rational_in, strict_sign
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.nodes import BallOf, Binder
 from exactbayes.values.precision import working_precision
@@ -70,28 +70,11 @@ def root_between(body: Expr, variable: Expr, low: Rational, high: Rational) -> E
 
 def rational_if_simple(root: Root, bits: int) -> Expr:
     """The root as a Rational if it is proved to be one that shows within so many bits; otherwise the root itself."""
-    low, high = ends_of(ball_at(root, bits))
-    candidate = simplest_between(low, high)
-    if not to_flint(root.args[2]) < candidate < to_flint(root.args[3]):
-        return root
-    if candidate and (high - low) * candidate.q**2 > fmpq(1, 1 << 20):  # any ball holds a rational this simple
+    candidate = simple_rational_in(ball_at(root, bits))
+    if candidate is None or not to_flint(root.args[2]) < candidate < to_flint(root.args[3]):
         return root
     point = to_sympy(candidate)
     return point if known_sign(substitute(root.body, {root.variable: point})) == 0 else root
-
-
-def simplest_between(low: fmpq, high: fmpq) -> fmpq:
-    """A rational of least denominator from `low` to `high`, by their common continued fraction."""
-    if low <= 0 <= high:
-        return fmpq(0)
-    low_top, low_bottom, high_top, high_bottom = map(int, (low.p, low.q, high.p, high.q))
-    top, bottom, last_top, last_bottom = 1, 0, 0, 1
-    while (whole := -(-low_top // low_bottom)) * high_bottom > high_top:
-        whole -= 1
-        top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
-        low_rest, high_rest = low_top - whole * low_bottom, high_top - whole * high_bottom
-        low_top, low_bottom, high_top, high_bottom = high_bottom, high_rest, low_bottom, low_rest
-    return fmpq(whole * top + last_top, whole * bottom + last_bottom)
 
 
 def binary_size(number: fmpq) -> int:

@@ -10,6 +10,7 @@ from sympy import Add, Expr, Integer, Mul, S, Symbol
 from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.build import INFINITIES, divide
+from exactbayes.values.disguises import unmasked
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.functions import Choose, Exp, Power
 from exactbayes.values.nodes import BallOf, Binder
@@ -90,6 +91,7 @@ def summation(term: Expr, variable: Symbol, low: Expr, high: Expr) -> Expr:
     """The sum from `low` to `high` inclusive, which is empty if high < low."""
     if low is S.Infinity or high is S.NegativeInfinity or term is S.Zero:
         return S.Zero
+    low, high = (end if end.free_symbols else unmasked(end) for end in (low, high))
     for end in (low, high):
         if not (end.free_symbols or end.is_Integer or end in INFINITIES):
             raise InputError(f"a limit of a sum is {quoted(end)}; it must be a whole number")

@@ -10,7 +10,8 @@ from sympy import Rational, S, Symbol
 
 from exactbayes.values.build import absolute, exp, log, phi, power, sqrt
 from exactbayes.values.crossings import roots
-from exactbayes.values.crossings.roots import root_between, simplest_between
+from exactbayes.values.crossings.roots import root_between
+from exactbayes.values.rationals import simplest_between
 from exactbayes.values.rounding import to_decimal, to_mpf
 from exactbayes.values.substitution import substitute
 

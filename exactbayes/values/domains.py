@@ -1,0 +1,85 @@
+"""Where a formula has a real value, and how to keep that when a part of it cancels, as in exp(ln d)."""
+
+from collections.abc import Iterable, Iterator
+
+from sympy import Basic, Expr, Mul, Rational, S
+
+from exactbayes.values.algebra.polynomials import as_power
+from exactbayes.values.build import absolute, divide, maximum, power, with_arguments
+from exactbayes.values.conditions import Cases, Condition, Relation
+from exactbayes.values.functions import Log, PhiInverse, Power
+from exactbayes.values.nodes import Binder, has_symbols
+from exactbayes.values.signs import possible_signs
+
+
+def own_domain(part: Basic) -> Iterator[Relation]:
+    """What the outermost operation needs of its argument."""
+    if not part.args or not has_symbols(argument := part.args[0]):
+        return
+    if isinstance(part, Log | PhiInverse):
+        yield Relation(0, "<", argument)
+        if isinstance(part, PhiInverse):
+            yield Relation(argument, "<", 1)
+    elif (part.is_Pow or isinstance(part, Power)) and not has_symbols(exponent := part.args[1]):
+        divides = -1 in possible_signs(exponent)
+        if not exponent.is_Integer:
+            yield Relation(0, "<" if divides else "<=", argument)
+        elif divides:
+            yield Relation(argument, "!=", 0)
+
+
+def domain_of(expression: Basic) -> Condition:
+    """Relations that hold wherever the expression has a value, inner ones first.
+
+    What is needed only in some cases of a formula, or inside a sum or an integral, is not among them.
+    """
+    if isinstance(expression, Binder) or not expression.args or not has_symbols(expression):
+        return ()
+    if isinstance(expression, Cases):
+        (formula, condition), *others = expression.rows
+        return () if others else (*condition, *domain_of(formula))
+    inner = (relation for argument in expression.args for relation in domain_of(argument))
+    return tuple(dict.fromkeys((*inner, *own_domain(expression))))
+
+
+def restricted(formula: Expr, relations: Iterable[Relation]) -> Expr:
+    """The formula, which has no value unless all the relations hold."""
+    condition = tuple(dict.fromkeys(relations))
+    return Cases.of([(formula, condition)]) if condition else formula
+
+
+def unrestricted(expression: Basic, kept: Expr | None = None) -> Expr:
+    """Without the restrictions that are in its `domain_of`, but for those on the symbol `kept`."""
+    if isinstance(expression, Binder) or not expression.has(Cases):
+        return expression
+    if isinstance(expression, Cases):
+        (formula, condition), *others = expression.rows
+        if others:
+            return expression
+        staying = [relation for relation in condition if kept in relation.free_symbols]
+        return restricted(unrestricted(formula, kept), staying)
+    return with_arguments(expression, [unrestricted(argument, kept) for argument in expression.args])
+
+
+def odd_root_power(base: Expr, exponent: Rational, *, two_sided: bool) -> Expr:
+    """base^(p/q) for an odd q, by the real root, so that the cube root of -8 is -2.
+
+    Where the sign of the base stays open, the result is for a base that is not negative, unless `two_sided`.
+    """
+    whole, rest = S.One, S.One
+    for factor in Mul.make_args(base):
+        inner, order = as_power(factor)
+        if order.is_Integer and (order * exponent).is_Integer:
+            whole *= power(inner, order * exponent)
+        else:
+            rest *= factor
+    signs = possible_signs(rest)
+    if 1 not in signs:
+        return whole * power(S.NegativeOne, exponent.p) * power(-rest, exponent)
+    if -1 not in signs or not two_sided:
+        return whole * power(rest, exponent)
+    if exponent.p % 2 == 0:
+        return whole * power(absolute(rest), exponent)
+    size = abs(exponent)
+    root = power(maximum(rest, S.Zero), size) - power(maximum(-rest, S.Zero), size)
+    return whole * root if exponent.p > 0 else divide(whole, root)
