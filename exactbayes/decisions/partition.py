@@ -70,7 +70,7 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
             check_cases_are_few(problem.likelihoods, gains)
         if not is_listed:
             return tallied_rule(problem.likelihoods, gains)
-    return _table_rule(problem, gains)
+    return table_rule(problem, gains)
 
 
 def are_normals(likelihoods: Sequence[Distribution]) -> bool:
@@ -85,7 +85,8 @@ def has_few_outcomes(problem: Problem, most: int = 12) -> bool:
     return all(outcomes is not None and len(outcomes) <= most for outcomes in each)
 
 
-def _table_rule(problem: Problem, gains: Gains) -> Rule:
+def table_rule(problem: Problem, gains: Gains) -> Rule:
+    """The best rule, outcome by outcome."""
     members: dict[tuple[int, ...], list[Any]] = {}
     for outcome in common_outcomes(problem.likelihoods) or ():
         likelihoods = [likelihood.likelihood(outcome) for likelihood in problem.likelihoods]

@@ -8,7 +8,7 @@ from sympy import Expr, S
 from exactbayes.decisions.answers import answered
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import least_loss, mean_loss
-from exactbayes.decisions.partition import best_rule, risk_gains
+from exactbayes.decisions.partition import best_rule, has_few_outcomes, risk_gains, table_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Rule
 from exactbayes.errors import CannotTell, NoClosedForm
@@ -40,7 +40,8 @@ class Risk(Displayed):
 def judged_rule(problem: Problem) -> Rule:
     """The user's own rule if there is one, and otherwise the rule of least risk."""
     if not problem.rule:
-        return best_rule(problem, risk_gains(problem))
+        is_listed = problem.symbols and has_few_outcomes(problem, 2)  # then a threshold only obscures the formulas
+        return (table_rule if is_listed else best_rule)(problem, risk_gains(problem))
     from exactbayes.decisions.own_rule import own_rule
 
     return own_rule(problem)

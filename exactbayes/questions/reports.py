@@ -162,4 +162,4 @@ def notes(answer: Answer) -> Iterator[Prose]:
     ]
     if any(formula.has(Binder) for formula in formulas):
         symbols = ", ".join(sorted({symbol.name for formula in formulas for symbol in formula.free_symbols}))
-        yield f"The sum or integral has no closed form here. For digits, give values to {symbols} with --set."
+        yield f"For the sum or integral, no closed form was found. For digits, give values to {symbols} with --set."

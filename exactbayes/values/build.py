@@ -10,6 +10,7 @@ from sympy import Add, Basic, Expr, Integer, Mul, Pow, Rational, S
 from exactbayes import limits
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values import functions as nodes
+from exactbayes.values.algebra.knowledge import current_scope
 from exactbayes.values.algebra.sign_sets import NONZERO
 from exactbayes.values.balls import whole_near
 from exactbayes.values.enclosure import ball_at, precisions
@@ -75,10 +76,10 @@ def log(argument: Expr) -> Expr:
         return S.Infinity if argument is S.Infinity else S.NegativeInfinity
     if isinstance(argument, nodes.Exp):
         return argument.args[0]
-    if argument.free_symbols:
+    if argument.free_symbols and not current_scope().knowledge.substitution:  # only an equality could make it 0
         return nodes.Log(argument)
     argument_sign = known_sign(argument)
-    if argument_sign == -1:
+    if argument_sign == -1 and not argument.free_symbols:
         raise InputError(f"the logarithm of the negative number {quoted(argument)} is not real")
     return S.NegativeInfinity if argument_sign == 0 else nodes.Log(argument)
 

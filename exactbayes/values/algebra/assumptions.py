@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sympy import Add, Expr
 
-from exactbayes.errors import InputError
+from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.algebra.branching import OPERATORS
 from exactbayes.values.algebra.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.algebra.learning import learned
@@ -33,8 +33,9 @@ class Assumptions:
         """`whole` may hold any formula. Raises InputError if the relations are found to contradict each other."""
         formulas = frozenset(filter(has_symbols, whole))
         symbols = frozenset(formula for formula in formulas if formula.is_Symbol)
-        assumptions = cls(tuple(sorted(dict.fromkeys(relations), key=_difficulty)), symbols, formulas - symbols)
-        assumptions.knowledge()
+        assumptions = cls(by_difficulty(relations), symbols, formulas - symbols)
+        if not assumptions.is_possible:
+            raise assumptions._contradiction()
         return assumptions
 
     def extended(self, relations: Iterable[Relation], whole: Iterable[Expr] = ()) -> "Assumptions":
@@ -59,13 +60,16 @@ class Assumptions:
     def knowledge(self) -> Knowledge:
         if knowledge := _knowledge(self.relations, self.whole):
             return knowledge
+        raise CannotTell("cannot tell the cases of the symbols apart; give them values, or bound them with --assume")
+
+    def _contradiction(self) -> InputError:
         culprits = self.relations
         for relation in reversed(self.relations):
             others = tuple(other for other in culprits if other != relation)
             culprits = culprits if _knowledge(others, self.whole) else others
         named = " and ".join(map(quoted, culprits))
         trouble = "contradict each other; drop or change one" if len(culprits) > 1 else "cannot hold; drop or change it"
-        raise InputError(f"the assumption{'s' * (len(culprits) > 1)} {named} {trouble}")
+        return InputError(f"the assumption{'s' * (len(culprits) > 1)} {named} {trouble}")
 
     def samples(self, symbols: Iterable[Expr], seed: int = 0) -> Iterator[dict[Expr, Expr]]:
         """Distinct rational points, proved to satisfy all relations, for these symbols and those of the relations.
@@ -74,6 +78,11 @@ class Assumptions:
         when it finds no more points.
         """
         return samples(self.knowledge(), self.relations, symbols, seed)
+
+
+def by_difficulty(relations: Iterable[Relation]) -> Condition:
+    """Each once, in the order in which most is learned from them."""
+    return tuple(sorted(dict.fromkeys(relations), key=_difficulty))
 
 
 def _difficulty(relation: Relation) -> tuple[bool, bool, int]:

@@ -7,9 +7,12 @@ from typing import Generic, TypeVar
 from sympy import Expr
 
 from exactbayes import limits
+from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.branching import explored
+from exactbayes.values.algebra.knowledge import current_scope
 from exactbayes.values.algebra.merging import merged, without_redundancy
+from exactbayes.values.algebra.refuting import is_refuted
 from exactbayes.values.conditions import Condition
 
 __all__ = ["Case", "in_cases", "merged"]
@@ -33,11 +36,25 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
     condition has a meaning where the earlier ones hold. Raises NoClosedForm past the limit.
     """
     knowledge = assumptions.knowledge()
-    return [
-        Case(
-            without_redundancy(scope.condition, assumptions),
-            result,
-            {s: value for s, value in scope.knowledge.substitution.items() if s not in knowledge.substitution},
-        )
-        for scope, result in explored(compute, knowledge, limit)
-    ]
+
+    def attempt() -> list[Result]:
+        """A case may prove impossible only after it was opened. Then its failure does not count."""
+        try:
+            return [compute()]
+        except (CannotTell, InputError):
+            if is_refuted(current_scope().condition, assumptions):
+                return []
+            raise
+
+    cases = []
+    for scope, results in list(explored(attempt, knowledge, limit)):
+        if not results or is_refuted(scope.condition, assumptions):
+            continue
+        condition = without_redundancy(scope.condition, assumptions)
+        solved = scope.knowledge.substitution
+        substitution = {symbol: value for symbol, value in solved.items() if symbol not in knowledge.substitution}
+        if assumptions.given(condition).is_possible:
+            cases.append(Case(condition, results[0], substitution))
+    if not cases:
+        raise InputError("the assumptions contradict each other; drop or change one")
+    return cases

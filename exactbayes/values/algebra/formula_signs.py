@@ -174,13 +174,19 @@ def _by_logarithms(formula: Expr) -> Signs:
     return sign_sets.of_sum(map(possible_signs, terms))
 
 
-def _by_discriminant(formula: Expr) -> Signs:
-    """4a (a t² + b t + c) = (2a t + b)² + 4ac - b²."""
+def completed_squares(formula: Expr) -> Iterator[tuple[Signs, Expr, Expr]]:
+    """4a (a t² + b t + c) = (2a t + b)² + (4ac - b²). For each atom t: the strict sign of a, 2a t + b and 4ac - b²."""
     for atom in atoms_of(formula)[:4] if formula.is_Add and len(formula.args) <= _QUADRATIC_TERMS else ():
         parts = collected(formula, atom)
-        if set(parts) == {0, 1, 2} and sign_sets.is_strict(leading := possible_signs(parts[2])):
-            margin = possible_signs(4 * parts[2] * parts[0] - power(parts[1], 2))
-            return sign_sets.of_product([leading, sign_sets.of_sum([NONNEGATIVE, margin])])
+        if set(parts) - {1} == {0, 2} and sign_sets.is_strict(leading := possible_signs(parts[2])):
+            slope = parts.get(1, S.Zero)
+            yield leading, 2 * parts[2] * atom + slope, 4 * parts[2] * parts[0] - power(slope, 2)
+
+
+def _by_discriminant(formula: Expr) -> Signs:
+    for leading, root, margin in completed_squares(formula):
+        if root.is_Add:  # without b, the signs of the terms tell as much
+            return sign_sets.of_product([leading, sign_sets.of_sum([NONNEGATIVE, possible_signs(margin)])])
     return ANY
 
 

@@ -1,5 +1,6 @@
 """Adding a premise to what is known."""
 
+from dataclasses import replace
 from functools import lru_cache
 from math import gcd
 
@@ -7,7 +8,7 @@ from sympy import Add, Expr, Mul, Rational
 
 from exactbayes.errors import InputError
 from exactbayes.values.algebra import sign_sets
-from exactbayes.values.algebra.formula_signs import bounded_map, declared_signs, open_product, solved
+from exactbayes.values.algebra.formula_signs import bounded_map, completed_squares, declared_signs, open_product, solved
 from exactbayes.values.algebra.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.algebra.polynomials import as_line
 from exactbayes.values.algebra.quotients import atoms_of
@@ -33,6 +34,8 @@ def learned(knowledge: Knowledge, formula: Expr, allowed: Signs) -> Knowledge | 
         for factor, signs in consequences.items():
             if signs == ZERO and (solution := _solution(factor)):
                 return _with_solution(knowledge, premises, *solution)
+            if signs == ZERO and (parts := _vanishing_parts(factor)):
+                return _with_zeros(knowledge, premises[-1], parts)
         positive_map = knowledge.positive_map
         for factor, signs in consequences.items():
             if signs != NONZERO and (factor != formula or len(consequences) == 1):
@@ -65,6 +68,24 @@ def _consequences(formula: Expr, allowed: Signs) -> dict[Expr, Signs]:
     if len(together := open_product(factors, powers)) > 1:
         found[Mul(*together)] = left_to(together, ANY, 1)
     return {**found, formula: allowed & found.get(formula, ANY)}
+
+
+def _vanishing_parts(formula: Expr) -> tuple[Expr, ...]:
+    """A square plus what is not negative is zero only if both are."""
+    for _, root, margin in completed_squares(formula):
+        if possible_signs(margin) <= NONNEGATIVE and _solution(root.expand()):
+            return root, margin
+    return ()
+
+
+def _with_zeros(knowledge: Knowledge, premise: tuple[Expr, Signs], zeros: tuple[Expr, ...]) -> Knowledge | None:
+    """The zeros say the same as the premise. It is learned again if they have removed a symbol from it."""
+    result: Knowledge | None = knowledge
+    for zero in zeros:
+        result = result and learned(result, zero, ZERO)
+    if result is None or result.substitution.keys() == knowledge.substitution.keys():
+        return result and replace(result, premises=(*result.premises, premise), proved={}, tidied={})
+    return learned(result, *premise)
 
 
 def _tightened(formula: Expr, signs: Signs) -> tuple[Expr, Signs]:
