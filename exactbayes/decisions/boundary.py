@@ -63,7 +63,8 @@ class Boundary(Displayed):
     """`boundaries` ascend. Where symbols leave the order of several classes open, there are no regions, and
     `pairwise[i][j]` holds the crossings of classes i < j instead.
 
-    For several features, `discriminants` are ln(prior * likelihood), and `equations` the boundaries of normals.
+    For several features, the action with the largest of the `discriminants` is best, and `equations` are the
+    boundaries of normals.
     """
 
     boundaries: tuple[Value, ...]

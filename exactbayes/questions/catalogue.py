@@ -73,7 +73,7 @@ _QUESTIONS = (
         (
             Reported("boundary", "boundaries", "Boundary {k}", "k"),
             Reported("pairwise_boundary", "pairwise", "Crossing {k} of {i} and {j}", "ijk"),
-            Reported("discriminant", "discriminants", "Discriminant of {i}", "i"),
+            Reported("discriminant", "discriminants", "Discriminant of {a}", "a"),
         ),
         ("between",),
     ),

@@ -1,8 +1,9 @@
-"""Several features: each class's discriminant, and the boundaries of multivariate normals as equations."""
+"""Several features: each action's discriminant, and the boundaries of multivariate normals as equations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -10,11 +11,11 @@ from sympy import Add, Expr, S
 
 from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.rules import Rule
+from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.decisions.several.features import QuadraticSet, is_constant
 from exactbayes.distributions.independent import Product
 from exactbayes.errors import CannotTell
-from exactbayes.values.build import log
+from exactbayes.values.build import exp, log, maximum
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.terms import features
 from exactbayes.values.gaussian.quadratics import Quadratic
@@ -45,16 +46,46 @@ class Surface:
         return Relation(quadratic.expression(), "=", 0)
 
 
+def savings(problem: Problem) -> Gains:
+    """For action a and class i, (max_b loss[b][i] - loss[a][i]) * prior[i], where that is not zero.
+
+    None is negative, and Σ saving * likelihood is largest for the action of the least conditional risk. Without a loss,
+    each class's action saves its prior.
+    """
+    if not problem.has_loss:
+        return [{place: prior} if prior != 0 else {} for place, prior in enumerate(problem.priors)]
+    found: list[dict[int, Expr]] = [{} for _ in problem.actions]
+    for place, prior in enumerate(problem.priors):
+        losses = [problem.loss_of(action, place) for action in range(len(found))]
+        worst = maximum(*losses)
+        for weights, loss in zip(found, losses, strict=True):
+            if known_sign(saving := (worst - loss) * prior) != 0:
+                weights[place] = saving
+    return found
+
+
 def discriminants(problem: Problem) -> tuple[Expr, ...]:
-    """ln(prior * likelihood) in x1, x2, ...; none unless each is one formula on a support that the classes share."""
+    """For each action, ln Σ saving * likelihood in x1, x2, ..., which without a loss is ln(prior * likelihood).
+
+    There are none unless each likelihood is one formula on a support that the classes share.
+    """
     if not isinstance(dimension := problem.likelihoods[0].dimension, int) or dimension > MOST_FEATURES:
         return ()
+    if len({each.support if isinstance(each, Product) else () for each in problem.likelihoods}) > 1:
+        return ()
+
+    @cache
+    def log_likelihood(place: int) -> Expr:
+        return problem.likelihoods[place].log_likelihood(features(dimension))
+
+    def discriminant(weights: Mapping[int, Expr]) -> Expr:
+        if len(weights) == 1:
+            ((place, weight),) = weights.items()
+            return log(weight) + log_likelihood(place)
+        return log(Add(*(weight * exp(log_likelihood(place)) for place, weight in weights.items())))
+
     with suppress(CannotTell):
-        if len({each.support if isinstance(each, Product) else () for each in problem.likelihoods}) == 1:
-            return tuple(
-                log(prior) + (0 if prior == 0 else likelihood.log_likelihood(features(dimension)))
-                for prior, likelihood in zip(problem.priors, problem.likelihoods, strict=True)
-            )
+        return tuple(map(discriminant, savings(problem)))
     return ()
 
 
