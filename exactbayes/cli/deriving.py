@@ -1,6 +1,7 @@
 """Running `derive`."""
 
 import tempfile
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
@@ -10,12 +11,14 @@ from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.records import answer_members, json_line
 from exactbayes.cli.status import DONE
-from exactbayes.derivations.deriving import derive
+from exactbayes.decisions.problem import Problem
+from exactbayes.derivations.deriving import derive, figure_questions
 from exactbayes.derivations.steps import Derivation
 from exactbayes.documents import latex, text
 from exactbayes.documents.equations import Detail
 from exactbayes.documents.output_file import OutputFile
 from exactbayes.errors import InputError
+from exactbayes.questions.catalogue import QUESTIONS
 
 
 def run(_command: str, given: stating.Given) -> int:
@@ -29,12 +32,14 @@ def run(_command: str, given: stating.Given) -> int:
     problem = request.problem(point)
     wanted = {**point.options, "digits": detail.digits, "places": detail.places, "exact": detail.exact}
     with tempfile.TemporaryDirectory() as folder:
-        image = _image_file(destination, Path(folder)) if given["figure"] else None
-        figure = image and (image.name if destination.suffix == ".pdf" else Path(image.name).name)
-        derivation = derive(problem, *given["questions"], **wanted, figure=figure)
-        if image:
-            page = resolve_name("exactbayes.plots.figures:plot")(problem, kind="densities")
-            image.save(page.rendered(Path(image.name).suffix[1:]))
+        drawn = figure_questions(problem, given["questions"], point.options.get("between")) if given["figure"] else []
+        images = {question: _image_file(destination, Path(folder), place) for place, question in enumerate(drawn)}
+        pictures = [_picture(problem, question, point.options, image) for question, image in images.items()]
+        is_beside = destination.suffix != ".pdf"
+        names = {question: Path(image.name).name if is_beside else image.name for question, image in images.items()}
+        derivation = derive(problem, *given["questions"], **wanted, figure=names)
+        for image, picture in zip(images.values(), pictures, strict=True):
+            image.save(picture)
         if destination.format == "json":
             destination.write([json_line(point.coordinates(request.statement), **_members(derivation, detail))])
         else:
@@ -42,14 +47,21 @@ def run(_command: str, given: stating.Given) -> int:
     return DONE
 
 
-def _image_file(destination: Destination, folder: Path) -> OutputFile:
+def _image_file(destination: Destination, folder: Path, place: int) -> OutputFile:
     """It lies beside the sheet, or for a PDF in the temporary folder."""
     if destination.path is None or destination.file is None or destination.file.is_special:
         raise InputError("--figure needs a file to stand beside; give one with -o, such as -o sheet.pdf")
     stem = "".join(letter if letter.isascii() and letter.isalnum() else "-" for letter in destination.path.stem)
-    name = f"{stem}-figure.{'pdf' if destination.format == 'latex' else 'png'}"
-    place = folder if destination.suffix == ".pdf" else destination.path.parent
-    return OutputFile(str(place / name), belongs_to=destination.file)
+    number = f"-{place + 1}" if place else ""
+    name = f"{stem}-figure{number}.{'pdf' if destination.format == 'latex' else 'png'}"
+    parent = folder if destination.suffix == ".pdf" else destination.path.parent
+    return OutputFile(str(parent / name), belongs_to=destination.file)
+
+
+def _picture(problem: Problem, question: str, options: Mapping[str, Any], image: OutputFile) -> bytes:
+    taken = {name: options.get(name) for name in QUESTIONS[question].options if name != "at"}
+    page = resolve_name("exactbayes.plots.figures:plot")(problem, question=question, **taken)
+    return bytes(page.rendered(Path(image.name).suffix[1:]))
 
 
 def _members(derivation: Derivation, detail: Detail) -> dict[str, Any]:

@@ -111,7 +111,7 @@ _add_command(
     click.option(
         "--question", "questions", multiple=True, metavar="COMMAND", help="What to derive; `error` by default."
     ),
-    click.option("--figure", is_flag=True, help="Add a plot of the weighted densities."),
+    click.option("--figure", is_flag=True, help="Add a plot of each rule that is derived."),
     *options.PROBLEM,
     *_FOR_ANY_VALUE,
     options.QUESTION["between"],
@@ -142,6 +142,7 @@ _add_command(
         default="densities",
         help="densities by default.",
     ),
+    click.option("--question", metavar="COMMAND", help="Draw the densities with this command's rule."),
     click.option("-o", "--output", metavar="FILE", help="Write here, as .png, .svg or .pdf."),
     click.option("--column", "columns", multiple=True, metavar="EXPR", help="What a sweep draws; `error` by default."),
     *options.PROBLEM,

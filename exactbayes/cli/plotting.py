@@ -19,14 +19,15 @@ def run(_command: str, given: stating.Given) -> int:
     if Path(given["output"] or "").suffix.lower() not in _FORMATS:
         raise InputError("give the plot a file that ends in .png, .svg or .pdf, as in -o densities.png")
     destination = Destination(given["output"], None, _FORMATS)
-    check_options(kind, {**options, "columns": given["columns"] or None})
+    check_options(kind, {**options, "columns": given["columns"] or None}, given["question"])
     if kind == "sweep":
         return _sweep(stating.request_of(given, columns=given["columns"] or ("error",)), given["jobs"], destination)
     request = stating.request_of(given)
     if request.size > 1:
         raise InputError(f"--kind {kind} shows one problem; give single values, or use --kind sweep")
     point = next(request.points())
-    destination.write([plot(request.problem(point), kind, **point.options).rendered(destination.format)])
+    page = plot(request.problem(point), kind, question=given["question"], **point.options)
+    destination.write([page.rendered(destination.format)])
     return DONE
 
 

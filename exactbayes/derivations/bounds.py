@@ -49,9 +49,8 @@ def _total(sheet: Sheet, body: Expr) -> Expr:
 def _bound(sheet: Sheet, error: Expr, relation: str, *sides: Expr, value: Value) -> Equation:
     first, *others = sheet.equation(error, *sides, value=value).links or (Link("=", typeset(error)),)
     if first.relation == "≈":  # a rounded bound need not be one
-        return Equation(
-            typeset(error), (Link(relation, typeset(named("U" if relation == "<=" else "L", value.expression))), first)
-        )
+        name = named(sheet.names.letter("UB" if relation == "<=" else "LA"), value.expression)
+        return Equation(typeset(error), (Link(relation, typeset(name)), first))
     return Equation(typeset(error), (Link(relation, first.side), *others))
 
 
@@ -76,9 +75,12 @@ def _bhattacharyya(sheet: Sheet, found: Any, error: Expr) -> Iterator[Step]:
 
 
 def _chernoff(sheet: Sheet, found: Any, error: Expr) -> Iterator[Step]:
-    s = named("s", None if found.chernoff_s is None else found.chernoff_s.expression)
+    letter = sheet.names.letter("suv")
+    s = named(letter, None if found.chernoff_s is None else found.chernoff_s.expression)
     first, second = (times(sheet.prior(place), sheet.likelihood(place)) for place in (0, 1))
-    sentence = say("Chernoff’s bound uses $min(a, b) ≤ a^s b^{1-s}$, which holds for each $s$ from 0 to 1.")
+    sentence = say(
+        f"Chernoff’s bound uses $min(a, b) ≤ a^{letter} b^{{1-{letter}}}$, which holds for each {{}} from 0 to 1.", s
+    )
     if found.chernoff_s is not None:
         yield Step((*sentence, " It is tightest at"), sheet.equation(s, value=found.chernoff_s))
     mean = _total(sheet, times(Power(first, s), Power(second, minus(S.One, s))))
@@ -103,9 +105,9 @@ def _distances(sheet: Sheet, found: Any) -> Iterator[Step]:
         yield Step(f"The Kullback–Leibler divergences{among}, in nats, are", together(rows))
     if found.total_variation is not None:
         gap = times(S.Half, _total(sheet, Abs(plus(sheet.likelihood(0), -sheet.likelihood(1)))))
-        name = named("δ", found.total_variation.expression)
+        name = named(sheet.names.letter("δVT"), found.total_variation.expression)
         yield Step("The total variation distance is", sheet.equation(name, gap, value=found.total_variation))
     if found.chernoff_information is not None:
-        name = named("C", found.chernoff_information.expression)
+        name = named(sheet.names.letter("CIK"), found.chernoff_information.expression)
         sentence = "The Chernoff information, the exponent of the best such bound without the priors, is"
         yield Step(sentence, sheet.equation(name, value=found.chernoff_information))

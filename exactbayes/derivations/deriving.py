@@ -1,7 +1,8 @@
 """`derive`: the sections that each question needs, on one sheet."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -16,8 +17,7 @@ from exactbayes.derivations.steps import Derivation, Section, Step
 from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Figure
 from exactbayes.documents.equations import Detail
-from exactbayes.errors import InputError
-from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.questions.judged import Judged, command_of
 from exactbayes.values.algebra.assumptions import assuming
 from exactbayes.values.rounding import check_digits
 
@@ -28,10 +28,6 @@ _OWN_SECTIONS = {
     "sample-size": ("The sample size", "sample_size:sample_size"),
     "minimax": ("The minimax rule", "ratio_tests:minimax"),
 }
-_CAPTIONS = (
-    "The likelihoods weighted by their priors, and the decision regions.",
-    "The contours of the densities, and the decision regions.",
-)
 
 
 def derive(
@@ -44,14 +40,16 @@ def derive(
     digits: int = 20,
     places: int | None = None,
     exact: bool = False,
-    figure: str | Path | None = None,
+    figure: str | Path | Mapping[str, str | Path] | None = None,
 ) -> Derivation:
     """The worked answers to the questions, which are named as their commands are; "error" by default.
 
-    `figure` is an image of the weighted densities, such as `plot` makes, to stand after the model.
+    `figure` is an image of the first question's rule, such as `plot(problem, question=...)` makes, to stand after the
+    model; or a mapping from questions to their images.
     """
     check_digits(digits, places)
-    commands = list(dict.fromkeys(map(_command, questions or ["error"])))
+    commands = _commands(questions)
+    images = {commands[0]: figure} if isinstance(figure, str | PathLike) else figure or {}
     options = {"at": unpacked(at), "between": between, "alpha": alpha, "target": target}
     sheet = Sheet(problem, Detail(digits, places, exact), options)
     for command in commands:  # a question that has no answer fails before any step is written
@@ -67,22 +65,27 @@ def derive(
         parts.append(("The model", rules.losses, sheet))
     if commands == ["error", "sample-size"] and sheet.problem is not problem:
         parts.append(("The model", resolve_name("exactbayes.derivations.sample_size:foreword"), sheet))
-    if figure is not None:
-        parts.append(("The model", _figure, Figure(Path(figure), _CAPTIONS[problem.kind is Kind.SEVERAL])))
+    parts += [("The model", _shown, each) for each in _figures(sheet, images)]
     parts += [part for command in commands for part in _parts(sheet, command, policy)]
-    sections: dict[str, list[Step]] = {}
+    sections: dict[str, list[Step]] = {title: [] for title, _, _ in parts}
+    parts.sort(key=lambda part: list(sections).index(part[0]))  # as they are read, so a name is defined before its use
     with assuming(sheet.problem.assumptions):
         for title, write, subject in dict.fromkeys(parts):
-            sections.setdefault(title, []).extend(write(subject))
+            sections[title].extend(write(subject))
     written = tuple(Section(title, tuple(steps)) for title, steps in sections.items() if steps)
     return Derivation(problem.title or _title(sheet), written, answers)
 
 
-def _command(question: str) -> str:
-    command = {"bayes-error": "error"}.get(name := str(question).strip().lower().replace("_", "-"), name)
-    if command not in QUESTIONS:
-        raise InputError(f"'{question}' is not a question to derive; choose from {', '.join(QUESTIONS)}")
-    return command
+def _commands(questions: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(map(command_of, questions))) or ["error"]
+
+
+def figure_questions(problem: Problem, questions: Iterable[str], between: Any = None) -> list[str]:
+    """For each rule on the sheet, the first question that is about it."""
+    first: dict[Judged, str] = {}
+    for command in _commands(questions):
+        first.setdefault(Judged.by(command, problem, between), command)
+    return list(first.values())
 
 
 def _at_sample_size(sheet: Sheet) -> Sheet:
@@ -98,7 +101,13 @@ def _title(sheet: Sheet) -> str:
     return f"Deciding between {among}" if count > 1 else "A single class"
 
 
-def _figure(figure: Figure) -> Iterator[Step]:
+def _figures(sheet: Sheet, images: Mapping[str, str | Path]) -> Iterator[Figure]:
+    for question, image in images.items():
+        judged = Judged.by(command_of(question), sheet.problem, sheet.options["between"])
+        yield Figure(Path(image), f"The likelihoods, and the regions of {judged.name}.")
+
+
+def _shown(figure: Figure) -> Iterator[Step]:
     yield Step((), figure)
 
 
@@ -108,17 +117,14 @@ def _parts(sheet: Sheet, command: str, policy: Callable[..., Policy]) -> Iterato
         title, writer = _OWN_SECTIONS[command]
         yield title, resolve_name(f"exactbayes.derivations.{writer}"), sheet
         return
-    is_own = bool(problem.rule) and command in ("confusion", "risk")
-    if not is_own:
+    judged = Judged.by(command, problem, sheet.options["between"])
+    if not judged.is_own:
         yield "The posteriors", posteriors.bayes_formula, sheet
     if command == "posterior":
         yield "The posteriors", posteriors.at_observation, sheet
         return
-    between = sheet.options["between"] if command == "boundary" else None
-    pair = None if between is None or len(problem.actions) == 2 else tuple(sorted(problem.pair(between)))
-    rule = policy(problem.has_loss and command != "error", is_own, pair)
-    title = "The given rule" if is_own else "The rule of least risk" if rule.uses_loss else "The decision rule"
-    title += " for one pair" * bool(pair)
+    rule = policy(judged.uses_loss, judged.is_own, judged.pair)
+    title = judged.name.capitalize().replace("rule of least error", "decision rule")
     yield title, rules.decision_rule, rule
     if problem.kind is Kind.SEVERAL:
         from exactbayes.derivations import features

@@ -10,7 +10,7 @@ from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.displays import MOST_ROWS
 from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.rules import Outcomes, Rule
-from exactbayes.decisions.several.discriminants import discriminants, surfaces_of
+from exactbayes.decisions.several.discriminants import discriminants, savings, surfaces_of
 from exactbayes.decisions.several.features import QuadraticSet
 from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.regions import regions
@@ -19,6 +19,7 @@ from exactbayes.derivations.steps import Step
 from exactbayes.documents.blocks import Equation, Link
 from exactbayes.documents.equations import with_decimal_coefficients
 from exactbayes.documents.spelling import named, notation, say, typeset
+from exactbayes.questions.judged import Judged
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.functions import Log, Phi, Power
 from exactbayes.values.printing.notation import minus, negated, over, plus, times
@@ -34,8 +35,8 @@ def _is_short(function: Expr) -> bool:
 def discriminant_rule(policy: Policy) -> Iterator[Step]:
     sheet = policy.sheet
     is_normal = are_normals(sheet.problem.likelihoods)
-    if not policy.is_own and not policy.uses_loss:
-        yield from _discriminants(sheet, is_normal)
+    if not policy.is_own:
+        yield from _discriminants(policy, is_normal)
 
     def work(rule: Rule, _is_brief: bool) -> Iterator[Step]:
         if isinstance(rule.regions[0].outcomes, QuadraticSet):
@@ -51,26 +52,29 @@ def discriminant_rule(policy: Policy) -> Iterator[Step]:
     yield from policy.case_by_case(work)
 
 
-def _discriminants(sheet: Sheet, is_normal: bool) -> Iterator[Step]:
-    if is_normal:
-        form = named("(𝐱 - 𝛍_i)ᵀ Σ_i^{-1} (𝐱 - 𝛍_i)")
-        halves = (form, named("ln det(2π Σ_i)"))
-        expanded = plus(named("ln π_i"), *(negated(times(S.Half, each)) for each in halves))
+def _discriminants(policy: Policy, is_normal: bool) -> Iterator[Step]:
+    sheet = policy.sheet
+    letter = f"g{policy.mark}"
+    if policy.uses_loss:
+        sentence = "The logarithm keeps the order, so the action that saves most on the worst loss in each class wins:"
+        saving = sheet.name("ln ∑_i (max_b λ_{bi} - λ_{ai})~π_i~ℓ(𝐱 | ω_i)")
+        yield Step(sentence, sheet.equation(named(f"{letter}_a(𝐱)"), saving))
     else:
-        expanded = sheet.name("ln π_i + ln ℓ(𝐱 | ω_i)")
-    sentence = "The logarithm keeps the order, so the class of the largest discriminant wins:"
-    yield Step(sentence, sheet.equation(named("g_i(𝐱)"), expanded))
+        halves = (named("(𝐱 - 𝛍_i)ᵀ Σ_i^{-1} (𝐱 - 𝛍_i)"), named("ln det(2π Σ_i)"))
+        of_normal = plus(named("ln π_i"), *(negated(times(S.Half, each)) for each in halves))
+        expanded = of_normal if is_normal else sheet.name("ln π_i + ln ℓ(𝐱 | ω_i)")
+        sentence = "The logarithm keeps the order, so the class of the largest discriminant wins:"
+        yield Step(sentence, sheet.equation(named(f"{letter}_i(𝐱)"), expanded))
     if not sheet.has_few_classes or not S(sheet.problem.likelihoods[0].dimension) <= _MOST_TERMS:
         return
-    functions = discriminants(sheet.problem)
+    problem = Judged(policy.uses_loss).restated(sheet.problem)
+    functions = discriminants(problem)
     if functions and all(map(_is_short, functions)):
-        rows = (
-            sheet.equation(
-                named(f"g_{{{place + 1}}}(𝐱)", Log(times(sheet.prior(place), sheet.likelihood(place)))),
-                by_features(function),
-            )
-            for place, function in enumerate(functions)
-        )
+        rows = []
+        for action, weights in enumerate(savings(problem)):
+            total = plus(*(times(weight, sheet.likelihood(place)) for place, weight in weights.items()))
+            name = named(f"{letter}_{{{action + 1}}}(𝐱)", Log(total))
+            rows.append(sheet.equation(name, by_features(functions[action])))
         yield Step("Written out, the discriminants are", together(rows))
 
 
@@ -98,10 +102,12 @@ def _bands(policy: Policy, rule: Rule) -> Iterator[Step]:
         yield Step("The best action depends only on the likelihood ratio, so the regions are bands of its logarithm.")
     for number, surface in enumerate(surfaces_of(rule), 1):
         quadratic, places = surface.quadratic, [side[0] for side in surface.between]
-        spelling = sheet.quadratics[quadratic] = f"q{policy.mark}" + f"_{number}" * (len(rule.regions) > 2) + "(𝐱)"
+        spelling = sheet.names.here.quadratics[quadratic] = (
+            f"q{policy.mark}" + f"_{number}" * (len(rule.regions) > 2) + "(𝐱)"
+        )
         sides = []
         if not policy.is_own and not policy.uses_loss:
-            sides.append(minus(*(named(f"g_{{{policy.actions[place] + 1}}}(𝐱)") for place in places)))
+            sides.append(minus(*(named(f"g{policy.mark}_{{{policy.actions[place] + 1}}}(𝐱)") for place in places)))
         if quadratic.dimension <= _MOST_TERMS and _is_short(function := quadratic.expression()):
             sides.append(by_features(function))
         sentence = say(
@@ -140,6 +146,10 @@ def surfaces(policy: Policy) -> Iterator[Step]:
             )
 
 
+def _delta(sheet: Sheet) -> str:
+    return sheet.names.letter("ΔDM")
+
+
 def mahalanobis(policy: Policy) -> Iterator[Step]:
     """Why the masses are values of Φ, or why they are not."""
     sheet = policy.sheet
@@ -151,18 +161,19 @@ def mahalanobis(policy: Policy) -> Iterator[Step]:
         return
     gap = normals[0].gaussian.mean - normals[1].gaussian.mean
     square = tidy(gap.dot(normals[0].gaussian.covariance.inverse @ gap))
-    delta = named("Δ", Power(square, S.Half))
+    letter = _delta(sheet)
+    delta = named(letter, Power(square, S.Half))
     equation = sheet.equation(Power(delta, S(2)), named("(𝛍_1 - 𝛍_2)ᵀ Σ^{-1} (𝛍_1 - 𝛍_2)"), value=square)
     yield Step(
-        say("The classes share one covariance $Σ$. The Mahalanobis distance $Δ$ between their means is given by"),
+        say("The classes share one covariance $Σ$. The Mahalanobis distance {} between their means is given by", delta),
         equation,
     )
     if square != 0:
         sheet.mahalanobis_square = square
         yield Step(
             say(
-                "The log-likelihood ratio is then normal, with variance $Δ^2$ "
-                "and with mean $Δ^2/2$ in $ω_1$ and $-Δ^2/2$ in $ω_2$."
+                f"The log-likelihood ratio is then normal, with variance ${letter}^2$ "
+                f"and with mean ${letter}^2/2$ in $ω_1$ and $-{letter}^2/2$ in $ω_2$."
             )
         )
 
@@ -173,8 +184,8 @@ def normal_mass(sheet: Sheet, place: int, part: Outcomes) -> tuple[Expr | None, 
         return None, None
     normal: Any = sheet.problem.likelihoods[place]
     edges = [(edge, relation) for edge, relation in ((part.positive, ">"), (part.excluded, "<")) if edge is not None]
-    event = ",~".join(f"{sheet.quadratics.get(edge)} {relation} 0" for edge, relation in edges)
-    is_named = edges and all(edge in sheet.quadratics for edge, _ in edges)
+    event = ",~".join(f"{sheet.names.here.quadratics.get(edge)} {relation} 0" for edge, relation in edges)
+    is_named = edges and all(edge in sheet.names.here.quadratics for edge, _ in edges)
     definition = named(f"P({event} | ω_{{{place + 1}}})") if is_named else None
     if not is_named or len(edges) != 1 or not (edge := edges[0][0]).is_linear:
         return definition, None
@@ -182,7 +193,7 @@ def normal_mass(sheet: Sheet, place: int, part: Outcomes) -> tuple[Expr | None, 
     mean, variance = tidy(law.constant), tidy(law.shift[0])
     if variance != sheet.mahalanobis_square:
         return definition, Phi(mean if variance is S.One else over(mean, Power(variance, S.Half)))
-    delta = named("Δ", Power(variance, S.Half))
+    delta = named(_delta(sheet), Power(variance, S.Half))
     side, offset = min(
         ((side, tidy(mean - side * variance / 2)) for side in (1, -1)),
         key=lambda pair: (pair[1] != 0, pair[1].count_ops()),

@@ -54,7 +54,7 @@ def chance(
     ]
     value = Value(tidy(total) if total.free_symbols else total) if known is None else known
     is_written = len(sides) > 1 or (bool(sides) and sheet.is_counted)  # then the names say more than a long formula
-    is_bare = is_written and not known and (_is_long(value) or (value.is_symbolic and sheet.is_counted))
+    is_bare = is_written and known is None and (_is_long(value) or (value.is_symbolic and sheet.is_counted))
     return name, sheet.equation(name, *sides, value=value, is_bare=is_bare)
 
 
@@ -108,9 +108,9 @@ def _by_pieces(sheet: Sheet, place: int, part: Interval) -> Expr | None:
 
 def explained(sheet: Sheet, sentence: str, rows: list[Equation]) -> Iterator[Step]:
     """The rows that are new, and what Φ means if they are the first to use it."""
-    if new := [row for row in rows if row not in sheet.chances_shown]:
+    if new := [row for row in rows if row not in sheet.names.here.chances]:
         yield Step(say(sentence), together(new))
-    sheet.chances_shown.update(new)
+    sheet.names.here.chances.update(dict.fromkeys(new))
     sides = (link.side.expression for row in rows for link in row.links)
     if not sheet.has_explained_phi and any(side is not None and side.has(Phi) for side in sides):
         sheet.has_explained_phi = True
@@ -156,7 +156,7 @@ def error(policy: Policy) -> Iterator[Step]:
     if not policy.cases:
         yield from _by_definition(sheet, name, found.error, "the posteriors of all classes but the likeliest")
         return
-    epsilon = f"ε{policy.mark}"
+    epsilon = policy.epsilon
     worked = sheet.classes if len(sheet.classes) <= MOST_ROWS else range(2)
 
     def terms(rule: Rule) -> list[_Term]:
@@ -210,11 +210,11 @@ def confusion(policy: Policy) -> Iterator[Step]:
             table = Table(("", *table.header[1:]), tuple(rows)) if len(sheet.classes) <= MOST_ROWS else table
         yield Step("The confusion matrix has the probability of each choice given each class, here rounded:", table)
     errors = [
-        sheet.equation(named(f"ε{policy.mark}_{{{place + 1}}}", value.expression), value=value)
+        sheet.equation(named(f"{policy.epsilon}_{{{place + 1}}}", value.expression), value=value)
         for place, value in enumerate(found.class_errors[:MOST_WORKED])
     ]
-    if errors[0].left not in {row.left for row in sheet.chances_shown}:
-        sentence = f"Class $ω_i$ is taken for another class with probability $ε{policy.mark}_i$"
+    if errors[0].left not in {row.left for row in sheet.names.here.chances}:
+        sentence = f"Class $ω_i$ is taken for another class with probability ${policy.epsilon}_i$"
         sentence += ":" if len(errors) == len(sheet.classes) else f". For the first {in_words(len(errors))},"
         yield Step(say(sentence), together(errors))
 
@@ -222,7 +222,7 @@ def confusion(policy: Policy) -> Iterator[Step]:
 def risk(policy: Policy) -> Iterator[Step]:
     sheet, problem = policy.sheet, policy.sheet.problem
     found = sheet.result("risk")
-    name = named("R", found.risk.expression)
+    name = named(sheet.names.letter("RJ"), found.risk.expression)
     total = named(
         f"∑_i π_i ∑_a λ_{{ai}} P({policy.region('a')} | ω_i)"
         if policy.uses_loss

@@ -71,11 +71,11 @@ def _origin(sheet: Sheet, noun: str, plural: str) -> str:
 def _coins(sheet: Sheet) -> Iterator[Step]:
     coins: Any = sheet.problem.likelihoods
     n, theta = coins[0].n, named("θ_i")
-    origin, tosses = _origin(sheet, "coin", "coins"), named("n")
+    origin, tosses = _origin(sheet, "coin", "coins"), named(sheet.tosses_letter)
     sentence = sheet.say(
         "{} is tossed {} times and shows $@$ heads. Coin $ω_i$ {}shows heads with probability $θ_i$:",
         origin.capitalize() + "," * ("," in origin),
-        tosses if n == Symbol("n") else joined("n = ", typeset(n)),
+        tosses if n == Symbol("n") else joined(f"{sheet.tosses_letter} = ", typeset(n)),
         say("is chosen with probability $π_i$, and ") if sheet.uses_priors else "",
     )
     yield Step(
@@ -83,9 +83,8 @@ def _coins(sheet: Sheet) -> Iterator[Step]:
         class_table(sheet.problem, {say("heads $θ_i$"): numbers([coin.p for coin in coins])}, sheet.uses_priors),
     )
     binomial = times(Choose(tosses, sheet.x), Power(theta, sheet.x), Power(minus(S.One, theta), minus(tosses, sheet.x)))
-    equation = Equation(
-        typeset(sheet.name("ℓ(@ | ω_i)")), (Link("=", typeset(binomial)),), sheet.say("for $@ = 0, 1, …, n$")
-    )
+    counts = sheet.say(f"for $@ = 0, 1, …, {sheet.tosses_letter}$")
+    equation = Equation(typeset(sheet.name("ℓ(@ | ω_i)")), (Link("=", typeset(binomial)),), counts)
     yield Step("The tosses are independent, so the count of heads is binomial:", equation)
 
 

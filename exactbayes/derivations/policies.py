@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from exactbayes.caching import cached_property
 from exactbayes.decisions.answers import cases_of
@@ -53,8 +54,16 @@ class Policy:
         if problem.symbols and is_tabular(self.sheet) and not self.is_own:
             return []
         with suppress(CannotTell):
-            return cases_of(problem, lambda: judged_rule(problem) if self.is_own else best_rule(problem, self.gains))
+            return cases_of(problem, self._own_rule if self.is_own else lambda: best_rule(problem, self.gains))
         return []
+
+    def _own_rule(self) -> Rule:
+        """Its cuts may lie on either side of the edge of a support. Asking for the masses opens those cases too."""
+        problem = self.sheet.problem
+        rule = judged_rule(problem)
+        for region, likelihood in product(rule.regions, problem.likelihoods) if problem.symbols else ():
+            region.outcomes.mass(likelihood)
+        return rule
 
     @cached_property
     def mark(self) -> str:
@@ -70,6 +79,11 @@ class Policy:
         return f"ℛ{self.mark}_{{{place if isinstance(place, str) else self.actions[place] + 1}}}"
 
     @property
+    def epsilon(self) -> str:
+        """The letter of the errors in each class."""
+        return self.sheet.names.letter("εE") + self.mark
+
+    @property
     def worked_cases(self) -> list[Case[Rule]]:
         """Of those in which no symbols coincide, the ones with the most regions."""
         open_cases = [case for case in self.cases if all(relation.operator != "=" for relation in case.condition)]
@@ -83,6 +97,7 @@ class Policy:
                 opening = "Suppose now that {}." if index else "Suppose first that {}."
                 opening = opening if len(self.worked_cases) > 1 else "Suppose that {}."
                 yield Step(say(opening, conditions_math((case.condition,))), opens_paragraph=True)
-            with assuming(self.sheet.problem.assumptions.given((*self.also_known, *case.condition))):
+            known = self.sheet.problem.assumptions.given((*self.also_known, *case.condition))
+            with assuming(known), self.sheet.names.in_case(case.condition, (each.condition for each in self.cases)):
                 steps = list(work(case.result, index > 0))
             yield from (replace(step, given=(*case.condition, *step.given)) for step in steps)

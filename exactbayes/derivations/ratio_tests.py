@@ -20,6 +20,7 @@ from exactbayes.distributions.parameters import probability
 from exactbayes.documents.equations import conditions_math
 from exactbayes.documents.spelling import named, say
 from exactbayes.errors import CannotTell
+from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.functions import Max
 from exactbayes.values.printing.notation import minus, over, plus, times
 from exactbayes.values.value import Value
@@ -29,8 +30,13 @@ def _policy(sheet: Sheet, found: Any) -> Policy:
     return Policy(sheet, found=tuple(replace(case, result=case.result.rule) for case in found.tests))
 
 
+def _eta(sheet: Sheet) -> str:
+    return sheet.names.letter("ητκ")
+
+
 def _ratio(sheet: Sheet, sentence: str) -> Step:
-    """With its formula, where the classes have one each on the same support."""
+    """With its formula, where the classes have one each on the same support. The sentence leads to the threshold."""
+    sentence += f" exceeds a threshold ${_eta(sheet)}$:"
     definition = over(sheet.likelihood(1), sheet.likelihood(0))
     equation = sheet.equation(sheet.name("Λ(@)", definition), definition)
     if sheet.problem.kind in (Kind.COUNTS, Kind.CONTINUOUS) and not is_tabular(sheet):
@@ -49,10 +55,11 @@ def _ratio(sheet: Sheet, sentence: str) -> Step:
 def _test(policy: Policy, rule: Rule) -> Iterator[Step]:
     """The regions, and the toss of a coin where the ratio equals its threshold."""
     sheet = policy.sheet
+    letter = sheet.names.letter("γρξ") + policy.mark
     for region in rule.regions:
         if region.chances is not None:
-            sheet.points[region.chances[1]] = gamma = named(f"γ{policy.mark}", region.chances[1])
-            sheet.points.setdefault(region.chances[0], named(f"(1 - γ{policy.mark})", 1 - gamma))
+            sheet.points[region.chances[1]] = gamma = named(letter, region.chances[1])
+            sheet.points.setdefault(region.chances[0], named(f"(1 - {letter})", 1 - gamma))
     if sheet.problem.kind not in (Kind.SEVERAL, Kind.NOTHING):
         yield from regions(policy, rule)
     elif chances := next((region.chances for region in rule.regions if region.chances), None):
@@ -62,7 +69,7 @@ def _test(policy: Policy, rule: Rule) -> Iterator[Step]:
 
 def _threshold(sheet: Sheet, value: Value | Expr, lead: str) -> Step:
     expression = value.expression if isinstance(value, Value) else value
-    return Step(say(lead), sheet.equation(named("η", expression), value=value))
+    return Step(say(lead), sheet.equation(named(_eta(sheet), expression), value=value))
 
 
 def neyman_pearson(sheet: Sheet) -> Iterator[Step]:
@@ -77,9 +84,7 @@ def neyman_pearson(sheet: Sheet) -> Iterator[Step]:
             rate,
         )
     )
-    yield _ratio(
-        sheet, "By the Neyman–Pearson lemma, the best test decides $ω_2$ where this ratio exceeds a threshold $η$:"
-    )
+    yield _ratio(sheet, "By the Neyman–Pearson lemma, the best test decides $ω_2$ where this ratio")
     yield _threshold(sheet, found.ratio_threshold, "The bound on $P_F$ sets the threshold at")
 
     def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
@@ -101,14 +106,17 @@ def minimax(sheet: Sheet) -> Iterator[Step]:
         "The priors are unknown. The risk of a rule is linear in them, so at its worst it is the larger of the rule’s "
         "risks in the two classes. That is least for a Bayes rule that makes the two as nearly equal as it can."
     )
-    yield _ratio(sheet, "A Bayes rule decides $ω_2$ where the likelihood ratio exceeds a threshold $η$:")
+    yield _ratio(sheet, "A Bayes rule decides $ω_2$ where the likelihood ratio")
     thresholds = {case.result.threshold for case in found.tests}
     if len(thresholds) == 1:
         yield _threshold(sheet, next(iter(thresholds)), "The two risks come closest at")
 
     def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
+        if len(thresholds) > 1:
+            own = next(case.result.threshold for case in found.tests if case.result.rule is rule)
+            yield _threshold(sheet, tidy(own), "The two risks come closest at")
         yield from _test(policy, rule)
-        errors = [chance(sheet, rule, place, f"ε{policy.mark}_{place + 1}", place.__ne__) for place in (0, 1)]
+        errors = [chance(sheet, rule, place, f"{policy.epsilon}_{place + 1}", place.__ne__) for place in (0, 1)]
         yield from explained(
             sheet, "The two classes are misclassified with the probabilities", [row for _, row in errors]
         )
@@ -123,7 +131,7 @@ def minimax(sheet: Sheet) -> Iterator[Step]:
     first, second = (named(f"π_{number}^*", prior.expression) for number, prior in enumerate(found.priors, 1))
     sides = []
     if len(thresholds) == 1 and (threshold := thresholds.pop()) is not S.Infinity:
-        weight = times(regrets[1], named("η", threshold))
+        weight = times(regrets[1], named(_eta(sheet), threshold))
         sides = [over(weight, plus(weight, regrets[0]))]
     rows = [
         sheet.equation(first, *sides, value=found.priors[0]),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, S
 
 from exactbayes.decisions.displays import MOST_ROWS, abridged
 from exactbayes.decisions.rules import Interval, Listed, Region, Rule
@@ -74,11 +74,8 @@ def _named_end(sheet: Sheet, end: Expr, is_alone: bool) -> list[Equation]:
         return sheet.define(end, f"{sheet.x.name}^*" if is_alone else None)
     if end in sheet.points:
         return []
-    count = len({name for name in sheet.points.values() if name.text.startswith("k")})
     written = end.xreplace(sheet.points)
-    sheet.points[end] = sheet.points[tidy(end)] = named(
-        "k" if is_alone and not count and Symbol("k") not in sheet.problem.symbols else f"k_{{{count + 1}}}", end
-    )
+    sheet.points[end] = sheet.points[tidy(end)] = named(sheet.names.reserve(end, "k" if is_alone else None, "k"), end)
     return [sheet.equation(sheet.points[end], written)]
 
 
@@ -127,17 +124,17 @@ def _region_table(policy: Policy, rule: Rule) -> Step:
 def boundaries(policy: Policy) -> Iterator[Step]:
     """As the question reports them."""
     sheet = policy.sheet
-    found = sheet.result("boundary")
+    found, letter = sheet.result("boundary"), sheet.names.letter("bcz")
     if sheet.problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
         return
     if found.pairwise:
         rows = [
-            sheet.equation(named(f"b_{{{i + 1}{j + 1},{k + 1}}}", value.expression), value=value)
+            sheet.equation(named(f"{letter}_{{{i + 1}{j + 1},{k + 1}}}", value.expression), value=value)
             for i, row in enumerate(found.pairwise)
             for j, values in enumerate(row)
             for k, value in enumerate(values)
         ]
-        yield Step(say("Each pair $ω_i$ and $ω_j$ crosses at the points $b_{ij,k}$:"), together(rows))
+        yield Step(say(f"Each pair $ω_i$ and $ω_j$ crosses at the points ${letter}_{{ij,k}}$:"), together(rows))
         return
     count = len(found.boundaries)
     points = [sheet.point(value.expression) for value in found.boundaries[:MOST_ROWS]]
@@ -149,7 +146,7 @@ def boundaries(policy: Policy) -> Iterator[Step]:
         yield Step(say(f"The {what} {{}}.", listing(points)))
     else:
         rows = [
-            sheet.equation(named(f"b_{{{place + 1}}}", value.expression), value=value)
+            sheet.equation(named(f"{letter}_{{{place + 1}}}", value.expression), value=value)
             for place in (range(count) if count <= MOST_ROWS else (0, 1, count - 1))
             for value in [found.boundaries[place]]
         ]

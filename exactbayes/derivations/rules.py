@@ -141,7 +141,7 @@ def _comparisons(policy: Policy, rule: Rule, is_brief: bool) -> Iterator[Step]:
     if len(policy.actions) > 2 and not sheet.is_counted and len(rule.regions) <= MOST_ROWS:
         for end in long_ends(rule):  # the boundaries are numbered in their order, and other crossings after them
             if end not in sheet.points:
-                sheet.reserve(end)
+                sheet.names.reserve(end, None, sheet.x.name)
     worked = pairs if len(pairs) <= _MOST_PAIRS else pairs[:1]
     for index, (first, second) in enumerate(worked):
         if len(policy.actions) > 2:

@@ -1,6 +1,6 @@
 """What the sections of one derivation share: the answers, the notation, and the points that have been named."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -11,6 +11,7 @@ from exactbayes.decisions.displays import MOST_ROWS, has_own_names, omega
 from exactbayes.decisions.observations import Observation, observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.derivations.densities import density_on
+from exactbayes.derivations.names import Names
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.counts import Binomial
@@ -25,7 +26,6 @@ from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.conditions import Cases
 from exactbayes.values.crossings.terms import X, features
 from exactbayes.values.functions import Choose, Power
-from exactbayes.values.gaussian.quadratics import Quadratic
 from exactbayes.values.nodes import Node
 from exactbayes.values.printing.forms import to_text
 from exactbayes.values.printing.notation import Named, plus
@@ -70,10 +70,6 @@ def are_coins(likelihoods: Sequence[Any]) -> bool:
     return all(isinstance(each, Binomial) and each.n == likelihoods[0].n for each in likelihoods)
 
 
-def _indexed(name: str) -> str:
-    return f"{name[0]}_{{{name[1:].lstrip('_')}}}"
-
-
 def _is_discrete(distribution: Any) -> bool:
     parts = getattr(distribution, "features", None) or getattr(distribution, "components", None)
     parts = [distribution.draw] if hasattr(distribution, "draw") else parts
@@ -87,11 +83,9 @@ class Sheet:
         self.is_counted = problem.kind is Kind.COUNTS
         self.has_few_classes = len(self.classes) <= MOST_WORKED
         self.answers: dict[str, Answer] = {}
-        self.points: dict[Expr, Named] = {}
-        self.quadratics: dict[Quadratic, str] = {}  # the spellings of their names
+        rate = problem.read(options["alpha"]).free_symbols if options.get("alpha") is not None else ()
+        self.names = Names((*problem.symbols, *rate))
         self.mahalanobis_square: Expr | None = None  # once it has been named
-        self.chances_shown: set[Equation] = set()
-        self._spellings: dict[Expr, str] = {}
         self.rules_described = 0
         self.has_explained_phi = False
         self.priors = as_written(problem.priors) if len(self.classes) <= MOST_ROWS else problem.priors
@@ -101,6 +95,11 @@ class Sheet:
         self.are_coins = are_coins(problem.likelihoods)
         is_discrete = _is_discrete(problem.likelihoods[0])
         self.p = "P_n" if self.are_coins else "P" if is_discrete else "p"
+
+    @property
+    def points(self) -> MutableMapping[Expr, Named]:
+        """Those that have a name in the case that is being written."""
+        return self.names.here.points
 
     @property
     def uses_priors(self) -> bool:
@@ -185,10 +184,17 @@ class Sheet:
         return self.conditional(f"R(α_{{{action + 1}}} | ", at, total / self.evidence(at))
 
     @cached_property
+    def tosses_letter(self) -> str:
+        is_n = cast(Binomial, self.problem.likelihoods[0]).n == Symbol("n")
+        return "n" if is_n else self.names.letter("nNM")
+
+    @cached_property
     def tosses(self) -> Expr:
         """Of coins. A long number goes by its letter."""
         n = cast(Binomial, self.problem.likelihoods[0]).n
-        return named("n", n) if n.is_Integer and n.p >= _MANY_TOSSES and not self.problem.statistic else n
+        return (
+            named(self.tosses_letter, n) if n.is_Integer and n.p >= _MANY_TOSSES and not self.problem.statistic else n
+        )
 
     def density(self, place: int, low: Expr, high: Expr) -> Expr:
         """A class's formula on an interval that none of its edges divides."""
@@ -209,14 +215,6 @@ class Sheet:
         simplest = place if place.is_Atom else tidy(place)
         return simplest if is_short(simplest) else self.points.get(place) or self.points.get(simplest) or simplest
 
-    def reserve(self, place: Expr, spelling: str | None = None) -> str:
-        """The spelling of a point's name: the one given if it is free, and otherwise the next of x_1, x_2, ..."""
-        if place not in self._spellings:
-            taken = {*self._spellings.values(), *(_indexed(symbol.name) for symbol in self.problem.symbols)}
-            numbered = (f"{self.x.name}_{{{number}}}" for number in range(1, len(taken) + 2))
-            self._spellings[place] = next(each for each in (spelling, *numbered) if each and each not in taken)
-        return self._spellings[place]
-
     def define(
         self, place: Expr, spelling: str | None, form: Expr | None = None, is_simplified: bool = True
     ) -> list[Equation]:
@@ -224,7 +222,9 @@ class Sheet:
         if place in self.points:
             return []
         simplest = tidy(place)
-        self.points[place] = self.points[simplest] = name = named(self.reserve(place, spelling), place)
+        self.points[place] = self.points[simplest] = name = named(
+            self.names.reserve(place, spelling, self.x.name), place
+        )
         if form is None:
             return [self.equation(name, value=simplest)]
         return [self.equation(name, form, value=simplest, is_bare=not is_simplified)]

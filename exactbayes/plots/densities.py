@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 
 from exactbayes.plots.canvas import MOST_IN_LEGEND, Page, stroke
 from exactbayes.plots.frames import clear_of_strip, framed, unnamed_actions
-from exactbayes.plots.panels import Panel, log_priors, panels_of
+from exactbayes.plots.panels import Panel, log_column, panels_of
 from exactbayes.plots.sampling import Floats
 from exactbayes.plots.subject import Subject
 
@@ -25,7 +25,7 @@ _SHADE = 0.4
 def densities(subject: Subject) -> Page:
     problem, page = subject.problem, Page()
     panels = panels_of(subject, of_densities=True)
-    logs = [panel.top + panel.relative + log_priors(problem) for panel in panels]
+    logs = [panel.top + panel.relative + log_column(subject.weights) for panel in panels]
     ceiling = _log_ceiling(panels, logs)
     power = math.floor(ceiling / math.log(10)) if abs(ceiling) > 8 else 0
     row = framed(page, subject, panels, of_densities=True)
@@ -38,7 +38,8 @@ def densities(subject: Subject) -> Page:
     row[0].ticklabel_format(axis="y", style="plain")
     clear_of_strip(row[0])
     likelihood = subject.likelihood(r"\omega_i")
-    row[0].set_ylabel(rf"$\pi_i \, {likelihood}" + rf" \,/\, 10^{{{power}}}" * bool(power) + "$")
+    height = likelihood if subject.test else rf"\pi_i \, {likelihood}"
+    row[0].set_ylabel(f"${height}" + rf" \,/\, 10^{{{power}}}" * bool(power) + "$")
     is_cut = any(own.max() > ceiling + 0.1 for own in logs)
     caption = [*subject.verdict(is_shaded=True), *subject.scope(), subject.statistic_note()]
     entries = [(handle, subject.full_name(place)) for place, handle in enumerate(handles)]
@@ -63,10 +64,9 @@ def _log_ceiling(panels: Sequence[Panel], logs: Sequence[Floats]) -> float:
 
 
 def _outcomes_of(subject: Subject, panel: Panel, place: int) -> tuple[np.ndarray, np.ndarray]:
-    """Where a class is taken for another, and where no class is named."""
-    taken = panel.decisions()
-    is_rejected = taken >= len(subject.places)
-    return (taken >= 0) & (taken != place) & ~is_rejected, is_rejected
+    """The probability that a class is taken for another, and where no class is named."""
+    count = len(subject.places)
+    return panel.chance_of(lambda action: place != action < count), panel.chance_of(count.__le__) > 0
 
 
 def _curves(axes: Axes, subject: Subject, panel: Panel, weighted: Floats) -> list[Artist]:
@@ -75,10 +75,11 @@ def _curves(axes: Axes, subject: Subject, panel: Panel, weighted: Floats) -> lis
     positions = np.add.outer(panel.positions, [-0.5, 0.5]).ravel() if panel.is_discrete else panel.positions
     lines: list[Artist] = []
     for place, heights in enumerate(np.repeat(weighted, repeats, axis=1)):
-        is_wrong, is_rejected = (np.repeat(mask, repeats) for mask in _outcomes_of(subject, panel, place))
+        wrong, is_rejected = (np.repeat(mask, repeats) for mask in _outcomes_of(subject, panel, place))
         style = stroke(subject.places[place])
         colour, is_visible = style["color"], heights > 1e-5 * weighted.max()
-        axes.fill_between(positions, heights, where=is_wrong & is_visible, fc=colour, alpha=_SHADE, lw=0, gid="error")
+        is_shaded = (wrong > 0) & is_visible
+        axes.fill_between(positions, heights * wrong, where=is_shaded, fc=colour, alpha=_SHADE, lw=0, gid="error")
         if is_rejected.any():
             hatch = "\\/"[place % 2] * 4
             axes.fill_between(positions, heights, where=is_rejected, fc="none", ec=colour, hatch=hatch, lw=0)
@@ -91,11 +92,14 @@ def _curves(axes: Axes, subject: Subject, panel: Panel, weighted: Floats) -> lis
 def _bars(axes: Axes, subject: Subject, panel: Panel, weighted: Floats) -> list[Artist]:
     width, handles = 0.8 / len(weighted), list[Artist]()
     for place, heights in enumerate(weighted):
-        colour, (is_wrong, is_rejected) = subject.colour(place), _outcomes_of(subject, panel, place)
-        fills = [to_rgba(colour, 0.85 if wrong else 0.08) for wrong in is_wrong]
+        colour, (wrong, is_rejected) = subject.colour(place), _outcomes_of(subject, panel, place)
+        fills = [to_rgba(colour, 0.85 if chance == 1 else 0.08) for chance in wrong]
         centres = panel.positions - 0.4 + (place + 0.5) * width
         edge: dict[str, Any] = {"edgecolor": colour, "linewidth": 1.0}
         bars = axes.bar(centres, heights, 0.86 * width, color=fills, label=f"class {place + 1}", **edge)
+        if (is_random := (wrong > 0) & (wrong < 1)).any():
+            part = (heights * wrong)[is_random]
+            axes.bar(centres[is_random], part, 0.86 * width, color=to_rgba(colour, 0.85), gid="error")
         for bar, rejected in zip(bars, is_rejected, strict=True):
             bar.set_hatch("////" * int(rejected))
         handles.append(Patch(facecolor=to_rgba(colour, 0.08), **edge))

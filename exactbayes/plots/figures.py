@@ -9,6 +9,8 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, common_outcomes
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions.containers import in_any_order
+from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.questions.judged import command_of
 
 if TYPE_CHECKING:
     from exactbayes.plots.canvas import Page
@@ -35,6 +37,7 @@ def plot(
     problem: Problem,
     kind: str = "densities",
     *,
+    question: str | None = None,
     between: str | Iterable[str | int] | None = None,
     alpha: Any = None,
     columns: str | Iterable[str] | None = None,
@@ -47,20 +50,19 @@ def plot(
     The kinds are "densities" (for two features, the regions and contours), "ratio", "posteriors", "roc" and "sweep".
     `between` keeps just two classes, and `alpha` marks the Neyman-Pearson test on the ROC curve. A sweep takes what
     `table` does, and draws the `columns` against the last range; a point that fails leaves a gap and a warning.
+
+    The densities come with the rule that `risk` judges, or with that of another `question`, such as "minimax".
     """
     options = {"between": between, "alpha": alpha, "at": at, "target": target}
-    check_options(kind, {**options, "columns": columns, "sweep": sweep})
+    check_options(kind, {**options, "columns": columns, "sweep": sweep}, question)
     require_matplotlib()
     if kind == "sweep":
         from exactbayes.plots.sweeps import swept
 
         return swept(problem, () if columns is None else in_any_order(columns, "columns"), sweep, options)
-    if problem.symbols:
-        names = [symbol.name for symbol in problem.symbols]
-        raise InputError(f"a plot needs numbers; give a value to {', '.join(names)}, as in --set {names[0]}=...")
-    from exactbayes.plots.subject import Subject
+    from exactbayes.plots.choosing import subject_of
 
-    subject = Subject.of(problem, between)
+    subject = subject_of(problem, command_of(question) if question else None, options)
     if kind == "roc":
         from exactbayes.plots.roc import roc
 
@@ -69,11 +71,16 @@ def plot(
     return page
 
 
-def check_options(kind: str, options: Mapping[str, Any]) -> None:
+def check_options(kind: str, options: Mapping[str, Any], question: str | None = None) -> None:
     if kind not in KINDS:
         raise InputError(f"the kind of plot is '{kind}'; it must be one of {', '.join(KINDS)}")
+    if question and kind != "densities":
+        raise InputError(f"--kind {kind} takes no question; that is for --kind densities")
     for name, value in options.items():
-        if value is not None and name not in KINDS[kind]:
+        if value is not None and question:
+            if name == "at" or name not in QUESTIONS[command_of(question)].options:
+                raise InputError(f"a plot of the rule of {question} takes no {name}; leave it out")
+        elif value is not None and name not in KINDS[kind]:
             kinds = " or ".join(other for other, taken in KINDS.items() if name in taken)
             raise InputError(f"--kind {kind} takes no {name}; that is for --kind {kinds}")
 

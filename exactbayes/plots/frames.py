@@ -97,6 +97,8 @@ def _strip(axes: Axes, subject: Subject, panel: Panel, width: float) -> None:
 
 def _label(subject: Subject, stretch: Stretch, room: float) -> str:
     """The longest that fits."""
+    if stretch.chances:
+        return next((label for label in ("at random", "?") if text_width(label) + 2 < room), "")
     labels = [" or ".join(map(subject.name, stretch.actions))]
     if max(stretch.actions) < len(subject.places):
         labels.append(" or ".join(f"${subject.symbol(action)}$" for action in stretch.actions))

@@ -7,18 +7,21 @@ from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
+from sympy import S
 
 from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.thresholds.ratio_tests import RatioTest, ratio_gains
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import Product
 from exactbayes.distributions.mixture import Mixture, components_of
 from exactbayes.errors import InputError
-from exactbayes.plots.panels import log_priors
+from exactbayes.plots.panels import log_column
 from exactbayes.plots.rulers import Ruler
 from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, heights, log_of
+from exactbayes.plots.subject import AT_RANDOM, Subject
 from exactbayes.plots.windows import support, windows
 from exactbayes.values.enclosure import ball_at, enclose
 from exactbayes.values.precision import working_precision
@@ -101,20 +104,26 @@ class Grid:
         return self.across.is_short and self.up.is_short
 
 
-def grid_of(problem: Problem) -> Grid:
+def grid_of(subject: Subject) -> Grid:
     """It covers the classes, and is widened if that brings a boundary into view."""
-    snug = _grid(problem, 1)
-    candidates = chain([snug], (_grid(problem, widening) for widening in (2, 4)))
+    snug = _grid(subject, 1)
+    candidates = chain([snug], (_grid(subject, widening) for widening in (2, 4)))
     return next((grid for grid in candidates if len(grid.actions) > 1), snug)
 
 
 @np.errstate(all="ignore")
-def _grid(problem: Problem, widening: int) -> Grid:
+def _grid(subject: Subject, widening: int) -> Grid:
+    problem = subject.problem
     parts = dict.fromkeys(part for each in problem.stated_likelihoods for _, part in components_of(each))
     across, up = (Side.over(marginals, widening) for marginals in zip(*map(_marginals, parts), strict=True))
     logs = np.array([_log_density(each, across, up) for each in problem.stated_likelihoods])
-    joint = logs + log_priors(problem)[:, :, None]
-    taken, margin = _own_actions(problem, across, up) if problem.rule else _best_actions(problem, joint)
+    joint = logs + log_column(subject.weights)[:, :, None]
+    if subject.test:
+        taken, margin = _test_actions(subject.test, logs)
+    elif problem.rule:
+        taken, margin = _own_actions(problem, across, up)
+    else:
+        taken, margin = _best_actions(problem, joint, subject.pair)
     taken[np.isneginf(joint.max(axis=0))] = -1
     return Grid(across, up, logs, joint, taken, margin)
 
@@ -145,17 +154,28 @@ def _log_density(part: Any, across: Side, up: Side) -> Floats:
     return np.asarray(independent + v**2 / 2 - (v - rho * u) ** 2 / (2 * rest) - np.log(rest) / 2)
 
 
-def _best_actions(problem: Problem, joint: Floats) -> tuple[np.ndarray, Floats]:
+def _best_actions(problem: Problem, joint: Floats, pair: Sequence[int] | None) -> tuple[np.ndarray, Floats]:
     """The action at each point, and a margin that falls to zero at the boundary."""
     scores = joint
     if problem.has_loss:  # taking a class's least loss from all of its losses changes no decision
-        classes, actions = range(len(problem.names)), range(len(problem.actions))
+        classes, actions = range(len(problem.names)), pair or range(len(problem.actions))
         loss = np.array([[as_float(ball_at(problem.loss_of(a, i), 64)) for i in classes] for a in actions])
         regrets = np.log(loss - loss.min(axis=0))
         scores = np.array([-np.logaddexp.reduce(joint + row[:, None, None]) for row in regrets])
     ranked = np.sort(scores, axis=0)
     margin = ranked[-1] - ranked[-2] if len(scores) > 1 else np.ones_like(ranked[0])
-    return np.argmax(scores >= ranked[-1] - _TIE, axis=0), margin
+    best = np.argmax(scores >= ranked[-1] - _TIE, axis=0)
+    return (np.array(pair)[best] if pair else best), margin
+
+
+def _test_actions(test: RatioTest, logs: Floats) -> tuple[np.ndarray, Floats]:
+    """The same for a likelihood-ratio test."""
+    weights = [weight for gain in ratio_gains(test.threshold) for weight in gain.values()]
+    first, second = logs + log_column(weights)[:, :, None]
+    margin = np.where(first == second, 0, np.abs(second - first))
+    on_tie = {S.Zero: 0, S.One: 1}.get(test.randomization, AT_RANDOM)
+    is_tie = margin <= _TIE
+    return np.where(is_tie, on_tie, second > first), np.where(is_tie & test.has_tie, np.inf, margin)
 
 
 def _own_actions(problem: Problem, across: Side, up: Side) -> tuple[np.ndarray, Floats]:

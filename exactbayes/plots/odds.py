@@ -18,7 +18,7 @@ from exactbayes.errors import InputError
 from exactbayes.plots.canvas import INK, Page, equals, marker, stroke
 from exactbayes.plots.frames import clear_of_strip, framed, unnamed_actions
 from exactbayes.plots.logarithms import LogAxis
-from exactbayes.plots.panels import Panel, log_priors, panels_of
+from exactbayes.plots.panels import Panel, log_column, panels_of
 from exactbayes.plots.sampling import log_of
 from exactbayes.plots.subject import Subject
 from exactbayes.values.enclosure import ball_at
@@ -48,7 +48,7 @@ def posteriors(subject: Subject) -> Page:
     panels = panels_of(subject, of_densities=False)
     row = framed(page, subject, panels, of_densities=False)
     for axes, panel in zip(row, panels, strict=True):
-        joint = panel.relative + log_priors(problem)
+        joint = panel.relative + log_column(problem.priors)
         with np.errstate(invalid="ignore"):  # an impossible observation leaves a gap
             chances = np.exp(joint - np.logaddexp.reduce(joint))
         lines = [

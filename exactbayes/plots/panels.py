@@ -1,6 +1,6 @@
 """One feature, laid out for drawing: the heights, regions and boundaries in each window, as floats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,10 +13,9 @@ from sympy import Expr, S
 from exactbayes import limits
 from exactbayes.decisions.boundary import boundaries
 from exactbayes.decisions.observations import observation_text
-from exactbayes.decisions.partition import has_few_outcomes, risk_gains
+from exactbayes.decisions.partition import has_few_outcomes
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.risk import judged_rule
-from exactbayes.decisions.rules import Interval, Listed, Outcomes, Rule
+from exactbayes.decisions.rules import Interval, Listed, Outcomes, Region, Rule
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import CannotTell, LimitError
 from exactbayes.plots.canvas import equals, number, plain
@@ -26,6 +25,7 @@ from exactbayes.plots.sampling import (
     Curve,
     Floats,
     Span,
+    as_float,
     bits_for_heights,
     bulks,
     exact_point,
@@ -44,11 +44,16 @@ _POINTS = 600  # evenly spaced, over all windows
 
 @dataclass(frozen=True)
 class Stretch:
-    """Where the `actions` are taken. The first of several is the one that counts."""
+    """Where the `actions` are taken. The first of several is the one that counts, unless each has its chance."""
 
     low: float
     high: float
     actions: tuple[int, ...]
+    chances: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, low: float, high: float, region: Region) -> "Stretch":
+        return cls(low, high, region.actions, tuple(as_float(ball_at(each, 64)) for each in region.chances or ()))
 
 
 @dataclass(frozen=True)
@@ -73,28 +78,27 @@ class Panel:
         """The places of so many positions that are about evenly spaced."""
         return np.searchsorted(self.positions, np.linspace(self.positions[0], self.positions[-1], count))
 
-    def decisions(self) -> np.ndarray:
-        """The action at each position, or -1."""
-        taken = np.full(len(self.positions), -1)
+    def chance_of(self, counts: Callable[[int], bool]) -> Floats:
+        """At each position, the probability of an action that `counts` accepts."""
+        found = np.zeros(len(self.positions))
         for stretch in self.stretches:
-            if stretch.actions:
-                taken[(stretch.low <= self.positions) & (self.positions < stretch.high)] = stretch.actions[0]
-        return taken
+            taken = zip(stretch.actions, stretch.chances or (1.0,), strict=False)
+            inside = (stretch.low <= self.positions) & (self.positions < stretch.high)
+            found[inside] = sum(chance for action, chance in taken if counts(action))
+        return found
 
 
-def log_priors(problem: Problem) -> Floats:
-    """As a column."""
-    return np.array([[log_of(ball_at(prior, 128))] for prior in problem.priors])
+def log_column(weights: Sequence[Expr]) -> Floats:
+    return np.array([[log_of(ball_at(weight, 128))] for weight in weights])
 
 
 def panels_of(subject: Subject, *, of_densities: bool) -> list[Panel]:
-    problem = subject.problem
-    rule = judged_rule(problem)
+    problem, rule = subject.problem, subject.rule()
     if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS) or _is_scattered(problem):
         return [_table(problem, rule)]
     bits = bits_for_heights(problem.likelihoods)
     curves = [Curve(likelihood, bits) for likelihood in problem.likelihoods]
-    masses, found = bulks(problem.likelihoods), _boundaries(problem, rule, bits)
+    masses, found = bulks(problem.likelihoods), _boundaries(subject, rule, bits)
     spans = windows(curves, masses, [boundary.point for boundary in found], every_mode=of_densities)
     line = _Line(subject.variable, rule, curves, masses, found, of_densities)
     return [line.panel(span, _POINTS // len(spans)) for span in spans]
@@ -109,15 +113,16 @@ class _Boundary:
     value: Expr | None
 
 
-def _boundaries(problem: Problem, rule: Rule, bits: int) -> list[_Boundary]:
+def _boundaries(subject: Subject, rule: Rule, bits: int) -> list[_Boundary]:
+    problem = subject.problem
     is_count, found = problem.kind is Kind.COUNTS, []
     for left, right in pairwise(rule.regions):
         if left.actions != right.actions:
             end, start = cast(Interval, left.outcomes).high, cast(Interval, right.outcomes).low
             cut, value = exact_point((end + start - int(is_count)) / 2, bits), None
-            if not (is_count and problem.rule):
+            if not (is_count and (problem.rule or subject.test)):
                 with suppress(CannotTell):
-                    value = boundaries(problem, risk_gains(problem), Rule((left, right), rule.action_count))[0]
+                    value = boundaries(problem, subject.gains, Rule((left, right), rule.action_count))[0]
             found.append(_Boundary(cut if value is None else exact_point(value, bits), cut, value))
     return found
 
@@ -177,8 +182,8 @@ class _Line:
             point = exact_point(end, self.curves[0].bits) - fmpq(int(self.curves[0].is_count), 2)
             return ruler.position(min(span[1], max(span[0], moved.get(point, point))))
 
-        intervals = ((cast(Interval, region.outcomes), region.actions) for region in self.rule.regions)
-        stretches = (Stretch(position(part.low), position(part.high), actions) for part, actions in intervals)
+        intervals = ((cast(Interval, region.outcomes), region) for region in self.rule.regions)
+        stretches = (Stretch.of(position(part.low), position(part.high), region) for part, region in intervals)
         return [stretch for stretch in stretches if stretch.low < stretch.high]
 
     def _marks(self, ruler: Ruler, span: Span, on_cuts: bool) -> list[tuple[float, str]]:
@@ -222,11 +227,12 @@ def _table(problem: Problem, rule: Rule) -> Panel:
         raise LimitError(
             f"a table of more than {limits.PLOTTED_OUTCOMES} outcomes is too long to plot; `posterior` lists it"
         )
-    actions = {member: region.actions for region in rule.regions for member in _members(region.outcomes)}
+    regions = {member: region for region in rule.regions for member in _members(region.outcomes)}
     stretches: list[Stretch] = []
     for place, outcome in enumerate(outcomes):
-        start = stretches.pop().low if stretches and stretches[-1].actions == actions[outcome] else place - 0.5
-        stretches.append(Stretch(start, place + 0.5, actions[outcome]))
+        region = regions[outcome]
+        start = stretches.pop().low if stretches and stretches[-1].actions == region.actions else place - 0.5
+        stretches.append(Stretch.of(start, place + 0.5, region))
     rows = [[ball_at(each.likelihood(outcome), 128) for each in problem.likelihoods] for outcome in outcomes]
     names = [plain(_outcome_name(outcome), f"no. {place}", 20) for place, outcome in enumerate(outcomes, 1)]
     return Panel(

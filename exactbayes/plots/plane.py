@@ -21,7 +21,7 @@ _BOUNDARY_WIDTH = 1.1
 
 
 def plane(subject: Subject) -> Page:
-    grid = grid_of(subject.problem)
+    grid = grid_of(subject)
     across, up = grid.across, grid.up
     shape = np.ptp(across.positions) / np.ptp(up.positions)
     is_to_scale = across.ruler.power == up.ruler.power and 0.6 < shape < 2.2
@@ -30,7 +30,8 @@ def plane(subject: Subject) -> Page:
     _regions(axes, subject, grid)
     levels = [_levels(grid, own) for own in grid.logs]
     if grid.is_few_outcomes:
-        lines, key = _circles(axes, subject, grid), "Areas of circles show prior times probability."
+        shown = "probability" if subject.test else "prior times probability"
+        lines, key = _circles(axes, subject, grid), f"Areas of circles show {shown}."
     else:
         lines, key = _contours(axes, subject, grid, levels), "Coloured lines are contours of the densities."
     _name_regions(axes, subject, grid, list(map(np.searchsorted, levels, grid.logs)))

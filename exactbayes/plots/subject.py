@@ -1,25 +1,37 @@
 """A problem as it is drawn: its classes' names and colours, and what is proved of its rule."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from sympy import Expr, S
+
+from exactbayes.decisions.partition import best_rule, risk_gains
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.risk import risk
+from exactbayes.decisions.risk import judged_rule, risk
+from exactbayes.decisions.rules import Gains, Rule
+from exactbayes.decisions.thresholds.ratio_tests import RatioTest, ratio_gains
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import CannotTell
 from exactbayes.plots.canvas import GREY, colour, equals, plain
 
 Between = str | Iterable[str | int]
+AT_RANDOM = 2  # the place of a test's random decision, after its two certain ones
 
 
 @dataclass(frozen=True)
 class Subject:
-    """`places` are those that the problem's classes have in the `whole` problem, so that each keeps its look."""
+    """`places` are those that the problem's classes have in the `whole` problem, so that each keeps its look.
+
+    The rule is the one that `risk` judges, unless there is a `test`, or only a `pair` of the actions compete.
+    """
 
     problem: Problem
     whole: Problem
     places: tuple[int, ...]
+    pair: tuple[int, ...] | None = None
+    test: RatioTest | None = None
+    findings: tuple[str, ...] = ()  # sentences on the test, in place of the error
 
     @classmethod
     def of(cls, whole: Problem, between: Between | None) -> "Subject":
@@ -39,6 +51,25 @@ class Subject:
         return cls(Problem.of(statement), whole, pair)
 
     @property
+    def gains(self) -> Gains:
+        return ratio_gains(self.test.threshold) if self.test else risk_gains(self.problem)
+
+    @property
+    def weights(self) -> Sequence[Expr]:
+        """Of the likelihoods. A test takes no account of the priors."""
+        return (S.One, S.One) if self.test else self.problem.priors
+
+    def rule(self) -> Rule:
+        if self.test:
+            return self.test.rule
+        if self.pair is None:
+            return judged_rule(self.problem)
+        pair, gains = self.pair, self.gains
+        found = best_rule(self.problem, [gains[action] for action in pair])
+        regions = (replace(each, actions=tuple(pair[place] for place in each.actions)) for each in found.regions)
+        return Rule(tuple(regions), len(gains))
+
+    @property
     def variable(self) -> str:
         """As in a derivation."""
         if self.problem.kind is Kind.COUNTS:
@@ -53,6 +84,8 @@ class Subject:
         return rf"\omega_{{{self.places[action] + 1}}}"
 
     def name(self, action: int) -> str:
+        if self.test and action == AT_RANDOM:
+            return "at random"
         name = self.problem.actions[action]
         if action >= len(self.places):
             return name
@@ -75,7 +108,7 @@ class Subject:
         """Sentences on what is assumed and what is left out."""
         if len(self.places) < len(self.whole.names):
             yield f"Classes other than ${self.symbol(0)}$ and ${self.symbol(1)}$ are left out."
-        if self.whole.statement.shares is None and len(self.places) > 1:
+        if self.whole.statement.shares is None and len(self.places) > 1 and not self.test:
             yield "Priors are equal."
 
     def statistic_note(self) -> str:
@@ -92,6 +125,10 @@ class Subject:
     def verdict(self, *, is_shaded: bool) -> list[str]:
         """Sentences on the error and the risk, if they can be proved."""
         problem, shaded = self.problem, " (shaded)" * is_shaded
+        if self.pair:
+            return [f"Only {' and '.join(map(self.name, self.pair))} compete, by their conditional risks."]
+        if self.test:
+            return [*self.findings, "The errors are shaded."] if is_shaded else list(self.findings)
         with suppress(CannotTell):
             found = risk(problem)
             assert found.rule_error is not None and found.reject_rate is not None

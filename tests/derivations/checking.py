@@ -24,16 +24,14 @@ _FUNCTIONS = {
     "Abs": abs,
     "Min": min,
     "Max": max,
-    "Ceiling": mpmath.ceil,
+    "Ceiling": lambda x: mpmath.ceil(x - 1e-14),  # a whole number may be off by its rounding
+    "Floor": lambda x: mpmath.floor(x + 1e-14),
     "Phi": mpmath.ncdf,
     "Choose": mpmath.binomial,
     "GammaBelow": lambda shape, x: mpmath.gammainc(shape, 0, x, regularized=True),
     "GammaAbove": lambda shape, x: mpmath.gammainc(shape, x, inf, regularized=True),
     "BetaBelow": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
-    **{
-        name: getattr(mpmath, name.lower())
-        for name in ("Exp", "Log", "Floor", "Atan", "Erf", "Erfc", "Gamma", "LogGamma")
-    },
+    **{name: getattr(mpmath, name.lower()) for name in ("Exp", "Log", "Atan", "Erf", "Erfc", "Gamma", "LogGamma")},
 }
 
 
@@ -67,9 +65,13 @@ class Evaluator:
             return _FUNCTIONS[kind](*map(self, part.args))
         if hasattr(self, f"_{kind.lower()}"):
             return getattr(self, f"_{kind.lower()}")(part)
+        return self.opaque(part)
+
+    def opaque(self, part):
+        """A node that only the product can evaluate; its own tests hold it to account."""
         if part.free_symbols:
             raise NoValue
-        if part not in self.known:  # a node that only the product can evaluate; its own tests hold it to account
+        if part not in self.known:
             self.known[part] = (
                 self(part.formula()) if hasattr(part, "term") and _is_brief(part) else Value(part).mpf(25)
             )
@@ -158,13 +160,18 @@ def _attempt(compute):
         return None
 
 
+def is_in_domain(equation, evaluate):
+    """Whether the conditions in its note hold."""
+    domains = [part.expression for part in parts_of(equation.note) if isinstance(part, Math) and part.expression]
+    return all(_attempt(lambda d=domain: evaluate.holds(d)) for domain in domains)
+
+
 def _check_equation(equation, evaluate, has_varied):
     """`has_varied` says that an equation without the observation has been checked already."""
     sides = sides_of(equation)
-    domains = [part.expression for part in parts_of(equation.note) if isinstance(part, Math) and part.expression]
-    if not all(_attempt(lambda d=domain: evaluate.holds(d)) for domain in domains):
+    if not is_in_domain(equation, evaluate):
         return 0
-    if has_varied and not any(_varies(side) for side in sides if side is not None):
+    if has_varied and not any(varies(side) for side in sides if side is not None):
         return 0
     numbers = [
         None if side is None or isinstance(side, Relation) else _attempt(lambda s=side: evaluate(s)) for side in sides
@@ -182,11 +189,11 @@ def _check_equation(equation, evaluate, has_varied):
     return count
 
 
-def _varies(side):
+def varies(side):
     meaning = getattr(side, "meaning", None)
     if meaning is not None:
-        return _varies(meaning)
-    return type(side).__name__ not in ("Integral", "Sum", "Root") and (side.is_Symbol or any(map(_varies, side.args)))
+        return varies(meaning)
+    return type(side).__name__ not in ("Integral", "Sum", "Root") and (side.is_Symbol or any(map(varies, side.args)))
 
 
 def _check_conditions(step, evaluate):
@@ -201,17 +208,20 @@ def _check_conditions(step, evaluate):
     return len(conditions) - verdicts.count(None)
 
 
-def check(derivation, evaluate, points):
-    """How many equalities and how many inequalities were found true, at those points where each step applies."""
-    equalities = inequalities = 0
-    for step in derivation.steps:
-        has_varied = False
-        for point in points:
-            here = replace(evaluate, values=dict.fromkeys(map(Symbol, "xrt"), point) | evaluate.values)
-            if isinstance(point, tuple):
-                here = replace(evaluate, values={Symbol(f"x{i}"): x for i, x in enumerate(point, 1)} | evaluate.values)
-            if _attempt(lambda here=here, step=step: all(map(here.holds, step.given))):
-                equalities += sum(_check_equation(equation, here, has_varied) for equation in equations(step))
-                inequalities += _check_conditions(step, here)
-                has_varied = True
+def check_step(step, evaluate, points):
+    """How many equalities and how many inequalities were found true, at those points where the step applies."""
+    equalities, inequalities, has_varied = 0, 0, False
+    for point in points:
+        here = replace(evaluate, values=dict.fromkeys(map(Symbol, "xrt"), point) | evaluate.values)
+        if isinstance(point, tuple):
+            here = replace(evaluate, values={Symbol(f"x{i}"): x for i, x in enumerate(point, 1)} | evaluate.values)
+        if _attempt(lambda here=here: all(map(here.holds, step.given))):
+            equalities += sum(_check_equation(equation, here, has_varied) for equation in equations(step))
+            inequalities += _check_conditions(step, here)
+            has_varied = True
     return equalities, inequalities
+
+
+def check(derivation, evaluate, points):
+    """The same for all the steps."""
+    return tuple(map(sum, zip(*(check_step(step, evaluate, points) for step in derivation.steps), strict=True)))
