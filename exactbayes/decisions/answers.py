@@ -1,10 +1,11 @@
 """Running one computation on numbers or, case by case, on symbols, and turning what it finds into Values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from sympy import Expr
+from sympy import Expr, S
 
 from exactbayes import limits
 from exactbayes.decisions.problem import Problem
@@ -17,6 +18,8 @@ from exactbayes.values.substitution import substitute
 from exactbayes.values.value import Value
 
 Result = TypeVar("Result")
+Span = tuple[Expr, Expr]
+PROBABILITY, NOT_NEGATIVE = (S.Zero, S.One), (S.Zero, S.Infinity)
 
 
 def cases_of(
@@ -61,3 +64,14 @@ def _simplest(formula: Expr | None, case: Case[Any], assumptions: Assumptions) -
 
 def answered(problem: Problem, compute: Callable[[], Any], assumptions: Assumptions | None = None) -> Any:
     return values_of(cases_of(problem, compute, assumptions), assumptions or problem.assumptions)
+
+
+def held_to(span: Span, part: Any) -> Any:
+    """The Value, or the tuple of such, which is checked against the span before anything is shown of it."""
+    if isinstance(part, tuple):
+        return tuple([held_to(span, each) for each in part])
+    return None if part is None else replace(part, span=span)
+
+
+def each_held_to(spans: Mapping[str, Span], values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: held_to(spans[name], part) if name in spans else part for name, part in values.items()}

@@ -7,7 +7,7 @@ from typing import cast
 
 from sympy import Expr, Integer, S
 
-from exactbayes.decisions.answers import answered
+from exactbayes.decisions.answers import PROBABILITY, answered
 from exactbayes.decisions.defining import are_flat, defining_loss
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.partition import best_rule, error_gains, has_few_outcomes
@@ -16,6 +16,7 @@ from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.errors import NoClosedForm
 from exactbayes.values.build import maximum, minimum
 from exactbayes.values.conditions import Cases
+from exactbayes.values.functions import Max
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.value import Value
 
@@ -49,7 +50,9 @@ def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
 
 def bayes_error(problem: Problem) -> Value:
     """The least probability of naming the wrong class. It takes no account of a loss or of the user's rule."""
-    return least_loss(problem, error_gains(problem), zero_one_loss)
+    error = least_loss(problem, error_gains(problem), zero_one_loss)
+    blind = 1 - Max(*problem.priors)  # no rule need do worse than one that ignores the observation
+    return replace(error, span=(S.Zero, blind))
 
 
 def accuracy(problem: Problem) -> Value:
@@ -64,7 +67,7 @@ def complement(probability: Value, times: int = 1) -> Value:
         rest = Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows])
     else:
         rest = weighted_total([(S.One, S.One), (Integer(-times), whole)], in_order=False)
-    return replace(probability, expression=rest)
+    return replace(probability, expression=rest, span=PROBABILITY)
 
 
 def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:
@@ -77,7 +80,7 @@ def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:
 def prior_error(problem: Problem) -> Value:
     """The error of deciding from the priors alone."""
     value: Value = answered(problem, lambda: least_remainder(problem.priors))
-    return value
+    return replace(value, span=PROBABILITY)
 
 
 @dataclass(frozen=True)

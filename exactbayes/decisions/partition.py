@@ -3,15 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from sympy import Add, Expr
+from sympy import Add, Expr, S
 
 from exactbayes.decisions.line import line_rule
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.rules import Gains, Listed, Region, Rule
+from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
 from exactbayes.errors import InputError, NoClosedForm
+from exactbayes.values.algebra.cases import ImpossibleCase
+from exactbayes.values.algebra.knowledge import current_scope
+from exactbayes.values.algebra.sign_sets import NONNEGATIVE
+from exactbayes.values.build import INFINITIES
+from exactbayes.values.invariants import check_total
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import largest
+from exactbayes.values.signs import known_sign, possible_signs
 
 
 def error_gains(problem: Problem) -> Gains:
@@ -51,7 +57,10 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
         raise InputError("likelihoods given as numbers describe one observation, which is enough only for `posterior`")
     if problem.kind in (Kind.COUNTS, Kind.CONTINUOUS):
         try:
-            return line_rule(cast(Sequence[OneFeature], problem.likelihoods), gains, symbolic)
+            rule = line_rule(cast(Sequence[OneFeature], problem.likelihoods), gains, symbolic)
+            if symbolic and problem.kind is Kind.CONTINUOUS:
+                _check_possible(problem, gains, rule)
+            return rule
         except NoClosedForm:
             if not has_few_outcomes(problem):
                 raise
@@ -63,14 +72,39 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
         from exactbayes.decisions.several.finite import check_cases_are_few, is_worth_listing, tallied_rule
         from exactbayes.decisions.several.normal_draws import normal_draws_rule
 
-        if rule := normal_draws_rule(problem.likelihoods, gains):
-            return rule
+        if drawn := normal_draws_rule(problem.likelihoods, gains):
+            return drawn
         is_listed = is_worth_listing(problem.likelihoods)
         if symbolic:
             check_cases_are_few(problem.likelihoods, gains)
         if not is_listed:
             return tallied_rule(problem.likelihoods, gains)
     return table_rule(problem, gains)
+
+
+def _check_possible(problem: Problem, gains: Gains, rule: Rule) -> None:
+    """A score that is the largest all over a region also has the largest total there.
+
+    The signs of a case may claim otherwise, as that a normal density exceeds a uniform one on all of its support.
+    """
+    for likelihood in cast(Sequence[OneFeature], problem.likelihoods):
+        low, high = likelihood.support
+        covering = (region for region in rule.regions if _covers(cast(Interval, region.outcomes), low, high))
+        region = next(covering, None)
+        if region is None or not region.actions or not current_scope().condition:
+            continue
+        masses = [Interval(low, high).mass(each) for each in problem.likelihoods]
+        totals = [score(weights, masses) for weights in gains]
+        if any(known_sign(total - totals[region.actions[0]]) == 1 for total in totals):
+            raise ImpossibleCase("the signs of a case contradict each other")
+
+
+def _covers(interval: Interval, low: Expr, high: Expr) -> bool:
+    """Whether it is proved to hold a bounded stretch."""
+    if low in INFINITIES or high in INFINITIES:
+        return False
+    margins = low - interval.low, interval.high - high
+    return all(margin.has(S.Infinity) or possible_signs(margin) <= NONNEGATIVE for margin in margins)
 
 
 def are_normals(likelihoods: Sequence[Distribution]) -> bool:
@@ -88,7 +122,11 @@ def has_few_outcomes(problem: Problem, most: int = 12) -> bool:
 def table_rule(problem: Problem, gains: Gains) -> Rule:
     """The best rule, outcome by outcome."""
     members: dict[tuple[int, ...], list[Any]] = {}
+    rows = []
     for outcome in common_outcomes(problem.likelihoods) or ():
         likelihoods = [likelihood.likelihood(outcome) for likelihood in problem.likelihoods]
+        rows.append(likelihoods)
         members.setdefault(largest([score(weights, likelihoods) for weights in gains]), []).append(outcome)
+    for column in zip(*rows, strict=True):
+        check_total(column)
     return Rule(tuple(Region(Listed(tuple(outcomes)), actions) for actions, outcomes in members.items()), len(gains))

@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Add, Expr, S
 
-from exactbayes.decisions.answers import cases_of, values_of
+from exactbayes.decisions.answers import NOT_NEGATIVE, PROBABILITY, cases_of, each_held_to, values_of
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import least_remainder
 from exactbayes.decisions.observations import (
@@ -36,6 +36,14 @@ from exactbayes.values.value import Value
 
 _LONG_BITS = 1 << 14  # past this, a posterior is slow to tell from 1 by writing it out
 _CONSTANTS = ("priors", "ratio_threshold")  # they do not depend on the observation
+_SPANS = {
+    "likelihoods": NOT_NEGATIVE,
+    "posteriors": PROBABILITY,
+    "log_posteriors": (S.NegativeInfinity, S.Zero),
+    "evidence": NOT_NEGATIVE,
+    "conditional_error": PROBABILITY,
+    "likelihood_ratio": NOT_NEGATIVE,
+}
 
 
 @dataclass(frozen=True)
@@ -74,10 +82,11 @@ def posterior(problem: Problem, at: Any = None, *, between: str | Iterable[str |
         raise Impossible(f"{where} has probability zero in every class that can occur, so it has no posterior")
     decisions = {decide for decide, _ in found}
     numbers = [Case(case.condition, case.result and case.result[1], case.substitution) for case in cases]
-    values = (
-        values_of(numbers, problem.assumptions) if assumptions is None else _formulas(problem, numbers, assumptions)
-    )
-    return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **values)
+    if assumptions is None:
+        values = values_of(numbers, problem.assumptions)
+    else:
+        values = _formulas(problem, numbers, assumptions)
+    return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **each_held_to(_SPANS, values))
 
 
 def _formulas(problem: Problem, cases: Sequence[Case[Any]], inside: Assumptions) -> dict[str, Any]:
@@ -90,7 +99,7 @@ def _formulas(problem: Problem, cases: Sequence[Case[Any]], inside: Assumptions)
         for name in _CONSTANTS
         if name in results[0] and all(result.get(name) == results[0][name] for result in results)
     }
-    varying = []
+    varying: list[Case[Any]] = []
     for case in cases:
         others = {name: part for name, part in (case.result or {}).items() if name not in constants}
         varying.append(Case(without_redundancy((*support, *case.condition), known), others, case.substitution))

@@ -5,13 +5,15 @@ from typing import Any
 
 from sympy import Expr, S
 
-from exactbayes.decisions.answers import answered
+from exactbayes.decisions.answers import NOT_NEGATIVE, PROBABILITY, Span, answered, each_held_to, held_to
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.error import least_loss, mean_loss
 from exactbayes.decisions.partition import best_rule, has_few_outcomes, risk_gains, table_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Rule
 from exactbayes.errors import CannotTell, NoClosedForm
+from exactbayes.values.functions import Max, Min
+from exactbayes.values.invariants import check_total
 from exactbayes.values.value import Value
 
 
@@ -67,12 +69,12 @@ def confusion(problem: Problem) -> Confusion:
         def class_error(place: int) -> Expr:
             return rule.expectation(problem.likelihoods[place], lambda taken: _is_wrong(problem, taken, place))
 
-        return {
-            "matrix": tuple(map(chances, range(rule.action_count))),
-            "class_errors": tuple(map(class_error, range(len(problem.names)))),
-        }
+        matrix = tuple(map(chances, range(rule.action_count)))
+        for column in zip(*matrix, strict=True):
+            check_total(column)
+        return {"matrix": matrix, "class_errors": tuple(map(class_error, range(len(problem.names))))}
 
-    return Confusion(**answered(problem, compute))
+    return Confusion(**{name: held_to(PROBABILITY, part) for name, part in answered(problem, compute).items()})
 
 
 def risk(problem: Problem) -> Risk:
@@ -86,14 +88,28 @@ def risk(problem: Problem) -> Risk:
             "reject_rate": mean_loss(problem, rule, lambda action, _: _indicator(action >= len(problem.names))),
         }
 
-    if not problem.rule:
-        try:
-            return Risk(**answered(problem, compute))
-        except NoClosedForm:
-            return Risk(least_loss(problem, risk_gains(problem), problem.loss_of))
-    own = Risk(**answered(problem, compute))
+    def least() -> Value:
+        return replace(least_loss(problem, risk_gains(problem), problem.loss_of), span=spans["risk"])
+
+    spans = {"risk": span_of_loss(problem), "rule_error": PROBABILITY, "reject_rate": PROBABILITY}
     try:
-        least = least_loss(problem, risk_gains(problem), problem.loss_of)
+        judged = Risk(**each_held_to(spans, answered(problem, compute)))
+    except NoClosedForm:
+        if problem.rule:
+            raise
+        return Risk(least())
+    if not problem.rule:
+        return judged
+    try:
+        best = least()
     except CannotTell:  # the user's rule may be within reach where the best one is not
-        return own
-    return replace(own, bayes_risk=least, excess_risk=replace(least, expression=own.risk.expression - least.expression))
+        return judged
+    excess = replace(best, expression=judged.risk.expression - best.expression, span=NOT_NEGATIVE)
+    return replace(judged, bayes_risk=best, excess_risk=excess)
+
+
+def span_of_loss(problem: Problem) -> Span:
+    """A mean lies between the least and the largest of what it averages."""
+    entries = [entry for row in problem.loss or [PROBABILITY] for entry in row]
+    losses = dict.fromkeys(entries if problem.reject is None else [*entries, problem.reject])
+    return Min(*losses), Max(*losses)

@@ -53,7 +53,7 @@ def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool =
 
 def decimal_link(value: Value, detail: Detail) -> Link:
     """`=` if the decimal is proved to be the value itself, and otherwise `≈`."""
-    decimal, is_exact = to_decimal(value.expression, detail.digits, detail.places)
+    decimal, is_exact = value.rounded(detail.digits, detail.places)
     return Link("=" if is_exact else "≈", Math(decimal, decimal_latex(decimal), _number(decimal)))
 
 
@@ -71,7 +71,7 @@ def value_cell(value: Value, detail: Detail) -> Math:
     shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
     if shown is not None:
         return formula(shown, names=detail.names)
-    decimal, _ = to_decimal(value.expression, detail.digits, detail.places)
+    decimal, _ = value.rounded(detail.digits, detail.places)
     return Math(decimal, decimal_latex(decimal))
 
 

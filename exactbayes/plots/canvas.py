@@ -14,7 +14,6 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
 
 from exactbayes.values.printing.forms import decimal_latex
-from exactbayes.values.rounding import to_decimal
 from exactbayes.values.value import Value
 
 WIDTH = 7.0  # inches
@@ -138,5 +137,5 @@ def number(value: Value, digits: int = 4) -> str:
 
 def equals(value: Value, digits: int = 4) -> str:
     """The same after its sign: = if that is the value itself, and otherwise ≈."""
-    decimal, is_exact = to_decimal(value.expression, digits)
+    decimal, is_exact = value.rounded(digits)
     return ("= " if is_exact else r"\approx ") + decimal_latex(decimal)

@@ -311,4 +311,5 @@ def _entry(answer: Answer, node: Named, indices: tuple[int, ...]) -> Value:
         kindred = [known for known in values if known.partition("[")[0] == node.name]
         advice = f"; it has {', '.join(kindred[:6])}" * bool(kindred)
         raise Absent(f"this problem has no {name}{advice} ({node.place})")
+    values[name].check()
     return values[name]

@@ -84,6 +84,12 @@ def log(argument: Expr) -> Expr:
     return S.NegativeInfinity if argument_sign == 0 else nodes.Log(argument)
 
 
+def log_of_product(product: Expr) -> Expr:
+    """ln(q e^a) = a + ln q."""
+    exponentials = [factor for factor in Mul.make_args(product) if isinstance(factor, nodes.Exp)]
+    return Add(*(factor.args[0] for factor in exponentials), log(product / Mul(*exponentials)))
+
+
 def power(base: Expr, exponent: Expr | int) -> Expr:
     exponent = S(exponent)
     if exponent is S.Zero or base is S.One:

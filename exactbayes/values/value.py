@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import total_ordering
-from typing import Any
+from typing import Any, TypeVar
 
 import mpmath
 from sympy import Expr, Rational, S
@@ -20,6 +20,7 @@ from exactbayes.values.binding import assumptions_after, conditions_after
 from exactbayes.values.build import floor
 from exactbayes.values.conditions import Cases, Condition, Relation, narrowed
 from exactbayes.values.disguises import unmasked
+from exactbayes.values.invariants import check_defined, check_formulas_ascending
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_latex, to_text
 from exactbayes.values.printing.names import symbol_latex
@@ -31,6 +32,7 @@ from exactbayes.values.stock import from_stock, to_stock
 from exactbayes.values.substitution import substitute
 
 _NOTHING_ASSUMED = Assumptions()
+Outcome = TypeVar("Outcome")
 
 
 @total_ordering
@@ -44,6 +46,22 @@ class Value:
     expression: Expr
     conditions: tuple[Condition, ...] = ()  # the value exists where one of these holds; none means everywhere
     assumptions: Assumptions = _NOTHING_ASSUMED  # what the formula was derived under
+    span: tuple[Expr, Expr] | None = None  # where theory puts it; nothing is shown of a value outside
+
+    def __post_init__(self) -> None:
+        check_defined(self.expression)
+
+    def check(self) -> None:
+        """Raises InternalError if the value is outside its span. It is cheap once the digits have been found."""
+        if self.span is not None and "_is_checked" not in vars(self):
+            low, high = self.span
+            law = "a value lies within its bounds"
+            check_formulas_ascending(law, (low, self.expression, high), self.assumptions, self.conditions)
+            vars(self)["_is_checked"] = True
+
+    def _checked(self, outcome: Outcome) -> Outcome:
+        self.check()
+        return outcome
 
     @property
     def is_symbolic(self) -> bool:
@@ -53,16 +71,20 @@ class Value:
     def exact(self) -> Expr:
         """A SymPy expression, written out in full. Parts that SymPy lacks or would get wrong stay our own nodes."""
         tidied = None if self.is_symbolic else self._full_form.expression
-        return to_stock(in_full(self.expression) if tidied is None else tidied)
+        return self._checked(to_stock(in_full(self.expression) if tidied is None else tidied))
 
     def decimal(self, digits: int = 20, *, places: int | None = None) -> str:
         """The value correctly rounded, ties to even, to significant `digits` or to decimal `places`."""
-        return to_decimal(self._number, digits, places)[0]
+        return self.rounded(digits, places)[0]
+
+    def rounded(self, digits: int = 20, places: int | None = None) -> tuple[str, bool]:
+        """The decimal, and whether it is the value itself."""
+        return self._checked(to_decimal(self._number, digits, places))
 
     def mpf(self, digits: int = 20) -> mpmath.mpf:
         """An mpmath number that is right to `digits` digits. mpmath's own precision is neither used nor changed."""
         check_digits(digits, None)
-        return to_mpf(self._number, bits_for(digits) + 4)
+        return self._checked(to_mpf(self._number, bits_for(digits) + 4))
 
     def latex(self, *, exact: bool = False) -> str:
         """The exact form, or 20 digits if there is none to show. `exact` writes it out however long it is."""
@@ -77,7 +99,7 @@ class Value:
         if full:
             return self._full_form.expression
         if self.form.expression is None and unexpanded and is_short_formula(self.expression):
-            return self.expression
+            return self._checked(self.expression)
         return self.form.expression
 
     @property
@@ -87,11 +109,15 @@ class Value:
 
     @cached_property
     def form(self) -> Form:
-        return form_to_show(self.expression, full=False)
+        return self._checked_form(full=False)
 
     @cached_property
     def _full_form(self) -> Form:
-        return form_to_show(self.expression, full=True)
+        return self._checked_form(full=True)
+
+    def _checked_form(self, full: bool) -> Form:
+        form = form_to_show(self.expression, full)
+        return form if form.expression is None else self._checked(form)
 
     def subs(self, values: Mapping[Any, Any] | str | Expr = "", value: Any = None, /, **named: Any) -> "Value":
         """Give symbols values: `subs(p=0.3)`, `subs({"lambda": "1/3"})` or `subs(symbol, 2)`.
@@ -105,7 +131,8 @@ class Value:
         expression = substitute(self.expression, given)
         if expression.has(S.NaN, S.ComplexInfinity):
             raise InputError("the formula has no value there")
-        return Value(expression, narrowed(conditions, news), assumptions)
+        span = self.span and (substitute(self.span[0], given), substitute(self.span[1], given))
+        return Value(expression, narrowed(conditions, news), assumptions, span)
 
     def with_domain(self) -> Expr:
         """The expression for use in another formula. It has no value outside the conditions and the assumptions."""
@@ -132,7 +159,7 @@ class Value:
         return self.expression
 
     def __float__(self) -> float:
-        return to_double(self._number)
+        return self._checked(to_double(self._number))
 
     def __bool__(self) -> bool:
         """False for zero. A formula is true unless it is proved to be zero."""
@@ -144,7 +171,7 @@ class Value:
             return NotImplemented
         expression = _as_expression(other)
         try:
-            return compare(self.expression, expression) == 0
+            return self._checked(compare(self.expression, expression) == 0)
         except CannotTell:
             if self.is_symbolic or expression.free_symbols:
                 return False
@@ -153,7 +180,7 @@ class Value:
     def __lt__(self, other: Any) -> bool:
         if not isinstance(other, _COMPARABLE):
             return NotImplemented
-        return compare(self.expression, _as_expression(other)) < 0
+        return self._checked(compare(self.expression, _as_expression(other)) < 0)
 
     def __hash__(self) -> int:
         return 0 if self.is_symbolic else hash(float(self))
@@ -172,7 +199,7 @@ class Value:
         text = "" if shown is None else to_latex(shown) if latex else to_text(shown)
         if not self.is_symbolic and not (shown is not None and (shown.is_Integer or shown.is_infinite)):
             with suppress(*[CannotTell] * bool(text)):  # the exact form stands without its digits
-                decimal, is_exact = to_decimal(self.expression)
+                decimal, is_exact = self.rounded()
                 sign = "=" if is_exact else r"\approx" if latex else "≈"
                 text = f"{text} {sign} ".removeprefix(" = ").lstrip() + (decimal_latex(decimal) if latex else decimal)
         if self.conditions:
@@ -183,7 +210,7 @@ class Value:
         return self.exact
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Value, (self.expression, self.conditions, self.assumptions)
+        return Value, (self.expression, self.conditions, self.assumptions, self.span)
 
 
 _COMPARABLE = (Value, Expr, numbers.Rational, float, Decimal)

@@ -8,7 +8,7 @@ from sympy import Expr, S
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
-from exactbayes.decisions.answers import answered
+from exactbayes.decisions.answers import NOT_NEGATIVE, PROBABILITY, answered
 from exactbayes.decisions.bounding import pairwise
 from exactbayes.decisions.bounding.chernoff import Optimum, optimum
 from exactbayes.decisions.bounding.nearest_neighbor import by_affinity, nearest_neighbor_error
@@ -20,10 +20,20 @@ from exactbayes.distributions.base import Kind
 from exactbayes.distributions.independent import Product
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.build import divide, sqrt
+from exactbayes.values.invariants import check_formulas_ascending
 from exactbayes.values.value import Value
 
 _NAMES = """error bhattacharyya_distance bhattacharyya_bound bhattacharyya_lower_bound chernoff_bound chernoff_s
     chernoff_information kl total_variation nearest_neighbor_error lower_bound upper_bound"""
+_DISTANCES = ("bhattacharyya_distance", "chernoff_information", "kl")  # all else lies in [0, 1]
+# Each chain ascends. Point by point, min(a, b) <= 2ab/(a + b) <= √(ab), and min(a, b) <= a^s b^(1-s).
+_CHAINS = (
+    ("bhattacharyya_lower_bound", "error", "chernoff_bound", "bhattacharyya_bound"),
+    ("error", "nearest_neighbor_error", "bhattacharyya_bound"),
+    ("lower_bound", "error", "upper_bound"),
+    ("bhattacharyya_distance", "chernoff_information", "kl[1,2]"),
+    ("bhattacharyya_distance", "chernoff_information", "kl[2,1]"),
+)
 _FEW_FEATURES = 10  # the outcomes of so few are listed, which keeps the exact form
 
 
@@ -36,6 +46,7 @@ class Bounds(Displayed):
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self.left_out: dict[str, str] = {}  # the reason for each, among the values asked for so far
+        self._found_values: dict[str, Value] = {}
         self._found_factors: dict[tuple[int, int], Factors] = {}
         self._found_optima: dict[Expr, Optimum] = {}
 
@@ -157,13 +168,25 @@ class Bounds(Displayed):
         """A number must show that it can give digits."""
         try:
             value = find()
+            if value.span is None:
+                value = replace(value, span=NOT_NEGATIVE if name.startswith(_DISTANCES) else PROBABILITY)
             if not value.is_symbolic:
                 value.decimal()
         except CannotTell as failure:
             self.left_out.setdefault(name, str(failure).partition("; `")[0])  # less the pointer to `bounds`
             return None
         self.left_out.pop(name, None)
+        self._check_order(name, value)
         return value
+
+    def _check_order(self, name: str, value: Value) -> None:
+        """Against the values that have been asked for so far."""
+        self._found_values[name] = value
+        for chain in (chain for chain in _CHAINS if name in chain):
+            names = [each for each in chain if each in self._found_values]
+            if len(names) > 1:
+                formulas = [self._found_values[each].expression for each in names]
+                check_formulas_ascending(" <= ".join(names), formulas, self._problem.assumptions)
 
 
 def bounds(problem: Problem) -> Bounds:

@@ -78,7 +78,8 @@ def by_affinity(priors: Sequence[Expr], factors: Factors) -> Expr:
     if factors.is_disjoint:
         return S.Zero
     first, second = priors
-    powers, degrees = [], {}
+    powers = []
+    degrees: dict[Expr, int] = {}
     for part, count in factors.counted:
         closed = part.closed_form(EXPONENT)
         if closed is None and not count.is_Integer:
@@ -86,6 +87,7 @@ def by_affinity(priors: Sequence[Expr], factors: Factors) -> Expr:
         powers.append(Power(part.affinity(EXPONENT), count) if closed is None else Exp(count * closed))
         if isinstance(part, NormalOverlap):
             # The one logarithm in s is that of det(s Σ₂ + (1 - s) Σ₁). Its roots are real, and none is in [0, 1].
-            degrees |= {node: part.first.dimension for node in closed.atoms(Log) if node.has(EXPONENT)}
+            logarithms = (node for node in powers[-1].atoms(Log) if node.has(EXPONENT))
+            degrees |= dict.fromkeys(logarithms, part.first.dimension)
     affinity = Mul(second, Exp(EXPONENT * log(divide(first, second))), *powers)
     return harmonic_mean(affinity, EXPONENT, sqrt(first * second) * factors.affinity(S.Half), degrees)

@@ -6,10 +6,11 @@ from typing import ClassVar
 
 from sympy import S
 
-from exactbayes.decisions.answers import cases_of
+from exactbayes.decisions.answers import PROBABILITY, cases_of, each_held_to
 from exactbayes.decisions.boundary import DecisionRegion
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.risk import span_of_loss
 from exactbayes.decisions.thresholds.ratio_stretches import Line
 from exactbayes.decisions.thresholds.ratio_tests import Balance, Found, RatioTest, answer_fields, two_classes
 from exactbayes.decisions.thresholds.search import balanced_test
@@ -52,7 +53,8 @@ def minimax(problem: Problem) -> Minimax:
             "minimax needs a loss in which, for each class, the wrong decision costs more than the right one; "
             "the loss has a row for each action and a column for each true class"
         )
-    return Minimax(**answer_fields(pair, cases, pair.assumptions))
+    spans = {"risk": span_of_loss(pair), "priors": PROBABILITY, "randomization": PROBABILITY}
+    return Minimax(**each_held_to(spans, answer_fields(pair, cases, pair.assumptions)))
 
 
 def _minimax(problem: Problem) -> Found | None:

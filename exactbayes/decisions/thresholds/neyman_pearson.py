@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from sympy import S
 
-from exactbayes.decisions.answers import cases_of
+from exactbayes.decisions.answers import NOT_NEGATIVE, PROBABILITY, cases_of, each_held_to
 from exactbayes.decisions.boundary import DecisionRegion
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.problem import Problem
@@ -65,4 +65,6 @@ def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
         }
 
     cases = cases_of(pair, compute, known if rate.free_symbols else None)
-    return NeymanPearson(**answer_fields(pair, cases, known))
+    # A test that ignores the observation detects with the probability alpha.
+    spans = {"detection": (rate, S.One), "ratio_threshold": NOT_NEGATIVE, "randomization": PROBABILITY}
+    return NeymanPearson(**each_held_to(spans, answer_fields(pair, cases, known)))

@@ -24,6 +24,7 @@ from exactbayes.values.build import divide, exp, log
 from exactbayes.values.crossings.count_charts import differ_linearly
 from exactbayes.values.crossings.monotone import SearchTime, fraction_between
 from exactbayes.values.crossings.terms import X
+from exactbayes.values.invariants import check_equal
 from exactbayes.values.ordering import is_less
 from exactbayes.values.rationals import to_sympy
 from exactbayes.values.signs import compare, is_positive, known_sign, sign
@@ -65,13 +66,19 @@ def balanced_test(problem: Problem, balance: Balance) -> RatioTest:
     loosest = RatioTest.at(problem, S.Zero)
     if not is_positive(balance.of(loosest)):
         return loosest
-    bracket = _Bracket(balance, loosest, strictest)
+    test = _within(problem, _Bracket(balance, loosest, strictest))
+    if not (problem.symbols or balance.offset.free_symbols):
+        check_equal("the errors of a test are in balance", balance.of(test), S.Zero)
+    return test
+
+
+def _within(problem: Problem, bracket: _Bracket) -> RatioTest:
     if problem.kind is Kind.CONTINUOUS:
         return _on_the_line(problem, bracket)
     if problem.kind is Kind.SEVERAL and not is_finite(problem.likelihoods):
         return _for_normals(problem, bracket)
-    are_runs = isinstance(loosest.partition.regions[0].outcomes, Interval)
-    is_symbolic = bool(problem.symbols or balance.offset.free_symbols)
+    are_runs = isinstance(bracket.low.partition.regions[0].outcomes, Interval)
+    is_symbolic = bool(problem.symbols or bracket.balance.offset.free_symbols)
     trials = (_by_outcomes if are_runs else _by_chords)(problem, bracket)
     time = SearchTime()
     for _ in range(_MOST_SYMBOLIC_TRIALS if is_symbolic else _MOST_TRIALS):

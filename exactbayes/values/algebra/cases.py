@@ -15,9 +15,13 @@ from exactbayes.values.algebra.merging import merged, without_redundancy
 from exactbayes.values.algebra.refuting import is_refuted
 from exactbayes.values.conditions import Condition
 
-__all__ = ["Case", "in_cases", "merged"]
+__all__ = ["Case", "ImpossibleCase", "in_cases", "merged"]
 
 Result = TypeVar("Result")
+
+
+class ImpossibleCase(CannotTell):
+    """The computation has proved that no point is in the open case."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
         """A case may prove impossible only after it was opened. Then its failure does not count."""
         try:
             return [compute()]
+        except ImpossibleCase:
+            return []
         except (CannotTell, InputError):
             if is_refuted(current_scope().condition, assumptions):
                 return []

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sympy import Expr, S
+from sympy import Add, Expr, S
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.algebra.assumptions import Assumptions, by_difficulty
 from exactbayes.values.algebra.knowledge import Knowledge, Scope, within
 from exactbayes.values.algebra.polynomials import as_line
+from exactbayes.values.algebra.sign_sets import NONNEGATIVE, NONPOSITIVE
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.crossings.formula_pieces import signed_pieces
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.domains import domain_of
-from exactbayes.values.nodes import has_closed_form
-from exactbayes.values.signs import ball_sign, known_sign
+from exactbayes.values.nodes import has_closed_form, nodes_in
+from exactbayes.values.signs import ball_sign, known_sign, possible_signs
 from exactbayes.values.substitution import substitute
 
 _Span = tuple[Expr, Expr]  # an open interval, or a point if its ends are one object
@@ -26,8 +27,8 @@ def is_refuted(condition: Condition, assumptions: Assumptions) -> bool:
         return False
     if not assumptions.given(condition).is_possible:
         return True
-    # A relation holds only where its sides have values.
-    needed = [each for relation in condition for each in (*domain_of(relation), relation)]
+    with within(Scope(assumptions.given(condition).knowledge())):
+        needed = [each for relation in condition for each in (*_implied(relation), relation)]
     relations = by_difficulty([*assumptions.relations, *needed])
     for last in condition:  # what is learned first is not held against what comes later
         others = [relation for relation in relations if relation != last]
@@ -35,6 +36,18 @@ def is_refuted(condition: Condition, assumptions: Assumptions) -> bool:
             return True
     symbols = {symbol for each in condition if len(each.free_symbols) == 1 for symbol in each.free_symbols}
     return any(_has_no_solution(relations, symbol) for symbol in sorted(symbols, key=str))
+
+
+def _implied(relation: Relation) -> Iterator[Relation]:
+    """Its sides have values. And if a + b < 0 with a root or function b >= 0, then a < 0; likewise for the others."""
+    yield from domain_of(relation)
+    if relation.operator in ("=", "!="):
+        return
+    against = NONNEGATIVE if -1 in relation.allowed_signs else NONPOSITIVE
+    for term in Add.make_args(relation.difference):
+        rest = relation.difference - term
+        if rest.free_symbols and nodes_in(term) and term.free_symbols and possible_signs(term) <= against:
+            yield Relation(rest, relation.operator, 0)
 
 
 def _has_no_solution(relations: Sequence[Relation], symbol: Expr) -> bool:

@@ -8,7 +8,7 @@ from exactbayes.values import functions as nodes
 from exactbayes.values.algebra.normal_form import normal_factors
 from exactbayes.values.algebra.polynomials import as_power, collected
 from exactbayes.values.algebra.quotients import TooHard, atoms_of
-from exactbayes.values.build import log, power
+from exactbayes.values.build import log_of_product, power
 from exactbayes.values.nodes import Node
 from exactbayes.values.signs import ball_sign, known_sign
 
@@ -131,7 +131,7 @@ def _without_exponentials(total: Expr) -> Expr | None:
     first_sign = known_sign(first)
     if not first_sign or known_sign(second) != -first_sign:
         return None
-    return first_sign * (log(first_sign * first) - log(-first_sign * second))
+    return first_sign * (log_of_product(first_sign * first) - log_of_product(-first_sign * second))
 
 
 def _without_radical(total: Expr) -> Expr | None:

@@ -18,9 +18,8 @@ from exactbayes.values.algebra.tidy_powers import (
     with_factors_outside,
     with_one_radical,
     with_powers_merged,
-    without_exponentials,
 )
-from exactbayes.values.build import log, maximum, minimum, phi, power, with_arguments
+from exactbayes.values.build import log, log_of_product, maximum, minimum, phi, power, with_arguments
 from exactbayes.values.conditions import Cases
 from exactbayes.values.functions import Abs, Exp, Function, Log, Max, Min, Phi, Power
 from exactbayes.values.nodes import Binder
@@ -91,7 +90,7 @@ def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
         )
         yield from _with_factors_inside(expression, tidied)
     if isinstance(expression, Log):
-        yield without_exponentials(expression)
+        yield log_of_product(expression.args[0])
         if len(expression.atoms(Exp)) > 1:
             constant, factors = normal_factors(expression)
             yield Mul(constant, *(power(*factor) for factor in factors))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from math import gcd, lcm
 
 from flint import fmpz
-from sympy import Add, Expr, Mul, Rational, S
+from sympy import Expr, Mul, Rational, S
 
 from exactbayes.values.algebra.grouping import Grouping, quick_sign, shortest
 from exactbayes.values.algebra.polynomials import as_power
@@ -82,12 +82,6 @@ def power_forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
         pairs = [each.args if isinstance(each, Power) else (each, S.One) for each in Mul.make_args(expression.args[0])]
         if all(known_sign(base) == 1 for base, _ in pairs):
             yield Mul(*(power(base, tidied(inner * expression.args[1])) for base, inner in pairs))
-
-
-def without_exponentials(logarithm: Log) -> Expr:
-    """ln(q e^a) = a + ln q."""
-    exponentials = [factor for factor in Mul.make_args(logarithm.args[0]) if isinstance(factor, Exp)]
-    return Add(*(factor.args[0] for factor in exponentials), log(logarithm.args[0] / Mul(*exponentials)))
 
 
 def with_exponent_outside(logarithm: Log) -> Expr:

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from sympy import Add, Basic, Expr, Rational, S, Symbol
 
+from exactbayes.errors import InternalError
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.functions import Abs
 from exactbayes.values.printing.order import Quotient, as_quotient, base_and_exponent, is_negative, ordered_terms
@@ -106,6 +107,11 @@ class Printer:
                 text += self.word.format("and") * bool(text) + self.text(relation.left)
             text += f" {self.operators.get(relation.operator, relation.operator)} {self.text(relation.right)}"
         return text
+
+    def print_NaN(self, node: Expr) -> Printed:
+        raise InternalError("a result is not a number")
+
+    print_ComplexInfinity = print_NaN
 
     def print_Plus(self, node: Expr) -> Printed:
         return self._sum(node.args)
