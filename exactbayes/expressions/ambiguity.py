@@ -1,17 +1,43 @@
-"""Products and powers that books read in two ways. They are refused with both readings, never guessed."""
+"""Products, powers and signs that books read in two ways. They are refused with both readings, never guessed."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from exactbayes.expressions.functions import BUILT_IN
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.scientific import is_times_letter, power_of_ten, run_together_power_of_ten
-from exactbayes.expressions.syntax import Call, Name, Negation, Number, Power, Product, Reciprocal, Syntax, walk
+from exactbayes.expressions.syntax import (
+    Addition,
+    Call,
+    Name,
+    Negation,
+    Number,
+    Power,
+    Product,
+    Reciprocal,
+    Syntax,
+    walk,
+)
+from exactbayes.expressions.tokens import Token
 
 _NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # before a power and a bracket, as in Phi^2(x)
 _LOGARITHMS = ("ln", "log", "log2", "log10")
 _OFTEN_BARE = (*_LOGARITHMS, "exp")  # books print these without brackets too
 # After a bracketed divisor these start a new factor. Roots, moduli and gammas are as often a part of the divisor.
 _NEW_FACTORS = (*_OFTEN_BARE, "tan", "atan", "arctan", "erf", "erfc", "Phi", "Q", "Phi^-1", "Q^-1", "Sum", "Integral")
+
+
+def check_tokens(tokens: Sequence[Token]) -> None:
+    """Raise an InputError for a name that may be a call, as ln2, and for a != that may hold a factorial."""
+    for token in tokens:
+        if token.type == "NAME" and (found := re.fullmatch(r"(ln|sqrt)(\d+)", token.place.text)):
+            raise token.place.two_ways(found[0], f"{found[1]}({found[2]})", "another name for a symbol")
+    has_factorials = any(token.type == "BANG" or token.text == "gamma" for token in tokens)
+    for before, token in pairwise(tokens):
+        is_joined = token.place.text == "!=" and before.place.touches(token.place)
+        if is_joined and (has_factorials or token.place.following(1).isspace()):
+            raise token.place.two_ways("!=", "! = for a factorial", "≠ for unequal")
 
 
 def check_unsigned_product(factors: Sequence[Syntax], right: Syntax) -> None:
@@ -37,6 +63,9 @@ def check_unsigned_product(factors: Sequence[Syntax], right: Syntax) -> None:
             raise right.place.two_ways(
                 _text(left, right), f"{_text(left.base)}^({_text(left.exponent, right)})", f"({first})*{second}"
             )
+        case Call(name=name), Addition(is_grouped=True) if _is_logarithm_of_sum(left):
+            whole = _text(left.arguments[0])
+            raise right.place.two_ways(_text(left, right), f"{name}(({whole})*{second})", f"{name}({whole})*{second}")
         case Call(name=name, arguments=(argument,)), _ if _is_bare_call(left):
             is_repeated = isinstance(right, Call) and right.name == name
             if not is_repeated and (touches or name != "sqrt"):
@@ -54,9 +83,15 @@ def check_quotient(factor: Syntax, divisor: Syntax) -> None:
     """Raise an InputError if the slash may belong to the factor's argument or exponent, as in ln a/b and e^-x/2."""
     left, below = _last_operand(factor), _text(divisor)
     is_close = left.place.is_latex or not left.place.following(1).isspace()
+    is_ratio = isinstance(left, Call) and any(_function_name(part) == "ln" for part in walk(divisor))
     match left:
+        case Call(name=name, arguments=(argument,)) if _is_logarithm_of_sum(left) and not is_ratio:
+            if _names(argument) & _names(divisor):  # as in the odds, \ln(1-p)/p
+                above = _text(argument)
+                raise divisor.place.two_ways(
+                    _text(left, divisor), f"{name}(({above})/{below})", f"({name}({above}))/{below}"
+                )
         case Call(name=name, arguments=(argument,)) if _is_bare_call(left) and name != "sqrt" and is_close:
-            is_ratio = any(isinstance(part, Call) and part.name in _LOGARITHMS for part in walk(divisor))
             if not (is_ratio and name in _LOGARITHMS) and not isinstance(argument, Product):  # that is a \frac
                 above = _text(argument)
                 raise divisor.place.two_ways(
@@ -104,7 +139,7 @@ def _exponent_may_go_on(power: Power, right: Syntax) -> bool:
     if _is_negative(power.exponent):
         if is_exponential and _function_name(right) == "exp":
             return False
-        lacks_x = is_exponential and not _holds_x(power) and _is_power_of_x(right)
+        lacks_x = is_exponential and "x" not in _names(power) and _is_power_of_x(right)
         return touches or power.place.is_latex or lacks_x
     if power.place.is_latex or not touches or right.is_grouped:  # LaTeX itself raises only one character
         return False
@@ -137,6 +172,12 @@ def _is_bare_call(call: Call) -> bool:
     return call.arguments[0].place.end == call.place.end and not call.is_grouped
 
 
+def _is_logarithm_of_sum(call: Call) -> bool:
+    """In LaTeX, where the brackets that a sum needs anyway need not end the argument."""
+    is_open = call.place.is_latex and not call.is_grouped and not call.place.text.endswith("}")
+    return is_open and call.name in _LOGARITHMS and isinstance(call.arguments[0], Addition)
+
+
 def _is_negative(node: Syntax) -> bool:
     return isinstance(node, Negation) or (isinstance(node, Number) and node.mantissa < 0)
 
@@ -146,8 +187,8 @@ def _is_distribution(node: Syntax) -> bool:
     return isinstance(node, Call) and node.name[0].isupper() and node.name not in BUILT_IN
 
 
-def _holds_x(node: Syntax) -> bool:
-    return any(isinstance(part, Name) and part.name == "x" for part in walk(node))
+def _names(node: Syntax) -> set[str]:
+    return {symbol_key(part.name) for part in walk(node) if isinstance(part, Name)}
 
 
 def _is_power_of_x(node: Syntax) -> bool:

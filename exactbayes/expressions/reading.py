@@ -8,13 +8,14 @@ from itertools import accumulate
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.ambiguity import check_tokens
 from exactbayes.expressions.brackets import paired, too_deep
 from exactbayes.expressions.calls import Callables, is_function_name, is_known
 from exactbayes.expressions.characters import normalised
 from exactbayes.expressions.grammar import tree
 from exactbayes.expressions.latex import is_latex, latex_tokens
 from exactbayes.expressions.names import is_letter, symbol_key
-from exactbayes.expressions.scientific import check_e_notation
+from exactbayes.expressions.scientific import check_exponents
 from exactbayes.expressions.syntax import Place, Syntax, children
 from exactbayes.expressions.tokens import Token, text_tokens
 
@@ -99,7 +100,8 @@ def _tokens(text: str, callables: Callables, words: Collection[str]) -> list[Tok
     tokens = paired(_scanned(text, callables, words), callables)
     if not tokens:
         raise InputError("the text is empty; write a number or a formula")
-    check_e_notation(tokens)
+    check_exponents(tokens)
+    check_tokens(tokens)
     return tokens
 
 

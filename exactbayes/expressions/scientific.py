@@ -7,7 +7,7 @@ from exactbayes.expressions.functions import BUILT_IN
 from exactbayes.expressions.syntax import Name, Number, Power, Syntax
 from exactbayes.expressions.tokens import Token
 
-_SIGNED_EXPONENT = re.compile(r"(?P<mantissa>[\d.]+)e(?P<sign>[-+])(?P<exponent>\d+)")
+_SIGNED_EXPONENT = re.compile(r"(?P<mantissa>[\d.]+)(?P<letter>[eE])(?P<sign>[-+])(?P<exponent>\d+)")
 _SEPARATORS = ("_COMMA", "COMPARE", "COLON", "_AND", "_OR")
 
 
@@ -55,27 +55,29 @@ def run_together_power_of_ten(node: Syntax) -> int | None:
     return None
 
 
-def check_e_notation(tokens: Sequence[Token]) -> None:
-    """Raise an InputError where an e may be Euler's number as well as mark an exponent, as in 2e/(2e+1)."""
-    has_e = any(_is_plain_e(tokens, index) for index in range(len(tokens)))
+def check_exponents(tokens: Sequence[Token]) -> None:
+    """Raise an InputError where the sign of an exponent may be that of a term, as in 2e/(2e+1) and 3.17 × 10-5."""
+    letters = {token.text for index, token in enumerate(tokens) if _is_plain_name(tokens, index)}
     for index, token in enumerate(tokens):
         if token.type != "NUMBER":
             continue
         if found := _SIGNED_EXPONENT.fullmatch(token.text):
-            if _may_be_a_sum(tokens, index, found, has_e):
-                mantissa, sign, exponent = found.groups()
+            mantissa, letter, sign, exponent = found.groups()
+            if _may_be_a_sum(tokens, index, found, letter in letters):
                 scaled = f"{mantissa}*10^{sign.strip('+')}{exponent}"
-                raise token.place.two_ways(token.text[:50], f"{mantissa}*e {sign} {exponent}", scaled)
+                raise token.place.two_ways(token.text[:50], f"{mantissa}*{letter} {sign} {exponent}", scaled)
         elif "." in token.text:
             _check_spaced_exponent(token, tokens[index + 1 : index + 5])
+        elif token.text == "10" and index > 1:
+            _check_lowered_exponent(tokens[index - 2 : index + 3])
 
 
-def _is_plain_e(tokens: Sequence[Token], index: int) -> bool:
+def _is_plain_name(tokens: Sequence[Token], index: int) -> bool:
     is_raised = index + 1 < len(tokens) and tokens[index + 1].type == "_CARET"
-    return tokens[index].type == "NAME" and tokens[index].text == "e" and not is_raised
+    return tokens[index].type == "NAME" and not is_raised
 
 
-def _may_be_a_sum(tokens: Sequence[Token], index: int, number: re.Match[str], has_e: bool) -> bool:
+def _may_be_a_sum(tokens: Sequence[Token], index: int, number: re.Match[str], is_letter_used: bool) -> bool:
     """Nobody writes the sums 1e - 5 or 2e - 05. Nor are 2e+1 and 2e-1 usual for 20 and 0.2 inside a formula."""
     place, exponent = tokens[index].place, number["exponent"]
     if place.following(1) == ".":  # as in 0.7e+0.3
@@ -85,7 +87,8 @@ def _may_be_a_sum(tokens: Sequence[Token], index: int, number: re.Match[str], ha
     is_near_one = exponent == "1" or (number["sign"] == "+" and len(exponent) == 1)
     if _stands_alone(tokens, index):
         return place.is_latex and is_near_one
-    return is_near_one or has_e or (place.is_latex and number["mantissa"].isdecimal())
+    is_terse = place.is_latex or place.following(1).isalpha()  # as in 2e-3x
+    return is_near_one or is_letter_used or (is_terse and number["mantissa"].isdecimal())
 
 
 def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
@@ -107,3 +110,18 @@ def _check_spaced_exponent(mantissa: Token, following: Sequence[Token]) -> None:
             if is_close and exponent.text.isdecimal() and written.following(1) in ("", " ", ",", ")", "}", "$"):
                 product = f"{mantissa.text}*{letter.text} {sign.text} {exponent.text}"
                 raise written.two_ways(written.text[:50], product, f"{mantissa.text}e{sign.text}{exponent.text}")
+
+
+def _check_lowered_exponent(tokens: Sequence[Token]) -> None:
+    """Text that is copied from a PDF loses its superscripts."""
+    match tokens:
+        case [
+            Token("NUMBER") as mantissa,
+            Token("TIMES", "*" | "×") as times,
+            ten,
+            Token("SIGN", "-") as sign,
+            Token("NUMBER") as exponent,
+        ] if ten.place.touches(sign.place) and sign.place.touches(exponent.place):
+            if exponent.text.isdecimal() and ("." in mantissa.text or times.place.text != "*"):
+                written, start = mantissa.place.through(exponent.place), f"{mantissa.text}*10"
+                raise written.two_ways(written.text[:50], f"{start}^-{exponent.text}", f"{start} - {exponent.text}")

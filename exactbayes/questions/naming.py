@@ -58,6 +58,10 @@ def _check_times_letters(tree: syntax.Syntax) -> None:
     values = values_in(tree)
     if not values or any(takes_observation(value.name) and value.name != "prior" for value in values):
         return
+    for product in _products(tree):
+        for left, right in pairwise(product.factors):
+            if re.fullmatch(r"[\d.]+x\d+", written := left.place.through(right.place).text):
+                raise left.place.two_ways(written, written.replace("x", " × "), written.replace("x", "*x"))
     letters = [node for node in syntax.walk(tree) if is_times_letter(node)]
     inner = [factor for product in _products(tree) for factor in product.factors[1:-1] if is_times_letter(factor)]
     if letters and len(inner) == len(letters) and all(map(_is_set_off, inner)) and letters[0].place.text == "x":

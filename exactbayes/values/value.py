@@ -124,7 +124,8 @@ class Value:
 
         They must meet the problem's assumptions, since the formula may be false elsewhere.
         """
-        pairs = values if isinstance(values, Mapping) else {} if values == "" else {values: value}
+        is_one_name = isinstance(values, str | Expr) and values != ""
+        pairs: dict[Any, Any] = {values: value} if is_one_name else dict(values)  # a pandas Series goes by its index
         given = {self._symbol(key): _as_argument(number) for key, number in {**pairs, **named}.items()}
         conditions = conditions_after(self.conditions, given)
         assumptions, news = assumptions_after(self.assumptions, given)

@@ -20,6 +20,7 @@ PAIRS = "-l 'Repeated(N(0,1),2)' -l 'Repeated(N(1,1),2)'"
         (f"check {TWO_APART} --prior p,1-p --claim 'p(x) = evidence'", "two ways"),
         (rf"check {TWO_APART} --prior P,1-P --claim 'P(\text{{error}}) < 1/2'", "two ways"),
         (f"check {TWO_APART} --claim 'error = 0.5 x erfc(1/sqrt(2))'", "two ways"),
+        (f"check {TWO_APART} --claim 'error > 0.05x3'", "two ways"),
         (f"posterior {PAIRS} --at '[3 -1]'", "two ways"),
         (f"posterior {PAIRS} --at '[a b]'", "two ways"),
         ("error -l 'MultivariateNormal([3 -1], diag(1))' -l 'MultivariateNormal([0], diag(1))'", "two ways"),

@@ -25,6 +25,10 @@ from exactbayes.expressions.reading import check_symbols_not_called, parse
         (r"\ln(a/b)^2", "(ln(a/b))^2", "ln((a/b)^2)"),
         (r"\log\left(x\right)^{2}", "(log(x))^{2}", "log((x)^{2})"),
         (r"\ln (n-r)!", "(ln(n-r))!", "ln((n-r)!)"),
+        (r"\ln (1-p)/p", "ln((1-p)/p)", "(ln(1-p))/p"),
+        (r"\ln(1-p)(1-q)", "ln((1-p)*(1-q))", "ln(1-p)*(1-q)"),
+        ("3.17 × 10−5", "3.17*10^-5", "3.17*10 - 5"),
+        (r"\frac{2E}{2E+1}", "2*E + 1", "2*10^1"),
         ("2e^-2x", "e^(-2x)", "(e^-2)*x"),
         ("e^2x", "e^(2x)", "(e^2)*x"),
         ("λe^−λx", "e^(−λx)", "(e^−λ)*x"),
@@ -60,6 +64,12 @@ def test_what_may_be_scientific_notation_is_refused(text):
         parse(text)
 
 
+@pytest.mark.parametrize("text", ["ln2/2", "1/sqrt2", "n!=n (n-1)!", "3!= 6", "2e-2x"])
+def test_what_is_run_together_is_refused(text):
+    with pytest.raises(InputError, match="two ways"):
+        parse(text)
+
+
 @pytest.mark.parametrize(
     ("text", "plainly"),
     [
@@ -79,6 +89,9 @@ def test_what_may_be_scientific_notation_is_refused(text):
         ("e^-a a^r / r!", "exp(-a)*a^r/r!"),
         ("e^-x/(1 + e^-x)", "exp(-x)/(1 + exp(-x))"),
         ("x⁻¹y + e⁻²/2", "y/x + exp(-2)/2"),
+        ("x₁x₂", "x₁*x₂"),
+        (r"\ln(1-p)/2 + \ln(a/b)/(a-b) + \ln(1-p)/\ln p", "ln(1-p)/2 + ln(a/b)/(a-b) + ln(1-p)/ln(p)"),
+        ("2*10-5", "15"),
         ("2e + 1", "1 + 2*exp(1)"),
         ("2e+1", "20"),
         ("a + 2e-3 + (5e-2)^2 + 2e+01", "a + 0.002 + 0.0025 + 20"),

@@ -192,7 +192,7 @@ def test_sweeps_and_parameters():
             next(eb.table(SHIFTED, "error", sweep))
     likelihoods, parameters = SHIFTED.likelihoods, pd.Series({"d": 0.5})
     problem = eb.Problem(likelihoods=likelihoods, assume={"d > 0", "d < 1"}, parameters=parameters)
-    assert eb.bayes_error(problem) == Fraction(1, 4)
+    assert eb.bayes_error(problem) == eb.bayes_error(SHIFTED).subs(parameters) == Fraction(1, 4)
 
 
 def test_a_pair_of_classes_has_an_order():

@@ -83,6 +83,8 @@ def formulas(draw, depth=3):
 @example(formula=2 * integral(d * build.exp(-(r**2)), r, S.Zero, p) + Symbol("d"))
 @example(formula=build.exp(d * build.log(p) / 3))
 @example(formula=build.exp(build.floor(d + p) * build.gamma(d + p) * build.atan(d + p)) ** 2)
+@example(formula=build.exp(build.log(1 - p) / p))
+@example(formula=build.log(1 - p) * (1 - d))
 def test_closed_forms_read_back(printer, formula):
     """SymPy may arrange an equal formula in another way, so the two are compared to 100 digits at a point."""
     try:

@@ -44,6 +44,13 @@ def _is_function(factor: Expr) -> bool:
     return isinstance(base, Node) and not isinstance(base, nodes.Abs | nodes.Choose | nodes.Gamma)
 
 
+def _may_take_in(last: tuple[Expr, Printed], divisors: list[Expr]) -> bool:
+    """Whether a slash after this factor would have two readings, as in ln a/b and ln(1 - p)/p."""
+    factor, printed = last
+    is_of_sum = isinstance(factor, nodes.Log) and factor.args[0].is_Add
+    return printed.binding == Binding.OPEN or (is_of_sum and not all(divisor.is_Rational for divisor in divisors))
+
+
 class LatexPrinter(Printer):
     operators: ClassVar[dict[str, str]] = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
     word = r" \text{{ {} }} "
@@ -65,9 +72,9 @@ class LatexPrinter(Printer):
             return self._factors(above)
         denominator = self._factors(below)
         if self.in_script:
-            ends_open = bool(above) and above[-1][1].binding == Binding.OPEN  # a ln b/c has two readings
-            binding = Binding.PRODUCT if len(above) > 1 and not ends_open else Binding.POWER
-            numerator = self.bound(self._factors(above), binding)
+            numerator = self.bound(self._factors(above), Binding.PRODUCT if len(above) > 1 else Binding.POWER)
+            if above and _may_take_in(above[-1], quotient.below):
+                numerator = self.bracketed(self._factors(above).text)
             return Printed(f"{numerator}/{self.bound(denominator, Binding.POWER)}", Binding.PRODUCT)
         beside: list[tuple[Expr, Printed]] = []  # tall factors and functions stand after a plain fraction
         if not (
