@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from exactbayes import limits
-from exactbayes.distributions.base import Distribution
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.containers import Entries, entries_of
+from exactbayes.expressions.containers import Entries, entries_of, is_container
 from exactbayes.expressions.labels import Order, counts_up
 from exactbayes.expressions.lists import as_entries, as_rows
 from exactbayes.expressions.names import as_names
@@ -26,7 +25,7 @@ class Classes:
 
 def read_classes(names: Any, likelihoods: Any, shares: Any, loss: Any, *, are_weights: bool) -> Classes:
     """`shares` are the priors or the weights. Labels, such as the keys of a dict, are matched to the classes."""
-    if isinstance(likelihoods, str | Distribution):
+    if likelihoods is not None and not is_container(likelihoods):
         raise InputError("likelihoods must be a list, with one distribution for each class")
     kind = "weights" if are_weights else "priors"
     lists: dict[str, Entries] = {}  # the first one leads
@@ -97,7 +96,15 @@ def _loss_matrix(given: Any, order: Order) -> list[list[Any]]:
         )
     further = further_actions(classes, len(rows.values))
     actions = replace(order, names=(*order.names, *further), aliases=(*order.aliases, *further))
-    return [order.arranged(row, "the columns of the loss") for row in actions.arranged(rows, "the rows of the loss")]
+    columns = [order.arranged(row, "the columns of the loss") for row in rows.values]
+    matrix = actions.arranged(replace(rows, values=columns), "the rows of the loss")
+    axes = [(rows, actions), *((row, order) for row in rows.values)]
+    if any(axis.labels is None for axis, _ in axes) and any(own.moves(axis) for axis, own in axes):
+        raise InputError(
+            "the loss has labels in another order than the classes, so its unlabelled side is read in two ways; "
+            "label both its rows and its columns"
+        )
+    return matrix
 
 
 def further_actions(classes: int, rows: int) -> tuple[str, ...]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from exactbayes.decisions.observations import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.derivations import masses, posteriors, regions, rules
 from exactbayes.derivations.model import model
@@ -18,6 +17,7 @@ from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import Figure
 from exactbayes.documents.equations import Detail
 from exactbayes.questions.judged import Judged, command_of
+from exactbayes.questions.requests import plain_options
 from exactbayes.values.algebra.assumptions import assuming
 from exactbayes.values.rounding import check_digits
 
@@ -50,7 +50,7 @@ def derive(
     check_digits(digits, places)
     commands = _commands(questions)
     images = {commands[0]: figure} if isinstance(figure, str | PathLike) else figure or {}
-    options = {"at": unpacked(at), "between": between, "alpha": alpha, "target": target}
+    options = plain_options({"at": at, "between": between, "alpha": alpha, "target": target})
     sheet = Sheet(problem, Detail(digits, places, exact), options)
     for command in commands:  # a question that has no answer fails before any step is written
         if command != "posterior" or at is not None:

@@ -112,7 +112,7 @@ def _pandas_rows(given: Any, what: str) -> Entries:
 
 def _labels(index: Any, what: str) -> list[Any] | None:
     """The 0, 1, ... that pandas makes up for a plain list are no labels."""
-    labels = list(index)
+    labels = list(index.to_numpy())
     if isinstance(index, sys.modules["pandas"].RangeIndex) and index.name is None and labels == [*range(len(labels))]:
         return None
     if repeated := [label for label, uses in Counter(labels).items() if uses > 1]:

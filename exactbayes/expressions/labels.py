@@ -1,7 +1,7 @@
 """Matching the labels of a caller's lists to classes and to features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -63,6 +63,11 @@ class Order:
             "give every list the same labels, or pass plain lists in one order"
         )
 
+    def moves(self, entries: Entries) -> bool:
+        """Whether these entries, which can be arranged, are in another order."""
+        places = list(range(len(entries.values)))
+        return self.arranged(replace(entries, values=places), "a list") != places
+
 
 def counts_up(entries: Entries) -> bool:
     """Whether its labels are 0, 1, ... or 1, 2, ..., in that order."""
@@ -72,21 +77,34 @@ def counts_up(entries: Entries) -> bool:
 def by_feature(given: Any, what: str) -> list[Any]:
     """The entries in the order of the features, whose only names are x1, x2, ..."""
     entries = entries_of(given, what)
-    is_one_cell = entries.is_pandas and len(entries.values) == 1
-    return entries.values if is_one_cell else in_feature_order(entries, what)
+    if entries.labels is None or (entries.is_pandas and len(entries.values) == 1):
+        return entries.values
+    labels = _feature_keys(entries.labels)
+    if (values := _matched(entries.values, labels, _features(labels))) is None:
+        raise _no_features(entries, what)
+    return values
 
 
 def in_feature_order(entries: Entries, what: str) -> list[Any]:
-    if entries.labels is None:
-        return entries.values
-    labels = [symbol_key(label) for label in _texts(entries.labels)]
-    features = ["x"] if labels == ["x"] else [f"x{number}" for number in range(1, len(labels) + 1)]
-    if (values := _matched(entries.values, labels, features)) is None:
-        raise InputError(
-            f"{what} has the labels {listed(entries.labels)}, but the features are known only as x1, x2, ...; "
-            f"label it so, or pass {entries.unlabelled} in the order of the features"
-        )
-    return values
+    """For an axis that must not move, since others without labels may be in its order."""
+    if entries.labels is not None and (labels := _feature_keys(entries.labels)) != _features(labels):
+        raise _no_features(entries, what)
+    return entries.values
+
+
+def _feature_keys(labels: Sequence[Any]) -> list[str]:
+    return [symbol_key(label).lower() for label in _texts(labels)]
+
+
+def _features(labels: list[str]) -> list[str]:
+    return labels if labels == ["x"] else [f"x{number}" for number in range(1, len(labels) + 1)]
+
+
+def _no_features(entries: Entries, what: str) -> InputError:
+    return InputError(
+        f"{what} has the labels {listed(entries.labels or ())}, but the features are x1, x2, ..., in that order; "
+        f"label it so, or pass {entries.unlabelled} in the order of the features"
+    )
 
 
 def _matched(values: Sequence[Any], labels: Sequence[str], names: Sequence[str]) -> list[Any] | None:

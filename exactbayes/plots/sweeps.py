@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from sympy import Expr
 
+from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.errors import ExactBayesError, InputError
 from exactbayes.expressions.numbers import as_parameter
@@ -23,6 +24,7 @@ from exactbayes.plots.canvas import MOST_IN_LEGEND, Page, equals, marker, plain,
 from exactbayes.plots.logarithms import LogAxis
 from exactbayes.plots.rulers import Ruler
 from exactbayes.plots.sampling import Floats, exact_point
+from exactbayes.questions.reports import observation_of
 from exactbayes.questions.requests import Point, Request
 from exactbayes.values.printing.names import symbol_latex
 from exactbayes.values.value import Value
@@ -38,6 +40,7 @@ class Reading:
     values: Sequence[tuple[float, float]] = ()
     failure: ExactBayesError | None = None
     where: str = ""
+    observation: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,9 @@ class Sweep:
 
     def __call__(self, point: Point) -> Reading:
         try:
-            entries = self.request.answer(point, self.request.problem(point)).entries
-            return Reading([_floats(entry.name, entry.value) for entry in entries])
+            answer = self.request.answer(point, self.request.problem(point))
+            values, at = [_floats(entry.name, entry.value) for entry in answer.entries], observation_of(answer)
+            return Reading(values, observation="" if at is None else observation_text(at))
         except ExactBayesError as error:
             where = ", ".join(f"{name} = {at}" for name, at in point.coordinates(self.request.statement).items())
             return self.gap(error, where)
@@ -100,7 +104,11 @@ class Sweep:
                     (drawn,) = axes.plot(positions[order], line[order], **style)
                     entries.append((drawn, ", ".join(filter(None, [names[column] * (len(names) > 1), setting]))))
         failed = sum(reading.failure is not None for reading in readings)
-        caption = [self._fixed(), f"No value at {failed} of the {len(readings)} points." * bool(failed)]
+        caption = [
+            self._fixed(),
+            _observed(readings),
+            f"No value at {failed} of the {len(readings)} points." * bool(failed),
+        ]
         shown = entries[:: 1 + len(entries) // (MOST_IN_LEGEND + 1)] if len(entries) > 1 else []
         page.finish(self.request.statement.title, caption, shown)
         return page
@@ -115,6 +123,12 @@ class Sweep:
             if symbol_latex(name) not in swept and isinstance(value, Expr) and not value.free_symbols
         ]
         return f"With {', '.join(fixed[:6])}." if fixed else ""
+
+
+def _observed(readings: Sequence[Reading]) -> str:
+    """The observation, if it is the same at every point."""
+    observation, *others = {reading.observation for reading in readings if not reading.failure}
+    return f"At the observation {plain(observation, 'that was given', 60)}." if observation and not others else ""
 
 
 def _floats(name: str, value: Value | None) -> tuple[float, float]:

@@ -77,7 +77,7 @@ class Request:
     ) -> "Request":
         """Parameters and options may be sweeps. `also_used` are symbols that parameters may set, as in a claim."""
         trees = {text: parse_with_values(text, statement) for text in map(str, in_any_order(columns, "columns"))}
-        given = {name: _plain_option(name, value) for name, value in (options or {}).items() if value is not None}
+        given = {name: value for name, value in plain_options(options or {}).items() if value is not None}
         parameters = by_name(parameters, "the sweep")
         statement.check_not_called([*parameters.values(), *trees], parameters)
         axes = {name: read_axis(value) for name, value in parameters.items()}
@@ -147,11 +147,12 @@ class Request:
         return "decide" in self.columns or any(map(uses_priors, names))
 
 
-def _plain_option(name: str, given: Any) -> Any:
-    """A container as a tuple, since every row reads it anew."""
-    if name == "at" or not is_container(given):
-        return unpacked(given)
-    return tuple(in_order(given, name))
+def plain_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """With a tuple for each container, since an option is read more than once."""
+    return {
+        name: tuple(in_order(given, name)) if name != "at" and is_container(given) else unpacked(given)
+        for name, given in options.items()
+    }
 
 
 def table(

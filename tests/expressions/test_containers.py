@@ -92,6 +92,9 @@ def test_labels_name_the_classes(arguments, names):
         ({"names": {"a": A, "b": B}}, "labels or the values"),
         ({"names": pd.Series(list("abb")).value_counts()}, "labels or the values"),
         ({"loss": pd.DataFrame([[0, 6], [1, 0], [2, 2]], index=["w1", "w2", "defer"])}, "do not match w1, w2, a3"),
+        ({"loss": {"w2": [0, 1], "w1": [6, 0]}}, "two ways"),
+        ({"loss": pd.DataFrame([[0, 1], [6, 0]], columns=["w2", "w1"])}, "two ways"),
+        ({"likelihoods": 0.5}, "must be a list"),
         ({"reject": pd.Series([1, 2])}, "not a number"),
         ({"parameters": [2]}, "pass a dict"),
         ({"likelihoods": ["N(mu1, 1)", "N(0, 1)"], "parameters": {"mu1": 1, "μ₁": 2}}, "set twice"),
@@ -111,8 +114,8 @@ def test_what_cannot_be_matched_is_refused(arguments, says):
         pd.DataFrame([[0, 6], [1, 0]]),
         pd.DataFrame([[1, 0], [0, 6]], index=["b", "a"], columns=["a", "b"]),
         pd.DataFrame([[6, 0], [9, 9], [0, 1]], index=["a", "a3", "b"], columns=["b", "a"]),
-        {"b": {"b": 0, "a": 1}, "a": "0, 6"},
-        [{"b": 6, "a": 0}, pd.Series({"b": 0, "a": 1})],
+        {"b": {"b": 0, "a": 1}, "a": pd.Series({"a": 0, "b": 6})},
+        {"a": "0, 6", "b": [1, 0]},
     ],
     ids=lambda loss: type(loss).__name__,
 )
@@ -126,6 +129,7 @@ def test_a_categorical_keeps_its_outcomes():
     for table in (counts, counts.to_frame(), counts.to_frame().T, {5: 0.75, 2: 0.25}.items()):
         assert eb.Categorical(table).table == {5: Fraction(3, 4), 2: Fraction(1, 4)}
     assert eb.Categorical(pd.Series({"red": 0.2, "blue": 0.8})).likelihood("blue") == Fraction(4, 5)
+    assert eb.Categorical(pd.Series([1], index=np.array([0.1], dtype="float32"))).table == {sympy.Rational(1, 10): 1}
     with pytest.raises(eb.InputError, match="no order"):
         eb.Categorical({0.2, 0.8})
 
@@ -144,11 +148,13 @@ def test_the_weights_of_a_mixture_go_with_their_components():
 
 
 def test_features_are_labelled_by_their_numbers():
-    covariance = pd.DataFrame([[1, 3], [2, 1]], index=["x2", "x1"], columns=["x1", "x2"])
-    normal = eb.MultivariateNormal(pd.Series({"x_2": 5, "x_1": 4}), covariance)
+    covariance = pd.DataFrame([[2, 1], [1, 3]], index=["x1", "x2"], columns=["x1", "x2"])
+    normal = eb.MultivariateNormal(pd.Series({"x_1": 4, "x_2": 5}), covariance)
     assert (normal.mean, normal.covariance) == ((4, 5), ((2, 1), (1, 3)))
     assert eb.MultivariateNormal(pd.Series([4, 5]), pd.DataFrame([[2, 1], [1, 3]])) == normal
     assert eb.Independent({"x2": B, "x1": A}) == eb.Independent(iter([A, B])) == eb.Independent(A, B)
+    with pytest.raises(eb.InputError, match="in that order"):
+        eb.MultivariateNormal({"x2": 5, "x1": 4}, [[3, 1], [1, 2]])
     data = pd.DataFrame({"height": [1, 2, 4], "width": [1, 0, 2]})
     for mean, matrix in [(data.mean(), np.eye(2)), ([0, 0], data.cov()), ([0, 0], data.cov().reset_index(drop=True))]:
         with pytest.raises(eb.InputError, match=r"height, width.*to_numpy"):

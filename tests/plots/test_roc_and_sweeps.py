@@ -59,3 +59,9 @@ def test_a_failed_point_leaves_a_gap_and_a_warning():
     with pytest.warns(UserWarning, match="s = 0.*must be positive"):
         (axes,) = eb.plot(APART, "sweep", sweep={"s": "0..2"}).axes
     assert list(axes.lines[0].get_ydata()[:2]) == pytest.approx([math.nan, PHI(-1)], nan_ok=True)
+
+
+def test_a_sweep_shows_its_observation():
+    problem = eb.Problem(likelihoods=["N(0, 1)", "N(d, 1)"])
+    figure = eb.plot(problem, "sweep", columns="posterior[1]", sweep={"d": "1..3"}, at="1-3")
+    assert says(figure, "At the observation -2.")
