@@ -124,8 +124,9 @@ class Value:
 
         They must meet the problem's assumptions, since the formula may be false elsewhere.
         """
-        is_one_name = isinstance(values, str | Expr) and values != ""
-        pairs: dict[Any, Any] = {values: value} if is_one_name else dict(values)  # a pandas Series goes by its index
+        if isinstance(values, str | Expr):
+            values = {} if values == "" else {values: value}
+        pairs = dict(values)  # a pandas Series goes by its index
         given = {self._symbol(key): _as_argument(number) for key, number in {**pairs, **named}.items()}
         conditions = conditions_after(self.conditions, given)
         assumptions, news = assumptions_after(self.assumptions, given)
