@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactbayes.claims.judging import judge
+from exactbayes.claims.links import links_of
 from exactbayes.claims.spelling import spelt
 from exactbayes.claims.verdicts import Finding, Verdict
+from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.observations import observation_text, unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
@@ -17,6 +19,8 @@ from exactbayes.documents.blocks import Document, Math, Paragraph
 from exactbayes.documents.equations import Detail
 from exactbayes.documents.text import plain, printable
 from exactbayes.errors import InputError
+from exactbayes.expressions import syntax
+from exactbayes.expressions.names import symbol_key
 from exactbayes.questions.files import Claim, read_file
 from exactbayes.questions.lookup import Lookup
 from exactbayes.questions.naming import check_options, names_in, names_in_option, parse_with_values
@@ -24,11 +28,12 @@ from exactbayes.questions.naming import check_options, names_in, names_in_option
 
 @dataclass(frozen=True)
 class Judgement:
-    """`reading` is the claim as it was understood, in text and in LaTeX."""
+    """`reading` is the claim as it was understood, in text and in LaTeX, and `observation` likewise."""
 
     claim: Claim
     reading: Math
     finding: Finding
+    observation: str = ""
 
     @property
     def says(self) -> str:
@@ -45,9 +50,16 @@ class Judgement:
         return plain(self.finding.remark)
 
     @property
+    def condition(self) -> str:
+        """Where the claim holds, if its values do not exist everywhere; otherwise empty."""
+        return plain(self.finding.condition)
+
+    @property
     def settings(self) -> str:
-        """Those that the claim brings."""
+        """Those that the claim brings, and the observation if it depends on one."""
         settings = {**self.claim.parameters, **_options_of(self.claim)}
+        if self.observation:
+            settings["at"] = self.observation
         return ", ".join(
             f"{'at' if name == 'at' else f'{name} ='} {_setting_text(value)}" for name, value in settings.items()
         )
@@ -124,7 +136,15 @@ def _judgements(
         if (key := repr((claim.parameters, own))) not in lookups:
             lookups[key] = Lookup(Problem.of(statement.with_parameters(claim.parameters)), {**options, **own})
         finding = judge(lookups[key], tree, detail)
-        yield Judgement(claim, spelt(tree), finding)
+        yield Judgement(claim, spelt(tree), finding, _observation_used(lookups[key], tree))
+
+
+def _observation_used(lookup: Lookup, tree: syntax.Syntax) -> str:
+    if lookup.options.get("at") is None:
+        return ""
+    keys = {"x", *(symbol_key(name.name) for name in names_in(tree) if feature_number(name))}
+    is_used = any(link.observes(keys) for link in links_of(tree))
+    return observation_text(lookup.observation) if is_used else ""
 
 
 def _options_of(claim: Claim) -> dict[str, Any]:

@@ -1,45 +1,42 @@
-"""Judging a comparison that holds symbols: by a proof, and by trying it at points."""
+"""Judging a comparison that holds symbols: by algebra, by isolating roots, and by trying it at points."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from sympy import Expr, S
+from sympy import Expr
 
 from exactbayes import limits
-from exactbayes.claims import points, probing, proofs
+from exactbayes.claims import descents, points, probing, proofs, slices
+from exactbayes.claims.lines import Outcome
 from exactbayes.claims.links import Link
-from exactbayes.claims.numbers import AGREEING_DIGITS, finding_on_numbers, readings_of, verdict_on_numbers
-from exactbayes.claims.points import Point
-from exactbayes.claims.verdicts import Finding, Verdict, separated
-from exactbayes.decisions.observations import observation_text, symbols_in
+from exactbayes.claims.numbers import AGREEING_DIGITS, readings_of
+from exactbayes.claims.points import Point, point_prose
+from exactbayes.claims.trials import NoFormulaValue, OutOfTime, Trial, without_value
+from exactbayes.claims.unseen import unseen_term
+from exactbayes.claims.verdicts import Finding, Verdict
+from exactbayes.decisions.observations import symbols_in
 from exactbayes.distributions.base import Kind
-from exactbayes.documents.blocks import Math, Prose, formula, joined
+from exactbayes.documents.blocks import Prose
 from exactbayes.documents.equations import Detail, conditions_math
+from exactbayes.documents.text import plain
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions import syntax
 from exactbayes.expressions.names import symbol_key
-from exactbayes.questions.lookup import Absent, Lookup
-from exactbayes.questions.naming import values_in
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.identities import has_value
+from exactbayes.questions.lookup import Lookup
+from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.merging import without_redundancy
-from exactbayes.values.build import INFINITIES
-from exactbayes.values.conditions import Relation
-from exactbayes.values.nodes import Binder
+from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.printing.forms import conditions_text
-from exactbayes.values.substitution import substitute
 
-_FIRST_POINTS = 8  # tried before a proof is
-_POINTS = 72  # the later ones are very large or small
-_COSTLY_POINTS = 28  # where each point is a problem to solve
 _POINTS_IN_A_CASE = 4
-_LEAST_SHARE = 0.75  # of the points, which must be settled
-_LARGEST_COSTLY_COUNT = 60
-_EXACT_TRIES = 2  # differences that stayed undecided at full effort, after which balls alone are used
+_LEAST_SHARE = 0.75  # of the points spread over the range, which must be settled
+_AT_A_ROOT = {
+    Outcome.EQUAL: Finding(Verdict.REFUTED, ("the two sides are equal",)),
+    Outcome.FAILS: Finding(Verdict.REFUTED),
+    Outcome.NO_VALUE: without_value(),
+}
 
 
 def judge_formulas(
@@ -47,7 +44,8 @@ def judge_formulas(
 ) -> Finding:
     """`ranges` are where the values of the link exist."""
     symbols = frozenset(relation.free_symbols | set(lookup.problem.symbols))
-    return _Trial(lookup, link, detail, ranges, symbols, (relation.right, relation.left), relation).finding()
+    trial = Trial(lookup, link, symbols, (relation.right, relation.left), relation)
+    return _Inquiry(trial, ranges, detail).finding().provided(where_it_exists(lookup, ranges))
 
 
 def judge_without_formulas(lookup: Lookup, link: Link, detail: Detail) -> Finding:
@@ -56,8 +54,43 @@ def judge_without_formulas(lookup: Lookup, link: Link, detail: Detail) -> Findin
     symbols = frozenset(open_symbols(lookup, link).union(*(each.free_symbols for each in formulas)))
     known = lookup.problem.assumptions
     if observed_symbols(lookup, link) and lookup.problem.kind is Kind.COUNTS:
-        known = Assumptions(known.relations, known.whole | observed_symbols(lookup, link))
-    return _Trial(lookup, link, detail, [known], symbols, formulas, None).finding()
+        known = replace(known, whole=known.whole | observed_symbols(lookup, link))
+    trial = Trial(lookup, link, symbols, formulas, None)
+    _check_meaning(trial, known)
+    found = _Inquiry(trial, [known], detail).finding()
+    return found.provided(absent_at(points.simplest_first(trial.where(None))))
+
+
+def _check_meaning(trial: Trial, known: Assumptions) -> None:
+    """A formula that has a value at none of the first points is a mistake in the input, such as an unknown name."""
+    reasons = []
+    for point in points.spread(known, trial.symbols, probing.FIRST_POINTS):
+        try:
+            trial.sides(point)
+        except NoFormulaValue as lack:
+            reasons.append(str(lack))
+        except CannotTell:
+            return
+        else:
+            return
+    if reasons:
+        raise InputError(reasons[0])
+
+
+def where_it_exists(lookup: Lookup, ranges: Sequence[Assumptions]) -> Prose:
+    """What the ranges ask beyond the problem's own assumptions."""
+    conditions = tuple(dict.fromkeys(_beyond_the_problem(lookup, known.relations) for known in ranges))
+    return conditions_math(conditions) if all(conditions) else ()
+
+
+def absent_at(absences: Sequence[Point]) -> Prose:
+    """The condition of a claim whose values were found not to exist at these points."""
+    return ("its values exist (they do not at ", *point_prose(absences[0]), ")") if absences else ()
+
+
+def _beyond_the_problem(lookup: Lookup, condition: Condition) -> Condition:
+    assumed = lookup.problem.assumptions
+    return without_redundancy(tuple(each for each in condition if each not in assumed.relations), assumed)
 
 
 def _formulas_in(lookup: Lookup, tree: syntax.Syntax) -> Iterator[Expr]:
@@ -84,199 +117,170 @@ def open_symbols(lookup: Lookup, link: Link) -> set[Expr]:
     return {*lookup.problem.symbols, *observed_symbols(lookup, link), *symbols_in(lookup.alpha)}
 
 
-class _Lack(Enum):
-    VALUE = auto()  # a value that is named does not exist
-    FORMULA = auto()  # they all do, but what is made of them does not
+class _Refuted(Exception):
+    """The first counterexample ends the inquiry."""
+
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
 
 
 @dataclass
-class _Trial:
-    """`formulas` are the two sides of the `relation` or, where there is none, those parts of them that have one."""
+class _Inquiry:
+    """The steps go from the cheapest to the costliest. `obstacles` are the reasons found against agreement."""
 
-    lookup: Lookup
-    link: Link
-    detail: Detail
+    trial: Trial
     ranges: Sequence[Assumptions]
-    symbols: frozenset[Expr]
-    formulas: Sequence[Expr]
-    relation: Relation | None
-    verdicts: dict[frozenset[tuple[Expr, Expr]], Verdict | None] = field(default_factory=dict)
-    gaps: list[Point] = field(default_factory=list)  # where the claim's formula has no value
-    crucial: list[Point] = field(default_factory=list)  # in the cases and at the kinks; each must be settled
-    obstacle: str = ""  # to agreement
-    trouble: str = "it could not be settled at some of the points tried"
-    deadline: float = field(default_factory=lambda: time.process_time() + limits.CLAIM_SECONDS)
+    detail: Detail
+    obstacles: list[str] = field(default_factory=list)
 
     def finding(self) -> Finding:
-        for known in self.ranges:
-            if refuted := self._refutation(known, points.spread(known, self.symbols, _FIRST_POINTS)):
-                return refuted
-        was_seen, proved = bool(self._settled), self._proof()
-        for known in self.ranges:
-            is_needless = proved and self._has_values(known)
-            if not is_needless and (refuted := self._refutation(known, self._all_points(known))):
-                return refuted
-        gap = ("the formula has no value at ", *point_prose(self.gaps[0])) if self.gaps else ()
-        if proved := proved if was_seen else self._proof():
-            return Finding(proved).adding(gap)
-        if refuted := self._probed():
-            return refuted
-        tried, settled = list(filter(None, self.verdicts.values())), self._settled
-        if {Verdict.ROUNDED, Verdict.TRUNCATED} & set(tried):
-            self.obstacle = "the printed digits are right at each point tried, but that is no proof"
-        is_open = any(self.verdicts.get(frozenset(point.items())) is Verdict.UNDECIDED for point in self.crucial)
-        if self.obstacle or is_open or not settled or settled < _LEAST_SHARE * len(tried):
-            return Finding(Verdict.UNDECIDED, (self.obstacle or self.trouble,))
-        closely = f"to {AGREEING_DIGITS} digits " * (self.link.operator == "=")
-        return Finding(Verdict.AGREES).adding(f"{closely}at {settled} point{'s' * (settled > 1)}", gap)
+        try:
+            return self._unless_refuted()
+        except _Refuted as refuted:
+            return refuted.finding.adding(self._true_part())
+        except OutOfTime:
+            return Finding(
+                Verdict.UNDECIDED, (f"trying it at points takes more than {limits.CLAIM_SECONDS} s, the limit",)
+            )
 
-    @property
-    def _settled(self) -> int:
-        return sum(verdict is not None and verdict.holds for verdict in self.verdicts.values())
+    def _unless_refuted(self) -> Finding:
+        trial = self.trial
+        for known in self.ranges:
+            self._try(points.spread(known, trial.symbols, probing.FIRST_POINTS), known)
+        proved = self._proof()
+        if proved and trial.settled and not any(map(self._gaps, self.ranges)):
+            return Finding(proved)
+        for known in self.ranges:
+            self._try_all_over(known)
+        decided = [self._decided(known) for known in self.ranges]
+        if trial.settled and all(decided):
+            return Finding(max(filter(None, decided), key=list(Verdict).index))
+        for known in self.ranges:
+            self._probe(known)
+        if proved and trial.settled:  # a proof counts only once the claim is known to have values somewhere
+            return Finding(proved).provided("the formula has a value")
+        return self._agreement()
 
-    @property
-    def _closed_form(self) -> Relation | None:
-        return None if self.relation is None or self.relation.has(Binder) else self.relation
+    def _try(self, candidates: Iterable[Point], known: Assumptions) -> None:
+        if (point := self.trial.failure(candidates)) is not None:
+            raise _Refuted(self.trial.counterexample(point, known, self.detail))
+
+    def _goals(self) -> dict[Verdict, Condition]:
+        """What must hold for each verdict."""
+        relation, printed = self.trial.relation, self.trial.link.printed
+        if relation is None:
+            return {}
+        return {Verdict.PROVED: (relation,), **(readings_of(printed, relation.left) if printed else {})}
 
     def _proof(self) -> Verdict | None:
-        """A proof counts only once the claim is known to have values somewhere."""
-        if not self._settled or self.relation is None:
-            return None
-        readings = readings_of(self.link.printed, self.relation.left) if self.link.printed else {}
-        for verdict, goal in ((Verdict.PROVED, (self.relation,)), *readings.items()):
+        """By algebra, for wherever both sides have values."""
+        for verdict, goal in self._goals().items():
             if all(proofs.is_proved(each, known) for known in self.ranges for each in goal):
                 return verdict
         return None
 
-    def _has_values(self, known: Assumptions) -> bool:
-        """A side that is just a named value has one on all of the range."""
-        sides = zip(self.formulas, reversed(self.link.sides), strict=True)
-        with assuming(known):
-            return all(tree in values_in(tree) or has_value(side) for side, tree in sides)
+    def _gaps(self, known: Assumptions) -> list[Condition]:
+        return proofs.gaps_of(self.trial.formulas, self.trial.existing, known)
 
-    def _all_points(self, known: Assumptions) -> list[Point]:
-        spread = points.spread(known, self.symbols, _POINTS)
-        ends = [relation.difference for relation in known.relations]
-        if self._closed_form is None:  # its cases are not known, but they mostly turn on signs and on orders
-            counts, ordered = known.whole & self.symbols, sorted(self.symbols - known.whole, key=str)
-            small = [point for point in spread if all(abs(point[n].p) <= _LARGEST_COSTLY_COUNT for n in counts)]
-            spread = small[:: 1 + len(small) // _COSTLY_POINTS] or spread[:_FIRST_POINTS]
-            ends += [*ordered, *(first - second for first, second in pairwise(ordered))]
-        starts = spread[1:2] + spread[_FIRST_POINTS : _FIRST_POINTS + (self._closed_form is not None)] or spread
-        kinks = [edge for side in self.formulas for edge in points.edges_in(side)]
-        relations = [Relation(part, "=", 0) for part in self.formulas] if self.relation is None else [self.relation]
-        crucial = [point for relation in relations for point in self._in_cases(relation, known)]
-        crucial += points.beside_edges(kinks, starts, known)
-        if self.link.operator in ("<", ">") and self._closed_form is not None:
-            crucial += probing.on_boundaries(self.lookup, starts, known)
-        self.crucial += crucial
-        return [*spread, *crucial, *points.beside_edges(ends, starts, known)]
+    def _try_all_over(self, known: Assumptions) -> None:
+        """Most of the points that are spread out must be settled, and all of those in the cases and at the kinks."""
+        trial = self.trial
+        spread = [*probing.spread(trial, known), *probing.counts_in_a_row(trial, known)]
+        crucial = [*self._in_cases(known), *probing.at_kinks(trial, known)]
+        self._try([*spread, *crucial], known)
+        tried = list(filter(None, map(trial.verdict, spread)))
+        is_thin = sum(verdict.holds for verdict in tried) < _LEAST_SHARE * len(tried)
+        if is_thin:
+            self.obstacles.append(trial.trouble)
+        self._require_settled(crucial)
 
-    def _probed(self) -> Finding | None:
-        """These points can refute the claim; if they are past a limit, that does not count against it."""
-        before, is_equation = dict(self.verdicts), self.link.operator == "="
-        for known in self.ranges:
-            starts = points.spread(known, self.symbols, _FIRST_POINTS + 1)[1 :: _FIRST_POINTS - 1]
-            probes = list(probing.far_from(starts, known, is_costly=self._closed_form is None, is_equation=is_equation))
-            if self._closed_form is not None and not is_equation:
-                probes += probing.tightest(self._closed_form, points.spread(known, self.symbols, _POINTS), known)
-            if refuted := self._refutation(known, probes):
-                return refuted
-        self.verdicts = before
+    def _require_settled(self, crucial: Iterable[Point]) -> None:
+        if Verdict.UNDECIDED in map(self.trial.verdict, crucial):
+            self.obstacles.append(self.trial.trouble)
+
+    def _in_cases(self, known: Assumptions) -> Iterator[Point]:
+        """Points of each case in which the claim is not proved, or may have no value."""
+        trial = self.trial
+        for gap in filter(None, self._gaps(known)):
+            yield from points.spread(known.given(gap), trial.symbols, 1)
+        relations = [Relation(part, "=", 0) for part in trial.formulas] if trial.relation is None else [trial.relation]
+        for relation in relations:
+            with suppress(CannotTell, InputError):
+                for case in proofs.cases_of(relation, known):
+                    if case.condition and not case.result:
+                        yield from self._in_case(relation, case.condition, known)
+
+    def _in_case(self, relation: Relation, condition: Condition, known: Assumptions) -> list[Point]:
+        found = points.spread(known.given(condition), self.trial.symbols, _POINTS_IN_A_CASE)
+        if not found and proofs.is_disproved(relation, known.given(condition)):
+            self.obstacles.append(f"no point was found at which to try it where {conditions_text([condition])}")
+        return found
+
+    def _decided(self, known: Assumptions) -> Verdict | None:
+        """By isolating roots: a verdict on all of the range if there is one symbol, and otherwise a search."""
+        for verdict, goal in self._goals().items():
+            doubts = [slices.doubts(self.trial, relation, known) for relation in goal]
+            for found in doubts:
+                self._try((doubt.point for doubt in found.places if doubt.is_inside and doubt.has_closed_form), known)
+            if not self.trial.link.printed:
+                self._follow_up(doubts[0])
+            if all(found.is_complete and all(map(self._is_dispelled, found.places)) for found in doubts):
+                return verdict
         return None
 
-    def _in_cases(self, relation: Relation, known: Assumptions) -> Iterator[Point]:
-        with suppress(CannotTell, InputError):
-            for case in proofs.cases_of(relation, known):
-                if case.condition and not case.result:
-                    yield from (found := points.spread(known.given(case.condition), self.symbols, _POINTS_IN_A_CASE))
-                    if not found and proofs.is_disproved(relation, known.given(case.condition)):
-                        self.obstacle = (
-                            f"no point was found at which to try it where {conditions_text([case.condition])}"
-                        )
+    def _follow_up(self, doubts: slices.Doubts) -> None:
+        """The failures that trying their points did not confirm."""
+        for doubt in doubts.places:
+            if doubt.outcome is Outcome.OPEN or self._is_dispelled(doubt):
+                continue
+            if doubt.is_inside and doubt.is_isolated:  # a root: the signs there are known, though they cannot be shown
+                raise _Refuted(_AT_A_ROOT[doubt.outcome].at(point_prose(doubt.point)))
+            self.obstacles.append(f"it seems to fail near {plain(point_prose(doubt.point))}")
 
-    def _refutation(self, known: Assumptions, candidates: Iterable[Point]) -> Finding | None:
-        for point in points.simplest_first(candidates):
-            if time.process_time() > self.deadline:
-                self.obstacle = f"trying it at points takes more than {limits.CLAIM_SECONDS} s, the limit"
-                break
-            if self._verdict(point, known) is Verdict.REFUTED:
-                return self._counterexample(point, known).adding(self._true_part())
-        return None
+    def _is_dispelled(self, doubt: slices.Doubt) -> bool:
+        """Whether it is a single point, at which the problem solved anew proves the claim."""
+        is_tried = doubt.is_isolated and doubt.is_inside and doubt.has_closed_form
+        return is_tried and self.trial.verdict(doubt.point) is Verdict.PROVED
 
-    def _verdict(self, point: Point, known: Assumptions) -> Verdict | None:
-        """None where there is nothing to judge."""
-        if (key := frozenset(point.items())) not in self.verdicts:
-            try:
-                self.verdicts[key] = self._tried(point, known)
-            except CannotTell as error:
-                self.verdicts[key], self.trouble = Verdict.UNDECIDED, str(error)
-        return self.verdicts[key]
+    def _probe(self, known: Assumptions) -> None:
+        """Most of these points can only refute the claim: one that is past a limit does not count against it."""
+        trial = self.trial
+        self._try(probing.at_corners(trial, known), known)
+        if trial.closed_form is not None:
+            self._try(probing.on_boundaries(trial, known), known)
+        self._try(probing.at_peaks(trial, known), known)
+        self._try(probing.far_out(trial, known), known)
+        self._try(suggested := list(probing.at_own_scale(trial, known)), known)
+        self._require_settled(suggested)
+        if trial.link.operator not in ("=", "!="):
+            self._try(descents.tightest(trial, probing.spread(trial, known), known), known)
 
-    def _tried(self, point: Point, known: Assumptions) -> Verdict | None:
-        """A formula may lack a value on an edge, as where it divides by a - b; it may not on a whole region."""
-        sides = self._sides(point)
-        if sides is _Lack.FORMULA:
-            self.gaps.append(point)
-            around = [self._sides(near) for near in points.nearby(point, known)]
-            return Verdict.REFUTED if around and all(each is _Lack.FORMULA for each in around) else None
-        if sides is _Lack.VALUE:
-            return None
-        open_signs = sum(verdict in (Verdict.AGREES, Verdict.UNDECIDED) for verdict in self.verdicts.values())
-        return verdict_on_numbers(self.link, *sides, by_balls_only=open_signs >= _EXACT_TRIES)
-
-    def _sides(self, point: Point) -> tuple[Expr, Expr] | _Lack:
-        if (relation := self._closed_form) is not None:
-            with suppress(InputError):
-                left, right = substitute(relation.left, point), substitute(relation.right, point)
-                if _is_number(left) and _is_number(right):
-                    return left, right
-        try:
-            lookup = self.lookup.given(point)
-        except InputError:
-            return _Lack.VALUE
-        try:
-            left, right = (value.expression for value in lookup.values(self.link.sides)[0])
-        except InputError as error:
-            return _Lack.VALUE if isinstance(error, Absent) else _Lack.FORMULA
-        if not (_is_number(left) and _is_number(right)):
-            raise CannotTell("a side of the claim is not a number at the points tried")
-        return left, right
-
-    def _counterexample(self, point: Point, known: Assumptions) -> Finding:
-        for symbol in sorted(point, key=str):
-            with suppress(CannotTell):
-                candidates = points.simpler(point, symbol, known)
-                point = next((each for each in candidates if self._verdict(each, known) is Verdict.REFUTED), point)
-        sides = self._sides(point)
-        if isinstance(sides, _Lack):
-            return Finding(Verdict.REFUTED, ("the formula has no value",)).at(point_prose(point))
-        return finding_on_numbers(self.link, *sides, Verdict.REFUTED, self.detail).at(point_prose(point))
+    def _agreement(self) -> Finding:
+        trial, settled = self.trial, self.trial.settled
+        count = "1 point" if len(settled) == 1 else f"{len(settled)} points"
+        if trial.where(Verdict.ROUNDED, Verdict.TRUNCATED):
+            reason = "the printed digits are right at each point tried, but that is no proof"
+        elif self.obstacles:
+            reason = self.obstacles[0]
+        elif not settled:
+            reason = "its values exist at none of the points tried"
+        elif not trial.link.may_agree:
+            reason = f"it holds at {count}, but only a proof can show that the sides are nowhere equal"
+        else:
+            reason = unseen_term(trial.lookup, trial.link, points.simplest_first(settled))
+        if reason:
+            return Finding(Verdict.UNDECIDED, (reason,))
+        closely = f"to {AGREEING_DIGITS} digits " if trial.link.operator == "=" else ""
+        return Finding(Verdict.AGREES, (f"{closely}at {count}",))
 
     def _true_part(self) -> Prose:
         """A part is named only if the claim is also seen to hold at points of it."""
-        found = []
+        trial, found = self.trial, []
+        if trial.relation is None:
+            return ()
         for known in self.ranges:
-            own = known.relations[len(self.lookup.problem.assumptions.relations) :]
-            for condition in proofs.true_part(self.relation, known) if self.relation is not None else ():
-                witnesses = points.spread(known.given(condition), self.symbols, _POINTS_IN_A_CASE)
-                if witnesses and all(
-                    self._verdict(each, known) in (Verdict.PROVED, Verdict.AGREES) for each in witnesses
-                ):
-                    found.append(without_redundancy((*own, *condition), self.lookup.problem.assumptions))
+            for condition in proofs.true_part(trial.relation, trial.existing, known):
+                witnesses = points.spread(known.given(condition), trial.symbols, _POINTS_IN_A_CASE)
+                if witnesses and all(trial.verdict(each) in (Verdict.PROVED, Verdict.AGREES) for each in witnesses):
+                    found.append(_beyond_the_problem(trial.lookup, (*known.relations, *condition)))
         return ("true for ", conditions_math(tuple(found))) if found else ()
-
-
-def _is_number(side: Expr) -> bool:
-    if side.free_symbols or side.has(S.NaN, S.ComplexInfinity):
-        return False
-    return side in INFINITIES or not any(term in INFINITIES for term in side.args if not isinstance(side, Binder))
-
-
-def point_prose(point: Point) -> tuple[str | Math, ...]:
-    def setting(symbol: Expr) -> Prose:
-        if isinstance(value := point[symbol], str):
-            return formula(symbol), f" = {observation_text(value)}"
-        return joined(formula(symbol), " = ", formula(value, decimals=value.is_Rational and value.q % 10 == 0))
-
-    return separated(map(setting, sorted(point, key=str)), ", ")

@@ -1,26 +1,31 @@
 """The verdict on one claim."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from exactbayes.claims.formulas import (
+    absent_at,
     judge_formulas,
     judge_without_formulas,
     observed_symbols,
     open_symbols,
-    point_prose,
 )
 from exactbayes.claims.links import Link, links_of
 from exactbayes.claims.numbers import finding_on_numbers, verdict_on_numbers
+from exactbayes.claims.points import point_prose
 from exactbayes.claims.slips import slip_behind
+from exactbayes.claims.trials import without_value
+from exactbayes.claims.unseen import unseen_term
 from exactbayes.claims.verdicts import Finding, Verdict, weakest
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.documents.equations import Detail
-from exactbayes.errors import CannotTell
+from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions import syntax
-from exactbayes.expressions.names import symbol_key
+from exactbayes.expressions.names import name_among, symbol_key
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.values.conditions import Relation
@@ -49,20 +54,29 @@ def _at_all_outcomes(lookup: Lookup, link: Link, detail: Detail) -> Finding:
     outcomes = _outcomes(lookup, link)
     if outcomes is None:
         return _judged(lookup, link, detail)
-    return weakest(_at_each(lookup, link, outcomes, detail))
+    return _at_each(lookup, link, outcomes, detail)
 
 
-def _at_each(lookup: Lookup, link: Link, outcomes: Sequence[tuple[Any, ...]], detail: Detail) -> Iterator[Finding]:
-    absences = 0
+def _at_each(lookup: Lookup, link: Link, outcomes: Sequence[tuple[Any, ...]], detail: Detail) -> Finding:
+    """A formula without a value at any outcome is a mistake in the input; one without a value at some is false."""
+    findings, absences, gaps, errors = [], [], [], []
     for outcome in outcomes:
         point = dict(zip(lookup.observation, outcome, strict=True))
         try:
             found = _judged(lookup.given(point), link, detail)
-        except (Absent, Impossible):
-            if (absences := absences + 1) == len(outcomes):
-                raise
+        except (Absent, Impossible) as error:
+            absences.append(point)
+            errors.append(error)
+        except InputError as error:
+            gaps.append(without_value(str(error)).at(point_prose(point)))
+            errors.insert(0, error)
         else:
-            yield Finding(found.verdict) if found.verdict.holds else found.at(point_prose(point))
+            findings.append(replace(found, remarks=()) if found.verdict.holds else found.at(point_prose(point)))
+            if found.verdict is Verdict.REFUTED:
+                break
+    if not findings:
+        raise errors[0]
+    return weakest([*gaps, *findings]).provided(absent_at(absences))
 
 
 def _outcomes(lookup: Lookup, link: Link) -> Sequence[tuple[Any, ...]] | None:
@@ -97,9 +111,11 @@ def _comparison(lookup: Lookup, link: Link, detail: Detail) -> Finding:
     ranges = [assumptions.given(condition) for condition in values[0].conditions or [()]]
     if not (ranges := [each for each in ranges if each.is_possible]):
         raise Absent(f"the values in this claim exist nowhere together ({link.left.place})")
-    if left.free_symbols or right.free_symbols:
+    if left.free_symbols or right.free_symbols or values[0].conditions:
         return judge_formulas(lookup, link, Relation(left, link.operator, right), ranges, detail)
     found = finding_on_numbers(link, left, right, verdict_on_numbers(link, left, right), detail)
+    if found.verdict is Verdict.AGREES and (reason := unseen_term(lookup, link, [{}])):
+        return Finding(Verdict.UNDECIDED, (reason,))
     return found.adding(slip_behind(lookup, link, left, right)) if found.verdict is Verdict.REFUTED else found
 
 
@@ -110,10 +126,11 @@ def _decision(lookup: Lookup, link: Link, detail: Detail) -> Finding:
         raise place.error("a decision is claimed as decide = w2")
     named = link.right.items if isinstance(link.right, syntax.ListOf | syntax.TupleOf) else (link.right,)
     claimed = [_action(tree, actions) for tree in named]
-    if best := lookup.answer_at(QUESTIONS["posterior"], link.left).result.decide:
+    posterior = lookup.answer_at(QUESTIONS["posterior"], link.left).result
+    if (best := posterior.decide) and not posterior.evidence.conditions:
         remark = f"it is {best[0]}" if len(best) == 1 else f"{', '.join(best[:-1])} and {best[-1]} tie"
         if set(claimed) <= set(best):
-            return Finding(Verdict.PROVED).adding(remark * (len(best) > len(set(claimed))))
+            return Finding(Verdict.PROVED, (remark,) if len(best) > len(set(claimed)) else ())
         return Finding(Verdict.REFUTED, (remark,))
     name, operator = ("conditional_risk", "<=") if lookup.problem.has_loss else ("posterior", ">=")
     arguments = getattr(link.left, "arguments", ())
@@ -131,12 +148,18 @@ def _decision(lookup: Lookup, link: Link, detail: Detail) -> Finding:
 
 
 def _action(tree: syntax.Syntax, actions: Sequence[str]) -> str:
-    """By its name, by its number, or as the ω₂ that stands for w2."""
+    """By its name, in any spelling; or else by its position, as 2 or ω₂, unless the names count otherwise."""
     text = tree.text if isinstance(tree, syntax.Quoted) else tree.place.text
-    if text in actions:
-        return text
-    key = symbol_key(getattr(tree, "name", text))
-    for number, action in enumerate(actions, 1):
-        if key in (symbol_key(action), str(number), f"omega{number}"):
-            return action
-    raise tree.place.error(f"'{text}' is not one of the actions {', '.join(actions)}")
+    for typed in (text, getattr(tree, "name", text)):
+        if (name := name_among(typed, actions)) in actions:
+            return name
+    position = re.fullmatch(r"(omega)?([1-9]\d{0,5})", symbol_key(typed))
+    if not position or int(position[2]) > len(actions):
+        raise tree.place.error(f"'{text}' is not one of the actions {', '.join(actions)}")
+    action = actions[int(position[2]) - 1]
+    if position[1] and re.fullmatch(r"(w|omega)\d+", symbol_key(action.casefold())):
+        raise tree.place.error(f"'{text}' is not one of the actions {', '.join(actions)}")
+    for name in actions:
+        if name != action and re.fullmatch(rf"\D*{position[2]}", symbol_key(name)):
+            raise tree.place.error(f"'{text}' has two readings, {name} by its number and {action} by its position")
+    return action

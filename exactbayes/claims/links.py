@@ -24,6 +24,11 @@ class Link:
         """The decimal or percentage of an equation. In an inequality or a formula, a decimal is meant exactly."""
         return self.right if self.operator == "=" and _is_printed(self.right) else None
 
+    @property
+    def may_agree(self) -> bool:
+        """Whether points are evidence for it. `<`, `>` and `!=` can fail at one point, with no sign of that nearby."""
+        return self.operator in ("=", "<=", ">=")
+
     def observes(self, symbols: Collection[str]) -> bool:
         """Whether it depends on an observation whose symbols have these keys."""
         return any(_observes(side, symbols) for side in self.sides)

@@ -4,36 +4,48 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, pairwise
 
-from flint import fmpq_poly
-from sympy import Basic, Expr, Integer, Rational, S
+from sympy import Basic, Expr, Integer, Pow, Rational, S
 
+from exactbayes.claims.lines import zeros_of
+from exactbayes.claims.verdicts import separated
+from exactbayes.decisions.observations import observation_text
+from exactbayes.documents.blocks import Math, Prose, formula, joined
+from exactbayes.documents.equations import Detail, decimal_link
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values import functions as nodes
 from exactbayes.values.algebra.assumptions import Assumptions
+from exactbayes.values.algebra.formula_signs import declared_signs
 from exactbayes.values.algebra.polynomials import collected
 from exactbayes.values.algebra.sign_factors import sign_factors
-from exactbayes.values.balls import ends_of
-from exactbayes.values.build import divide, floor
+from exactbayes.values.balls import binary_exponent, ends_of
+from exactbayes.values.build import INFINITIES, divide, floor, power
 from exactbayes.values.conditions import Relation
-from exactbayes.values.nodes import Binder
-from exactbayes.values.precision import working_precision
-from exactbayes.values.rationals import bit_size, to_flint, to_sympy
-from exactbayes.values.signs import ball_sign
+from exactbayes.values.enclosure import ball_at
+from exactbayes.values.nodes import Binder, has_closed_form
+from exactbayes.values.rationals import bit_size, to_sympy
+from exactbayes.values.signs import ball_sign, possible_signs
 from exactbayes.values.substitution import holds, substitute
+from exactbayes.values.value import Value
 
 Point = Mapping[Expr, Expr]
 
+_DRAWS = 8  # for each point wanted
 _EDGES = 40
 _OFFSETS = (Integer(1), Rational(1, 100), Rational(1, 10**12))
 _DECADES = (-40, -12, -6, -3, -2, -1, 0, 1, 2, 3, 6, 12, 40, 400)
 _HALVINGS = 48
-_DEGREE = 40
 _SIMPLEST = (S.Zero, S.One, S.NegativeOne, Integer(2), S.Half)
-_PLACES = 12
+_PLACES = 24
+_CLOSE_BITS = 200
 
 
 def spread(assumptions: Assumptions, symbols: Iterable[Expr], count: int) -> list[Point]:
-    return list(islice(assumptions.samples(symbols), count))
+    found = islice(assumptions.samples(symbols), _DRAWS * count)
+    return list(islice((point for point in found if _has_whole_counts(point, assumptions)), count))
+
+
+def _has_whole_counts(point: Point, assumptions: Assumptions) -> bool:
+    return all(substitute(count, point).is_Integer for count in assumptions.counts)
 
 
 def simplest_first(points: Iterable[Point]) -> list[Point]:
@@ -47,31 +59,50 @@ def _size(value: Expr) -> int:
 def simpler(point: Point, symbol: Expr, assumptions: Assumptions) -> Iterator[Point]:
     """Points of the range that give this symbol a simpler value, the simplest first."""
     value = point[symbol]
-    rounded = (floor(value * 10**places + S.Half) / 10**places for places in range(_PLACES))
-    candidates = (each for each in dict.fromkeys((*_SIMPLEST, *rounded)) if _size(each) < _size(value))
+    candidates = (each for each in dict.fromkeys((*_SIMPLEST, *roundings(value))) if _size(each) < _size(value))
     return moved_inside(point, symbol, candidates, assumptions)
+
+
+def roundings(number: Expr) -> Iterator[Expr]:
+    """To about one significant digit, then to more."""
+    first_place = binary_exponent(ball_at(number, 64).mid()) * 3 // 10
+    for place in range(first_place, first_place - _PLACES, -1):
+        unit = power(Integer(10), place)
+        if unit.is_Rational:
+            yield floor(number / unit + S.Half) * unit
 
 
 def is_inside(point: Point, assumptions: Assumptions) -> bool:
     with suppress(CannotTell, InputError):
-        is_whole = all(value.is_Integer for symbol, value in point.items() if symbol in assumptions.whole)
-        return is_whole and all(holds(substitute(relation, point)) for relation in assumptions.relations)
+        for symbol, value in point.items():
+            if assumptions.knowledge().is_whole(symbol) and not value.is_Integer:
+                return False
+            if not possible_signs(value) <= declared_signs(symbol):
+                return False
+        is_in_range = all(holds(substitute(relation, point)) for relation in assumptions.relations)
+        return is_in_range and _has_whole_counts(point, assumptions)
     return False
 
 
 def edges_in(part: Basic) -> Iterator[Expr]:
-    """Formulas that are zero where a relation changes or where an expression has a kink or a step."""
+    """Formulas that are zero where a relation changes, or where an expression has a kink, a step or no value."""
     match part:
         case Relation():
             yield part.difference
-        case nodes.Abs():
+        case nodes.Abs() | nodes.Log() | nodes.Gamma() | nodes.LogGamma() | nodes.Digamma():
             yield part.args[0]
+        case nodes.Power() | Pow() if not (part.args[1].is_Integer and part.args[1].p > 0):
+            yield from part.args
+        case nodes.Choose():
+            yield from (*part.args, part.args[0] - part.args[1])
         case nodes.Min() | nodes.Max():
             yield from (first - second for first, second in combinations(part.args, 2))
         case nodes.Floor() | nodes.Ceiling():
             yield from (part.args[0] - step for step in (-1, 0, 1))
         case Binder():
             yield from (edge for edge in edges_in(part.body) if not edge.has(part.variable))
+            if len(ends := part.args[2:]) == 2 and not any(end in INFINITIES for end in ends):
+                yield ends[1] - ends[0]
     for argument in part.args[2:] if isinstance(part, Binder) else part.args:
         yield from edges_in(argument)
 
@@ -88,28 +119,16 @@ def beside_edges(edges: Iterable[Expr], starts: Sequence[Point], assumptions: As
 
 def moved_inside(start: Point, symbol: Expr, values: Iterable[Expr], assumptions: Assumptions) -> Iterator[Point]:
     """The points of the range that give the symbol one of these values instead."""
-    moved = (_solved({**start, symbol: value}, assumptions) for value in values)
+    moved = (solved({**start, symbol: value}, assumptions) for value in values)
     return (point for point in moved if is_inside(point, assumptions))
 
 
-def _solved(point: Point, assumptions: Assumptions) -> Point:
+def solved(point: Point, assumptions: Assumptions) -> Point:
     """With the symbols that an equality ties to the others moved along."""
     with suppress(CannotTell, InputError):
         tied = assumptions.knowledge().substitution
         return {**point, **{symbol: substitute(value, point) for symbol, value in tied.items()}}
     return point
-
-
-def nearby(point: Point, assumptions: Assumptions) -> list[Point]:
-    """Points of the range close to this one, in directions that no simple equality survives."""
-
-    def step(symbol: Expr, place: int, turn: int) -> Expr:
-        if symbol in assumptions.whole:
-            return Integer(turn * (len(point) - place))
-        return Rational((-1) ** turn, 10**15 + 37**place)
-
-    moved = ({symbol: point[symbol] + step(symbol, k, turn) for k, symbol in enumerate(point)} for turn in (1, 2))
-    return [near for near in (_solved(each, assumptions) for each in moved) if is_inside(near, assumptions)]
 
 
 def _beside_zeros(edge: Expr, symbol: Expr, start: Point, is_whole: bool) -> Iterator[Expr]:
@@ -133,24 +152,22 @@ def _between(zeros: Sequence[Expr], is_whole: bool) -> Iterator[Expr]:
         yield floor((first + second) / 2) if is_whole else (first + second) / 2
 
 
-def _zeros(formula: Expr, symbol: Expr) -> list[Expr]:
-    """Exact for a line; otherwise rationals close to them. They only guide the search."""
-    parts = collected(formula, symbol)
-    if min(parts) >= 0 and not any(part.has(symbol) for part in parts.values()):
-        if max(parts) == 1:
-            return [divide(-parts.get(0, Integer(0)), parts[1])]
-        if max(parts) <= _DEGREE and all(part.is_Rational for part in parts.values()):
-            polynomial = fmpq_poly([to_flint(parts.get(degree, Integer(0))) for degree in range(max(parts) + 1)])
-            with working_precision(64):
-                roots = [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
-            return [to_sympy(ends_of(root)[0]) for root in roots]
-    return list(_sign_changes(formula, symbol))
+def _zeros(edge: Expr, symbol: Expr) -> list[Expr]:
+    """Exact where they have a closed form; otherwise rationals close to them. They only guide the search."""
+    parts = collected(edge, symbol)
+    if min(parts) >= 0 and max(parts) == 1 and not any(part.has(symbol) for part in parts.values()):
+        return [divide(-parts.get(0, Integer(0)), parts[1])]
+    try:
+        zeros = zeros_of(edge, symbol)
+    except (CannotTell, InputError):
+        return list(_sign_changes(edge, symbol))
+    return [zero if has_closed_form(zero) else to_sympy(ends_of(ball_at(zero, _CLOSE_BITS))[0]) for zero in zeros]
 
 
-def _sign_changes(formula: Expr, symbol: Expr) -> Iterator[Expr]:
+def _sign_changes(edge: Expr, symbol: Expr) -> Iterator[Expr]:
     def sign_at(value: Expr) -> int | None:
         with suppress(CannotTell, InputError):
-            return ball_sign(substitute(formula, {symbol: value}), 128)
+            return ball_sign(substitute(edge, {symbol: value}), 128)
         return None
 
     sizes = [Integer(10) ** decade for decade in _DECADES]
@@ -162,3 +179,16 @@ def _sign_changes(formula: Expr, symbol: Expr) -> Iterator[Expr]:
                 middle = (low + high) / 2
                 low, high = (middle, high) if sign_at(middle) == low_sign else (low, middle)
             yield from (low, high)
+
+
+def point_prose(point: Point) -> tuple[str | Math, ...]:
+    return separated((_setting(symbol, point[symbol]) for symbol in sorted(point, key=str)), ", ")
+
+
+def _setting(symbol: Expr, value: Expr | str) -> Prose:
+    if isinstance(value, str):
+        return formula(symbol), f" = {observation_text(value)}"
+    if not has_closed_form(value):
+        return formula(symbol), " ≈ ", decimal_link(Value(value), Detail()).side
+    is_decimal = value.is_Rational and value.q > 5 and pow(10, value.q.bit_length(), value.q) == 0
+    return joined(formula(symbol), " = ", formula(value, decimals=is_decimal))

@@ -1,16 +1,18 @@
 """Proofs that a relation holds on all of a range, or on a part of it."""
 
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from sympy import Add, Basic, Expr, Mul, S
 
+from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
 from exactbayes.values.algebra.branching import OPERATORS
 from exactbayes.values.algebra.cases import Case, in_cases, merged
 from exactbayes.values.algebra.formula_signs import solved
-from exactbayes.values.algebra.identities import NoValue, is_zero, one_piece
+from exactbayes.values.algebra.identities import NoValue, has_value, is_zero, one_piece
 from exactbayes.values.algebra.knowledge import Scope, current_scope, within
 from exactbayes.values.algebra.sign_sets import ANY
 from exactbayes.values.build import INFINITIES, with_arguments
@@ -53,10 +55,33 @@ def cases_of(relation: Relation, assumptions: Assumptions) -> list[Case[bool | N
     return in_cases(compute, assumptions, _CASES)
 
 
-def true_part(relation: Relation, assumptions: Assumptions) -> tuple[Condition, ...]:
+def gaps_of(formulas: Sequence[Expr], existing: Collection[Basic], assumptions: Assumptions) -> list[Condition]:
+    """The cases outside which all the formulas are proved to have values, given that those in `existing` have."""
+    with assuming(assumptions):
+        doubtful = [formula for formula in formulas if formula not in existing and not has_value(formula)]
+    try:
+        cases = in_cases(lambda: _have_values(doubtful, existing), assumptions, _CASES)
+    except (CannotTell, InputError):
+        return [()]
+    return [case.condition for case in cases if not case.result]
+
+
+def _have_values(formulas: Sequence[Expr], existing: Collection[Basic]) -> bool:
+    """It opens cases."""
+    try:
+        for formula in formulas:
+            Branch(sign, existing).resolved(formula)
+    except (NoValue, OutOfReach):
+        return False
+    return True
+
+
+def true_part(relation: Relation, existing: Collection[Basic], assumptions: Assumptions) -> tuple[Condition, ...]:
     """Conditions under each of which the relation is proved. Equalities are given only if there is nothing wider."""
 
     def compute() -> bool:
+        if not _have_values((relation.left, relation.right), existing):
+            return False
         with suppress(NoValue, InputError):
             piece = one_piece(relation)
             if _holds(piece):

@@ -1,7 +1,7 @@
 """What is found of a claim."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from exactbayes.documents.blocks import Math, Prose, parts_of
@@ -24,30 +24,47 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
+    """The verdict is given for where all the `conditions` hold. Elsewhere a value in the claim does not exist."""
+
     verdict: Verdict
     remarks: tuple[Prose, ...] = ()
+    conditions: tuple[Prose, ...] = ()
 
     def adding(self, *remarks: Prose) -> "Finding":
-        return Finding(self.verdict, (*self.remarks, *filter(None, remarks)))
+        return replace(self, remarks=(*self.remarks, *filter(None, remarks)))
+
+    def provided(self, *conditions: Prose) -> "Finding":
+        """A counterexample needs no condition."""
+        if not self.verdict.holds:
+            return self
+        return replace(self, conditions=tuple(dict.fromkeys((*self.conditions, *filter(None, conditions)))))
 
     def at(self, where: Prose) -> "Finding":
         """The same, said of one point."""
-        first, *others = self.remarks or ((),)
-        return Finding(self.verdict, (("at ", *parts_of(where), ", " * bool(first), *parts_of(first)), *others))
+        if not self.remarks:
+            return self.adding(("at ", *parts_of(where)))
+        first, *others = self.remarks
+        return replace(self, remarks=(("at ", *parts_of(where), ", ", *parts_of(first)), *others))
+
+    @property
+    def condition(self) -> tuple[str | Math, ...]:
+        return separated(self.conditions, ", and where ")
 
     @property
     def remark(self) -> tuple[str | Math, ...]:
-        return separated(self.remarks, "; ")
+        where = [("where ", *self.condition)] if self.conditions else []
+        return separated([*where, *self.remarks], "; ")
 
 
 def weakest(findings: Iterable[Finding]) -> Finding:
-    """The first of the weakest verdict. Nothing is asked for after a refutation."""
+    """The first of the weakest verdict, under the conditions of all. Nothing is asked for after a refutation."""
     seen = []
     for finding in findings:
         if finding.verdict is Verdict.REFUTED:
             return finding
         seen.append(finding)
-    return max(seen, key=lambda finding: list(Verdict).index(finding.verdict))
+    least = max(seen, key=lambda finding: list(Verdict).index(finding.verdict))
+    return least.provided(*(condition for finding in seen for condition in finding.conditions))
 
 
 def separated(items: Iterable[Prose], separator: str) -> tuple[str | Math, ...]:

@@ -165,6 +165,7 @@ def _members(judgement: Judgement) -> dict[str, str]:
         "says": judgement.says,
         "verdict": judgement.verdict,
         "remark": judgement.remark,
+        "condition": judgement.condition,
         "read_as": judgement.reading.text,
         "latex": judgement.reading.latex,
         "where": judgement.settings,

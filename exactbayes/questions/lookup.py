@@ -17,7 +17,7 @@ from exactbayes.errors import InputError, LimitError, NoClosedForm
 from exactbayes.expressions import syntax
 from exactbayes.expressions.functions import CONSTANTS, add, bind
 from exactbayes.expressions.meaning import to_expression
-from exactbayes.expressions.names import is_letter, symbol_key
+from exactbayes.expressions.names import is_letter, name_among, symbol_key
 from exactbayes.questions.asking import Answer, ask, indexed_name, narrowed
 from exactbayes.questions.catalogue import Question
 from exactbayes.questions.naming import (
@@ -88,7 +88,12 @@ class Lookup:
         if key not in self._answers:
             statement = self.problem.statement
             problem = Problem.of(statement.without_parameter(question.finds)) if question.finds else self.problem
-            self._answers[key] = ask(question, problem, **{**self.options, **options})
+            try:
+                self._answers[key] = ask(question, problem, **{**self.options, **options})
+            except Impossible:
+                raise
+            except InputError as error:
+                raise Absent(str(error)) from None
         return self._answers[key]
 
     @cached_property
@@ -190,10 +195,13 @@ class _Reader:
         return self.expression(tree)
 
     def _index(self, tree: syntax.Syntax) -> int:
-        """A number from 1, or the name of a class."""
-        actions, text = self.lookup.problem.actions, tree.place.text.strip("'\"")
-        if text in actions and not isinstance(tree, syntax.Number) and Symbol(text) not in self.bindings:
-            return actions.index(text) + 1
+        """A position from 1, or the name of a class. A number is a position even if it is also a name."""
+        problem, text = self.lookup.problem, tree.place.text.strip("'\"")
+        symbol = self.lookup.symbol(text)
+        if not isinstance(tree, syntax.Number) and symbol not in self.bindings:
+            name = text if symbol in problem.parameters else name_among(text, problem.actions)
+            if name in problem.actions:
+                return problem.actions.index(name) + 1
         index = self.expression(tree)
         if not index.is_Integer:
             raise tree.place.error("an index is a whole number from 1, or the name of a class")

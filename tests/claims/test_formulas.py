@@ -77,11 +77,16 @@ def test_a_formula_with_a_number_or_symbol_changed_is_refuted(textbook, size, da
         (SHIFTED, "error = Q(d/2)", "refuted", r"at d = -1, .*; true for d > 0"),
         (SHIFTED, "error < 1/2", "refuted", r"at d = 0, .*; true for d != 0"),
         (SHIFTED, "0 < error <= 1/2", "proved", ""),
-        (SHIFTED, "error = Q(d^2/(2|d|))", "proved", "the formula has no value at d = 0"),
-        (SHIFTED, "error = Q(sqrt(d) sqrt(|d|)/2)", "refuted", "at d = -1, the formula has no value; .*"),
-        (SHIFTED, "error <= exp(-d^2/8)/2", "agrees", r"at \d\d+ points"),
-        (SHIFTED, "error = Piecewise((0, d^2 = 2), (Q(|d|/2), True))", "undecided", "no point was found .*"),
-        (SHIFTED, "boundary[1] = d/2", "proved", ""),
+        (SHIFTED, "error = Q(d^2/(2|d|))", "refuted", "at d = 0, the formula has no value.*; true for d != 0"),
+        (
+            SHIFTED,
+            "error = Q(sqrt(d) sqrt(|d|)/2)",
+            "refuted",
+            "at d = -1, the formula has no value .*; true for d > 0",
+        ),
+        (SHIFTED, "error <= exp(-d^2/8)/2", "proved", ""),
+        (SHIFTED, "error = Piecewise((0, d^2 = 2), (Q(|d|/2), True))", "refuted", r"at d = -sqrt\(2\), .*"),
+        (SHIFTED, "boundary[1] = d/2", "proved", "where d != 0"),
         (SHIFTED, "decide(0) = w1", "proved", ""),
         (SHIFTED, "decide(1) = w1", "refuted", "w2 can be better; at d = 1, .*"),
         (NORMALS, "boundary[1] = (a + b)/2", "refuted", ".*; true for a != b and p = 1/2"),
@@ -138,7 +143,7 @@ def test_a_bound_that_fails_in_a_narrow_window_is_refuted():
     peak = mpmath.findroot(lambda d: mpmath.ncdf(-d / 2) - d / 2 * mpmath.npdf(d / 2), 1.5)
     assert 0.339942 < peak * mpmath.ncdf(-peak / 2) < 0.339943
     assert judged(SHIFTED, "d error <= 0.339942").verdict == "refuted"
-    assert judged(SHIFTED, "d error <= 0.339943").verdict == "agrees"
+    assert judged(SHIFTED, "d error <= 0.339943").verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -167,3 +172,49 @@ def test_a_strict_inequality_is_tried_on_the_boundaries():
 def test_the_true_part_is_named_without_a_needless_bound():
     coins = eb.Problem(likelihoods=["Bernoulli(0.3)", "Bernoulli(0.7)"])
     assert judged(coins, "detection = 7a/3", alpha="a").remark.endswith("true for 0 < a < 3/10")
+
+
+def test_a_formula_for_odd_counts_alone_is_refuted():
+    coins = eb.Problem(likelihoods=["Binomial(n, 0.6)", "Binomial(n, 0.4)"], assume="n >= 1")
+    minority = "Sum(binomial(n, k) 0.6^k 0.4^(n - k), (k, 0, {}))"
+    assert judged(coins, f"error = {minority.format('(n - 1)/2')}").remark.startswith("at n = 2, the formula has no")
+    assert judged(coins, f"error = {minority.format('floor((n - 1)/2)')}").verdict == "refuted"
+    assert judged(
+        coins, f"error = {minority.format('floor((n - 1)/2)')} + 0.24^(n/2) binomial(n, floor(n/2)) (1 + (-1)^n)/4"
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["0^|n - 17|", "0^|n - 137|", "binomial(n, 120)", "Piecewise((1, n = 19 floor(n/19) + 18), (0, True))"],
+)
+def test_a_formula_that_fails_at_few_counts_is_refuted(change):
+    assert judged(COINS, f"error + accuracy = 1 + {change} error").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "remark"),
+    [
+        ("error < 1/2", "at a = 1, b = 1, p = 1/2, .*"),
+        ("boundary[1] != 7", ".*"),
+        ("error + (a - 1.234)^2 + (s - 3.21)^2 > error", "at a = 1.234, .*s = 3.21, .*"),
+        ("error <= 1 - exp(-10^6 ((a - 17.3)^2 + (b - 3.21)^2))", "at a = 17.3, b = 3.21, .*"),
+        ("error + accuracy = (a^2 + s^2 - 3)/(a^2 + s^2 - 3)", ".* the formula has no value .*"),
+    ],
+)
+def test_a_claim_in_several_symbols_is_tried_where_it_is_likely_to_fail(claim, remark):
+    found = judged(NORMALS, claim)
+    assert found.verdict == "refuted"
+    assert re.fullmatch(remark, found.remark)
+
+
+@pytest.mark.parametrize("operator", ["<", "!="])
+def test_points_are_no_evidence_that_the_sides_are_nowhere_equal(operator):
+    assert judged(COINS, f"error {operator} 0.6").verdict == "undecided"
+
+
+def test_a_term_too_small_to_show_prevents_agreement():
+    problem = eb.Problem(likelihoods=["Poisson(1)", "Poisson(2)"])
+    found = judged(problem, "error = Sum(conditional_error(r) evidence(r), (r, 0, oo)) + 10^-4000")
+    assert found.verdict == "undecided"
+    assert "10^-4000" in found.remark

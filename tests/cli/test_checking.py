@@ -78,7 +78,7 @@ def test_documents_typeset_the_claim_as_it_was_read(command, name):
     ("options", "status"),
     [
         ("--claim 'error <= exp(-d^2/8)/2'", 0),
-        ("--claim 'error = Piecewise((0, d^2 = 2), (Q(|d|/2), True))'", 3),
+        ("--claim 'error < 1 + Sum(k^-2, (k, 1, oo))'", 3),
         ("--claim 'error = Q(k/2)' --set k=2 --set d=2", 0),
         ("--claim 'error = 1/2' --set k=2", 2),
         ("", 2),
@@ -86,3 +86,9 @@ def test_documents_typeset_the_claim_as_it_was_read(command, name):
 )
 def test_exit_status(command, options, status):
     assert command(f"{NORMALS} {options}").status == status
+
+
+def test_json_has_the_condition_and_the_observation(command):
+    done = command(f"{NORMALS} --at 6/2 --claim 'boundary[1] = d/2' --claim 'posterior[1] < 1' --format json")
+    first, second = done.rows[0]["claims"]
+    assert (first["condition"], second["where"]) == ("d != 0", "at 3")

@@ -11,6 +11,7 @@ from exactbayes.values.algebra.knowledge import Knowledge, Scope, within
 from exactbayes.values.algebra.polynomials import as_line
 from exactbayes.values.algebra.sign_sets import NONNEGATIVE, NONPOSITIVE
 from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.crossings.allowance import allowance
 from exactbayes.values.crossings.formula_pieces import signed_pieces
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.domains import domain_of
@@ -18,6 +19,7 @@ from exactbayes.values.nodes import has_closed_form, nodes_in
 from exactbayes.values.signs import ball_sign, known_sign, possible_signs
 from exactbayes.values.substitution import substitute
 
+_STEPS = 10_000  # of isolating roots, for one case
 _Span = tuple[Expr, Expr]  # an open interval, or a point if its ends are one object
 
 
@@ -56,7 +58,7 @@ def _has_no_solution(relations: Sequence[Relation], symbol: Expr) -> bool:
     if all(as_line(relation.difference, symbol) for relation in own):  # those were decided when they were learned
         return False
     spans: list[_Span] = [(S.NegativeInfinity, S.Infinity)]
-    with within(Scope(Knowledge())):
+    with within(Scope(Knowledge())), allowance(_STEPS):
         for relation in own:
             in_x = substitute(relation, {symbol: X})
             spans = [part for span in spans for part in _left_by(in_x, span)]

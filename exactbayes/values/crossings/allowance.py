@@ -1,11 +1,15 @@
 """A bound on the work of isolating roots, for a caller that can do without them. It does not depend on the clock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
+
+from sympy import Basic
 
 from exactbayes.errors import LimitError
 
+_PARTS_IN_A_STEP = 10
 _STEPS_LEFT: ContextVar[int | None] = ContextVar("steps left", default=None)
 
 
@@ -17,6 +21,17 @@ def allowance(steps: int) -> Iterator[None]:
         yield
     finally:
         _STEPS_LEFT.reset(token)
+
+
+def charge_for(numbers: Iterable[Basic]) -> None:
+    """For enclosing them, which takes long once exact coefficients have grown."""
+    if _STEPS_LEFT.get() is not None:
+        charge(sum(map(_size, numbers)) // _PARTS_IN_A_STEP)
+
+
+@lru_cache(maxsize=4096)
+def _size(number: Basic) -> int:
+    return 1 + sum(map(_size, number.args))
 
 
 def charge(steps: int) -> None:

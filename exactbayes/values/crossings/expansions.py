@@ -10,7 +10,7 @@ from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
 from exactbayes.values import build
-from exactbayes.values.crossings.allowance import charge
+from exactbayes.values.crossings.allowance import charge, charge_for
 from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.power_series import series_of
 from exactbayes.values.crossings.scales import LOG, ONE, Monomial, Span, largest, order_of
@@ -42,6 +42,7 @@ class Expansion:
             sums[monomial] = sums[monomial] + factor if monomial in sums else factor
         for monomial, ball in rest:
             balls[monomial] = balls.get(monomial, 0) + ball
+        charge_for(sums.values())
         return cls({monomial: factor for monomial, factor in sums.items() if not _is_zero(factor)}, balls)
 
     def __add__(self, other: "Expansion") -> "Expansion":

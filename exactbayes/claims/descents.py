@@ -1,0 +1,65 @@
+"""Searching for the point at which an inequality holds most narrowly. Estimates only guide the search."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import cycle, islice
+
+from flint import arb
+from sympy import Expr, S
+
+from exactbayes.claims.points import Point, moved_inside
+from exactbayes.claims.trials import NoFormulaValue, Trial
+from exactbayes.errors import CannotTell, InputError
+from exactbayes.values.algebra.assumptions import Assumptions
+from exactbayes.values.conditions import ALLOWED_SIGNS
+from exactbayes.values.enclosure import enclose
+from exactbayes.values.precision import working_precision
+
+_DESCENTS = 4
+_MOVES = 48  # in one descent
+_LARGEST_COSTLY_COUNT = 200
+_BITS = 96
+
+
+def tightest(trial: Trial, tried: Iterable[Point], known: Assumptions) -> Iterator[Point]:
+    """The ends of descents from the tried points at which it holds most narrowly."""
+    rational = (point for point in tried if all(value.is_Rational for value in point.values()))
+    scored = [(margin, point) for point in rational if (margin := _margin(trial, point, known)) is not None]
+    scored.sort(key=lambda pair: pair[0])
+    # The narrowest may all lie beside one point of equality, so the starts are spread over the narrower half.
+    for margin, point in scored[:: 1 + len(scored) // (2 * _DESCENTS)][:_DESCENTS]:
+        yield _descended(trial, point, margin, known)
+
+
+def _descended(trial: Trial, point: Point, margin: arb, known: Assumptions) -> Point:
+    """Each symbol in turn takes a step, which is doubled if that narrows the margin, and else halved."""
+    symbols = sorted(trial.symbols if trial.relation is None else trial.relation.free_symbols, key=str)
+    steps: dict[Expr, Expr] = {
+        symbol: S.One if symbol in known.whole else point[symbol] / 8 or S.Half for symbol in symbols
+    }
+    for symbol in islice(cycle(symbols), _MOVES):
+        step = steps[symbol]
+        steps[symbol] = step if symbol in known.whole and step.p % 2 else step / 2
+        for near in moved_inside(point, symbol, (point[symbol] + step, point[symbol] - step), known):
+            if (found := _margin(trial, near, known)) is not None and found < margin:
+                point, margin, steps[symbol] = near, found, 2 * (near[symbol] - point[symbol])
+                break
+        if margin < 0:
+            break
+    return point
+
+
+def _margin(trial: Trial, point: Point, known: Assumptions) -> arb | None:
+    """About how far the inequality is from failing, relative to its smaller side unless that is zero."""
+    trial.check_time()
+    if trial.closed_form is None and any(abs(point[n].p) > _LARGEST_COSTLY_COUNT for n in known.whole & point.keys()):
+        return None
+    with suppress(CannotTell, InputError, NoFormulaValue):
+        if (sides := trial.sides(point)) is not None:
+            with working_precision(_BITS):
+                left, right = map(enclose, sides)
+                gap = left - right if 1 in ALLOWED_SIGNS[trial.link.operator] else right - left
+                margin = gap if S.Zero in sides else gap / abs(left).min(abs(right))
+            if margin.is_finite() and not margin.contains(0):
+                return margin.mid()
+    return None
