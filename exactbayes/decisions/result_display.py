@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from sympy import S
+
 from exactbayes.caching import cached_property
 from exactbayes.decisions.boundary import DecisionRegion
 from exactbayes.decisions.displays import MOST_ROWS, abridged
-from exactbayes.decisions.observations import observation_text
+from exactbayes.decisions.observations import Observation, observation_text
 from exactbayes.documents.blocks import (
     Block,
     Document,
@@ -18,9 +20,11 @@ from exactbayes.documents.blocks import (
     Results,
     Table,
     formula,
+    joined,
 )
 from exactbayes.documents.equations import Detail, conditions_math, value_cell, value_equation
-from exactbayes.documents.spelling import say
+from exactbayes.documents.escaping import latex_text
+from exactbayes.documents.spelling import in_a_row, say
 from exactbayes.values.value import Value
 
 _MOST_VALUES = 60
@@ -33,6 +37,8 @@ def result_document(result: Any) -> Document:
     labelled = [pair for name in public for pair in _values(name, getattr(result, name))]
     rows = [value_equation(label, value, Detail(), abridge=False) for label, value in labelled[:_MOST_VALUES]]
     blocks: list[Block] = [Results(tuple(rows))] if rows else []
+    if getattr(result, "at", ()) != ():
+        blocks.insert(0, observation_paragraph(result.at))
     if len(labelled) > _MOST_VALUES:
         blocks.append(Paragraph(f"There are {len(labelled) - _MOST_VALUES:,} more values."))
     if getattr(result, "decide", None):
@@ -42,6 +48,16 @@ def result_document(result: Any) -> Document:
     if regions := getattr(result, "regions", ()):
         blocks.append(Table(("decide", "where"), abridged(len(regions), lambda place: _region_row(regions[place]))))
     return Document(tuple(blocks))
+
+
+def observation_paragraph(at: Observation) -> Paragraph:
+    return Paragraph(("At the observation ", _observation_math(at), ":"))
+
+
+def _observation_math(at: Observation) -> Math:
+    if isinstance(at, tuple):
+        return joined("(", in_a_row(list(map(_observation_math, at)), ", "), ")")
+    return Math(at, rf"\text{{{latex_text(at)}}}") if isinstance(at, str) else formula(S(at), decimals=True)
 
 
 def _values(label: str, part: Any) -> Iterator[tuple[str, Value]]:

@@ -5,23 +5,20 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from sympy import S
-
 from exactbayes.decisions.observations import Observation
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.result_display import observation_paragraph
 from exactbayes.distributions.base import Kind
 from exactbayes.documents.blocks import (
     Block,
     Document,
     Equation,
     Link,
-    Math,
     Paragraph,
     Prose,
     Results,
     Table,
     formula,
-    joined,
 )
 from exactbayes.documents.equations import (
     Detail,
@@ -30,9 +27,7 @@ from exactbayes.documents.equations import (
     value_equation,
     with_decimal_coefficients,
 )
-from exactbayes.documents.escaping import latex_text
 from exactbayes.documents.naming import definitions
-from exactbayes.documents.spelling import in_a_row
 from exactbayes.questions.abbreviations import boundary_names, part_names
 from exactbayes.questions.asking import Answer, Entry
 from exactbayes.questions.regions import is_unlisted, region_tables
@@ -51,7 +46,7 @@ def report(answer: Answer, detail: Detail) -> Document:
         entries = [entry for entry in entries if not entry.name.startswith(("likelihood", "evidence"))]
     blocks: list[Block] = []
     if (at := observation_of(answer)) is not None:
-        blocks.append(Paragraph(("At the observation ", observation_math(at), ":")))
+        blocks.append(observation_paragraph(at))
     detail = detail if detail.exact else replace(detail, names=part_names(answer))
     for is_matrix, group in groupby(entries, lambda entry: _fits_a_matrix(entry, answer)):
         members = list(group)
@@ -75,12 +70,6 @@ def observation_of(answer: Answer) -> Observation | None:
     """As it was read, which may differ from what the user meant."""
     at = getattr(answer.result, "at", ())
     return None if at == () else at
-
-
-def observation_math(at: Observation) -> Math:
-    if isinstance(at, tuple):
-        return joined("(", in_a_row(list(map(observation_math, at)), ", "), ")")
-    return Math(at, rf"\text{{{latex_text(at)}}}") if isinstance(at, str) else formula(S(at), decimals=True)
 
 
 def _results(answer: Answer, entries: Sequence[Entry], detail: Detail) -> Results:

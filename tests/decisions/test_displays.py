@@ -47,6 +47,7 @@ def test_a_problem_shows_the_plainest_bounds():
 def test_results_are_typeset():
     problem = eb.Problem(likelihoods=["N(0, 1)", "N(2, 1)"])
     assert r"posteriors\[1\] $\displaystyle = \frac{1}{2}$" in eb.posterior(problem, 1)._repr_markdown_()
+    assert eb.posterior(problem, "1-3")._repr_markdown_().startswith("At the observation $-2$:")
     assert r"| w1 | from $-\infty$ to 1 |" in eb.boundary(problem)._repr_markdown_()
     for result in (eb.confusion(problem), eb.risk(problem), eb.minimax(problem), eb.bounds(problem)):
         assert r"\Phi(-1)" in result._repr_markdown_()
