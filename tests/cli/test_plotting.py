@@ -55,6 +55,6 @@ def test_without_matplotlib_the_message_gives_the_install_command(command, monke
 
 
 @pytest.mark.parametrize("kind", ["densities", "posteriors"])
-def test_many_classes_far_apart(command, kind):
-    classes = " ".join(f"-l 'N({place * 30}, 1)'" for place in range(23))
+def test_many_classes_with_the_last_far_away(command, kind):
+    classes = " ".join(f"-l 'N({mean}, 1)'" for mean in (*range(21), 1000))
     assert command(f"plot {classes} --kind {kind} -o a.png").status == 0
