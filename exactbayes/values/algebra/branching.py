@@ -14,7 +14,7 @@ from exactbayes.values.algebra.knowledge import Knowledge, Scope, Search, curren
 from exactbayes.values.algebra.learning import learned
 from exactbayes.values.algebra.polynomials import as_line
 from exactbayes.values.algebra.quotients import atoms_of
-from exactbayes.values.algebra.sign_factors import sign_factors
+from exactbayes.values.algebra.sign_factors import exponential_weights, sign_factors
 from exactbayes.values.algebra.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import divide, log, power
@@ -83,6 +83,8 @@ def _question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tu
     for factor in sorted(factors, key=lambda factor: factors[factor] > 0):  # denominators first
         if len(powers[factor]) == 1 or factor in asked:
             continue
+        if (weight := _open_weight(factor, asked)) is not None:
+            return weight, [signs for signs in (POSITIVE, NEGATIVE, ZERO) if signs <= possible_signs(weight)]
         others = sign_sets.of_product(signs for other, signs in powers.items() if other != factor)
         groups: dict[object, Signs] = {}
         for sign in (NEGATIVE, POSITIVE, ZERO):
@@ -93,6 +95,16 @@ def _question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tu
                 groups[key] = groups.get(key, sign) | sign
         return factor, list(groups.values())
     return formula, [answer & possible for answer in answers if answer & possible]
+
+
+def _open_weight(factor: Expr, asked: set[Expr]) -> Expr | None:
+    """In a e^u + b e^v the signs of a and b come first, so that the rest is asked in logarithms, as elsewhere."""
+    weights = exponential_weights(factor).values()
+    if len(weights) != 2:
+        return None
+    return next(
+        (each for each in weights if each.free_symbols and each not in asked and known_sign(each) is None), None
+    )
 
 
 def _sides(subject: Expr) -> tuple[Expr, Expr, int]:

@@ -1,6 +1,6 @@
 """Running a computation once for each case of the signs that it asks for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -52,15 +52,28 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
                 return []
             raise
 
+    found = list(explored(attempt, knowledge, limit))
+    possible = [
+        (scope, results[0]) for scope, results in found if results and not is_refuted(scope.condition, assumptions)
+    ]
+    conditions = [scope.condition for scope, _ in possible]
     cases = []
-    for scope, results in list(explored(attempt, knowledge, limit)):
-        if not results or is_refuted(scope.condition, assumptions):
-            continue
-        condition = without_redundancy(scope.condition, assumptions)
+    for scope, result in possible:
+        condition = without_redundancy(_at_forks(scope.condition, conditions), assumptions)
         solved = scope.knowledge.substitution
         substitution = {symbol: value for symbol, value in solved.items() if symbol not in knowledge.substitution}
         if assumptions.given(condition).is_possible:
-            cases.append(Case(condition, results[0], substitution))
+            cases.append(Case(condition, result, substitution))
     if not cases:
         raise InputError("the assumptions contradict each other; drop or change one")
     return cases
+
+
+def _at_forks(condition: Condition, conditions: Sequence[Condition]) -> Condition:
+    """Without the relations whose alternatives were all impossible, since those follow from the earlier ones."""
+    kept = []
+    for place, relation in enumerate(condition):
+        siblings = (other[place] for other in conditions if len(other) > place and other[:place] == condition[:place])
+        if any(sibling != relation for sibling in siblings):
+            kept.append(relation)
+    return tuple(kept)

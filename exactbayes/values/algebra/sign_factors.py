@@ -110,8 +110,8 @@ def _without_increasing_function(total: Expr) -> Expr | None:
     return None
 
 
-def _without_exponentials(total: Expr) -> Expr | None:
-    """a e^u - b e^v has the sign of log a + u - log b - v, for positive a and b."""
+def exponential_weights(total: Expr) -> dict[Expr, Expr]:
+    """The sum as Σ weight * exponential, by the exponentials. One of them may be 1."""
 
     is_formula = bool(total.free_symbols)
 
@@ -120,11 +120,17 @@ def _without_exponentials(total: Expr) -> Expr | None:
         return is_power and bool(factor.free_symbols) == is_formula
 
     weights: dict[Expr, Expr] = {}
-    for term in total.args:
+    for term in Add.make_args(total):
         factors = Mul.make_args(term)
         exponential = Mul(*filter(is_exponential, factors))
         weight = Mul(*(factor for factor in factors if not is_exponential(factor)))
         weights[exponential] = weights.get(exponential, S.Zero) + weight
+    return weights
+
+
+def _without_exponentials(total: Expr) -> Expr | None:
+    """a e^u - b e^v has the sign of log a + u - log b - v, for positive a and b."""
+    weights = exponential_weights(total)
     if len(weights) != 2:
         return None
     first, second = (weight * exponential for exponential, weight in weights.items())
