@@ -114,7 +114,7 @@ def check(
     stated: Sequence[Claim] = [Claim(text) for text in claims]
     if not isinstance(problem, Problem):
         file = read_file(problem)
-        problem, stated = Problem.of(Statement.read(**file.arguments)), stated or file.claims
+        problem, stated = Problem.of(file.statement()), stated or file.claims
     return judged(problem.statement, stated, {"at": unpacked(at), "alpha": alpha, "target": target}, Detail())
 
 

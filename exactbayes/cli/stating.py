@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import click
 from sympy import Symbol
 
 from exactbayes.decisions.statement import Statement
@@ -42,7 +43,7 @@ def statement_of(file: ProblemFile, given: Given) -> Statement:
             raise InputError("give either --theta or -l, not both; a coin is also -l 'Binomial(n, 0.8)'")
         arguments["likelihoods"] = [Binomial(Symbol("n"), theta) for theta in as_items(given["theta"])]
     arguments["assume"] = [arguments.get("assume", ()), given["assume"]]
-    return Statement.read(**arguments)
+    return file.statement(arguments, lambda note: click.echo(f"exactbayes: {note}", err=True))
 
 
 def settings_of(given: Given) -> dict[str, str]:

@@ -1,4 +1,7 @@
-"""Products, powers and signs that books read in two ways. They are refused with both readings, never guessed."""
+"""Products, powers and signs that books read in two ways. They are refused with both readings, never guessed.
+
+In a problem file, each `doubt` has a fixed reading instead.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +10,7 @@ from itertools import pairwise
 from exactbayes.expressions.functions import BUILT_IN
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.scientific import is_times_letter, power_of_ten, run_together_power_of_ten
+from exactbayes.expressions.stored import doubt
 from exactbayes.expressions.syntax import (
     Addition,
     Call,
@@ -32,12 +36,12 @@ def check_tokens(tokens: Sequence[Token]) -> None:
     """Raise an InputError for a name that may be a call, as ln2, and for a != that may hold a factorial."""
     for token in tokens:
         if token.type == "NAME" and (found := re.fullmatch(r"(ln|sqrt)(\d+)", token.place.text)):
-            raise token.place.two_ways(found[0], f"{found[1]}({found[2]})", "another name for a symbol")
+            doubt(token.place, found[0], "the name of a symbol", f"{found[1]}({found[2]})")
     has_factorials = any(token.type == "BANG" or token.text == "gamma" for token in tokens)
     for before, token in pairwise(tokens):
         is_joined = token.place.text == "!=" and before.place.touches(token.place)
         if is_joined and (has_factorials or token.place.following(1).isspace()):
-            raise token.place.two_ways("!=", "! = for a factorial", "≠ for unequal")
+            doubt(token.place, "!=", "≠ for unequal", "! = for a factorial")
 
 
 def check_unsigned_product(factors: Sequence[Syntax], right: Syntax) -> None:
@@ -47,36 +51,41 @@ def check_unsigned_product(factors: Sequence[Syntax], right: Syntax) -> None:
     first, second = _text(left), _text(right)
     is_bare_number = isinstance(right, Number) and not right.is_grouped
     if len(factors) > 1 and is_times_letter(left) and (is_bare_number or power_of_ten(right) is not None):
-        raise left.place.two_ways(f"{first} {second}", f"× {second} for times", f"*{first}*{second} for the symbol")
+        doubt(left.place, f"{first} {second}", f"*{first}*{second} for the symbol", f"× {second} for times")
     match left, right:
         case Number(is_grouped=False), Number(is_grouped=False):
             raise right.place.error("a comma or an operator is missing before this number")
         case Name(is_grouped=False), Number(is_grouped=False) if touches and not first.endswith("}"):
             raise right.place.error("an operator is missing before this number")
         case Number(), _ if run_together_power_of_ten(right) is not None:
-            raise right.place.two_ways(second, f"× {second[1:]} for times", f"*{second} for a feature")
+            doubt(right.place, second, f"*{second} for a feature", f"× {second[1:]} for times")
         case Number(form="whole"), Product(factors=(Number(), Reciprocal(operand=Number()))) if "frac" in second[:6]:
             raise right.place.two_ways(f"{first}{second}", f"{first} + {second}", rf"{first} \cdot {second}")
         case Power(base=Name(name=name)), _ if symbol_key(name) in _NO_SYMBOLS and second.startswith(("(", "\\left(")):
             raise left.place.error(f"{first} is no function; for a power write {name}(x)^2, and for a product write *")
         case Power(), _ if _exponent_may_go_on(left, right):
-            raise right.place.two_ways(
-                _text(left, right), f"{_text(left.base)}^({_text(left.exponent, right)})", f"({first})*{second}"
+            doubt(
+                right.place,
+                _text(left, right),
+                f"({first})*{second}",
+                f"{_text(left.base)}^({_text(left.exponent, right)})",
             )
         case Call(name=name), Addition(is_grouped=True) if _is_logarithm_of_sum(left):
             whole = _text(left.arguments[0])
-            raise right.place.two_ways(_text(left, right), f"{name}(({whole})*{second})", f"{name}({whole})*{second}")
+            doubt(right.place, _text(left, right), f"{name}({whole})*{second}", f"{name}(({whole})*{second})")
         case Call(name=name, arguments=(argument,)), _ if _is_bare_call(left):
             is_repeated = isinstance(right, Call) and right.name == name
             if not is_repeated and (touches or name != "sqrt"):
-                raise right.place.two_ways(
-                    _text(left, right), f"{name}({_text(argument, right)})", f"{name}({_text(argument)})*{second}"
-                )
+                readings = f"{name}({_text(argument)})*{second}", f"{name}({_text(argument, right)})"
+                if not _is_negated(factors[-1]):  # not even a file may hold ln 2 x
+                    raise right.place.two_ways(_text(left, right), *readings)
+                doubt(right.place, _text(left, right), *readings)
     if isinstance(factors[-1], Reciprocal) and _divisor_may_go_on(factors, left, right):
         top = factors[0].place.through(factors[-2].place).text[-50:]
-        raise right.place.two_ways(
-            f"{top}/{_text(left, right)}", f"({top}/{first})*{second}", f"{top}/({first}*{second})"
-        )
+        readings = f"({top}/{first})*{second}", f"{top}/({first}*{second})"
+        if touches and not (first.endswith((")", "}")) and isinstance(right, Call)):  # nor 1/2x
+            raise right.place.two_ways(f"{top}/{_text(left, right)}", *readings)
+        doubt(right.place, f"{top}/{_text(left, right)}", *readings)
 
 
 def check_quotient(factor: Syntax, divisor: Syntax) -> None:
@@ -88,19 +97,18 @@ def check_quotient(factor: Syntax, divisor: Syntax) -> None:
         case Call(name=name, arguments=(argument,)) if _is_logarithm_of_sum(left) and not is_ratio:
             if _names(argument) & _names(divisor):  # as in the odds, \ln(1-p)/p
                 above = _text(argument)
-                raise divisor.place.two_ways(
-                    _text(left, divisor), f"{name}(({above})/{below})", f"({name}({above}))/{below}"
-                )
+                doubt(divisor.place, _text(left, divisor), f"({name}({above}))/{below}", f"{name}(({above})/{below})")
         case Call(name=name, arguments=(argument,)) if _is_bare_call(left) and name != "sqrt" and is_close:
             if not (is_ratio and name in _LOGARITHMS) and not isinstance(argument, Product):  # that is a \frac
                 above = _text(argument)
-                raise divisor.place.two_ways(
-                    _text(left, divisor), f"{name}({above}/{below})", f"{name}({above})/{below}"
-                )
+                doubt(divisor.place, _text(left, divisor), f"{name}({above})/{below}", f"{name}({above}/{below})")
         case Power(base=base, exponent=exponent) if _has_bare_exponent(left) and is_close:
             if _is_fractional_power(left, divisor) or _is_scaled_decay(left, divisor):
-                raise divisor.place.two_ways(
-                    _text(left, divisor), f"{_text(base)}^({_text(exponent)}/{below})", f"({_text(left)})/{below}"
+                doubt(
+                    divisor.place,
+                    _text(left, divisor),
+                    f"({_text(left)})/{below}",
+                    f"{_text(base)}^({_text(exponent)}/{below})",
                 )
 
 
@@ -109,7 +117,7 @@ def check_times(factor: Syntax, right: Syntax) -> None:
     match factor:
         case Reciprocal(operand=Number(form="decimal", is_grouped=False) as number) if power_of_ten(right) is not None:
             written = _text(number, right)
-            raise right.place.two_ways(f"/{written}", f"/({written})", f"/{_text(number)}*{_text(right)}")
+            doubt(right.place, f"/{written}", f"/{_text(number)}*{_text(right)}", f"/({written})")
 
 
 def check_raised(operand: Syntax, whole: Syntax) -> None:
@@ -117,7 +125,7 @@ def check_raised(operand: Syntax, whole: Syntax) -> None:
     match operand:
         case Call(name=name, arguments=(argument,), is_grouped=False) if operand.place.is_latex and name in _OFTEN_BARE:
             inside, mark = _text(argument), whole.place.text[len(operand.place.text) :].strip()[:50]
-            raise whole.place.two_ways(_text(whole), f"({name}({inside})){mark}", f"{name}(({inside}){mark})")
+            doubt(whole.place, _text(whole), f"({name}({inside})){mark}", f"{name}(({inside}){mark})")
 
 
 def _divisor_may_go_on(factors: Sequence[Syntax], divisor: Syntax, right: Syntax) -> bool:
@@ -180,6 +188,10 @@ def _is_logarithm_of_sum(call: Call) -> bool:
 
 def _is_negative(node: Syntax) -> bool:
     return isinstance(node, Negation) or (isinstance(node, Number) and node.mantissa < 0)
+
+
+def _is_negated(factor: Syntax) -> bool:
+    return isinstance(factor.operand if isinstance(factor, Reciprocal) else factor, Negation)
 
 
 def _is_distribution(node: Syntax) -> bool:

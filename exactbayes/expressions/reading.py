@@ -16,6 +16,7 @@ from exactbayes.expressions.grammar import tree
 from exactbayes.expressions.latex import is_latex, latex_tokens
 from exactbayes.expressions.names import is_letter, symbol_key
 from exactbayes.expressions.scientific import check_exponents
+from exactbayes.expressions.stored import doubt
 from exactbayes.expressions.syntax import Place, Syntax, children
 from exactbayes.expressions.tokens import Token, text_tokens
 
@@ -82,7 +83,7 @@ def _check_not_called(text: str, keys: Collection[str], symbols: Collection[str]
                 argument = bracket[0].place.through(bracket[-1].place).text[:50]
                 product = f"{typed}*{argument} for the symbol"
                 function = f"another name for {name}" if caret else rf"\operatorname{{{token.text}}}{argument}"
-                raise token.place.two_ways(f"{typed}{argument}", product, f"{function} for the function")
+                doubt(token.place, f"{typed}{argument}", f"{function} for the function", product)
 
 
 def _is_no_letter(name: str) -> bool:

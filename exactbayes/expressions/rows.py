@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from exactbayes.errors import InputError
+from exactbayes.expressions.stored import doubt
 from exactbayes.expressions.syntax import Addition, Name, Negation, Product, Reciprocal, Syntax, walk
 
 _SIGN_OF_NEXT = re.compile(r"\s+\S\S")  # a space before a sign, and none after it
@@ -16,9 +16,9 @@ def check_commas(items: Sequence[Syntax], *, in_square_brackets: bool) -> None:
     for item in items:
         for left, right in pairwise(item.terms if isinstance(item, Addition) else ()):
             if _SIGN_OF_NEXT.match(left.place.source, left.place.end) and (is_alone or _are_numbers(left, right)):
-                raise _two_ways(left, right, "with a space on both sides of the sign for one value")
+                _doubt(left, right, "one value, with a space on both sides of the sign,")
         if is_alone and in_square_brackets and (factors := next(_spaced_factors(item), None)):
-            raise _two_ways(*factors, "with * for one value")
+            _doubt(*factors, "one value, with *,")
 
 
 def _are_numbers(*terms: Syntax) -> bool:
@@ -39,7 +39,7 @@ def _spaced_factors(node: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
                     yield left, right
 
 
-def _two_ways(left: Syntax, right: Syntax, as_one: str) -> InputError:
+def _doubt(left: Syntax, right: Syntax, as_one: str) -> None:
     written = left.place.through(right.place)
     rest = written.text[len(left.place.text) :].strip()
-    return written.two_ways(written.text[:50], f"{left.place.text[:50]}, {rest[:50]} with a comma,", as_one)
+    doubt(written, written.text[:50], as_one, f"{left.place.text[:50]}, {rest[:50]} with a comma")

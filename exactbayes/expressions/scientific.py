@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from exactbayes.expressions.functions import BUILT_IN
+from exactbayes.expressions.stored import doubt, is_stored
 from exactbayes.expressions.syntax import Name, Number, Power, Syntax
 from exactbayes.expressions.tokens import Token
 
@@ -20,13 +21,13 @@ def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
     match between:
         case [] if scale is None:
             scale = run_together_power_of_ten(last)
-            if scale is not None and scale >= 0:  # 3 x10^2 may hold the tenth feature
+            if scale is not None and (scale >= 0 or is_stored(last.place)):  # 3 x10^2 may hold the tenth feature
                 return None
         case [] | [Token(text="*" | "×")]:
             pass
         case [Name() as letter] if is_times_letter(letter):
             is_lopsided = mantissa.place.touches(letter.place) and not letter.place.is_latex  # as in 2x 10^-2
-            if is_lopsided:
+            if is_lopsided or is_stored(letter.place):
                 return None
         case _:
             return None
@@ -65,7 +66,7 @@ def check_exponents(tokens: Sequence[Token]) -> None:
             mantissa, letter, sign, exponent = found.groups()
             if _may_be_a_sum(tokens, index, found, letter in letters):
                 scaled = f"{mantissa}*10^{sign.strip('+')}{exponent}"
-                raise token.place.two_ways(token.text[:50], f"{mantissa}*{letter} {sign} {exponent}", scaled)
+                doubt(token.place, token.text[:50], scaled, f"{mantissa}*{letter} {sign} {exponent}")
         elif "." in token.text:
             _check_spaced_exponent(token, tokens[index + 1 : index + 5])
         elif token.text == "10" and index > 1:
@@ -109,7 +110,7 @@ def _check_spaced_exponent(mantissa: Token, following: Sequence[Token]) -> None:
             is_close = letter.place.touches(following[1].place) and sign.place.touches(exponent.place)
             if is_close and exponent.text.isdecimal() and written.following(1) in ("", " ", ",", ")", "}", "$"):
                 product = f"{mantissa.text}*{letter.text} {sign.text} {exponent.text}"
-                raise written.two_ways(written.text[:50], product, f"{mantissa.text}e{sign.text}{exponent.text}")
+                doubt(written, written.text[:50], product, f"{mantissa.text}e{sign.text}{exponent.text}")
 
 
 def _check_lowered_exponent(tokens: Sequence[Token]) -> None:
@@ -124,4 +125,4 @@ def _check_lowered_exponent(tokens: Sequence[Token]) -> None:
         ] if ten.place.touches(sign.place) and sign.place.touches(exponent.place):
             if exponent.text.isdecimal() and ("." in mantissa.text or times.place.text != "*"):
                 written, start = mantissa.place.through(exponent.place), f"{mantissa.text}*10"
-                raise written.two_ways(written.text[:50], f"{start}^-{exponent.text}", f"{start} - {exponent.text}")
+                doubt(written, written.text[:50], f"{start} - {exponent.text}", f"{start}^-{exponent.text}")

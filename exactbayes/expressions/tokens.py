@@ -19,8 +19,8 @@ class Token:
 
 
 _GREEK = "".join(GREEK)
-# A Greek letter is a name by itself, and a subscript ends a letter's name, so that 2πσ and x₁x₂ are products.
-_LETTER = rf"[{_GREEK}][0-9{SUBSCRIPT_DIGITS}]*(?:_\w+)?|[A-Za-z][{SUBSCRIPT_DIGITS}]+(?=[A-Za-z])"
+# A Greek letter is a name by itself, and so is a feature before another, so that 2πσ and x₁x₂ are products.
+_LETTER = rf"[{_GREEK}][0-9{SUBSCRIPT_DIGITS}]*(?:_\w+)?|x[{SUBSCRIPT_DIGITS}]+(?=x[{SUBSCRIPT_DIGITS}])"
 _NAME = rf"{_LETTER}|(?![\d{SUBSCRIPT_DIGITS}])(?:_[{_GREEK}]|[^\W{_GREEK}])+"
 _FIGURES = "[0-9]+(?:_[0-9]+)*"
 _PATTERNS = {

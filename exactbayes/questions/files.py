@@ -4,7 +4,8 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import Collection, Mapping
+import warnings
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -15,6 +16,7 @@ from exactbayes.decisions.observations import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import InputError, LimitError
+from exactbayes.expressions.stored import reading_stored
 
 _PROBLEM_KEYS = ("title", "assume", "loss", "reject", "rule", "parameters")
 _MISPLACED = "it belongs at the top of the file, before the first table"
@@ -41,10 +43,28 @@ class ProblemFile:
     arguments: Mapping[str, Any] = field(default_factory=dict)
     claims: tuple[Claim, ...] = ()
 
+    def statement(
+        self, arguments: Mapping[str, Any] | None = None, tell: Callable[[str], object] = warnings.warn
+    ) -> Statement:
+        """From the file's arguments, or from others that hold them. `tell` gets the notes on text with two readings."""
+        with reading_stored(list(_texts_in(self.arguments))) as notes:
+            statement = Statement.read(**(self.arguments if arguments is None else arguments))
+        for note in notes:
+            tell(note)
+        return statement
+
+
+def _texts_in(part: Any) -> Iterator[str]:
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, list | dict):
+        for item in part.values() if isinstance(part, dict) else part:
+            yield from _texts_in(item)
+
 
 def load(path: str | os.PathLike[str], /, **parameters: Any) -> Problem:
     """The problem in a TOML file. Keywords give its parameters values, in place of the file's."""
-    statement = Statement.read(**read_file(path).arguments)
+    statement = read_file(path).statement()
     statement.check_used(parameters)
     return Problem.of(statement.with_parameters(parameters))
 

@@ -52,7 +52,7 @@ from exactbayes.expressions.reading import check_symbols_not_called, parse
 def test_both_readings_are_offered_and_can_be_typed(text, one, other):
     with pytest.raises(InputError, match="two ways") as refusal:
         parse(text)
-    assert f"write {one} or {other} (" in str(refusal.value)
+    assert f"write {one} or {other} (" in str(refusal.value) or f"write {other} or {one} (" in str(refusal.value)
     assert parse(one) != parse(other)
 
 
