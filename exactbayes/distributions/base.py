@@ -12,7 +12,7 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.parameters import Requirement
 from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import log
+from exactbayes.values.build import log, maximum, minimum
 from exactbayes.values.crossings.piecewise import Piece
 from exactbayes.values.disguises import unmasked
 from exactbayes.values.enclosure import ball_at
@@ -179,9 +179,10 @@ class OneFeature(Distribution):
         return S.Zero if is_less(x, low) or is_less(high, x) else self.density(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X < high), for low <= high. For counts both are whole, and a formula must stay in the support."""
+        """P(low <= X < high), for low <= high. For counts both are whole."""
         start, stop = self.support
-
+        if self.kind is Kind.COUNTS and any(map(has_symbols, (low, high, start, stop))):
+            low, high = (minimum(stop, maximum(start, end)) for end in (low, high))  # a tail's formula holds only there
         at_most = _whole_at_most if self.kind is Kind.COUNTS else _at_most
         if at_most(high, start) or at_most(stop, low):
             return S.Zero
@@ -202,7 +203,7 @@ def _at_most(left: Expr, right: Expr) -> bool:
 
 
 def _whole_at_most(left: Expr, right: Expr) -> bool:
-    """A formula for a count stays in the support, so it opens no case."""
+    """A formula for a count has been kept in the support, so it opens no case."""
     if left.is_Integer and right.is_Integer:
         return bool(left.p <= right.p)
     return bool(left is S.NegativeInfinity or right is S.Infinity or left == right)

@@ -202,7 +202,8 @@ def _extreme(node: type[nodes.Function], direction: int, arguments: tuple[Expr, 
     if direction * S.Infinity in arguments:
         return direction * S.Infinity
     kept: list[Expr] = []
-    for argument in dict.fromkeys(argument for argument in arguments if argument not in INFINITIES):
+    flat = (part for argument in arguments for part in (argument.args if isinstance(argument, node) else (argument,)))
+    for argument in dict.fromkeys(part for part in flat if part not in INFINITIES):
         if len(kept) > _RIVALS and argument.free_symbols:
             kept.append(argument)
             continue

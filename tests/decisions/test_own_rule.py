@@ -190,6 +190,20 @@ def test_a_faulty_rule_is_refused_with_its_cause(likelihood, rule, cause):
         eb.risk(eb.Problem(likelihoods=[likelihood] * 2, rule=rule))
 
 
+@pytest.mark.parametrize("threshold", [-1, 0, 1, 2, 5, 12])
+def test_a_symbolic_threshold_stays_in_the_support_of_each_class(threshold):
+    problem = eb.Problem(likelihoods=["Bernoulli(1/4)", "DiscreteUniform(1, 10)"], rule=["x >= t: w1", "else: w2"])
+    coin, die = (value.subs(t=threshold) for value in eb.confusion(problem).matrix[0])
+    assert coin == sum(mass for x, mass in enumerate([Fraction(3, 4), Fraction(1, 4)]) if x >= threshold)
+    assert die == Fraction(sum(x >= threshold for x in range(1, 11)), 10)
+
+
+def test_a_threshold_stays_in_a_symbolic_support():
+    problem = eb.Problem(likelihoods=["DiscreteUniform(0, a)", "Poisson(1)"], rule=["x < 3: w1", "else: w2"])
+    below = eb.confusion(problem).matrix[0][0]
+    assert [below.subs(a=a) for a in (1, 2, 5)] == [1, 1, Fraction(1, 2)]
+
+
 def test_a_rule_on_one_feature_loads_nothing_for_several():
     script = (
         "import sys, exactbayes as eb;"
