@@ -4,6 +4,7 @@ import pkgutil
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import mpmath
@@ -100,6 +101,17 @@ class Answer:
     @property
     def decide(self):
         return self.result.decide
+
+    @property
+    def surfaces(self):
+        """For each equation of a boundary, the two decisions and its left side less its right, as a function."""
+
+        def lead(equation, observation):
+            point = self.point | _features(observation)
+            return self.number(equation.left, point) - self.number(equation.right, point)
+
+        equations = [each for each in self.result.equations if formulas.is_met(each.condition, self.point)]
+        return [(equation.between, partial(lead, equation)) for equation in equations]
 
     def _decided(self, region):
         """Without an action whose chance is 0 at the point. The last chance must be the randomization."""

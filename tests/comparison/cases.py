@@ -134,6 +134,12 @@ def _condition(chance, is_discrete):
             (f"|x - ({a})| {sign} {b}", lambda x: compare(abs(x - real(a)), real(b)), [a - b, a + b]),
             (f"(x - ({a}))^2 {sign} 0", lambda x: compare((x - real(a)) ** 2, 0), [a]),
             (f"(x - ({a}))^2 (x - {b}) {sign} 0", lambda x: compare((x - real(a)) ** 2 * (x - real(b)), 0), [a, b]),
+            (f"sqrt(x^2 - 2 * ({a}) * x + ({a})^2) {sign} 0", lambda x: compare(abs(x - real(a)), 0), [a]),
+            (
+                f"sqrt(|x| - {2 * b} * sqrt(|x|) + {b * b}) {sign} 0",
+                lambda x: compare(abs(abs(x) - real(b * b)), 0),
+                [],
+            ),
             (f"exp(x) {sign} exp({a})", lambda x: compare(x, real(a)), [a]),
             (f"{a} < x <= {a + b}", lambda x: real(a) < x <= real(a + b), [a, a + b]),
             (f"x < {a} or x {sign} {b}", lambda x: x < real(a) or compare(x, real(b)), [a, b]),

@@ -66,15 +66,19 @@ class Ranges:
         return self.kinds[name] in ("count", "whole")
 
     def is_usual(self, point):
-        return all(real(self.usual[name][0]) <= real(x) <= real(self.usual[name][-1]) for name, x in point.items())
+        is_inside = all(
+            float(self.usual[name][0]) <= float(x) <= float(self.usual[name][-1]) for name, x in point.items()
+        )
+        return is_inside and not any(0 < abs(float(x)) < 0.04 for x in point.values())
 
     def find(self, chance, wanted, tries):
         """A legal point that meets the requirements, or None. The later tries start from extreme values too."""
         for attempt in range(tries):
             values = self.usual if attempt < 40 or attempt % 2 else self.all
             point = {name: chance.choice(own) for name, own in values.items()}
-            for count in range(1, len(wanted) + 1):
-                point = point and self._meeting(chance, wanted[:count], point)
+            order = chance.sample(wanted, len(wanted)) if attempt else wanted
+            for count in range(1, len(order) + 1):
+                point = point and self._meeting(chance, order[:count], point)
             if point and self.is_legal(point):
                 return point
         return None
@@ -90,11 +94,14 @@ class Ranges:
         name = chance.choice(names)
         moved = [{**point, name: x} for x in chance.sample(self.all[name], len(self.all[name]))]
         moved.sort(key=self.is_usual, reverse=True)
+        illegal = None
         for candidates in (moved, self._near_zeros(relation, point, name)):
             for candidate in candidates:
                 if all(_sign(own, candidate) in allowed for own, allowed in reversed(wanted)):
-                    return candidate
-        return None
+                    if self.is_legal(candidate):
+                        return candidate
+                    illegal = illegal or candidate
+        return illegal  # a later move may make it legal
 
     def _near_zeros(self, relation, point, name):
         """The zeros of the relation along one symbol, and points on both sides of each."""

@@ -1,7 +1,7 @@
 """Hold an answer in symbols against the truth, at a point in each of its cases and on their edges."""
 
 from contextlib import suppress
-from fractions import Fraction
+from numbers import Rational
 
 import sympy
 
@@ -61,17 +61,17 @@ def hold_formulas(chance, command, ranges, state, hold_at=hold_answer):
     with described(f"{command} {options or ''} of {general.keywords}"):
         result = ask(general, command, **options)
         most = _MOST_POINTS_OF_BOUNDS if command == "bounds" else _MOST_POINTS
-        held, names = [], set()
+        held = []
         for point in _points(chance, ranges, _conditions(Answer(command, result, {})), most):
             with described(f"at {', '.join(f'{name} = {x}' for name, x in point.items())}"):
                 answer, (case, options) = Answer(command, result, point), state(point)
                 with suppress(formulas.OutOfReach):
-                    names.update(hold_at(case, answer, **options))
-                    held.append(answer)
+                    held.append((answer, hold_at(case, answer, **options)))
         if not held:
             raise eb.CannotTell("no point is within the oracles' reach")
-        rational = [each for each in held if all(isinstance(x, int | Fraction) for x in each.point.values())]
-        if rational and not rational[-1].attributes.get("discriminant"):
-            with described(f"at {rational[-1].point}"):
-                _hold_substitution(rational[-1])
-    return names
+        for answer, names in held:
+            if names and "discriminant" not in names and all(isinstance(x, Rational) for x in answer.point.values()):
+                with described(f"at {answer.point}"):
+                    _hold_substitution(answer)
+                break
+    return {name for _, names in held for name in names}

@@ -1,7 +1,7 @@
 """The values of `bounds`."""
 
 import math
-from itertools import combinations
+from itertools import combinations, product
 
 import mpmath
 
@@ -21,6 +21,12 @@ def _minus_log(number):
     return -math.log(number) if number else math.inf
 
 
+def _floor(total, overlap):
+    """(total - √(total² - 4 overlap²)) / 2, without the root of a mere rounding error."""
+    square = total**2 - 4 * overlap**2
+    return 2 * overlap**2 / (total + math.sqrt(square)) if square > 1e-12 else total / 2
+
+
 def _of_two(case, answer):
     first, second = map(float, case.priors)
     affinity = case.space.affinity(0, 1)
@@ -34,11 +40,10 @@ def _of_two(case, answer):
     if s is not None:  # the least may be flat, so any s that attains it is right
         attained = bound_at(float(s))
         assert 0 <= s <= 1 and attained <= least * (1 + 1e-8), f"s = {s} gives {attained}, but the least is {least}"
-    square = first * second * rho**2
     return {
         "bhattacharyya_distance": _minus_log(rho),
         "bhattacharyya_bound": math.sqrt(first * second) * rho,
-        "bhattacharyya_lower_bound": 0.5 if square > 0.25 - 1e-13 else 2 * square / (1 + math.sqrt(1 - 4 * square)),
+        "bhattacharyya_lower_bound": _floor(1, math.sqrt(first * second) * rho),
         "chernoff_bound": least,
         "chernoff_s": s,
         "chernoff_information": _minus_log(_least(lambda s: affinity(s).real)),
@@ -64,9 +69,16 @@ def _from_pairs(case, answer):
         else common_mass(case.space, [prior * (place in pair) for place, prior in enumerate(priors)])
         for pair in combinations(places, 2)
     }
-    total = mpmath.fsum(pairs.values())
-    lower = 2 * total / len(places) if answer.is_symbolic else _heaviest_tree(pairs, places)
-    return {"lower_bound": lower, "upper_bound": min(total, 1 - max(priors))}
+    if not answer.is_symbolic:
+        upper = min(mpmath.fsum(pairs.values()), 1 - max(priors))
+        return {"lower_bound": _heaviest_tree(pairs, places), "upper_bound": upper}
+    # A pair whose error has no formula gives way to Bhattacharyya's bounds on it.
+    overlaps = {(i, j): math.sqrt(priors[i] * priors[j]) * case.space.affinity(i, j)(0.5).real for i, j in pairs}
+    floors = [_floor(float(priors[i] + priors[j]), overlap) for (i, j), overlap in overlaps.items()]
+    lower = [float(2 * sum(each) / len(places)) for each in product(*zip(pairs.values(), floors, strict=True))]
+    upper = [sum(each) for each in product(*zip(pairs.values(), overlaps.values(), strict=True))]
+    candidates = {"lower_bound": lower, "upper_bound": [float(min(each, 1 - max(priors))) for each in upper]}
+    return {name: min(own, key=lambda each: abs(each - (answer[name] or 0))) for name, own in candidates.items()}
 
 
 def bounds(case, answer):

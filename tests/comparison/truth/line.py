@@ -14,7 +14,8 @@ from tests.oracles import real
 NEAREST, FARTHEST = mpf(2) ** -70, mpf(2) ** 70  # the grid comes nearer to an edge than this, and goes farther out
 _LEVELS = (*range(2, 8), *range(8, 20, 3), *range(20, 90, 16))
 _FAR = [4 * 1.15**step for step in range(1, 24)] + [2.0**level for level in (*range(7, 12), *_LEVELS[7:])]
-_GRID = [step / 6 + 0.0123 for step in range(-24, 25)] + _FAR + [-x for x in _FAR]
+_NEAR = [8.0**-level for level in range(1, 11)]
+_GRID = [step / 6 + 0.0123 for step in range(-24, 25)] + [side * x for x in _FAR + _NEAR for side in (1, -1)]
 _PANELS = (-12, -5, -2, 0.5, 2, 5, 12, 40)
 _STEP = 1 / 16
 

@@ -35,16 +35,28 @@ class Features:
         return sum(times * space.divergence(i, j) for space, times in Counter(self.spaces).items())
 
     def nearest_neighbor_error(self, priors):
-        """For two classes: 2ab / (a + b) = ∫ a^s b^(1-s) sech(πt) dt over s = 1/2 + it, by the trapezoid rule."""
-        first, second = map(float, priors)
-        affinity = self.affinity(0, 1)
+        """For classes of at most two likelihoods. Where e is the error between those two, a group of classes with
+        the total prior t has ∫ evidence * posterior² = t - e/2, and its classes share that posterior as their priors."""
+        groups = {}
+        for place, prior in enumerate(priors):
+            if prior:
+                leader = next((other for other in groups if abs(self.divergence(place, other)) < 1e-12), place)
+                groups.setdefault(leader, []).append(float(prior))
+        between = self._error_between({leader: sum(own) for leader, own in groups.items()}) if len(groups) > 1 else 0
+        return 1 - sum(
+            (sum(own) - between / 2) * sum((each / sum(own)) ** 2 for each in own) for own in groups.values()
+        )
+
+    def _error_between(self, priors):
+        """2ab / (a + b) = ∫ a^s b^(1-s) sech(πt) dt over s = 1/2 + it, by the trapezoid rule."""
+        (first, second), affinity = priors.values(), self.affinity(*priors)
         step = 1 / 16
 
         def integrand(t):
             s = complex(0.5, t)
             return (first**s * second ** (1 - s) * affinity(s)).real / math.cosh(math.pi * t)
 
-        return step * (integrand(0) + 2 * sum(integrand(k * step) for k in range(1, 150))) if first and second else 0.0
+        return step * (integrand(0) + 2 * sum(integrand(k * step) for k in range(1, 150)))
 
 
 class Coordinate:

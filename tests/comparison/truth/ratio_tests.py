@@ -1,5 +1,7 @@
 """The Neyman-Pearson and minimax tests. The answer's threshold is taken, and then proved to be the right one."""
 
+from itertools import pairwise
+
 import mpmath
 
 from tests.comparison.truth import regions
@@ -19,9 +21,9 @@ def _chances_of_second(case, gains, randomization):
 def _boundaries(case, answer, name, gains, randomization):
     tie = tuple(action for action, chance in enumerate([1 - randomization, randomization]) if chance > TIE)
     regions.hold_regions(case, answer, gains, lambda best: tuple(case.actions[a] for a in (tie if best[1:] else best)))
-    if not isinstance(case.space, Counts):
+    if not isinstance(case.space, Counts) or answer.regions[0].low is None:
         return regions.boundaries(case, answer, name, gains)
-    changes = list(zip(answer.regions, answer.regions[1:], strict=False))
+    changes = list(pairwise(answer.regions))
     ends = [answer.regions[0].low, answer.regions[-1].high]  # a tie at the first or last outcome is a boundary too
     found = [point for point in answer[name] if point is not None]
     for left, right in changes:

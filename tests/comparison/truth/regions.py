@@ -3,9 +3,8 @@
 from itertools import combinations, pairwise
 
 import mpmath
-from mpmath import inf
 
-from tests.comparison.truth.line import FARTHEST, NEAREST, Line, joined
+from tests.comparison.truth.line import FARTHEST, NEAREST, Line, joined, root
 from tests.comparison.truth.outcomes import Counts
 from tests.comparison.truth.spaces import best_actions
 from tests.oracles import real
@@ -52,14 +51,14 @@ def hold_regions(case, answer, gains, decision_of):
         _hold_outcomes(case, answer, gains, decision_of, case.observations)
 
 
-def _are_tied(case, gains, x, outcomes):
-    """Whether two actions score the same at a real x, by the formulas that hold at these outcomes."""
-    heights = [
-        mpmath.fsum(real(weight) * part.formula(x) for weight, part in model.components if part.density(outcomes[0]))
-        for model in case.space.models
-    ]
+def _are_tied(case, gains, x, count):
+    """Whether two actions score the same at a real x, by the formulas that hold at the count."""
+    parts = [[(w, part) for w, part in model.components if part.density(count)] for model in case.space.models]
+    if x != count and not any(mpmath.fsum(real(w) * part.formula(x) for w, part in own) for own in parts):
+        x += 1e-30  # a shared factor such as 1/x! is zero
+    heights = [mpmath.fsum(real(weight) * part.formula(x) for weight, part in own) for own in parts]
     scores = [mpmath.fdot(row, heights) for row in gains]
-    return any(abs(a - b) <= 1e-20 * (abs(a) + abs(b)) for a, b in combinations(scores, 2))
+    return any(0 < abs(a) + abs(b) >= 1e20 * abs(a - b) for a, b in combinations(scores, 2))
 
 
 def is_tie(case, gains, outcome):
@@ -74,55 +73,68 @@ def _has_one_formula(case, outcomes):
     )
 
 
-def _between_counts(case, gains, found, ends):
-    """The real point where the scores are equal if there is one formula for them, and else the middle."""
-    middle = (ends[0] + ends[1]) / 2
-    if ends[1] - ends[0] > 1 or (found == middle and not _has_one_formula(case, ends)):
-        return middle
-    assert found is not None and ends[0] <= found <= ends[1], f"the boundary {found} is not within {ends}"
-    assert _are_tied(case, gains, found, ends), f"no two scores are equal at the boundary {found}"
-    return found
+def _is_between_counts(case, gains, x, ends):
+    """Whether x is the real point where the scores are equal or, if they have no one formula, the middle."""
+    is_apart = ends[1] - ends[0] > 1
+    if x == (ends[0] + ends[1]) / 2 and (is_apart or not _has_one_formula(case, ends)):
+        return True
+    return not is_apart and _are_tied(case, gains, x, ends[0])
 
 
-def boundaries(case, answer, name, gains):
-    """The points between the answer's regions, which must have been held against the space."""
+def boundaries(case, answer, name, gains, is_pair=False):
+    """The points between the answer's regions, which must have been held against the space.
+
+    A formula for a boundary of counts, or the crossing of a pair, may also be a tie at which no count changes sides.
+    """
     regions, found = answer.regions, [point for point in answer[name] if point is not None]
-    if any(region.low is None for region in regions):
+    if not regions or any(region.low is None for region in regions):
         return []
-    if isinstance(case.space, Counts) and answer.is_symbolic and len(gains) == 2:
-        return [point for point in found if _is_crossing_of_counts(case, gains, point, regions)]
     gaps = [(left.high, right.low) for left, right in pairwise(regions) if left.decide != right.decide]
     if not isinstance(case.space, Counts):
         return [(low + high) / 2 for low, high in gaps]
-    points = [
-        _between_counts(case, gains, next((x for x in order if low <= x <= high), None), (low, high))
-        for place, (low, high) in enumerate(gaps)
-        for order in [found[place:] + found[::-1]]
-    ]
-    return list(dict.fromkeys(points))
+    points = set()
+    for low, high in gaps:
+        own = [x for x in found if low <= x <= high]
+        assert own, f"no boundary lies from {low} to {high}, where the decision changes"
+        points.update(x for x in own if _is_between_counts(case, gains, x, (low, high)))
+    if answer.is_symbolic or (is_pair and not gaps):
+        points.update(x for x in found if _are_tied(case, gains, x, _nearest_count(regions, x)))
+    return [x for x in found if x in points]
 
 
-def _is_crossing_of_counts(case, gains, point, regions):
-    """A formula for a boundary of counts may lie outside the outcomes. Within them it must lie between two regions."""
-    if regions[0].low < point < regions[-1].high:
-        return any(left.high <= point <= right.low for left, right in pairwise(regions))
-    return point not in (inf, -inf)
+def _nearest_count(regions, x):
+    return min(max(mpmath.nint(x), regions[0].low), regions[-1].high)
 
 
 def _discriminants(case, answer):
-    """Each must be log(prior * likelihood) at a few observations."""
+    """Each must be log Σ gain * likelihood at a few observations."""
     for at in case.observations[:3]:
-        truth = [mpmath.log(prior * h) for prior, h in zip(case.real_priors, case.space.heights(at), strict=True)]
+        truth = [mpmath.log(mpmath.fdot(row, case.space.heights(at))) for row in case.gains]
         found = answer.at_observation("discriminant", at)
         agrees = all(a == b or abs(a - b) < 1e-20 for a, b in zip(found, truth, strict=True))
         assert agrees, f"at {at} the discriminants are {mpmath.nstr(found)}, not {mpmath.nstr(truth)}"
+
+
+def _hold_surface(case, names, surface):
+    """Where the function `surface` is zero on a line between two observations, the named actions must tie."""
+    first, second = (case.gains[case.actions.index(name.split(" or ")[0])] for name in names)
+    for start, end in pairwise(case.observations):
+        if surface(start) * surface(end) < 0:
+
+            def on_line(t, start=start, end=end):
+                return [real(a) + t * real(b - a) for a, b in zip(start, end, strict=True)]
+
+            at = on_line(root(lambda t: surface(on_line(t)), mpmath.mpf(0), mpmath.mpf(1)))
+            scores = [mpmath.fdot(row, case.space.heights(at)) for row in (first, second)]
+            assert abs(scores[0] - scores[1]) <= 1e-20 * scores[0], f"{names} do not tie at {mpmath.nstr(at)}"
+            return
 
 
 def _crossings(case, answer, i, j):
     """Where two classes alone change places."""
     if isinstance(case.space, Counts):
         found = [point for point in answer["pairwise_boundary"][i][j] if point is not None]
-        return [x for x in found if _are_tied(case, [case.gains[i], case.gains[j]], x, [1])]
+        return [x for x in found if _are_tied(case, [case.gains[i], case.gains[j]], x, 1)]
     cells = [(part.actions, *part.where) for part in case.space.parts([case.gains[i], case.gains[j]])]
     return [(left[2] + right[1]) / 2 for left, right in pairwise(_visible(cells)) if left[0] != right[0]]
 
@@ -134,9 +146,9 @@ def boundary(case, answer, between=None):
         crossings = [[_crossings(case, answer, i, j) if i < j else [] for j in actions] for i in actions]
         return {"boundary": [], "pairwise_boundary": crossings}
     hold_regions(case, answer, gains, lambda best: tuple(case.actions[actions[place]] for place in best))
-    values = {"boundary": boundaries(case, answer, "boundary", gains)}
-    if between and isinstance(case.space, Counts) and not values["boundary"]:  # two lines may cross beyond the outcomes
-        values["boundary"] = [x for x in answer["boundary"] if not answer.regions[0].low < x < answer.regions[-1].high]
+    values = {"boundary": boundaries(case, answer, "boundary", gains, is_pair=bool(between))}
+    for names, surface in answer.surfaces:
+        _hold_surface(case, names, surface)
     if answer.has("discriminant"):
         _discriminants(case, answer)
         values["discriminant"] = answer.HELD
