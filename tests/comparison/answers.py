@@ -212,7 +212,7 @@ def _as_text(option):
 
 def ask(case, command, **options):
     function = pkgutil.resolve_name(QUESTIONS[command].function)
-    return function(case.problem, **{name: _as_text(option) for name, option in options.items()})
+    return function(case.problem, **{name: _as_text(option) for name, option in options.items() if option is not None})
 
 
 def hold(case, command, **options):

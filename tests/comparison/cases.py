@@ -17,11 +17,15 @@ from tests.oracles import real
 
 @dataclass(frozen=True)
 class OwnRule:
-    """`action(observation)` is what the clauses decide. On the line it changes only at the `cuts`."""
+    """`action(observation)` is what the clauses decide. On the line it changes only at the `cuts`.
+
+    For normal vectors, both are about the sum of the features times their `weights`.
+    """
 
     clauses: list
     action: Callable
     cuts: tuple = ()
+    weights: tuple = ()
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,7 @@ def _condition(chance, is_discrete):
             (
                 f"sqrt(|x| - {2 * b} * sqrt(|x|) + {b * b}) {sign} 0",
                 lambda x: compare(abs(abs(x) - real(b * b)), 0),
-                [],
+                [-b * b, b * b],
             ),
             (f"exp(x) {sign} exp({a})", lambda x: compare(x, real(a)), [a]),
             (f"{a} < x <= {a + b}", lambda x: real(a) < x <= real(a + b), [a, a + b]),
@@ -149,13 +153,17 @@ def _condition(chance, is_discrete):
 
 
 def with_own_rule(chance, case):
-    """With a rule of one to three clauses on the one feature."""
-    conditions = [_condition(chance, isinstance(case.space, Counts)) for _ in range(chance.randint(1, 3))]
-    taken = [chance.randrange(len(case.actions)) for _ in range(len(conditions) + 1)]
+    return replace(case, rule=random_rule(chance, case.actions, isinstance(case.space, Counts)))
+
+
+def random_rule(chance, actions, is_discrete):
+    """One to three clauses on one feature."""
+    conditions = [_condition(chance, is_discrete) for _ in range(chance.randint(1, 3))]
+    taken = [chance.randrange(len(actions)) for _ in range(len(conditions) + 1)]
     texts, tests, cuts = zip(*conditions, ("else", lambda x: True, []), strict=True)
 
     def action(x):
         return next(own for own, holds in zip(taken, tests, strict=True) if holds(x))
 
-    clauses = [f"{text}: {case.actions[own]}" for text, own in zip(texts, taken, strict=True)]
-    return replace(case, rule=OwnRule(clauses, action, tuple(cut for own in cuts for cut in own)))
+    clauses = [f"{text}: {actions[own]}" for text, own in zip(texts, taken, strict=True)]
+    return OwnRule(clauses, action, tuple(cut for own in cuts for cut in own))

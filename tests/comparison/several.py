@@ -10,7 +10,7 @@ from tests.comparison.cases import Case, OwnRule, random_priors, with_costs
 from tests.comparison.truth import outcomes
 from tests.comparison.truth.line import Line
 from tests.comparison.truth.normals import Coordinate, Features, Normals
-from tests.oracles import CONTINUOUS, DISCRETE
+from tests.oracles import CONTINUOUS, DISCRETE, real
 
 _LABELS = (["red", "green", "blue", "grey"], [Fraction(-1, 2), 0, Fraction(3, 2), 7], [0, 1, 2, 5])
 
@@ -76,7 +76,7 @@ def mixtures_of_finite_features(chance):
 
     def heights(vector):
         own = four.space.heights(vector)
-        return [sum(oracles.real(w) * own[2 * i + k] for k, w in enumerate(weights[i])) for i in (0, 1)]
+        return [sum(real(w) * own[2 * i + k] for k, w in enumerate(weights[i])) for i in (0, 1)]
 
     case = Case(random_priors(chance, 2), texts, outcomes.Outcomes(four.space.outcomes, heights))
     chance.choice([asking.error, asking.posterior, asking.risk, asking.confusion, asking.minimax])(chance, case)
@@ -179,6 +179,46 @@ def more_normals(chance):
     chance.choice([asking.posterior, asking.bounds, lambda _, case: hold(case, "boundary")])(chance, case)
 
 
+def linear_rule_on_normals(chance):
+    case = with_costs(chance, _random_normals(chance, chance.choice([2, 3])))
+    weights = [chance.choice([1, 2]), *(chance.randint(-1, 1) for _ in case.space.spaces[1:])]
+    total = " + ".join(f"({weight}) * x{place + 1}" for place, weight in enumerate(weights))
+    low, high = sorted(Fraction(halves, 2) for halves in chance.sample(range(-4, 5), 2))
+    text, holds = chance.choice(
+        [
+            (f"{total} < {low}", lambda x: x < real(low)),
+            (f"{low} <= {total} <= {high}", lambda x: real(low) < x < real(high)),
+            (f"|{total}| > {high}", lambda x: abs(x) > real(high)),
+            (f"({total} - ({low})) * ({total} - ({high})) > 0", lambda x: not real(low) < x < real(high)),
+        ]
+    )
+    rule = OwnRule([f"{text}: w2", "else: w1"], lambda x: int(holds(x)), (low, high, -high), tuple(weights))
+    hold(replace(case, rule=rule), chance.choice(["risk", "confusion"]))
+
+
+def boxes_on_features(chance):
+    """A rule that joins a condition on each of two features of any kind."""
+    texts, spaces = zip(*(_any_feature(chance, 2) for _ in range(2)), strict=True)
+    a, b = chance.randint(0, 2), chance.randint(1, 3)
+    text, holds = chance.choice(
+        [
+            (f"x1 <= {a} and x2 < {b}", lambda x: x[0] <= a and x[1] < b),
+            (f"x1 > {a} or |x2| >= {b}", lambda x: x[0] > a or abs(x[1]) >= b),
+            (f"{a} <= x1 < 4 and x2 > {b} or x1 < {a}", lambda x: (a <= x[0] < 4 and x[1] > b) or x[0] < a),
+        ]
+    )
+    rule = OwnRule([f"{text}: w2", "else: w1"], lambda x: int(holds(x)), (a, b, -b, 4))
+    hold(Case(oracles.shares(chance, 2), independent(texts), Features(spaces), rule=rule), "confusion")
+
+
+def given_likelihoods(chance):
+    """The likelihoods of the one observation that was made."""
+    heights = [Fraction(chance.randint(1, 4), 2) for _ in range(chance.randint(2, 4))]
+    space = outcomes.tables([{None: height} for height in heights])
+    case = Case(random_priors(chance, len(heights)), list(map(str, heights)), space)
+    hold(with_costs(chance, case), "posterior", at=None)
+
+
 SHARES = {
     tables: 150,
     finite_features: 150,
@@ -188,4 +228,7 @@ SHARES = {
     features_of_any_kind: 60,
     two_normals: 200,
     more_normals: 50,
+    linear_rule_on_normals: 60,
+    boxes_on_features: 50,
+    given_likelihoods: 20,
 }

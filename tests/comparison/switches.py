@@ -101,7 +101,7 @@ def dimensions(chance):
     own = zip(coordinate.means, coordinate.variances, strict=True)
     texts = [spellings.normal_spellings(chance, mean, variance, n) for mean, variance in own]
     case = Case(oracles.shares(chance, 2), texts, Normals([coordinate] * n))
-    chance.choice([asking.error, asking.bounds, asking.bounds])(chance, case)
+    hold(case, "error" if n > 150 or chance.random() < 0.3 else "bounds")
 
 
 def more_draws_than_dimensions(chance):

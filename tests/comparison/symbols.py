@@ -7,7 +7,7 @@ import sympy
 import exactbayes as eb
 from tests import oracles
 from tests.comparison.answers import hold_answer
-from tests.comparison.cases import Case
+from tests.comparison.cases import Case, random_rule
 from tests.comparison.points import Ranges
 from tests.comparison.symbolic import hold_formulas
 from tests.oracles import CONTINUOUS, DISCRETE, real
@@ -63,6 +63,7 @@ class Sketch:
         self.parameters = [list(_FAMILIES[name].parameters(chance)) for name in self.names]
         self.priors = oracles.shares(chance, classes) if chance.random() < 0.4 else [Fraction(1, classes)] * classes
         self.kinds, self.options, self.costs, self.assume = {}, {}, {}, []
+        self.rule = None
         self._share_parameters(chance)
         self.numbers = [number for own in self.parameters for number in own]
         for _ in range(chance.choice([1, 1, 2, 2, 3] if classes == 2 else [1])):
@@ -103,7 +104,8 @@ class Sketch:
     def add_costs(self, chance):
         if len(self.names) == 2 and (kind := chance.randrange(5)) < 3:
             cost = self.symbol("positive") if len(self.kinds) < 2 else Fraction(1, 4)
-            self.costs = {"reject": cost} if kind == 0 else {"loss": [[0, cost], [1, 0]]}
+            losses = [[[0, cost], [1, 0]], [[0, 2], [cost, 0]], [[cost, 1], [1, 0]], [[0, 1], [1, 0], [cost, 0]]]
+            self.costs = {"reject": cost} if kind == 0 else {"loss": chance.choice(losses)}
             if isinstance(cost, str):
                 self.assume.append((cost, 0))
 
@@ -116,7 +118,7 @@ class Sketch:
     def state(self, point):
         assume = [f"{name} > {low}" for name, low in self.assume]
         costs = {name: _filled(template, point) for name, template in self.costs.items()}
-        priors, more = _filled(self.priors, point), {"spelt": {"assume": assume or None}, **costs}
+        priors, more = _filled(self.priors, point), {"spelt": {"assume": assume or None}, "rule": self.rule, **costs}
         if any(isinstance(x, sympy.Symbol) for x in point.values()):
             own = zip(self.names, _filled(self.parameters, point), strict=True)
             case = Case(priors, [_FAMILIES[name].template.format(*each) for name, each in own], None, **more)
@@ -167,6 +169,19 @@ def _with_observation(chance):
     return sketch
 
 
+def _with_number_observed(chance):
+    sketch = _with_costs(chance)
+    model = _FAMILIES[sketch.names[0]].of(*sketch.numbers[: len(sketch.parameters[0])])
+    sketch.options["at"] = Case.of([1], [model]).space.observation(chance)
+    return sketch
+
+
+def _with_rule(chance):
+    sketch = Sketch(chance)
+    sketch.rule = random_rule(chance, ["w1", "w2"], sketch.names[0] in DISCRETE)
+    return sketch
+
+
 def _hold_posterior(case, answer, at):
     """An observation that cannot occur has no posterior. A density at its edge is a matter of convention."""
     if not case.space.models[0].is_discrete and real(at) in case.space.edges:
@@ -183,6 +198,14 @@ def error(chance):
 
 def posterior(chance):
     _hold(chance, "posterior", _with_observation, hold_at=_hold_posterior)
+
+
+def posterior_at_a_number(chance):
+    _hold(chance, "posterior", _with_number_observed, hold_at=_hold_posterior)
+
+
+def own_rule(chance):
+    _hold(chance, chance.choice(["confusion", "confusion", "risk"]), _with_rule)
 
 
 def boundary(chance):
@@ -210,12 +233,14 @@ def minimax(chance):
 
 
 SHARES = {
-    error: 150,
-    risk: 70,
-    confusion: 60,
-    boundary: 120,
-    bounds: 60,
-    neyman_pearson: 50,
-    minimax: 50,
-    posterior: 100,
+    error: 100,
+    posterior: 60,
+    posterior_at_a_number: 50,
+    boundary: 70,
+    confusion: 30,
+    risk: 40,
+    own_rule: 50,
+    bounds: 40,
+    neyman_pearson: 40,
+    minimax: 30,
 }

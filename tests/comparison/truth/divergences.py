@@ -24,7 +24,7 @@ def _minus_log(number):
 def _floor(total, overlap):
     """(total - √(total² - 4 overlap²)) / 2, without the root of a mere rounding error."""
     square = total**2 - 4 * overlap**2
-    return 2 * overlap**2 / (total + math.sqrt(square)) if square > 1e-12 else total / 2
+    return 2 * overlap**2 / (total + math.sqrt(square)) if square > 1e-9 else total / 2
 
 
 def _of_two(case, answer):

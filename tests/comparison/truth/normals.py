@@ -3,13 +3,15 @@
 import cmath
 import math
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import mpmath
 
+from tests.comparison.truth.line import Line
 from tests.comparison.truth.spaces import Part, best_actions, snapped_sum
-from tests.oracles import real
+from tests.oracles import CONTINUOUS, real
 
 
 class Features:
@@ -27,6 +29,17 @@ class Features:
     def observation(self, chance):
         return tuple(space.observation(chance) for space in self.spaces)
 
+    def parts_under(self, rule):
+        """The rule's action is constant on each box between its `cuts`, which are the same for all features."""
+        alone = replace(rule, action=lambda x: x)  # so that a part's action is a point in it
+        return [
+            Part(
+                (rule.action([part.actions[0] for part in box]),),
+                [mpmath.fprod(column) for column in zip(*(part.masses for part in box), strict=True)],
+            )
+            for box in product(*(space.parts_under(alone) for space in self.spaces))
+        ]
+
     def affinity(self, i, j):
         factors = [(space.affinity(i, j), times) for space, times in Counter(self.spaces).items()]
         return lambda s: math.prod(factor(s) ** times for factor, times in factors)
@@ -35,8 +48,8 @@ class Features:
         return sum(times * space.divergence(i, j) for space, times in Counter(self.spaces).items())
 
     def nearest_neighbor_error(self, priors):
-        """For classes of at most two likelihoods. Where e is the error between those two, a group of classes with
-        the total prior t has ∫ evidence * posterior² = t - e/2, and its classes share that posterior as their priors."""
+        """For classes of at most two likelihoods. If e is the error between those two, a group of classes with the
+        total prior t has ∫ evidence * posterior² = t - e/2. Its classes share that posterior by their priors."""
         groups = {}
         for place, prior in enumerate(priors):
             if prior:
@@ -127,6 +140,20 @@ class Normals(Features):
             Part(best_actions(gains, [mpmath.exp((low + high) / 2), 1]), [a - b for a, b in zip(*masses, strict=True)])
             for (low, high), masses in zip(pairwise(ends), pairwise(above), strict=True)
         ]
+
+    def parts_under(self, rule):
+        """The rule is on Σ weight * x, for its `weights`. That sum is normal."""
+        columns = zip(*self.mixing, strict=True)
+        weights = [sum(w * entry for w, entry in zip(rule.weights, column, strict=True)) for column in columns]
+        terms = list(zip(weights, self.spaces, strict=True))
+        laws = [
+            CONTINUOUS["Normal"].of(
+                sum(w * own.means[place] for w, own in terms),
+                mpmath.sqrt(real(sum(w * w * own.variances[place] for w, own in terms))),
+            )
+            for place in range(len(self.spaces[0].means))
+        ]
+        return Line(laws).parts_under(rule)
 
     def pair(self, i, j):
         own = {each: Coordinate(*([row[i], row[j]] for row in (each.means, each.variances))) for each in self.spaces}

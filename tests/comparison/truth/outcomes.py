@@ -47,7 +47,7 @@ class Counts(Outcomes):
 
     def __init__(self, models):
         self.models = models
-        super().__init__(self._listed, lambda r: [model.density(r) for model in models])
+        super().__init__(self._listed, lambda r: [model.density(real(r)) for model in models])
 
     def _listed(self):
         ends = [int(edge) for model in self.models for edge in model.edges if edge != mpmath.inf]
