@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import cycle, islice
 
 from flint import arb
-from sympy import Expr, S
+from sympy import Expr, Rational, S
 
 from exactbayes.claims.points import Point, moved_inside
 from exactbayes.claims.trials import NoFormulaValue, Trial
@@ -19,6 +19,8 @@ _DESCENTS = 4
 _MOVES = 48  # in one descent
 _LARGEST_COSTLY_COUNT = 200
 _BITS = 96
+_NEARBY = Rational(1, 16)
+_DEPTH = 4  # how many times wider the margin is beside a dip
 
 
 def tightest(trial: Trial, tried: Iterable[Point], known: Assumptions) -> Iterator[Point]:
@@ -44,9 +46,23 @@ def _descended(trial: Trial, point: Point, margin: arb, known: Assumptions) -> P
             if (found := _margin(trial, near, known)) is not None and found < margin:
                 point, margin, steps[symbol] = near, found, 2 * (near[symbol] - point[symbol])
                 break
-        if margin < 0:
+        if margin <= 0:
             break
     return point
+
+
+def is_a_dip(trial: Trial, point: Point, known: Assumptions) -> bool:
+    """Whether the margin is much wider a little way off on both sides, as it is beside a point of contact."""
+    margin = _margin(trial, point, known)
+    if margin is None or margin <= 0:
+        return False
+    for symbol in sorted(trial.symbols - known.whole, key=str):
+        for step in (point[symbol] * _NEARBY, _NEARBY):
+            around = moved_inside(point, symbol, (point[symbol] + step, point[symbol] - step), known)
+            wider = [near for near in around if (_margin(trial, near, known) or 0) > _DEPTH * margin]
+            if len(wider) == 2:
+                return True
+    return False
 
 
 def _margin(trial: Trial, point: Point, known: Assumptions) -> arb | None:
@@ -62,4 +78,6 @@ def _margin(trial: Trial, point: Point, known: Assumptions) -> arb | None:
                 margin = gap if S.Zero in sides else gap / abs(left).min(abs(right))
             if margin.is_finite() and not margin.contains(0):
                 return margin.mid()
+            if margin.is_finite() and trial.link.is_strict:  # a weak inequality is to be followed past its equalities
+                return arb(0)
     return None

@@ -14,7 +14,7 @@ from exactbayes.claims.links import Link
 from exactbayes.claims.numbers import AGREEING_DIGITS, readings_of
 from exactbayes.claims.points import Point, point_prose
 from exactbayes.claims.trials import NoFormulaValue, OutOfTime, Trial, without_value
-from exactbayes.claims.unseen import unseen_term
+from exactbayes.claims.unseen import unseen_case, unseen_term
 from exactbayes.claims.verdicts import Finding, Verdict
 from exactbayes.decisions.observations import symbols_in
 from exactbayes.distributions.base import Kind
@@ -28,7 +28,6 @@ from exactbayes.questions.lookup import Lookup
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.merging import without_redundancy
 from exactbayes.values.conditions import Condition, Relation
-from exactbayes.values.printing.forms import conditions_text
 
 _POINTS_IN_A_CASE = 4
 _LEAST_SHARE = 0.75  # of the points spread over the range, which must be settled
@@ -208,20 +207,16 @@ class _Inquiry:
             with suppress(CannotTell, InputError):
                 for case in proofs.cases_of(relation, known):
                     if case.condition and not case.result:
-                        yield from self._in_case(relation, case.condition, known)
-
-    def _in_case(self, relation: Relation, condition: Condition, known: Assumptions) -> list[Point]:
-        found = points.spread(known.given(condition), self.trial.symbols, _POINTS_IN_A_CASE)
-        if not found and proofs.is_disproved(relation, known.given(condition)):
-            self.obstacles.append(f"no point was found at which to try it where {conditions_text([condition])}")
-        return found
+                        yield from points.spread(known.given(case.condition), trial.symbols, _POINTS_IN_A_CASE)
 
     def _decided(self, known: Assumptions) -> Verdict | None:
         """By isolating roots: a verdict on all of the range if there is one symbol, and otherwise a search."""
         for verdict, goal in self._goals().items():
             doubts = [slices.doubts(self.trial, relation, known) for relation in goal]
             for found in doubts:
-                self._try((doubt.point for doubt in found.places if doubt.is_inside and doubt.has_closed_form), known)
+                self._try((doubt.point for doubt in found.places if doubt.can_be_tried), known)
+                if found.is_complete:
+                    self._require_settled(doubt.point for doubt in found.places if doubt.can_be_tried)
             if not self.trial.link.printed:
                 self._follow_up(doubts[0])
             if all(found.is_complete and all(map(self._is_dispelled, found.places)) for found in doubts):
@@ -231,7 +226,11 @@ class _Inquiry:
     def _follow_up(self, doubts: slices.Doubts) -> None:
         """The failures that trying their points did not confirm."""
         for doubt in doubts.places:
-            if doubt.outcome is Outcome.OPEN or self._is_dispelled(doubt):
+            if doubt.outcome is Outcome.OUT_OF_REACH or self._is_dispelled(doubt):
+                continue
+            if doubt.outcome is Outcome.TOO_CLOSE:
+                if self.trial.link.is_strict:
+                    self.obstacles.append("the sides come too close to tell whether they meet")
                 continue
             if doubt.is_inside and doubt.is_isolated:  # a root: the signs there are known, though they cannot be shown
                 raise _Refuted(_AT_A_ROOT[doubt.outcome].at(point_prose(doubt.point)))
@@ -239,8 +238,7 @@ class _Inquiry:
 
     def _is_dispelled(self, doubt: slices.Doubt) -> bool:
         """Whether it is a single point, at which the problem solved anew proves the claim."""
-        is_tried = doubt.is_isolated and doubt.is_inside and doubt.has_closed_form
-        return is_tried and self.trial.verdict(doubt.point) is Verdict.PROVED
+        return doubt.is_isolated and doubt.can_be_tried and self.trial.verdict(doubt.point) is Verdict.PROVED
 
     def _probe(self, known: Assumptions) -> None:
         """Most of these points can only refute the claim: one that is past a limit does not count against it."""
@@ -252,8 +250,16 @@ class _Inquiry:
         self._try(probing.far_out(trial, known), known)
         self._try(suggested := list(probing.at_own_scale(trial, known)), known)
         self._require_settled(suggested)
+        if trial.closed_form is not None:
+            self._try(probing.at_own_scale(trial, known, order=3), known)
         if trial.link.operator not in ("=", "!="):
-            self._try(descents.tightest(trial, probing.spread(trial, known), known), known)
+            ends = list(descents.tightest(trial, probing.spread(trial, known), known))
+            self._try(ends, known)
+            if not trial.link.is_strict and trial.link.is_plain:
+                return
+            for end in ends:
+                if descents.is_a_dip(trial, end, known):
+                    self.obstacles.append(f"the sides come close to meeting near {plain(point_prose(end))}")
 
     def _agreement(self) -> Finding:
         trial, settled = self.trial, self.trial.settled
@@ -264,10 +270,10 @@ class _Inquiry:
             reason = self.obstacles[0]
         elif not settled:
             reason = "its values exist at none of the points tried"
-        elif not trial.link.may_agree:
+        elif trial.link.operator == "!=" or (trial.link.is_strict and not trial.link.is_plain):
             reason = f"it holds at {count}, but only a proof can show that the sides are nowhere equal"
         else:
-            reason = unseen_term(trial.lookup, trial.link, points.simplest_first(settled))
+            reason = unseen_case(trial, self.ranges) or unseen_term(trial.lookup, trial.link, settled)
         if reason:
             return Finding(Verdict.UNDECIDED, (reason,))
         closely = f"to {AGREEING_DIGITS} digits " if trial.link.operator == "=" else ""

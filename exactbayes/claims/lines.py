@@ -8,7 +8,7 @@ from sympy import Expr, Integer, S
 
 from exactbayes.claims.cells import Cell, Split
 from exactbayes.claims.domains import Branch, OutOfReach
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.algebra.identities import NoValue
 from exactbayes.values.build import INFINITIES, ceiling, floor, phi
@@ -29,7 +29,8 @@ class Outcome(Enum):
     FAILS = auto()
     EQUAL = auto()  # it fails because the sides are equal
     NO_VALUE = auto()  # a side has none
-    OPEN = auto()  # none of these could be proved
+    TOO_CLOSE = auto()  # a sign could not be told
+    OUT_OF_REACH = auto()  # the roots of such a formula cannot be isolated, or not within the steps allowed
 
 
 @dataclass(frozen=True)
@@ -111,8 +112,10 @@ def _outcome(cell: Cell, relation: Relation, is_whole: bool) -> Outcome:
         found = _order(cell, relation, is_whole)
     except NoValue:
         return Outcome.NO_VALUE
-    except (CannotTell, InputError):
-        return Outcome.OPEN
+    except (OutOfReach, LimitError, InputError):
+        return Outcome.OUT_OF_REACH
+    except CannotTell:
+        return Outcome.TOO_CLOSE
     if found in relation.allowed_signs:
         return Outcome.HOLDS
     return Outcome.FAILS if found else Outcome.EQUAL

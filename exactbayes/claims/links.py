@@ -25,9 +25,15 @@ class Link:
         return self.right if self.operator == "=" and _is_printed(self.right) else None
 
     @property
-    def may_agree(self) -> bool:
-        """Whether points are evidence for it. `<`, `>` and `!=` can fail at one point, with no sign of that nearby."""
-        return self.operator in ("=", "<=", ">=")
+    def is_strict(self) -> bool:
+        """Whether it fails where the sides are equal, which they may be at a single point."""
+        return self.operator in ("<", ">", "!=")
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each side is a sum of products of values and formulas, unlike (error - 0.3)² or |ln error|."""
+        terms = (term for side in self.sides for term in getattr(side, "terms", (side,)))
+        return all(map(_is_product, terms))
 
     def observes(self, symbols: Collection[str]) -> bool:
         """Whether it depends on an observation whose symbols have these keys."""
@@ -45,6 +51,13 @@ class Link:
 
 
 _MIRRORED = str.maketrans("<>", "><")
+
+
+def _is_product(node: syntax.Syntax) -> bool:
+    if isinstance(node, syntax.Product | syntax.Reciprocal | syntax.Negation):
+        return all(map(_is_product, syntax.children(node)))
+    named = values_in(node)
+    return not named or node in named
 
 
 def _is_at_the_observation(node: syntax.Syntax) -> TypeGuard[Named]:

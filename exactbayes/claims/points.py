@@ -22,7 +22,7 @@ from exactbayes.values.build import INFINITIES, divide, floor, power
 from exactbayes.values.conditions import Relation
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.nodes import Binder, has_closed_form
-from exactbayes.values.rationals import bit_size, to_sympy
+from exactbayes.values.rationals import bit_size, to_flint, to_sympy
 from exactbayes.values.signs import ball_sign, possible_signs
 from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.value import Value
@@ -31,8 +31,10 @@ Point = Mapping[Expr, Expr]
 
 _DRAWS = 8  # for each point wanted
 _EDGES = 40
+_CROSSINGS = 60
 _OFFSETS = (Integer(1), Rational(1, 100), Rational(1, 10**12))
 _DECADES = (-40, -12, -6, -3, -2, -1, 0, 1, 2, 3, 6, 12, 40, 400)
+_NEAR_DECADES = (-2, -1, 0, 1, 2)  # for a sum or an integral, which is slow far out
 _HALVINGS = 48
 _SIMPLEST = (S.Zero, S.One, S.NegativeOne, Integer(2), S.Half)
 _PLACES = 24
@@ -117,6 +119,18 @@ def beside_edges(edges: Iterable[Expr], starts: Sequence[Point], assumptions: As
                 yield from moved_inside(start, symbol, moves, assumptions)
 
 
+def on_several_edges(edges: Iterable[Expr], start: Point, assumptions: Assumptions) -> Iterator[Point]:
+    """Two symbols at a time are moved onto edges that hold no other symbol."""
+    places: dict[tuple[Expr, Expr], None] = {}
+    for edge in islice((edge for edge in dict.fromkeys(edges) if len(edge.free_symbols) == 1), _EDGES):
+        (symbol,) = edge.free_symbols
+        with suppress(CannotTell, InputError):
+            places |= dict.fromkeys((symbol, zero) for zero in _zeros(edge, symbol) if zero.is_Rational)
+    pairs = ((first, second) for first, second in combinations(places, 2) if first[0] != second[0])
+    moved = (solved({**start, **dict(pair)}, assumptions) for pair in pairs)
+    return islice((point for point in moved if is_inside(point, assumptions)), _CROSSINGS)
+
+
 def moved_inside(start: Point, symbol: Expr, values: Iterable[Expr], assumptions: Assumptions) -> Iterator[Point]:
     """The points of the range that give the symbol one of these values instead."""
     moved = (solved({**start, symbol: value}, assumptions) for value in values)
@@ -167,11 +181,12 @@ def _zeros(edge: Expr, symbol: Expr) -> list[Expr]:
 def _sign_changes(edge: Expr, symbol: Expr) -> Iterator[Expr]:
     def sign_at(value: Expr) -> int | None:
         with suppress(CannotTell, InputError):
-            return ball_sign(substitute(edge, {symbol: value}), 128)
+            return ball_sign(substitute(edge, {symbol: value}), 64 if edge.has(Binder) else 128)
         return None
 
-    sizes = [Integer(10) ** decade for decade in _DECADES]
-    ladder = [*(-size for size in reversed(sizes)), *sizes[:6], 1 - sizes[1], 1 + sizes[1], *sizes[7:]]
+    sizes = [Integer(10) ** decade for decade in (_NEAR_DECADES if edge.has(Binder) else _DECADES)]
+    beside_one = [1 - _OFFSETS[-1], 1 + _OFFSETS[-1]]
+    ladder = sorted([*(-size for size in sizes), *(size for size in sizes if size != 1), *beside_one], key=to_flint)
     signed = [(value, found) for value in ladder if (found := sign_at(value))]
     for (low, low_sign), (high, high_sign) in pairwise(signed):
         if low_sign != high_sign:

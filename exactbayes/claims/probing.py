@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from itertools import combinations, islice, pairwise, product
 
-from sympy import Add, Expr, Integer, preorder_traversal
+from sympy import Add, Expr, Integer, S, preorder_traversal
 
 from exactbayes import limits
 from exactbayes.claims import points
@@ -142,24 +142,30 @@ def at_peaks(trial: Trial, known: Assumptions) -> Iterator[Point]:
 
     A bump such as exp(-10^6 (d - 7)²) shows nowhere else.
     """
-    steep = [node.args[0] for formula in trial.formulas for node in formula.atoms(*_STEEP) if node.free_symbols]
-    steep = sorted((each for each in steep if each.free_symbols <= trial.symbols), key=str)
-    origins = starts(trial, known)[:1]
+    steep = {node.args[0] for formula in trial.formulas for node in formula.atoms(*_STEEP)}
     sums = {total for formula in trial.formulas for total in formula.atoms(Add) if not total.has(Node)}
-    sums = {total for total in sums if total.free_symbols <= trial.symbols}
-    yield from points.beside_edges([*steep, *sorted(sums, key=str)], origins, known)
-    for formula in dict.fromkeys((*steep, *_kinks(trial), *_factors(trial))):
+    edges = _in_order(trial, steep) + _in_order(trial, sums)
+    for formula in dict.fromkeys((*_in_order(trial, steep), *_kinks(trial), *_factors(trial))):
         with suppress(CannotTell, InputError):
             slopes = [derivative(formula, symbol) for symbol in sorted(formula.free_symbols, key=str)]
             if len(slopes) == 1:
-                yield from points.beside_edges(slopes, origins, known)
+                edges += slopes
             else:
                 yield from _where_zero(filter(_is_linear, slopes), trial, known)
+    for start in starts(trial, known)[:1]:
+        yield from points.beside_edges(edges, [start], known)
+        if len(trial.symbols) > 1:
+            yield from points.on_several_edges([*_kinks(trial), *edges], start, known)
+
+
+def _in_order(trial: Trial, formulas: Iterable[Expr]) -> list[Expr]:
+    """Without those that hold no symbol, or the variable of a sum."""
+    return sorted((each for each in formulas if each.free_symbols and each.free_symbols <= trial.symbols), key=str)
 
 
 def _factors(trial: Trial) -> list[Expr]:
     """Those of the difference of the sides, which may touch zero at a single point."""
-    if trial.closed_form is None or trial.link.may_agree:
+    if trial.closed_form is None or not trial.link.is_strict:
         return []
     with suppress(CannotTell, InputError):
         return [factor for factor in sign_factors(trial.closed_form.difference) if len(factor.free_symbols) > 1]
@@ -182,16 +188,22 @@ def _has_integrals(trial: Trial) -> bool:
     return any(side.has(Integral) for point in trial.settled[:FIRST_POINTS] for side in trial.sides(point) or ())
 
 
-def at_own_scale(trial: Trial, known: Assumptions) -> Iterator[Point]:
-    """Past the most extreme number in the formulas, which may be what puts a failure out of sight."""
+def at_own_scale(trial: Trial, known: Assumptions, order: int = 1) -> Iterator[Point]:
+    """Past a power of the most extreme number in the formulas, which may be what puts a failure out of sight."""
     parts = {part for formula in trial.formulas for part in preorder_traversal(formula) if isinstance(part, Expr)}
-    numbers = (part for part in parts if not (part.free_symbols or part.has(Binder, *INFINITIES)))
-    exponents = (abs(binary_exponent(ball.mid())) for number in numbers if (ball := ball_at(number, 64)).is_finite())
-    bits = max((exponent for exponent in exponents if exponent < _MOST_OWN_BITS), default=0)
+    bits = max(_bits_from_one(part) for part in (S.One, *parts) if not part.free_symbols)
     if bits <= _LEAST_OWN_BITS:
         return iter(())
-    size = Integer(10) ** (bits * 3 // 10 + 2)
+    size = Integer(10) ** (order * (bits * 3 // 10 + 2))
     return _moved_far(trial, known, [size], [size])
+
+
+def _bits_from_one(number: Expr) -> int:
+    """|log2 |number||, or 0 if that is out of reach."""
+    if number.has(Binder, *INFINITIES) or not (ball := ball_at(number, 64)).is_finite():
+        return 0
+    bits = abs(binary_exponent(ball.mid()))
+    return bits if bits < _MOST_OWN_BITS else 0
 
 
 def _moved_far(trial: Trial, known: Assumptions, counts: Sequence[Expr], sizes: Sequence[Expr]) -> Iterator[Point]:

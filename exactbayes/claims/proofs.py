@@ -9,12 +9,10 @@ from sympy import Add, Basic, Expr, Mul, S
 from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
-from exactbayes.values.algebra.branching import OPERATORS
 from exactbayes.values.algebra.cases import Case, in_cases, merged
 from exactbayes.values.algebra.formula_signs import solved
 from exactbayes.values.algebra.identities import NoValue, has_value, is_zero, one_piece
 from exactbayes.values.algebra.knowledge import Scope, current_scope, within
-from exactbayes.values.algebra.sign_sets import ANY
 from exactbayes.values.build import INFINITIES, with_arguments
 from exactbayes.values.conditions import Cases, Condition, Relation
 from exactbayes.values.integration.integrals import Integral
@@ -36,11 +34,6 @@ def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
                 return True
         return all(case.result is not False for case in cases_of(relation, assumptions))
     return False
-
-
-def is_disproved(relation: Relation, assumptions: Assumptions) -> bool:
-    """True only if it fails wherever both sides have values."""
-    return is_proved(Relation(relation.left, OPERATORS[ANY - relation.allowed_signs], relation.right), assumptions)
 
 
 def cases_of(relation: Relation, assumptions: Assumptions) -> list[Case[bool | None]]:

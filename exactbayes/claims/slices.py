@@ -31,8 +31,8 @@ class Doubt:
     is_inside: bool  # it is proved to be in the range
 
     @property
-    def has_closed_form(self) -> bool:
-        return all(map(has_closed_form, self.point.values()))
+    def can_be_tried(self) -> bool:
+        return self.is_inside and all(map(has_closed_form, self.point.values()))
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def doubts(trial: Trial, relation: Relation, known: Assumptions) -> Doubts:
         return Doubts([], is_complete=False)
     symbols = sorted(relation.free_symbols, key=str)
     if len(symbols) == 1:
-        with suppress(CannotTell):
-            steps = _STEPS if trial.link.may_agree else _STEPS_OF_THE_ONLY_PROOF
+        with suppress(CannotTell, InputError):
+            steps = _STEPS_OF_THE_ONLY_PROOF if trial.link.operator == "!=" else _STEPS
             parts = parts_along(relation, symbols[0], Assumptions(tuple(conditions), known.whole), steps)
             is_alone = trial.symbols - tied.keys() == {symbols[0]}
             if is_alone or all(part.outcome is Outcome.HOLDS for part in parts):

@@ -103,7 +103,8 @@ class Trial:
         if (sides := self.sides(point)) is None:
             return None
         open_signs = sum(verdict in (Verdict.AGREES, Verdict.UNDECIDED) for verdict in self.verdicts.values())
-        return verdict_on_numbers(self.link, *sides, by_balls_only=open_signs >= _EXACT_TRIES and self.link.may_agree)
+        by_balls_only = open_signs >= _EXACT_TRIES and not self.link.is_strict
+        return verdict_on_numbers(self.link, *sides, by_balls_only=by_balls_only)
 
     def sides(self, point: Point) -> tuple[Expr, Expr] | None:
         """None where a value that the claim names does not exist."""

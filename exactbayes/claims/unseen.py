@@ -1,20 +1,44 @@
-"""Terms of a claim that are too small to show in the digits compared, so that agreement says nothing of them."""
+"""Parts of a claim that none of the points tried has put to the test, so that agreement says nothing of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from flint import arb
 
+from exactbayes.claims import proofs
 from exactbayes.claims.links import Link
 from exactbayes.claims.numbers import AGREEING_DIGITS
-from exactbayes.claims.points import Point
+from exactbayes.claims.points import Point, is_inside
+from exactbayes.claims.trials import Trial
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions import syntax
 from exactbayes.questions.lookup import Lookup
 from exactbayes.questions.naming import values_in
+from exactbayes.values.algebra.assumptions import Assumptions
+from exactbayes.values.conditions import Relation
 from exactbayes.values.enclosure import enclose
 from exactbayes.values.precision import working_precision
+from exactbayes.values.printing.forms import conditions_text
 from exactbayes.values.rationals import bits_for
+
+
+def unseen_case(trial: Trial, ranges: Sequence[Assumptions]) -> str:
+    """Why the claim cannot be said to agree, if it has a case that is not proved and holds none of the points."""
+    for known, formula in product(ranges, trial.formulas):
+        if formula in trial.existing:
+            continue
+        try:
+            cases = proofs.cases_of(Relation(formula, "=", formula), known)
+        except (CannotTell, InputError):
+            return "its formula has too many cases to try it in each"
+        for case in cases:
+            narrowed = known.given(case.condition)
+            if not case.condition or any(is_inside(point, narrowed) for point in trial.settled):
+                continue
+            if trial.relation is None or not proofs.is_proved(trial.relation, narrowed):
+                return f"no point was found at which to try it where {conditions_text([case.condition])}"
+    return ""
 
 
 def unseen_term(lookup: Lookup, link: Link, tried: Iterable[Point]) -> str:
@@ -31,10 +55,13 @@ def unseen_term(lookup: Lookup, link: Link, tried: Iterable[Point]) -> str:
 
 
 def _terms(tree: syntax.Syntax) -> Iterator[tuple[syntax.Syntax, syntax.Syntax]]:
-    """Each term that names no value, with its sum. Those that hold only in a case, or for an index, are left out."""
+    """Each term but a bare value, with its sum. Those that hold only in a case, or for an index, are left out."""
     if isinstance(tree, syntax.Addition):
-        written = (term for term in tree.terms if not values_in(term) and getattr(term, "mantissa", 1))
-        yield from ((term, tree) for term in written)
+        for term in tree.terms:
+            unsigned = term.operand if isinstance(term, syntax.Negation) else term
+            is_zero = isinstance(term, syntax.Number) and term.mantissa == 0
+            if not (is_zero or unsigned in values_in(term)):
+                yield term, tree
     if getattr(tree, "name", "") not in ("Sum", "Integral", "Piecewise"):
         for child in syntax.children(tree):
             yield from _terms(child)

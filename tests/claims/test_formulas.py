@@ -208,9 +208,23 @@ def test_a_claim_in_several_symbols_is_tried_where_it_is_likely_to_fail(claim, r
     assert re.fullmatch(remark, found.remark)
 
 
-@pytest.mark.parametrize("operator", ["<", "!="])
-def test_points_are_no_evidence_that_the_sides_are_nowhere_equal(operator):
-    assert judged(COINS, f"error {operator} 0.6").verdict == "undecided"
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [("error != 0.6", "undecided"), ("(error - 0.6)^2 > 0", "undecided"), ("error < 0.6", "agrees")],
+)
+def test_points_are_evidence_only_for_a_plain_inequality(claim, verdict):
+    assert judged(COINS, claim).verdict == verdict
+
+
+def test_a_strict_inequality_whose_sides_touch_does_not_agree():
+    """The sum is at least 2, and is 2 where the error is 0.3, as it is for some shape between 1 and 2."""
+    shapes = eb.Problem(likelihoods=["Gamma(k, rate=1)", "Gamma(k, rate=2)"])
+    assert not judged(shapes, "error/0.3 + 0.3/error > 2").verdict.holds
+
+
+def test_a_case_without_a_point_prevents_agreement():
+    claim = "error = Piecewise((0, a^2 = 2 and b^2 = 3), (p class_error[1] + (1 - p) class_error[2], True))"
+    assert not judged(NORMALS, claim).verdict.holds
 
 
 def test_a_term_too_small_to_show_prevents_agreement():

@@ -78,7 +78,7 @@ def test_documents_typeset_the_claim_as_it_was_read(command, name):
     ("options", "status"),
     [
         ("--claim 'error <= exp(-d^2/8)/2'", 0),
-        ("--claim 'error < 1 + Sum(k^-2, (k, 1, oo))'", 3),
+        ("--claim 'tan(error) != 2'", 3),
         ("--claim 'error = Q(k/2)' --set k=2 --set d=2", 0),
         ("--claim 'error = 1/2' --set k=2", 2),
         ("", 2),

@@ -35,7 +35,7 @@ def _size(number: Basic) -> int:
 
 
 def charge(steps: int) -> None:
-    """A step is about one product of two terms of an expansion, or one Taylor model of a term."""
+    """A step is about one product of two terms of an expansion."""
     left = _STEPS_LEFT.get()
     if left is not None:
         _STEPS_LEFT.set(left - steps)

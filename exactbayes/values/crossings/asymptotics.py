@@ -24,7 +24,8 @@ _FARTHEST_LEVEL = 1 << 21  # where a point costs no more precision than its expo
 _FARTHEST_LEVEL_ELSEWHERE = 1 << 15
 _SLIVER_LEVELS = 1024
 _LENGTHS = (1, 3, 7)  # of the power series in an expansion
-_LONG_SERIES_LEVEL = 32  # nearer than this, moving further out costs less than the longest series
+# Nearer than these levels, moving further out costs less than the longest series. Toward infinity that soon ends.
+_LONG_SERIES_LEVEL, _LONG_SERIES_LEVEL_AT_INFINITY = 32, 4
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,9 @@ def final_sign(terms: TermSum, end: End, level: int) -> tuple[int, int | None]:
 
 def sign_near(terms: TermSum, end: End, near: int, far: int | None = None) -> int | None:
     """The sign of the sum from the level `near` to the level `far`, or to the end, if its leading terms prove one."""
+    long_level = _LONG_SERIES_LEVEL_AT_INFINITY if end.place in INFINITIES else _LONG_SERIES_LEVEL
     with working_precision(128 + min(2 * near, 4096)):
-        for length in _LENGTHS if near >= _LONG_SERIES_LEVEL else _LENGTHS[:-1]:
+        for length in _LENGTHS if near >= long_level else _LENGTHS[:-1]:
             expand = end.expander(near, far, length)
             try:
                 found, is_close = _sign(terms, expand)

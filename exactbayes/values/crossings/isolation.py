@@ -30,6 +30,7 @@ from exactbayes.values.substitution import substitute
 _BITS, _ORDER = 96, 6  # the effort that a cell starts with
 _MOST_BITS, _MOST_ORDER = 1 << 17, 400
 _MOST_STEPS = 100_000  # a cell is one step, or more if its numbers are long
+_STEPS_OF_A_MODEL = 4  # of one term, in the measure of `allowance`
 _MOST_MULTIPLICITY = 12
 _SLIVER_BITS = 1000
 _WIDE_LEVELS = 8  # a cell that spans more levels of an end is split geometrically
@@ -67,7 +68,7 @@ class _Search:
         steps = 0
         while cells:
             cost = 1 + cells[-1].order * cells[-1].bits // 8192
-            charge(cost * len(self.total.terms))
+            charge(_STEPS_OF_A_MODEL * cost * len(self.total.terms))
             steps += cost
             if steps > _MOST_STEPS:
                 raise CannotTell(f"cannot separate the crossings of the densities within {_MOST_STEPS} steps")
