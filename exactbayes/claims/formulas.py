@@ -214,9 +214,10 @@ class _Inquiry:
         for verdict, goal in self._goals().items():
             doubts = [slices.doubts(self.trial, relation, known) for relation in goal]
             for found in doubts:
-                self._try((doubt.point for doubt in found.places if doubt.can_be_tried), known)
+                doubtful = [doubt.point for doubt in found.places if doubt.can_be_tried]
+                self._try([*doubtful, *found.witnesses], known)
                 if found.is_complete:
-                    self._require_settled(doubt.point for doubt in found.places if doubt.can_be_tried)
+                    self._require_settled(doubtful)
             if not self.trial.link.printed:
                 self._follow_up(doubts[0])
             if all(found.is_complete and all(map(self._is_dispelled, found.places)) for found in doubts):

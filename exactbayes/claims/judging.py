@@ -17,7 +17,7 @@ from exactbayes.claims.links import Link, links_of
 from exactbayes.claims.numbers import finding_on_numbers, verdict_on_numbers
 from exactbayes.claims.points import point_prose
 from exactbayes.claims.slips import slip_behind
-from exactbayes.claims.trials import without_value
+from exactbayes.claims.trials import INFINITE_QUOTIENT, divides_to_infinity, without_value
 from exactbayes.claims.unseen import unseen_term
 from exactbayes.claims.verdicts import Finding, Verdict, weakest
 from exactbayes.decisions.posterior import Impossible
@@ -59,7 +59,8 @@ def _at_all_outcomes(lookup: Lookup, link: Link, detail: Detail) -> Finding:
 
 def _at_each(lookup: Lookup, link: Link, outcomes: Sequence[tuple[Any, ...]], detail: Detail) -> Finding:
     """A formula without a value at any outcome is a mistake in the input; one without a value at some is false."""
-    findings, absences, gaps, errors = [], [], [], []
+    findings, absences, gaps = [], [], []
+    errors: list[InputError] = []
     for outcome in outcomes:
         point = dict(zip(lookup.observation, outcome, strict=True))
         try:
@@ -68,7 +69,9 @@ def _at_each(lookup: Lookup, link: Link, outcomes: Sequence[tuple[Any, ...]], de
             absences.append(point)
             errors.append(error)
         except InputError as error:
-            gaps.append(without_value(str(error)).at(point_prose(point)))
+            is_conventional = divides_to_infinity(lookup.given(point), link, error)
+            gap = Finding(Verdict.UNDECIDED, (INFINITE_QUOTIENT,)) if is_conventional else without_value(str(error))
+            gaps.append(gap.at(point_prose(point)))
             errors.insert(0, error)
         else:
             findings.append(replace(found, remarks=()) if found.verdict.holds else found.at(point_prose(point)))

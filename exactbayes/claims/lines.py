@@ -10,7 +10,10 @@ from exactbayes.claims.cells import Cell, Split
 from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
+from exactbayes.values.algebra.branching import OPERATORS
+from exactbayes.values.algebra.formula_signs import declared_signs
 from exactbayes.values.algebra.identities import NoValue
+from exactbayes.values.algebra.sign_sets import ANY
 from exactbayes.values.build import INFINITIES, ceiling, floor, phi
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.allowance import allowance
@@ -48,6 +51,8 @@ def parts_along(relation: Relation, symbol: Expr, known: Assumptions, steps: int
     `steps` bounds the work of isolating roots.
     """
     own = [each for each in known.relations if each.free_symbols == {symbol}]
+    if (declared := declared_signs(symbol)) != ANY:
+        own.append(Relation(symbol, OPERATORS[declared], 0))
     is_whole = known.knowledge().is_whole(symbol)
     variable = phi(X) if _is_a_quantile(relation, symbol, known) else X
     try:
@@ -142,7 +147,8 @@ def _order(cell: Cell, relation: Relation, is_whole: bool) -> int:
 def zeros_of(formula: Expr, symbol: Expr) -> list[Expr]:
     """The points at which a formula in one symbol is zero, or changes its form, or ceases to have a value."""
     formula = substitute(formula, {symbol: X})
-    waiting, zeros = [Cell(S.NegativeInfinity, S.Infinity)], []
+    waiting = [Cell(S.NegativeInfinity, S.Infinity)]
+    zeros: list[Expr] = []
     while waiting and len(zeros) < _CELLS:
         cell = waiting.pop()
         if cell.is_point:

@@ -1,5 +1,6 @@
 """A relation decided along each of its symbols, with the others held at a point. With one symbol that is all of it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -18,7 +19,7 @@ from exactbayes.values.substitution import substitute
 # Of isolating roots; 40,000 take about a second.
 _STEPS = 100_000
 _STEPS_OF_THE_ONLY_PROOF = 250_000
-_STEPS_OF_ALL_SLICES = 40_000
+_STEPS_OF_ALL_SLICES = 16_000
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,14 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Doubts:
-    """If `is_complete`, the relation is proved on all of the range but at and around these places."""
+    """If `is_complete`, the relation is proved on all of the range but at and around these places.
+
+    `witnesses` are points of the range at which it holds; an equality may leave the range no rational ones.
+    """
 
     places: list[Doubt]
     is_complete: bool
+    witnesses: Sequence[Point] = ()
 
 
 def doubts(trial: Trial, relation: Relation, known: Assumptions) -> Doubts:
@@ -58,7 +63,8 @@ def doubts(trial: Trial, relation: Relation, known: Assumptions) -> Doubts:
             parts = parts_along(relation, symbols[0], Assumptions(tuple(conditions), known.whole), steps)
             is_alone = trial.symbols - tied.keys() == {symbols[0]}
             if is_alone or all(part.outcome is Outcome.HOLDS for part in parts):
-                return Doubts(_doubts(parts, {}, symbols[0], known), is_complete=True)
+                witnesses = _witnesses(parts, symbols[0], known) if is_alone else []
+                return Doubts(_doubts(parts, {}, symbols[0], known), True, witnesses)
     found = []
     for start in starts:
         for symbol in symbols:
@@ -69,6 +75,11 @@ def doubts(trial: Trial, relation: Relation, known: Assumptions) -> Doubts:
                 steps = _STEPS_OF_ALL_SLICES // (len(starts) * len(symbols))
                 found += _doubts(parts_along(substitute(relation, others), symbol, line, steps), others, symbol, known)
     return Doubts(found, is_complete=False)
+
+
+def _witnesses(parts: list[Part], symbol: Expr, known: Assumptions) -> list[Point]:
+    places = [part.place for part in parts if part.outcome is Outcome.HOLDS and has_closed_form(part.place)]
+    return list(points.moved_inside({}, symbol, places[:1], known))
 
 
 def _doubts(parts: list[Part], others: Point, symbol: Expr, known: Assumptions) -> list[Doubt]:

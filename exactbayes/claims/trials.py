@@ -27,6 +27,7 @@ from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import Binder
 from exactbayes.values.substitution import substitute
 
+INFINITE_QUOTIENT = "the formula divides by zero where the value is infinite"
 _EXACT_TRIES = 2  # differences that stayed undecided at full effort, after which balls alone are used
 
 
@@ -122,6 +123,8 @@ class Trial:
         except (Absent, Impossible):
             return None
         except InputError as error:
+            if divides_to_infinity(lookup, self.link, error):
+                raise CannotTell(INFINITE_QUOTIENT) from None
             raise NoFormulaValue(str(error)) from None
         if not (_is_number(left) and _is_number(right)):
             raise CannotTell("a side of the claim is not a number at the points tried")
@@ -139,6 +142,13 @@ class Trial:
             return without_value(str(lack)).at(point_prose(point))
         assert sides is not None
         return finding_on_numbers(self.link, *sides, Verdict.REFUTED, detail).at(point_prose(point))
+
+
+def divides_to_infinity(lookup: Lookup, link: Link, error: InputError) -> bool:
+    """Whether the formula divides by zero where the value is infinite, as a likelihood ratio is by convention."""
+    with suppress(CannotTell, InputError):
+        return str(error).startswith("division by zero") and lookup.value(link.left).expression in INFINITIES
+    return False
 
 
 def without_value(reason: str = "") -> Finding:

@@ -95,3 +95,9 @@ def test_an_index_is_a_name_unless_it_is_a_number(names, index, mean):
 def test_the_observation_is_shown_where_it_is_used():
     used, unused = eb.check(COINS, "posterior[1] > 1/2", "error < 1/2", at="4/2")
     assert (used.settings, unused.settings) == ("at 2", "")
+
+
+@pytest.mark.parametrize("likelihoods", [["Uniform(0, 2)", "Uniform(0, 1)"], ["Binomial(3, 0.5)", "Binomial(2, 0.5)"]])
+def test_an_infinite_ratio_does_not_refute_its_definition(likelihoods):
+    found = judged(eb.Problem(likelihoods=likelihoods), "likelihood_ratio = likelihood[1]/likelihood[2]")
+    assert found.verdict != "refuted"

@@ -4,6 +4,7 @@ import re
 
 import mpmath
 import pytest
+import sympy
 
 import exactbayes as eb
 
@@ -82,3 +83,13 @@ def test_a_printed_number_is_proved_on_a_range():
 def test_symbols_that_the_claim_does_not_hold_are_no_obstacle():
     problem = eb.Problem("p, 1 - p", ["Exponential(rate=1)", "Exponential(rate=a)"])
     assert judged(problem, "kl[1,2] >= 0").verdict == "proved"
+
+
+def test_a_range_without_rational_points_is_judged():
+    problem = eb.Problem(likelihoods=["N(0, 1)", "N(d, 1)"], assume="d^2 = 2")
+    assert [each.verdict for each in eb.check(problem, "error = Q(1/sqrt(2))", "error = Q(1)")] == ["proved", "refuted"]
+
+
+def test_what_a_sympy_symbol_declares_is_its_range():
+    problem = eb.Problem(likelihoods=[eb.Normal(0, 1), eb.Normal(sympy.Symbol("d", positive=True), 1)])
+    assert judged(problem, "error < exp(-d^2/8)/2").verdict == "proved"  # they are equal at d = 0
