@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Mul, S
 
 from exactbayes.decisions.answers import NOT_NEGATIVE, PROBABILITY, cases_of, each_held_to, values_of
 from exactbayes.decisions.displayed import Displayed
@@ -28,10 +28,11 @@ from exactbayes.values.algebra.merging import without_redundancy
 from exactbayes.values.build import log
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits
+from exactbayes.values.functions import Choose
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import largest
 from exactbayes.values.sharing import shared
-from exactbayes.values.signs import compare, known_sign
+from exactbayes.values.signs import compare, is_positive, known_sign, possible_signs, sign
 from exactbayes.values.value import Value
 
 _LONG_BITS = 1 << 14  # past this, a posterior is slow to tell from 1 by writing it out
@@ -196,6 +197,13 @@ def _decision(gains: Gains, likelihoods: Sequence[Expr], candidates: Sequence[in
 
 
 def _ratio(numerator: Expr, denominator: Expr) -> Expr | None:
-    if known_sign(denominator) != 0:
+    """A denominator that may be zero opens a case."""
+    doubtful = _without_coefficients(denominator)
+    if 0 not in possible_signs(doubtful) or sign(doubtful):
         return numerator / denominator
-    return S.Infinity if known_sign(numerator) == 1 else None
+    return S.Infinity if is_positive(_without_coefficients(numerator)) else None
+
+
+def _without_coefficients(likelihood: Expr) -> Expr:
+    """A binomial coefficient is positive within a class's support, and the likelihood is plainly 0 outside it."""
+    return Mul(*(factor for factor in Mul.make_args(likelihood) if not factor.has(Choose)))

@@ -200,3 +200,10 @@ def test_the_user_s_own_sympy_symbols_come_back():
     d = sympy.Symbol("d", positive=True)
     error = eb.bayes_error(eb.Problem(likelihoods=[eb.Normal(0, 1), eb.Normal(d, 1)])).exact
     assert error.subs(d, 2) == sympy.erfc(1 / sympy.sqrt(2)) / 2
+
+
+def test_a_ratio_has_a_case_where_its_denominator_is_zero():
+    threshold = eb.posterior(eb.Problem(likelihoods=["N(0, 1)", "N(1, 1)"], loss="b,1;1,0"), at=0).ratio_threshold
+    assert [threshold.subs(b=b) for b in (0, 1, 3)] == [1, sympy.oo, -0.5]
+    ratio = eb.posterior(eb.Problem(likelihoods=["Uniform(-1, 1)", "Density(3x^2/2, -1, 1)"]), at="x").likelihood_ratio
+    assert [ratio.subs(x=x) for x in (0, 0.5)] == [sympy.oo, sympy.Rational(4, 3)]
