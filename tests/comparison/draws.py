@@ -15,7 +15,7 @@ _GAMMA, _NORMAL, _BINOMIAL = CONTINUOUS["Gamma"], CONTINUOUS["Normal"], DISCRETE
 _WAITING = DISCRETE["NegativeBinomial"]
 _PANELS = [-1, *(4.0**level for level in range(-5, 6))]
 
-# For a parameter t in (0, 1) that differs between the classes: one draw's text, and the law of the statistic of n draws.
+# For a parameter t in (0, 1) that differs between the classes: a draw's text, and the law of the statistic of n draws.
 STATISTICS = [
     ("Bernoulli({})", lambda t, n: _BINOMIAL.of(n, t)),
     ("Binomial(3, {})", lambda t, n: _BINOMIAL.of(3 * n, t)),

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import mpmath
 
@@ -50,6 +50,18 @@ def _simplified(number):
     return fraction if abs(real(fraction) - number) <= 1e-32 * max(abs(number), fraction == 0) else number
 
 
+def _solved(relations, names, start):
+    """Newton's method for two equalities in two symbols. It is slow but sure where the curves only touch."""
+
+    def leads(*values):
+        return [formulas.lead(relation, start | dict(zip(names, values, strict=True))) for relation in relations]
+
+    with suppress(formulas.NoValue, formulas.OutOfReach, ArithmeticError, ValueError):
+        found = mpmath.findroot(leads, [real(start[name]) for name in names], maxsteps=80, tol=1e-60)
+        return start | dict(zip(names, found, strict=True))
+    return None
+
+
 class Ranges:
     """`kinds` has the kind of each symbol by its name. `is_legal(point)` says what else a point must satisfy.
     The problem's own `numbers` are tried too, since cases often part where a symbol equals one of them."""
@@ -66,10 +78,11 @@ class Ranges:
         return self.kinds[name] in ("count", "whole")
 
     def is_usual(self, point):
-        is_inside = all(
-            float(self.usual[name][0]) <= float(x) <= float(self.usual[name][-1]) for name, x in point.items()
-        )
-        return is_inside and not any(0 < abs(float(x)) < 0.04 for x in point.values())
+        return self._is_in_range(point, self.usual) and not any(0 < abs(float(x)) < 0.04 for x in point.values())
+
+    @staticmethod
+    def _is_in_range(point, values):
+        return all(float(values[name][0]) <= float(x) <= float(values[name][-1]) for name, x in point.items())
 
     def find(self, chance, wanted, tries):
         """A legal point that meets the requirements, or None. The later tries start from extreme values too."""
@@ -80,6 +93,18 @@ class Ranges:
             for count in range(1, len(order) + 1):
                 point = point and self._meeting(chance, order[:count], point)
             if point and self.is_legal(point):
+                return point
+        return None
+
+    def find_corner(self, chance, wanted, tries):
+        """A legal point at which two of the relations are equalities. A case may hold at such a point alone."""
+        pairs = list(combinations([relation for relation, signs in wanted if 0 in signs], 2))
+        names = [name for name in self.kinds if not self._is_whole(name)]
+        for _ in range(tries if pairs and len(names) > 1 else 0):
+            start = {name: chance.choice(own) for name, own in self.usual.items()}
+            point = _solved(chance.choice(pairs), chance.sample(names, 2), start)
+            is_met = point and all(_sign(relation, point) in signs for relation, signs in wanted)
+            if is_met and self._is_in_range(point, self.all) and self.is_legal(point):
                 return point
         return None
 

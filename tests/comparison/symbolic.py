@@ -32,7 +32,8 @@ def _points(chance, ranges, conditions, most):
     """Points inside the cases and on their edges. It fails if a case has none."""
     inside = []
     for condition in [*conditions, (), ()]:
-        point = ranges.find(chance, points.requirements(condition), tries=400)
+        wanted = points.requirements(condition)
+        point = ranges.find(chance, wanted, tries=150) or ranges.find_corner(chance, wanted, tries=30)
         assert point, f"no point has been found in the case {condition}"
         inside.append(point)
     edges = [edge for condition in conditions for edge in points.edges_of(condition)]

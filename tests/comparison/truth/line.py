@@ -9,7 +9,7 @@ from mpmath import inf, mpf
 
 from exactbayes.caching import cached_property
 from tests.comparison.truth.spaces import TIE, Part, Summed, best_actions, float_log, snapped_sum
-from tests.oracles import real
+from tests.oracles import LINE, real
 
 NEAREST, FARTHEST = mpf(2) ** -70, mpf(2) ** 70  # the grid comes nearer to an edge than this, and goes farther out
 _LEVELS = (*range(2, 8), *range(8, 20, 3), *range(20, 90, 16))
@@ -86,9 +86,11 @@ class Line(Summed):
 
     @cached_property
     def nodes(self):
+        quarters = [step / 4 for step in range(-24, 25)]
+        peaks = [max(quarters, key=part.density) for part in self._components if part.edges == LINE]
         rule = [
             (x, weight)
-            for low, high in pairwise(sorted({*self.edges, *map(mpf, self._panels)}))
+            for low, high in pairwise(sorted({*self.edges, *map(mpf, [*self._panels, *peaks])}))
             for x, weight in _tanh_sinh(low, high)
             if min(x - low, high - x) > abs(x) * (1e-34 if low in self.edges or high in self.edges else 1e-12)
         ]
