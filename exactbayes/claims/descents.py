@@ -1,7 +1,8 @@
 """Searching for the point at which an inequality holds most narrowly. Estimates only guide the search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import cycle, islice
 
 from flint import arb
@@ -17,38 +18,53 @@ from exactbayes.values.precision import working_precision
 
 _DESCENTS = 4
 _MOVES = 48  # in one descent
+_MOVES_IN_A_DIP = 96
 _LARGEST_COSTLY_COUNT = 200
 _BITS = 96
 _NEARBY = Rational(1, 16)
 _DEPTH = 4  # how many times wider the margin is beside a dip
 
 
-def tightest(trial: Trial, tried: Iterable[Point], known: Assumptions) -> Iterator[Point]:
+def tightest(trial: Trial, tried: Iterable[Point], known: Assumptions) -> list[Point]:
     """The ends of descents from the tried points at which it holds most narrowly."""
     rational = (point for point in tried if all(value.is_Rational for value in point.values()))
     scored = [(margin, point) for point in rational if (margin := _margin(trial, point, known)) is not None]
     scored.sort(key=lambda pair: pair[0])
     # The narrowest may all lie beside one point of equality, so the starts are spread over the narrower half.
-    for margin, point in scored[:: 1 + len(scored) // (2 * _DESCENTS)][:_DESCENTS]:
-        yield _descended(trial, point, margin, known)
+    starts = scored[:: 1 + len(scored) // (2 * _DESCENTS)][:_DESCENTS]
+    descents = [_Descent(trial, known, point, margin) for margin, point in starts]
+    for descent in descents:
+        descent.advance(_MOVES)
+    dips = (each for each in sorted(descents, key=lambda each: each.margin) if is_a_dip(trial, each.point, known))
+    if deepest := next(dips, None):
+        deepest.advance(_MOVES_IN_A_DIP)
+    return [descent.point for descent in descents]
 
 
-def _descended(trial: Trial, point: Point, margin: arb, known: Assumptions) -> Point:
-    """Each symbol in turn takes a step, which is doubled if that narrows the margin, and else halved."""
-    symbols = sorted(trial.symbols if trial.relation is None else trial.relation.free_symbols, key=str)
-    steps: dict[Expr, Expr] = {
-        symbol: S.One if symbol in known.whole else point[symbol] / 8 or S.Half for symbol in symbols
-    }
-    for symbol in islice(cycle(symbols), _MOVES):
-        step = steps[symbol]
-        steps[symbol] = step if symbol in known.whole and step.p % 2 else step / 2
-        for near in moved_inside(point, symbol, (point[symbol] + step, point[symbol] - step), known):
-            if (found := _margin(trial, near, known)) is not None and found < margin:
-                point, margin, steps[symbol] = near, found, 2 * (near[symbol] - point[symbol])
-                break
-        if margin <= 0:
-            break
-    return point
+@dataclass
+class _Descent:
+    trial: Trial
+    known: Assumptions
+    point: Point
+    margin: arb
+    steps: dict[Expr, Expr] = field(default_factory=dict)
+
+    def advance(self, moves: int) -> None:
+        relation = self.trial.relation
+        symbols = sorted(self.trial.symbols if relation is None else relation.free_symbols, key=str)
+        for symbol in islice(cycle(symbols), moves):
+            if self.margin > 0:
+                self._move(symbol)
+
+    def _move(self, symbol: Expr) -> None:
+        """The symbol's step is doubled if it narrows the margin, and else halved."""
+        value, is_whole = self.point[symbol], symbol in self.known.whole
+        step = self.steps.get(symbol, S.One if is_whole else value / 8 or S.Half)
+        self.steps[symbol] = step if is_whole and step.p % 2 else step / 2
+        for near in moved_inside(self.point, symbol, (value + step, value - step), self.known):
+            if (found := _margin(self.trial, near, self.known)) is not None and found < self.margin:
+                self.point, self.margin, self.steps[symbol] = near, found, 2 * (near[symbol] - value)
+                return
 
 
 def is_a_dip(trial: Trial, point: Point, known: Assumptions) -> bool:

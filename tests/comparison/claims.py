@@ -141,15 +141,39 @@ def single_points(chance):
     _hold(instance, form.format(v=instance.fact.value, w=f"({there})"), is_true=False)
 
 
+def _gamma_error(shape, rate):
+    """Of Gamma(shape, 1) against Gamma(shape, rate), whose densities cross once."""
+    edge = shape * mpmath.log(rate) / (rate - 1)
+    below = mpmath.gammainc(shape, 0, edge, regularized=True)
+    return (below + mpmath.gammainc(shape, rate * edge, regularized=True)) / 2
+
+
+def narrow_windows(chance):
+    """A product with the error is said to stay below its peak, which is cut short after some digits."""
+    mpmath.mp.dps, rate, order = 40, chance.randint(2, 4), chance.randint(1, 3)
+    likelihoods, size, error = chance.choice(
+        [
+            (["Gamma(k, rate=1)", f"Gamma(k, rate={rate})"], "k", lambda k: _gamma_error(k, rate)),
+            (["N(0, 1)", "N(d, 1)"], "d", lambda d: mpmath.ncdf(-d / 2)),
+            (["N(a, s^2)", "N(b, s^2)"], "((b - a)/s)", lambda d: mpmath.ncdf(-d / 2)),
+            (["Laplace(0, s)", "Laplace(d, s)"], "(d/s)", lambda d: mpmath.exp(-d / 2) / 2),
+        ]
+    )
+
+    def product(z):
+        return z**order * error(z)
+
+    start = max((mpmath.mpf(2) ** (level / 4) for level in range(32)), key=product)
+    peak, places = product(mpmath.findroot(lambda z: mpmath.diff(product, z), start)), chance.randint(3, 20)
+    claim = f"{size}^{order}*error <= {int(peak * 10**places)}/10^{places}"
+    found = eb.check(eb.Problem(likelihoods=likelihoods), claim)[0]
+    assert not found.verdict.holds, f"{likelihoods}: {found}"
+
+
 def crossed_values(chance):
     """An error whose roots cannot be isolated is said to avoid a number between two of its values."""
     shape, rate = chance.randint(2, 6), chance.randint(2, 4)
-    shapes = (mpmath.mpf(shape) - 1, mpmath.mpf(shape))
-    edges = [each * mpmath.log(rate) / (rate - 1) for each in shapes]
-    low, high = sorted(
-        (mpmath.gammainc(k, 0, edge, regularized=True) + mpmath.gammainc(k, rate * edge, regularized=True)) / 2
-        for k, edge in zip(shapes, edges, strict=True)
-    )
+    low, high = _gamma_error(shape, rate), _gamma_error(shape - 1, rate)
     level = mpmath.nstr(low + (high - low) * chance.uniform(0.1, 0.9), 8)
     form = chance.choice(["error != {w}", "(error - {w})^2 > 0", "error/{w} + {w}/error > 2", "|error - {w}| >= 1e-20"])
     problem = eb.Problem(likelihoods=["Gamma(k, rate=1)", f"Gamma(k, rate={rate})"])
@@ -209,7 +233,8 @@ SHARES = {
     true_formulas: 120,
     true_bounds: 40,
     changed_formulas: 120,
-    bumps: 110,
+    bumps: 90,
+    narrow_windows: 20,
     holes: 40,
     parities: 30,
     single_points: 60,
