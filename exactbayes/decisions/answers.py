@@ -13,6 +13,7 @@ from exactbayes.errors import NoClosedForm
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.algebra.cases import Case, in_cases, merged
 from exactbayes.values.algebra.tidy import tidy
+from exactbayes.values.conditions import Cases, narrowed
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import substitute
 from exactbayes.values.value import Value
@@ -49,10 +50,13 @@ def _values(parts: Sequence[Any], cases: Sequence[Case[Any]], assumptions: Assum
         return {key: _values([(part or {}).get(key) for part in parts], cases, assumptions) for key in keys}
     if isinstance(sample, tuple):
         return tuple(_values(each, cases, assumptions) for each in zip_longest(*(part or () for part in parts)))
-    if sample is None or (len(cases) == 1 and not has_symbols(sample)):
+    if sample is None or (len(cases) == 1 and not has_symbols(sample) and not assumptions.caveats):
         return None if sample is None else Value(sample, (), assumptions)
     rows = [(_simplest(part, case, assumptions), case.condition) for part, case in zip(parts, cases, strict=True)]
-    return Value(*merged(rows, assumptions), assumptions)
+    formula, conditions = merged(rows, assumptions)
+    if assumptions.caveats and isinstance(formula, Cases):
+        formula = Cases.of([(row, narrowed((condition,), assumptions.caveats)[0]) for row, condition in formula.rows])
+    return Value(formula, narrowed(conditions, assumptions.caveats), assumptions)
 
 
 def _simplest(formula: Expr | None, case: Case[Any], assumptions: Assumptions) -> Expr | None:

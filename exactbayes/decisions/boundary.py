@@ -148,6 +148,8 @@ def _several_features(problem: Problem, gains: Gains, actions: Sequence[int]) ->
         equations.append(BoundaryEquation((first, second), left, right, condition))
     with assuming(problem.assumptions):
         scores = tuple(Value(each, (), problem.assumptions) for each in discriminants(problem))
+    if not (regions or scores or equations):
+        raise CannotTell("no method is known for the regions of these features; `posterior` still gives each decision")
     return Boundary((), regions, (), scores, tuple(equations))
 
 

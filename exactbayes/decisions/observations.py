@@ -1,6 +1,7 @@
 """Reading an observation, and what may be assumed of one that is a symbol."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from sympy import Expr, S
@@ -17,6 +18,7 @@ from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.build import INFINITIES, maximum, minimum
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.terms import X, features
+from exactbayes.values.domains import domain_of, wholeness
 from exactbayes.values.printing.forms import to_text
 
 Observation = Any  # an expression, the name of an outcome, or a tuple of those
@@ -104,9 +106,20 @@ def assumptions_at(problem: Problem, observation: Observation) -> Assumptions | 
         for source, value in likelihood.paired(observation):
             if symbols_in(value) and source.kind in (Kind.COUNTS, Kind.CONTINUOUS) and problem.kind is not Kind.TABLE:
                 sources.setdefault(value, []).append(source)
+    parts = observation if isinstance(observation, tuple) else (observation,)
+    known = known.extended(relation for part in parts if symbols_in(part) for relation in domain_of(part))
     for value, own in sources.items():
         known = _inside_supports(known, cast(Sequence[OneFeature], own), value)
+        if own[0].kind is Kind.COUNTS and not is_plainly_whole(problem, value):
+            known = replace(known, caveats=(*known.caveats, wholeness(value)))
     return known
+
+
+def is_plainly_whole(problem: Problem, count: Expr) -> bool:
+    """As r, n - r or 2k + 1 is. A symbol that the observation itself brings stands for a count."""
+    whole = (count.free_symbols - set(problem.symbols)) | problem.assumptions.whole
+    terms = count.as_coefficients_dict().items()
+    return all(multiple.is_Integer and (unit is S.One or unit in whole) for unit, multiple in terms)
 
 
 def _inside_supports(known: Assumptions, likelihoods: Sequence[OneFeature], observation: Expr) -> Assumptions:

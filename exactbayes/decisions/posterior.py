@@ -24,6 +24,7 @@ from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.cases import Case
+from exactbayes.values.algebra.knowledge import current_scope
 from exactbayes.values.algebra.merging import without_redundancy
 from exactbayes.values.build import log
 from exactbayes.values.enclosure import ball_at
@@ -130,7 +131,9 @@ def _at(
 ) -> tuple[tuple[str, ...] | None, dict[str, Any]] | None:
     likelihoods = tuple(likelihood.likelihood(observation) for likelihood in problem.likelihoods_for(observation))
     if S.Infinity in likelihoods:
-        if symbols_in(observation):  # a formula has no value in the case that falls on the pole
+        if (
+            symbols_in(observation) or current_scope().condition
+        ):  # a formula has no value in the case that falls on the pole
             return None
         name = problem.names[likelihoods.index(S.Infinity)]
         raise InputError(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Expr, Rational, S, Symbol
@@ -17,7 +18,9 @@ from exactbayes.errors import InputError
 from exactbayes.expressions.names import as_names, name_among
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.conditions import Relation
+from exactbayes.values.algebra.tidy import tidy
+from exactbayes.values.build import divide
+from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.domains import domain_of, unrestricted
 from exactbayes.values.nodes import has_symbols
@@ -173,9 +176,9 @@ class Problem:
             return Assumptions()
         relations = [relation for requirement in requirements for relation in requirement.relations()]
         relations += domain
-        relations += [relation for relation in stated.assume if relation.free_symbols]
+        asked = [relation for relation in stated.assume if relation.free_symbols]
         whole = [requirement.value for requirement in requirements if requirement.whole]
-        return Assumptions.of(relations, whole)
+        return replace(Assumptions.of([*relations, *asked], whole), caveats=_ends_left_out(relations, asked))
 
     def read(self, given: Any) -> Expr:
         """An expression in this problem's spelling of its symbols, with the parameters' values put in."""
@@ -227,3 +230,15 @@ def _checked_shares(names: tuple[str, ...], shares: tuple[Expr, ...], are_weight
 
 def zero_one_loss(action: int, true_class: int) -> Expr:
     return S.Zero if action == true_class else S.One
+
+
+def _ends_left_out(ranges: Iterable[Relation], asked: Iterable[Relation]) -> Condition:
+    """The open ends of parameters' ranges that the user's own bounds include, as 0 <= p does for a probability."""
+    ends = [relation for relation in ranges if relation.operator == "<"]
+    found: list[Relation] = []
+    for bound in asked:
+        if bound.operator not in ("<=", ">=") or not bound.difference.free_symbols:
+            continue
+        alike = (end for end in ends if not has_symbols(tidy(divide(end.difference, bound.difference))))
+        found.extend(islice(alike, 1))
+    return tuple(dict.fromkeys(found))

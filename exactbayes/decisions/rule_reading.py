@@ -29,8 +29,9 @@ from exactbayes.values.printing.forms import to_text
 from exactbayes.values.signs import sign
 from exactbayes.values.substitution import substitute
 
-Signs = tuple[int, ...]  # of the difference of each relation
+Signs = tuple[int | None, ...]  # of the difference of each relation; None where it has no value
 Differences = tuple[Expr, ...]
+_NO_VALUE = "a condition of the rule has no real value at some observations"
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,15 @@ class RuleReading:
             raise InputError(f"the rule's condition {to_text(stray[0])} does not mention the observation, {observed}")
         return cls(problem, tuple(sorted(set(spellings.values()), key=str)), relations, differences)
 
-    def decision(self, signs: Iterable[int]) -> Actions:
+    def decision(self, signs: Iterable[int | None]) -> Actions:
         """The action of the first clause that holds, or none."""
         known = dict(zip(self.relations, signs, strict=True))
 
+        def is_met(relation: Relation) -> bool:
+            return required_sign(known[relation]) in relation.allowed_signs
+
         def holds(clause: Clause) -> bool:
-            return any(all(known[each] in each.allowed_signs for each in both) for both in clause.conditions)
+            return any(all(map(is_met, both)) for both in clause.conditions)
 
         return next(((self.problem.actions.index(each.action),) for each in self.problem.rule if holds(each)), ())
 
@@ -104,6 +108,12 @@ def _feature_spellings(problem: Problem, symbols: set[Symbol]) -> dict[Expr, Exp
     return {symbol: Symbol(f"x{number}") for symbol, number in numbers.items()}
 
 
+def required_sign(found: int | None) -> int:
+    if found is None:
+        raise InputError(_NO_VALUE)
+    return found
+
+
 def undecided(where: str) -> InputError:
     return InputError(f"the rule leaves {where} undecided; end it with a clause such as 'else: w2'")
 
@@ -117,7 +127,7 @@ def labelled_steps(
         try:
             pieces = signed_pieces(function, low, high, at_touches=at_touches)
         except Undefined:
-            raise InputError("a condition of the rule has no real value at some observations") from None
+            raise InputError(_NO_VALUE) from None
         own = [(piece.low, side) for piece, side in pieces]
         signs = [(start, (*known, side)) for start, _, known, side in overlaid(signs, own, high)]
     return [(start, label(known)) for start, known in signs]
@@ -142,9 +152,16 @@ def _runs(functions: Differences, first: Expr, last: Expr, label: Callable[[Sign
     for point, actions in [*labelled_steps(functions, first, last, label, at_touches=True), (last, ())]:
         after = point
         if point not in INFINITIES and (whole := ceiling(point)) != (after := floor(point) + 1):
-            runs.append((whole, label(tuple(sign(substitute(function, {X: point})) for function in functions))))
+            runs.append((whole, label(tuple(_sign_at(function, point) for function in functions))))
         runs += [(after, actions)] * (point != last)
     return joined(runs)
+
+
+def _sign_at(function: Expr, point: Expr) -> int | None:
+    try:
+        return sign(substitute(function, {X: point}))
+    except InputError:  # no harm, if an earlier clause decides there
+        return None
 
 
 def regions_on_a_table(rule: RuleReading) -> tuple[Region, ...]:

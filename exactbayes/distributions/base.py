@@ -19,6 +19,7 @@ from exactbayes.values.enclosure import ball_at
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import is_less, ranked
+from exactbayes.values.printing.forms import to_text
 
 if TYPE_CHECKING:
     from exactbayes.distributions.mixture import Mixture
@@ -259,10 +260,21 @@ def distinct_outcomes(outcomes: Iterable[Any]) -> list[Any]:
     listed = dict.fromkeys(outcomes)
     if all(isinstance(one, Expr) for one in listed):
         return ranked(listed)[0]
-    entries = dict.fromkeys(entry for one in listed for entry in (one if isinstance(one, tuple) else [one]))
-    numbers = [entry for entry in entries if isinstance(entry, Expr)]
+    features = list(zip(*(one if isinstance(one, tuple) else [one] for one in listed), strict=False))
+    for entries in features:
+        _check_names_are_no_numbers(set(entries))
+    numbers = [entry for entries in features for entry in dict.fromkeys(entries) if isinstance(entry, Expr)]
     if all(number.is_Rational for number in numbers):
         return list(listed)
     distinct, rank = ranked(numbers)
     respelt = (mapped_part(lambda number: distinct[rank[number]], one) for one in listed)
     return list(dict.fromkeys(respelt))
+
+
+def _check_names_are_no_numbers(entries: set[Any]) -> None:
+    names = {entry.strip() for entry in entries if isinstance(entry, str)}
+    for number in (S(entry) for entry in entries if names and not isinstance(entry, str)):
+        if same := names & {to_text(number), to_text(number, decimals=True)}:
+            raise InputError(
+                f"the outcome {min(same)} is a name in one place and a number in another; use one of the two"
+            )

@@ -58,6 +58,8 @@ def rows_of(given: Any, what: str) -> Entries:
     if isinstance(given, Mapping | ItemsView):
         table = dict(given)
         return Entries(list(table.values()), list(table))
+    if isinstance(given, tuple) and (fields := getattr(given, "_fields", ())) and fields[-1][0] != "_":
+        return Entries(list(given), list(fields))  # a named tuple; pandas calls the columns without names _0, _1, ...
     if _is_set(given):
         raise InputError(f"{what} cannot be a set, which has no order; pass a list")
     if _is_pandas(given):

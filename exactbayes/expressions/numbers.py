@@ -12,12 +12,12 @@ from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.reading import parse
-from exactbayes.expressions.stock import from_binary, read_sympy
+from exactbayes.expressions.stock import read_sympy
 from exactbayes.values.build import INFINITIES
 from exactbayes.values.disguises import unmasked
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits, written_out
-from exactbayes.values.rationals import bit_size, bits_for
+from exactbayes.values.rationals import binary_text, bit_size, bits_for
 from exactbayes.values.value import Value
 
 
@@ -34,8 +34,8 @@ def as_expression(given: object) -> Expr:
             pass
         case Rational():
             return sympy.Rational.from_coprime_ints(int(given.numerator), int(given.denominator))
-        case mpmath.mpf(_mpf_=binary, bc=bits) if mpmath.isfinite(given):
-            return from_binary(binary, max(mpmath.mp.prec, bits))
+        case mpmath.mpf() if mpmath.isfinite(given):
+            return as_expression(binary_text(given))
         case Real() | Decimal() if "nan" not in str(given).lower():
             return as_expression(str(given).replace("Infinity", "oo"))
     shown = " ".join(repr(given).split())  # that of an array has several lines

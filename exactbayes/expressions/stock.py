@@ -3,7 +3,6 @@
 from itertools import chain
 
 import sympy
-from mpmath import libmp
 from sympy import Basic, Expr, S
 
 from exactbayes import limits
@@ -13,9 +12,8 @@ from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.reading import parse
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.nodes import Node
+from exactbayes.values.rationals import binary_text
 from exactbayes.values.stock import from_stock
-
-_CHECKED_BITS = 10_000  # mpmath cannot read a longer decimal back
 
 
 def read_sympy(given: Basic, depth: int = 0) -> Expr:
@@ -23,7 +21,7 @@ def read_sympy(given: Basic, depth: int = 0) -> Expr:
     if isinstance(given, Node | sympy.Symbol):
         return given
     if isinstance(given, sympy.Float):
-        return from_binary(given._mpf_, given._prec)
+        return to_expression(parse(binary_text(given)))
     if depth > limits.NESTING:
         raise LimitError(f"the SymPy expression nests deeper than the limit of {limits.NESTING}")
     name, depth = type(given).__name__, depth + 1
@@ -53,13 +51,3 @@ def _relations(given: Basic, depth: int) -> Condition:
     if not given.is_Relational:
         raise InputError(f"SymPy's {type(given).__name__} cannot be used here; give comparisons joined by &")
     return (Relation(read_sympy(given.lhs, depth), given.rel_op.replace("==", "="), read_sympy(given.rhs, depth)),)
-
-
-def from_binary(binary: tuple[int, int, int, int], bits: int) -> Expr:
-    """The short decimal that mpmath's number of this precision was made from."""
-    least = libmp.prec_to_dps(bits)
-    for digits in range(least, least + 4):
-        text = libmp.to_str(binary, digits)
-        if bits > _CHECKED_BITS or libmp.from_str(text, bits, libmp.round_nearest) == binary:
-            break
-    return to_expression(parse(text))

@@ -9,7 +9,7 @@ from sympy import Dummy, Expr, Integer, S, Symbol
 from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import feature_number
-from exactbayes.decisions.observations import assumptions_at, read_observation, symbols_in
+from exactbayes.decisions.observations import assumptions_at, is_plainly_whole, read_observation, symbols_in
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
@@ -61,7 +61,7 @@ class Lookup:
 
     def values(self, trees: Sequence[syntax.Syntax]) -> tuple[list[Value], Assumptions]:
         """Each exists where all of them do. The assumptions are the problem's, and that a count is whole."""
-        reader = _Reader(self, self.fixed, self.problem.assumptions)
+        reader = _Reader(self, self.fixed, self.problem.assumptions, conditions=[self.problem.assumptions.caveats])
         expressions = [reader.expression(tree) for tree in trees]
         for placeholder, absence in reader.missing.items():
             if any(expression.has(placeholder) for expression in expressions):
@@ -259,9 +259,7 @@ class _Reader:
         if problem.kind is Kind.TABLE:
             raise NoClosedForm("a table has no formula in its outcome; give the outcome with --at")
         if problem.kind is Kind.COUNTS and not isinstance(observation, tuple):
-            whole = observation.free_symbols - set(problem.symbols) | problem.assumptions.whole
-            terms = observation.as_coefficients_dict().items()
-            if not all(multiple.is_Integer and (unit is S.One or unit in whole) for unit, multiple in terms):
+            if not is_plainly_whole(problem, observation):
                 raise NoClosedForm("cannot tell whether the observation is a whole number")
             self.whole |= observation.free_symbols
         if inside := assumptions_at(problem, observation):

@@ -1,15 +1,18 @@
 """Giving values to the symbols of a result, within the assumptions that it was derived under."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sympy import Expr, S
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.build import floor
+from exactbayes.values.algebra.branching import OPERATORS
+from exactbayes.values.algebra.formula_signs import declared_signs
+from exactbayes.values.algebra.sign_sets import ANY
 from exactbayes.values.conditions import Cases, Condition, Relation
 from exactbayes.values.disguises import unmasked
-from exactbayes.values.domains import domain_of
+from exactbayes.values.domains import domain_of, wholeness
 from exactbayes.values.printing.forms import conditions_text, quoted
 from exactbayes.values.substitution import holds, substitute
 
@@ -19,6 +22,10 @@ _REMEDY = "for other values, solve the problem again with .given(...)"
 def assumptions_after(known: Assumptions, values: Mapping[Expr, Expr]) -> tuple[Assumptions, Condition]:
     """What is left to assume, and the part of it that is news, because a symbol was given a formula."""
     formulas = {symbol for symbol, value in values.items() if value.free_symbols}
+    # A caller's own SymPy symbol may declare a sign, or that it is whole.
+    symbols = sorted(values, key=str)
+    declared = (Relation(each, OPERATORS[signs], 0) for each in symbols if (signs := declared_signs(each)) != ANY)
+    known = replace(known.given(declared), whole=known.whole | {each for each in symbols if each.is_integer})
     relations: list[Relation] = []
     news = [relation for symbol in sorted(formulas, key=str) for relation in domain_of(values[symbol])]
     for relation in known.relations:
@@ -30,7 +37,7 @@ def assumptions_after(known: Assumptions, values: Mapping[Expr, Expr]) -> tuple[
         if not (value.free_symbols or value.is_Integer):
             raise InputError(f"{quoted(count)} must be a whole number, but it is {quoted(value)}")
         if count.free_symbols & formulas and not value.is_Symbol:
-            news.append(Relation(floor(value), "=", value))
+            news.append(wholeness(value))
         whole.append(value)
     try:
         return Assumptions.of([*relations, *news], whole), tuple(dict.fromkeys(news))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from sympy import Basic, Expr, Mul, Rational, S
 
 from exactbayes.values.algebra.polynomials import as_power
-from exactbayes.values.build import absolute, divide, maximum, power, with_arguments
+from exactbayes.values.build import absolute, divide, floor, maximum, power, with_arguments
 from exactbayes.values.conditions import Cases, Condition, Relation
 from exactbayes.values.functions import Log, PhiInverse, Power
 from exactbayes.values.nodes import Binder, has_symbols
@@ -40,6 +40,10 @@ def domain_of(expression: Basic) -> Condition:
         return () if others else (*condition, *domain_of(formula))
     inner = (relation for argument in expression.args for relation in domain_of(argument))
     return tuple(dict.fromkeys((*inner, *own_domain(expression))))
+
+
+def wholeness(count: Expr) -> Relation:
+    return Relation(floor(count), "=", count)
 
 
 def restricted(formula: Expr, relations: Iterable[Relation]) -> Expr:

@@ -1,7 +1,10 @@
 """The border between SymPy's rationals, which hold the model, and flint's, which do the arithmetic."""
 
 from flint import fmpq, fmpz
-from sympy import Rational
+from mpmath import libmp, mp, mpf
+from sympy import Float, Rational
+
+_CHECKED_BITS = 10_000  # mpmath cannot read a longer decimal back
 
 
 def to_flint(number: Rational) -> fmpq:
@@ -25,6 +28,18 @@ def bits_for(digits: int) -> int:
 def integer_text(integer: int | fmpz) -> str:
     """Unlike `str`, this has no limit of 4300 digits."""
     return str(integer if integer.bit_length() < 2000 else fmpz(integer))
+
+
+def binary_text(number: mpf | Float) -> str:
+    """The short decimal that a finite number of mpmath's or SymPy's was made from, at the number's own precision."""
+    binary = number._mpf_
+    bits = number._prec if isinstance(number, Float) else max(mp.prec, number.bc)
+    least = libmp.prec_to_dps(bits)
+    for digits in range(least, least + 4):
+        text = str(libmp.to_str(binary, digits))
+        if bits > _CHECKED_BITS or libmp.from_str(text, bits, libmp.round_nearest) == binary:
+            break
+    return text
 
 
 def simplest_between(low: fmpq, high: fmpq) -> fmpq:

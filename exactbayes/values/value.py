@@ -10,21 +10,21 @@ from functools import total_ordering
 from typing import Any, TypeVar
 
 import mpmath
-from sympy import Expr, Rational, S
+from sympy import Expr, Float, Rational, S
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.binding import assumptions_after, conditions_after
-from exactbayes.values.build import floor
-from exactbayes.values.conditions import Cases, Condition, Relation, narrowed
+from exactbayes.values.conditions import Cases, Condition, narrowed
 from exactbayes.values.disguises import unmasked
+from exactbayes.values.domains import wholeness
 from exactbayes.values.invariants import check_defined, check_formulas_ascending
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_latex, to_text
 from exactbayes.values.printing.names import symbol_latex
-from exactbayes.values.rationals import bits_for
+from exactbayes.values.rationals import binary_text, bits_for
 from exactbayes.values.rounding import check_digits, to_decimal, to_double, to_mpf
 from exactbayes.values.shown import Form, form_to_show, in_full, is_short_formula
 from exactbayes.values.signs import compare
@@ -126,6 +126,8 @@ class Value:
         """
         if isinstance(values, str | Expr):
             values = {} if values == "" else {values: value}
+        if not hasattr(values, "keys"):
+            raise InputError('subs needs a name for each value, as in subs(d=2) or subs({"d": 2})')
         pairs = dict(values)  # a pandas Series goes by its index
         given = {self._symbol(key): _as_argument(number) for key, number in {**pairs, **named}.items()}
         conditions = conditions_after(self.conditions, given)
@@ -141,7 +143,7 @@ class Value:
         if not self.is_symbolic and not self.conditions:
             return self.expression
         counts = sorted(self.assumptions.whole | self.assumptions.counts, key=str)
-        assumed = (*self.assumptions.relations, *(Relation(floor(count), "=", count) for count in counts))
+        assumed = (*self.assumptions.relations, *map(wholeness, counts))
         alternatives = narrowed(self.conditions, assumed)
         return Cases.of([(self.expression, each) for each in alternatives]) if alternatives else self.expression
 
@@ -229,6 +231,8 @@ def _as_expression(given: Any) -> Expr:
         return from_stock(given)
     if isinstance(given, numbers.Rational):
         return Rational(int(given.numerator), int(given.denominator))
+    if isinstance(given, mpmath.mpf | Float) and mpmath.isfinite(given):
+        given = binary_text(given)
     try:
         number = Fraction(str(given)) if "/" in str(given) else Decimal(str(given))
         if isinstance(number, Decimal) and number.is_infinite():

@@ -61,3 +61,9 @@ def test_two_outcomes_need_no_sum():
     for value, expected in ((eb.risk(problem).risk, "1/4"), (eb.confusion(problem).class_errors[1], "3/10")):
         assert "Sum" not in str(value) and "floor" not in str(value)
         assert value.subs(point) == Fraction(expected)
+
+
+def test_a_failure_in_a_case_without_a_point_is_not_the_users_fault():
+    found = eb.bounds(eb.Problem(likelihoods=["Hypergeometric(4, 1, 2)", "Hypergeometric(4, b, 2)"]))
+    assert found.kl[1][0].subs(b=1) == 0
+    assert found.bhattacharyya_bound is None or found.bhattacharyya_bound.subs(b=1) == 0.5

@@ -66,3 +66,9 @@ def test_an_observation_is_found_by_its_value():
 def test_a_part_of_weight_zero_in_disguise_has_no_support():
     found = eb.bounds(eb.Problem(likelihoods=[f"{ZERO} Uniform(2, 3) + 1 Uniform(0, 1)", "Uniform(0, 2)"]))
     assert found.kl[0][1].decimal(10) == "0.6931471806"  # ln 2
+
+
+@pytest.mark.parametrize("second", [{1: 0.3, 2: 0.7}, [0.3, 0.7]])
+def test_an_outcome_is_not_both_a_name_and_a_number(second):
+    with pytest.raises(eb.InputError, match="outcome 1 is a name"):
+        eb.bayes_error(eb.Problem(likelihoods=[eb.Categorical({"1": 0.3, "2": 0.7}), eb.Categorical(second)]))

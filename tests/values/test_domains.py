@@ -146,3 +146,47 @@ def test_only_zero_is_false():
     assert not error_of("Uniform(0, 1)", "Uniform(2, 3)")
     assert error_of("N(0, 1)", "N(10^6, 1)")
     assert error_of("N(0, 1)", "N(d, 1)")
+
+
+def test_a_declared_sign_is_an_assumption():
+    error = error_of("N(0, 1)", eb.Normal(sympy.Symbol("d", positive=True), 1))
+    with pytest.raises(eb.InputError, match="derived for d > 0"):
+        error.subs(d=-2)
+
+
+def test_an_mpf_keeps_its_own_precision():
+    with mpmath.workdps(50):
+        third = mpmath.mpf(1) / 3
+        expected = mpmath.nstr(mpmath.ncdf(-third / 2), 30)
+    assert error_of("N(0, 1)", "N(d, 1)").subs(d=third).decimal(30) == expected
+
+
+def test_an_end_that_the_user_includes_and_the_formula_does_not_is_stated():
+    problem = eb.Problem(likelihoods=["Bernoulli(a)", "Bernoulli(0)"], assume="0 <= a <= 1/2")
+    assert str(eb.bounds(problem).kl[0][1]) == "oo for 0 < a"
+    (judgement,) = eb.check(problem, "kl[1,2] > 1")
+    assert "0 < a" in str(judgement.condition)
+
+
+def test_an_observed_count_that_may_not_be_whole_says_so():
+    likelihood = eb.posterior(eb.Problem(likelihoods=["Binomial(n, 1/2)", "Binomial(n, 1/3)"]), "n/2").likelihoods[0]
+    assert "floor(n/2) = n/2" in str(likelihood)
+    assert likelihood.subs(n=2) == 0.5
+
+
+def test_an_observation_brings_its_own_domain():
+    found = eb.posterior(eb.Problem(likelihoods=["N(0, 1)", "N(2, 1)"]), "ln(t)")
+    assert "0 < t" in str(found.likelihood_ratio)
+    assert float(found.likelihood_ratio.subs(t=1)) == pytest.approx(float(mpmath.exp(2)), rel=1e-14)
+
+
+def test_a_pole_in_one_case_leaves_the_others():
+    posterior = eb.posterior(eb.Problem(likelihoods=["Beta(a, 1)", "Uniform(0, 1)"]), 0).posteriors[0]
+    assert (posterior.subs(a=1), posterior.subs(a=2)) == (0.5, 0)
+
+
+def test_an_earlier_clause_guards_a_later_one():
+    problem = eb.Problem(likelihoods=["Poisson(1)", "Poisson(2)"], rule=["x = 0: w1", "1/x > 1/2: w1", "else: w2"])
+    assert float(eb.risk(problem).risk) == pytest.approx(float(1 - 2 / mpmath.e + 3 / mpmath.e**2) / 2, rel=1e-14)
+    with pytest.raises(eb.InputError, match="no real value"):
+        eb.risk(eb.Problem(likelihoods=["Poisson(1)", "Poisson(2)"], rule=["1/x > 1/2: w1", "else: w2"]))

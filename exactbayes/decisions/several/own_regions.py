@@ -14,6 +14,7 @@ from exactbayes.decisions.rule_reading import (
     labelled_intervals,
     labelled_steps,
     regions_on_a_table,
+    required_sign,
     undecided,
 )
 from exactbayes.decisions.rules import Region
@@ -107,7 +108,7 @@ def _observed(
     own = {difference: substitute(difference, {variable: X}) for difference in differences if difference.has(variable)}
     if any(function.has(*rule.variables) for function in own.values()):
         raise _beyond_reach()
-    for region in labelled_intervals(laws, tuple(own.values()), lambda signs: signs):
+    for region in labelled_intervals(laws, tuple(own.values()), lambda signs: tuple(map(required_sign, signs))):
         known = dict(zip(own, map(S, region.actions), strict=True))
         yield tuple(known.get(each, each) for each in differences), [region.outcomes.mass(law) for law in laws]
 

@@ -18,6 +18,7 @@ from exactbayes.values.algebra.cases import Case
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import divide
 from exactbayes.values.crossings.terms import X
+from exactbayes.values.domains import domain_of, unrestricted
 from exactbayes.values.signs import is_positive
 from exactbayes.values.value import Value
 
@@ -50,7 +51,8 @@ def neyman_pearson(problem: Problem, alpha: Any = None) -> NeymanPearson:
     (bounds := probability("alpha", rate)).check("neyman-pearson")
     known = pair.assumptions
     if rate.free_symbols:
-        known = known.extended(bounds.relations())
+        known = known.extended([*domain_of(rate), *bounds.relations()])
+        rate = unrestricted(rate)
 
     def compute() -> Found | None:
         test = balanced_test(pair, Balance(S.One, S.Zero, -rate))

@@ -22,11 +22,13 @@ class Assumptions:
     """All `relations` hold, and the `whole` symbols are integers.
 
     So are the formulas in `counts`. No proof uses that, but values for the symbols are checked against it.
+    `caveats` repeats those that a reader would not expect, so that each result states them.
     """
 
     relations: Condition = ()
     whole: frozenset[Expr] = frozenset()
     counts: frozenset[Expr] = frozenset()
+    caveats: Condition = ()
 
     @classmethod
     def of(cls, relations: Iterable[Relation] = (), whole: Iterable[Expr] = ()) -> "Assumptions":
@@ -40,7 +42,8 @@ class Assumptions:
 
     def extended(self, relations: Iterable[Relation], whole: Iterable[Expr] = ()) -> "Assumptions":
         """With more that the user has asked for, which is checked as in `of`."""
-        return Assumptions.of([*self.relations, *relations], [*self.whole, *self.counts, *whole])
+        more = Assumptions.of([*self.relations, *relations], [*self.whole, *self.counts, *whole])
+        return replace(more, caveats=self.caveats)
 
     def given(self, condition: Iterable[Relation]) -> "Assumptions":
         """These assumptions and more."""

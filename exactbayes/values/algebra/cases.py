@@ -7,10 +7,10 @@ from typing import Generic, TypeVar
 from sympy import Expr
 
 from exactbayes import limits
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, InputError, InternalError, NoClosedForm
 from exactbayes.values.algebra.assumptions import Assumptions
 from exactbayes.values.algebra.branching import explored
-from exactbayes.values.algebra.knowledge import current_scope
+from exactbayes.values.algebra.knowledge import Knowledge, Scope, current_scope, within
 from exactbayes.values.algebra.merging import merged, without_redundancy
 from exactbayes.values.algebra.refuting import is_refuted
 from exactbayes.values.conditions import Condition
@@ -47,9 +47,12 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
             return [compute()]
         except ImpossibleCase:
             return []
-        except (CannotTell, InputError):
-            if is_refuted(current_scope().condition, assumptions):
+        except (CannotTell, InputError, InternalError) as failure:
+            condition = current_scope().condition
+            if is_refuted(condition, assumptions):
                 return []
+            if condition and not isinstance(failure, CannotTell) and not _has_a_point(assumptions.given(condition)):
+                raise NoClosedForm("cannot tell whether one of the cases of the answer can occur") from None
             raise
 
     found = list(explored(attempt, knowledge, limit))
@@ -67,6 +70,11 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
     if not cases:
         raise InputError("the assumptions contradict each other; drop or change one")
     return cases
+
+
+def _has_a_point(case: Assumptions) -> bool:
+    with within(Scope(Knowledge())):
+        return next(case.samples(()), None) is not None
 
 
 def _at_forks(condition: Condition, conditions: Sequence[Condition]) -> Condition:

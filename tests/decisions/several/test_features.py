@@ -1,6 +1,7 @@
 """Multivariate normals through the public functions: invariances, and mpmath as an independent judge."""
 
 import pickle
+from collections import namedtuple
 from random import Random
 
 import mpmath
@@ -153,3 +154,13 @@ def test_the_chernoff_exponent_may_be_an_end_point():
 def test_symbolic_coefficients_of_a_boundary_are_reduced():
     likelihoods = [f"MultivariateNormal([{mean}, {mean}], [[1, rho], [rho, 1]])" for mean in (0, 1)]
     assert str(eb.boundary(eb.Problem(likelihoods=likelihoods)).equations[0].right.exact) == "1 - x1"
+
+
+def test_a_boundary_of_which_nothing_is_known_is_refused():
+    with pytest.raises(eb.CannotTell, match="regions"):
+        eb.boundary(eb.Problem(likelihoods=["Repeated(Uniform(0, 1), 2)", "Repeated(Uniform(0, 2), 2)"]))
+
+
+def test_a_named_tuple_is_observed_by_its_names():
+    problem = eb.Problem(likelihoods=["Independent(N(0, 1), N(0, 1))", "Independent(N(1, 1), N(0, 1))"])
+    assert eb.posterior(problem, namedtuple("Row", "x2 x1")(7, 0.5)).posteriors[0] == 0.5
