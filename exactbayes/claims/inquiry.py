@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from exactbayes import limits
 from exactbayes.claims import descents, points, probing, proofs, slices
@@ -215,6 +215,5 @@ class Inquiry:
 
 def beyond_the_problem(lookup: Lookup, condition: Condition) -> Condition:
     """The condition, less what follows from the assumptions of the problem."""
-    assumed = lookup.problem.assumptions
-    expected = replace(assumed, relations=tuple(each for each in assumed.relations if each not in assumed.caveats))
+    expected = lookup.problem.assumptions.expected
     return without_redundancy(tuple(each for each in condition if each not in expected.relations), expected)

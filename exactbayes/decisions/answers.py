@@ -12,8 +12,9 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.errors import NoClosedForm
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.algebra.cases import Case, in_cases, merged
+from exactbayes.values.algebra.merging import without_redundancy
 from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.conditions import Cases, narrowed
+from exactbayes.values.conditions import Cases, Condition
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import substitute
 from exactbayes.values.value import Value
@@ -55,8 +56,15 @@ def _values(parts: Sequence[Any], cases: Sequence[Case[Any]], assumptions: Assum
     rows = [(_simplest(part, case, assumptions), case.condition) for part, case in zip(parts, cases, strict=True)]
     formula, conditions = merged(rows, assumptions)
     if assumptions.caveats and isinstance(formula, Cases):
-        formula = Cases.of([(row, narrowed((condition,), assumptions.caveats)[0]) for row, condition in formula.rows])
-    return Value(formula, narrowed(conditions, assumptions.caveats), assumptions)
+        formula = Cases.of([(row, _with_caveats(condition, assumptions)) for row, condition in formula.rows])
+    if assumptions.caveats:
+        conditions = tuple(_with_caveats(condition, assumptions) for condition in conditions or [()])
+    return Value(formula, conditions if all(conditions) else (), assumptions)
+
+
+def _with_caveats(condition: Condition, assumptions: Assumptions) -> Condition:
+    """A caveat that a count is whole stays, although the proofs take it for granted."""
+    return without_redundancy((*assumptions.caveats, *condition), replace(assumptions.expected, whole=frozenset()))
 
 
 def _simplest(formula: Expr | None, case: Case[Any], assumptions: Assumptions) -> Expr | None:

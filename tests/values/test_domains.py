@@ -166,6 +166,8 @@ def test_an_end_that_the_user_includes_and_the_formula_does_not_is_stated():
     assert str(eb.bounds(problem).kl[0][1]) == "oo for 0 < a"
     (judgement,) = eb.check(problem, "kl[1,2] > 1")
     assert "0 < a" in str(judgement.condition)
+    pair = eb.Problem("p, 1 - p", ["N(0, 1)", "N(1, 1)"], assume="0 <= p <= 1")
+    assert [str(each.condition) for each in eb.check(pair, "error > 0", "prior[1] > 0")] == ["0 < p < 1"] * 2
 
 
 def test_an_observed_count_that_may_not_be_whole_says_so():

@@ -56,6 +56,11 @@ class Assumptions:
         return replace(self.given(inside), whole=self.whole | {variable} if is_whole else self.whole)
 
     @property
+    def expected(self) -> "Assumptions":
+        """Those that go without saying."""
+        return replace(self, relations=tuple(each for each in self.relations if each not in self.caveats), caveats=())
+
+    @property
     def is_possible(self) -> bool:
         """False only if the relations are proved to contradict each other."""
         return _knowledge(self.relations, self.whole) is not None

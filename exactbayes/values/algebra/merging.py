@@ -44,6 +44,7 @@ def merged(rows: list[tuple[Expr | None, Condition]], assumptions: Assumptions) 
 
 def without_redundancy(condition: Condition, assumptions: Assumptions) -> Condition:
     """Without the relations that follow from the others, unless a later one needs them for its meaning."""
+    condition = tuple(dict.fromkeys(condition))
     for relation in reversed(condition):
         others = tuple(other for other in condition if other != relation)
         later = range(condition.index(relation), len(others))
