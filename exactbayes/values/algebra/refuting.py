@@ -1,14 +1,19 @@
 """Proofs that no point meets all the relations of a case. They cost more than those that open the case."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Integer, S
 
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.algebra.assumptions import Assumptions, by_difficulty
+from exactbayes.values.algebra.assumptions import Assumptions, by_difficulty, in_force
+from exactbayes.values.algebra.effort import Budget
+from exactbayes.values.algebra.elimination import consequences
+from exactbayes.values.algebra.grouping import length
 from exactbayes.values.algebra.knowledge import Knowledge, Scope, within
 from exactbayes.values.algebra.polynomials import as_line
+from exactbayes.values.algebra.quotients import atoms_of
 from exactbayes.values.algebra.sign_sets import NONNEGATIVE, NONPOSITIVE
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.crossings.allowance import allowance
@@ -17,9 +22,12 @@ from exactbayes.values.crossings.terms import X
 from exactbayes.values.domains import domain_of
 from exactbayes.values.nodes import has_closed_form, nodes_in
 from exactbayes.values.signs import ball_sign, known_sign, possible_signs
-from exactbayes.values.substitution import substitute
+from exactbayes.values.substitution import holds, substitute
+from exactbayes.values.summation.sums import Sum
 
 _STEPS = 10_000  # of isolating roots, for one case
+_ALGEBRA = 5_000  # steps, for the consequences of one case
+_FEW = 12  # whole numbers that are tried one by one
 _Span = tuple[Expr, Expr]  # an open interval, or a point if its ends are one object
 
 
@@ -36,13 +44,25 @@ def is_refuted(condition: Condition, assumptions: Assumptions) -> bool:
         others = [relation for relation in relations if relation != last]
         if not replace(assumptions, relations=(*others, last)).is_possible:
             return True
-    symbols = {symbol for each in condition if len(each.free_symbols) == 1 for symbol in each.free_symbols}
-    return any(_has_no_solution(relations, symbol) for symbol in sorted(symbols, key=str))
+    derived = []
+    with within(Scope(assumptions.given(condition).knowledge())), suppress(CannotTell, InputError):
+        budget = Budget(_ALGEBRA)
+        for relation in consequences(condition):
+            if holds(relation) is False:
+                return True
+            if budget.is_spent:
+                break
+            derived.append(relation)
+    alone = [relation for relation in (*condition, *derived) if len(relation.free_symbols) == 1]
+    symbols = sorted({symbol for relation in alone for symbol in relation.free_symbols}, key=str)
+    relations = by_difficulty([*relations, *alone])
+    return any(_has_no_solution(relations, symbol, symbol in assumptions.whole) for symbol in symbols)
 
 
 def _implied(relation: Relation) -> Iterator[Relation]:
     """Its sides have values. And if a + b < 0 with a root or function b >= 0, then a < 0; likewise for the others."""
     yield from domain_of(relation)
+    yield from (Relation(total, ">", 0) for total in atoms_of(relation.difference) if _is_positive_sum(total))
     if relation.operator in ("=", "!="):
         return
     against = NONNEGATIVE if -1 in relation.allowed_signs else NONPOSITIVE
@@ -52,9 +72,23 @@ def _implied(relation: Relation) -> Iterator[Relation]:
             yield Relation(rest, relation.operator, 0)
 
 
-def _has_no_solution(relations: Sequence[Relation], symbol: Expr) -> bool:
+def _is_positive_sum(total: Expr) -> bool:
+    """Whether it is proved to have a term, and all its terms to be positive."""
+    if not isinstance(total, Sum):
+        return False
+    body, variable, low, high = total.args
+    known = in_force()
+    if any(variable in relation.free_symbols for relation in known.relations) or not holds(Relation(low, "<=", high)):
+        return False
+    inside = known.running(variable, low, high, is_whole=True)
+    with within(Scope(inside.knowledge() if inside.is_possible else Knowledge())):
+        return known_sign(body) == 1
+
+
+def _has_no_solution(relations: Sequence[Relation], symbol: Expr, is_whole: bool) -> bool:
     """By the signs along the line of the relations that hold no other symbol."""
     own = [relation for relation in relations if relation.free_symbols == {symbol}]
+    own.sort(key=lambda relation: length(relation.difference))  # a long one may use up the allowance
     if all(as_line(relation.difference, symbol) for relation in own):  # those were decided when they were learned
         return False
     spans: list[_Span] = [(S.NegativeInfinity, S.Infinity)]
@@ -62,7 +96,18 @@ def _has_no_solution(relations: Sequence[Relation], symbol: Expr) -> bool:
         for relation in own:
             in_x = substitute(relation, {symbol: X})
             spans = [part for span in spans for part in _left_by(in_x, span)]
+        if is_whole and (points := _few_whole_numbers(spans)) is not None:
+            spans = [(point, point) for point in points]
+            for relation in own:
+                spans = [part for span in spans for part in _left_by(substitute(relation, {symbol: X}), span)]
     return not spans
+
+
+def _few_whole_numbers(spans: Sequence[_Span]) -> list[Expr] | None:
+    """Those in the spans or at their ends, if the ends are rational and close."""
+    if not all(low.is_Rational and high.is_Rational and high - low <= _FEW for low, high in spans):
+        return None
+    return [Integer(whole) for low, high in spans for whole in range(-(-low.p // low.q), high.p // high.q + 1)]
 
 
 def _left_by(relation: Relation, span: _Span) -> list[_Span]:
