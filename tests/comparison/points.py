@@ -13,7 +13,6 @@ from tests.oracles import real
 _SIZES = [Fraction(1, 4), Fraction(1, 2), Fraction(3, 4), 1, Fraction(3, 2), 2, 3, 5]
 _EXTREME = [Fraction(1, 10**6), Fraction(1, 1000), Fraction(1, 20), 12, 50, 1000, 10**6]
 _SMALL = [Fraction(1, 10**40), Fraction(1, 10**12), *_EXTREME[:2]]
-_SHARES = [Fraction(1, 2), Fraction(1, 50), Fraction(49, 50)]
 
 # For each kind of symbol: values at which the oracles are accurate, and further ones that only show a case possible.
 KINDS = {
@@ -89,7 +88,7 @@ class Ranges:
         for attempt in range(tries):
             values = self.usual if attempt < 40 or attempt % 2 else self.all
             point = {name: chance.choice(own) for name, own in values.items()}
-            order = chance.sample(wanted, len(wanted)) if attempt else wanted
+            order = chance.sample(wanted, len(wanted)) if attempt % 3 else wanted
             for count in range(1, len(order) + 1):
                 point = point and self._meeting(chance, order[:count], point)
             if point and self.is_legal(point):
@@ -129,17 +128,20 @@ class Ranges:
         return illegal  # a later move may make it legal
 
     def _near_zeros(self, relation, point, name):
-        """The zeros of the relation along one symbol, and points on both sides of each."""
-        signs = [] if self._is_whole(name) else [(x, _sign(relation, {**point, name: x})) for x in self.all[name]]
+        """Along one symbol: the zeros of the relation, and points on both sides of each change of its sign."""
+
+        def sign_at(x):
+            return _sign(relation, {**point, name: x})
+
+        signs = [] if self._is_whole(name) else [(x, sign_at(x)) for x in self.all[name]]
         for (left, before), (right, after) in pairwise(signs):
             if before == after:
                 continue
-            yield from ({**point, name: left + (right - left) * share} for share in _SHARES)
             if before and after:
-                try:
+                with suppress(formulas.NoValue, formulas.OutOfReach):
                     zero = root(lambda x: formulas.lead(relation, {**point, name: x}), real(left), real(right))
-                except (formulas.NoValue, formulas.OutOfReach):
-                    continue
-                yield {**point, name: _simplified(zero)}
-                for share in (1e-2, 1e-5):
-                    yield from ({**point, name: zero + (real(end) - zero) * share} for end in (left, right))
+                    yield {**point, name: _simplified(zero)}
+            for _ in range(14):  # the relation may also have no value on one side
+                middle = Fraction(left + right, 2)
+                yield {**point, name: middle}
+                left, right = (middle, right) if sign_at(middle) == before else (left, middle)
