@@ -1,4 +1,4 @@
-"""Relations that follow from others, with a square root or a shared atom eliminated. Signs are those in force."""
+"""Relations that follow from others, with a square root, a quantile or a shared atom eliminated. Signs are those in force."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
@@ -8,9 +8,9 @@ from sympy import Add, Expr, Mul, S
 from exactbayes.values.algebra.polynomials import as_line, as_power
 from exactbayes.values.algebra.quotients import atoms_of
 from exactbayes.values.algebra.sign_sets import NONPOSITIVE
-from exactbayes.values.build import log
+from exactbayes.values.build import divide, log, phi
 from exactbayes.values.conditions import Relation
-from exactbayes.values.functions import Log
+from exactbayes.values.functions import Log, PhiInverse
 from exactbayes.values.signs import known_sign, possible_signs
 
 Inequality = tuple[Expr, bool]  # the formula is above 0 if the flag is set, and otherwise at least 0
@@ -20,9 +20,10 @@ def consequences(relations: Sequence[Relation]) -> Iterator[Relation]:
     """Each holds wherever all the relations do."""
     given = [each for relation in relations for each in _inequalities(relation)]
     squared = [each for inequality in given for each in _without_root(*inequality, dict(given))]
-    known = [(_with_logs_split(formula), is_strict) for formula, is_strict in given + squared]
+    inverted = [each for inequality in given for each in _without_quantile(*inequality)]
+    known = [(_with_logs_split(formula), is_strict) for formula, is_strict in given + squared + inverted]
     resolved = (each for pair in combinations(known, 2) for each in _resolvents(*pair))
-    for formula, is_strict in dict.fromkeys([*squared, *resolved]):
+    for formula, is_strict in dict.fromkeys([*squared, *inverted, *resolved]):
         yield Relation(formula, ">" if is_strict else ">=", 0)
 
 
@@ -53,6 +54,13 @@ def _without_root(formula: Expr, is_strict: bool, others: Collection[Expr]) -> I
 def _radicand(factor: Expr) -> Expr | None:
     base, exponent = as_power(factor)
     return base if exponent == S.Half else None
+
+
+def _without_quantile(formula: Expr, is_strict: bool) -> Iterator[Inequality]:
+    """Φ rises, so a Φ⁻¹(u) + b has the sign of a (u - Φ(-b/a))."""
+    for atom in atoms_of(formula):
+        if isinstance(atom, PhiInverse) and (line := as_line(formula, atom)) and (side := known_sign(line[0])):
+            yield side * (atom.args[0] - phi(divide(-line[1], line[0]))), is_strict
 
 
 def _with_logs_split(formula: Expr) -> Expr:

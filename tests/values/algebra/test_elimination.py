@@ -8,9 +8,9 @@ from sympy import S
 from exactbayes.values.algebra.assumptions import assuming
 from exactbayes.values.algebra.elimination import consequences
 from exactbayes.values.algebra.refuting import is_refuted
-from exactbayes.values.build import log, sqrt
+from exactbayes.values.build import log, phi, power, sqrt
 from exactbayes.values.conditions import Relation
-from exactbayes.values.functions import Choose
+from exactbayes.values.functions import Choose, PhiInverse
 from exactbayes.values.summation.sums import Sum
 from tests.values.formulas import RANGE, a, b, d, is_met, m, n, p, random_point, s
 
@@ -55,8 +55,9 @@ def test_consequences_hold_wherever_the_relations_do():
         [(s, "<", 3), (ODDS, ">", (a + 1) / s), (ODDS, "<=", (a + 1) / 3)],
         [(d, "!=", 0), (ODDS, "=", d**2), (ODDS, "=", -(d**2))],
         [(d + sqrt(ODDS + 5), ">", 0), (d, "<=", sqrt(ODDS + 5)), (ODDS, "<", d**2 - 5)],
+        [(p, "<", phi(d)), (2 * PhiInverse(p), ">", 2 * d)],
         [(n, "<", 2), (Choose(n + 3, S(2)), "=", 4)],
-        [(n, ">", 1), (Sum(s**m / (m + 1), m, S(2), n), "=", 0)],
+        [(n, ">", 1), (Sum(power(s, m) / (m + 1), m, S(2), n), "=", 0)],
     ],
 )
 def test_impossible_cases_are_refuted(rows):
@@ -66,5 +67,6 @@ def test_impossible_cases_are_refuted(rows):
 def test_cases_that_hold_at_one_point_stay():
     touching = (Relation(ODDS, ">=", d**2), Relation(ODDS, "<=", -(d**2)))  # at p = 1/2 and d = 0
     assert not is_refuted(touching, RANGE)
+    assert not is_refuted((Relation(p, "<=", phi(d)), Relation(-PhiInverse(p), "<=", -d)), RANGE)
     assert not is_refuted((Relation(n, "<", 2), Relation(Choose(n + 3, S(2)), "=", 6)), RANGE)
-    assert not is_refuted((Relation(Sum(s**m, m, S(2), n), "=", 0),), RANGE)
+    assert not is_refuted((Relation(Sum(power(s, m), m, S(2), n), "=", 0),), RANGE)
