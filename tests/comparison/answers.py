@@ -76,7 +76,7 @@ class Answer:
         return getattr(self.result, self.attributes[name])
 
     def has(self, name):
-        return any(leaves(self.values(name)))
+        return bool(list(leaves(self.values(name))))
 
     def __getitem__(self, name):
         if name not in self._numbers:
@@ -140,12 +140,12 @@ class Answer:
 
 
 def leaves(values):
-    """Each Value in nested tuples, in a tuple of its own, which is true whatever the Value."""
+    """Each Value in nested tuples."""
     if isinstance(values, tuple):
         for each in values:
             yield from leaves(each)
     elif values is not None:
-        yield (values,)
+        yield values
 
 
 def _is_close(found, truth, tolerance):

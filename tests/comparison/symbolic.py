@@ -15,7 +15,7 @@ _MOST_POINTS_OF_BOUNDS = 2  # its integrals are slow
 
 
 def _values(answer):
-    return [value for name in answer.attributes for (value,) in leaves(answer.values(name))]
+    return [value for name in answer.attributes for value in leaves(answer.values(name))]
 
 
 def _conditions(answer):

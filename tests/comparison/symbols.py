@@ -1,5 +1,6 @@
 """Each question with symbols among the parameters, the priors, the costs and the options."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import sympy
@@ -135,15 +136,16 @@ class Sketch:
 
 def _hold(chance, command, draw, **more):
     """Most problems in symbols have no closed form, which the product soon says. Then another one is drawn."""
-    for tries_left in reversed(range(5)):
+
+    def attempt():
         sketch = draw(chance)
-        ranges = Ranges(sketch.kinds, sketch.is_legal, sketch.numbers)
-        try:
-            return hold_formulas(chance, command, ranges, sketch.state, **more)
-        except eb.NoClosedForm:
-            if not tries_left:
-                raise
-    return None
+        hold_formulas(chance, command, Ranges(sketch.kinds, sketch.is_legal, sketch.numbers), sketch.state, **more)
+
+    for _ in range(4):
+        with suppress(eb.NoClosedForm):
+            attempt()
+            return
+    attempt()
 
 
 def _plain(chance):

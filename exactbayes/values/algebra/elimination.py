@@ -1,4 +1,4 @@
-"""Relations that follow from others, with a square root, a quantile or a shared atom eliminated. Signs are those in force."""
+"""Relations that follow from others, under the signs in force, without a root, a quantile or a shared atom."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
