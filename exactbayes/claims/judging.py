@@ -26,9 +26,11 @@ from exactbayes.documents.equations import Detail
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions import syntax
 from exactbayes.expressions.names import name_among, symbol_key
+from exactbayes.expressions.scientific import check_x_is_not_times
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.values.conditions import Relation
+from exactbayes.values.crossings.terms import X
 
 _OUTCOMES = 300  # that are judged one by one in a problem of numbers
 _SYMBOLIC_OUTCOMES = 16
@@ -51,6 +53,9 @@ def _at_all_outcomes(lookup: Lookup, link: Link, detail: Detail) -> Finding:
     """Finitely many outcomes are judged one by one, which is a proof for all of them."""
     if link.needs_observation and lookup.options.get("at") is None and lookup.observation:
         raise link.left.place.error("this depends on the observation; give one with --at, or as in posterior[1](7)")
+    if X in observed_symbols(lookup, link):
+        for side in link.sides:
+            check_x_is_not_times(side)
     outcomes = _outcomes(lookup, link)
     if outcomes is None:
         return _judged(lookup, link, detail)

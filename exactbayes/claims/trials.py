@@ -22,7 +22,7 @@ from exactbayes.expressions import syntax
 from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.questions.naming import values_in
 from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.build import INFINITIES
+from exactbayes.values.build import INFINITIES, DivisionByZero
 from exactbayes.values.conditions import Relation
 from exactbayes.values.nodes import Binder
 from exactbayes.values.substitution import substitute
@@ -147,7 +147,7 @@ class Trial:
 def divides_to_infinity(lookup: Lookup, link: Link, error: InputError) -> bool:
     """Whether the formula divides by zero where the value is infinite, as a likelihood ratio is by convention."""
     with suppress(CannotTell, InputError):
-        return str(error).startswith("division by zero") and lookup.value(link.left).expression in INFINITIES
+        return isinstance(error, DivisionByZero) and lookup.value(link.left).expression in INFINITIES
     return False
 
 

@@ -10,6 +10,7 @@ from exactbayes.errors import InputError
 from exactbayes.expressions.meaning import to_conditions
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.reading import parse
+from exactbayes.expressions.scientific import check_x_is_not_times
 from exactbayes.values.conditions import Condition, Relation
 
 
@@ -53,5 +54,8 @@ def _clause(text: str) -> Clause:
     condition = re.sub(r"""(?<=[=≠<>])\s*(["'])(.*?)\1""", r""" Symbol('"\2"')""", condition)
     if not action or not action[0].strip():
         raise InputError(f"the rule '{text}' names no action; write it as 'x < 0.5: w1' or 'else: w2'")
-    is_else = condition.strip().lower() in ("else", "otherwise")
-    return Clause(((),) if is_else else to_conditions(parse(condition)), action[0].strip())
+    if condition.strip().lower() in ("else", "otherwise"):
+        return Clause(((),), action[0].strip())
+    tree = parse(condition)
+    check_x_is_not_times(tree)
+    return Clause(to_conditions(tree), action[0].strip())

@@ -19,6 +19,7 @@ from exactbayes.decisions.observations import (
 )
 from exactbayes.decisions.partition import error_gains, risk_gains, score
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.risk import span_of_loss
 from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
@@ -88,7 +89,8 @@ def posterior(problem: Problem, at: Any = None, *, between: str | Iterable[str |
         values = values_of(numbers, problem.assumptions)
     else:
         values = _formulas(problem, numbers, assumptions)
-    return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **each_held_to(_SPANS, values))
+    spans = _SPANS | {"conditional_risks": span_of_loss(problem)} if problem.has_loss else _SPANS
+    return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **each_held_to(spans, values))
 
 
 def _formulas(problem: Problem, cases: Sequence[Case[Any]], inside: Assumptions) -> dict[str, Any]:

@@ -1,16 +1,15 @@
 """`Problem`: classes with their priors and likelihoods, checked and ready for questions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from sympy import Add, Expr, Rational, S, Symbol
+from sympy import Add, Basic, Expr, Rational, S, Symbol
 
 from exactbayes.caching import cached_property
 from exactbayes.decisions.classes import further_actions
-from exactbayes.decisions.clauses import feature_number, symbols_of_rule
+from exactbayes.decisions.clauses import feature_number, relations_in, symbols_of_rule
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Distribution, Kind, common_kind, labels_of
 from exactbayes.distributions.parameters import Requirement, positive, probability, sum_of_one
@@ -18,13 +17,13 @@ from exactbayes.errors import InputError
 from exactbayes.expressions.names import as_names, name_among
 from exactbayes.expressions.numbers import as_expression
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.build import divide
-from exactbayes.values.conditions import Condition, Relation
+from exactbayes.values.algebra.sign_sets import NONPOSITIVE
+from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.domains import domain_of, unrestricted
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing.forms import to_text
+from exactbayes.values.signs import possible_signs
 from exactbayes.values.substitution import holds, substitute
 
 if TYPE_CHECKING:
@@ -99,7 +98,8 @@ class Problem:
         stated = statement.substituted(self.parameters) if self.parameters else statement
         is_open = any(has_symbols(self.parameters.get(symbol, symbol)) for symbol in statement.symbols)
         self.symbols: tuple[Symbol, ...] = stated.symbols if is_open else ()
-        domain = self._domain(stated) if is_open else []
+        domain = _domain_of_parts([*stated.expressions(), *self.parameters.values()], self.symbols) if is_open else []
+        rule_domain = _domain_of_parts(relations_in(stated.rule), self.symbols) if is_open else []
         if domain:
             stated = stated.mapped(partial(unrestricted, kept=X))
         self.title, self.names = stated.title, stated.names
@@ -107,7 +107,7 @@ class Problem:
         self.loss, self.reject, self.rule = stated.loss, stated.reject, stated.rule
         self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
         self._check_observation_is_no_parameter(stated)
-        self.assumptions = self._checked_assumptions(stated, domain)
+        self.assumptions = self._checked_assumptions(stated, domain, rule_domain)
         shares = stated.shares or (Rational(1, len(self.names)),) * len(self.names)
         total = Add(*shares) if stated.are_weights else None
         self.priors: tuple[Expr, ...] = shares if total is None else tuple(share / total for share in shares)
@@ -142,13 +142,6 @@ class Problem:
         is_whole = isinstance(observation, tuple) and len(observation) == self.stated_likelihoods[0].dimension
         return self.stated_likelihoods if is_whole else self.likelihoods
 
-    def _domain(self, stated: Statement) -> list[Relation]:
-        """Where the parameters have values. What stands under a root is taken to be positive."""
-        used = set(stated.symbols)
-        parts = [*stated.expressions(), *self.parameters.values()]
-        needed = (relation for part in parts for relation in domain_of(part) if relation.free_symbols <= used)
-        return [Relation(0, "<", each.right) if (each.left, each.operator) == (0, "<=") else each for each in needed]
-
     def _check_observation_is_no_parameter(self, stated: Statement) -> None:
         owners: dict[str, Iterable[Expr]] = {"the priors": stated.shares or ()}
         if self.has_loss:
@@ -161,7 +154,9 @@ class Problem:
                 if self.kind is Kind.SEVERAL and feature_number(symbol) is not None:
                     raise InputError(f"{owner}: {symbol} is part of the observation, so it cannot stand in a parameter")
 
-    def _checked_assumptions(self, stated: Statement, domain: list[Relation]) -> Assumptions:
+    def _checked_assumptions(
+        self, stated: Statement, domain: list[Relation], rule_domain: list[Relation]
+    ) -> Assumptions:
         requirements = list(_checked_shares(self.names, stated.shares, stated.are_weights) if stated.shares else ())
         for name, likelihood in zip(self.names, self.likelihoods, strict=True):
             for requirement in likelihood.requirements():
@@ -175,10 +170,13 @@ class Problem:
         if not self.symbols and not stated.assume:
             return Assumptions()
         relations = [relation for requirement in requirements for relation in requirement.relations()]
-        relations += domain
         asked = [relation for relation in stated.assume if relation.free_symbols]
+        with assuming(Assumptions.of([*relations, *asked] if rule_domain else ())):
+            caveats = [each for each in rule_domain if not holds(each)]  # they narrow questions that ignore the rule
+        relations += domain
         whole = [requirement.value for requirement in requirements if requirement.whole]
-        return replace(Assumptions.of([*relations, *asked], whole), caveats=_ends_left_out(relations, asked))
+        assumptions = Assumptions.of([*relations, *asked], whole)
+        return replace(assumptions, caveats=tuple(dict.fromkeys([*caveats, *_ends_left_out(relations, asked)])))
 
     def read(self, given: Any) -> Expr:
         """An expression in this problem's spelling of its symbols, with the parameters' values put in."""
@@ -232,13 +230,16 @@ def zero_one_loss(action: int, true_class: int) -> Expr:
     return S.Zero if action == true_class else S.One
 
 
-def _ends_left_out(ranges: Iterable[Relation], asked: Iterable[Relation]) -> Condition:
-    """The open ends of parameters' ranges that the user's own bounds include, as 0 <= p does for a probability."""
-    ends = [relation for relation in ranges if relation.operator == "<"]
-    found: list[Relation] = []
-    for bound in asked:
-        if bound.operator not in ("<=", ">=") or not bound.difference.free_symbols:
-            continue
-        alike = (end for end in ends if not has_symbols(tidy(divide(end.difference, bound.difference))))
-        found.extend(islice(alike, 1))
-    return tuple(dict.fromkeys(found))
+def _ends_left_out(ranges: Iterable[Relation], asked: Sequence[Relation]) -> list[Relation]:
+    """The open ends of parameters' ranges that the user's own bounds reach, as 0 <= p does for a probability."""
+    bounded = {symbol for each in asked if each.operator in ("<=", ">=") for symbol in each.free_symbols}
+    ends = [each for each in dict.fromkeys(ranges) if each.operator == "<" and each.free_symbols & bounded]
+    with assuming(Assumptions.of(asked if ends else ())):
+        return [end for end in ends if possible_signs(end.difference) == NONPOSITIVE]
+
+
+def _domain_of_parts(parts: Iterable[Basic], symbols: Iterable[Symbol]) -> list[Relation]:
+    """Where they have values, as far as only the symbols decide that. What is under a root is taken to be positive."""
+    known = set(symbols)
+    needed = (relation for part in parts for relation in domain_of(part) if relation.free_symbols <= known)
+    return [Relation(0, "<", each.right) if (each.left, each.operator) == (0, "<=") else each for each in needed]

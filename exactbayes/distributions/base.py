@@ -12,14 +12,14 @@ from exactbayes.caching import cached_property
 from exactbayes.distributions.parameters import Requirement
 from exactbayes.errors import InputError, LimitError
 from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import log, maximum, minimum
+from exactbayes.values.build import floor, log, maximum, minimum
 from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.disguises import unmasked
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.linear import weighted_total
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.ordering import is_less, ranked
 from exactbayes.values.printing.forms import to_text
+from exactbayes.values.signs import compare
 
 if TYPE_CHECKING:
     from exactbayes.distributions.mixture import Mixture
@@ -173,9 +173,10 @@ class OneFeature(Distribution):
             return S.Zero
         x, (low, high) = S(observation), self.support
         if self.kind is Kind.COUNTS:
-            x = x if x.is_Rational or x.free_symbols else unmasked(x)
-            if not (x.is_Integer or x.free_symbols):
+            whole = x if x.free_symbols else floor(x)
+            if compare(x, whole) != 0:
                 return S.Zero
+            x = whole
             high -= 1
         return S.Zero if is_less(x, low) or is_less(high, x) else self.density(x)
 

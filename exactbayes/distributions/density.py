@@ -14,6 +14,8 @@ from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, greater, positive
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions.numbers import as_expression, as_parameter
+from exactbayes.expressions.reading import parse
+from exactbayes.expressions.scientific import check_x_is_not_times
 from exactbayes.values.algebra.branching import explored
 from exactbayes.values.algebra.knowledge import current_scope
 from exactbayes.values.algebra.sampling import samples
@@ -51,6 +53,8 @@ class Density(Continuous):
     high: Expr = S.Infinity
 
     def read_field(self, name: str, given: Any) -> Expr:
+        if name == "formula" and isinstance(given, str):
+            check_x_is_not_times(parse(given))
         expression = given if given in INFINITIES else as_expression(given)
         if name != "formula" and varies(expression):
             raise InputError(f"Density: {name} is {to_text(expression)}; it must not depend on x")

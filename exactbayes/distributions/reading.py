@@ -19,6 +19,7 @@ from exactbayes.expressions.meaning import to_expression
 from exactbayes.expressions.names import symbol_key
 from exactbayes.expressions.reading import parse
 from exactbayes.expressions.rows import check_commas
+from exactbayes.expressions.scientific import check_x_is_not_times
 
 _SPELLINGS = {name.lower(): name for name in FAMILIES} | {"n": "Normal", "gaussian": "Normal"}
 _CALLABLES = (*FAMILIES, "N", "Gaussian", "diag")
@@ -80,6 +81,8 @@ def _family(call: syntax.Call) -> Distribution:
     family: Callable[..., Distribution] = resolve_name(FAMILIES[name])
     signature = inspect.signature(family)
     known = [parameter for parameter in signature.parameters if "_or_" not in parameter]
+    if name == "Density":
+        check_x_is_not_times(call)
     takes_distributions = name in ("Independent", "Repeated")
     arguments = [_argument(argument, takes_distributions) for argument in call.arguments]
     keywords = {}

@@ -1,5 +1,6 @@
 """Matching the labels of a caller's lists to classes and to features."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -54,8 +55,11 @@ class Order:
         for names in (self.names, self.aliases):
             if (values := _matched(entries.values, labels, names)) is not None:
                 return values
-        pairs = zip(labels, self.names, strict=False)
-        is_elsewhere = any(label != name and label in self.names for label, name in pairs)
+        # Numbers go by position, unless the names are numbered in another order, as H1, H0 and True, False are.
+        numbers = [_number_in(name) for name in self.names]
+        pairs = zip(map(_figures, labels), numbers, strict=False)
+        is_elsewhere = any(label != number and label in numbers for label, number in pairs)
+        is_elsewhere = is_elsewhere and (bool(set(labels) & set(self.names)) or not _is_numbering(numbers))
         if _is_numbering(labels) and not is_elsewhere and not self.is_rearranged:
             return entries.values
         raise InputError(
@@ -126,6 +130,12 @@ def _texts(labels: Sequence[Any]) -> list[str]:
 
 def _figures(label: str) -> str:
     return _TRUTH_VALUES.get(label, label)
+
+
+def _number_in(name: str) -> str:
+    """The 1 of H1, of class_1 and of True. A name without a number stays as it is."""
+    found = re.fullmatch(r"[^\d+-]*(\d+)", symbol_key(_figures(name)))
+    return found[1] if found else name
 
 
 def _is_numbering(labels: Sequence[str]) -> bool:

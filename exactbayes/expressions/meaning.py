@@ -34,7 +34,14 @@ from exactbayes.values import build
 from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.disguises import unmasked
-from exactbayes.values.domains import domain_of, odd_root_power, own_domain, restricted
+from exactbayes.values.domains import (
+    check_not_lost,
+    domain_of,
+    has_scattered_gaps,
+    odd_root_power,
+    own_domain,
+    restricted,
+)
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import holds
 
@@ -72,11 +79,15 @@ class _Scope:
     symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
     bound: tuple[str, ...] = ()  # the keys of the variables of enclosing sums and integrals
     needs: list[Relation] = field(default_factory=list)  # of the roots, logarithms and divisions so far
+    partial: list[Expr] = field(default_factory=list)  # the steps whose domains no relation states
 
     def with_domain(self, node: Syntax) -> Expr:
         """The expression has a value only where each step of it has one, even if that step has cancelled."""
-        scope = replace(self, needs=[])
+        scope = replace(self, needs=[], partial=[])
         expression = scope.expression(node)
+        if self.known is not None and scope.partial:
+            with self.assuming():
+                check_not_lost(scope.partial, expression)
         if not scope.needs or expression in build.INFINITIES:
             return expression
         shown = domain_of(expression)
@@ -92,6 +103,7 @@ class _Scope:
 
     def noted(self, result: Expr) -> Expr:
         self.needs.extend(relation for factor in Mul.make_args(result) for relation in own_domain(factor))
+        self.partial.extend(filter(has_scattered_gaps, Mul.make_args(result)))
         return result
 
     def power(self, base: Expr, exponent: Expr) -> Expr:
@@ -152,6 +164,11 @@ class _Scope:
                 return self.binding(node, body, ranges)
             case "Piecewise", rows, ():
                 return _applied(node, cases, [case for row in rows for case in self.rows(row)])
+            case "log", (argument, base), ():
+                top, bottom = (
+                    self.noted(_applied(node, build.log, self.expression(each))) for each in (argument, base)
+                )
+                return _applied(node, multiply, [top, self.noted(_applied(node, build.power, bottom, -1))])
             case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
                 return self.noted(_applied(node, FUNCTIONS[name], *map(self.expression, arguments)))
             case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):

@@ -9,6 +9,7 @@ from flint import fmpz
 
 from exactbayes.expressions.ambiguity import check_quotient, check_raised, check_times, check_unsigned_product
 from exactbayes.expressions.scientific import scientific_number
+from exactbayes.expressions.stored import doubt
 from exactbayes.expressions.syntax import (
     Addition,
     Call,
@@ -78,8 +79,8 @@ def addition(parts: Parts) -> Syntax:
 
 def signed(parts: Parts) -> Syntax:
     operand: Syntax = parts[1]
-    if parts[0].text == "+":
-        return operand
+    if parts[0].text == "+":  # +1 may be the name of a class
+        return replace(operand, place=_span(parts)) if isinstance(operand, Number) else operand
     if isinstance(operand, Number) and operand.mantissa >= 0:
         return Number(_span(parts), -operand.mantissa, operand.exponent, operand.form)
     return Negation(_span(parts), operand)
@@ -192,4 +193,13 @@ def summation(parts: Parts) -> Syntax:
 
 def integral(parts: Parts) -> Syntax:
     command, low, high, body, variable = parts
+    if (
+        isinstance(high, Number)
+        and high.place.text.isdecimal()
+        and high.mantissa > 9
+        and high.place.touches(body.place)
+    ):
+        doubt(
+            high.place, f"^{high.place.text}", f"^{{{high.place.text}}}", f"^{high.place.text[0]} {high.place.text[1:]}"
+        )
     return Call(_span(parts), command.text, (body, TupleOf(variable.place, (name([variable]), low, high))))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from exactbayes.expressions.functions import BUILT_IN
 from exactbayes.expressions.stored import doubt, is_stored
-from exactbayes.expressions.syntax import Name, Number, Power, Syntax
+from exactbayes.expressions.syntax import Name, Number, Power, Syntax, walk
 from exactbayes.expressions.tokens import Token
 
 _SIGNED_EXPONENT = re.compile(r"(?P<mantissa>[\d.]+)(?P<letter>[eE])(?P<sign>[-+])(?P<exponent>\d+)")
@@ -34,6 +34,13 @@ def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
     if scale is None:
         return None
     return Number(mantissa.place.through(last.place), mantissa.mantissa, mantissa.exponent + scale, "scientific")
+
+
+def check_x_is_not_times(tree: Syntax) -> None:
+    """For a formula in which x may stand as the observation. There 2 x 10^-1 has two readings."""
+    for node in walk(tree):
+        if isinstance(node, Number) and "x" in (written := node.place.text[:50]):
+            raise node.place.two_ways(written, f"{written.replace('x', '×')} for times", "*x* for the observation")
 
 
 def is_times_letter(node: Syntax) -> bool:

@@ -24,6 +24,7 @@ from exactbayes.questions.naming import (
     REPORTED_BY,
     Named,
     check_parameter,
+    names_in,
     names_in_option,
     takes_observation,
     unknown_name,
@@ -32,11 +33,14 @@ from exactbayes.questions.naming import (
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
 from exactbayes.values.conditions import Condition, Relation
 from exactbayes.values.crossings.terms import X, features
-from exactbayes.values.nodes import has_closed_form
+from exactbayes.values.nodes import has_closed_form, nodes_in
 from exactbayes.values.substitution import holds, substitute
 from exactbayes.values.value import Value
 
 Observed = tuple[Any, ...]  # for each feature, an expression or the name of an outcome
+
+_COUNT = Symbol("r")
+_CONSTANTS = ("prior", "ratio_threshold")  # `posterior` reports them, but they do not depend on the observation
 
 
 class Absent(InputError):
@@ -66,6 +70,8 @@ class Lookup:
         for placeholder, absence in reader.missing.items():
             if any(expression.has(placeholder) for expression in expressions):
                 raise absence
+        if reader.strays and reader.observations:
+            raise _mixed_notation(reader.strays[0], self)
         conditions = tuple(reader.conditions) if all(reader.conditions) else ()
         assumptions = replace(reader.known, whole=reader.known.whole | reader.whole)
         return [Value(expression, conditions, assumptions) for expression in expressions], assumptions
@@ -141,6 +147,9 @@ class _Reader:
     conditions: list[Condition] = field(default_factory=lambda: [()])
     whole: set[Expr] = field(default_factory=set)
     missing: dict[Expr, Absent] = field(default_factory=dict)  # these do no harm where they are multiplied by zero
+    totals: Mapping[Symbol, Expr] = field(default_factory=dict)  # the values of the variables of enclosing sums
+    strays: list[syntax.Syntax] = field(default_factory=list)  # an x or an x1 that is no name of the observation
+    observations: list[Observed] = field(default_factory=list)  # the uses of the observation that goes without saying
 
     def expression(self, tree: syntax.Syntax) -> Expr:
         return to_expression(tree, self._resolve, self.known)
@@ -172,14 +181,21 @@ class _Reader:
             return symbol
         if symbol != X and not feature_number(symbol):
             raise unknown_name(node, name)
-        observed = self._observation()
-        names = (X,) if len(observed) == 1 else features(len(observed))
-        return observed[names.index(symbol)] if symbol in names else symbol
+        names = _names_of(self.lookup.observation)
+        if symbol in names:
+            return self._observation()[names.index(symbol)]
+        self.strays.append(node)
+        return symbol
 
     def _observation(self) -> Observed:
-        return tuple(
-            part if isinstance(part, str) else substitute(part, self.bindings) for part in self.lookup.observation
-        )
+        """A sum or an integral over x runs over the observation, whatever `at` is. So does one over r, for counts."""
+        given, problem = self.lookup.observation, self.lookup.problem
+        running = dict(self.totals)
+        if problem.kind is Kind.COUNTS and _COUNT in running and _COUNT not in problem.statement.symbols:
+            running.setdefault(X, running[_COUNT])
+        parts = (part if isinstance(part, str) else substitute(part, self.bindings) for part in given)
+        self.observations.append(tuple(map(running.get, _names_of(given), parts)))
+        return self.observations[-1]
 
     def observed(self, node: Named) -> Observed:
         arguments: Sequence[syntax.Syntax] = getattr(node, "arguments", [])
@@ -191,8 +207,19 @@ class _Reader:
         if (text := tree.place.text.strip("'\"")) in self.lookup.labels:
             return text
         if isinstance(tree, syntax.Name) and tree.name not in REPORTED_BY:
-            return self._meaning(tree, tree.name)
-        return self.expression(tree)
+            is_whole_vector = tree.name == "x" and self.lookup.problem.kind is Kind.SEVERAL
+            return (replace(self, strays=[]) if is_whole_vector else self)._meaning(tree, tree.name)
+        argument = self.expression(tree)
+        self._check_is_no_factor(tree, argument)
+        return argument
+
+    def _check_is_no_factor(self, tree: syntax.Syntax, argument: Expr) -> None:
+        """The brackets of posterior[1](1 - posterior[1]) and likelihood[2](1 - p) hardly hold an observation."""
+        of_priors = set().union(*(prior.free_symbols for prior in self.lookup.problem.priors))
+        is_prior = argument.free_symbols and argument.free_symbols <= of_priors and not nodes_in(argument)
+        if is_prior or any(not value.name.endswith("boundary") for value in values_in(tree)):
+            written = f"({tree.place.text[:50]})"
+            raise tree.place.two_ways(written, f"*{written} for a product", "it after --at for an observation")
 
     def _index(self, tree: syntax.Syntax) -> int:
         """A position from 1, or the name of a class. A number is a position even if it is also a name."""
@@ -202,6 +229,10 @@ class _Reader:
             name = text if symbol in problem.parameters else name_among(text, problem.actions)
             if name in problem.actions:
                 return problem.actions.index(name) + 1
+        if isinstance(tree, syntax.Number) and text[0] in "+-":  # a position has no sign
+            names = [name for name in (text, text.removeprefix("+")) if name in problem.actions]
+            if names:
+                return problem.actions.index(names[0]) + 1
         index = self.expression(tree)
         if not index.is_Integer:
             raise tree.place.error("an index is a whole number from 1, or the name of a class")
@@ -210,7 +241,7 @@ class _Reader:
     def _named(self, node: Named) -> Expr:
         problem, question = self.lookup.problem, REPORTED_BY[node.name]
         indices = tuple(map(self._index, getattr(node, "indices", ())))
-        if getattr(node, "arguments", ()) and not takes_observation(node.name):
+        if getattr(node, "arguments", ()) and (node.name in _CONSTANTS or not takes_observation(node.name)):
             raise node.place.error(f"{node.name} does not depend on the observation; for a product, write * after it")
         if node.name == "prior" and len(indices) == 1 and 1 <= indices[0] <= len(problem.priors):
             return problem.priors[indices[0] - 1]
@@ -285,16 +316,44 @@ class _Reader:
                 symbol, low, high = self.lookup.symbol(name), self.expression(first), self.expression(last)
             case _:
                 raise ranges[-1].place.error("a range is written (variable, from, to)")
+        self._check_reaches(symbol, body, ranges[-1])
         if kind == "Sum" and low.is_Integer and high.is_Integer and high.p - low.p < limits.WRITTEN_TERMS:
-            readers = (replace(self, bindings={**self.bindings, symbol: Integer(r)}) for r in range(low.p, high.p + 1))
+            readers = (self._inside(symbol, Integer(r)) for r in range(low.p, high.p + 1))
             return add([reader._total(kind, body, inner) for reader in readers])
         problem = self.lookup.problem
         variable = Symbol(f"{symbol}_") if symbol in (*problem.symbols, *problem.parameters) else symbol
         known = self.known.running(variable, low, high, is_whole=kind == "Sum")
-        reader = replace(
-            self, bindings={**self.bindings, symbol: variable}, known=known, running=self.running | {variable}
-        )
+        reader = replace(self._inside(symbol, variable), known=known, running=self.running | {variable})
         return bind(kind, reader._total(kind, body, inner), variable, low, high)
+
+    def _inside(self, symbol: Symbol, value: Expr) -> "_Reader":
+        return replace(self, bindings={**self.bindings, symbol: value}, totals={**self.totals, symbol: value})
+
+    def _check_reaches(self, symbol: Symbol, body: syntax.Syntax, span: syntax.Syntax) -> None:
+        """In Sum(error, (n, 1, 3)) the error would be that of the problem's own n in each term."""
+        lookup, key = self.lookup, symbol_key(symbol.name)
+        inputs = [*lookup.problem.statement.symbols, *lookup.problem.parameters]
+        if (alpha := lookup.options.get("alpha")) is not None:
+            inputs += [Symbol("alpha"), *names_in_option(alpha)]
+        if key not in {symbol_key(each.name) for each in inputs}:
+            return
+        for value in values_in(body):
+            if key not in {symbol_key(name.name) for name in names_in(value)}:
+                raise span.place.error(
+                    f"{value.name} cannot be summed or integrated over the problem's own {symbol}; "
+                    f"list its values with `table`, or give the variable another name"
+                )
+
+
+def _names_of(observation: Observed) -> tuple[Symbol, ...]:
+    return (X,) if len(observation) == 1 else features(len(observation))
+
+
+def _mixed_notation(stray: syntax.Syntax, lookup: Lookup) -> InputError:
+    """Draws and their statistic are not independent symbols."""
+    names = ", ".join(map(str, _names_of(lookup.observation)[:3]))
+    remedy = "; for a formula in the draws, give them with --at x1,x2,..." if lookup.problem.statistic else ""
+    return stray.place.error(f"the observation here is called {names or 'nothing'}, not {stray.place.text}{remedy}")
 
 
 def _needs_the_formula(problem: Problem, node: Named, point: Any) -> bool:

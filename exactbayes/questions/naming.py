@@ -14,7 +14,7 @@ from exactbayes.distributions.base import labels_of
 from exactbayes.errors import ExactBayesError, InputError
 from exactbayes.expressions import syntax
 from exactbayes.expressions.reading import parse, parse_list
-from exactbayes.expressions.scientific import is_times_letter
+from exactbayes.expressions.scientific import check_x_is_not_times, is_times_letter
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.sweeps import is_range
 
@@ -40,6 +40,8 @@ def parse_with_values(text: str, statement: Statement) -> syntax.Syntax:
     tree = parse(text, takes_observation, names)
     _check_probabilities(tree)
     _check_times_letters(tree)
+    if any(isinstance(node, syntax.Name) and node.name == "x" for node in syntax.walk(tree)):
+        check_x_is_not_times(tree)
     return tree
 
 

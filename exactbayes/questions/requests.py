@@ -85,9 +85,8 @@ class Request:
         used += [name for text in given.values() for name in names_in_option(text)]
         used += [name for axis in axes.values() for name in axis.symbols]
         statement.check_used(axes, used)
-        in_file = {name: value.free_symbols for name, value in statement.parameters.items()}
         in_axes = {statement.symbol(name): axis.symbols for name, axis in axes.items()}
-        check_no_values(in_file | in_axes, statement)
+        check_no_values(in_axes, statement)
         check_options(given, statement)
         if question is not None and question.finds is not None:
             statement = statement.without_parameter(question.finds)

@@ -26,6 +26,10 @@ _STOCK_EXPONENT = 64
 _RIVALS = 6  # once so many may be the extreme, further formulas join them without a comparison
 
 
+class DivisionByZero(InputError):
+    """Apart from other formulas without a value, since books may mean infinity by it."""
+
+
 class _Singletons(tuple[Expr, ...]):
     """Membership by identity, which is twenty times faster than by SymPy's `==`."""
 
@@ -107,7 +111,7 @@ def power(base: Expr, exponent: Expr | int) -> Expr:
     if base_sign == 0 and not exponent.free_symbols:
         exponent_sign = known_sign(exponent)
         if exponent_sign == -1:
-            raise InputError("division by zero")
+            raise DivisionByZero("division by zero")
         if exponent_sign is not None:
             return S.Zero if exponent_sign else S.One
     if exponent.is_Integer:

@@ -2,14 +2,12 @@
 
 from sympy import Basic, Expr, S
 
-from exactbayes.errors import CannotTell
 from exactbayes.values.balls import simple_rational_in
 from exactbayes.values.build import INFINITIES, with_arguments
 from exactbayes.values.enclosure import ball_at
 from exactbayes.values.exact import written_bits
 from exactbayes.values.functions import Function
 from exactbayes.values.nodes import has_symbols
-from exactbayes.values.printing.forms import quoted
 from exactbayes.values.rationals import to_sympy
 from exactbayes.values.signs import known_sign
 
@@ -18,20 +16,13 @@ _MOST_BITS = 1 << 18
 _HUGE = 1 << 70_000  # past the limit on a parameter
 
 
-def unmasked(expression: Expr) -> Expr:
-    """The same, with each number in it that is a rational written as one.
+def unmasked(part: Basic) -> Expr:
+    """The same, with each number in it that is proved to be a rational written as one.
 
-    Raises CannotTell if the whole is a number that can be neither proved equal to a simple rational nor told from it.
+    One that is not proved stays. Where its value decides something, the comparison of it raises CannotTell.
     """
-    plain = _with_parts_unmasked(expression)
-    if _may_be_masked(plain) and (candidate := _candidate(plain)) is not None and known_sign(plain - candidate) is None:
-        raise CannotTell(f"cannot tell whether {quoted(plain)} is exactly {quoted(candidate)}; if it is, write that")
-    return plain
-
-
-def _with_parts_unmasked(part: Basic) -> Expr:
     if part.is_Add or part.is_Mul or part.is_Pow or isinstance(part, Function):
-        part = with_arguments(part, [_with_parts_unmasked(argument) for argument in part.args])
+        part = with_arguments(part, [unmasked(argument) for argument in part.args])
     if (part.is_Add or part.is_Mul) and has_symbols(part):
         number = part.func(*(argument for argument in part.args if not has_symbols(argument)))
         plain = _rational_or_itself(number)

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from sympy import Basic, Expr, Mul, Rational, S
 
+from exactbayes.errors import CannotTell
+from exactbayes.values.algebra.identities import has_value
 from exactbayes.values.algebra.polynomials import as_power
 from exactbayes.values.build import absolute, divide, floor, maximum, power, with_arguments
 from exactbayes.values.conditions import Cases, Condition, Relation
-from exactbayes.values.functions import Log, PhiInverse, Power
-from exactbayes.values.nodes import Binder, has_symbols
+from exactbayes.values.functions import Digamma, Gamma, Log, LogGamma, PhiInverse, Power, Tan
+from exactbayes.values.nodes import Binder, has_symbols, nodes_in
+from exactbayes.values.printing.forms import quoted
 from exactbayes.values.signs import possible_signs
 
 
@@ -40,6 +43,23 @@ def domain_of(expression: Basic) -> Condition:
         return () if others else (*condition, *domain_of(formula))
     inner = (relation for argument in expression.args for relation in domain_of(argument))
     return tuple(dict.fromkeys((*inner, *own_domain(expression))))
+
+
+def has_scattered_gaps(part: Basic) -> bool:
+    """Whether it may lack a value at poles, or at all but the whole exponents of a negative base."""
+    if isinstance(part, Power):
+        return has_symbols(part.args[1])
+    return isinstance(part, Gamma | LogGamma | Digamma | Tan) and has_symbols(part)
+
+
+def check_not_lost(steps: Iterable[Expr], formula: Expr) -> None:
+    """Raise CannotTell if a step with scattered gaps has cancelled from the formula, and may have had no value."""
+    left = nodes_in(formula)
+    bases = {node.args[0] for node in left if isinstance(node, Power) and has_scattered_gaps(node)}
+    for step in steps:
+        is_kept = step in left or (isinstance(step, Power) and step.args[0] in bases)
+        if not (is_kept or has_value(step)):
+            raise CannotTell(f"{quoted(step)} cancels, and may have no value at some points")
 
 
 def wholeness(count: Expr) -> Relation:

@@ -33,9 +33,13 @@ def test_a_number_that_is_only_close_to_a_rational_is_kept(text):
     assert not as_parameter(text).is_Rational
 
 
-def test_a_disguise_that_cannot_be_proved_is_refused():
-    with pytest.raises(eb.CannotTell, match="exactly 0"):
-        as_parameter("atan(1/2) + atan(1/3) - pi/4")
+def test_a_disguise_that_cannot_be_proved_is_refused_only_where_it_decides_something():
+    zero = "(atan(1/2) + atan(1/3) - pi/4)"
+    assert eb.bayes_error(eb.Problem(likelihoods=[f"N({zero}, 1)", "N(2, 1)"])).decimal(8) == "0.15865525"  # Φ(-1)
+    with pytest.raises(eb.CannotTell):
+        eb.Problem(likelihoods=[f"{zero} Uniform(2, 3) + 1 Uniform(0, 1)", "Uniform(0, 2)"])
+    with pytest.raises(eb.CannotTell):
+        eb.posterior(eb.Problem(likelihoods=["Poisson(1)", "Poisson(2)"]), f"1 + {zero}")
 
 
 @pytest.mark.parametrize(
