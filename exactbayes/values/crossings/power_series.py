@@ -3,9 +3,10 @@
 from flint import arb, arb_poly, arb_series, ctx
 from sympy import Add, Expr, Mul
 
+from exactbayes import limits
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.enclosure import enclose
-from exactbayes.values.functions import Exp, Log
+from exactbayes.values.functions import Exp, Log, Power
 from exactbayes.values.precision import working_precision
 
 
@@ -52,7 +53,9 @@ def degree_bound(expression: Expr) -> int | None:
     if expression.is_Add or expression.is_Mul:
         degrees = [degree_bound(part) for part in expression.args]
         return None if None in degrees else (sum if expression.is_Mul else max)([0, *filter(None, degrees)])
-    if expression.is_Pow and expression.exp.is_Integer and expression.exp.p > 0:
-        degree = degree_bound(expression.base)
-        return degree and degree * expression.exp.p
+    if expression.is_Pow or isinstance(expression, Power):
+        base, exponent = expression.args
+        if exponent.is_Integer and 0 < exponent.p <= limits.DIMENSIONS + 1:
+            degree = degree_bound(base)
+            return degree and degree * exponent.p
     return 1 if expression == X else None if expression.free_symbols else 0

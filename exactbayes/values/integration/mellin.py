@@ -5,7 +5,7 @@ By the Mellin transform it is ∫ B(1/2 + it) / cosh(πt) dt over the whole line
 
 from collections.abc import Mapping
 
-from flint import acb, arb, ctx
+from flint import acb, acb_poly, arb, arb_series, ctx
 from sympy import Add, Dummy, Expr, Mul, S
 
 from exactbayes.errors import CannotTell, LimitError
@@ -85,18 +85,21 @@ class HarmonicMean(Binder):
         if not size > arb(2) ** (ctx.prec - _MOST_BITS):
             raise LimitError("the classes are too far apart, or the digits too many, for the method")
         bits = ctx.prec - int(float(size.log())) * 3 // 2
-        tracked = {node: Dummy() for node in self.body.atoms(FollowedLog)}
+        body, polynomials = _with_polynomials_named(self.body, s)
+        tracked = {node: Dummy() for node in body.atoms(FollowedLog)}
         most_degree = max((node.args[1].p for node in tracked), default=1)
-        body = self.body.xreplace(tracked)
+        body = body.xreplace(tracked)
         density = max(bits * 2 // 9 + 1, most_degree)  # points to a unit of t; 2/9 is about log(2)/π
         reach = bits * 2 // 9 + 1
         with working_precision(bits + _GUARD_BITS + 2 * most_degree):
             at: dict[Expr, acb] = {}
             heights: dict[Expr, acb] = {}
             total = arb(0)
+            expanded = {name: _about_half(polynomial, s) for polynomial, name in polynomials.items()}
             for step in range(reach * density + 1):
                 t = arb(step) / density
                 at[s] = acb(0.5, t)
+                at |= {name: polynomial(acb(0, t)) for name, polynomial in expanded.items()}
                 for node, name in tracked.items():
                     # Each root turns the phase by at most 2h in a step, and so all by less than π.
                     height = enclose(node.args[0], at)
@@ -105,3 +108,17 @@ class HarmonicMean(Binder):
                 total += (2 if step else 1) * enclose(body, at).real / (arb.pi() * t).cosh()
             error = 2 / (arb.pi() * density).expm1() + (-arb.pi() * reach).exp()
             return total / density + arb(0, error.upper())
+
+
+def _with_polynomials_named(body: Expr, s: Expr) -> tuple[Expr, dict[Expr, Expr]]:
+    """A long polynomial is evaluated at thousands of points, which flint does far faster than the evaluator."""
+    sums = (part for part in body.atoms(Add) if (degree_bound(part.xreplace({s: X})) or 0) > 2)
+    names = {part: Dummy() for part in sums}
+    return body.xreplace(names), names
+
+
+def _about_half(polynomial: Expr, s: Expr) -> acb_poly:
+    """In powers of s - 1/2."""
+    length = (degree_bound(polynomial.xreplace({s: X})) or 0) + 1
+    with working_precision(ctx.prec + 2 * length, length):
+        return acb_poly(enclose(polynomial, {s: arb_series([0.5, 1], prec=length)}).coeffs())
