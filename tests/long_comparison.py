@@ -1,6 +1,7 @@
 """Hold the product against independent oracles on seeded random cases: the checks in tests/comparison.
 
-The run fails on a false answer, on a crash, and when a check has no answer in more than half of its cases.
+The run fails on a false answer, on a crash, when a check has no answer in more than half of its cases, and when a run
+of a thousand or more has none in more than 3% of all.
 `1 --only CHECK --first SEED` repeats one case.
 """
 
@@ -43,8 +44,12 @@ def report(outcomes):
     print(f"{'check':<48}{''.join(f'{verdict.value:>13}' for verdict in Verdict)}{'CPU s':>9}")
     for name, own in by_check.items():
         print(_row(name, own))
-    print(_row("all", [outcome for own in by_check.values() for outcome in own]))
+    everything = [outcome for own in by_check.values() for outcome in own]
+    print(_row("all", everything))
     failed = [name for name, own in by_check.items() if not has_passed(own)]
+    unanswered = sum(outcome.verdict in (Verdict.CANNOT_TELL, Verdict.TIMED_OUT) for outcome in everything)
+    if len(everything) >= 1000 and unanswered > 0.03 * len(everything):
+        failed.append("too few answers in all")
     if failed:
         print("failed:", ", ".join(failed))
         return 1

@@ -18,6 +18,7 @@ from exactbayes.values.build import maximum, minimum
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.piecewise import Piece, weighted_sum
 from exactbayes.values.crossings.terms import X
+from exactbayes.values.ordering import is_less
 from exactbayes.values.substitution import substitute
 
 
@@ -78,8 +79,12 @@ def _over_observations(problem: Problem, summand: Callable[[Sequence[Expr]], Exp
 
 def densities_within(likelihoods: Sequence[OneFeature], cell: Piece) -> list[Expr]:
     """Each class's formula on a cell that no edge or kink divides."""
+    supports = [likelihood.support for likelihood in likelihoods]
+    are_inside = [is_less(low, cell.high) and is_less(cell.low, high) for low, high in supports]
     with assuming(_inside(cell, likelihoods[0].kind)):
-        return [likelihood.likelihood(X) for likelihood in likelihoods]
+        return [
+            one.likelihood(X) if is_inside else S.Zero for one, is_inside in zip(likelihoods, are_inside, strict=True)
+        ]
 
 
 def _inside(cell: Piece, kind: Kind) -> Assumptions:

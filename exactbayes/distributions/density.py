@@ -1,12 +1,12 @@
 """The user's own density, given as a formula in x."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from sympy import Add, Expr, Mul, Rational, S
+from sympy import Add, Expr, Mul, Rational, S, Symbol
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
@@ -16,8 +16,9 @@ from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions.numbers import as_expression, as_parameter
 from exactbayes.expressions.reading import parse
 from exactbayes.expressions.scientific import check_x_is_not_times
+from exactbayes.values.algebra.assumptions import in_force
 from exactbayes.values.algebra.branching import explored
-from exactbayes.values.algebra.knowledge import current_scope
+from exactbayes.values.algebra.knowledge import Scope, current_scope, within
 from exactbayes.values.algebra.sampling import samples
 from exactbayes.values.algebra.tidy import tidy
 from exactbayes.values.build import INFINITIES, absolute
@@ -38,6 +39,7 @@ from exactbayes.values.signs import known_sign
 from exactbayes.values.substitution import substitute
 
 _TOLERANCE = Rational(1, 10**50)
+_OBSERVED = Symbol("x'")  # no user can write this name
 _SAMPLES = 5  # points at which a symbolic total that is not proved to be 1 is tried
 
 
@@ -138,7 +140,8 @@ class Density(Continuous):
 
     def _normalised(self) -> tuple[tuple[Piece, ...], Expr]:
         """The pieces, and the total that they were divided by. With symbols they depend on the assumptions."""
-        return self._normalise() if self.symbols else self._normalised_once
+        with _apart_from_the_observation():
+            return self._normalise() if self.symbols else self._normalised_once
 
     @cached_property
     def _normalised_once(self) -> tuple[tuple[Piece, ...], Expr]:
@@ -185,6 +188,15 @@ class Density(Continuous):
     def _fault(self, what: str) -> InputError:
         case = f"if {conditions_text([condition])}, " if (condition := current_scope().condition) else ""
         return InputError(f"Density: {case}{to_text(self.formula)} {what}")
+
+
+def _apart_from_the_observation() -> AbstractContextManager[None]:
+    """The formula's x runs over the whole support, so what is known of an observed x must not apply to it."""
+    if not any(varies(formula) for formula, _ in current_scope().knowledge.premises):
+        return nullcontext()
+    known = in_force()
+    relations = tuple(relation.xreplace({X: _OBSERVED}) for relation in known.relations)
+    return within(Scope(replace(known, relations=relations).knowledge()))
 
 
 def _mass(piece: Piece, low: Expr, high: Expr) -> Expr:

@@ -181,6 +181,8 @@ def more_normals(chance):
 
 def linear_rule_on_normals(chance):
     case = with_costs(chance, _random_normals(chance, chance.choice([2, 3])))
+    if len(case.priors) > 2 and 0 in case.priors:  # the oracle has no least risk for three classes
+        case = replace(case, priors=oracles.shares(chance, len(case.priors)))
     weights = [chance.choice([1, 2]), *(chance.randint(-1, 1) for _ in case.space.spaces[1:])]
     total = " + ".join(f"({weight}) * x{place + 1}" for place, weight in enumerate(weights))
     low, high = sorted(Fraction(halves, 2) for halves in chance.sample(range(-4, 5), 2))

@@ -109,3 +109,24 @@ def test_a_radicand_with_two_close_factors():
     low, high = sorted(mpmath.polyroots([1 / v - 1, -2 / v, 1 / v + mpmath.log(v)]))
     inside = mpmath.ncdf((high - 1) / mpmath.sqrt(v)) - mpmath.ncdf((low - 1) / mpmath.sqrt(v))
     assert_close(error, (mpmath.ncdf(low) + mpmath.ncdf(-high) + inside) / 2)
+
+
+def test_a_crossing_between_counts_where_the_ratio_is_nearly_level():
+    found = eb.minimax(eb.Problem(likelihoods=["DiscreteUniform(1, 302)", "BetaBinomial(301, 7/4, 2)"]))
+
+    def log_mass(r):
+        return mpmath.log(mpmath.binomial(301, r) * mpmath.beta(r + 1.75, 303 - r))
+
+    first, second = (log_mass(point.mpf(30)) for point in found.boundaries[1:3])
+    assert abs(first - second) < 1e-25
+
+
+def test_what_is_known_of_the_observation_is_not_applied_inside_a_density():
+    parabolas = [f"Density(3 (1 - (x/{width})^2)/(4*{width}), -{width}, {width})" for width in ("2", "a")]
+    likelihood = eb.posterior(eb.Problem(likelihoods=parabolas), "x").likelihoods[1]
+    assert likelihood.subs(a=3, x=1) == Fraction(2, 9)
+
+
+def test_the_defining_sum_where_one_class_has_the_narrower_support():
+    error = eb.bayes_error(eb.Problem("p, 1 - p", ["Binomial(14, 1/2)", "Binomial(2, 1/2)"]))
+    assert error.subs(p="1/2") == sum(Fraction(comb(14, r), 2**15) for r in range(3))

@@ -17,6 +17,7 @@ from exactbayes.values.crossings.derivatives import derivative
 from exactbayes.values.crossings.terms import Term
 from exactbayes.values.gaussian import gaussians
 from exactbayes.values.integration.normalisers import log_integral, log_sum
+from exactbayes.values.nodes import Binder
 from exactbayes.values.signs import known_sign, sign
 from exactbayes.values.substitution import substitute
 
@@ -38,7 +39,7 @@ class Overlap:
         shared: list[_Masses] = []
         own: list[_Masses] = []
         for masses in lumps:
-            f, g = (S.Zero if mass.free_symbols and not sign(mass) else mass for mass in masses)
+            f, g = (S.Zero if _is_empty(mass) else mass for mass in masses)
             (own if S.Zero in (f, g) else shared).append((f, g))
         return shared, cells, own
 
@@ -127,6 +128,11 @@ class NormalOverlap(Overlap):
         if s is S.One:
             return gaussians.kullback_leibler(self.first.gaussian, self.second.gaussian)
         return gaussians.log_affinity_slope(self.first.gaussian, self.second.gaussian, s)
+
+
+def _is_empty(mass: Expr) -> bool:
+    """A sum or an integral is that of a piece of the support, on which the density is positive."""
+    return bool(mass.free_symbols) and not mass.has(Binder) and sign(mass) == 0
 
 
 def _mean(f: Expr, g: Expr, s: Expr) -> Expr:

@@ -38,13 +38,17 @@ def _rises_at_every_zero(body: Expr, count: int) -> bool:
     """Then there is at most one zero, since of two neighbouring simple zeros one falls."""
     bits = 96 + 2 * count.bit_length() + 2 * max(map(bit_size, body.atoms(Rational)), default=0)
     parts = [(fmpq(count - 1), fmpq(count))]
-    with working_precision(bits, 2):
+    with working_precision(bits, 3):
         for _ in range(_MOST_PARTS):
             if not parts:
                 return True
             low, high = parts.pop()
-            series = series_of(body, arb_series([arb(low).union(arb(high)), 1], prec=2))
-            if not (series[0] > 0 or series[0] < 0 or series[1] > 0):
-                middle = (low + high) / 2
+            middle, whole = (low + high) / 2, arb(low).union(arb(high))
+            at_middle = series_of(body, arb_series([arb(middle), 1], prec=2))
+            bend = series_of(body, arb_series([whole, 1], prec=3))[2]
+            # By the mean value theorem, f'(x) is in f'(m) + f''(part) (x - m), and f(x) in f(m) + f'(part) (x - m).
+            slope = at_middle[1] + 2 * bend * (whole - middle)
+            height = at_middle[0] + slope * (whole - middle)
+            if not (height > 0 or height < 0 or slope > 0):
                 parts += [(low, middle), (middle, high)]
     return False

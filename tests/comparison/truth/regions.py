@@ -36,7 +36,10 @@ def _hold_outcomes(case, answer, gains, decision_of, outcomes):
         if any(heights):
             found = [region.decide for region in answer.regions if region.holds(outcome)]
             truth = decision_of(best_actions(gains, heights))
-            assert found == [truth], f"at {outcome} the regions decide {found}, not {truth}"
+            is_on_a_threshold = answer.is_symbolic and isinstance(case.space, Counts)  # then a tie goes to the first
+            assert found == [truth] or (is_on_a_threshold and found == [truth[:1]]), (
+                f"at {outcome} the regions decide {found}, not {truth}"
+            )
 
 
 def hold_regions(case, answer, gains, decision_of):
