@@ -263,7 +263,7 @@ def distinct_outcomes(outcomes: Iterable[Any]) -> list[Any]:
         return ranked(listed)[0]
     features = list(zip(*(one if isinstance(one, tuple) else [one] for one in listed), strict=False))
     for entries in features:
-        _check_names_are_no_numbers(set(entries))
+        _check_names_are_no_numbers(list(dict.fromkeys(entries)))
     numbers = [entry for entries in features for entry in dict.fromkeys(entries) if isinstance(entry, Expr)]
     if all(number.is_Rational for number in numbers):
         return list(listed)
@@ -272,7 +272,7 @@ def distinct_outcomes(outcomes: Iterable[Any]) -> list[Any]:
     return list(dict.fromkeys(respelt))
 
 
-def _check_names_are_no_numbers(entries: set[Any]) -> None:
+def _check_names_are_no_numbers(entries: Sequence[Any]) -> None:
     names = {entry.strip() for entry in entries if isinstance(entry, str)}
     for number in (S(entry) for entry in entries if names and not isinstance(entry, str)):
         if same := names & {to_text(number), to_text(number, decimals=True)}:
