@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import cast
 
 from sympy import Expr, Integer, S
@@ -51,8 +51,13 @@ def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
 def bayes_error(problem: Problem) -> Value:
     """The least probability of naming the wrong class. It takes no account of a loss or of the user's rule."""
     error = least_loss(problem, error_gains(problem), zero_one_loss)
-    blind = 1 - Max(*problem.priors)  # no rule need do worse than one that ignores the observation
-    return replace(error, span=(S.Zero, blind))
+    return replace(error, span=(S.Zero, _blind_error(problem.priors)))
+
+
+@lru_cache(maxsize=1)  # most sweeps keep their priors
+def _blind_error(priors: tuple[Expr, ...]) -> Expr:
+    """No rule need do worse than one that ignores the observation. It takes no proof of a sign."""
+    return least_remainder(priors) if all(prior.is_Rational for prior in priors) else 1 - Max(*priors)
 
 
 def accuracy(problem: Problem) -> Value:

@@ -101,10 +101,16 @@ class Statement:
     @cached_property
     def symbols(self) -> tuple[Symbol, ...]:
         """In the order of their first use. The observation is not among them."""
-        ordered = (
-            symbol for part in filter(has_symbols, self.expressions()) for symbol in sorted(part.free_symbols, key=str)
-        )
-        return tuple(symbol for symbol in dict.fromkeys(ordered) if not self._names_an_outcome(symbol))
+        return tuple(symbol for symbol in self._mentioned if not self._names_an_outcome(symbol))
+
+    @cached_property
+    def _mentioned(self) -> tuple[Symbol, ...]:
+        formulas = filter(has_symbols, self.expressions())
+        return tuple(dict.fromkeys(symbol for part in formulas for symbol in sorted(part.free_symbols, key=str)))
+
+    @property
+    def mentions_the_observation(self) -> bool:
+        return len(self._mentioned) > len(self.symbols)
 
     @property
     def omits_priors(self) -> bool:
@@ -147,7 +153,7 @@ class Statement:
         if X in given:
             raise InputError("x is the observation, not a parameter; give it with --at")
         changed = replace(self, parameters={**self.parameters, **given})
-        vars(changed)["symbols"] = self.symbols
+        vars(changed).update(symbols=self.symbols, _mentioned=self._mentioned)
         return changed
 
     def without_parameter(self, name: str) -> "Statement":

@@ -31,7 +31,7 @@ class Entries:
 
 def is_container(given: Any) -> bool:
     """Text is none, and neither is an array of no dimensions."""
-    if isinstance(given, sympy.MatrixBase):
+    if isinstance(given, list | tuple | sympy.MatrixBase):
         return True
     return isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "shape", None) != ()
 
@@ -53,6 +53,8 @@ def rows_of(given: Any, what: str) -> Entries:
     """The entries along the first axis. Those of a table are its rows, which `entries_of` opens."""
     if isinstance(given, Entries):
         return given
+    if type(given) in (list, tuple):  # the usual case, and a covariance has hundreds
+        return Entries(list(given))
     if not is_container(given):
         return Entries([given])
     if isinstance(given, Mapping | ItemsView):
@@ -139,4 +141,4 @@ def _has_other_labels(given: Any) -> bool:
 
 
 def _dimensions(given: Any) -> int:
-    return len(getattr(given, "shape", ())) if is_container(given) else 0
+    return len(given.shape) if hasattr(given, "shape") and is_container(given) else 0

@@ -26,10 +26,16 @@ _POINTS = 3
 
 
 def check_defined(expression: Expr) -> None:
-    """In a number, an undefined part makes the whole undefined; in a formula it may hide in a case."""
-    is_undefined = expression is S.NaN or expression is S.ComplexInfinity
-    if is_undefined or (has_symbols(expression) and expression.has(S.NaN, S.ComplexInfinity)):
+    if expression.has(S.NaN, S.ComplexInfinity):
         raise InternalError("a result is not a number")
+
+
+def is_plainly_inside(decimal: str, span: tuple[Expr, Expr]) -> bool:
+    """A quick pass for a probability, which spares the balls. A decimal that does not pass gets the proved check."""
+    low, high = span
+    if low is not S.Zero or decimal.startswith("-"):
+        return False
+    return high is S.Infinity or (high.is_Rational and abs(high.p) <= high.q and float(decimal) <= high.p / high.q)
 
 
 def check_ascending(law: str, numbers: Sequence[Expr]) -> None:

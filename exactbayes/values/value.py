@@ -20,7 +20,7 @@ from exactbayes.values.binding import assumptions_after, conditions_after
 from exactbayes.values.conditions import Cases, Condition, narrowed
 from exactbayes.values.disguises import unmasked
 from exactbayes.values.domains import wholeness
-from exactbayes.values.invariants import check_defined, check_formulas_ascending
+from exactbayes.values.invariants import check_defined, check_formulas_ascending, is_plainly_inside
 from exactbayes.values.nodes import has_symbols
 from exactbayes.values.printing.forms import conditions_text, decimal_latex, to_latex, to_text
 from exactbayes.values.printing.names import symbol_latex
@@ -49,21 +49,28 @@ class Value:
     span: tuple[Expr, Expr] | None = None  # where theory puts it; nothing is shown of a value outside
 
     def __post_init__(self) -> None:
-        check_defined(self.expression)
+        if (
+            self.expression.is_Atom and not self.expression.is_Rational
+        ):  # in a number, an undefined part makes the whole undefined
+            check_defined(self.expression)
 
     def check(self) -> None:
-        """Raises InternalError if the value is outside its span. It is cheap once the digits have been found."""
-        if self.span is not None and "_is_checked" not in vars(self):
+        """Raises InternalError if the value is undefined or outside its span. It is cheap after the digits."""
+        if "_is_checked" in vars(self):
+            return
+        if self.is_symbolic:
+            check_defined(self.expression)
+        if self.span is not None:
             low, high = self.span
             law = "a value lies within its bounds"
             check_formulas_ascending(law, (low, self.expression, high), self.assumptions, self.conditions)
-            vars(self)["_is_checked"] = True
+        vars(self)["_is_checked"] = True
 
     def _checked(self, outcome: Outcome) -> Outcome:
         self.check()
         return outcome
 
-    @property
+    @cached_property
     def is_symbolic(self) -> bool:
         return has_symbols(self.expression)
 
@@ -79,7 +86,8 @@ class Value:
 
     def rounded(self, digits: int = 20, places: int | None = None) -> tuple[str, bool]:
         """The decimal, and whether it is the value itself."""
-        return self._checked(to_decimal(self._number, digits, places))
+        found = to_decimal(self._number, digits, places)
+        return found if self.span is None or is_plainly_inside(found[0], self.span) else self._checked(found)
 
     def mpf(self, digits: int = 20) -> mpmath.mpf:
         """An mpmath number that is right to `digits` digits. mpmath's own precision is neither used nor changed."""

@@ -77,4 +77,4 @@ def test_a_test_that_misses_its_size(monkeypatch):
 @pytest.mark.parametrize("expression", [S.NaN, Cases.of([(S.NaN, (Relation(Symbol("d"), "=", 0),))])])
 def test_no_value_is_undefined(expression):
     with pytest.raises(eb.InternalError):
-        eb.Value(expression)
+        str(eb.Value(expression))
