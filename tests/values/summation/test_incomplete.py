@@ -39,7 +39,7 @@ def assert_encloses(expression, truth, bits=160, loss=40):
     ball = ball_at(expression, bits)
     assert ball.rel_accuracy_bits() > bits - loss
     with working_precision(bits + 200):
-        assert ball.overlaps(arb(truth.man_exp) * arb(1, arb(2) ** -(bits + 60)))
+        assert ball.overlaps(arb(tuple(map(int, truth.man_exp))) * arb(1, arb(2) ** -(bits + 60)))
 
 
 def beta_series(a, b, x):
