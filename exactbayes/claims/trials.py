@@ -15,10 +15,12 @@ from exactbayes.claims.links import Link
 from exactbayes.claims.numbers import finding_on_numbers, verdict_on_numbers
 from exactbayes.claims.points import Point, point_prose
 from exactbayes.claims.verdicts import Finding, Verdict
+from exactbayes.decisions.observations import symbols_in
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.documents.equations import Detail
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.expressions import syntax
+from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.questions.naming import values_in
 from exactbayes.values.algebra.assumptions import Assumptions
@@ -123,12 +125,28 @@ class Trial:
         except (Absent, Impossible):
             return None
         except InputError as error:
+            if self._is_out_of_range(lookup):
+                return None
             if divides_to_infinity(lookup, self.link, error):
                 raise CannotTell(INFINITE_QUOTIENT) from None
             raise NoFormulaValue(str(error)) from None
         if not (_is_number(left) and _is_number(right)):
             raise CannotTell("a side of the claim is not a number at the points tried")
         return left, right
+
+    def _is_out_of_range(self, lookup: Lookup) -> bool:
+        """Whether the observation cannot occur or a named value is absent, so that the formula needs no value."""
+        try:
+            if not symbols_in(lookup.observation).isdisjoint(lookup.fixed):
+                lookup.answer_at(QUESTIONS["posterior"], syntax.Name(self.link.left.place, "evidence"))
+            for side in self.link.sides:
+                for node in _named_outside_sums(side):
+                    lookup.value(node)
+        except (Absent, Impossible):
+            return True
+        except InputError:
+            pass
+        return False
 
     def counterexample(self, point: Point, known: Assumptions, detail: Detail) -> Finding:
         """What is found at a point where the claim is false, or at a simpler such point."""

@@ -17,7 +17,7 @@ from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.terms import X
 from exactbayes.values.domains import domain_of, unrestricted
 from exactbayes.values.printing.forms import to_text
-from exactbayes.values.signs import possible_signs
+from exactbayes.values.signs import known_sign, possible_signs
 from exactbayes.values.substitution import holds
 
 
@@ -80,10 +80,22 @@ def _checked_shares(names: tuple[str, ...], shares: tuple[Expr, ...], are_weight
 
 def _ends_left_out(ranges: Iterable[Relation], asked: Sequence[Relation]) -> list[Relation]:
     """The open ends of parameters' ranges that the user's own bounds reach, as 0 <= p does for a probability."""
-    bounded = {symbol for each in asked if each.operator in ("<=", ">=") for symbol in each.free_symbols}
+    closed = [each for each in asked if each.operator in ("<=", ">=")]
+    bounded = {symbol for each in closed for symbol in each.free_symbols}
     ends = [each for each in dict.fromkeys(ranges) if each.operator == "<" and each.free_symbols & bounded]
     with assuming(Assumptions.of(asked if ends else ())):
-        return [end for end in ends if possible_signs(end.difference) == NONPOSITIVE]
+        signs = {end: possible_signs(end.difference) for end in ends}
+    reached = (end for end in ends if 0 in signs[end])
+    return [end for end in reached if signs[end] == NONPOSITIVE or any(_vanishes_on(end, bound) for bound in closed)]
+
+
+def _vanishes_on(end: Relation, bound: Relation) -> bool:
+    """Whether the two sides of the end are equal where those of the bound are, as in 0 < ab and a >= 0."""
+    edge = Assumptions((Relation(bound.left, "=", bound.right),))
+    if not edge.is_possible:
+        return False
+    with assuming(edge):
+        return known_sign(end.difference) == 0
 
 
 def _domain_of_parts(parts: Iterable[Basic], symbols: Iterable[Symbol]) -> list[Relation]:

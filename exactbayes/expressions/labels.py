@@ -134,7 +134,7 @@ def _figures(label: str) -> str:
 
 def _number_in(name: str) -> str:
     """The 1 of H1, of class_1 and of True. A name without a number stays as it is."""
-    found = re.fullmatch(r"[^\d+-]*(\d+)", symbol_key(_figures(name)))
+    found = re.fullmatch(r"[^\d+-]*(\d+)\D*", symbol_key(_figures(name)))
     return found[1] if found else name
 
 

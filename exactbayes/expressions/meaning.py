@@ -46,11 +46,12 @@ from exactbayes.values.nodes import has_symbols
 from exactbayes.values.substitution import holds
 
 Resolve = Callable[[Name | Call | Indexed], Expr | None]
+Known = Callable[[], Assumptions]  # it grows as names are resolved
 
 _RELATIONS = {"Eq": "=", "Ne": "!="}
 
 
-def to_expression(syntax: Syntax, resolve: Resolve | None = None, known: Assumptions | None = None) -> Expr:
+def to_expression(syntax: Syntax, resolve: Resolve | None = None, known: Known | None = None) -> Expr:
     """`resolve` is asked first about each name, call and indexed name, and gives None for one that it does not know.
 
     With `known`, the symbols have those ranges, and an odd root has a value on both sides of zero. Without it the
@@ -75,7 +76,7 @@ def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relati
 @dataclass(frozen=True)
 class _Scope:
     resolve: Resolve | None
-    known: Assumptions | None = None
+    known: Known | None = None
     symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
     bound: tuple[str, ...] = ()  # the keys of the variables of enclosing sums and integrals
     needs: list[Relation] = field(default_factory=list)  # of the roots, logarithms and divisions so far
@@ -99,7 +100,7 @@ class _Scope:
 
     def assuming(self) -> AbstractContextManager[None]:
         """Inside a sum nothing is assumed, since its variable may have the name of a symbol outside."""
-        return assuming(Assumptions() if self.known is None or self.bound else self.known)
+        return assuming(Assumptions() if self.known is None or self.bound else self.known())
 
     def noted(self, result: Expr) -> Expr:
         self.needs.extend(relation for factor in Mul.make_args(result) for relation in own_domain(factor))

@@ -152,7 +152,14 @@ class _Reader:
     observations: list[Observed] = field(default_factory=list)  # the uses of the observation that goes without saying
 
     def expression(self, tree: syntax.Syntax) -> Expr:
-        return to_expression(tree, self._resolve, self.known)
+        return to_expression(tree, self._resolve, self._known_so_far)
+
+    def _known_so_far(self) -> Assumptions:
+        """With what the values read so far need, such as an observation inside the supports."""
+        first, *others = self.conditions
+        shared = (relation for relation in first if all(relation in other for other in others))
+        known = replace(self.known.given(shared), whole=self.known.whole | self.whole)
+        return known if known.is_possible else self.known
 
     def _resolve(self, node: Named) -> Expr | None:
         match node:
@@ -188,13 +195,10 @@ class _Reader:
         return symbol
 
     def _observation(self) -> Observed:
-        """A sum or an integral over x runs over the observation, whatever `at` is. So does one over r, for counts."""
-        given, problem = self.lookup.observation, self.lookup.problem
-        running = dict(self.totals)
-        if problem.kind is Kind.COUNTS and _COUNT in running and _COUNT not in problem.statement.symbols:
-            running.setdefault(X, running[_COUNT])
+        """A sum or an integral over x runs over the observation, whatever `at` is."""
+        given = self.lookup.observation
         parts = (part if isinstance(part, str) else substitute(part, self.bindings) for part in given)
-        self.observations.append(tuple(map(running.get, _names_of(given), parts)))
+        self.observations.append(tuple(map(self.totals.get, _names_of(given), parts)))
         return self.observations[-1]
 
     def observed(self, node: Named) -> Observed:
@@ -217,9 +221,10 @@ class _Reader:
         """The brackets of posterior[1](1 - posterior[1]) and likelihood[2](1 - p) hardly hold an observation."""
         of_priors = set().union(*(prior.free_symbols for prior in self.lookup.problem.priors))
         is_prior = argument.free_symbols and argument.free_symbols <= of_priors and not nodes_in(argument)
-        if is_prior or any(not value.name.endswith("boundary") for value in values_in(tree)):
+        is_arithmetic = all(node.name in REPORTED_BY for node in syntax.walk(tree) if isinstance(node, syntax.Call))
+        if is_prior or (is_arithmetic and any(not value.name.endswith("boundary") for value in values_in(tree))):
             written = f"({tree.place.text[:50]})"
-            raise tree.place.two_ways(written, f"*{written} for a product", "it after --at for an observation")
+            raise tree.place.two_ways(written, f"*{written} for a product", "its value after --at for an observation")
 
     def _index(self, tree: syntax.Syntax) -> int:
         """A position from 1, or the name of a class. A number is a position even if it is also a name."""
@@ -317,17 +322,30 @@ class _Reader:
             case _:
                 raise ranges[-1].place.error("a range is written (variable, from, to)")
         self._check_reaches(symbol, body, ranges[-1])
+        names = self._names_of_variable(symbol, body, ranges[-1])
         if kind == "Sum" and low.is_Integer and high.is_Integer and high.p - low.p < limits.WRITTEN_TERMS:
-            readers = (self._inside(symbol, Integer(r)) for r in range(low.p, high.p + 1))
+            readers = (self._inside(names, Integer(r)) for r in range(low.p, high.p + 1))
             return add([reader._total(kind, body, inner) for reader in readers])
         problem = self.lookup.problem
         variable = Symbol(f"{symbol}_") if symbol in (*problem.symbols, *problem.parameters) else symbol
         known = self.known.running(variable, low, high, is_whole=kind == "Sum")
-        reader = replace(self._inside(symbol, variable), known=known, running=self.running | {variable})
+        reader = replace(self._inside(names, variable), known=known, running=self.running | {variable})
         return bind(kind, reader._total(kind, body, inner), variable, low, high)
 
-    def _inside(self, symbol: Symbol, value: Expr) -> "_Reader":
-        return replace(self, bindings={**self.bindings, symbol: value}, totals={**self.totals, symbol: value})
+    def _inside(self, names: Sequence[Symbol], value: Expr) -> "_Reader":
+        totals = {**self.totals, **dict.fromkeys(names, value)}
+        return replace(self, bindings={**self.bindings, names[0]: value}, totals=totals)
+
+    def _names_of_variable(self, symbol: Symbol, body: syntax.Syntax, span: syntax.Syntax) -> tuple[Symbol, ...]:
+        """Reports call a count r. So under a sum over r, a value without an argument is the one at r."""
+        lookup = self.lookup
+        bare = [value for value in values_in(body) if _is_bare(value)]
+        if not bare or symbol != _COUNT or lookup.problem.kind is not Kind.COUNTS or lookup.observation == (_COUNT,):
+            return (symbol,)
+        if lookup.options.get("at") is not None or X in (*names_in(body), *names_in(span)):
+            written = bare[0].place.text
+            raise bare[0].place.two_ways(written, f"{written}(r)", f"{written}(x)")
+        return symbol, X
 
     def _check_reaches(self, symbol: Symbol, body: syntax.Syntax, span: syntax.Syntax) -> None:
         """In Sum(error, (n, 1, 3)) the error would be that of the problem's own n in each term."""
@@ -343,6 +361,11 @@ class _Reader:
                     f"{value.name} cannot be summed or integrated over the problem's own {symbol}; "
                     f"list its values with `table`, or give the variable another name"
                 )
+
+
+def _is_bare(value: Named) -> bool:
+    """Whether it depends on the observation, and does not say on which."""
+    return takes_observation(value.name) and value.name not in _CONSTANTS and not getattr(value, "arguments", ())
 
 
 def _names_of(observation: Observed) -> tuple[Symbol, ...]:

@@ -13,7 +13,7 @@ from exactbayes.values.substitution import substitute
 
 
 def at(text, d):
-    formula = to_expression(parse(text), known=Assumptions())
+    formula = to_expression(parse(text), known=Assumptions)
     return substitute(formula, {sympy.Symbol("d"): sympy.Rational(d)})
 
 
