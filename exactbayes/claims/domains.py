@@ -9,7 +9,7 @@ from sympy import Basic, Expr, S
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.values import functions as nodes
 from exactbayes.values.algebra.assumptions import assuming, in_force
-from exactbayes.values.algebra.identities import NoValue, has_value
+from exactbayes.values.algebra.identities import DEFINED_EVERYWHERE, NoValue, has_value
 from exactbayes.values.algebra.knowledge import current_scope
 from exactbayes.values.build import INFINITIES, power, with_arguments
 from exactbayes.values.conditions import Cases, Relation
@@ -18,7 +18,6 @@ from exactbayes.values.nodes import Binder
 from exactbayes.values.printing.forms import quoted
 from exactbayes.values.summation.sums import Sum
 
-_TOTAL = (nodes.Exp, nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
 _OF_POSITIVE_NUMBERS = (nodes.Gamma, nodes.LogGamma, nodes.Digamma)
 
 
@@ -89,7 +88,7 @@ class Branch:
             return self.sign(first + 1) > 0
         if isinstance(function, nodes.PhiInverse):
             return self.sign(first) > 0 and self.sign(1 - first) > 0
-        return isinstance(function, _TOTAL)
+        return isinstance(function, DEFINED_EVERYWHERE)
 
     def _power(self, base: Expr, exponent: Expr) -> Expr:
         if exponent.is_Integer and exponent.p >= 0:

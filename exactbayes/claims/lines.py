@@ -10,10 +10,8 @@ from exactbayes.claims.cells import Cell, Split
 from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.branching import OPERATORS
-from exactbayes.values.algebra.formula_signs import declared_signs
 from exactbayes.values.algebra.identities import NoValue
-from exactbayes.values.algebra.sign_sets import ANY
+from exactbayes.values.binding import declared_range
 from exactbayes.values.build import INFINITIES, ceiling, floor, phi
 from exactbayes.values.conditions import Relation
 from exactbayes.values.crossings.allowance import allowance
@@ -51,8 +49,7 @@ def parts_along(relation: Relation, symbol: Expr, known: Assumptions, steps: int
     `steps` bounds the work of isolating roots.
     """
     own = [each for each in known.relations if each.free_symbols == {symbol}]
-    if (declared := declared_signs(symbol)) != ANY:
-        own.append(Relation(symbol, OPERATORS[declared], 0))
+    own.extend(declared_range(symbol))
     is_whole = known.knowledge().is_whole(symbol)
     variable = phi(X) if _is_a_quantile(relation, symbol, known) else X
     try:

@@ -19,12 +19,18 @@ from exactbayes.values.substitution import holds, substitute
 _REMEDY = "for other values, solve the problem again with .given(...)"
 
 
+def declared_range(symbol: Expr) -> Condition:
+    """The sign that a SymPy symbol declares, as a condition: empty if it declares none."""
+    signs = declared_signs(symbol)
+    return () if signs == ANY else (Relation(symbol, OPERATORS[signs], 0),)
+
+
 def assumptions_after(known: Assumptions, values: Mapping[Expr, Expr]) -> tuple[Assumptions, Condition]:
     """What is left to assume, and the part of it that is news, because a symbol was given a formula."""
     formulas = {symbol for symbol, value in values.items() if value.free_symbols}
     # A caller's own SymPy symbol may declare a sign, or that it is whole.
     symbols = sorted(values, key=str)
-    declared = (Relation(each, OPERATORS[signs], 0) for each in symbols if (signs := declared_signs(each)) != ANY)
+    declared = (relation for each in symbols for relation in declared_range(each))
     known = replace(known.given(declared), whole=known.whole | {each for each in symbols if each.is_integer})
     relations: list[Relation] = []
     news = [relation for symbol in sorted(formulas, key=str) for relation in domain_of(values[symbol])]

@@ -16,7 +16,8 @@ from exactbayes.values.signs import is_positive, known_sign, possible_signs
 
 _CASES = 40
 _PIECEWISE = (nodes.Abs, nodes.Min, nodes.Max, Cases)
-_TOTAL = (*_PIECEWISE[:3], nodes.Exp, nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
+DEFINED_EVERYWHERE = (nodes.Exp, nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
+_TOTAL = (nodes.Abs, nodes.Min, nodes.Max, *DEFINED_EVERYWHERE)
 
 
 def is_zero(expression: Expr) -> bool:
