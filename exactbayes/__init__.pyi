@@ -1,18 +1,18 @@
 # What type checkers see of the names that __init__.py imports on first use.
 from exactbayes.claims.checking import check as check
 from exactbayes.decisions.boundary import boundary as boundary
-from exactbayes.decisions.bounding.bounds import bounds as bounds
+from exactbayes.decisions.bounds.answer import bounds as bounds
 from exactbayes.decisions.error import accuracy as accuracy
 from exactbayes.decisions.error import bayes_error as bayes_error
 from exactbayes.decisions.error import prior_error as prior_error
 from exactbayes.decisions.posterior import posterior as posterior
 from exactbayes.decisions.posterior import posterior_table as posterior_table
 from exactbayes.decisions.problem import Problem as Problem
+from exactbayes.decisions.ratio_tests.minimax import minimax as minimax
+from exactbayes.decisions.ratio_tests.neyman_pearson import neyman_pearson as neyman_pearson
 from exactbayes.decisions.risk import confusion as confusion
 from exactbayes.decisions.risk import risk as risk
 from exactbayes.decisions.sample_size import sample_size as sample_size
-from exactbayes.decisions.thresholds.minimax import minimax as minimax
-from exactbayes.decisions.thresholds.neyman_pearson import neyman_pearson as neyman_pearson
 from exactbayes.derivations.deriving import derive as derive
 from exactbayes.distributions.continuous import Cauchy as Cauchy
 from exactbayes.distributions.continuous import Laplace as Laplace
@@ -51,4 +51,4 @@ from exactbayes.errors import NoClosedForm as NoClosedForm
 from exactbayes.plots.figures import plot as plot
 from exactbayes.questions.files import load as load
 from exactbayes.questions.requests import table as table
-from exactbayes.values.value import Value as Value
+from exactbayes.symbolic.value import Value as Value

@@ -13,7 +13,7 @@ from flint import ctx
 
 import exactbayes as eb
 from exactbayes.caching import cached_property
-from exactbayes.values.precision import working_precision
+from exactbayes.symbolic.precision import working_precision
 
 
 def settings():

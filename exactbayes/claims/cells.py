@@ -7,25 +7,25 @@ from math import prod
 
 from sympy import Expr
 
+from exactbayes.analysis.formula_pieces import signed_pieces
+from exactbayes.analysis.products import varies
+from exactbayes.analysis.roots.monotone import fraction_between
+from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.claims.domains import OutOfReach
 from exactbayes.errors import InputError
-from exactbayes.values import functions as nodes
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.identities import is_zero
-from exactbayes.values.algebra.sign_factors import sign_factors
-from exactbayes.values.balls import ends_of
-from exactbayes.values.build import INFINITIES
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.formula_pieces import signed_pieces
-from exactbayes.values.crossings.monotone import fraction_between
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.integration.products import varies
-from exactbayes.values.nodes import nodes_in
-from exactbayes.values.rationals import to_sympy
-from exactbayes.values.signs import ball_sign, known_sign, sign
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic import functions as nodes
+from exactbayes.symbolic.balls import ends_of
+from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.nodes import nodes_in
+from exactbayes.symbolic.rationals import to_rational
+from exactbayes.symbolic.signs.identities import is_zero
+from exactbayes.symbolic.signs.proved import ball_sign, known_sign, sign
+from exactbayes.symbolic.signs.sign_factors import sign_factors
+from exactbayes.symbolic.substitution import substitute
 
 # The functions whose roots can be isolated. Each is analytic inside its domain.
 _ANALYTIC = (nodes.Exp, nodes.Log, nodes.Power, nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan)
@@ -57,7 +57,7 @@ class Cell:
 
     @cached_property
     def sample(self) -> Expr:
-        return self.low if self.is_point else to_sympy(fraction_between(self.low, self.high))
+        return self.low if self.is_point else to_rational(fraction_between(self.low, self.high))
 
     @cached_property
     def _bounds(self) -> Assumptions:
@@ -124,7 +124,7 @@ def _rational_bounds(number: Expr) -> tuple[Expr, Expr]:
     if number.is_Rational:
         return number, number
     low, high = ends_of(ball_at(number, 64))
-    return to_sympy(low), to_sympy(high)
+    return to_rational(low), to_rational(high)
 
 
 def _chart(function: Expr, low: Expr, high: Expr, but_for_touches: bool) -> tuple[list[Expr], list[int]]:

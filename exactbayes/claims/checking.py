@@ -7,23 +7,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from exactbayes.claims.formatting import spelt
 from exactbayes.claims.judging import judge
-from exactbayes.claims.links import links_of
-from exactbayes.claims.spelling import spelt
+from exactbayes.claims.relations import links_of
 from exactbayes.claims.verdicts import Finding, Verdict
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.observations import observation_text, unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
-from exactbayes.documents.blocks import Document, Math, Paragraph
-from exactbayes.documents.equations import Detail
-from exactbayes.documents.text import plain, printable
 from exactbayes.errors import InputError
-from exactbayes.expressions import syntax
-from exactbayes.expressions.names import symbol_key
+from exactbayes.parsing import syntax
+from exactbayes.parsing.names import symbol_key
 from exactbayes.questions.files import Claim, read_file
 from exactbayes.questions.lookup import Lookup
 from exactbayes.questions.naming import check_options, names_in, names_in_option, parse_with_values
+from exactbayes.typesetting.blocks import Document, Math, Paragraph
+from exactbayes.typesetting.equations import Detail
+from exactbayes.typesetting.text import plain, printable
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from sympy import Expr, Rational, S
 from exactbayes.claims.points import Point, moved_inside
 from exactbayes.claims.trials import NoFormulaValue, Trial
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.conditions import ALLOWED_SIGNS
-from exactbayes.values.enclosure import enclose
-from exactbayes.values.precision import working_precision
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.conditions import ALLOWED_SIGNS
+from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.precision import working_precision
 
 _DESCENTS = 4
 _MOVES = 48  # in one descent

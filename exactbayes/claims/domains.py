@@ -6,17 +6,17 @@ from functools import reduce
 
 from sympy import Basic, Expr, S
 
+from exactbayes.analysis.products import is_power
+from exactbayes.analysis.sums.summation import Sum
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values import functions as nodes
-from exactbayes.values.algebra.assumptions import assuming, in_force
-from exactbayes.values.algebra.identities import DEFINED_EVERYWHERE, NoValue, has_value
-from exactbayes.values.algebra.knowledge import current_scope
-from exactbayes.values.build import INFINITIES, power, with_arguments
-from exactbayes.values.conditions import Cases, Relation
-from exactbayes.values.integration.products import is_power
-from exactbayes.values.nodes import Binder
-from exactbayes.values.printing.forms import quoted
-from exactbayes.values.summation.sums import Sum
+from exactbayes.symbolic import functions as nodes
+from exactbayes.symbolic.build import INFINITIES, power, with_arguments
+from exactbayes.symbolic.cases.assumptions import assuming, in_force
+from exactbayes.symbolic.conditions import Cases, Relation
+from exactbayes.symbolic.nodes import Binder
+from exactbayes.symbolic.printing.forms import quoted
+from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.identities import DEFINED_EVERYWHERE, NoValue, has_value
 
 _OF_POSITIVE_NUMBERS = (nodes.Gamma, nodes.LogGamma, nodes.Digamma)
 

@@ -8,20 +8,20 @@ from sympy import Expr
 
 from exactbayes.claims import points, probing
 from exactbayes.claims.inquiry import Inquiry, beyond_the_problem
-from exactbayes.claims.links import Link
 from exactbayes.claims.points import Point, point_prose
+from exactbayes.claims.relations import Link
 from exactbayes.claims.trials import NoFormulaValue, Trial
 from exactbayes.claims.verdicts import Finding
 from exactbayes.decisions.observations import symbols_in
 from exactbayes.distributions.base import Kind
-from exactbayes.documents.blocks import Prose
-from exactbayes.documents.equations import Detail, conditions_math
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.expressions import syntax
-from exactbayes.expressions.names import symbol_key
+from exactbayes.parsing import syntax
+from exactbayes.parsing.names import symbol_key
 from exactbayes.questions.lookup import Lookup
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.conditions import Relation
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.typesetting.blocks import Prose
+from exactbayes.typesetting.equations import Detail, conditions_math
 
 
 def judge_formulas(

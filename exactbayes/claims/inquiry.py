@@ -12,14 +12,14 @@ from exactbayes.claims.points import Point, point_prose
 from exactbayes.claims.trials import OutOfTime, Trial, without_value
 from exactbayes.claims.unseen import unseen_case, unseen_term
 from exactbayes.claims.verdicts import Finding, Verdict
-from exactbayes.documents.blocks import Prose
-from exactbayes.documents.equations import Detail, conditions_math
-from exactbayes.documents.text import plain
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.questions.lookup import Lookup
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.algebra.merging import without_redundancy
-from exactbayes.values.conditions import Condition, Relation
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.cases.merging import without_redundancy
+from exactbayes.symbolic.conditions import Condition, Relation
+from exactbayes.typesetting.blocks import Prose
+from exactbayes.typesetting.equations import Detail, conditions_math
+from exactbayes.typesetting.text import plain
 
 _POINTS_IN_A_CASE = 4
 _LEAST_SHARE = 0.75  # of the points spread over the range, which must be settled

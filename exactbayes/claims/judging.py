@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from exactbayes.analysis.terms import X
+from exactbayes.claims.common_mistakes import slip_behind
 from exactbayes.claims.formulas import (
     absent_at,
     judge_formulas,
@@ -13,24 +15,22 @@ from exactbayes.claims.formulas import (
     observed_symbols,
     open_symbols,
 )
-from exactbayes.claims.links import Link, links_of
 from exactbayes.claims.numbers import finding_on_numbers, verdict_on_numbers
 from exactbayes.claims.points import point_prose
-from exactbayes.claims.slips import slip_behind
+from exactbayes.claims.relations import Link, links_of
 from exactbayes.claims.trials import INFINITE_QUOTIENT, divides_to_infinity, without_value
 from exactbayes.claims.unseen import unseen_term
 from exactbayes.claims.verdicts import Finding, Verdict, weakest
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.distributions.base import Kind, common_outcomes
-from exactbayes.documents.equations import Detail
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.expressions import syntax
-from exactbayes.expressions.names import name_among, symbol_key
-from exactbayes.expressions.scientific import check_x_is_not_times
+from exactbayes.parsing import syntax
+from exactbayes.parsing.names import name_among, symbol_key
+from exactbayes.parsing.scientific import check_x_is_not_times
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.lookup import Absent, Lookup
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.terms import X
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.typesetting.equations import Detail
 
 _OUTCOMES = 300  # that are judged one by one in a problem of numbers
 _SYMBOLIC_OUTCOMES = 16

@@ -6,19 +6,19 @@ from enum import Enum, auto
 
 from sympy import Expr, Integer, S
 
+from exactbayes.analysis.terms import X
+from exactbayes.analysis.work_limit import allowance
 from exactbayes.claims.cells import Cell, Split
 from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError, LimitError
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.identities import NoValue
-from exactbayes.values.binding import declared_range
-from exactbayes.values.build import INFINITIES, ceiling, floor, phi
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.allowance import allowance
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.functions import PhiInverse
-from exactbayes.values.signs import compare, known_sign, sign
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.binding import declared_range
+from exactbayes.symbolic.build import INFINITIES, ceiling, floor, phi
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.functions import PhiInverse
+from exactbayes.symbolic.signs.identities import NoValue
+from exactbayes.symbolic.signs.proved import compare, known_sign, sign
+from exactbayes.symbolic.substitution import substitute
 
 _CELLS = 400
 _STEPS_FOR_ZEROS = 5_000

@@ -7,23 +7,23 @@ from itertools import islice
 from flint import arb
 from sympy import Add, Expr, Integer, S
 
-from exactbayes.claims.links import Link
+from exactbayes.analysis.integrals.definite import Integral
+from exactbayes.claims.relations import Link
 from exactbayes.claims.verdicts import Finding, Verdict
-from exactbayes.documents.blocks import Math, Prose
-from exactbayes.documents.equations import Detail, decimal_link
 from exactbayes.errors import CannotTell
-from exactbayes.expressions import syntax
+from exactbayes.parsing import syntax
 from exactbayes.questions.naming import values_in
-from exactbayes.values.build import INFINITIES, power
-from exactbayes.values.conditions import ALLOWED_SIGNS, Condition, Relation
-from exactbayes.values.enclosure import enclose, precisions
-from exactbayes.values.integration.integrals import Integral
-from exactbayes.values.precision import working_precision
-from exactbayes.values.rationals import bits_for, integer_text
-from exactbayes.values.rounding import round_value
-from exactbayes.values.signs import compare, known_sign
-from exactbayes.values.substitution import holds
-from exactbayes.values.value import Value
+from exactbayes.symbolic.build import INFINITIES, power
+from exactbayes.symbolic.conditions import ALLOWED_SIGNS, Condition, Relation
+from exactbayes.symbolic.enclosure import enclose, precisions
+from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.rationals import bits_for, integer_text
+from exactbayes.symbolic.rounding import round_value
+from exactbayes.symbolic.signs.proved import compare, known_sign
+from exactbayes.symbolic.substitution import holds
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.blocks import Math, Prose
+from exactbayes.typesetting.equations import Detail, decimal_link
 
 AGREEING_DIGITS = 50
 _BALLS_TRIED = 5  # each of about twice the precision of the last; an integral is too costly for more than one

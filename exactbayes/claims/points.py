@@ -9,23 +9,23 @@ from sympy import Basic, Expr, Integer, Pow, Rational, S
 from exactbayes.claims.lines import zeros_of
 from exactbayes.claims.verdicts import separated
 from exactbayes.decisions.observations import observation_text
-from exactbayes.documents.blocks import Math, Prose, formula, joined
-from exactbayes.documents.equations import Detail, decimal_link
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values import functions as nodes
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.algebra.formula_signs import declared_signs
-from exactbayes.values.algebra.polynomials import collected
-from exactbayes.values.algebra.sign_factors import sign_factors
-from exactbayes.values.balls import binary_exponent, ends_of
-from exactbayes.values.build import INFINITIES, divide, floor, power
-from exactbayes.values.conditions import Relation
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.nodes import Binder, has_closed_form
-from exactbayes.values.rationals import bit_size, to_flint, to_sympy
-from exactbayes.values.signs import ball_sign, possible_signs
-from exactbayes.values.substitution import holds, substitute
-from exactbayes.values.value import Value
+from exactbayes.symbolic import functions as nodes
+from exactbayes.symbolic.algebra.rational_functions import collected
+from exactbayes.symbolic.balls import binary_exponent, ends_of
+from exactbayes.symbolic.build import INFINITIES, divide, floor, power
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.nodes import Binder, has_closed_form
+from exactbayes.symbolic.rationals import bit_size, to_flint, to_rational
+from exactbayes.symbolic.signs.formula_signs import declared_signs
+from exactbayes.symbolic.signs.proved import ball_sign, possible_signs
+from exactbayes.symbolic.signs.sign_factors import sign_factors
+from exactbayes.symbolic.substitution import holds, substitute
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.blocks import Math, Prose, formula, joined
+from exactbayes.typesetting.equations import Detail, decimal_link
 
 Point = Mapping[Expr, Expr]
 
@@ -175,7 +175,7 @@ def _zeros(edge: Expr, symbol: Expr) -> list[Expr]:
         zeros = zeros_of(edge, symbol)
     except (CannotTell, InputError):
         return list(_sign_changes(edge, symbol))
-    return [zero if has_closed_form(zero) else to_sympy(ends_of(ball_at(zero, _CLOSE_BITS))[0]) for zero in zeros]
+    return [zero if has_closed_form(zero) else to_rational(ends_of(ball_at(zero, _CLOSE_BITS))[0]) for zero in zeros]
 
 
 def _sign_changes(edge: Expr, symbol: Expr) -> Iterator[Expr]:

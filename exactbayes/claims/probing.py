@@ -8,23 +8,23 @@ from itertools import combinations, islice, pairwise, product
 from sympy import Add, Expr, Integer, S, preorder_traversal
 
 from exactbayes import limits
+from exactbayes.analysis.derivatives import derivative
+from exactbayes.analysis.integrals.definite import Integral
 from exactbayes.claims import points
 from exactbayes.claims.points import Point, moved_inside
 from exactbayes.claims.trials import Trial
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.values import functions as nodes
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.algebra.polynomials import as_line
-from exactbayes.values.algebra.sign_factors import sign_factors
-from exactbayes.values.balls import binary_exponent
-from exactbayes.values.build import INFINITIES
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.derivatives import derivative
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.integration.integrals import Integral
-from exactbayes.values.nodes import Binder, Node
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic import functions as nodes
+from exactbayes.symbolic.algebra.rational_functions import as_line
+from exactbayes.symbolic.balls import binary_exponent
+from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.nodes import Binder, Node
+from exactbayes.symbolic.signs.sign_factors import sign_factors
+from exactbayes.symbolic.substitution import substitute
 
 FIRST_POINTS = 8
 _POINTS = 72  # the later ones are very large or small

@@ -6,20 +6,20 @@ from contextlib import suppress
 
 from sympy import Add, Basic, Expr, Mul, S
 
+from exactbayes.analysis.integrals.definite import Integral
+from exactbayes.analysis.sums.summation import Sum, index_for
 from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
-from exactbayes.values.algebra.cases import Case, in_cases, merged
-from exactbayes.values.algebra.formula_signs import solved
-from exactbayes.values.algebra.identities import NoValue, has_value, is_zero, one_piece
-from exactbayes.values.algebra.knowledge import Scope, current_scope, within
-from exactbayes.values.build import INFINITIES, with_arguments
-from exactbayes.values.conditions import Cases, Condition, Relation
-from exactbayes.values.integration.integrals import Integral
-from exactbayes.values.nodes import Binder, Node
-from exactbayes.values.signs import compare, possible_signs, sign
-from exactbayes.values.substitution import substitute
-from exactbayes.values.summation.sums import Sum, index_for
+from exactbayes.symbolic.build import INFINITIES, with_arguments
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming, in_force
+from exactbayes.symbolic.cases.splitting import Case, in_cases, merged
+from exactbayes.symbolic.conditions import Cases, Condition, Relation
+from exactbayes.symbolic.nodes import Binder, Node
+from exactbayes.symbolic.signs.facts import Scope, current_scope, within
+from exactbayes.symbolic.signs.formula_signs import solved
+from exactbayes.symbolic.signs.identities import NoValue, has_value, is_zero, one_piece
+from exactbayes.symbolic.signs.proved import compare, possible_signs, sign
+from exactbayes.symbolic.substitution import substitute
 
 _CASES = 40
 _TERMS = 64  # of a sum that is written out

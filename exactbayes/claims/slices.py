@@ -11,10 +11,10 @@ from exactbayes.claims.lines import Outcome, Part, parts_along
 from exactbayes.claims.points import Point
 from exactbayes.claims.trials import Trial
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.conditions import Relation
-from exactbayes.values.nodes import has_closed_form
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.nodes import has_closed_form
+from exactbayes.symbolic.substitution import substitute
 
 # Of isolating roots; 40,000 take about a second.
 _STEPS = 100_000

@@ -11,23 +11,23 @@ from exactbayes import limits
 from exactbayes.caching import cached_property
 from exactbayes.claims import points
 from exactbayes.claims.domains import unconditional_parts
-from exactbayes.claims.links import Link
 from exactbayes.claims.numbers import finding_on_numbers, verdict_on_numbers
 from exactbayes.claims.points import Point, point_prose
+from exactbayes.claims.relations import Link
 from exactbayes.claims.verdicts import Finding, Verdict
 from exactbayes.decisions.observations import symbols_in
 from exactbayes.decisions.posterior import Impossible
-from exactbayes.documents.equations import Detail
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.expressions import syntax
+from exactbayes.parsing import syntax
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.lookup import Absent, Lookup
 from exactbayes.questions.naming import values_in
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.build import INFINITIES, DivisionByZero
-from exactbayes.values.conditions import Relation
-from exactbayes.values.nodes import Binder
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import INFINITIES, DivisionByZero
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.nodes import Binder
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.typesetting.equations import Detail
 
 INFINITE_QUOTIENT = "the formula divides by zero where the value is infinite"
 _EXACT_TRIES = 2  # differences that stayed undecided at full effort, after which balls alone are used

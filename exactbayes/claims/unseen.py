@@ -7,20 +7,20 @@ from itertools import product
 from flint import arb
 
 from exactbayes.claims import proofs
-from exactbayes.claims.links import Link
 from exactbayes.claims.numbers import AGREEING_DIGITS
 from exactbayes.claims.points import Point, is_inside
+from exactbayes.claims.relations import Link
 from exactbayes.claims.trials import Trial
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.expressions import syntax
+from exactbayes.parsing import syntax
 from exactbayes.questions.lookup import Lookup
 from exactbayes.questions.naming import values_in
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.conditions import Relation
-from exactbayes.values.enclosure import enclose
-from exactbayes.values.precision import working_precision
-from exactbayes.values.printing.forms import conditions_text
-from exactbayes.values.rationals import bits_for
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.printing.forms import conditions_text
+from exactbayes.symbolic.rationals import bits_for
 
 
 def unseen_case(trial: Trial, ranges: Sequence[Assumptions]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from exactbayes.documents.blocks import Math, Prose, parts_of
+from exactbayes.typesetting.blocks import Math, Prose, parts_of
 
 
 class Verdict(StrEnum):

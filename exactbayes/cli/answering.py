@@ -6,17 +6,17 @@ from itertools import chain, islice
 
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
-from exactbayes.cli.records import answer_cells, answer_members, boundary_columns, coordinate_cells, json_line
 from exactbayes.cli.rows import Row, RowWriter
 from exactbayes.cli.status import DONE, message_of, status_of
 from exactbayes.cli.workers import mapped, with_progress
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
-from exactbayes.documents.equations import Detail
 from exactbayes.questions.asking import Answer, provable_part
 from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.questions.reports import observation_of, priors_note, report, statistic_note
 from exactbayes.questions.requests import Point, Request
+from exactbayes.reports.records import answer_cells, answer_members, boundary_columns, coordinate_cells, json_line
+from exactbayes.reports.text import observation_of, priors_note, report, statistic_note
+from exactbayes.typesetting.equations import Detail
 
 
 def run(command: str, given: stating.Given) -> int:

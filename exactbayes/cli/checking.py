@@ -10,20 +10,20 @@ from exactbayes.claims.checking import Checked, Judgement, judged, tally
 from exactbayes.claims.verdicts import Verdict
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
-from exactbayes.cli.records import json_line
 from exactbayes.cli.rows import csv_line
 from exactbayes.cli.status import CANNOT_TELL, DONE, REFUTED, complain, status_of, worst
 from exactbayes.cli.workers import mapped, with_progress
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.statement import Statement
-from exactbayes.documents.blocks import Block, Document, Heading, Paragraph
-from exactbayes.documents.equations import Detail
-from exactbayes.documents.text import printable
 from exactbayes.errors import ExactBayesError
 from exactbayes.questions.files import Claim
 from exactbayes.questions.naming import names_in, names_in_option, parse_with_values
-from exactbayes.questions.reports import EQUAL_PRIORS
 from exactbayes.questions.requests import Point, Request
+from exactbayes.reports.records import json_line
+from exactbayes.reports.text import EQUAL_PRIORS
+from exactbayes.typesetting.blocks import Block, Document, Heading, Paragraph
+from exactbayes.typesetting.equations import Detail
+from exactbayes.typesetting.text import printable
 
 _STATUSES = {Verdict.REFUTED: REFUTED, Verdict.UNDECIDED: CANNOT_TELL}
 

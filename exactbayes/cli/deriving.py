@@ -9,16 +9,16 @@ from typing import Any
 
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
-from exactbayes.cli.records import answer_members, json_line
 from exactbayes.cli.status import DONE
 from exactbayes.decisions.problem import Problem
 from exactbayes.derivations.deriving import derive, figure_questions
 from exactbayes.derivations.steps import Derivation
-from exactbayes.documents import latex, text
-from exactbayes.documents.equations import Detail
-from exactbayes.documents.output_file import OutputFile
 from exactbayes.errors import InputError
 from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.reports.records import answer_members, json_line
+from exactbayes.typesetting import latex, text
+from exactbayes.typesetting.equations import Detail
+from exactbayes.typesetting.output_file import OutputFile
 
 
 def run(_command: str, given: stating.Given) -> int:

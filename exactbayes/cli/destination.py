@@ -9,9 +9,9 @@ from typing import Any
 
 from exactbayes.cli.status import complain
 from exactbayes.cli.stopping import Row, UntilStopped
-from exactbayes.documents.blocks import Document
-from exactbayes.documents.output_file import OutputFile
 from exactbayes.errors import InputError
+from exactbayes.typesetting.blocks import Document
+from exactbayes.typesetting.output_file import OutputFile
 
 _FORMAT_OF_SUFFIX = {
     ".tex": "latex",
@@ -43,7 +43,7 @@ class Destination:
         self.is_incomplete = False  # set while writing, if a row failed
         self._rows: UntilStopped[Any] = UntilStopped(())
         if self.suffix == ".pdf" and self.format == "latex":
-            resolve_name("exactbayes.documents.pdf:find_pdflatex")()
+            resolve_name("exactbayes.typesetting.pdf:find_pdflatex")()
 
     @property
     def is_whole_document(self) -> bool:
@@ -56,7 +56,7 @@ class Destination:
     @property
     def renderer(self) -> Any:
         """The module of `documents` for this format."""
-        return resolve_name(f"exactbayes.documents.{self.format}")
+        return resolve_name(f"exactbayes.typesetting.{self.format}")
 
     def until_stopped(self, rows: Iterable[Row]) -> UntilStopped[Row]:
         """For output that is laid out only when all rows are there. Write them inside the `with` block."""
@@ -65,7 +65,7 @@ class Destination:
 
     def write_document(self, document: Document) -> None:
         if self.suffix == ".pdf":
-            self.write([resolve_name("exactbayes.documents.pdf:render")(document)])
+            self.write([resolve_name("exactbayes.typesetting.pdf:render")(document)])
         else:
             self.write([(self.renderer.render_whole if self.is_whole_document else self.renderer.render)(document)])
 

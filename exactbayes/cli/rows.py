@@ -10,9 +10,9 @@ from itertools import chain
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.status import DONE, FAULT, complain, worst
 from exactbayes.decisions.statement import Statement
-from exactbayes.documents.blocks import Document, Paragraph, Prose, Table, parts_of
-from exactbayes.documents.equations import Detail
-from exactbayes.documents.text import plain
+from exactbayes.typesetting.blocks import Document, Paragraph, Prose, Table, parts_of
+from exactbayes.typesetting.equations import Detail
+from exactbayes.typesetting.text import plain
 
 _MORE = "more"  # the column for values that the first row did not have
 _MOST_FAILURES_FIRST = 1000  # rows held back while no row has shown what the columns are

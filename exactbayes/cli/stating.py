@@ -9,14 +9,14 @@ from sympy import Symbol
 
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.counts import Binomial
-from exactbayes.documents.equations import Detail
 from exactbayes.errors import InputError
-from exactbayes.expressions.lists import as_items
-from exactbayes.expressions.names import symbol_key
+from exactbayes.parsing.lists import as_items
+from exactbayes.parsing.names import symbol_key
 from exactbayes.questions.catalogue import Question
 from exactbayes.questions.files import ProblemFile, read_file
 from exactbayes.questions.requests import Request
-from exactbayes.values.rounding import check_digits
+from exactbayes.symbolic.rounding import check_digits
+from exactbayes.typesetting.equations import Detail
 
 Given = Mapping[str, Any]  # a command's options, by name
 

@@ -10,14 +10,14 @@ from sympy import Expr, S
 from exactbayes import limits
 from exactbayes.decisions.problem import Problem
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.cases import Case, in_cases, merged
-from exactbayes.values.algebra.merging import without_redundancy
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.conditions import Cases, Condition
-from exactbayes.values.nodes import has_symbols
-from exactbayes.values.substitution import substitute
-from exactbayes.values.value import Value
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.cases.merging import without_redundancy
+from exactbayes.symbolic.cases.splitting import Case, in_cases, merged
+from exactbayes.symbolic.conditions import Cases, Condition
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.value import Value
 
 Result = TypeVar("Result")
 Span = tuple[Expr, Expr]

@@ -11,6 +11,10 @@ from typing import Any
 from sympy import Expr
 
 from exactbayes import limits
+from exactbayes.analysis.piecewise import Piece
+from exactbayes.analysis.roots.between_counts import real_crossing
+from exactbayes.analysis.roots.count_charts import real_chart
+from exactbayes.analysis.terms import X
 from exactbayes.decisions.answers import cases_of, values_of
 from exactbayes.decisions.displayed import Displayed
 from exactbayes.decisions.partition import best_rule, risk_gains, score
@@ -18,17 +22,13 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule, advantage_pieces
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.cases import Case
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.conditions import Condition
-from exactbayes.values.crossings.between_counts import real_crossing
-from exactbayes.values.crossings.count_charts import real_chart
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.printing.forms import quoted
-from exactbayes.values.signs import compare
-from exactbayes.values.value import Value
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.cases.splitting import Case
+from exactbayes.symbolic.conditions import Condition
+from exactbayes.symbolic.printing.forms import quoted
+from exactbayes.symbolic.signs.proved import compare
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.value import Value
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def _equation_text(problem: Problem, gains: Gains) -> str:
 
 def _several_features(problem: Problem, gains: Gains, actions: Sequence[int]) -> Boundary:
     """The discriminants always exist; the regions, only where there is a rule."""
-    from exactbayes.decisions.several.discriminants import discriminants, pairwise_surfaces, surfaces_of
+    from exactbayes.decisions.spaces.discriminants import discriminants, pairwise_surfaces, surfaces_of
 
     names = [problem.actions[action] for action in actions]
     regions: tuple[DecisionRegion, ...] = ()

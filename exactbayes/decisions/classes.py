@@ -7,10 +7,10 @@ from typing import Any
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.containers import Entries, entries_of, is_container
-from exactbayes.expressions.labels import Order, counts_up
-from exactbayes.expressions.lists import as_entries, as_rows
-from exactbayes.expressions.names import as_names
+from exactbayes.parsing.containers import Entries, entries_of, is_container
+from exactbayes.parsing.labels import Order, counts_up
+from exactbayes.parsing.lists import as_entries, as_rows
+from exactbayes.parsing.names import as_names
 
 
 @dataclass(frozen=True)

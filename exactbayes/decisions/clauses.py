@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from sympy import Symbol
 
 from exactbayes.errors import InputError
-from exactbayes.expressions.meaning import to_conditions
-from exactbayes.expressions.names import symbol_key
-from exactbayes.expressions.reading import parse
-from exactbayes.expressions.scientific import check_x_is_not_times
-from exactbayes.values.conditions import Condition, Relation
+from exactbayes.parsing.meaning import to_conditions
+from exactbayes.parsing.names import symbol_key
+from exactbayes.parsing.reading import parse
+from exactbayes.parsing.scientific import check_x_is_not_times
+from exactbayes.symbolic.conditions import Condition, Relation
 
 
 @dataclass(frozen=True)

@@ -7,19 +7,19 @@ from typing import cast
 
 from sympy import Add, Expr, S, Symbol
 
+from exactbayes.analysis.piecewise import Piece, weighted_sum
+from exactbayes.analysis.terms import X
 from exactbayes.decisions.partition import has_few_outcomes
 from exactbayes.decisions.problem import Problem, zero_one_loss
 from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
 from exactbayes.distributions.continuous import Uniform
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.algebra.assumptions import Assumptions, assuming, in_force
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.build import maximum, minimum
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.piecewise import Piece, weighted_sum
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.ordering import is_less
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import maximum, minimum
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming, in_force
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.ordering import is_less
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.substitution import substitute
 
 
 def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_count: int) -> Expr:
@@ -96,8 +96,8 @@ def _inside(cell: Piece, kind: Kind) -> Assumptions:
 
 
 def _total(problem: Problem, body: Expr, cell: Piece) -> Expr:
-    from exactbayes.values.integration.integrals import integral
-    from exactbayes.values.summation.sums import summation
+    from exactbayes.analysis.integrals.definite import integral
+    from exactbayes.analysis.sums.summation import summation
 
     with assuming(_inside(cell, problem.kind)):
         body = tidy(body)

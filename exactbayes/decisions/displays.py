@@ -8,8 +8,12 @@ from sympy import Expr
 from exactbayes.decisions.clauses import Clause
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind
-from exactbayes.distributions.spelling import spelt
-from exactbayes.documents.blocks import (
+from exactbayes.distributions.formatting import spelt
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.printing.forms import conditions_text, to_text
+from exactbayes.symbolic.substitution import holds
+from exactbayes.typesetting.blocks import (
     Block,
     Document,
     Math,
@@ -18,12 +22,8 @@ from exactbayes.documents.blocks import (
     Table,
     Title,
 )
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import end_soon, listing, notation, say, slashed
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.conditions import Relation
-from exactbayes.values.printing.forms import conditions_text, to_text
-from exactbayes.values.substitution import holds
+from exactbayes.typesetting.equations import conditions_math
+from exactbayes.typesetting.notation import end_soon, listing, notation, say, slashed
 
 MOST_ROWS = 12  # of a table that is shown whole
 _MOST_PRUNED = 30  # bounds that are tried against the others

@@ -14,11 +14,11 @@ from exactbayes.decisions.partition import best_rule, error_gains, has_few_outco
 from exactbayes.decisions.problem import Problem, zero_one_loss
 from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.build import maximum, minimum
-from exactbayes.values.conditions import Cases
-from exactbayes.values.functions import Max
-from exactbayes.values.linear import weighted_total
-from exactbayes.values.value import Value
+from exactbayes.symbolic.build import maximum, minimum
+from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.functions import Max
+from exactbayes.symbolic.value import Value
+from exactbayes.symbolic.weighted_sums import weighted_total
 
 Loss = Callable[[int, int], Expr]  # of an action, given the true class
 

@@ -6,20 +6,20 @@ from typing import Any, cast
 
 from sympy import Expr, S
 
+from exactbayes.analysis.terms import X, features
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
 from exactbayes.errors import InputError
-from exactbayes.expressions.containers import is_container
-from exactbayes.expressions.labels import by_feature
-from exactbayes.expressions.lists import as_entries
-from exactbayes.expressions.names import as_names, name_among
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.build import INFINITIES, maximum, minimum
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.terms import X, features
-from exactbayes.values.domains import domain_of, wholeness
-from exactbayes.values.printing.forms import to_text
+from exactbayes.parsing.containers import is_container
+from exactbayes.parsing.labels import by_feature
+from exactbayes.parsing.lists import as_entries
+from exactbayes.parsing.names import as_names, name_among
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import INFINITIES, maximum, minimum
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.domains import domain_of, wholeness
+from exactbayes.symbolic.printing.forms import to_text
 
 Observation = Any  # an expression, the name of an outcome, or a tuple of those
 

@@ -5,7 +5,7 @@ from exactbayes.decisions.rule_reading import RuleReading, labelled_intervals, r
 from exactbayes.decisions.rules import Interval, Region, Rule
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import InputError
-from exactbayes.values.printing.forms import to_text
+from exactbayes.symbolic.printing.forms import to_text
 
 
 def own_rule(problem: Problem) -> Rule:
@@ -16,7 +16,7 @@ def own_rule(problem: Problem) -> Rule:
     if problem.kind in (Kind.COUNTS, Kind.CONTINUOUS):
         regions = _on_the_line(rule)
     elif problem.kind is Kind.SEVERAL:
-        from exactbayes.decisions.several.own_regions import regions_on_features
+        from exactbayes.decisions.spaces.own_regions import regions_on_features
 
         regions = regions_on_features(rule)
     else:

@@ -5,19 +5,19 @@ from typing import Any, cast
 
 from sympy import Add, Expr, S
 
-from exactbayes.decisions.line import line_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Interval, Listed, Region, Rule
+from exactbayes.decisions.spaces.line_rules import line_rule
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes
 from exactbayes.errors import InputError, NoClosedForm
-from exactbayes.values.algebra.cases import ImpossibleCase
-from exactbayes.values.algebra.knowledge import current_scope
-from exactbayes.values.algebra.sign_sets import NONNEGATIVE
-from exactbayes.values.build import INFINITIES
-from exactbayes.values.invariants import check_total
-from exactbayes.values.nodes import has_symbols
-from exactbayes.values.ordering import largest
-from exactbayes.values.signs import known_sign, possible_signs
+from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.cases.splitting import ImpossibleCase
+from exactbayes.symbolic.invariants import check_total
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.ordering import largest
+from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.proved import known_sign, possible_signs
+from exactbayes.symbolic.signs.sign_sets import NONNEGATIVE
 
 
 def error_gains(problem: Problem) -> Gains:
@@ -65,12 +65,12 @@ def _partition(problem: Problem, gains: Gains, symbolic: bool) -> Rule:
             if not has_few_outcomes(problem):
                 raise
     if are_normals(problem.likelihoods):
-        from exactbayes.decisions.several.features import normal_rule
+        from exactbayes.decisions.spaces.gaussian_rules import normal_rule
 
         return normal_rule(cast(Any, problem.likelihoods), gains)
     if problem.kind is Kind.SEVERAL:
-        from exactbayes.decisions.several.finite import check_cases_are_few, is_worth_listing, tallied_rule
-        from exactbayes.decisions.several.normal_draws import normal_draws_rule
+        from exactbayes.decisions.spaces.normal_draws import normal_draws_rule
+        from exactbayes.decisions.spaces.product_rules import check_cases_are_few, is_worth_listing, tallied_rule
 
         if drawn := normal_draws_rule(problem.likelihoods, gains):
             return drawn

@@ -23,19 +23,19 @@ from exactbayes.decisions.risk import span_of_loss
 from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import InputError
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.algebra.cases import Case
-from exactbayes.values.algebra.knowledge import current_scope
-from exactbayes.values.algebra.merging import without_redundancy
-from exactbayes.values.build import log
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.exact import written_bits
-from exactbayes.values.functions import Choose
-from exactbayes.values.nodes import has_symbols
-from exactbayes.values.ordering import largest
-from exactbayes.values.sharing import shared
-from exactbayes.values.signs import compare, is_positive, known_sign, possible_signs, sign
-from exactbayes.values.value import Value
+from exactbayes.symbolic.build import log
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.cases.merging import without_redundancy
+from exactbayes.symbolic.cases.splitting import Case
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.exact_evaluation import exact_size_bits
+from exactbayes.symbolic.functions import Choose
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.ordering import largest
+from exactbayes.symbolic.shared_sums import shared
+from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.proved import compare, is_positive, known_sign, possible_signs, sign
+from exactbayes.symbolic.value import Value
 
 _LONG_BITS = 1 << 14  # past this, a posterior is slow to tell from 1 by writing it out
 _CONSTANTS = ("priors", "ratio_threshold")  # they do not depend on the observation
@@ -154,7 +154,7 @@ def _at(
         best = likeliest[0]
         others = Add(*joint[:best], *joint[best + 1 :])
         conditional_error, logarithms[best] = others / evidence, -log(1 + others / joint[best])
-        if written_bits(others) > _LONG_BITS and not has_symbols(conditional_error):
+        if exact_size_bits(others) > _LONG_BITS and not has_symbols(conditional_error):
             posteriors[best] = 1 - conditional_error if ball_at(conditional_error, 64) < 0.5 else posteriors[best]
     values = {
         "priors": problem.priors,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Expr, Rational, S, Symbol
 
+from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.decisions.classes import further_actions
 from exactbayes.decisions.clauses import feature_number, symbols_of_rule
@@ -14,14 +15,13 @@ from exactbayes.decisions.ranges import assumptions_of, check_observation_is_no_
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Distribution, Kind, common_kind, labels_of
 from exactbayes.errors import InputError
-from exactbayes.expressions.names import as_names, name_among
-from exactbayes.expressions.numbers import as_expression
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.conditions import Cases
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.domains import unrestricted
-from exactbayes.values.nodes import has_symbols
-from exactbayes.values.substitution import substitute
+from exactbayes.parsing.names import as_names, name_among
+from exactbayes.parsing.numbers import as_expression
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.domains import unrestricted
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.substitution import substitute
 
 if TYPE_CHECKING:
     from exactbayes.distributions.sufficient import Statistic

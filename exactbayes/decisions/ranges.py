@@ -6,19 +6,19 @@ from functools import lru_cache
 
 from sympy import Add, Basic, Expr, S, Symbol
 
+from exactbayes.analysis.terms import X
 from exactbayes.decisions.clauses import feature_number, relations_in
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.parameters import Requirement, positive, probability, sum_of_one
 from exactbayes.errors import InputError
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.algebra.sign_sets import NONPOSITIVE
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.domains import domain_of, unrestricted
-from exactbayes.values.printing.forms import to_text
-from exactbayes.values.signs import known_sign, possible_signs
-from exactbayes.values.substitution import holds
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.domains import domain_of, unrestricted
+from exactbayes.symbolic.printing.forms import to_text
+from exactbayes.symbolic.signs.proved import known_sign, possible_signs
+from exactbayes.symbolic.signs.sign_sets import NONPOSITIVE
+from exactbayes.symbolic.substitution import holds
 
 
 def check_observation_is_no_parameter(stated: Statement, kind: Kind) -> None:

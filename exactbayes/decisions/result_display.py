@@ -9,7 +9,8 @@ from exactbayes.caching import cached_property
 from exactbayes.decisions.boundary import DecisionRegion
 from exactbayes.decisions.displays import MOST_ROWS, abridged
 from exactbayes.decisions.observations import Observation, observation_text
-from exactbayes.documents.blocks import (
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.blocks import (
     Block,
     Document,
     Equation,
@@ -22,10 +23,9 @@ from exactbayes.documents.blocks import (
     formula,
     joined,
 )
-from exactbayes.documents.equations import Detail, conditions_math, value_cell, value_equation
-from exactbayes.documents.escaping import latex_text
-from exactbayes.documents.spelling import in_a_row, say
-from exactbayes.values.value import Value
+from exactbayes.typesetting.equations import Detail, conditions_math, value_cell, value_equation
+from exactbayes.typesetting.escaping import latex_text
+from exactbayes.typesetting.notation import in_a_row, say
 
 _MOST_VALUES = 60
 

@@ -12,9 +12,9 @@ from exactbayes.decisions.partition import best_rule, has_few_outcomes, risk_gai
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Rule
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.values.functions import Max, Min
-from exactbayes.values.invariants import check_total
-from exactbayes.values.value import Value
+from exactbayes.symbolic.functions import Max, Min
+from exactbayes.symbolic.invariants import check_total
+from exactbayes.symbolic.value import Value
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,9 @@ from typing import Any, cast
 
 from sympy import Expr, S, Symbol
 
+from exactbayes.analysis.formula_pieces import Undefined, signed_pieces
+from exactbayes.analysis.piecewise import joined
+from exactbayes.analysis.terms import X
 from exactbayes.decisions.clauses import (
     Clause,
     feature_number,
@@ -14,20 +17,17 @@ from exactbayes.decisions.clauses import (
     relations_in,
     symbols_of_rule,
 )
-from exactbayes.decisions.line import Actions, Steps, count_regions, overlaid, regions_of, support_of
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Listed, Region
+from exactbayes.decisions.spaces.line_rules import Actions, Steps, count_regions, overlaid, regions_of, support_of
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_outcomes, labels_of
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.values.build import INFINITIES, ceiling, floor
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
-from exactbayes.values.crossings.piecewise import joined
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.printing.forms import to_text
-from exactbayes.values.signs import sign
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import INFINITIES, ceiling, floor
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.printing.forms import to_text
+from exactbayes.symbolic.signs.proved import sign
+from exactbayes.symbolic.substitution import substitute
 
 Signs = tuple[int | None, ...]  # of the difference of each relation; None where it has no value
 Differences = tuple[Expr, ...]

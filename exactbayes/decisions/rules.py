@@ -7,12 +7,12 @@ from typing import Any, Protocol, Self
 
 from sympy import Add, Expr, S
 
+from exactbayes.analysis.piecewise import Piece, weighted_sum
+from exactbayes.analysis.terms import SignChart, Term
 from exactbayes.caching import cached_property
-from exactbayes.values.build import maximum, minimum
-from exactbayes.values.crossings.piecewise import Piece, weighted_sum
-from exactbayes.values.crossings.terms import Chart, Term
-from exactbayes.values.functions import Between
-from exactbayes.values.linear import weighted_total
+from exactbayes.symbolic.build import maximum, minimum
+from exactbayes.symbolic.functions import Between
+from exactbayes.symbolic.weighted_sums import weighted_total
 
 # An action scores Σ weight * likelihood over the classes in its mapping, and the largest score decides.
 Gains = Sequence[Mapping[int, Expr]]
@@ -79,14 +79,14 @@ class Comparison:
     densities: Sequence[Sequence[Piece]]
     gains: Gains
     actions: tuple[int, int]
-    chart_of: Callable[[Iterable[Term], Expr, Expr], Chart]
+    chart_of: Callable[[Iterable[Term], Expr, Expr], SignChart]
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         return advantage_pieces(self.densities.__getitem__, self.gains, *self.actions)
 
     @cached_property
-    def charts(self) -> tuple[Chart, ...]:
+    def charts(self) -> tuple[SignChart, ...]:
         return tuple(self.chart_of(piece.terms, piece.low, piece.high) for piece in self.pieces)
 
 
@@ -102,7 +102,7 @@ class Rule:
     comparisons: Mapping[tuple[int, int], Comparison] = field(default_factory=dict, compare=False)
     thresholds: tuple[Expr, ...] | None = None
 
-    def stretches(self, payoff: Callable[[int], Expr]) -> list[tuple[Expr | None, Outcomes]]:
+    def merged_regions(self, payoff: Callable[[int], Expr]) -> list[tuple[Expr | None, Outcomes]]:
         """The outcomes with a payoff that is not zero, joined where it is the same."""
         found: list[tuple[Expr | None, Outcomes]] = []
         for amount, regions in groupby(self.regions, lambda region: region.average(payoff)):
@@ -113,10 +113,10 @@ class Rule:
 
     def expectation(self, distribution: Any, payoff: Callable[[int], Expr]) -> Expr:
         """The mean payoff of the action taken, when the observation has this distribution."""
-        return self._mean(distribution, payoff, self.stretches(payoff))
+        return self._mean(distribution, payoff, self.merged_regions(payoff))
 
     def expectations(self, distributions: Iterable[Any], payoff: Callable[[int], Expr]) -> tuple[Expr, ...]:
-        stretches = self.stretches(payoff)
+        stretches = self.merged_regions(payoff)
         return tuple(self._mean(distribution, payoff, stretches) for distribution in distributions)
 
     def _mean(

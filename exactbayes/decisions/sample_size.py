@@ -20,11 +20,11 @@ from exactbayes.distributions.independent import Independent, Repeated
 from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.parameters import probability
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import maximum
-from exactbayes.values.printing.forms import to_text
-from exactbayes.values.signs import compare, known_sign
-from exactbayes.values.value import Value
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import maximum
+from exactbayes.symbolic.printing.forms import to_text
+from exactbayes.symbolic.signs.proved import compare, known_sign
+from exactbayes.symbolic.value import Value
 
 _COUNTS_OF_DRAWS = "--theta, Binomial(n, p) or Repeated(A, n)"
 _REMEDY = f"use it only as in {_COUNTS_OF_DRAWS}"
@@ -59,7 +59,7 @@ def sample_size(problem: Problem, target: Any = None) -> SampleSize:
 
     def falls_short(count: int) -> bool:
         """Whether a bound, which is within reach where the error is not, proves that this count fails."""
-        from exactbayes.decisions.bounding.bounds import bounds
+        from exactbayes.decisions.bounds.answer import bounds
 
         found = bounds(Problem.of(statement.with_parameters({n: count})))
         least = found.bhattacharyya_lower_bound if len(general.names) == 2 else found.lower_bound

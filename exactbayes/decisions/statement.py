@@ -7,6 +7,7 @@ from typing import Any
 from sympy import Basic, Expr, Symbol, preorder_traversal
 
 from exactbayes import limits
+from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.decisions.classes import read_classes
 from exactbayes.decisions.clauses import (
@@ -21,15 +22,14 @@ from exactbayes.distributions.base import Distribution, Kind, mapped_part
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.containers import by_name, in_any_order, in_order, listed
-from exactbayes.expressions.lists import as_relations
-from exactbayes.expressions.names import symbol_key, unifying
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.expressions.reading import check_symbols_not_called
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.nodes import has_symbols
-from exactbayes.values.substitution import substitute
+from exactbayes.parsing.containers import by_name, in_any_order, in_order, listed
+from exactbayes.parsing.lists import as_relations
+from exactbayes.parsing.names import symbol_key, unifying
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.parsing.reading import check_symbols_not_called
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.substitution import substitute
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from typing import Any
 
 from sympy import Expr, S
 
+from exactbayes.analysis.integrals.definite import Integral
 from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
-from exactbayes.documents.blocks import Equation, Link, joined
-from exactbayes.documents.spelling import named, notation, say, typeset
-from exactbayes.values.functions import Abs, Exp, Log, Power
-from exactbayes.values.integration.integrals import Integral
-from exactbayes.values.printing.notation import minus, negated, over, plus, times
-from exactbayes.values.value import Value
+from exactbayes.symbolic.functions import Abs, Exp, Log, Power
+from exactbayes.symbolic.printing.notation import minus, negated, over, plus, times
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.blocks import Equation, Link, joined
+from exactbayes.typesetting.notation import named, notation, say, typeset
 
 
 def bounds(sheet: Sheet) -> Iterator[Step]:

@@ -6,19 +6,19 @@ from typing import Any
 
 from sympy import Add, Expr, Mul, S
 
+from exactbayes.analysis.terms import X
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.mixture import Mixture
-from exactbayes.documents.spelling import as_decimal, as_written
 from exactbayes.errors import CannotTell
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.conditions import Condition, Relation
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.functions import Exp, Log, Phi, Power
-from exactbayes.values.ordering import is_less
-from exactbayes.values.printing.notation import Named, minus, over, plus, times
-from exactbayes.values.printing.order import base_and_exponent
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.conditions import Condition, Relation
+from exactbayes.symbolic.functions import Exp, Log, Phi, Power
+from exactbayes.symbolic.ordering import is_less
+from exactbayes.symbolic.printing.notation import Named, minus, over, plus, times
+from exactbayes.symbolic.printing.order import base_and_exponent
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.typesetting.notation import as_decimal, as_written
 
 
 def _parts(mixture: Mixture) -> Iterable[tuple[Expr, Any]]:

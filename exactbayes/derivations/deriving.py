@@ -14,12 +14,12 @@ from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.sheet import Sheet, in_words
 from exactbayes.derivations.steps import Derivation, Section, Step
 from exactbayes.distributions.base import Kind
-from exactbayes.documents.blocks import Figure
-from exactbayes.documents.equations import Detail
 from exactbayes.questions.judged import Judged, command_of
 from exactbayes.questions.requests import plain_options
-from exactbayes.values.algebra.assumptions import assuming
-from exactbayes.values.rounding import check_digits
+from exactbayes.symbolic.cases.assumptions import assuming
+from exactbayes.symbolic.rounding import check_digits
+from exactbayes.typesetting.blocks import Figure
+from exactbayes.typesetting.equations import Detail
 
 _Part = tuple[str, Callable[[Any], Iterator[Step]], Any]  # a section's title, what writes some of it, and from what
 _OWN_SECTIONS = {

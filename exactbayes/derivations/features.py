@@ -10,20 +10,20 @@ from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.displays import MOST_ROWS
 from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.rules import Outcomes, Rule
-from exactbayes.decisions.several.discriminants import discriminants, savings, surfaces_of
-from exactbayes.decisions.several.features import QuadraticSet
+from exactbayes.decisions.spaces.discriminants import discriminants, savings, surfaces_of
+from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet
 from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.regions import regions
 from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
-from exactbayes.documents.blocks import Equation, Link
-from exactbayes.documents.equations import with_decimal_coefficients
-from exactbayes.documents.spelling import named, notation, say, typeset
 from exactbayes.questions.judged import Judged
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.functions import Log, Phi, Power
-from exactbayes.values.printing.notation import minus, negated, over, plus, times
-from exactbayes.values.printing.order import base_and_exponent, ordered_terms
+from exactbayes.symbolic.functions import Log, Phi, Power
+from exactbayes.symbolic.printing.notation import minus, negated, over, plus, times
+from exactbayes.symbolic.printing.order import base_and_exponent, ordered_terms
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.typesetting.blocks import Equation, Link
+from exactbayes.typesetting.equations import with_decimal_coefficients
+from exactbayes.typesetting.notation import named, notation, say, typeset
 
 _MOST_TERMS = 24  # of a function of the features that is written out
 

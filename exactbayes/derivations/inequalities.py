@@ -7,25 +7,25 @@ from typing import cast
 
 from sympy import Expr, S
 
+from exactbayes.analysis.piecewise import Piece
+from exactbayes.analysis.roots.count_charts import real_chart
+from exactbayes.analysis.terms import SignChart, Working, X
 from exactbayes.decisions.rules import Comparison
 from exactbayes.derivations.densities import logarithm_of, within
 from exactbayes.derivations.sheet import MOST_WORKED, Sheet, chain, in_words, is_short, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.counts import Binomial
-from exactbayes.documents.blocks import Math, Prose, formula
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import as_written, in_tenths, named, say
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.build import log, power
-from exactbayes.values.conditions import Condition, Relation
-from exactbayes.values.crossings.count_charts import real_chart
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.terms import Chart, Working, X
-from exactbayes.values.functions import Log, Power
-from exactbayes.values.printing.notation import Plus, minus, negated, over, plus, times
-from exactbayes.values.printing.order import is_negative, ordered_terms
-from exactbayes.values.signs import known_sign
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import log, power
+from exactbayes.symbolic.conditions import Condition, Relation
+from exactbayes.symbolic.functions import Log, Power
+from exactbayes.symbolic.printing.notation import Plus, minus, negated, over, plus, times
+from exactbayes.symbolic.printing.order import is_negative, ordered_terms
+from exactbayes.symbolic.signs.proved import known_sign
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.typesetting.blocks import Math, Prose, formula
+from exactbayes.typesetting.equations import conditions_math
+from exactbayes.typesetting.notation import as_written, in_tenths, named, say
 
 _MOST_PIECES = 5  # that are worked one by one
 _MOST_POINTS = 8
@@ -78,7 +78,7 @@ def solving(sheet: Sheet, contest: Contest, comparison: Comparison) -> Iterator[
             contest = replace(contest, is_brief=contest.is_brief or bool(chart.points))
 
 
-def _verdict(chart: Chart, may_touch: bool = True) -> str:
+def _verdict(chart: SignChart, may_touch: bool = True) -> str:
     """A chart has no points where the two sides only touch."""
     return {
         1: "holds throughout" + ", ties aside" * may_touch,
@@ -87,7 +87,7 @@ def _verdict(chart: Chart, may_touch: bool = True) -> str:
     }[chart.signs[0] or 0]
 
 
-def _on_piece(sheet: Sheet, contest: Contest, piece: Piece, chart: Chart, where: Prose) -> Iterator[Step]:
+def _on_piece(sheet: Sheet, contest: Contest, piece: Piece, chart: SignChart, where: Prose) -> Iterator[Step]:
     densities = {place: sheet.density(place, piece.low, piece.high) for place in (*contest.left, *contest.right)}
     written = contest.relation(densities)
     is_whole = sheet.is_counted and piece.low is not S.NegativeInfinity  # else the chart is over the reals
@@ -116,7 +116,7 @@ def _on_piece(sheet: Sheet, contest: Contest, piece: Piece, chart: Chart, where:
     yield from _solved(sheet, contest, replace(real, working=working), collected, chart if is_whole else None)
 
 
-def _without_algebra(sheet: Sheet, written: Relation, chart: Chart, where: Prose) -> Iterator[Step]:
+def _without_algebra(sheet: Sheet, written: Relation, chart: SignChart, where: Prose) -> Iterator[Step]:
     if not chart.points:
         if written.right is S.Zero or written.left is S.Zero:
             side = "right" if written.right is S.Zero else "left"
@@ -199,7 +199,9 @@ def _how_reduced(working: Working) -> str:
     return "Multiplying by positive factors keeps the order, and collecting the terms gives"
 
 
-def _solved(sheet: Sheet, contest: Contest, chart: Chart, collected: Relation, counts: Chart | None) -> Iterator[Step]:
+def _solved(
+    sheet: Sheet, contest: Contest, chart: SignChart, collected: Relation, counts: SignChart | None
+) -> Iterator[Step]:
     """From the polynomial to the observation. `counts` is the same chart over the whole numbers."""
     working = cast(Working, chart.working)
     statistic, coefficients = working.statistic, working.coefficients
@@ -252,7 +254,7 @@ def _completed_square(working: Working, rises: int) -> Step:
     return Step((*sentence, ":" if centre is S.Zero else ". Completing the square then gives"), chain([completed]))
 
 
-def _solution(sheet: Sheet, chart: Chart, is_whole: bool = False) -> Math:
+def _solution(sheet: Sheet, chart: SignChart, is_whole: bool = False) -> Math:
     """Where the chart is positive."""
     ends = [S.NegativeInfinity, *(chart.points if is_whole else map(sheet.point, chart.points)), S.Infinity]
     runs = zip(pairwise(ends), chart.signs, strict=True)

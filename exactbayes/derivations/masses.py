@@ -5,6 +5,9 @@ from typing import Any, cast
 
 from sympy import Expr, S
 
+from exactbayes.analysis.integrals.definite import Integral
+from exactbayes.analysis.roots.isolated import Root
+from exactbayes.analysis.sums.summation import Sum
 from exactbayes.decisions.displays import MOST_ROWS, action_table, omega
 from exactbayes.decisions.rules import Interval, Listed, Outcomes, Rule
 from exactbayes.derivations.densities import mass_between
@@ -13,19 +16,16 @@ from exactbayes.derivations.posteriors import has_table
 from exactbayes.derivations.sheet import MOST_WORKED, Sheet, in_words, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, OneFeature
-from exactbayes.documents.blocks import RELATIONS, Equation, Table, joined
-from exactbayes.documents.spelling import as_decimal, named, say, typeset
 from exactbayes.errors import CannotTell
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.build import maximum, minimum
-from exactbayes.values.crossings.roots import Root
-from exactbayes.values.functions import Phi
-from exactbayes.values.integration.integrals import Integral
-from exactbayes.values.ordering import is_less
-from exactbayes.values.printing.forms import to_text
-from exactbayes.values.printing.notation import Named, plus, times
-from exactbayes.values.summation.sums import Sum
-from exactbayes.values.value import Value
+from exactbayes.symbolic.build import maximum, minimum
+from exactbayes.symbolic.functions import Phi
+from exactbayes.symbolic.ordering import is_less
+from exactbayes.symbolic.printing.forms import to_text
+from exactbayes.symbolic.printing.notation import Named, plus, times
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.blocks import RELATIONS, Equation, Table, joined
+from exactbayes.typesetting.notation import as_decimal, named, say, typeset
 
 _MOST_TERMS = 8  # of a sum that is written out
 _LONG_CHANCE = 40  # characters
@@ -43,7 +43,7 @@ def chance(
 
     total = rule.expectation(distribution, payoff)
     name = sheet.name(spelling, total)
-    parts = [(amount, part) for amount, part in rule.stretches(payoff) if part.mass(distribution) is not S.Zero]
+    parts = [(amount, part) for amount, part in rule.merged_regions(payoff) if part.mass(distribution) is not S.Zero]
     forms = [
         _forms(sheet, place, part) if amount is not None else (None, None) for amount, part in parts[: _MOST_TERMS + 1]
     ]

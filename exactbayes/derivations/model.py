@@ -15,13 +15,13 @@ from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.distributions.independent import Independent, Repeated, is_binary
 from exactbayes.distributions.tables import Categorical
-from exactbayes.documents.blocks import Equation, Link, Prose, Table, joined, parts_of
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import named, say, typeset
 from exactbayes.errors import CannotTell
-from exactbayes.values.conditions import Cases
-from exactbayes.values.functions import Choose, Power
-from exactbayes.values.printing.notation import minus, times
+from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.functions import Choose, Power
+from exactbayes.symbolic.printing.notation import minus, times
+from exactbayes.typesetting.blocks import Equation, Link, Prose, Table, joined, parts_of
+from exactbayes.typesetting.equations import conditions_math
+from exactbayes.typesetting.notation import named, say, typeset
 
 _OBSERVATIONS = {
     Kind.COUNTS: "A count $@$ is observed. It comes from {}",

@@ -9,11 +9,11 @@ from itertools import chain, count
 
 from sympy import Expr, Symbol
 
-from exactbayes.documents.blocks import Equation, formula
-from exactbayes.documents.spelling import notation
-from exactbayes.values.conditions import Condition
-from exactbayes.values.gaussian.quadratics import Quadratic
-from exactbayes.values.printing.notation import Named
+from exactbayes.analysis.gaussian.quadratics import Quadratic
+from exactbayes.symbolic.conditions import Condition
+from exactbayes.symbolic.printing.notation import Named
+from exactbayes.typesetting.blocks import Equation, formula
+from exactbayes.typesetting.notation import notation
 
 
 @dataclass(frozen=True)

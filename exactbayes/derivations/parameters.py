@@ -8,9 +8,9 @@ from sympy import Expr, S
 from exactbayes.decisions.displays import MOST_ROWS, numbers
 from exactbayes.derivations.sheet import Sheet, in_words, together
 from exactbayes.derivations.steps import Step
-from exactbayes.documents.blocks import Equation, Link, Math, joined
-from exactbayes.documents.spelling import in_a_row, named, notation, say, typeset
-from exactbayes.values.printing.notation import times
+from exactbayes.symbolic.printing.notation import times
+from exactbayes.typesetting.blocks import Equation, Link, Math, joined
+from exactbayes.typesetting.notation import in_a_row, named, notation, say, typeset
 
 _LARGEST_MATRIX = 6
 _LONGEST_LIST = 24

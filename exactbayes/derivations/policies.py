@@ -14,13 +14,13 @@ from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.derivations.model import is_tabular
 from exactbayes.derivations.sheet import Sheet
 from exactbayes.derivations.steps import Step
-from exactbayes.documents.blocks import Math
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import notation, say
 from exactbayes.errors import CannotTell
-from exactbayes.values.algebra.assumptions import assuming
-from exactbayes.values.algebra.cases import Case
-from exactbayes.values.conditions import Condition
+from exactbayes.symbolic.cases.assumptions import assuming
+from exactbayes.symbolic.cases.splitting import Case
+from exactbayes.symbolic.conditions import Condition
+from exactbayes.typesetting.blocks import Math
+from exactbayes.typesetting.equations import conditions_math
+from exactbayes.typesetting.notation import notation, say
 
 _MOST_CASES = 3  # that are worked
 

@@ -13,12 +13,12 @@ from exactbayes.decisions.posterior import Posterior, posterior, posterior_table
 from exactbayes.derivations.sheet import TABLE_DIGITS, Sheet, in_words, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, OneFeature
-from exactbayes.documents.blocks import Equation, Link, Math, Prose, Table, formula, joined
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import in_a_row, in_tenths, listing, named, notation, say, typeset
 from exactbayes.errors import CannotTell
-from exactbayes.values.functions import Max
-from exactbayes.values.printing.notation import minus, over, plus, times
+from exactbayes.symbolic.functions import Max
+from exactbayes.symbolic.printing.notation import minus, over, plus, times
+from exactbayes.typesetting.blocks import Equation, Link, Math, Prose, Table, formula, joined
+from exactbayes.typesetting.equations import conditions_math
+from exactbayes.typesetting.notation import in_a_row, in_tenths, listing, named, notation, say, typeset
 
 _MOST_OUTCOMES = 26  # of a table of posteriors
 

@@ -17,13 +17,13 @@ from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.parameters import probability
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import named, say
 from exactbayes.errors import CannotTell
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.functions import Max
-from exactbayes.values.printing.notation import minus, over, plus, times
-from exactbayes.values.value import Value
+from exactbayes.symbolic.functions import Max
+from exactbayes.symbolic.printing.notation import minus, over, plus, times
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.equations import conditions_math
+from exactbayes.typesetting.notation import named, say
 
 
 def _policy(sheet: Sheet, found: Any) -> Policy:

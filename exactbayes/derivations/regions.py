@@ -10,10 +10,10 @@ from exactbayes.derivations.policies import Policy
 from exactbayes.derivations.sheet import Sheet, in_words, is_short, together
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
-from exactbayes.documents.blocks import Equation, Link, Math, Prose, Table, joined
-from exactbayes.documents.spelling import in_a_row, listing, named, notation, say, typeset
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.printing.notation import Named, plus
+from exactbayes.symbolic.printing.notation import Named, plus
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.typesetting.blocks import Equation, Link, Math, Prose, Table, joined
+from exactbayes.typesetting.notation import in_a_row, listing, named, notation, say, typeset
 
 _MOST_LISTED = 16  # outcomes of a region
 

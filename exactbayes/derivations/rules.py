@@ -17,14 +17,14 @@ from exactbayes.derivations.regions import long_ends, regions
 from exactbayes.derivations.sheet import Sheet, chain
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind, common_outcomes
-from exactbayes.documents.blocks import Prose, Table
-from exactbayes.documents.equations import conditions_math
-from exactbayes.documents.spelling import say
 from exactbayes.errors import CannotTell
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.conditions import Relation
-from exactbayes.values.printing.notation import times
-from exactbayes.values.signs import known_sign
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.printing.notation import times
+from exactbayes.symbolic.signs.proved import known_sign
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.typesetting.blocks import Prose, Table
+from exactbayes.typesetting.equations import conditions_math
+from exactbayes.typesetting.notation import say
 
 _MOST_PAIRS = 3  # that are worked
 

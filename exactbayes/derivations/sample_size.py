@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from exactbayes.derivations.sheet import Sheet, together
 from exactbayes.derivations.steps import Step
-from exactbayes.documents.blocks import Link, joined
-from exactbayes.documents.spelling import named, say, typeset
+from exactbayes.typesetting.blocks import Link, joined
+from exactbayes.typesetting.notation import named, say, typeset
 
 
 def sample_size(sheet: Sheet) -> Iterator[Step]:

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from sympy import Add, Basic, Expr, Mul, S, Symbol, Tuple
 
+from exactbayes.analysis.terms import X, features
 from exactbayes.caching import cached_property
 from exactbayes.decisions.displays import MOST_ROWS, has_own_names, omega
 from exactbayes.decisions.observations import Observation, observation_text
@@ -15,21 +16,20 @@ from exactbayes.derivations.names import Names
 from exactbayes.derivations.steps import Step
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.counts import Binomial
-from exactbayes.documents.blocks import Equation, Equations, Link, Math, Prose, joined
-from exactbayes.documents.boxes import width
-from exactbayes.documents.equations import Detail, conditions_math, decimal_link, value_cell, value_equation
-from exactbayes.documents.escaping import latex_text
-from exactbayes.documents.spelling import as_decimal, as_written, in_a_row, in_tenths, named, notation, say, typeset
 from exactbayes.questions.asking import Answer, ask
 from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.conditions import Cases
-from exactbayes.values.crossings.terms import X, features
-from exactbayes.values.functions import Choose, Power
-from exactbayes.values.nodes import Node
-from exactbayes.values.printing.forms import to_text
-from exactbayes.values.printing.notation import Named, plus
-from exactbayes.values.value import Value
+from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.functions import Choose, Power
+from exactbayes.symbolic.nodes import Node
+from exactbayes.symbolic.printing.forms import to_text
+from exactbayes.symbolic.printing.notation import Named, plus
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.blocks import Equation, Equations, Link, Math, Prose, joined
+from exactbayes.typesetting.boxes import width
+from exactbayes.typesetting.equations import Detail, conditions_math, decimal_link, value_cell, value_equation
+from exactbayes.typesetting.escaping import latex_text
+from exactbayes.typesetting.notation import as_decimal, as_written, in_a_row, in_tenths, named, notation, say, typeset
 
 MOST_WORKED = 6  # classes that each get their own equations
 TABLE_DIGITS = 6

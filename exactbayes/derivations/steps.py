@@ -6,12 +6,12 @@ from pathlib import Path
 
 from sympy import Basic
 
-from exactbayes.documents import latex, markdown, pdf, text
-from exactbayes.documents.blocks import Block, Document, Heading, Paragraph, Prose, Title, parts_of
-from exactbayes.documents.output_file import OutputFile
 from exactbayes.errors import InputError
 from exactbayes.questions.asking import Answer
-from exactbayes.values.conditions import Condition
+from exactbayes.symbolic.conditions import Condition
+from exactbayes.typesetting import latex, markdown, pdf, text
+from exactbayes.typesetting.blocks import Block, Document, Heading, Paragraph, Prose, Title, parts_of
+from exactbayes.typesetting.output_file import OutputFile
 
 
 @dataclass(frozen=True)

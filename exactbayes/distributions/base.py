@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, Self
 from sympy import Basic, Expr, S
 
 from exactbayes import limits
+from exactbayes.analysis.piecewise import Piece
 from exactbayes.caching import cached_property
 from exactbayes.distributions.parameters import Requirement
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import floor, log, maximum, minimum
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.linear import weighted_total
-from exactbayes.values.nodes import has_symbols
-from exactbayes.values.ordering import is_less, ranked
-from exactbayes.values.printing.forms import to_text
-from exactbayes.values.signs import compare
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import floor, log, maximum, minimum
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.ordering import is_less, ranked
+from exactbayes.symbolic.printing.forms import to_text
+from exactbayes.symbolic.signs.proved import compare
+from exactbayes.symbolic.weighted_sums import weighted_total
 
 if TYPE_CHECKING:
     from exactbayes.distributions.mixture import Mixture
@@ -124,12 +124,12 @@ class Distribution:
 
     def __str__(self) -> str:
         """Text that reads back as this distribution."""
-        from exactbayes.distributions.spelling import spelt
+        from exactbayes.distributions.formatting import spelt
 
         return spelt(self).text
 
     def _repr_latex_(self) -> str:
-        from exactbayes.distributions.spelling import spelt
+        from exactbayes.distributions.formatting import spelt
 
         return rf"$\displaystyle {spelt(self).latex}$"
 

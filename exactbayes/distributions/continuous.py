@@ -6,15 +6,15 @@ from typing import Any
 
 from sympy import Expr, Mul, S
 
+from exactbayes.analysis.piecewise import Piece
+from exactbayes.analysis.terms import Term, X
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, greater, one_of, positive
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import absolute, atan, exp, gamma, log, log_gamma, phi, power, sqrt
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.terms import Term, X
-from exactbayes.values.linear import weighted_total
-from exactbayes.values.ordering import is_less
-from exactbayes.values.summation.incomplete import beta_below
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.special.incomplete import beta_below
+from exactbayes.symbolic.build import absolute, atan, exp, gamma, log, log_gamma, phi, power, sqrt
+from exactbayes.symbolic.ordering import is_less
+from exactbayes.symbolic.weighted_sums import weighted_total
 
 LOG_TWO_PI = log(2 * S.Pi)
 

@@ -7,18 +7,18 @@ from typing import Any
 
 from sympy import Add, Expr, Integer, S
 
+from exactbayes.analysis.piecewise import Piece
+from exactbayes.analysis.sums.summation import index_for, summation
+from exactbayes.analysis.terms import Term, X
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Kind, OneFeature
 from exactbayes.distributions.parameters import Requirement, count, positive, probability
 from exactbayes.errors import InputError
-from exactbayes.values.build import divide, log, log_gamma, maximum, minimum, power
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.terms import Term, X
-from exactbayes.values.functions import LogGamma
-from exactbayes.values.linear import weighted_total
-from exactbayes.values.summation import tails, urns
-from exactbayes.values.summation.incomplete import negative_binomial_tail
-from exactbayes.values.summation.sums import index_for, summation
+from exactbayes.special import tails, urns
+from exactbayes.special.incomplete import negative_binomial_tail
+from exactbayes.symbolic.build import divide, log, log_gamma, maximum, minimum, power
+from exactbayes.symbolic.functions import LogGamma
+from exactbayes.symbolic.weighted_sums import weighted_total
 
 _LOG_FACTORIAL = LogGamma(X + 1)
 

@@ -9,34 +9,34 @@ from typing import Any
 from sympy import Add, Expr, Mul, Rational, S, Symbol
 
 from exactbayes import limits
+from exactbayes.analysis.formula_pieces import Undefined, signed_pieces
+from exactbayes.analysis.integrals.definite import Integral, integral
+from exactbayes.analysis.integrals.transforms import singular_limit
+from exactbayes.analysis.piecewise import Piece
+from exactbayes.analysis.products import is_power, polynomial, split_constant, value_at, varies
+from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, greater, positive
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.expressions.numbers import as_expression, as_parameter
-from exactbayes.expressions.reading import parse
-from exactbayes.expressions.scientific import check_x_is_not_times
-from exactbayes.values.algebra.assumptions import in_force
-from exactbayes.values.algebra.branching import explored
-from exactbayes.values.algebra.knowledge import Scope, current_scope, within
-from exactbayes.values.algebra.sampling import samples
-from exactbayes.values.algebra.tidy import tidy
-from exactbayes.values.build import INFINITIES, absolute
-from exactbayes.values.conditions import Cases
-from exactbayes.values.crossings.formula_pieces import Undefined, signed_pieces
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.domains import domain_of, restricted, unrestricted
-from exactbayes.values.functions import Abs, Exp
-from exactbayes.values.integration.integrals import Integral, integral
-from exactbayes.values.integration.products import is_power, polynomial, split_constant, value_at, varies
-from exactbayes.values.integration.stretches import singular_limit
-from exactbayes.values.nodes import Node, has_closed_form
-from exactbayes.values.ordering import is_less
-from exactbayes.values.printing.forms import conditions_text, to_text
-from exactbayes.values.rounding import to_decimal
-from exactbayes.values.signs import known_sign
-from exactbayes.values.substitution import substitute
+from exactbayes.parsing.numbers import as_expression, as_parameter
+from exactbayes.parsing.reading import parse
+from exactbayes.parsing.scientific import check_x_is_not_times
+from exactbayes.symbolic.build import INFINITIES, absolute
+from exactbayes.symbolic.cases.assumptions import in_force
+from exactbayes.symbolic.cases.branching import explored
+from exactbayes.symbolic.cases.sampling import samples
+from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.domains import domain_of, restricted, unrestricted
+from exactbayes.symbolic.functions import Abs, Exp
+from exactbayes.symbolic.nodes import Node, has_closed_form
+from exactbayes.symbolic.ordering import is_less
+from exactbayes.symbolic.printing.forms import conditions_text, to_text
+from exactbayes.symbolic.rounding import to_decimal
+from exactbayes.symbolic.signs.facts import Scope, current_scope, within
+from exactbayes.symbolic.signs.proved import known_sign
+from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.substitution import substitute
 
 _TOLERANCE = Rational(1, 10**50)
 _OBSERVED = Symbol("x'")  # no user can write this name

@@ -10,6 +10,7 @@ from typing import Any
 from sympy import Add, Expr, Mul, S
 
 from exactbayes import limits
+from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.mixture import Mixture
@@ -17,13 +18,12 @@ from exactbayes.distributions.parameters import Requirement, count
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Categorical
 from exactbayes.errors import InputError, LimitError, NoClosedForm
-from exactbayes.expressions.containers import is_container
-from exactbayes.expressions.labels import by_feature
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import exp, log, power
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.functions import Exp
-from exactbayes.values.substitution import substitute
+from exactbayes.parsing.containers import is_container
+from exactbayes.parsing.labels import by_feature
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import exp, log, power
+from exactbayes.symbolic.functions import Exp
+from exactbayes.symbolic.substitution import substitute
 
 
 @dataclass(frozen=True)

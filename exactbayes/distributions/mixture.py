@@ -6,16 +6,16 @@ from typing import Any
 
 from sympy import Add, Expr, S
 
+from exactbayes.analysis.piecewise import Piece, weighted_sum
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_kind, common_outcomes
 from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
-from exactbayes.expressions.containers import entries_of
-from exactbayes.expressions.labels import Order
-from exactbayes.expressions.lists import as_entries
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import maximum, minimum
-from exactbayes.values.crossings.piecewise import Piece, weighted_sum
-from exactbayes.values.linear import weighted_total
+from exactbayes.parsing.containers import entries_of
+from exactbayes.parsing.labels import Order
+from exactbayes.parsing.lists import as_entries
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import maximum, minimum
+from exactbayes.symbolic.weighted_sums import weighted_total
 
 
 @dataclass(frozen=True)

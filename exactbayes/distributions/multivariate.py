@@ -8,18 +8,18 @@ from typing import Any
 from sympy import Expr, S
 
 from exactbayes import limits
+from exactbayes.analysis.gaussian.matrices import Matrix
+from exactbayes.analysis.gaussian.normal_vectors import Gaussian
+from exactbayes.analysis.gaussian.quadratics import Quadratic
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.parameters import Requirement, positive
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.containers import Entries, entries_of, is_container, rows_of
-from exactbayes.expressions.labels import in_feature_order
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import divide, exp, power, sqrt
-from exactbayes.values.gaussian.gaussians import Gaussian
-from exactbayes.values.gaussian.matrices import Matrix
-from exactbayes.values.gaussian.quadratics import Quadratic
-from exactbayes.values.signs import known_sign, sign
+from exactbayes.parsing.containers import Entries, entries_of, is_container, rows_of
+from exactbayes.parsing.labels import in_feature_order
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import divide, exp, power, sqrt
+from exactbayes.symbolic.signs.proved import known_sign, sign
 
 _EXAMPLES = {"mean": "a list such as [0, 1]", "covariance": "a list of rows such as [[2, 1], [1, 3]], or diag(2, 3)"}
 

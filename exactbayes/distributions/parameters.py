@@ -7,12 +7,12 @@ from sympy import Add, Expr, Integer, S
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import INFINITIES
-from exactbayes.values.conditions import Relation
-from exactbayes.values.nodes import has_symbols
-from exactbayes.values.printing.forms import to_text
-from exactbayes.values.signs import compare
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.printing.forms import to_text
+from exactbayes.symbolic.signs.proved import compare
 
 
 class Requirement(NamedTuple):

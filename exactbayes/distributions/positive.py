@@ -6,14 +6,14 @@ from typing import Any
 
 from sympy import Expr, S
 
+from exactbayes.analysis.piecewise import Piece
+from exactbayes.analysis.terms import Term, X
 from exactbayes.distributions.continuous import LOG_TWO_PI, Continuous, Normal
 from exactbayes.distributions.parameters import Requirement, one_of, positive
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import exp, gamma, log, log_gamma, power
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.terms import Term, X
-from exactbayes.values.signs import known_sign, sign
-from exactbayes.values.summation.incomplete import beta_below, gamma_above, gamma_below
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.special.incomplete import beta_below, gamma_above, gamma_below
+from exactbayes.symbolic.build import exp, gamma, log, log_gamma, power
+from exactbayes.symbolic.signs.proved import known_sign, sign
 
 _LOG_X = log(X)
 

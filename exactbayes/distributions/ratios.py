@@ -14,8 +14,8 @@ from exactbayes import limits
 from exactbayes.distributions.base import Distribution, common_outcomes
 from exactbayes.distributions.independent import Repeated, factors_of
 from exactbayes.errors import LimitError
-from exactbayes.values.exact import written_bits, written_out
-from exactbayes.values.rationals import bits_for, to_sympy
+from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
+from exactbayes.symbolic.rationals import bits_for, to_rational
 
 Masses = tuple[Any, ...]  # one for each class
 Feature = tuple[Distribution, ...]  # its distribution in each class
@@ -59,7 +59,7 @@ class Groups:
         return comb(n + len(self.rows) - 1, n)
 
     def masses(self, row: Masses) -> tuple[Expr, ...]:
-        return tuple(to_sympy(fmpq(*parts)) for parts in zip(row, self.denominators, strict=True))
+        return tuple(to_rational(fmpq(*parts)) for parts in zip(row, self.denominators, strict=True))
 
 
 Draws = tuple[Groups, int]  # a feature, and how many independent ones are like it
@@ -98,7 +98,7 @@ def is_finite(likelihoods: Sequence[Distribution]) -> bool:
 
 def _likelihood_rows(feature: Sequence[Distribution]) -> list[tuple[Expr, ...]]:
     outcomes = common_outcomes(feature) or ()
-    longest = max(written_bits(one.likelihood(outcomes[len(outcomes) // 2])) for one in feature)
+    longest = max(exact_size_bits(one.likelihood(outcomes[len(outcomes) // 2])) for one in feature)
     if len(outcomes) > limits.LISTED_VECTORS or len(outcomes) * longest > bits_for(limits.EXACT_DIGITS):
         raise too_many_groups(f"{limits.LISTED_VECTORS:,} for one feature, and fewer for long fractions")
     return [tuple(written_out(one.likelihood(outcome)) for one in feature) for outcome in outcomes]

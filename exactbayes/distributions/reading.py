@@ -14,12 +14,12 @@ from exactbayes.distributions.families import FAMILIES
 from exactbayes.distributions.mixture import Mixture
 from exactbayes.distributions.tables import Given
 from exactbayes.errors import LimitError
-from exactbayes.expressions import syntax
-from exactbayes.expressions.meaning import to_expression
-from exactbayes.expressions.names import symbol_key
-from exactbayes.expressions.reading import parse
-from exactbayes.expressions.rows import check_commas
-from exactbayes.expressions.scientific import check_x_is_not_times
+from exactbayes.parsing import syntax
+from exactbayes.parsing.meaning import to_expression
+from exactbayes.parsing.names import symbol_key
+from exactbayes.parsing.reading import parse
+from exactbayes.parsing.rows import check_commas
+from exactbayes.parsing.scientific import check_x_is_not_times
 
 _SPELLINGS = {name.lower(): name for name in FAMILIES} | {"n": "Normal", "gaussian": "Normal"}
 _CALLABLES = (*FAMILIES, "N", "Gaussian", "diag")

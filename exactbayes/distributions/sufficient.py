@@ -8,6 +8,7 @@ from typing import Any
 from sympy import Expr, S, Symbol
 
 from exactbayes import limits
+from exactbayes.analysis.terms import X
 from exactbayes.distributions.base import Distribution, Kind, common_outcomes
 from exactbayes.distributions.continuous import Laplace, Normal
 from exactbayes.distributions.counts import Binomial, Geometric, NegativeBinomial, Poisson
@@ -16,10 +17,9 @@ from exactbayes.distributions.mixture import Mixture
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.distributions.positive import ChiSquared, Exponential, Gamma, LogNormal, Rayleigh, Weibull
 from exactbayes.distributions.tables import Unobserved
-from exactbayes.documents.blocks import Math, formula, joined
-from exactbayes.values.build import absolute, log, power
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import absolute, log, power
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.typesetting.blocks import Math, formula, joined
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ from typing import Any
 
 from sympy import Add, Expr, S
 
+from exactbayes.analysis.piecewise import Piece
+from exactbayes.analysis.terms import Term
 from exactbayes.caching import cached_property
 from exactbayes.distributions.base import Distribution, Kind, OneFeature, distinct_outcomes
 from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
-from exactbayes.expressions.containers import entries_of, is_container
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.crossings.piecewise import Piece
-from exactbayes.values.crossings.terms import Term
-from exactbayes.values.ordering import ranked
-from exactbayes.values.signs import compare
+from exactbayes.parsing.containers import entries_of, is_container
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.ordering import ranked
+from exactbayes.symbolic.signs.proved import compare
 
 
 @dataclass(frozen=True, init=False)

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
 
-from exactbayes.values.printing.forms import decimal_latex
-from exactbayes.values.value import Value
+from exactbayes.symbolic.printing.forms import decimal_latex
+from exactbayes.symbolic.value import Value
 
 WIDTH = 7.0  # inches
 AXES_WIDTH = 440  # points, roughly

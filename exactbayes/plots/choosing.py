@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.thresholds.ratio_tests import two_classes
+from exactbayes.decisions.ratio_tests.threshold_tests import two_classes
 from exactbayes.errors import InputError
 from exactbayes.plots.canvas import equals
 from exactbayes.plots.subject import Subject
 from exactbayes.questions.asking import ask
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.judged import TESTS, Judged
-from exactbayes.values.value import Value
+from exactbayes.symbolic.value import Value
 
 
 def subject_of(problem: Problem, command: str | None, options: Mapping[str, Any]) -> Subject:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, common_outcomes
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.expressions.containers import in_any_order
+from exactbayes.parsing.containers import in_any_order
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.judged import command_of
 

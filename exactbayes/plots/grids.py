@@ -12,19 +12,19 @@ from sympy import S
 from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.thresholds.ratio_tests import RatioTest, ratio_gains
+from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest, ratio_gains
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import Product
 from exactbayes.distributions.mixture import Mixture, components_of
 from exactbayes.errors import InputError
 from exactbayes.plots.panels import log_column
-from exactbayes.plots.rulers import Ruler
+from exactbayes.plots.rulers import AxisScale
 from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, heights, log_of
 from exactbayes.plots.subject import AT_RANDOM, Subject
 from exactbayes.plots.windows import support, windows
-from exactbayes.values.enclosure import ball_at, enclose
-from exactbayes.values.precision import working_precision
+from exactbayes.symbolic.enclosure import ball_at, enclose
+from exactbayes.symbolic.precision import working_precision
 
 _CELLS = 240  # along each side
 _MOST_CIRCLES = 30  # likewise
@@ -35,7 +35,7 @@ _TIE = 1e-11  # logarithms of scores that are this close are drawn as equal
 class Side:
     """The grid along one feature. For counts each point is moved to the nearest outcome."""
 
-    ruler: Ruler
+    ruler: AxisScale
     positions: Floats
     points: Sequence[fmpq]
     is_count: bool
@@ -59,7 +59,7 @@ class Side:
         for bulk in masses[:12]:
             if (width := bulk.high - bulk.low) < (high - low) / 8:
                 points |= {bulk.low + width * step / 24 for step in range(-4, 29)}
-        ordered, ruler = sorted(point for point in points if low <= point <= high), Ruler.over(low, high)
+        ordered, ruler = sorted(point for point in points if low <= point <= high), AxisScale.over(low, high)
         positions = np.array([ruler.position(point) for point in ordered])
         return cls(ruler, positions, [fmpq(each.round()) for each in ordered] if is_count else ordered, is_count, bits)
 

@@ -13,7 +13,7 @@ from sympy import S
 from exactbayes.decisions.partition import risk_gains
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import advantage
-from exactbayes.decisions.several.features import ratio_bands
+from exactbayes.decisions.spaces.gaussian_rules import ratio_bands
 from exactbayes.errors import InputError
 from exactbayes.plots.canvas import INK, Page, equals, marker, stroke
 from exactbayes.plots.frames import clear_of_strip, framed, unnamed_actions
@@ -21,9 +21,9 @@ from exactbayes.plots.logarithms import LogAxis
 from exactbayes.plots.panels import Panel, log_column, panels_of
 from exactbayes.plots.sampling import log_of
 from exactbayes.plots.subject import Subject
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.signs import sign
-from exactbayes.values.value import Value
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.signs.proved import sign
+from exactbayes.symbolic.value import Value
 
 _MOST_DOTS = 60
 _MOST_PAIRS = 4

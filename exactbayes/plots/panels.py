@@ -19,9 +19,9 @@ from exactbayes.decisions.rules import Interval, Listed, Outcomes, Region, Rule
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import CannotTell, LimitError
 from exactbayes.plots.canvas import equals, number, plain
-from exactbayes.plots.rulers import Ruler, decade
+from exactbayes.plots.rulers import AxisScale, decade
 from exactbayes.plots.sampling import (
-    Bulk,
+    CentralRange,
     Curve,
     Floats,
     Span,
@@ -35,9 +35,9 @@ from exactbayes.plots.sampling import (
 )
 from exactbayes.plots.subject import Subject
 from exactbayes.plots.windows import windows
-from exactbayes.values.build import INFINITIES
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.value import Value
+from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.value import Value
 
 _POINTS = 600  # evenly spaced, over all windows
 
@@ -63,7 +63,7 @@ class Panel:
     `marks` are the boundaries, with their proved decimals. `names` are those of the outcomes of a table.
     """
 
-    ruler: Ruler
+    ruler: AxisScale
     limits: tuple[float, float]
     positions: Floats
     top: Floats
@@ -132,13 +132,13 @@ class _Line:
     variable: str
     rule: Rule
     curves: Sequence[Curve]
-    bulks: Sequence[Bulk]
+    bulks: Sequence[CentralRange]
     boundaries: Sequence[_Boundary]
     of_densities: bool
 
     def panel(self, span: Span, count: int) -> Panel:
         (low, high), bits = span, self.curves[0].bits
-        ruler = Ruler.over(low, high)
+        ruler = AxisScale.over(low, high)
         is_discrete = self.curves[0].is_count and high - low <= limits.PLOTTED_OUTCOMES
         points = self._points(span, count, is_discrete)
         has_mass = any(bulk.low < high and low < bulk.high for bulk in self.bulks)
@@ -173,7 +173,7 @@ class _Line:
             points += [edge + side * nudge for edge in edges for side in (-1, 1)]
         return sorted(point for point in set(points) if low <= point <= high)
 
-    def _stretches(self, ruler: Ruler, span: Span, on_cuts: bool) -> list[Stretch]:
+    def _stretches(self, ruler: AxisScale, span: Span, on_cuts: bool) -> list[Stretch]:
         moved = {} if on_cuts else {each.cut: each.point for each in self.boundaries}
 
         def position(end: Expr) -> float:
@@ -186,7 +186,7 @@ class _Line:
         stretches = (Stretch.of(position(part.low), position(part.high), region) for part, region in intervals)
         return [stretch for stretch in stretches if stretch.low < stretch.high]
 
-    def _marks(self, ruler: Ruler, span: Span, on_cuts: bool) -> list[tuple[float, str]]:
+    def _marks(self, ruler: AxisScale, span: Span, on_cuts: bool) -> list[tuple[float, str]]:
         inside = [each for each in self.boundaries if span[0] < each.point < span[1]]
         gaps = [right.point - left.point for left, right in pairwise(inside) if left.point != right.point]
         finest = min([(span[1] - span[0]) / 100, *gaps])
@@ -236,7 +236,7 @@ def _table(problem: Problem, rule: Rule) -> Panel:
     rows = [[ball_at(each.likelihood(outcome), 128) for each in problem.likelihoods] for outcome in outcomes]
     names = [plain(_outcome_name(outcome), f"no. {place}", 20) for place, outcome in enumerate(outcomes, 1)]
     return Panel(
-        Ruler(fmpq(0), 0),
+        AxisScale(fmpq(0), 0),
         (-0.5, len(outcomes) - 0.5),
         np.arange(len(outcomes), dtype=float),
         *split_logs(rows, 128),

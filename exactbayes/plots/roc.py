@@ -11,19 +11,19 @@ from sympy import Expr, Rational, S
 
 from exactbayes.decisions.partition import best_rule, error_gains, risk_gains
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.ratio_tests.minimax import minimax
+from exactbayes.decisions.ratio_tests.neyman_pearson import neyman_pearson
+from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest
 from exactbayes.decisions.risk import judged_rule
 from exactbayes.decisions.rules import Rule
-from exactbayes.decisions.thresholds.minimax import minimax
-from exactbayes.decisions.thresholds.neyman_pearson import neyman_pearson
-from exactbayes.decisions.thresholds.ratio_tests import RatioTest
 from exactbayes.distributions.base import Kind
 from exactbayes.distributions.ratios import is_finite
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.plots.canvas import GREY, Page, colour, number, tidy_axes
 from exactbayes.plots.sampling import as_float
 from exactbayes.plots.subject import Subject
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.value import Value
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.value import Value
 
 Point = tuple[float, float]
 

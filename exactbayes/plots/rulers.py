@@ -8,18 +8,18 @@ from flint import fmpq
 from sympy import Rational
 
 from exactbayes.plots.canvas import number
-from exactbayes.values.value import Value
+from exactbayes.symbolic.value import Value
 
 
 @dataclass(frozen=True)
-class Ruler:
+class AxisScale:
     """The position t stands for origin + t * 10^power."""
 
     origin: fmpq
     power: int
 
     @classmethod
-    def over(cls, low: fmpq, high: fmpq) -> "Ruler":
+    def over(cls, low: fmpq, high: fmpq) -> "AxisScale":
         width, middle = decade(high - low), (low + high) / 2
         origin = fmpq(0)
         if abs(middle) > 1000 * (high - low):

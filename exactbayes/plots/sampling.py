@@ -15,13 +15,13 @@ from flint import arb, fmpq
 from numpy.typing import NDArray
 from sympy import Expr
 
+from exactbayes.analysis.terms import X
 from exactbayes.distributions.base import Distribution, Kind
 from exactbayes.distributions.mixture import components_of
 from exactbayes.errors import LimitError
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.enclosure import ball_at, enclose
-from exactbayes.values.precision import working_precision
-from exactbayes.values.rationals import to_flint
+from exactbayes.symbolic.enclosure import ball_at, enclose
+from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.rationals import to_flint
 
 Floats = NDArray[np.float64]
 Span = tuple[fmpq, fmpq]
@@ -119,7 +119,7 @@ def split_logs(rows: Sequence[Sequence[arb]], bits: int) -> tuple[Floats, Floats
 
 
 @dataclass(frozen=True)
-class Bulk:
+class CentralRange:
     """From `low` to `high` lies nearly all of one component's mass. Its `points` are dense enough to show its shape."""
 
     low: fmpq
@@ -127,12 +127,12 @@ class Bulk:
     points: Sequence[fmpq]
 
 
-def bulks(distributions: Sequence[Distribution]) -> list[Bulk]:
+def bulks(distributions: Sequence[Distribution]) -> list[CentralRange]:
     parts = dict.fromkeys(part for distribution in distributions for _, part in components_of(distribution))
     return [bulk(part, bits_for_heights(distributions)) for part in parts]
 
 
-def bulk(distribution: Distribution, bits: int) -> Bulk:
+def bulk(distribution: Distribution, bits: int) -> CentralRange:
     curve, reach = Curve(distribution, bits), 24 + 2 * size_in_bits([distribution])
     seeds = [exact_point(each, bits) for each in distribution.parameters() if each.is_Rational or not each.is_Number]
     for octaves in (reach, reach + _MOST_BITS):
@@ -153,7 +153,7 @@ def bulk(distribution: Distribution, bits: int) -> Bulk:
         high = stop
     if curve.is_count:  # an outcome r stands for the stretch from r to r + 1
         low, high = low - fmpq(1, 2), high - fmpq(1, 2)
-    return Bulk(low, high, [point for point in points if low <= point <= high])
+    return CentralRange(low, high, [point for point in points if low <= point <= high])
 
 
 def _ladders(curve: Curve, octaves: int) -> Iterator[fmpq]:

@@ -8,9 +8,9 @@ from sympy import Expr, S
 
 from exactbayes.decisions.partition import best_rule, risk_gains
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest, ratio_gains
 from exactbayes.decisions.risk import judged_rule, risk
 from exactbayes.decisions.rules import Gains, Rule
-from exactbayes.decisions.thresholds.ratio_tests import RatioTest, ratio_gains
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import CannotTell
 from exactbayes.plots.canvas import GREY, colour, equals, plain

@@ -19,15 +19,15 @@ from sympy import Expr
 from exactbayes.decisions.observations import observation_text
 from exactbayes.decisions.problem import Problem
 from exactbayes.errors import ExactBayesError, InputError
-from exactbayes.expressions.numbers import as_parameter
+from exactbayes.parsing.numbers import as_parameter
 from exactbayes.plots.canvas import MOST_IN_LEGEND, Page, equals, marker, plain, stroke, tidy_axes
 from exactbayes.plots.logarithms import LogAxis
-from exactbayes.plots.rulers import Ruler
+from exactbayes.plots.rulers import AxisScale
 from exactbayes.plots.sampling import Floats, exact_point
-from exactbayes.questions.reports import observation_of
 from exactbayes.questions.requests import Point, Request
-from exactbayes.values.printing.names import symbol_latex
-from exactbayes.values.value import Value
+from exactbayes.reports.text import observation_of
+from exactbayes.symbolic.printing.names import symbol_latex
+from exactbayes.symbolic.value import Value
 
 _MOST_DOTS = 30
 _OPTION_SYMBOLS = {"at": "x"}
@@ -173,7 +173,7 @@ def _abscissa(axes: Axes, name: str, values: Sequence[Expr]) -> Floats:
     if fits_floats and len(points) > 2 and 50 * low < high and 6 * middle < high:
         axes.set(xscale="log", xlabel=f"${symbol_latex(name)}$")
         return np.array([float(point) for point in points])
-    ruler = Ruler.over(low, high + int(low == high))
+    ruler = AxisScale.over(low, high + int(low == high))
     is_whole = all(point.q == 1 for point in points) and not ruler.power
     axes.xaxis.set_major_locator(MaxNLocator(integer=is_whole, steps=[1, 2, 5, 10]))
     axes.set_xlabel(f"${ruler.label(symbol_latex(name))}$")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from exactbayes.plots.sampling import Bulk, Curve, Span, heights, split_logs
+from exactbayes.plots.sampling import CentralRange, Curve, Span, heights, split_logs
 
 _MOST_WINDOWS = 5
 _LEAST_FILLED = fmpq(1, 5)  # an axis with less to see than this share is broken
@@ -16,7 +16,7 @@ _MOST_NEIGHBOURHOODS = 20
 
 
 def windows(
-    curves: Sequence[Curve], bulks: Sequence[Bulk], boundaries: Sequence[fmpq], *, every_mode: bool = True
+    curves: Sequence[Curve], bulks: Sequence[CentralRange], boundaries: Sequence[fmpq], *, every_mode: bool = True
 ) -> list[Span]:
     """One stretch, or several where the things to see are far apart for their size.
 

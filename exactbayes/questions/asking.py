@@ -7,10 +7,10 @@ from pkgutil import resolve_name
 from typing import Any
 
 from exactbayes.decisions.problem import Problem
-from exactbayes.documents.equations import Detail
 from exactbayes.errors import CannotTell
 from exactbayes.questions.catalogue import Question, Reported
-from exactbayes.values.value import Value
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.equations import Detail
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ _QUESTIONS = (
     ),
     Question(
         "bounds",
-        "exactbayes.decisions.bounding.bounds:bounds",
+        "exactbayes.decisions.bounds.answer:bounds",
         "Bounds on the error, and distances between the classes.",
         "-l 'N(0, 1)' -l 'N(2, variance=3)'",
         (
@@ -132,7 +132,7 @@ _QUESTIONS = (
     ),
     Question(
         "neyman-pearson",
-        "exactbayes.decisions.thresholds.neyman_pearson:neyman_pearson",
+        "exactbayes.decisions.ratio_tests.neyman_pearson:neyman_pearson",
         "The most powerful test at a false-alarm rate; the first class is the null.",
         f"{_NORMALS} --alpha 0.05",
         (
@@ -146,7 +146,7 @@ _QUESTIONS = (
     ),
     Question(
         "minimax",
-        "exactbayes.decisions.thresholds.minimax:minimax",
+        "exactbayes.decisions.ratio_tests.minimax:minimax",
         "The least favourable prior, and the rule that guards against it.",
         "-l 'N(0, 1)' -l 'N(2, variance=4)'",
         (

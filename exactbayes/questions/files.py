@@ -16,7 +16,7 @@ from exactbayes.decisions.observations import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.stored import reading_stored
+from exactbayes.parsing.stored import reading_stored
 
 _PROBLEM_KEYS = ("title", "assume", "loss", "reject", "rule", "parameters")
 _MISPLACED = "it belongs at the top of the file, before the first table"

@@ -7,6 +7,7 @@ from typing import Any
 from sympy import Dummy, Expr, Integer, S, Symbol
 
 from exactbayes import limits
+from exactbayes.analysis.terms import X, features
 from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import feature_number
 from exactbayes.decisions.observations import assumptions_at, is_plainly_whole, read_observation, symbols_in
@@ -14,10 +15,10 @@ from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
 from exactbayes.errors import InputError, LimitError, NoClosedForm
-from exactbayes.expressions import syntax
-from exactbayes.expressions.functions import CONSTANTS, add, bind
-from exactbayes.expressions.meaning import to_expression
-from exactbayes.expressions.names import is_letter, name_among, symbol_key
+from exactbayes.parsing import syntax
+from exactbayes.parsing.functions import CONSTANTS, add, bind
+from exactbayes.parsing.meaning import to_expression
+from exactbayes.parsing.names import is_letter, name_among, symbol_key
 from exactbayes.questions.asking import Answer, ask, indexed_name, narrowed
 from exactbayes.questions.catalogue import Question
 from exactbayes.questions.naming import (
@@ -30,12 +31,11 @@ from exactbayes.questions.naming import (
     unknown_name,
     values_in,
 )
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.conditions import Condition, Relation
-from exactbayes.values.crossings.terms import X, features
-from exactbayes.values.nodes import has_closed_form, nodes_in
-from exactbayes.values.substitution import holds, substitute
-from exactbayes.values.value import Value
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Condition, Relation
+from exactbayes.symbolic.nodes import has_closed_form, nodes_in
+from exactbayes.symbolic.substitution import holds, substitute
+from exactbayes.symbolic.value import Value
 
 Observed = tuple[Any, ...]  # for each feature, an expression or the name of an outcome
 

@@ -12,9 +12,9 @@ from sympy import Expr, Symbol
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import labels_of
 from exactbayes.errors import ExactBayesError, InputError
-from exactbayes.expressions import syntax
-from exactbayes.expressions.reading import parse, parse_list
-from exactbayes.expressions.scientific import check_x_is_not_times, is_times_letter
+from exactbayes.parsing import syntax
+from exactbayes.parsing.reading import parse, parse_list
+from exactbayes.parsing.scientific import check_x_is_not_times, is_times_letter
 from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.sweeps import is_range
 

@@ -14,8 +14,8 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import ExactBayesError, LimitError
-from exactbayes.expressions import syntax
-from exactbayes.expressions.containers import by_name, in_any_order, in_order, is_container
+from exactbayes.parsing import syntax
+from exactbayes.parsing.containers import by_name, in_any_order, in_order, is_container
 from exactbayes.questions.asking import Answer, Entry, ask
 from exactbayes.questions.catalogue import QUESTIONS, Question
 from exactbayes.questions.lookup import Lookup

@@ -11,11 +11,11 @@ from sympy import Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.expressions.containers import in_any_order
-from exactbayes.expressions.lists import as_items
-from exactbayes.expressions.numbers import as_parameter
-from exactbayes.values.build import floor
-from exactbayes.values.nodes import has_symbols
+from exactbayes.parsing.containers import in_any_order
+from exactbayes.parsing.lists import as_items
+from exactbayes.parsing.numbers import as_parameter
+from exactbayes.symbolic.build import floor
+from exactbayes.symbolic.nodes import has_symbols
 
 _DOTS = r"[.．]{2,3}|…|‥"
 _RANGE = re.compile(rf"(?P<first>.+?)(?:{_DOTS})(?P<last>[^:：]+)(?:[:：](?P<step>.+))?")

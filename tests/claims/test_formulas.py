@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactbayes as eb
-from exactbayes.expressions.meaning import to_expression
-from exactbayes.expressions.reading import parse
+from exactbayes.parsing.meaning import to_expression
+from exactbayes.parsing.reading import parse
 
 SHIFTED = eb.Problem(likelihoods=["N(0, 1)", "N(d, 1)"])
 NORMALS = eb.Problem("p, 1 - p", ["N(a, s^2)", "N(b, s^2)"])

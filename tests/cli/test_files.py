@@ -10,8 +10,8 @@ import sys
 import pytest
 
 import exactbayes as eb
-from exactbayes.documents.output_file import OutputFile
 from exactbayes.questions.requests import Request
+from exactbayes.typesetting.output_file import OutputFile
 
 ONE = "--theta 0.75,0 -n 1"  # its error is (1 - 0.75)/2
 SWEEP = "--theta 0.75,0 -n 1..9 --jobs 1"  # and with n tosses, 0.25^n/2

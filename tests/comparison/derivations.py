@@ -10,9 +10,9 @@ from mpmath import exp, inf, mpf
 from sympy import Symbol
 
 import exactbayes as eb
-from exactbayes.documents.text import plain
-from exactbayes.values.functions import Abs, Max, Min
-from exactbayes.values.integration.integrals import Integral
+from exactbayes.analysis.integrals.definite import Integral
+from exactbayes.symbolic.functions import Abs, Max, Min
+from exactbayes.typesetting.text import plain
 from tests import oracles
 from tests.derivations.checking import Evaluator, equations, sides_of
 from tests.derivations.reader import at_symbols, is_close, read

@@ -6,7 +6,7 @@ from numbers import Rational
 import sympy
 
 import exactbayes as eb
-from exactbayes.values.conditions import Cases
+from exactbayes.symbolic.conditions import Cases
 from tests.comparison import formulas, points
 from tests.comparison.answers import Answer, ask, described, hold_answer, leaves
 

@@ -10,13 +10,13 @@ from mpmath import mpf
 from sympy import Rational, S, Symbol
 
 import exactbayes as eb
-from exactbayes.decisions.bounding.trees import HeaviestTree, heaviest_tree
-from exactbayes.decisions.thresholds.ratio_stretches import Line
-from exactbayes.values.build import atan, log
-from exactbayes.values.crossings.between_counts import real_crossing
-from exactbayes.values.crossings.terms import Term, X
-from exactbayes.values.functions import Abs, Exp
-from exactbayes.values.integration.mellin import harmonic_mean
+from exactbayes.analysis.integrals.mellin import harmonic_mean
+from exactbayes.analysis.roots.between_counts import real_crossing
+from exactbayes.analysis.terms import Term, X
+from exactbayes.decisions.bounds.trees import HeaviestTree, heaviest_tree
+from exactbayes.decisions.ratio_tests.ratio_intervals import Line
+from exactbayes.symbolic.build import atan, log
+from exactbayes.symbolic.functions import Abs, Exp
 
 
 @pytest.fixture(autouse=True)

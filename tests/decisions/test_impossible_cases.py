@@ -6,8 +6,8 @@ import pytest
 from sympy import Rational, Symbol
 
 import exactbayes as eb
-from exactbayes.values.conditions import Cases
-from exactbayes.values.substitution import holds, substitute
+from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.substitution import holds, substitute
 
 GRID = [Rational(twentieths, 20) for twentieths in (-180, -60, -20, -2, 0, 1, 2, 5, 8, 10, 18, 20, 22, 60, 65, 70, 180)]
 

@@ -5,11 +5,11 @@ from sympy import Rational, S, Symbol
 
 import exactbayes as eb
 from exactbayes.cli.main import run
-from exactbayes.decisions.bounding.overlaps import Factors
+from exactbayes.decisions.bounds.overlaps import Factors
+from exactbayes.decisions.ratio_tests import equations
 from exactbayes.decisions.rules import Interval
-from exactbayes.decisions.thresholds import equations
 from exactbayes.distributions.tables import Categorical
-from exactbayes.values.conditions import Cases, Relation
+from exactbayes.symbolic.conditions import Cases, Relation
 
 NORMALS = ["N(0, 1)", "N(2, variance=2)"]
 

@@ -6,11 +6,11 @@ import pytest
 import sympy
 
 import exactbayes as eb
+from exactbayes.analysis.integrals.definite import Integral
 from exactbayes.cli.main import run
 from exactbayes.errors import NoClosedForm
-from exactbayes.values.algebra.effort import Budget
-from exactbayes.values.integration.integrals import Integral
-from exactbayes.values.printing.forms import conditions_text, to_portable
+from exactbayes.symbolic.algebra.effort import Budget
+from exactbayes.symbolic.printing.forms import conditions_text, to_portable
 
 TWO_CLASSES = [
     ("N(a, s^2)", "N(b, s^2)"),

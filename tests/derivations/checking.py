@@ -8,9 +8,9 @@ import mpmath
 from mpmath import inf, mpf
 from sympy import S, Symbol, Tuple
 
-from exactbayes.documents.blocks import Equation, Equations, Math, parts_of
-from exactbayes.values.conditions import Relation
-from exactbayes.values.value import Value
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.blocks import Equation, Equations, Math, parts_of
 from tests import oracles
 
 TOLERANCE = 1e-9

@@ -12,10 +12,10 @@ from mpmath import inf, mpf
 from sympy import Basic, Expr, Rational, Symbol
 
 from exactbayes.derivations.sheet import Likelihood
-from exactbayes.documents.text import plain
-from exactbayes.expressions.numbers import as_expression
-from exactbayes.values.printing.notation import Named
-from exactbayes.values.substitution import substitute
+from exactbayes.parsing.numbers import as_expression
+from exactbayes.symbolic.printing.notation import Named
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.typesetting.text import plain
 from tests.derivations.checking import TOLERANCE, Evaluator, NoValue, check_step, equations, is_in_domain
 
 _NEEDS_DEFINING = re.compile(r"([xrtk](\*|[₀-₉]+|_\(.*\))|k|[γη]'*|ε'*[₀-₉]+|P\(R.*|g'*[₀-₉]+\(x\))")

@@ -9,9 +9,9 @@ import pytest
 
 import exactbayes as eb
 from exactbayes.cli.main import run
-from exactbayes.documents import latex, pdf
-from exactbayes.documents.blocks import Document, Table
-from exactbayes.documents.text import plain
+from exactbayes.typesetting import latex, pdf
+from exactbayes.typesetting.blocks import Document, Table
+from exactbayes.typesetting.text import plain
 from tests.derivations.problems import AWKWARD, coins, derived
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").rglob("*.toml"))

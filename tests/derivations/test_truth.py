@@ -10,10 +10,10 @@ from mpmath import mpf
 from sympy import Expr, Symbol
 
 import exactbayes as eb
-from exactbayes.documents.blocks import Link, formula
-from exactbayes.expressions.numbers import as_expression
-from exactbayes.values.nodes import Binder
-from exactbayes.values.printing.notation import Named
+from exactbayes.parsing.numbers import as_expression
+from exactbayes.symbolic.nodes import Binder
+from exactbayes.symbolic.printing.notation import Named
+from exactbayes.typesetting.blocks import Link, formula
 from tests import oracles
 from tests.derivations.checking import Evaluator, check, equations
 from tests.derivations.problems import derived

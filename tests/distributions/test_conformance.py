@@ -8,11 +8,11 @@ import mpmath
 import pytest
 from sympy import Add, Rational, S
 
+from exactbayes.analysis.terms import X
 from exactbayes.distributions.families import FAMILIES
 from exactbayes.distributions.reading import as_distribution
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.substitution import substitute
-from exactbayes.values.value import Value
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.value import Value
 from tests import oracles
 
 MODELS = oracles.CONTINUOUS | oracles.DISCRETE

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational, S, Symbol
 
+from exactbayes.analysis.terms import X
 from exactbayes.distributions import counts
 from exactbayes.errors import InputError, LimitError
-from exactbayes.values.build import exp, sqrt
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.enclosure import ball_at
-from exactbayes.values.exact import written_out
-from exactbayes.values.precision import working_precision
-from exactbayes.values.rounding import to_decimal
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import exp, sqrt
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.exact_evaluation import written_out
+from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.rounding import to_decimal
+from exactbayes.symbolic.substitution import substitute
 
 chances = st.fractions(0, 1, max_denominator=12)
 positives = st.fractions(Fraction(1, 4), 9, max_denominator=4)
@@ -134,7 +134,7 @@ def test_the_ball_of_a_long_tail_holds_its_exact_sum(t, bits):
     tail = counts.Binomial(100_000, "3/10").above(S(t))
     ball = ball_at(tail, bits)
     with working_precision(bits + 400_000):
-        assert ball.contains(tail.write_out())
+        assert ball.contains(tail.evaluate_exactly())
     assert ball.rel_accuracy_bits() > bits - 12
 
 

@@ -4,15 +4,15 @@ import mpmath
 import pytest
 from sympy import Rational, S, Symbol
 
+from exactbayes.analysis.integrals.definite import Integral
+from exactbayes.analysis.terms import X
 from exactbayes.distributions.density import Density
 from exactbayes.errors import InputError
-from exactbayes.values.algebra.assumptions import Assumptions, assuming
-from exactbayes.values.build import log
-from exactbayes.values.conditions import Relation
-from exactbayes.values.crossings.terms import X
-from exactbayes.values.integration.integrals import Integral
-from exactbayes.values.rounding import to_double
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import log
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.rounding import to_double
+from exactbayes.symbolic.substitution import substitute
 
 POINT = Rational(3, 4)
 

@@ -10,20 +10,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, S, Symbol, diag, eye, sqrt
 
+from exactbayes.analysis.gaussian.normal_vectors import kullback_leibler, log_affinity, log_affinity_slope
+from exactbayes.analysis.gaussian.quadratic_laws import QuadraticMass
+from exactbayes.analysis.gaussian.quadratics import Quadratic
+from exactbayes.analysis.terms import features
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.errors import InputError, LimitError, NoClosedForm
-from exactbayes.values.algebra.assumptions import Assumptions
-from exactbayes.values.algebra.cases import in_cases, merged
-from exactbayes.values.build import log, phi
-from exactbayes.values.crossings.terms import features
-from exactbayes.values.enclosure import enclose
-from exactbayes.values.gaussian.gaussians import kullback_leibler, log_affinity, log_affinity_slope
-from exactbayes.values.gaussian.quadratic_laws import QuadraticMass
-from exactbayes.values.gaussian.quadratics import Quadratic
-from exactbayes.values.precision import working_precision
-from exactbayes.values.rounding import to_decimal, to_mpf
-from exactbayes.values.signs import known_sign
-from exactbayes.values.substitution import substitute
+from exactbayes.symbolic.build import log, phi
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.cases.splitting import in_cases, merged
+from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.rounding import to_decimal, to_mpf
+from exactbayes.symbolic.signs.proved import known_sign
+from exactbayes.symbolic.substitution import substitute
 
 a, c, s = map(Symbol, "acs")
 x1, x2, x3 = features(3)

@@ -1,0 +1,1 @@
+"""Roots, limits, integrals and sums of functions of one variable."""

@@ -1,0 +1,1 @@
+"""The behaviour of a function at the ends of its interval."""

@@ -1,0 +1,38 @@
+"""Functions that are a sum of terms on each of several intervals, and zero elsewhere."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sympy import Expr
+
+from exactbayes.analysis.terms import Term
+from exactbayes.symbolic.ordering import ranked
+
+Step = TypeVar("Step", bound=tuple[Any, Any])  # where a label starts to hold, and the label
+
+
+@dataclass(frozen=True)
+class Piece:
+    """From `low` to `high` the function is the sum of the terms. Over the integers `high` is left out."""
+
+    low: Expr
+    high: Expr
+    terms: tuple[Term, ...]
+
+
+def weighted_sum(functions: Iterable[tuple[Expr, Iterable[Piece]]]) -> tuple[Piece, ...]:
+    """The pieces of Σ weight * function, in ascending order."""
+    weighted = [(weight, piece) for weight, pieces in functions for piece in pieces]
+    edges, rank = ranked(edge for _, piece in weighted for edge in (piece.low, piece.high))
+    cells: dict[int, list[Term]] = {}
+    for weight, piece in weighted:
+        terms = [term.times(weight) for term in piece.terms]
+        for index in range(rank[piece.low], rank[piece.high]):
+            cells.setdefault(index, []).extend(terms)
+    return tuple(Piece(edges[index], edges[index + 1], tuple(cells[index])) for index in sorted(cells))
+
+
+def joined(steps: list[Step]) -> list[Step]:
+    """The same step function, without the steps that keep the label of the one before."""
+    return [step for index, step in enumerate(steps) if not index or step[1] != steps[index - 1][1]]

@@ -1,0 +1,138 @@
+"""LaTeX as tokens. What is not listed here is refused with its place; only spacing and sizes are passed over."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from exactbayes.parsing.characters import SUBSCRIPT_DIGITS, Normalised
+from exactbayes.parsing.names import symbol_key
+from exactbayes.parsing.tokens import Token, text_token
+from exactbayes.symbolic.printing.names import GREEK
+
+Spelling = list[tuple[str, str]]  # the type and the text of each token
+
+_END = "(?![A-Za-z])"
+_GREEK = rf"\\(?:(?:var)?(?:{'|'.join(GREEK.values())})|ell){_END}"
+_FONT = r"\\(?:operatorname|mathrm|mathit|mathcal|mathsf|text|textrm|textit|texttt)"
+_SPACE = rf"(?:[\s~$]|\\[ ,;:!()\[\]]|\\(?:q?quad|displaystyle|textstyle|limits){_END})"
+_LEFT, _RIGHT = rf"\\(?:left|[bB]igg?l){_END}\s*", rf"\\(?:right|[bB]igg?r){_END}\s*"
+_SIZE = rf"(?:{_LEFT}|{_RIGHT}|\\[bB]igg?{_END}\s*)?"
+
+_COMMANDS: dict[str, Spelling] = {
+    **{name: [("PREFIX", name)] for name in ("ln", "log", "exp", "sqrt", "min", "max", "erf", "erfc", "tan")},
+    **{name: [("FRACTION", "/")] for name in ("frac", "dfrac", "tfrac", "cfrac")},
+    **{name: [("FRACTION", "binomial")] for name in ("binom", "dbinom", "tbinom")},
+    **{name: [("COMPARE", "<=")] for name in ("le", "leq", "leqslant")},
+    **{name: [("COMPARE", ">=")] for name in ("ge", "geq", "geqslant")},
+    **{name: [("COMPARE", "!=")] for name in ("ne", "neq")},
+    **{name: [("_AND", "and")] for name in ("wedge", "land")},
+    **{name: [("_OR", "or")] for name in ("vee", "lor")},
+    "lt": [("COMPARE", "<")],
+    "gt": [("COMPARE", ">")],
+    "arctan": [("PREFIX", "atan")],
+    "cdot": [("TIMES", "*")],
+    "times": [("TIMES", "×")],
+    "div": [("TIMES", "/")],
+    "infty": [("NAME", "oo")],
+    "sum": [("SUM", "Sum")],
+    "int": [("INTEGRAL", "Integral")],
+}
+# Tried in order. A `cases` environment becomes Piecewise((formula, condition), ...).
+_PHRASES: dict[str, Spelling] = {
+    _SPACE: [],
+    rf"{_LEFT}(?:\||\\l?vert{_END})|\\lvert{_END}": [("OPEN", "|")],
+    rf"{_RIGHT}(?:\||\\r?vert{_END})|\\rvert{_END}": [("CLOSE", "|")],
+    rf"{_SIZE}(?:\||\\vert{_END})": [("BAR", "|")],
+    **{_SIZE + sign: [("OPEN", text)] for sign, text in {r"\(": "(", r"\[": "[", r"\\\{": "{"}.items()},
+    **{_SIZE + sign: [("CLOSE", text)] for sign, text in {r"\)": ")", r"\]": "]", r"\\\}": "}"}.items()},
+    **{rf"{_SIZE}\\l{name}{_END}": [("OPEN", text)] for name, text in {"floor": "⌊", "ceil": "⌈"}.items()},
+    **{rf"{_SIZE}\\r{name}{_END}": [("CLOSE", text)] for name, text in {"floor": "⌋", "ceil": "⌉"}.items()},
+    r"\\tan\s*\^\s*\{\s*-\s*1\s*\}": [("PREFIX", "atan")],
+    r"(?:\\?Phi|Φ)\s*\^\s*\{\s*-\s*1\s*\}": [("PREFIX", "Phi^-1")],
+    r"Q\^\{-1\}(?=\(|\\left\()": [("PREFIX", "Q^-1")],
+    r"\\log_(?:2|\{2\})": [("PREFIX", "log2")],
+    r"\\log_\{10\}": [("PREFIX", "log10")],
+    r"\\ln\\Gamma(?=\(|\\left\()": [("PREFIX", "loggamma")],
+    r"\\sqrt(?=\s*\[)": [("ROOT", "")],
+    r"\\begin\{cases\}": [("FUNCTION", "Piecewise"), ("OPEN", "("), ("OPEN", "(")],
+    r"(?:\\\\\s*)?\\end\{cases\}": [("CLOSE", ")"), ("CLOSE", ")")],
+    r"\\\\(?:\[[\d.]+[a-z]{2}\])?": [("CLOSE", ")"), ("_COMMA", ","), ("OPEN", "(")],
+    rf"(?:,\s*)?&\s*{_FONT}\{{\s*(?:otherwise|else)\s*\}}": [("_COMMA", ","), ("NAME", "True")],
+    rf"(?:,\s*)?&(?:\s*{_FONT}\{{\s*(?:if|for)\s*\}})?": [("_COMMA", ",")],
+    rf"{_FONT}\{{\s*and\s*\}}|and{_END}": [("_AND", "and")],
+    rf"{_FONT}\{{\s*or\s*\}}|or{_END}": [("_OR", "or")],
+    "_": [("_UNDER", "_")],
+}
+_PHRASE = "|".join(f"({pattern})" for pattern in _PHRASES)
+_SPELLINGS = list(_PHRASES.values())
+
+_WORD = r"[A-Za-z]+(?:\\?_[A-Za-z]{2,})*"
+_STYLED = rf"{_FONT}\s*\{{\s*(?:[^\W\d]|\\_)(?:\w|\\_)*\s*\}}"
+_SUBSCRIPT = rf"_\s*(?:[0-9]+|[A-Za-z]|{_GREEK}|{_STYLED}|\{{(?:[\w\s]|{_GREEK}|{_STYLED})+\}})"
+_DIGITS = f"[0-9{SUBSCRIPT_DIGITS}]+"
+_SHORTEST_WORD = 4  # an unknown run of fewer letters, such as np, is a product
+
+
+def is_latex(text: str) -> bool:
+    return any(mark in text for mark in ("\\", "$", "^{", "_{"))
+
+
+def latex_tokens(line: Normalised, is_word: Callable[[str], bool]) -> Iterator[Token]:
+    """`is_word` tells which short runs of letters are one name."""
+    text, position, open_integrals = line.text, 0, 0
+    # Where a differential is set off by a space or a font, any other d is a symbol.
+    before_variable = rf"(?=[A-Za-z]|{_GREEK}|\\mathit)"
+    differential = re.compile(rf"\\[,;: ]\s*d{before_variable}|{_FONT}\{{d\}}")
+    if not differential.search(text):
+        differential = re.compile(f"d{before_variable}")
+    while position < len(text):
+        if open_integrals and (match := differential.match(text, position)):
+            spelling, end = [("_DIFFERENTIAL", "d")], match.end()
+            open_integrals -= 1
+        else:
+            spelling, end = _phrase(text, position) or _name(text, position, is_word) or _other(line, position)
+        for kind, spelt in spelling:
+            open_integrals += kind == "INTEGRAL"
+            yield Token(kind, spelt, line.place(position, end))
+        position = end
+
+
+def _phrase(text: str, start: int) -> tuple[Spelling, int] | None:
+    if match := re.compile(_PHRASE).match(text, start):
+        return _SPELLINGS[(match.lastindex or 0) - 1], match.end()
+    if match := re.compile(r"\\[dt]?frac\s*([0-9])([0-9])?").match(text, start):
+        return [("FRACTION", "/"), *(("NUMBER", digit) for digit in match.groups() if digit)], match.end()
+    if (match := re.compile(r"\\([A-Za-z]+)").match(text, start)) and match[1] in _COMMANDS:
+        return _COMMANDS[match[1]], match.end()
+    if text.startswith("I_", start) and text.startswith(("(", r"\left("), _argument_end(text, start + 2)):
+        return [("BETA", "betainc_regularized")], start + 2
+    return None
+
+
+def _argument_end(text: str, start: int) -> int:
+    """The end of one character, or of a group in braces."""
+    depth = 0
+    for index in range(start, len(text)):
+        depth += (text[index] == "{") - (text[index] == "}")
+        if depth <= 0:
+            return index + 1
+    return len(text)
+
+
+def _name(text: str, start: int, is_word: Callable[[str], bool]) -> tuple[Spelling, int] | None:
+    head = re.compile(f"({_WORD})|[{''.join(GREEK)}]|{_GREEK}|{_STYLED}").match(text, start)
+    if not head:
+        return None
+    end = start + 1 if head[1] and len(head[1]) < _SHORTEST_WORD and not is_word(head[1]) else head.end()
+    digits = "" if text[start] == "\\" else f"|{_DIGITS}"
+    # In \sigma^2_1 the subscript comes after the power.
+    tail = re.compile(rf"(?:\^([0-9]|\{{[0-9]+\}})(?=_))?({_SUBSCRIPT}{digits})").match(text, end)
+    name = symbol_key(re.sub(rf"{_FONT}|\s", "", text[start:end] + (tail[2] if tail else "")))
+    power = [("_CARET", "^"), ("NUMBER", tail[1].strip("{}"))] if tail and tail[1] else []
+    return [("NAME", name), *power], tail.end() if tail else end
+
+
+def _other(line: Normalised, start: int) -> tuple[Spelling, int]:
+    if command := re.compile(r"\\(?:[A-Za-z]{1,30}|.?)").match(line.text, start):
+        raise line.place(start, command.end()).error(f"cannot read this use of the LaTeX command {command[0]}")
+    token, end = text_token(line, start)
+    return [(token.type, token.text)], end

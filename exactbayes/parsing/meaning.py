@@ -1,0 +1,248 @@
+"""From a tree to the expression or the relations that it stands for."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from inspect import signature
+from itertools import chain, product
+from math import prod
+
+from sympy import Expr, Mul, S, Symbol
+
+from exactbayes import limits
+from exactbayes.errors import InputError, LimitError
+from exactbayes.parsing.functions import CONSTANTS, FUNCTIONS, add, bind, cases, multiply
+from exactbayes.parsing.names import symbol_key
+from exactbayes.parsing.syntax import (
+    Addition,
+    Call,
+    Comparison,
+    Indexed,
+    ListOf,
+    Logical,
+    Name,
+    Negation,
+    Number,
+    Power,
+    Product,
+    Quoted,
+    Reciprocal,
+    Syntax,
+    TupleOf,
+)
+from exactbayes.symbolic import build
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming, in_force
+from exactbayes.symbolic.conditions import Condition, Relation
+from exactbayes.symbolic.domains import (
+    check_not_lost,
+    domain_of,
+    has_scattered_gaps,
+    odd_root_power,
+    own_domain,
+    restricted,
+)
+from exactbayes.symbolic.hidden_rationals import unmasked
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.substitution import holds
+
+Resolve = Callable[[Name | Call | Indexed], Expr | None]
+Known = Callable[[], Assumptions]  # it grows as names are resolved
+
+_RELATIONS = {"Eq": "=", "Ne": "!="}
+
+
+def to_expression(syntax: Syntax, resolve: Resolve | None = None, known: Known | None = None) -> Expr:
+    """`resolve` is asked first about each name, call and indexed name, and gives None for one that it does not know.
+
+    With `known`, the symbols have those ranges, and an odd root has a value on both sides of zero. Without it the
+    formula is part of a problem, which takes what stands under a root to be positive.
+    """
+    return _Scope(resolve, known).with_domain(syntax)
+
+
+def to_conditions(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Condition, ...]:
+    """Comparisons joined by `and` and `or`, as alternatives of which at least one holds."""
+    return _Scope(resolve).conditions(syntax)
+
+
+def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relation, ...]:
+    """The links of a chain, or of chains joined by `and`."""
+    first, *others = to_conditions(syntax, resolve)
+    if others:
+        raise syntax.place.error("'or' cannot be used here; give one comparison or chain")
+    return first
+
+
+@dataclass(frozen=True)
+class _Scope:
+    resolve: Resolve | None
+    known: Known | None = None
+    symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
+    bound: tuple[str, ...] = ()  # the keys of the variables of enclosing sums and integrals
+    needs: list[Relation] = field(default_factory=list)  # of the roots, logarithms and divisions so far
+    partial: list[Expr] = field(default_factory=list)  # the steps whose domains no relation states
+
+    def with_domain(self, node: Syntax) -> Expr:
+        """The expression has a value only where each step of it has one, even if that step has cancelled."""
+        scope = replace(self, needs=[], partial=[])
+        expression = scope.expression(node)
+        if self.known is not None and scope.partial:
+            with self.assuming():
+                check_not_lost(scope.partial, expression)
+        if not scope.needs or expression in build.INFINITIES:
+            return expression
+        shown = domain_of(expression)
+        lost = [relation for relation in dict.fromkeys(scope.needs) if relation not in shown]
+        if not lost:
+            return expression
+        with self.assuming():
+            return restricted(expression, [relation for relation in lost if not _follows(relation, shown)])
+
+    def assuming(self) -> AbstractContextManager[None]:
+        """Inside a sum nothing is assumed, since its variable may have the name of a symbol outside."""
+        return assuming(Assumptions() if self.known is None or self.bound else self.known())
+
+    def noted(self, result: Expr) -> Expr:
+        self.needs.extend(relation for factor in Mul.make_args(result) for relation in own_domain(factor))
+        self.partial.extend(filter(has_scattered_gaps, Mul.make_args(result)))
+        return result
+
+    def power(self, base: Expr, exponent: Expr) -> Expr:
+        if not has_symbols(exponent):
+            exponent = unmasked(exponent)
+        if not (exponent.is_Rational and exponent.q > 1 and exponent.q % 2) or base in build.INFINITIES:
+            return build.power(base, exponent)
+        with self.assuming():
+            return odd_root_power(base, exponent, two_sided=self.known is not None)
+
+    def expression(self, node: Syntax) -> Expr:
+        if isinstance(node, Name) and symbol_key(node.name) in self.bound:
+            return self.symbol(node.name)
+        if self.resolve and isinstance(node, Name | Call | Indexed) and (known := self.resolve(node)) is not None:
+            return known
+        match node:
+            case Number():
+                return _applied(node, lambda: node.value)
+            case Name():
+                key = symbol_key(node.name)
+                return CONSTANTS[key] if key in CONSTANTS else self.symbol(node.name)
+            case Addition():
+                return _applied(node, add, [self.expression(term) for term in node.terms])
+            case Product() | Reciprocal() | Negation():
+                return _applied(node, multiply, self.factors(node))
+            case Power():
+                base, exponent = self.expression(node.base), self.expression(node.exponent)
+                return self.noted(_applied(node, self.power, base, exponent))
+            case ListOf(items=(content,)):  # square brackets that only group
+                return self.expression(content)
+            case Call():
+                return self.call(node)
+            case Comparison(operators=("=",)):
+                raise node.place.error("a number or a formula is expected here, without a name and '='")
+            case Indexed():
+                raise node.place.error(f"no value is called '{node.name}[...]'")
+        raise node.place.error("a number or a formula is expected here")
+
+    def symbol(self, name: str) -> Symbol:
+        return self.symbols.setdefault(symbol_key(name), Symbol(name))
+
+    def factors(self, node: Syntax) -> list[Expr]:
+        """Taken one by one, since SymPy would multiply out the denominator of x/(2(a + b))."""
+        match node:
+            case Product():
+                return [factor for part in node.factors for factor in self.factors(part)]
+            case Negation():
+                return [S.NegativeOne, *self.factors(node.operand)]
+            case Reciprocal():
+                return [self.noted(_applied(node, build.power, factor, -1)) for factor in self.factors(node.operand)]
+        return [self.expression(node)]
+
+    def call(self, node: Call) -> Expr:
+        match node.name, node.arguments, node.keywords:
+            case "Symbol", (Quoted(text=name),), () if name.isprintable() and name.strip():
+                return self.symbol(name)
+            case "Sum" | "Integral", (body, *ranges), () if ranges:
+                return self.binding(node, body, ranges)
+            case "Piecewise", rows, ():
+                return _applied(node, cases, [case for row in rows for case in self.rows(row)])
+            case "log", (argument, base), ():
+                top, bottom = (
+                    self.noted(_applied(node, build.log, self.expression(each))) for each in (argument, base)
+                )
+                return _applied(node, multiply, [top, self.noted(_applied(node, build.power, bottom, -1))])
+            case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
+                return self.noted(_applied(node, FUNCTIONS[name], *map(self.expression, arguments)))
+            case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):
+                raise node.place.error(f"{name} does not take these arguments")
+        raise node.place.error(f"a number or a formula is expected here, not {node.name}(...)")
+
+    def binding(self, node: Call, body: Syntax, ranges: list[Syntax]) -> Expr:
+        """A sum or an integral. As in SymPy, the first range is the innermost."""
+        match ranges:
+            case []:
+                return self.with_domain(body)
+            case _ if len(self.bound) == limits.NESTED_SUMS:
+                raise LimitError(
+                    f"sums and integrals nest deeper than the limit of {limits.NESTED_SUMS} ({node.place})"
+                )
+            case [
+                *inner,
+                TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)),
+            ]:
+                term = replace(self, bound=(*self.bound, symbol_key(name))).binding(node, body, inner)
+                ends = self.with_domain(low), self.with_domain(high)
+                return _applied(node, bind, node.name, term, self.symbol(name), *ends)
+        raise ranges[-1].place.error("a range is written (variable, from, to)")
+
+    def rows(self, row: Syntax) -> list[tuple[Expr, Condition]]:
+        match row:
+            case TupleOf(items=(formula, condition)):
+                value = self.with_domain(formula)
+                return [(value, alternative) for alternative in self.conditions(condition)]
+        raise row.place.error("a case is written (formula, condition)")
+
+    def conditions(self, node: Syntax) -> tuple[Condition, ...]:
+        match node:
+            case Name(name="True"):
+                return ((),)
+            case Call(name=name, arguments=(left, right), keywords=()) if name in _RELATIONS:
+                return ((Relation(self.with_domain(left), _RELATIONS[name], self.with_domain(right)),),)
+            case Comparison():
+                sides = [self.with_domain(operand) for operand in node.operands]
+                return (tuple(map(Relation, sides, node.operators, sides[1:])),)
+            case Logical(operator="or"):
+                return tuple(chain.from_iterable(map(self.conditions, node.operands)))
+            case Logical():
+                choices = [self.conditions(operand) for operand in node.operands]
+                if prod(map(len, choices)) > limits.CASES:
+                    raise LimitError(f"the condition has more cases than the limit of {limits.CASES} ({node.place})")
+                return tuple(tuple(chain.from_iterable(choice)) for choice in product(*choices))
+        raise node.place.error("a comparison is expected here, such as a < b")
+
+
+def _follows(relation: Relation, others: Condition) -> bool:
+    known = in_force().given(others)
+    if not known.is_possible:
+        return False
+    with assuming(known):
+        return bool(holds(relation))
+
+
+def _accepts(function: Callable[..., Expr], count: int) -> bool:
+    try:
+        signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
+
+
+def _applied(node: Syntax, constructor: Callable[..., Expr], *arguments: object) -> Expr:
+    """The constructor's result; its refusal gains the node's place."""
+    try:
+        return constructor(*arguments)
+    except (InputError, LimitError) as error:
+        raise type(error)(f"{error} ({node.place})") from None
+    except ValueError as error:
+        if "integer string conversion" not in str(error):  # Python would not print the number in a refusal
+            raise
+        raise node.place.error("this cannot be worked out for so long a number") from None

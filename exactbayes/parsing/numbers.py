@@ -1,0 +1,66 @@
+"""Exact expressions from whatever a Python caller passes."""
+
+from decimal import Decimal
+from numbers import Rational, Real
+
+import mpmath
+import sympy
+from flint import fmpz
+from sympy import Basic, Expr
+
+from exactbayes import limits
+from exactbayes.errors import InputError, LimitError
+from exactbayes.parsing.meaning import to_expression
+from exactbayes.parsing.reading import parse
+from exactbayes.parsing.sympy_input import read_sympy
+from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.enclosure import ball_at
+from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
+from exactbayes.symbolic.hidden_rationals import unmasked
+from exactbayes.symbolic.rationals import binary_text, bit_size, bits_for
+from exactbayes.symbolic.value import Value
+
+
+def as_expression(given: object) -> Expr:
+    """An int, float, Fraction, Decimal, mpf, text, SymPy expression or Value, exactly. The float 0.1 is 1/10."""
+    match given:
+        case str():
+            return to_expression(parse(given))
+        case Value():
+            return given.with_domain()
+        case Basic():
+            return read_sympy(given)
+        case bool():
+            pass
+        case Rational():
+            return sympy.Rational.from_coprime_ints(int(given.numerator), int(given.denominator))
+        case mpmath.mpf() if mpmath.isfinite(given):
+            return as_expression(binary_text(given))
+        case Real() | Decimal() if "nan" not in str(given).lower():
+            return as_expression(str(given).replace("Infinity", "oo"))
+    shown = " ".join(repr(given).split())  # that of an array has several lines
+    raise InputError(f"{shown:.60} is not a number; give a number, or a formula as text")
+
+
+def as_parameter(given: object) -> Expr:
+    """Like `as_expression`, but finite, of bounded size, and with its rationals written out, however disguised."""
+    expression = given if isinstance(given, sympy.Rational) else as_expression(given)
+    if expression.is_Rational and bit_size(expression) <= limits.INPUT_DIGITS:
+        return expression
+    if expression in INFINITIES:
+        raise InputError("a parameter cannot be infinite; give a finite number")
+    if exact_size_bits(expression) <= 4 * bits_for(limits.INPUT_DIGITS):  # the estimate can be a few times too high
+        expression = written_out(expression)
+        if not _is_too_large(expression):
+            return unmasked(expression)
+    raise LimitError(f"a parameter is too large or too small: the limit is {limits.INPUT_DIGITS} digits, written out")
+
+
+def _is_too_large(expression: Expr) -> bool:
+    largest = fmpz(10) ** limits.INPUT_DIGITS
+    if any(max(abs(number.p), number.q) > largest for number in expression.atoms(sympy.Rational)):
+        return True
+    if expression.free_symbols or expression.is_Rational:
+        return False
+    ball = ball_at(expression, 64)
+    return bool(ball.abs_lower() > largest or (not ball.contains(0) and ball.abs_upper() * largest < 1))

@@ -1,0 +1,135 @@
+"""Scientific notation as people type it, and where its x or its e may be a symbol instead."""
+
+import re
+from collections.abc import Sequence
+
+from exactbayes.parsing.functions import BUILT_IN
+from exactbayes.parsing.stored import doubt, is_stored
+from exactbayes.parsing.syntax import Name, Number, Power, Syntax, walk
+from exactbayes.parsing.tokens import Token
+
+_SIGNED_EXPONENT = re.compile(r"(?P<mantissa>[\d.]+)(?P<letter>[eE])(?P<sign>[-+])(?P<exponent>\d+)")
+_SEPARATORS = ("_COMMA", "COMPARE", "COLON", "_AND", "_OR")
+
+
+def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
+    """The one printed number that a product is, if it is 3.17 × 10^-5 with *, x or nothing for its ×."""
+    mantissa, *between, last = parts
+    if not isinstance(mantissa, Number) or mantissa.form not in ("whole", "decimal") or isinstance(last, Token):
+        return None
+    scale = power_of_ten(last)
+    match between:
+        case [] if scale is None:
+            scale = run_together_power_of_ten(last)
+            if scale is not None and (scale >= 0 or is_stored(last.place)):  # 3 x10^2 may hold the tenth feature
+                return None
+        case [] | [Token(text="*" | "×")]:
+            pass
+        case [Name() as letter] if is_times_letter(letter):
+            is_lopsided = mantissa.place.touches(letter.place) and not letter.place.is_latex  # as in 2x 10^-2
+            if is_lopsided or is_stored(letter.place):
+                return None
+        case _:
+            return None
+    if scale is None:
+        return None
+    return Number(mantissa.place.through(last.place), mantissa.mantissa, mantissa.exponent + scale, "scientific")
+
+
+def check_x_is_not_times(tree: Syntax) -> None:
+    """For a formula in which x may stand as the observation. There 2 x 10^-1 has two readings."""
+    for node in walk(tree):
+        if isinstance(node, Number) and "x" in (written := node.place.text[:50]):
+            raise node.place.two_ways(written, f"{written.replace('x', '×')} for times", "*x* for the observation")
+
+
+def is_times_letter(node: Syntax) -> bool:
+    return isinstance(node, Name) and node.name in ("x", "X") and not node.is_grouped
+
+
+def power_of_ten(node: Syntax) -> int | None:
+    """The -5 of 10^-5."""
+    match node:
+        case Power(base=Number(mantissa=10, form="whole"), exponent=Number(form="whole", mantissa=scale)):
+            return scale
+    return None
+
+
+def run_together_power_of_ten(node: Syntax) -> int | None:
+    """The -5 of x10^-5. With a subscript, as x_10, it is a feature."""
+    match node:
+        case Power(base=Name(name="x10" | "X10") as name, exponent=Number(form="whole", mantissa=scale)):
+            return scale if name.place.text[1:].isdecimal() and not node.is_grouped else None
+    return None
+
+
+def check_exponents(tokens: Sequence[Token]) -> None:
+    """Raise an InputError where the sign of an exponent may be that of a term, as in 2e/(2e+1) and 3.17 × 10-5."""
+    letters = {token.text for index, token in enumerate(tokens) if _is_plain_name(tokens, index)}
+    for index, token in enumerate(tokens):
+        if token.type != "NUMBER":
+            continue
+        if found := _SIGNED_EXPONENT.fullmatch(token.text):
+            mantissa, letter, sign, exponent = found.groups()
+            if _may_be_a_sum(tokens, index, found, letter in letters):
+                scaled = f"{mantissa}*10^{sign.strip('+')}{exponent}"
+                doubt(token.place, token.text[:50], scaled, f"{mantissa}*{letter} {sign} {exponent}")
+        elif "." in token.text:
+            _check_spaced_exponent(token, tokens[index + 1 : index + 5])
+        elif token.text == "10" and index > 1:
+            _check_lowered_exponent(tokens[index - 2 : index + 3])
+
+
+def _is_plain_name(tokens: Sequence[Token], index: int) -> bool:
+    is_raised = index + 1 < len(tokens) and tokens[index + 1].type == "_CARET"
+    return tokens[index].type == "NAME" and not is_raised
+
+
+def _may_be_a_sum(tokens: Sequence[Token], index: int, number: re.Match[str], is_letter_used: bool) -> bool:
+    """Nobody writes the sums 1e - 5 or 2e - 05. Nor are 2e+1 and 2e-1 usual for 20 and 0.2 inside a formula."""
+    place, exponent = tokens[index].place, number["exponent"]
+    if place.following(1) == ".":  # as in 0.7e+0.3
+        return True
+    if number["mantissa"] == "1" or exponent.startswith("0"):
+        return False
+    is_near_one = exponent == "1" or (number["sign"] == "+" and len(exponent) == 1)
+    if _stands_alone(tokens, index):
+        return place.is_latex and is_near_one
+    is_terse = place.is_latex or place.following(1).isalpha()  # as in 2e-3x
+    return is_near_one or is_letter_used or (is_terse and number["mantissa"].isdecimal())
+
+
+def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the number is a whole item of a list, a whole side, or a whole parameter of a family."""
+    start = index - 1 if index and tokens[index - 1].type == "SIGN" else index
+    before = tokens[start - 1].type if start else "_COMMA"
+    after = tokens[index + 1].type if index + 1 < len(tokens) else "_COMMA"
+    if (before, after) == ("OPEN", "CLOSE"):
+        return start > 1 and tokens[start - 2].type == "FUNCTION" and tokens[start - 2].text not in BUILT_IN
+    return before in (*_SEPARATORS, "OPEN") and after in (*_SEPARATORS, "CLOSE")
+
+
+def _check_spaced_exponent(mantissa: Token, following: Sequence[Token]) -> None:
+    r"""3.17 e-5 and 3.17\mathrm{e}{-5} are a product and a sum by their letters, but are seldom meant so."""
+    match [token for token in following if token.text != "{"]:
+        case [Token("NAME", "e" | "E") as letter, Token("SIGN") as sign, Token("NUMBER") as exponent, *_]:
+            written = mantissa.place.through(exponent.place)
+            is_close = letter.place.touches(following[1].place) and sign.place.touches(exponent.place)
+            if is_close and exponent.text.isdecimal() and written.following(1) in ("", " ", ",", ")", "}", "$"):
+                product = f"{mantissa.text}*{letter.text} {sign.text} {exponent.text}"
+                doubt(written, written.text[:50], product, f"{mantissa.text}e{sign.text}{exponent.text}")
+
+
+def _check_lowered_exponent(tokens: Sequence[Token]) -> None:
+    """Text that is copied from a PDF loses its superscripts."""
+    match tokens:
+        case [
+            Token("NUMBER") as mantissa,
+            Token("TIMES", "*" | "×") as times,
+            ten,
+            Token("SIGN", "-") as sign,
+            Token("NUMBER") as exponent,
+        ] if ten.place.touches(sign.place) and sign.place.touches(exponent.place):
+            if exponent.text.isdecimal() and ("." in mantissa.text or times.place.text != "*"):
+                written, start = mantissa.place.through(exponent.place), f"{mantissa.text}*10"
+                doubt(written, written.text[:50], f"{start} - {exponent.text}", f"{start}^-{exponent.text}")

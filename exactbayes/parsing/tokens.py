@@ -1,0 +1,73 @@
+"""The tokens of plain text. LaTeX adds to them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from exactbayes.parsing.characters import SUBSCRIPT_DIGITS, Normalised
+from exactbayes.parsing.syntax import Place
+from exactbayes.symbolic.printing.names import GREEK
+
+
+@dataclass
+class Token:
+    """`type` is a terminal of the grammar. Pairing the brackets settles the types of bars and of names."""
+
+    type: str
+    text: str
+    place: Place
+
+
+_GREEK = "".join(GREEK)
+# A Greek letter is a name by itself, and so is a feature before another, so that 2πσ and x₁x₂ are products.
+_LETTER = rf"[{_GREEK}][0-9{SUBSCRIPT_DIGITS}]*(?:_\w+)?|x[{SUBSCRIPT_DIGITS}]+(?=x[{SUBSCRIPT_DIGITS}])"
+_NAME = rf"{_LETTER}|(?![\d{SUBSCRIPT_DIGITS}])(?:_[{_GREEK}]|[^\W{_GREEK}])+"
+_FIGURES = "[0-9]+(?:_[0-9]+)*"
+_PATTERNS = {
+    "SPACE": r"\s+",
+    "NUMBER": rf"(?:{_FIGURES}\.?(?:{_FIGURES})?|\.{_FIGURES})(?:[eE][-+]?[0-9]+)?(?:(?:\s|\\,)*\\?%)?",
+    "_AND": r"and\b|&&?",
+    "_OR": r"or\b|∨",
+    "NAME": f"{_NAME}|∞",
+    "QUOTED": r"""'[^']*'|"[^"]*["]""",
+    "_CARET": r"\^|\*\*",
+    "SIGN": r"[-+]",
+    "TIMES": r"[*×/]",
+    "COMPARE": r"[<>=!]=|[<>=]",
+    "BANG": r"!(?!!)",
+    "PREFIX": "√",
+    "OPEN": r"[(\[{⌊⌈]",
+    "CLOSE": r"[)\]}⌋⌉]",
+    "BAR": r"\|",
+    "_COMMA": ",",
+    "COLON": ":",
+}
+_TOKEN = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
+_QUANTILE = r"(?:(Q)|Phi|Φ)\^(?:-1|\(-1\))(?=\()"
+_SPELLINGS = {"==": "=", "√": "sqrt", "∞": "oo"}
+_REMEDIES = {
+    ";": "put commas between values, and write a decimal point, not a decimal comma",
+    "~": "write only the distribution, as in N(0, 1)",
+    "%": "it must follow a number, as in 25%",
+    **dict.fromkeys("'\"", "the quote is never closed"),
+}
+
+
+def text_token(line: Normalised, start: int) -> tuple[Token, int]:
+    """The token at `start`, and where it ends."""
+    if quantile := re.compile(_QUANTILE).match(line.text, start):
+        return Token("PREFIX", "Q^-1" if quantile[1] else "Phi^-1", line.place(start, quantile.end())), quantile.end()
+    match = re.compile(_TOKEN).match(line.text, start)
+    if not match:
+        remedy = _REMEDIES.get(line.text[start], "leave it out")
+        raise line.place(start, start + 1).error(f"cannot read {line.text[start]!r}; {remedy}")
+    token = Token(str(match.lastgroup), _SPELLINGS.get(match[0], match[0]), line.place(start, match.end()))
+    return token, match.end()
+
+
+def text_tokens(line: Normalised) -> Iterator[Token]:
+    position = 0
+    while position < len(line.text):
+        token, position = text_token(line, position)
+        if token.type != "SPACE":
+            yield token

@@ -1,0 +1,1 @@
+"""The text, Jupyter and JSON views of an answer."""

@@ -1,0 +1,1 @@
+"""Assumptions, and formulas that split into cases."""

@@ -1,0 +1,1 @@
+"""Textbook forms of an expression."""

@@ -1,0 +1,111 @@
+"""Documents as LaTeX: a fragment to paste, or a whole file. It needs amsmath, amssymb, longtable and graphicx."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from exactbayes.errors import InputError
+from exactbayes.typesetting import latex_tables
+from exactbayes.typesetting.alignment import aligned_rows
+from exactbayes.typesetting.blocks import (
+    Block,
+    Document,
+    Equation,
+    Equations,
+    Figure,
+    Heading,
+    Paragraph,
+    Prose,
+    Results,
+    Table,
+    Title,
+    parts_of,
+)
+from exactbayes.typesetting.breaking import lines
+from exactbayes.typesetting.escaping import latex_text
+
+# The room on a line, in ems.
+FRAGMENT_ROOM = 32.5  # LaTeX's article class at 10 to 12 points
+_PAGE_ROOM = 42.5
+_INLINE_ROOM = 20.0
+
+_ROWS_TOGETHER = 6  # a longer display may break across pages
+_ROWS_IN_MEMORY = 400  # TeX holds a whole display at once
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[textwidth=166mm,vmargin=25mm]{geometry}
+\usepackage{amsmath,amssymb,graphicx,longtable}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5\baselineskip}
+\setlength{\emergencystretch}{\textwidth}
+\relpenalty=10000 \binoppenalty=10000
+"""
+
+
+def render(document: Document) -> str:
+    """A fragment."""
+    return _body(document, FRAGMENT_ROOM)
+
+
+def render_whole(document: Document) -> str:
+    return f"{_PREAMBLE}\\begin{{document}}\n\n{_body(document, _PAGE_ROOM)}\n\\end{{document}}\n"
+
+
+def table_lines(
+    table: Table, more_rows: Iterable[Sequence[Prose]] = (), least_widths: Sequence[int] = ()
+) -> Iterator[str]:
+    """As `text.table_lines`, for a fragment."""
+    return latex_tables.table_lines(table, FRAGMENT_ROOM, more_rows, least_widths)
+
+
+def _body(document: Document, room: float) -> str:
+    text, previous = "", None
+    for block in document.blocks:
+        runs_on = isinstance(previous, Paragraph | Equation) and isinstance(
+            block, Equation | Equations | Results | Table
+        )
+        text += "\n" * (previous is not None and not runs_on) + _block(block, room) + "\n"
+        previous = block
+    return text
+
+
+def _block(block: Block, room: float) -> str:
+    match block:
+        case Title():
+            return rf"\section*{{\raggedright {_prose(block.content)}}}"
+        case Heading():
+            return rf"\subsection*{{\raggedright {_prose(block.content)}}}"
+        case Paragraph():
+            return _prose(block.content)
+        case Equation():
+            return _display(aligned_rows([block], room))
+        case Equations() | Results():
+            return _display(aligned_rows(block.rows, room))
+        case Table():
+            return latex_tables.table_block(block, room)
+        case Figure():
+            return _figure(block)
+
+
+def _prose(prose: Prose) -> str:
+    return "".join(
+        latex_text(part, breakable=True)
+        if isinstance(part, str)
+        else "\\allowbreak\n".join(f"${line or '{}'}$" for line in lines(part.latex, _INLINE_ROOM))
+        for part in parts_of(prose)
+    )
+
+
+def _display(rows: list[str]) -> str:
+    text = "\n".join(
+        "\\begin{align*}\n" + " \\\\\n".join(rows[start : start + _ROWS_IN_MEMORY]) + "\n\\end{align*}"
+        for start in range(0, len(rows), _ROWS_IN_MEMORY)
+    )
+    return text if len(rows) <= _ROWS_TOGETHER else f"\\begingroup\\allowdisplaybreaks\n{text}\n\\endgroup"
+
+
+def _figure(figure: Figure) -> str:
+    path = figure.path.as_posix()
+    if re.search(r'[%#{}\\^"|]', path) or not path.isprintable():
+        raise InputError(f"LaTeX cannot read the file name {path!r}; use letters, digits, '-' and '_'")
+    image = rf"\includegraphics[width=0.8\linewidth,height=0.6\textheight,keepaspectratio]{{{path}}}"
+    caption = f"\\\\*\n{{\\small {_prose(figure.caption)}\\par}}" if figure.caption else ""
+    return f"\\begin{{center}}\n{image}{caption}\n\\end{{center}}"
