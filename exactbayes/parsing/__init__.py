@@ -1,1 +1,13 @@
-"""Text and LaTeX, read by a grammar and never run as Python."""
+"""Reading what a user gives: text and LaTeX, by a grammar and never as Python, and the containers of a Python caller.
+
+Text passes through `characters`, then `tokens` or `latex`, then `brackets` and `grammar`, to a tree of `syntax`.
+What books read in two ways is refused on the way, by `ambiguity` and `scientific`. The package offers:
+
+- `reading.parse`, `parse_list`: text to a tree;
+- `meaning.to_expression`, `to_conditions`, `to_relations`: a tree to what it stands for;
+- `numbers.as_expression`, `as_parameter`: any one input to an exact expression;
+- `lists`: lists, matrices and assumptions, as text or as containers;
+- `containers`, `labels`: lists, dicts, arrays and DataFrames, and the matching of their labels to classes;
+- `names`: the spellings of one symbol;
+- `stored.reading_stored`: the fixed readings of a problem file.
+"""

@@ -60,14 +60,14 @@ def settle(name: Token, bracket: Bracket, callables: Callables) -> None:
         name.type, name.text = "FUNCTION", function
     elif key.lower() in _LACKING:
         raise _unknown(name, ())
-    elif opener.text == "[" and name.place.touches(opener.place) and not (is_letter(key) and bracket.has_sum):
+    elif opener.text == "[" and name.span.touches(opener.span) and not (is_letter(key) and bracket.has_sum):
         name.type = "INDEXED"
     elif opener.text == "(" and (bracket.has_arguments or _looks_called(name, opener, callables)):
         raise _unknown(name, callables)
 
 
 def _function(name: Token, bracket: Bracket, callables: Callables) -> str | None:
-    key, typed = symbol_key(name.text), name.place.text
+    key, typed = symbol_key(name.text), name.span.text
     is_greek = is_letter(key) and len(key) > 1 and (len(typed) == 1 or typed == f"\\{key}")
     if bracket.opener.text != "(" and is_letter(key) and key not in ("Phi", "Q"):
         return None
@@ -76,7 +76,7 @@ def _function(name: Token, bracket: Bracket, callables: Callables) -> str | None
     may_be_callable = bracket.opener.text == "(" and (bracket.has_arguments or not is_greek)
     if may_be_callable and _is_callable(key, bracket.has_arguments, callables):
         return key
-    is_apart = key == "psi" and not name.place.touches(bracket.opener.place)
+    is_apart = key == "psi" and not name.span.touches(bracket.opener.span)
     return _GREEK_FUNCTIONS.get((key, bracket.has_arguments)) if is_greek and not is_apart else None
 
 
@@ -90,9 +90,9 @@ def _is_callable(name: str, has_arguments: bool, callables: Callables) -> bool:
 
 
 def _looks_called(name: Token, opener: Token, callables: Callables) -> bool:
-    if name.place.text.startswith(r"\operatorname"):
+    if name.span.text.startswith(r"\operatorname"):
         return True
-    if is_letter(name.text) or not name.place.touches(opener.place):
+    if is_letter(name.text) or not name.span.touches(opener.span):
         return False
     return name.text[0].isupper() or name.text[0] == "_" or _nearest(name.text, callables, 0.75) is not None
 
@@ -107,4 +107,4 @@ def _unknown(name: Token, callables: Callables) -> InputError:
     abbreviated = [] if callable(callables) else [other for other in callables if other.lower().startswith(typed)]
     nearest = None if typed in _LACKING else " or ".join(abbreviated) or _nearest(name.text, callables, 0.6)
     remedy = f"did you mean {nearest}?" if nearest else "for a product, write * after it"
-    return name.place.error(f"no function or family is called '{name.text[:50]}'; {remedy}")
+    return name.span.error(f"no function or family is called '{name.text[:50]}'; {remedy}")

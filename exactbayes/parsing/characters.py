@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from exactbayes.parsing.syntax import Place
+from exactbayes.parsing.syntax import TextSpan
 
 _LOOK_ALIKES = {
     **dict.fromkeys("−‐‒–—", "-"),
@@ -38,8 +38,8 @@ class Normalised:
     origins: Sequence[int]
     is_latex: bool = False
 
-    def place(self, start: int, end: int) -> Place:
-        return Place(self.source, self.origins[start], self.origins[end - 1] + 1, self.is_latex)
+    def span(self, start: int, end: int) -> TextSpan:
+        return TextSpan(self.source, self.origins[start], self.origins[end - 1] + 1, self.is_latex)
 
 
 def normalised(source: str) -> Normalised:
@@ -47,7 +47,7 @@ def normalised(source: str) -> Normalised:
     if source.isascii():
         return Normalised(source, source, range(len(source)))
     if raised := re.search(r"(?<![\w.)^])0[·・]\d", source):
-        raise Place(source, *raised.span()).error("a raised dot multiplies; write a decimal point, as in 0.5")
+        raise TextSpan(source, *raised.span()).error("a raised dot multiplies; write a decimal point, as in 0.5")
     # The minus key of a Japanese keyboard types the mark that lengthens a kana.
     with_minus = re.sub(r"(?<![ぁ-ヿｦ-ﾟ])[ーｰ]", "-", source)
     pieces: list[tuple[str, int]] = []
@@ -60,7 +60,7 @@ def normalised(source: str) -> Normalised:
             plain = [("_", first), *plain]
         elif kind == "<fraction>":
             if source[first - 1 : first].isdecimal():
-                raise Place(source, first, first + 1).error("write a mixed number as a sum, such as 1 + 1/2")
+                raise TextSpan(source, first, first + 1).error("write a mixed number as a sum, such as 1 + 1/2")
             plain = [(f"({fraction})", index) for fraction, index in plain]
         pieces += plain
     return Normalised(source, "".join(text for text, _ in pieces), [index for text, index in pieces for _ in text])

@@ -6,7 +6,7 @@ its index. NumPy and pandas are never imported; a caller who passes their object
 
 import sys
 from collections import Counter
-from collections.abc import ItemsView, Iterable, Mapping, MappingView, Set
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, MappingView, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,6 +96,17 @@ def by_name(given: Any, what: str) -> dict[Any, Any]:
     if entries.labels is None and entries.values:
         raise InputError(f'{what} needs a name for each value; pass a dict, such as {{"d": 2}}')
     return dict(zip(entries.labels or (), entries.values, strict=True))
+
+
+def texts_in(given: object) -> Iterator[str]:
+    """Each string in lists, tuples and the values of dicts, however they nest."""
+    if isinstance(given, str):
+        yield given
+    elif isinstance(given, dict):
+        yield from texts_in(list(given.values()))
+    elif isinstance(given, list | tuple):
+        for item in given:
+            yield from texts_in(item)
 
 
 def listed(labels: Iterable[Any]) -> str:

@@ -55,13 +55,13 @@ def tree(tokens: Sequence[Token], is_latex: bool) -> Syntax:
         return plain
     from lark import UnexpectedToken
 
-    state, end = _parser(is_latex).parse_interactive("").parser_state, Token("$END", "", tokens[-1].place)
+    state, end = _parser(is_latex).parse_interactive("").parser_state, Token("$END", "", tokens[-1].span)
     try:
         for token in (*tokens, end):
             syntax: Syntax = state.feed_token(token, token is end)
     except UnexpectedToken:
         problem = "something is missing after" if token is end else "did not expect"
-        raise token.place.error(f"{problem} '{token.place.text[:50]}'") from None
+        raise token.span.error(f"{problem} '{token.span.text[:50]}'") from None
     return syntax
 
 

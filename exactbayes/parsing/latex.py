@@ -1,4 +1,4 @@
-"""LaTeX as tokens. What is not listed here is refused with its place; only spacing and sizes are passed over."""
+"""LaTeX as tokens. What is not listed here is refused with its span; only spacing and sizes are passed over."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -92,7 +92,7 @@ def latex_tokens(line: Normalised, is_word: Callable[[str], bool]) -> Iterator[T
             spelling, end = _phrase(text, position) or _name(text, position, is_word) or _other(line, position)
         for kind, spelt in spelling:
             open_integrals += kind == "INTEGRAL"
-            yield Token(kind, spelt, line.place(position, end))
+            yield Token(kind, spelt, line.span(position, end))
         position = end
 
 
@@ -133,6 +133,6 @@ def _name(text: str, start: int, is_word: Callable[[str], bool]) -> tuple[Spelli
 
 def _other(line: Normalised, start: int) -> tuple[Spelling, int]:
     if command := re.compile(r"\\(?:[A-Za-z]{1,30}|.?)").match(line.text, start):
-        raise line.place(start, command.end()).error(f"cannot read this use of the LaTeX command {command[0]}")
+        raise line.span(start, command.end()).error(f"cannot read this use of the LaTeX command {command[0]}")
     token, end = text_token(line, start)
     return [(token.type, token.text)], end

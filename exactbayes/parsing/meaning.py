@@ -69,7 +69,7 @@ def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relati
     """The links of a chain, or of chains joined by `and`."""
     first, *others = to_conditions(syntax, resolve)
     if others:
-        raise syntax.place.error("'or' cannot be used here; give one comparison or chain")
+        raise syntax.span.error("'or' cannot be used here; give one comparison or chain")
     return first
 
 
@@ -138,10 +138,10 @@ class _Scope:
             case Call():
                 return self.call(node)
             case Comparison(operators=("=",)):
-                raise node.place.error("a number or a formula is expected here, without a name and '='")
+                raise node.span.error("a number or a formula is expected here, without a name and '='")
             case Indexed():
-                raise node.place.error(f"no value is called '{node.name}[...]'")
-        raise node.place.error("a number or a formula is expected here")
+                raise node.span.error(f"no value is called '{node.name}[...]'")
+        raise node.span.error("a number or a formula is expected here")
 
     def symbol(self, name: str) -> Symbol:
         return self.symbols.setdefault(symbol_key(name), Symbol(name))
@@ -173,8 +173,8 @@ class _Scope:
             case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
                 return self.noted(_applied(node, FUNCTIONS[name], *map(self.expression, arguments)))
             case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):
-                raise node.place.error(f"{name} does not take these arguments")
-        raise node.place.error(f"a number or a formula is expected here, not {node.name}(...)")
+                raise node.span.error(f"{name} does not take these arguments")
+        raise node.span.error(f"a number or a formula is expected here, not {node.name}(...)")
 
     def binding(self, node: Call, body: Syntax, ranges: list[Syntax]) -> Expr:
         """A sum or an integral. As in SymPy, the first range is the innermost."""
@@ -182,9 +182,7 @@ class _Scope:
             case []:
                 return self.with_domain(body)
             case _ if len(self.bound) == limits.NESTED_SUMS:
-                raise LimitError(
-                    f"sums and integrals nest deeper than the limit of {limits.NESTED_SUMS} ({node.place})"
-                )
+                raise LimitError(f"sums and integrals nest deeper than the limit of {limits.NESTED_SUMS} ({node.span})")
             case [
                 *inner,
                 TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)),
@@ -192,14 +190,14 @@ class _Scope:
                 term = replace(self, bound=(*self.bound, symbol_key(name))).binding(node, body, inner)
                 ends = self.with_domain(low), self.with_domain(high)
                 return _applied(node, bind, node.name, term, self.symbol(name), *ends)
-        raise ranges[-1].place.error("a range is written (variable, from, to)")
+        raise ranges[-1].span.error("a range is written (variable, from, to)")
 
     def rows(self, row: Syntax) -> list[tuple[Expr, Condition]]:
         match row:
             case TupleOf(items=(formula, condition)):
                 value = self.with_domain(formula)
                 return [(value, alternative) for alternative in self.conditions(condition)]
-        raise row.place.error("a case is written (formula, condition)")
+        raise row.span.error("a case is written (formula, condition)")
 
     def conditions(self, node: Syntax) -> tuple[Condition, ...]:
         match node:
@@ -215,9 +213,9 @@ class _Scope:
             case Logical():
                 choices = [self.conditions(operand) for operand in node.operands]
                 if prod(map(len, choices)) > limits.CASES:
-                    raise LimitError(f"the condition has more cases than the limit of {limits.CASES} ({node.place})")
+                    raise LimitError(f"the condition has more cases than the limit of {limits.CASES} ({node.span})")
                 return tuple(tuple(chain.from_iterable(choice)) for choice in product(*choices))
-        raise node.place.error("a comparison is expected here, such as a < b")
+        raise node.span.error("a comparison is expected here, such as a < b")
 
 
 def _follows(relation: Relation, others: Condition) -> bool:
@@ -237,12 +235,12 @@ def _accepts(function: Callable[..., Expr], count: int) -> bool:
 
 
 def _applied(node: Syntax, constructor: Callable[..., Expr], *arguments: object) -> Expr:
-    """The constructor's result; its refusal gains the node's place."""
+    """The constructor's result; its refusal gains the node's span."""
     try:
         return constructor(*arguments)
     except (InputError, LimitError) as error:
-        raise type(error)(f"{error} ({node.place})") from None
+        raise type(error)(f"{error} ({node.span})") from None
     except ValueError as error:
         if "integer string conversion" not in str(error):  # Python would not print the number in a refusal
             raise
-        raise node.place.error("this cannot be worked out for so long a number") from None
+        raise node.span.error("this cannot be worked out for so long a number") from None

@@ -17,7 +17,7 @@ from exactbayes.parsing.latex import is_latex, latex_tokens
 from exactbayes.parsing.names import is_letter, symbol_key
 from exactbayes.parsing.scientific import check_exponents
 from exactbayes.parsing.stored import doubt
-from exactbayes.parsing.syntax import Place, Syntax, children
+from exactbayes.parsing.syntax import Syntax, TextSpan, children
 from exactbayes.parsing.tokens import Token, text_tokens
 
 _EATEN_BACKSLASH = r"[\a\x08\f\v]|\t(heta|imes|ext|an\b|au\b|frac)|\r(ight|ho\b|floor|ceil)"
@@ -47,7 +47,7 @@ def parse_list(text: str, callables: Callables = (), words: Collection[str] = ()
     trees = []
     for before, after in zip([-1, *commas], [*commas, len(tokens)], strict=True):
         if after == before + 1:
-            raise tokens[max(before, 0)].place.error("a value is missing beside this comma")
+            raise tokens[max(before, 0)].span.error("a value is missing beside this comma")
         trees.append(_checked_tree(tokens[before + 1 : after]))
     return tuple(trees)
 
@@ -75,15 +75,15 @@ def _check_not_called(text: str, keys: Collection[str], symbols: Collection[str]
     with suppress(InputError):  # the name of a class or an outcome need not be a formula
         tokens = paired(_scanned(re.sub(r"(?<!\\)[;；]", ",", text), (), symbols), _is_no_letter)
     for index, token in enumerate(tokens):
-        typed = token.place.text
+        typed = token.span.text
         name, caret, _ = typed.partition("^")  # as in Q^-1
         if token.type == "FUNCTION" and symbol_key(name) in keys:
             bracket = _bracket_at(tokens, index + 1)
             if not _outer_commas(bracket[1:-1]):
-                argument = bracket[0].place.through(bracket[-1].place).text[:50]
+                argument = bracket[0].span.through(bracket[-1].span).text[:50]
                 product = f"{typed}*{argument} for the symbol"
                 function = f"another name for {name}" if caret else rf"\operatorname{{{token.text}}}{argument}"
-                doubt(token.place, f"{typed}{argument}", f"{function} for the function", product)
+                doubt(token.span, f"{typed}{argument}", f"{function} for the function", product)
 
 
 def _is_no_letter(name: str) -> bool:
@@ -108,8 +108,8 @@ def _tokens(text: str, callables: Callables, words: Collection[str]) -> list[Tok
 
 def _scanned(text: str, callables: Callables, words: Collection[str]) -> Iterator[Token]:
     if eaten := re.search(_EATEN_BACKSLASH, text):
-        place = Place(text, *eaten.span())
-        raise place.error("a LaTeX command has lost its backslash; use single quotes in TOML, and r'...' in Python")
+        span = TextSpan(text, *eaten.span())
+        raise span.error("a LaTeX command has lost its backslash; use single quotes in TOML, and r'...' in Python")
     if len(text) > limits.TOKENS and re.subn(r"[\w.]+|\S", "", text, count=limits.TOKENS + 1)[1] > limits.TOKENS:
         raise LimitError(
             f"'{text[:20]}...' has more than {limits.TOKENS:,} numbers, names and signs, the limit; "
@@ -134,18 +134,18 @@ def _outer_commas(tokens: Sequence[Token]) -> list[int]:
 
 
 def _stray_comma(tokens: Sequence[Token], index: int) -> InputError:
-    place = tokens[index].place
-    if place.source[place.start - 1 : place.start].isdigit() and place.source[place.end : place.end + 1].isdigit():
-        return place.error("a number cannot hold a comma; write a decimal point, as in 0.5")
-    return place.error("one value is expected here, not a list")
+    span = tokens[index].span
+    if span.source[span.start - 1 : span.start].isdigit() and span.source[span.end : span.end + 1].isdigit():
+        return span.error("a number cannot hold a comma; write a decimal point, as in 0.5")
+    return span.error("one value is expected here, not a list")
 
 
 def _checked_tree(tokens: Sequence[Token]) -> Syntax:
     """Lark does not recurse, so the depth is checked before anything that does."""
-    syntax = tree(tokens, tokens[0].place.is_latex)
+    syntax = tree(tokens, tokens[0].span.is_latex)
     level = [syntax]
     for _ in range(limits.NESTING + 1):
         level = [child for node in level for child in children(node)]
         if not level:
             return syntax
-    raise too_deep(level[0].place)
+    raise too_deep(level[0].span)

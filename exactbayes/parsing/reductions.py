@@ -21,12 +21,12 @@ from exactbayes.parsing.syntax import (
     Name,
     Negation,
     Number,
-    Place,
     Power,
     Product,
     Quoted,
     Reciprocal,
     Syntax,
+    TextSpan,
     TupleOf,
 )
 from exactbayes.parsing.tokens import Token
@@ -37,28 +37,28 @@ Item = Syntax | tuple[Syntax, Token, Syntax]  # the second is `key: value`
 _FENCES = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
 
 
-def _span(parts: Parts) -> Place:
-    place: Place = parts[0].place.through(parts[-1].place)
-    return place
+def _span(parts: Parts) -> TextSpan:
+    span: TextSpan = parts[0].span.through(parts[-1].span)
+    return span
 
 
 def number(parts: Parts) -> Number:
-    place, text = parts[0].place, parts[0].text.replace("_", "")
+    span, text = parts[0].span, parts[0].text.replace("_", "")
     figures, _, scale = text.split()[0].rstrip("\\,%").lower().partition("e")
     whole, point, decimals = figures.partition(".")
     # Python's int refuses text of more than 4300 digits.
     mantissa, exponent = int(fmpz(whole + decimals)), int(fmpz(scale.lstrip("+") or "0")) - len(decimals)
     if text.endswith("%"):
-        return Number(place, mantissa, exponent - 2, "percentage")
-    return Number(place, mantissa, exponent, "scientific" if scale else "decimal" if point else "whole")
+        return Number(span, mantissa, exponent - 2, "percentage")
+    return Number(span, mantissa, exponent, "scientific" if scale else "decimal" if point else "whole")
 
 
 def name(parts: Parts) -> Syntax:
-    return Name(parts[0].place, parts[0].text)
+    return Name(parts[0].span, parts[0].text)
 
 
 def quoted(parts: Parts) -> Syntax:
-    return Quoted(parts[0].place, parts[0].text[1:-1])
+    return Quoted(parts[0].span, parts[0].text[1:-1])
 
 
 def either(parts: Parts) -> Syntax:
@@ -80,7 +80,7 @@ def addition(parts: Parts) -> Syntax:
 def signed(parts: Parts) -> Syntax:
     operand: Syntax = parts[1]
     if parts[0].text == "+":  # +1 may be the name of a class
-        return replace(operand, place=_span(parts)) if isinstance(operand, Number) else operand
+        return replace(operand, span=_span(parts)) if isinstance(operand, Number) else operand
     if isinstance(operand, Number) and operand.mantissa >= 0:
         return Number(_span(parts), -operand.mantissa, operand.exponent, operand.form)
     return Negation(_span(parts), operand)
@@ -131,20 +131,20 @@ def items(parts: Parts) -> Parts:
 def _unkeyed(entries: Sequence[Item]) -> tuple[Syntax, ...]:
     for entry in entries:
         if isinstance(entry, tuple):
-            raise entry[1].place.error("':' belongs in a table, such as {red: 0.2, blue: 0.8}")
+            raise entry[1].span.error("':' belongs in a table, such as {red: 0.2, blue: 0.8}")
     return tuple(entry for entry in entries if isinstance(entry, Syntax))
 
 
 def group(parts: Parts) -> Syntax:
-    place, bracket, entries = _span(parts), parts[0].text, parts[1]
+    span, bracket, entries = _span(parts), parts[0].text, parts[1]
     if bracket == "{" and all(isinstance(entry, tuple) for entry in entries):
-        return MappingOf(place, tuple((key, value) for key, _, value in entries))
+        return MappingOf(span, tuple((key, value) for key, _, value in entries))
     contents = _unkeyed(entries)
     if bracket in _FENCES:
-        return Call(place, _FENCES[bracket], contents)
+        return Call(span, _FENCES[bracket], contents)
     if bracket == "[":
-        return ListOf(place, contents)
-    return TupleOf(place, contents) if len(contents) > 1 else replace(contents[0], place=place, is_grouped=True)
+        return ListOf(span, contents)
+    return TupleOf(span, contents) if len(contents) > 1 else replace(contents[0], span=span, is_grouped=True)
 
 
 def call(parts: Parts) -> Syntax:
@@ -154,10 +154,10 @@ def call(parts: Parts) -> Syntax:
         match entry:
             case Comparison(operands=(Name(name=keyword), value), operators=("=",)):
                 if keyword in keywords:
-                    raise entry.place.error(f"{keyword} is given twice")
+                    raise entry.span.error(f"{keyword} is given twice")
                 keywords[keyword] = value
             case _ if keywords:
-                raise entry.place.error("a value without a name cannot follow one with a name")
+                raise entry.span.error("a value without a name cannot follow one with a name")
             case _:
                 arguments.append(entry)
     return Call(_span(parts), parts[0].text, tuple(arguments), tuple(keywords.items()))
@@ -169,37 +169,30 @@ def indexed(parts: Parts) -> Syntax:
 
 def fraction(parts: Parts) -> Syntax:
     command, top, bottom = parts
-    if isinstance(bottom, Number) and bottom.place.text[0].isdigit() and len(bottom.place.text) > 1:
-        raise bottom.place.error("put this number in braces, since LaTeX takes only its first digit")
+    if isinstance(bottom, Number) and bottom.span.text[0].isdigit() and len(bottom.span.text) > 1:
+        raise bottom.span.error("put this number in braces, since LaTeX takes only its first digit")
     if command.text == "binomial":
         return Call(_span(parts), "binomial", (top, bottom))
-    return Product(_span(parts), (top, Reciprocal(bottom.place, bottom)))
+    return Product(_span(parts), (top, Reciprocal(bottom.span, bottom)))
 
 
 def root(parts: Parts) -> Syntax:
-    return Power(_span(parts), parts[2], Reciprocal(parts[1].place, parts[1]))
+    return Power(_span(parts), parts[2], Reciprocal(parts[1].span, parts[1]))
 
 
 def incomplete_beta(parts: Parts) -> Syntax:
-    return Call(_span(parts), parts[0].text, (*_unkeyed(parts[3]), Number(parts[0].place, 0), parts[1]))
+    return Call(_span(parts), parts[0].text, (*_unkeyed(parts[3]), Number(parts[0].span, 0), parts[1]))
 
 
 def summation(parts: Parts) -> Syntax:
     command, start, high, term = parts
     if not (isinstance(start, Comparison) and start.operators == ("=",)):
-        raise start.place.error(r"a sum is written \sum_{r=0}^{n}")
-    return Call(_span(parts), command.text, (term, TupleOf(start.place, (*start.operands, high))))
+        raise start.span.error(r"a sum is written \sum_{r=0}^{n}")
+    return Call(_span(parts), command.text, (term, TupleOf(start.span, (*start.operands, high))))
 
 
 def integral(parts: Parts) -> Syntax:
     command, low, high, body, variable = parts
-    if (
-        isinstance(high, Number)
-        and high.place.text.isdecimal()
-        and high.mantissa > 9
-        and high.place.touches(body.place)
-    ):
-        doubt(
-            high.place, f"^{high.place.text}", f"^{{{high.place.text}}}", f"^{high.place.text[0]} {high.place.text[1:]}"
-        )
-    return Call(_span(parts), command.text, (body, TupleOf(variable.place, (name([variable]), low, high))))
+    if isinstance(high, Number) and high.span.text.isdecimal() and high.mantissa > 9 and high.span.touches(body.span):
+        doubt(high.span, f"^{high.span.text}", f"^{{{high.span.text}}}", f"^{high.span.text[0]} {high.span.text[1:]}")
+    return Call(_span(parts), command.text, (body, TupleOf(variable.span, (name([variable]), low, high))))

@@ -15,7 +15,7 @@ def check_commas(items: Sequence[Syntax], *, in_square_brackets: bool) -> None:
     is_alone = len(items) == 1
     for item in items:
         for left, right in pairwise(item.terms if isinstance(item, Addition) else ()):
-            if _SIGN_OF_NEXT.match(left.place.source, left.place.end) and (is_alone or _are_numbers(left, right)):
+            if _SIGN_OF_NEXT.match(left.span.source, left.span.end) and (is_alone or _are_numbers(left, right)):
                 _doubt(left, right, "one value, with a space on both sides of the sign,")
         if is_alone and in_square_brackets and (factors := next(_spaced_factors(item), None)):
             _doubt(*factors, "one value, with *,")
@@ -34,12 +34,12 @@ def _spaced_factors(node: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
             yield from _spaced_factors(operand)
         case Product(factors=factors, is_grouped=False):
             for left, right in pairwise(factors):
-                gap = left.place.source[left.place.end : right.place.start]
+                gap = left.span.source[left.span.end : right.span.start]
                 if gap.isspace() and not isinstance(right, Reciprocal):
                     yield left, right
 
 
 def _doubt(left: Syntax, right: Syntax, as_one: str) -> None:
-    written = left.place.through(right.place)
-    rest = written.text[len(left.place.text) :].strip()
-    doubt(written, written.text[:50], as_one, f"{left.place.text[:50]}, {rest[:50]} with a comma")
+    written = left.span.through(right.span)
+    rest = written.text[len(left.span.text) :].strip()
+    doubt(written, written.text[:50], as_one, f"{left.span.text[:50]}, {rest[:50]} with a comma")

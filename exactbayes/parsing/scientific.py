@@ -21,26 +21,26 @@ def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
     match between:
         case [] if scale is None:
             scale = run_together_power_of_ten(last)
-            if scale is not None and (scale >= 0 or is_stored(last.place)):  # 3 x10^2 may hold the tenth feature
+            if scale is not None and (scale >= 0 or is_stored(last.span)):  # 3 x10^2 may hold the tenth feature
                 return None
         case [] | [Token(text="*" | "×")]:
             pass
         case [Name() as letter] if is_times_letter(letter):
-            is_lopsided = mantissa.place.touches(letter.place) and not letter.place.is_latex  # as in 2x 10^-2
-            if is_lopsided or is_stored(letter.place):
+            is_lopsided = mantissa.span.touches(letter.span) and not letter.span.is_latex  # as in 2x 10^-2
+            if is_lopsided or is_stored(letter.span):
                 return None
         case _:
             return None
     if scale is None:
         return None
-    return Number(mantissa.place.through(last.place), mantissa.mantissa, mantissa.exponent + scale, "scientific")
+    return Number(mantissa.span.through(last.span), mantissa.mantissa, mantissa.exponent + scale, "scientific")
 
 
 def check_x_is_not_times(tree: Syntax) -> None:
     """For a formula in which x may stand as the observation. There 2 x 10^-1 has two readings."""
     for node in walk(tree):
-        if isinstance(node, Number) and "x" in (written := node.place.text[:50]):
-            raise node.place.two_ways(written, f"{written.replace('x', '×')} for times", "*x* for the observation")
+        if isinstance(node, Number) and "x" in (written := node.span.text[:50]):
+            raise node.span.two_ways(written, f"{written.replace('x', '×')} for times", "*x* for the observation")
 
 
 def is_times_letter(node: Syntax) -> bool:
@@ -59,7 +59,7 @@ def run_together_power_of_ten(node: Syntax) -> int | None:
     """The -5 of x10^-5. With a subscript, as x_10, it is a feature."""
     match node:
         case Power(base=Name(name="x10" | "X10") as name, exponent=Number(form="whole", mantissa=scale)):
-            return scale if name.place.text[1:].isdecimal() and not node.is_grouped else None
+            return scale if name.span.text[1:].isdecimal() and not node.is_grouped else None
     return None
 
 
@@ -73,7 +73,7 @@ def check_exponents(tokens: Sequence[Token]) -> None:
             mantissa, letter, sign, exponent = found.groups()
             if _may_be_a_sum(tokens, index, found, letter in letters):
                 scaled = f"{mantissa}*10^{sign.strip('+')}{exponent}"
-                doubt(token.place, token.text[:50], scaled, f"{mantissa}*{letter} {sign} {exponent}")
+                doubt(token.span, token.text[:50], scaled, f"{mantissa}*{letter} {sign} {exponent}")
         elif "." in token.text:
             _check_spaced_exponent(token, tokens[index + 1 : index + 5])
         elif token.text == "10" and index > 1:
@@ -87,15 +87,15 @@ def _is_plain_name(tokens: Sequence[Token], index: int) -> bool:
 
 def _may_be_a_sum(tokens: Sequence[Token], index: int, number: re.Match[str], is_letter_used: bool) -> bool:
     """Nobody writes the sums 1e - 5 or 2e - 05. Nor are 2e+1 and 2e-1 usual for 20 and 0.2 inside a formula."""
-    place, exponent = tokens[index].place, number["exponent"]
-    if place.following(1) == ".":  # as in 0.7e+0.3
+    span, exponent = tokens[index].span, number["exponent"]
+    if span.next_character == ".":  # as in 0.7e+0.3
         return True
     if number["mantissa"] == "1" or exponent.startswith("0"):
         return False
     is_near_one = exponent == "1" or (number["sign"] == "+" and len(exponent) == 1)
     if _stands_alone(tokens, index):
-        return place.is_latex and is_near_one
-    is_terse = place.is_latex or place.following(1).isalpha()  # as in 2e-3x
+        return span.is_latex and is_near_one
+    is_terse = span.is_latex or span.next_character.isalpha()  # as in 2e-3x
     return is_near_one or is_letter_used or (is_terse and number["mantissa"].isdecimal())
 
 
@@ -113,9 +113,9 @@ def _check_spaced_exponent(mantissa: Token, following: Sequence[Token]) -> None:
     r"""3.17 e-5 and 3.17\mathrm{e}{-5} are a product and a sum by their letters, but are seldom meant so."""
     match [token for token in following if token.text != "{"]:
         case [Token("NAME", "e" | "E") as letter, Token("SIGN") as sign, Token("NUMBER") as exponent, *_]:
-            written = mantissa.place.through(exponent.place)
-            is_close = letter.place.touches(following[1].place) and sign.place.touches(exponent.place)
-            if is_close and exponent.text.isdecimal() and written.following(1) in ("", " ", ",", ")", "}", "$"):
+            written = mantissa.span.through(exponent.span)
+            is_close = letter.span.touches(following[1].span) and sign.span.touches(exponent.span)
+            if is_close and exponent.text.isdecimal() and written.next_character in ("", " ", ",", ")", "}", "$"):
                 product = f"{mantissa.text}*{letter.text} {sign.text} {exponent.text}"
                 doubt(written, written.text[:50], product, f"{mantissa.text}e{sign.text}{exponent.text}")
 
@@ -129,7 +129,7 @@ def _check_lowered_exponent(tokens: Sequence[Token]) -> None:
             ten,
             Token("SIGN", "-") as sign,
             Token("NUMBER") as exponent,
-        ] if ten.place.touches(sign.place) and sign.place.touches(exponent.place):
-            if exponent.text.isdecimal() and ("." in mantissa.text or times.place.text != "*"):
-                written, start = mantissa.place.through(exponent.place), f"{mantissa.text}*10"
+        ] if ten.span.touches(sign.span) and sign.span.touches(exponent.span):
+            if exponent.text.isdecimal() and ("." in mantissa.text or times.span.text != "*"):
+                written, start = mantissa.span.through(exponent.span), f"{mantissa.text}*10"
                 doubt(written, written.text[:50], f"{start} - {exponent.text}", f"{start}^-{exponent.text}")

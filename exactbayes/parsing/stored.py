@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from exactbayes.parsing.syntax import Place
+from exactbayes.parsing.syntax import TextSpan
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,16 @@ def reading_stored(texts: Collection[str]) -> Iterator[list[str]]:
         _STORED.reset(token)
 
 
-def is_stored(place: Place) -> bool:
+def is_stored(span: TextSpan) -> bool:
     """A row of a loss and a condition of a rule are read as parts of their text."""
-    source = place.source.replace(";", ",")
+    source = span.source.replace(";", ",")
     return any(source in text.replace(";", ",") for text in _STORED.get().texts)
 
 
-def doubt(place: Place, written: str, usual: str, other: str) -> None:
+def doubt(span: TextSpan, written: str, usual: str, other: str) -> None:
     """Refuse text with two readings. In a file it has the `usual` one, by the precedence of operators, with a note."""
-    if not is_stored(place):
-        raise place.two_ways(written, usual, other)
+    if not is_stored(span):
+        raise span.two_ways(written, usual, other)
     note = f"{written} in the file is read as {usual.rstrip(',')}; if you mean the other reading, write {other}"
     if note not in _STORED.get().notes:
         _STORED.get().notes.append(note)

@@ -1,4 +1,7 @@
-"""The tree that text and LaTeX are both read into. Places and brackets that only group take no part in equality."""
+"""The syntax tree that text and LaTeX are both read into.
+
+Two trees are equal if they have the same structure. Where they were typed, and brackets that only group, do not count.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,12 +14,13 @@ from exactbayes.errors import InputError
 from exactbayes.symbolic.build import EAGER_BITS, power
 from exactbayes.symbolic.rationals import bits_for, to_rational
 
-_SHOWN = 40  # characters on each side of a place in a message
+QUOTED_LENGTH = 50  # the most characters of one part of the input that a message repeats
+_CONTEXT = 40  # characters on each side of a column in a message
 
 
 @dataclass(frozen=True)
-class Place:
-    """The stretch `source[start:end]` of what the user typed."""
+class TextSpan:
+    """The characters `source[start:end]` of what the user typed. Its `str` gives their column, for a message."""
 
     source: str
     start: int
@@ -25,35 +29,83 @@ class Place:
 
     @property
     def text(self) -> str:
+        """The characters as they were typed."""
         return self.source[self.start : self.end]
 
-    def through(self, last: "Place") -> "Place":
-        return Place(self.source, self.start, last.end, self.is_latex)
+    @property
+    def excerpt(self) -> str:
+        """As much of the text as a message repeats."""
+        return self.text[:QUOTED_LENGTH]
 
-    def following(self, count: int) -> str:
-        """The characters just after it."""
-        return self.source[self.end : self.end + count]
+    def through(self, last: "TextSpan") -> "TextSpan":
+        """The span from the start of this one to the end of `last`."""
+        return TextSpan(self.source, self.start, last.end, self.is_latex)
 
-    def touches(self, following: "Place") -> bool:
+    @property
+    def previous_character(self) -> str:
+        """The character just before it, or "" at the start of the source."""
+        return self.source[self.start - 1 : self.start]
+
+    @property
+    def next_character(self) -> str:
+        """The character just after it, or "" at the end of the source."""
+        return self.source[self.end : self.end + 1]
+
+    def touches(self, following: "TextSpan") -> bool:
+        """Whether nothing, not even a space, stands between it and a later span."""
         return self.end >= following.start
 
     def __str__(self) -> str:
-        low, high = max(self.start - _SHOWN, 0), self.start + _SHOWN
+        low, high = max(self.start - _CONTEXT, 0), self.start + _CONTEXT
         shown = "".join(letter if letter.isprintable() else " " for letter in self.source[low:high])
-        return f"column {self.start + 1} of '{'...' * (low > 0)}{shown}{'...' * (high < len(self.source))}'"
+        if low > 0:
+            shown = f"...{shown}"
+        if high < len(self.source):
+            shown = f"{shown}..."
+        return f"column {self.start + 1} of '{shown}'"
 
     def error(self, message: str) -> InputError:
+        """A refusal that ends with this span's column."""
         return InputError(f"{message} ({self})")
 
     def two_ways(self, written: str, first: str, second: str) -> InputError:
-        """The refusal of what has two readings, with a spelling for each."""
+        """The refusal of what has two readings, with an unambiguous way to write each."""
         return self.error(f"{written} is read in two ways; write {first} or {second}")
+
+
+Place = TextSpan  # SHIM
 
 
 @dataclass(frozen=True)
 class Syntax:
-    place: Place = field(compare=False, repr=False)
-    is_grouped: bool = field(default=False, compare=False, repr=False, kw_only=True)  # it has brackets of its own
+    """A node of the tree. Its properties hold for any node, so that a caller need not test the class first."""
+
+    span: TextSpan = field(compare=False, repr=False)
+    is_grouped: bool = field(default=False, compare=False, repr=False, kw_only=True)  # it stands in its own brackets
+
+    @property
+    def place(self) -> TextSpan:  # SHIM
+        return self.span
+
+    @property
+    def head(self) -> str:
+        """The f of `f`, `f(a)` or `f[i](a)`; "" for any other node."""
+        return self.name if isinstance(self, Named) else ""
+
+    @property
+    def call_arguments(self) -> tuple["Syntax", ...]:
+        """The a, b of `f(a, b)` or `f[i](a, b)`; none for any other node."""
+        return self.arguments if isinstance(self, Call | Indexed) else ()
+
+    @property
+    def index_arguments(self) -> tuple["Syntax", ...]:
+        """The i, j of `f[i, j]`; none for any other node."""
+        return self.indices if isinstance(self, Indexed) else ()
+
+    @property
+    def summands(self) -> tuple["Syntax", ...]:
+        """The terms of `a + b - c`. Any other node is its own only term."""
+        return self.terms if isinstance(self, Addition) else (self,)
 
 
 @dataclass(frozen=True)
@@ -69,6 +121,7 @@ class Number(Syntax):
 
     @property
     def value(self) -> Expr:
+        """The exact number. A huge power of ten is not multiplied out."""
         if bits_for(abs(self.exponent)) <= self.mantissa.bit_length() + EAGER_BITS:
             return to_rational(fmpz(self.mantissa) * fmpq(10) ** self.exponent)
         return Integer(self.mantissa) * power(Integer(10), self.exponent)
@@ -76,11 +129,15 @@ class Number(Syntax):
 
 @dataclass(frozen=True)
 class Name(Syntax):
+    """A name by itself: a symbol, a constant such as `pi`, or a value such as `error`."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class Quoted(Syntax):
+    """Text in quotes, such as the outcome `'light rain'`."""
+
     text: str
 
 
@@ -102,48 +159,63 @@ class Indexed(Syntax):
     arguments: tuple[Syntax, ...] = ()
 
 
+Named = Name | Call | Indexed
+
+
 @dataclass(frozen=True)
 class Addition(Syntax):
-    """Two or more terms. One that is subtracted is a `Negation` or a negative `Number`."""
+    """A sum of two or more terms. One that is subtracted is a `Negation` or a negative `Number`."""
 
     terms: tuple[Syntax, ...]
 
 
 @dataclass(frozen=True)
 class Negation(Syntax):
+    """-operand."""
+
     operand: Syntax
 
 
 @dataclass(frozen=True)
 class Product(Syntax):
-    """Two or more factors. A divisor is a `Reciprocal`."""
+    """A product of two or more factors. A divisor is a `Reciprocal`."""
 
     factors: tuple[Syntax, ...]
 
 
 @dataclass(frozen=True)
 class Reciprocal(Syntax):
+    """1/operand."""
+
     operand: Syntax
 
 
 @dataclass(frozen=True)
 class Power(Syntax):
+    """base^exponent."""
+
     base: Syntax
     exponent: Syntax
 
 
 @dataclass(frozen=True)
 class ListOf(Syntax):
+    """`[a, b]`. With one item, the brackets may only group."""
+
     items: tuple[Syntax, ...]
 
 
 @dataclass(frozen=True)
 class TupleOf(Syntax):
+    """`(a, b)`, with two or more items."""
+
     items: tuple[Syntax, ...]
 
 
 @dataclass(frozen=True)
 class MappingOf(Syntax):
+    """`{key: value, ...}`."""
+
     pairs: tuple[tuple[Syntax, Syntax], ...]
 
 
@@ -157,6 +229,8 @@ class Comparison(Syntax):
 
 @dataclass(frozen=True)
 class Logical(Syntax):
+    """Conditions joined by `and`, or joined by `or`."""
+
     operator: Literal["and", "or"]
     operands: tuple[Syntax, ...]
 
@@ -166,8 +240,9 @@ def children(node: Syntax) -> Iterator[Syntax]:
     return _nodes_in(tuple(vars(node).values()))
 
 
-def _nodes_in(parts: tuple[object, ...]) -> Iterator[Syntax]:
-    for part in parts:
+def _nodes_in(fields: tuple[object, ...]) -> Iterator[Syntax]:
+    """The nodes among these fields, and in the tuples among them."""
+    for part in fields:
         if isinstance(part, Syntax):
             yield part
         elif isinstance(part, tuple):

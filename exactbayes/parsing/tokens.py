@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from exactbayes.parsing.characters import SUBSCRIPT_DIGITS, Normalised
-from exactbayes.parsing.syntax import Place
+from exactbayes.parsing.syntax import TextSpan
 from exactbayes.symbolic.printing.names import GREEK
 
 
@@ -15,7 +15,7 @@ class Token:
 
     type: str
     text: str
-    place: Place
+    span: TextSpan
 
 
 _GREEK = "".join(GREEK)
@@ -56,12 +56,12 @@ _REMEDIES = {
 def text_token(line: Normalised, start: int) -> tuple[Token, int]:
     """The token at `start`, and where it ends."""
     if quantile := re.compile(_QUANTILE).match(line.text, start):
-        return Token("PREFIX", "Q^-1" if quantile[1] else "Phi^-1", line.place(start, quantile.end())), quantile.end()
+        return Token("PREFIX", "Q^-1" if quantile[1] else "Phi^-1", line.span(start, quantile.end())), quantile.end()
     match = re.compile(_TOKEN).match(line.text, start)
     if not match:
         remedy = _REMEDIES.get(line.text[start], "leave it out")
-        raise line.place(start, start + 1).error(f"cannot read {line.text[start]!r}; {remedy}")
-    token = Token(str(match.lastgroup), _SPELLINGS.get(match[0], match[0]), line.place(start, match.end()))
+        raise line.span(start, start + 1).error(f"cannot read {line.text[start]!r}; {remedy}")
+    token = Token(str(match.lastgroup), _SPELLINGS.get(match[0], match[0]), line.span(start, match.end()))
     return token, match.end()
 
 

@@ -131,7 +131,7 @@ def test_a_number_keeps_its_last_place(text, expected):
 def test_calls_hold_keywords_lists_and_tables():
     call = parse("categorical({red: 0.2, 1: 0.8}, [[1], [2, 3]], Start=1)", FAMILIES)
     table, rows = call.arguments
-    assert isinstance(table, MappingOf) and [key.place.text for key, _ in table.pairs] == ["red", "1"]
+    assert isinstance(table, MappingOf) and [key.span.text for key, _ in table.pairs] == ["red", "1"]
     assert isinstance(rows, ListOf) and [len(row.items) for row in rows.items] == [1, 2]
     assert call.keywords == (("Start", parse("1")),)
 
