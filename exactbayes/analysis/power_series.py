@@ -3,10 +3,10 @@
 from flint import arb, arb_poly, arb_series, ctx
 from sympy import Add, Expr, Mul
 
-from exactbayes import limits
+from exactbayes.analysis.polynomials import degree_bound
 from exactbayes.analysis.terms import X
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Exp, Log, Power
+from exactbayes.symbolic.functions import Exp, Log
 from exactbayes.symbolic.precision import working_precision
 
 
@@ -46,16 +46,3 @@ def _centred(expression: Expr, x: arb_series) -> arb_series:
     with working_precision(ctx.prec, degree + 1):
         moved = arb_poly(enclose(expression, {X: arb_series([x[0].mid(), 1], prec=degree + 1)}).coeffs())
     return arb_series(moved(arb_poly([arb(0, x[0].rad()), x[1]])), prec=x.prec)
-
-
-def degree_bound(expression: Expr) -> int | None:
-    """A bound on the degree, if the expression is a polynomial in X."""
-    if expression.is_Add or expression.is_Mul:
-        degrees = [degree_bound(part) for part in expression.args]
-        return None if None in degrees else (sum if expression.is_Mul else max)([0, *filter(None, degrees)])
-    if expression.is_Pow or isinstance(expression, Power):
-        base, exponent = expression.args
-        if exponent.is_Integer and 0 < exponent.p <= limits.DIMENSIONS + 1:
-            degree = degree_bound(base)
-            return degree and degree * exponent.p
-    return 1 if expression == X else None if expression.free_symbols else 0

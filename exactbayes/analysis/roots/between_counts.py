@@ -7,7 +7,7 @@ from sympy import Add, Expr, Integer, Rational
 
 from exactbayes.analysis.power_series import series_of
 from exactbayes.analysis.roots.isolated import root_between
-from exactbayes.analysis.roots.sign_charts import by_sign
+from exactbayes.analysis.roots.line_charts import by_sign
 from exactbayes.analysis.terms import Term, X
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.build import log

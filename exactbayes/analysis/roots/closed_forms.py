@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from sympy import Add, Expr, Mul, S
 
-from exactbayes.analysis.formula_pieces import signed_pieces
 from exactbayes.analysis.products import is_power, varies
+from exactbayes.analysis.roots.formula_pieces import signed_pieces
 from exactbayes.analysis.terms import X
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic import functions as nodes

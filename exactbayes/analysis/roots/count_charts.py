@@ -7,8 +7,9 @@ from flint import arb
 from sympy import Add, Expr, Integer, Rational, S
 
 from exactbayes.analysis.piecewise import joined
-from exactbayes.analysis.roots.sign_charts import by_sign, line_chart
-from exactbayes.analysis.terms import SignChart, Term, X
+from exactbayes.analysis.roots.charts import SignChart
+from exactbayes.analysis.roots.line_charts import by_sign, line_chart
+from exactbayes.analysis.terms import Term, X
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.balls import whole_near
 from exactbayes.symbolic.build import exp, floor, log

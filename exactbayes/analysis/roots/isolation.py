@@ -11,12 +11,13 @@ from itertools import groupby
 from flint import arb, arb_poly, fmpq
 from sympy import Expr
 
-from exactbayes.analysis.asymptotics.end_signs import NEAREST_LEVEL, End, final_sign, sign_near
 from exactbayes.analysis.derivatives import derivative
+from exactbayes.analysis.roots.charts import SignChart, Working
+from exactbayes.analysis.roots.end_signs import NEAREST_LEVEL, End, final_sign, sign_near
 from exactbayes.analysis.roots.isolated import Root, binary_size, rational_if_simple
 from exactbayes.analysis.roots.newton import Newton
-from exactbayes.analysis.taylor import UNIT, Cell, Model, TermSum
-from exactbayes.analysis.terms import SignChart, Term, Working, X
+from exactbayes.analysis.roots.taylor_models import UNIT, Cell, Model, TermSum
+from exactbayes.analysis.terms import Term, X
 from exactbayes.analysis.work_limit import charge
 from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell

@@ -7,8 +7,8 @@ from typing import Any, cast
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.derivatives import derivative
-from exactbayes.analysis.formula_pieces import signed_pieces
 from exactbayes.analysis.piecewise import Piece, joined, weighted_sum
+from exactbayes.analysis.roots.formula_pieces import signed_pieces
 from exactbayes.analysis.terms import Term, X, combined, constant_ratio
 from exactbayes.caching import cached_property
 from exactbayes.decisions.problem import Problem

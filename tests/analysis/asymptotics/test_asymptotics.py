@@ -3,8 +3,8 @@ from flint import arb
 from mpmath import mp
 from sympy import Rational, S, oo
 
-from exactbayes.analysis.asymptotics.end_signs import End
 from exactbayes.analysis.derivatives import derivative
+from exactbayes.analysis.roots.end_signs import End
 from exactbayes.analysis.terms import X
 from exactbayes.symbolic.build import atan, erf, erfc, exp, log, phi, power, sqrt
 from exactbayes.symbolic.enclosure import enclose

@@ -9,7 +9,7 @@ from sympy import Add, Expr, S
 from exactbayes.analysis.asymptotics.expansions import Expander, Expansion, NotYet, constant
 from exactbayes.analysis.asymptotics.scales import ONE, Monomial, Span, largest
 from exactbayes.analysis.roots.isolated import binary_size
-from exactbayes.analysis.taylor import TermSum
+from exactbayes.analysis.roots.taylor_models import TermSum
 from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.balls import ends_of
