@@ -20,7 +20,11 @@ from exactbayes.symbolic.cases.elimination import consequences
 from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.domains import domain_of
 from exactbayes.symbolic.nodes import has_closed_form, nodes_in
-from exactbayes.symbolic.signs.facts import Facts, Scope, within
+from exactbayes.symbolic.signs.facts import (
+    Facts,
+    assuming_nothing,
+    under,
+)
 from exactbayes.symbolic.signs.proved import ball_sign, known_sign, possible_signs
 from exactbayes.symbolic.signs.sign_sets import NONNEGATIVE, NONPOSITIVE
 from exactbayes.symbolic.substitution import holds, substitute
@@ -37,7 +41,7 @@ def is_refuted(condition: Condition, assumptions: Assumptions) -> bool:
         return False
     if not assumptions.given(condition).is_possible:
         return True
-    with within(Scope(assumptions.given(condition).knowledge())):
+    with under(assumptions.given(condition).facts()):
         needed = [each for relation in condition for each in (*_implied(relation), relation)]
     relations = by_difficulty([*assumptions.relations, *needed])
     for last in condition:  # what is learned first is not held against what comes later
@@ -45,7 +49,7 @@ def is_refuted(condition: Condition, assumptions: Assumptions) -> bool:
         if not replace(assumptions, relations=(*others, last)).is_possible:
             return True
     derived = []
-    with within(Scope(assumptions.given(condition).knowledge())), suppress(CannotTell, InputError):
+    with under(assumptions.given(condition).facts()), suppress(CannotTell, InputError):
         budget = Budget(_ALGEBRA)
         for relation in consequences(condition):
             if holds(relation) is False:
@@ -81,7 +85,7 @@ def _is_positive_sum(total: Expr) -> bool:
     if any(variable in relation.free_symbols for relation in known.relations) or not holds(Relation(low, "<=", high)):
         return False
     inside = known.running(variable, low, high, is_whole=True)
-    with within(Scope(inside.knowledge() if inside.is_possible else Facts())):
+    with under(inside.facts() if inside.is_possible else Facts()):
         return known_sign(body) == 1
 
 
@@ -92,7 +96,7 @@ def _has_no_solution(relations: Sequence[Relation], symbol: Expr, is_whole: bool
     if all(as_line(relation.difference, symbol) for relation in own):  # those were decided when they were add_premise
         return False
     spans: list[_Span] = [(S.NegativeInfinity, S.Infinity)]
-    with within(Scope(Facts())), allowance(_STEPS):
+    with assuming_nothing(), allowance(_STEPS):
         for relation in own:
             in_x = substitute(relation, {symbol: X})
             spans = [part for span in spans for part in _left_by(in_x, span)]

@@ -13,7 +13,12 @@ from exactbayes.symbolic.cases.sampling import samples
 from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.nodes import Node, has_symbols
 from exactbayes.symbolic.printing.forms import quoted
-from exactbayes.symbolic.signs.facts import Facts, Scope, current_scope, within
+from exactbayes.symbolic.signs.facts import (
+    Facts,
+    current_facts,
+    current_scope,
+    under,
+)
 from exactbayes.symbolic.signs.premises import add_premise
 
 
@@ -63,18 +68,20 @@ class Assumptions:
     @property
     def is_possible(self) -> bool:
         """False only if the relations are proved to contradict each other."""
-        return _knowledge(self.relations, self.whole) is not None
+        return _facts_of(self.relations, self.whole) is not None
 
-    def knowledge(self) -> Facts:
-        if knowledge := _knowledge(self.relations, self.whole):
-            return knowledge
+    def facts(self) -> Facts:
+        if facts := _facts_of(self.relations, self.whole):
+            return facts
         raise CannotTell("cannot tell the cases of the symbols apart; give them values, or bound them with --assume")
+
+    knowledge = facts  # SHIM
 
     def _contradiction(self) -> InputError:
         culprits = self.relations
         for relation in reversed(self.relations):
             others = tuple(other for other in culprits if other != relation)
-            culprits = culprits if _knowledge(others, self.whole) else others
+            culprits = culprits if _facts_of(others, self.whole) else others
         named = " and ".join(map(quoted, culprits))
         trouble = "contradict each other; drop or change one" if len(culprits) > 1 else "cannot hold; drop or change it"
         return InputError(f"the assumption{'s' * (len(culprits) > 1)} {named} {trouble}")
@@ -85,7 +92,7 @@ class Assumptions:
         Simple values come first; later ones are also large, or near the ends of the range. The iterator stops only
         when it finds no more points.
         """
-        return samples(self.knowledge(), self.relations, symbols, seed)
+        return samples(self.facts(), self.relations, symbols, seed)
 
 
 def by_difficulty(relations: Iterable[Relation]) -> Condition:
@@ -102,24 +109,24 @@ def _difficulty(relation: Relation) -> tuple[bool, bool, int]:
 
 
 @lru_cache(maxsize=256)
-def _knowledge(relations: Condition, whole: frozenset[Expr]) -> Facts | None:
+def _facts_of(relations: Condition, whole: frozenset[Expr]) -> Facts | None:
     if not relations:
         return Facts(whole)
-    knowledge = _knowledge((), whole)
+    facts = _facts_of((), whole)
     for relation in relations:
-        knowledge = knowledge and add_premise(knowledge, relation.difference, relation.allowed_signs)
-    return knowledge
+        facts = facts and add_premise(facts, relation.difference, relation.allowed_signs)
+    return facts
 
 
 def assuming(assumptions: Assumptions) -> AbstractContextManager[None]:
     """Within this block, signs are proved under the assumptions. A case that is open under them stays open."""
-    scope, knowledge = current_scope(), assumptions.knowledge()
-    is_included = scope.others is not None and set(knowledge.premises) <= set(scope.knowledge.premises)
-    return nullcontext() if is_included and knowledge.whole <= scope.knowledge.whole else within(Scope(knowledge))
+    scope, facts = current_scope(), assumptions.facts()
+    is_included = scope.open_case is not None and set(facts.premises) <= set(scope.facts.premises)
+    return nullcontext() if is_included and facts.whole <= scope.facts.whole else under(facts)
 
 
 def in_force() -> Assumptions:
     """What is assumed here, with the conditions of the open case."""
-    knowledge = current_scope().knowledge
-    relations = (Relation(formula, OPERATORS[signs], 0) for formula, signs in knowledge.premises)
-    return Assumptions(tuple(relations), knowledge.whole)
+    facts = current_facts()
+    relations = (Relation(formula, OPERATORS[signs], 0) for formula, signs in facts.premises)
+    return Assumptions(tuple(relations), facts.whole)

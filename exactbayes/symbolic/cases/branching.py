@@ -1,11 +1,13 @@
 """Opening cases on a sign that is not known, and stating each case as a textbook would."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from sympy import Add, Expr
 
-from exactbayes.errors import InputError
+from exactbayes.errors import InputError, NoClosedForm
 from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.algebra.grouping import length
 from exactbayes.symbolic.algebra.quotients import atoms_of
@@ -14,7 +16,12 @@ from exactbayes.symbolic.build import divide, log, power
 from exactbayes.symbolic.conditions import ALLOWED_SIGNS, Relation
 from exactbayes.symbolic.functions import Log
 from exactbayes.symbolic.signs import sign_sets
-from exactbayes.symbolic.signs.facts import Facts, Scope, Search, current_scope, within
+from exactbayes.symbolic.signs.facts import (
+    Facts,
+    Scope,
+    current_scope,
+    within,
+)
 from exactbayes.symbolic.signs.formula_signs import solved
 from exactbayes.symbolic.signs.premises import add_premise
 from exactbayes.symbolic.signs.proved import known_sign, possible_signs
@@ -29,10 +36,28 @@ OPERATORS = {signs: operator for operator, signs in ALLOWED_SIGNS.items()}
 Result = TypeVar("Result")
 
 
-def explored(compute: Callable[[], Result], knowledge: Facts, limit: int) -> Iterator[tuple[Scope, Result]]:
+@dataclass
+class Search:
+    limit: int
+    budget: Budget
+    pending: list[Scope] = field(default_factory=list)
+    count: int = 0
+
+    def add(self, scopes: list[Scope]) -> None:
+        self.pending += reversed(scopes)
+        self.count += len(scopes)
+
+    def check(self) -> None:
+        if self.count > self.limit:
+            raise NoClosedForm(f"the answer has more than {self.limit} cases")
+        if self.budget.is_spent:
+            raise NoClosedForm("the cases of the answer take too much algebra to tell apart")
+
+
+def explored(compute: Callable[[], Result], facts: Facts, limit: int) -> Iterator[tuple[Scope, Result]]:
     """Each run takes the first case of every sign that it opens; the others are run later, with their signs known."""
     search = Search(limit, Budget(_STEPS))
-    search.add([Scope(knowledge, (), search)])
+    search.add([Scope(facts, (), partial(_open_case, search))])
     while search.pending:
         search.check()
         with within(scope := search.pending.pop()):
@@ -40,7 +65,7 @@ def explored(compute: Callable[[], Result], knowledge: Facts, limit: int) -> Ite
         yield scope, result
 
 
-def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
+def _open_case(search: Search, formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
     """The answer that holds. Inside `in_cases` the case in force is narrowed until one does; outside it may be None."""
     scope = current_scope()
     asked: set[Expr] = set()
@@ -48,27 +73,25 @@ def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
         possible = possible_signs(formula)
         if answer := next((answer for answer in answers if possible <= answer), None):
             return answer
-        if scope.others is None:
-            break
-        scope.others.check()
+        search.check()
         subject, options = _question(formula, answers, asked)
         asked.add(subject)
-        cases = [(knowledge, signs) for signs in options if (knowledge := add_premise(scope.knowledge, subject, signs))]
+        cases = [(facts, signs) for signs in options if (facts := add_premise(scope.facts, subject, signs))]
         if not cases or not subject.free_symbols:
             break
         left, right, side = _sides(subject)
-        names = {value: symbol for symbol, value in scope.knowledge.substitution.items() if value.is_Add}
+        names = {value: symbol for symbol, value in scope.facts.substitution.items() if value.is_Add}
         sides = left.xreplace(names), right.xreplace(names), side  # 1 - pi1 is pi2 again
         opened = [
             Scope(
-                knowledge,
+                facts,
                 (*scope.condition, _stated(*sides, signs)) if len(cases) > 1 else scope.condition,
-                scope.others,
+                scope.open_case,
             )
-            for knowledge, signs in cases
+            for facts, signs in cases
         ]
-        scope.others.add(opened[1:])
-        scope.knowledge, scope.condition = opened[0].knowledge, opened[0].condition
+        search.add(opened[1:])
+        scope.facts, scope.condition = opened[0].facts, opened[0].condition
     return None
 
 

@@ -15,7 +15,9 @@ from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.cases.branching import OPERATORS
 from exactbayes.symbolic.conditions import Cases, Condition, Relation
 from exactbayes.symbolic.nodes import Node
-from exactbayes.symbolic.signs.facts import Scope, within
+from exactbayes.symbolic.signs.facts import (
+    under,
+)
 from exactbayes.symbolic.signs.identities import has_value, is_zero
 from exactbayes.symbolic.signs.sign_sets import ANY, ZERO, Signs, negated
 from exactbayes.symbolic.simplify.tidy import tidy
@@ -57,14 +59,14 @@ def without_redundancy(condition: Condition, assumptions: Assumptions) -> Condit
 def _has_meaning(relation: Relation, assumptions: Assumptions) -> bool:
     if not assumptions.is_possible:
         return True
-    with within(Scope(assumptions.knowledge())):
+    with under(assumptions.facts()):
         return has_value(relation.left) and has_value(relation.right)
 
 
 def _follows(relation: Relation, assumptions: Assumptions) -> bool:
     if not assumptions.is_possible:
         return True
-    with within(Scope(assumptions.knowledge())):
+    with under(assumptions.facts()):
         return bool(holds(relation)) and _has_meaning(relation, assumptions)
 
 
@@ -137,7 +139,7 @@ def _agrees(formula: Expr, row: Row, assumptions: Assumptions) -> bool:
     case = assumptions.given(row[1])
     if formula == row[0] or not case.is_possible:
         return True
-    with within(Scope(case.knowledge())):
+    with under(case.facts()):
         return has_value(formula, wherever=row[0]) and is_zero(formula - row[0])
 
 
@@ -146,7 +148,7 @@ def _candidates(first: Row, second: Row, pivot: Relation, assumptions: Assumptio
     found = sorted((first[0], second[0]), key=length)
     if pivot.allowed_signs != ZERO and Relation(pivot.left, "=", pivot.right) not in second[1]:
         difference = pivot.difference if 1 in pivot.allowed_signs else -pivot.difference
-        with within(Scope(assumptions.knowledge())), suppress(CannotTell, InputError):
+        with under(assumptions.facts()), suppress(CannotTell, InputError):
             found.append(_with_roots_joined(found[0]))
             found += _symmetric_forms(first[0], second[0], difference)
     return found

@@ -13,7 +13,10 @@ from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.cases.branching import explored
 from exactbayes.symbolic.cases.merging import merged, without_redundancy
 from exactbayes.symbolic.conditions import Condition
-from exactbayes.symbolic.signs.facts import Facts, Scope, current_scope, within
+from exactbayes.symbolic.signs.facts import (
+    assuming_nothing,
+    current_scope,
+)
 
 __all__ = ["Case", "ImpossibleCase", "in_cases", "merged"]
 
@@ -39,7 +42,7 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
     The cases exclude each other, and cover all points where the formulas asked about have values. Each relation of a
     condition has a meaning where the earlier ones hold. Raises NoClosedForm past the limit.
     """
-    knowledge = assumptions.knowledge()
+    facts = assumptions.facts()
 
     def attempt() -> list[Result]:
         """A case may prove impossible only after it was opened. Then its failure does not count."""
@@ -55,7 +58,7 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
                 raise NoClosedForm("cannot tell whether one of the cases of the answer can occur") from None
             raise
 
-    found = list(explored(attempt, knowledge, limit))
+    found = list(explored(attempt, facts, limit))
     possible = [
         (scope, results[0]) for scope, results in found if results and not is_refuted(scope.condition, assumptions)
     ]
@@ -63,8 +66,8 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
     cases = []
     for scope, result in possible:
         condition = without_redundancy(_at_forks(scope.condition, conditions), assumptions)
-        solved = scope.knowledge.substitution
-        substitution = {symbol: value for symbol, value in solved.items() if symbol not in knowledge.substitution}
+        solved = scope.facts.substitution
+        substitution = {symbol: value for symbol, value in solved.items() if symbol not in facts.substitution}
         if assumptions.given(condition).is_possible:
             cases.append(Case(condition, result, substitution))
     if not cases:
@@ -73,7 +76,7 @@ def in_cases(compute: Callable[[], Result], assumptions: Assumptions, limit: int
 
 
 def _has_a_point(case: Assumptions) -> bool:
-    with within(Scope(Facts())):
+    with assuming_nothing():
         return next(case.samples(()), None) is not None
 
 

@@ -1,62 +1,64 @@
-"""What the assumptions tell the prover of signs, and which of them are in force."""
+"""What the assumptions about the symbols tell the prover of signs, and which of these facts are in force.
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+A *premise* is a formula with the set of signs that it is assumed to have: p < 1 is (p - 1, {-1}). The facts *in force*
+are those of the innermost `under` or `within` block of this thread; outside all blocks, nothing is assumed.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 from sympy import Expr
 
-from exactbayes.errors import NoClosedForm
-from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.conditions import Condition
-from exactbayes.symbolic.functions import Ceiling, Floor
+from exactbayes.symbolic.functions import Abs, Ceiling, Floor, Max, Min
 from exactbayes.symbolic.signs.positive_map import PositiveMap
-from exactbayes.symbolic.signs.sign_sets import Signs
+from exactbayes.symbolic.signs.sign_sets import ANY, Signs
+
+Premise = tuple[Expr, Signs]
+# Given a formula and sets of signs, it narrows the scope in force until the formula's sign is in one, and returns that.
+CaseOpener = Callable[[Expr, tuple[Signs, ...]], Signs | None]
 
 
 @dataclass(frozen=True, eq=False)
 class Facts:
-    whole: frozenset[Expr] = frozenset()
-    premises: tuple[tuple[Expr, Signs], ...] = ()  # all that was assumed, in order
+    """Some premises, with what has been deduced from them. `Facts()` assumes nothing, and `add_premise` adds to it."""
+
+    whole: frozenset[Expr] = frozenset()  # the symbols that are integers
+    premises: tuple[Premise, ...] = ()  # all that was assumed, in order
     substitution: Mapping[Expr, Expr] = field(default_factory=dict)  # the symbols that equalities were solved for
-    facts: Mapping[Expr, Signs] = field(default_factory=dict)  # of the premises and of their irreducible factors
+    signs: Mapping[Expr, Signs] = field(default_factory=dict)  # of the premises and of their irreducible factors
     positive_map: PositiveMap = field(default_factory=PositiveMap)
-    proved: dict[Expr, Signs] = field(default_factory=dict)  # remembered answers
-    tidied: dict[Expr, Expr] = field(default_factory=dict)  # a few long sums, which many values may share
+    tables: dict[object, dict[Any, Any]] = field(default_factory=dict, init=False, repr=False)  # see `TableByFacts`
 
-    def is_whole(self, atom: Expr) -> bool:
-        return atom in self.whole or isinstance(atom, Floor | Ceiling) or bool(atom.is_Symbol and atom.is_integer)
+    def is_whole(self, formula: Expr) -> bool:
+        """True only if the formula is proved to be an integer wherever it has a value."""
+        if formula.is_Symbol:
+            return formula in self.whole or bool(formula.is_integer)
+        if formula.is_Add or formula.is_Mul or isinstance(formula, Min | Max | Abs):
+            return all(map(self.is_whole, formula.args))
+        return formula.is_Integer or isinstance(formula, Floor | Ceiling)
 
 
-@dataclass
-class Search:
-    """The cases that wait to be run. `count` is of all that were opened."""
-
-    limit: int
-    budget: Budget
-    pending: "list[Scope]" = field(default_factory=list)
-    count: int = 0
-
-    def add(self, scopes: "list[Scope]") -> None:
-        """The first of them will be run first."""
-        self.pending += reversed(scopes)
-        self.count += len(scopes)
-
-    def check(self) -> None:
-        if self.count > self.limit:
-            raise NoClosedForm(f"the answer has more than {self.limit} cases")
-        if self.budget.is_spent:
-            raise NoClosedForm("the cases of the answer take too much algebra to tell apart")
+def declared_signs(symbol: Expr) -> Signs:
+    """The signs that a user's own SymPy symbol allows itself, as in `Symbol("s", positive=True)`."""
+    flags = {-1: symbol.is_negative, 0: symbol.is_zero, 1: symbol.is_positive}
+    return frozenset(sign for sign, flag in flags.items() if flag is not False) or ANY
 
 
 @dataclass
 class Scope:
-    """The knowledge in force. Inside `in_cases` it grows with `condition`, and `others` gets the cases not taken."""
+    """The facts in force. Inside `in_cases` a sign that they leave open is assumed, which is to *open a case*."""
 
-    knowledge: Facts
-    condition: Condition = ()
-    others: "Search | None" = None
+    facts: Facts  # replaced each time that a case is opened
+    condition: Condition = ()  # what the open cases assume, as a reader is told it
+    open_case: CaseOpener | None = None  # None outside `in_cases`
+
+    @property
+    def knowledge(self) -> Facts:  # SHIM
+        return self.facts
 
 
 _NOTHING_ASSUMED = Scope(Facts())
@@ -64,10 +66,26 @@ _SCOPE: ContextVar[Scope] = ContextVar("scope", default=_NOTHING_ASSUMED)
 current_scope = _SCOPE.get
 
 
+def current_facts() -> Facts:
+    """The facts in force."""
+    return current_scope().facts
+
+
 @contextmanager
 def within(scope: Scope) -> Iterator[None]:
+    """A block in which this scope is in force."""
     token = _SCOPE.set(scope)
     try:
         yield
     finally:
         _SCOPE.reset(token)
+
+
+def under(facts: Facts) -> AbstractContextManager[None]:
+    """A block in which just these facts are in force, and no case is opened."""
+    return within(Scope(facts))
+
+
+def assuming_nothing() -> AbstractContextManager[None]:
+    """A block in which no facts are in force, and no case is opened."""
+    return under(Facts())

@@ -19,7 +19,11 @@ from exactbayes.symbolic.enclosure import enclose
 from exactbayes.symbolic.nodes import Node
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.signs import sign_sets
-from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.caches import TableByFacts
+from exactbayes.symbolic.signs.facts import (
+    current_facts,
+    declared_signs,
+)
 from exactbayes.symbolic.signs.positive_map import PositiveMap
 from exactbayes.symbolic.signs.proved import possible_signs
 from exactbayes.symbolic.signs.sign_factors import sign_factors
@@ -30,7 +34,7 @@ _STEPS = 500  # formulas looked at in one proof; a long one counts as several
 _ALGEBRA = 30_000  # steps of algebra in one proof
 _QUADRATIC_TERMS = 16
 _DEPTH = 24
-_REMEMBERED = 2000
+_PROVED: TableByFacts[Expr, Signs] = TableByFacts(maxsize=2000)
 _BOUNDED_ATOMS = 16
 _GRID = 1 << 40  # irrational constants are placed between multiples of 1/_GRID
 
@@ -50,37 +54,35 @@ _PROOF: ContextVar[_Proof | None] = ContextVar("proof", default=None)
 
 
 def formula_signs(formula: Expr) -> Signs:
-    knowledge = current_scope().knowledge
-    if (remembered := knowledge.proved.get(formula)) is not None:
+    facts = current_facts()
+    if (remembered := _PROVED.get(formula)) is not None:
         return remembered
     proof = _PROOF.get() or _Proof()
     if formula in proof.goals or proof.is_given_up or len(proof.goals) >= _DEPTH:
-        return knowledge.facts.get(formula, ANY)
+        return facts.signs.get(formula, ANY)
     token = _PROOF.set(proof)
     proof.steps += 1 + len(formula.args) // 2
     proof.goals.append(formula)
     try:
         found = _proved(formula) or ANY
     except (CannotTell, InputError):  # a step was too hard, or the formula has no value under an equality
-        found = knowledge.facts.get(formula, ANY)
+        found = facts.signs.get(formula, ANY)
     finally:
         proof.goals.pop()
         _PROOF.reset(token)
-    if len(knowledge.proved) >= _REMEMBERED:
-        knowledge.proved.clear()
     if not (proof.is_given_up and proof.goals):
-        knowledge.proved[formula] = found
+        _PROVED.store(formula, found)
     return found
 
 
 def solved(formula: Expr) -> Expr:
     """Without the symbols that the equalities in force were solved for."""
-    substitution = current_scope().knowledge.substitution
+    substitution = current_facts().substitution
     return substitute(formula, substitution) if substitution.keys() & formula.free_symbols else formula
 
 
 def _proved(formula: Expr) -> Signs:
-    found = current_scope().knowledge.facts.get(formula, ANY)
+    found = current_facts().signs.get(formula, ANY)
     if (shorter := solved(formula)) != formula:
         return found & possible_signs(shorter)
     if formula.has(S.Infinity, S.NegativeInfinity) and (formula.is_Add or formula.is_Mul):
@@ -125,19 +127,13 @@ def _by_parts(formula: Expr) -> Signs:
     return ANY
 
 
-def declared_signs(symbol: Expr) -> Signs:
-    """What a user's own SymPy symbol says of itself."""
-    flags = {-1: symbol.is_negative, 0: symbol.is_zero, 1: symbol.is_positive}
-    return frozenset(sign for sign, flag in flags.items() if flag is not False) or ANY
-
-
 def _by_factors(formula: Expr) -> Signs:
     factors = sign_factors(formula)
     if factors.get(formula) == 1:
         return _of_irreducible(formula)
     signs = {factor: sign_sets.of_power(possible_signs(factor), k) for factor, k in factors.items()}
     together = open_product(factors, signs)
-    if fact := current_scope().knowledge.facts.get(Mul(*together)):
+    if fact := current_facts().signs.get(Mul(*together)):
         others = (found for factor, found in signs.items() if factor not in together)
         return sign_sets.of_product(signs.values()) & sign_sets.of_product([fact, *others])
     return sign_sets.of_product(signs.values())
@@ -157,7 +153,7 @@ def _of_irreducible(formula: Expr) -> Signs:
 
 
 def _by_positive_map(formula: Expr) -> Signs:
-    return bounded_map(formula, current_scope().knowledge.positive_map).signs(formula)
+    return bounded_map(formula, current_facts().positive_map).signs(formula)
 
 
 def _by_logarithms(formula: Expr) -> Signs:

@@ -6,12 +6,14 @@ from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic import functions as nodes
 from exactbayes.symbolic.algebra.normal_form import normal_factors
 from exactbayes.symbolic.build import with_arguments
-from exactbayes.symbolic.cases.branching import decide, explored
+from exactbayes.symbolic.cases.branching import explored
 from exactbayes.symbolic.conditions import Cases, Relation
 from exactbayes.symbolic.nodes import Binder
-from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.facts import (
+    current_facts,
+)
 from exactbayes.symbolic.signs.formula_signs import solved
-from exactbayes.symbolic.signs.proved import is_positive, known_sign, possible_signs
+from exactbayes.symbolic.signs.proved import decide, is_positive, known_sign, possible_signs
 from exactbayes.symbolic.signs.sign_sets import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 
 _CASES = 40
@@ -27,7 +29,7 @@ def is_zero(expression: Expr) -> bool:
             return True
         if not (expression.free_symbols and expression.has(*_PIECEWISE)):
             return False
-        cases = explored(lambda: _cancels_in_case(expression), current_scope().knowledge, _CASES)
+        cases = explored(lambda: _cancels_in_case(expression), current_facts(), _CASES)
         return all(cancels for _, cancels in cases)
     except (CannotTell, InputError):
         return False
@@ -45,7 +47,7 @@ def _cancels(expression: Expr) -> bool:
 
 def _is_zero_factor(factor: Expr) -> bool:
     """An irreducible formula is zero only by an assumed equality, or by a relation among its roots or logarithms."""
-    is_assumed = ZERO in current_scope().knowledge.facts.values()
+    is_assumed = ZERO in current_facts().signs.values()
     is_special = factor.has(nodes.Phi, nodes.Atan, nodes.Exp) and factor.free_symbols
     return (is_assumed or not is_special) and known_sign(factor) == 0
 

@@ -11,8 +11,13 @@ from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.build import divide
 from exactbayes.symbolic.signs import sign_sets
-from exactbayes.symbolic.signs.facts import Facts, Scope, current_scope, within
-from exactbayes.symbolic.signs.formula_signs import bounded_map, completed_squares, declared_signs, open_product, solved
+from exactbayes.symbolic.signs.facts import (
+    Facts,
+    current_facts,
+    declared_signs,
+    under,
+)
+from exactbayes.symbolic.signs.formula_signs import bounded_map, completed_squares, open_product, solved
 from exactbayes.symbolic.signs.proved import possible_signs
 from exactbayes.symbolic.signs.sign_factors import sign_factors
 from exactbayes.symbolic.signs.sign_sets import ANY, NONNEGATIVE, NONZERO, ZERO, Signs, is_strict
@@ -20,10 +25,10 @@ from exactbayes.symbolic.substitution import substitute
 
 
 @lru_cache(maxsize=1024)
-def add_premise(knowledge: Facts, formula: Expr, allowed: Signs) -> Facts | None:
-    """The knowledge, and that the formula has one of these signs; None if that is proved impossible."""
-    premises = (*knowledge.premises, (formula, allowed))
-    with within(Scope(knowledge)):
+def add_premise(facts: Facts, formula: Expr, allowed: Signs) -> Facts | None:
+    """The facts, and that the formula has one of these signs; None if that is proved impossible."""
+    premises = (*facts.premises, (formula, allowed))
+    with under(facts):
         try:
             formula = solved(formula)
         except InputError:  # it has no value under the equalities
@@ -33,15 +38,15 @@ def add_premise(knowledge: Facts, formula: Expr, allowed: Signs) -> Facts | None
             return None
         for factor, signs in consequences.items():
             if signs == ZERO and (solution := _solution(factor)):
-                return _with_solution(knowledge, premises, *solution)
+                return _with_solution(facts, premises, *solution)
             if signs == ZERO and (parts := _vanishing_parts(factor)):
-                return _with_zeros(knowledge, premises[-1], parts)
-        positive_map = knowledge.positive_map
+                return _with_zeros(facts, premises[-1], parts)
+        positive_map = facts.positive_map
         for factor, signs in consequences.items():
             if signs != NONZERO and (factor != formula or len(consequences) == 1):
                 positive_map = bounded_map(factor, positive_map)
                 positive_map.impose(*_tightened(factor, signs))
-    return Facts(knowledge.whole, premises, knowledge.substitution, {**knowledge.facts, **consequences}, positive_map)
+    return Facts(facts.whole, premises, facts.substitution, {**facts.signs, **consequences}, positive_map)
 
 
 def _consequences(formula: Expr, allowed: Signs) -> dict[Expr, Signs]:
@@ -76,13 +81,13 @@ def _vanishing_parts(formula: Expr) -> tuple[Expr, ...]:
     return ()
 
 
-def _with_zeros(knowledge: Facts, premise: tuple[Expr, Signs], zeros: tuple[Expr, ...]) -> Facts | None:
+def _with_zeros(facts: Facts, premise: tuple[Expr, Signs], zeros: tuple[Expr, ...]) -> Facts | None:
     """The zeros say the same as the premise. It is learned again if they have removed a symbol from it."""
-    result: Facts | None = knowledge
+    result: Facts | None = facts
     for zero in zeros:
         result = result and add_premise(result, zero, ZERO)
-    if result is None or result.substitution.keys() == knowledge.substitution.keys():
-        return result and replace(result, premises=(*result.premises, premise), proved={}, tidied={})
+    if result is None or result.substitution.keys() == facts.substitution.keys():
+        return result and replace(result, premises=(*result.premises, premise))
     return add_premise(result, *premise)
 
 
@@ -91,7 +96,7 @@ def _tightened(formula: Expr, signs: Signs) -> tuple[Expr, Signs]:
     side = 1 if signs <= NONNEGATIVE else -1
     constant, rest = (side * formula).as_coeff_Add()
     terms = [term.as_coeff_Mul() for term in Add.make_args(rest)]
-    is_whole = current_scope().knowledge.is_whole
+    is_whole = current_facts().is_whole
     if signs in (ZERO, ANY, NONZERO) or not all(multiple.is_Integer and is_whole(unit) for multiple, unit in terms):
         return formula, signs
     step = gcd(*(multiple.p for multiple, _ in terms))
@@ -102,25 +107,23 @@ def _tightened(formula: Expr, signs: Signs) -> tuple[Expr, Signs]:
 def _solution(formula: Expr) -> tuple[Expr, Expr] | None:
     """A symbol and its value where the formula is zero. The last name goes first, and whole symbols last."""
     symbols = sorted((atom for atom in atoms_of(formula) if atom.is_Symbol), key=str, reverse=True)
-    for symbol in sorted(symbols, key=current_scope().knowledge.is_whole):
+    for symbol in sorted(symbols, key=current_facts().is_whole):
         if (line := as_line(formula, symbol)) and is_strict(possible_signs(line[0])):
             return symbol, divide(-line[1], line[0])
     return None
 
 
-def _with_solution(
-    knowledge: Facts, premises: tuple[tuple[Expr, Signs], ...], symbol: Expr, value: Expr
-) -> Facts | None:
+def _with_solution(facts: Facts, premises: tuple[tuple[Expr, Signs], ...], symbol: Expr, value: Expr) -> Facts | None:
     """All premises are learned anew, without the symbol."""
     try:
-        substitution = {other: substitute(old, {symbol: value}) for other, old in knowledge.substitution.items()}
+        substitution = {other: substitute(old, {symbol: value}) for other, old in facts.substitution.items()}
     except InputError:
         return None
     substitution[symbol] = value
-    if any(knowledge.is_whole(other) and new.is_Rational and new.q > 1 for other, new in substitution.items()):
+    if any(facts.is_whole(other) and new.is_Rational and new.q > 1 for other, new in substitution.items()):
         return None
     declared = [(symbol, signs) for signs in [declared_signs(symbol)] if signs != ANY]
-    result: Facts | None = Facts(knowledge.whole, substitution=substitution)
+    result: Facts | None = Facts(facts.whole, substitution=substitution)
     for premise in (*declared, *premises):
         result = result and add_premise(result, *premise)
     return result

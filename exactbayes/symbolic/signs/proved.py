@@ -11,6 +11,7 @@ from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.printing.forms import quoted
+from exactbayes.symbolic.signs.facts import current_scope
 from exactbayes.symbolic.signs.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, only
 
 
@@ -42,10 +43,17 @@ def possible_signs(expression: Expr) -> Signs:
     return ANY if proved is None else frozenset({proved})
 
 
+def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
+    """The one of the `answers` that holds the formula's sign, or None. Inside `in_cases` it may open a case."""
+    open_case = current_scope().open_case
+    if open_case is not None:
+        return open_case(formula, answers)
+    possible = possible_signs(formula)
+    return next((answer for answer in answers if possible <= answer), None)
+
+
 def _decided(expression: Expr, answers: tuple[Signs, ...]) -> Signs:
     """Which of the answers, which part the three signs among them, holds."""
-    from exactbayes.symbolic.cases.branching import decide
-
     answer = decide(expression, answers) if expression.free_symbols else None
     if answer is None:
         remedy = "; give its symbols values, or a bound with --assume" if expression.free_symbols else ""

@@ -15,7 +15,7 @@ from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.functions import Abs, Exp, Function, Log, Max, Min, Phi, Power
 from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.printing.order import is_negative
-from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.caches import TableByFacts
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.powers import (
     Tidy,
@@ -31,7 +31,7 @@ _STEPS = 60_000  # of algebra; the parts that are reached later stay as they are
 _EXPANDED_TERMS = 80
 _REGROUPED_ATOMS = 20
 _FEW_TERMS = 8
-_SHARED_SUMS = 16
+_LONG_SUMS: TableByFacts[Expr, Expr] = TableByFacts(maxsize=17)  # many values may share one
 
 
 def tidy(expression: Expr) -> Expr:
@@ -49,8 +49,8 @@ class _Tidier:
             return expression
         if expression in self.done:
             return self.done[expression]
-        shared = current_scope().knowledge.tidied if len(expression.args) > _FEW_TERMS else {}
-        if (best := shared.get(expression)) is not None:
+        is_long = len(expression.args) > _FEW_TERMS
+        if is_long and (best := _LONG_SUMS.get(expression)) is not None:
             return best
         best = self.done[expression] = expression
         try:
@@ -66,9 +66,9 @@ class _Tidier:
                 best = _upright(best)
         except (CannotTell, InputError):  # the forms found so far stand
             pass
-        if len(shared) > _SHARED_SUMS:
-            shared.clear()
-        self.done[expression] = self.done[best] = shared[expression] = best
+        if is_long:
+            _LONG_SUMS.store(expression, best)
+        self.done[expression] = self.done[best] = best
         return best
 
     def _with_parts_tidied(self, expression: Expr) -> Expr:
