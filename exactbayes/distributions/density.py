@@ -9,11 +9,11 @@ from typing import Any
 from sympy import Add, Expr, Mul, Rational, S, Symbol
 
 from exactbayes import limits
-from exactbayes.analysis.formula_pieces import Undefined, signed_pieces
 from exactbayes.analysis.integrals.definite import Integral, integral
 from exactbayes.analysis.integrals.transforms import singular_limit
 from exactbayes.analysis.piecewise import Piece
 from exactbayes.analysis.products import is_power, polynomial, split_constant, value_at, varies
+from exactbayes.analysis.roots.formula_pieces import Undefined, signed_pieces
 from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.distributions.continuous import Continuous
@@ -27,12 +27,12 @@ from exactbayes.symbolic.cases.assumptions import in_force
 from exactbayes.symbolic.cases.branching import explored
 from exactbayes.symbolic.cases.sampling import samples
 from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.domains import domain_of, restricted, unrestricted
 from exactbayes.symbolic.functions import Abs, Exp
 from exactbayes.symbolic.nodes import Node, has_closed_form
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.printing.forms import conditions_text, to_text
-from exactbayes.symbolic.rounding import to_decimal
 from exactbayes.symbolic.signs.facts import Scope, current_scope, within
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy

@@ -1,4 +1,4 @@
-"""What can be read off a ball exactly."""
+"""What can be read exactly off a *ball*: an interval, midpoint ± radius, that is proved to hold a number."""
 
 from flint import arb, fmpq
 
@@ -6,10 +6,24 @@ from exactbayes.errors import CannotTell, LimitError
 from exactbayes.symbolic.rationals import simplest_between
 
 _MOST_EXPONENT = 1 << 25  # flint aborts the interpreter on a fraction that does not fit in memory
+_MOST_CHANCE = fmpq(1, 1 << 20)
 
 
 def strict_sign(ball: arb) -> int | None:
-    return 1 if ball > 0 else -1 if ball < 0 else None
+    """1 or -1 if the whole ball lies on that side of zero; otherwise None."""
+    if ball > 0:
+        return 1
+    if ball < 0:
+        return -1
+    return None
+
+
+def floor_of(point: arb) -> int:
+    """⌊point⌋, for a finite ball of radius zero such as `ball.upper()`."""
+    whole = point.floor().unique_fmpz()
+    if whole is None:
+        raise CannotTell("cannot bound a number that the answer depends on")
+    return int(whole)
 
 
 def whole_near(ball: arb) -> tuple[int, bool]:
@@ -17,8 +31,8 @@ def whole_near(ball: arb) -> tuple[int, bool]:
 
     That the ball leaves out k does not show it to be above k, since its upper end is rounded up, perhaps to k.
     """
-    whole = int(ball.upper().floor().unique_fmpz())
-    return whole, bool(ball > whole)
+    whole = floor_of(ball.upper())
+    return whole, ball > whole
 
 
 def binary_exponent(point: arb) -> int:
@@ -28,6 +42,7 @@ def binary_exponent(point: arb) -> int:
 
 
 def ends_of(ball: arb) -> tuple[fmpq, fmpq]:
+    """midpoint - radius and midpoint + radius, as exact fractions."""
     if not ball.is_finite():
         raise CannotTell("cannot bound a number that the answer depends on")
     middle, radius = ball.mid(), ball.rad()
@@ -40,4 +55,7 @@ def simple_rational_in(ball: arb) -> fmpq | None:
     """The simplest rational in the ball, unless a ball of this width would hold one so simple by chance."""
     low, high = ends_of(ball)
     candidate = simplest_between(low, high)
-    return None if candidate and (high - low) * candidate.q**2 > fmpq(1, 1 << 20) else candidate
+    chance = (high - low) * candidate.q**2  # fractions with denominators up to q lie about 1/q² apart
+    if candidate != 0 and chance > _MOST_CHANCE:
+        return None
+    return candidate

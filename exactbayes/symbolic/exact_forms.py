@@ -1,4 +1,7 @@
-"""Which exact form of a value is shown, and why there may be none."""
+"""Which exact form of a value is shown, and why there may be none.
+
+An expression puts off long arithmetic, such as (4/5)^1000000. To *write it out* is to do that arithmetic.
+"""
 
 from dataclasses import dataclass
 
@@ -27,45 +30,70 @@ class Form:
 
 
 def in_full(expression: Expr) -> Expr:
+    """The expression written out, unless that would pass the limit on digits."""
     bits = exact_size_bits(expression)
     if bits > bits_for(limits.EXACT_DIGITS):
         raise LimitError(
-            f"the exact form has about {_digits(bits)} digits, past the limit of {limits.EXACT_DIGITS:,}; "
+            f"the exact form has about {_rough_digit_count(bits)} digits, past the limit of {limits.EXACT_DIGITS:,}; "
             "ask for a decimal instead, with --digits or .decimal()"
         )
     return written_out(expression)
 
 
 def form_to_show(expression: Expr, full: bool) -> Form:
-    is_symbolic = bool(expression.free_symbols)
-    if not is_symbolic and not has_closed_form(expression):
+    """The simplified exact form. A formula always has one; a number only if it fits on two lines, or if `full`."""
+    if expression.free_symbols:
+        return Form(_formula_to_show(expression, full))
+    if not has_closed_form(expression):
         return Form(None, "no closed form")
-    bits = exact_size_bits(expression)
-    if not full and bits > _CHEAP_BITS:
-        return Form(tidy(expression)) if is_symbolic else Form(None, f"too long: about {_digits(bits)} digits")
-    written = in_full(expression)
-    is_hopeless = not (full or is_symbolic) and len(written.args) > TWO_LINES  # it would hardly shrink to two lines
-    if not (written.is_Rational or is_hopeless) and bits <= _CHEAP_BITS:
-        written = tidy(written)
-    if full or is_symbolic:
-        return Form(written)
+    if full:
+        return Form(_simplified_if_cheap(in_full(expression), exact_size_bits(expression)))
+    return _number_on_two_lines(expression)
+
+
+def _formula_to_show(formula: Expr, full: bool) -> Expr:
+    """The formula simplified. Its long numbers are written out only if `full`."""
+    bits = exact_size_bits(formula)
+    if bits > _CHEAP_BITS and not full:
+        return tidy(formula)
+    return _simplified_if_cheap(in_full(formula), bits)
+
+
+def _number_on_two_lines(number: Expr) -> Form:
+    """The number written out and simplified, or else how many digits that takes."""
+    bits = exact_size_bits(number)
+    if bits > _CHEAP_BITS:
+        return Form(None, f"too long: about {_rough_digit_count(bits)} digits")
+    written = in_full(number)
+    if len(written.args) <= TWO_LINES:  # more terms would hardly shrink to two lines
+        written = _simplified_if_cheap(written, bits)
     text = to_text(written)
     if len(text) <= TWO_LINES:
         return Form(written)
-    return Form(None, f"too long: {sum(map(str.isdigit, text)):,} digits", written)
+    digit_count = sum(map(str.isdigit, text))
+    return Form(None, f"too long: {digit_count:,} digits", written)
+
+
+def _simplified_if_cheap(written: Expr, bits: int) -> Expr:
+    """The textbook form of an expression whose numbers have so many bits, if they are short enough for algebra."""
+    if written.is_Rational or bits > _CHEAP_BITS:
+        return written
+    return tidy(written)
 
 
 def is_short_formula(expression: Expr) -> bool:
     """Whether it fits on two lines as it stands, as (4/5)^1000000 does, in functions that a reader knows."""
-    return (
-        all(isinstance(node, Function) for node in nodes_in(expression))
-        and sum(map(bit_size, expression.atoms(Rational))) <= bits_for(TWO_LINES)
-        and len(to_text(expression)) <= TWO_LINES
-    )
+    if not all(isinstance(node, Function) for node in nodes_in(expression)):
+        return False
+    if sum(map(bit_size, expression.atoms(Rational))) > bits_for(TWO_LINES):
+        return False
+    return len(to_text(expression)) <= TWO_LINES
 
 
-def _digits(bits: int) -> str:
-    """To two figures, since `exact_size_bits` is an estimate."""
+def _rough_digit_count(bits: int) -> str:
+    """The decimal digits in so many bits, to two figures, since `exact_size_bits` is an estimate."""
     digits = bits * 30103 // 100000
     length = len(integer_text(digits))
-    return f"{round(digits, 2 - length):,}" if length < 25 else f"10^{length - 1}"
+    if length >= 25:
+        return f"10^{length - 1}"
+    return f"{round(digits, 2 - length):,}"

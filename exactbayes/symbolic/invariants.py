@@ -1,13 +1,12 @@
-"""Checks that a result keeps the laws of probability. A ball proves the digits of an expression; these test that it
-is the right expression.
+"""Checks that a result keeps the laws of probability.
 
-A check fails only where balls prove it broken, so a failure is always a fault of the program. Formulas are tried at a
-few points of their range.
+A ball (an interval that is proved to hold a number) proves the digits of an expression; these test that it is the right
+expression. A check raises InternalError only where balls prove it broken, so a failure is always a fault of the
+program. Formulas are tried at a few points of their range.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice, pairwise
 
 from sympy import Add, Expr, S, Tuple
@@ -18,68 +17,75 @@ from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.enclosure import enclose
 from exactbayes.symbolic.nodes import has_closed_form, has_symbols
 from exactbayes.symbolic.precision import working_precision
-from exactbayes.symbolic.signs.facts import Facts, Scope, within
-from exactbayes.symbolic.substitution import holds, substitute
+from exactbayes.symbolic.signs.caches import cache_by_facts
+from exactbayes.symbolic.signs.facts import assuming_nothing
+from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.value_domain import Domain, has_whole_counts
 
 _BITS = 40
 _POINTS = 3
 
 
 def check_defined(expression: Expr) -> None:
+    """Check that no part is 0/0 or 1/0."""
     if expression.has(S.NaN, S.ComplexInfinity):
         raise InternalError("a result is not a number")
 
 
 def is_plainly_inside(decimal: str, span: tuple[Expr, Expr]) -> bool:
-    """A quick pass for a probability, which spares the balls. A decimal that does not pass gets the proved check."""
+    """Whether a decimal is at a glance from 0 to the span's end. One that is not gets the proved check, in balls."""
     low, high = span
     if low is not S.Zero or decimal.startswith("-"):
         return False
-    return high is S.Infinity or (high.is_Rational and abs(high.p) <= high.q and float(decimal) <= high.p / high.q)
+    if high is S.Infinity:
+        return True
+    is_probability = high.is_Rational and abs(high.p) <= high.q
+    return is_probability and float(decimal) <= high.p / high.q
 
 
 def check_ascending(law: str, numbers: Sequence[Expr]) -> None:
-    """Each is at most the next. `law` says so in words. What holds symbols, or has no ball, is passed over."""
+    """Check that each number is at most the next, as `law` says in words. What has no ball is passed over."""
     with suppress(CannotTell), working_precision(_BITS):
         balls = [enclose(number) for number in numbers]
         if any(lesser > greater for lesser, greater in pairwise(balls)):
-            found = ", ".join(ball.mid().str(6, radius=False) for ball in balls)
-            raise InternalError(f"a result breaks the law that {law} (found {found})")
+            values = ", ".join(ball.mid().str(6, radius=False) for ball in balls)
+            raise InternalError(f"a result breaks the law that {law} (found {values})")
 
 
 def check_equal(law: str, left: Expr, right: Expr) -> None:
+    """Check that two numbers are equal, as `law` says in words. Formulas are passed over."""
     if not (has_symbols(left) or has_symbols(right)):
         check_ascending(law, (left, right, left))
 
 
 def check_total(masses: Sequence[Expr]) -> None:
+    """Check that Σ masses = 1."""
     check_equal("a class's masses sum to 1", Add(*masses), S.One)
 
 
 def check_formulas_ascending(
-    law: str, formulas: Sequence[Expr], known: Assumptions, conditions: Sequence[Condition] = ()
+    law: str, formulas: Sequence[Expr], assumptions: Assumptions, conditions: Sequence[Condition] = ()
 ) -> None:
-    """Like `check_ascending`, at points that meet the assumptions and one of the conditions."""
+    """Check that each formula is at most the next, at a few points that meet the assumptions and a condition."""
     if not any(map(has_symbols, formulas)):
         check_ascending(law, formulas)
         return
     together = Tuple(*formulas, *(relation for condition in conditions for relation in condition))
     if not has_closed_form(together):
         return
-    with within(Scope(Facts())):
-        for point in _points(known, frozenset(together.free_symbols)):
-            with suppress(CannotTell, InputError):  # a value need not exist at every point
-                verdicts = (all(holds(substitute(each, point)) for each in condition) for condition in conditions)
-                if not conditions or any(verdicts):
+    domain = Domain(assumptions, tuple(conditions))
+    with assuming_nothing():
+        for point in _trial_points(assumptions, frozenset(together.free_symbols)):
+            with suppress(CannotTell, InputError):  # a formula need not have a value at every point
+                if domain.is_proved_to_hold(point):
                     check_ascending(law, [substitute(formula, point) for formula in formulas])
 
 
-@lru_cache(maxsize=32)
-def _points(known: Assumptions, symbols: frozenset[Expr]) -> tuple[dict[Expr, Expr], ...]:
-    def has_whole_counts(point: dict[Expr, Expr]) -> bool:
-        return all(substitute(count, point).is_Integer for count in known.counts)
-
+@cache_by_facts(maxsize=32)
+def _trial_points(assumptions: Assumptions, symbols: frozenset[Expr]) -> tuple[dict[Expr, Expr], ...]:
+    """The first few rational points that meet the assumptions; none if they cannot be found."""
     try:
-        return tuple(filter(has_whole_counts, islice(known.samples(symbols), _POINTS)))
-    except (CannotTell, InputError):
+        points = islice(assumptions.samples(symbols), _POINTS)
+        return tuple(point for point in points if has_whole_counts(point, assumptions))
+    except (CannotTell, InputError):  # a count has no value at a point, or the assumptions cannot be told apart
         return ()

@@ -16,7 +16,8 @@ class working_precision:
     """
 
     def __init__(self, bits: int, series_length: int | None = None) -> None:
-        self.bits, self.series_length = bits, series_length
+        self.bits = bits
+        self.series_length = series_length
 
     def __enter__(self) -> None:
         _lock.acquire()
@@ -32,7 +33,10 @@ class working_precision:
 
 
 def _leave_blocks_of_lost_thread() -> None:
-    """A forked child has only the thread that forked, so a block that another was in would never end."""
+    """Reset the lock and the settings after a fork.
+
+    A forked child has only the thread that forked, so a block that another was in would never end.
+    """
     global _lock
     if _lock.acquire(blocking=False):
         _lock.release()

@@ -1,23 +1,28 @@
-"""Correct rounding, ties to even: raise the precision until the whole ball rounds one way."""
+"""Correct rounding, ties to even: raise the precision until the whole ball rounds one way.
+
+A *ball* is an interval, midpoint ± radius, that is proved to hold the value.
+"""
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import mpmath
 from flint import arb, fmpz
-from sympy import Expr, Integer, Rational, S
+from sympy import Expr, Integer, Rational
 
 from exactbayes import limits
-from exactbayes.errors import CannotTell, InputError, LimitError
-from exactbayes.symbolic.balls import binary_exponent, whole_near
+from exactbayes.errors import CannotTell, LimitError
+from exactbayes.symbolic.balls import binary_exponent, floor_of, whole_near
 from exactbayes.symbolic.build import INFINITIES, power
 from exactbayes.symbolic.enclosure import enclose, precisions
 from exactbayes.symbolic.precision import working_precision
-from exactbayes.symbolic.rationals import bits_for, integer_text
+from exactbayes.symbolic.rationals import bits_for
 from exactbayes.symbolic.signs.proved import known_sign
 
 _GUARD_BITS = 32
+_DOUBLE_BITS = 53
+_LEAST_DOUBLE_EXPONENT = -1074
+_DOUBLE_OVERFLOW_BITS = 1024
 
 
 @dataclass(frozen=True)
@@ -30,10 +35,12 @@ class Rounded:
 
 
 def round_value(expression: Expr, base: int, digits: int | None, least_exponent: int | None = None) -> Rounded:
-    """Round to `digits` significant digits in base 2 or 10, but to no finer unit than base^least_exponent."""
-    wanted = digits if digits is not None else max(-(least_exponent or 0), 0)
+    """The value to `digits` significant digits in base 2 or 10, but to no finer unit than base^least_exponent.
+
+    No ball can show that a value is exactly 0 or exactly a tie, so each of those is put to the sign prover, once.
+    """
     tried_zero = tried_tie = False
-    for bits in precisions(expression, (bits_for(wanted) if base == 10 else wanted) + _GUARD_BITS):
+    for bits in precisions(expression, _first_precision(base, digits, least_exponent)):
         with working_precision(bits):
             ball = enclose(expression)
             if not ball.is_finite():
@@ -44,108 +51,115 @@ def round_value(expression: Expr, base: int, digits: int | None, least_exponent:
                 tried_zero = True
                 if least_exponent is None:
                     continue
-            exponent, scaled = _in_units(ball, base, digits, least_exponent)
-            if digits is None and abs(scaled) > fmpz(1) << bits_for(2 * limits.DIGITS):
-                raise LimitError(f"the value has more than {limits.DIGITS} digits, the limit; ask for --digits")
-            if not (scaled.rad() < 2**-6 and abs(scaled) < fmpz(1) << (bits - 16)):  # far narrower than a unit
+            exponent, units = _in_units(ball, base, digits, least_exponent)
+            if not _is_narrow(units, bits):
                 continue
-            mantissa, is_past_tie = whole_near(scaled + 0.5)
-            near_mantissa = scaled.contains(mantissa)
-        if not is_past_tie:  # the ball is narrower than a unit, so the value rounds to mantissa - 1 or to mantissa
+            mantissa, is_past_tie = whole_near(units + 0.5)
+            may_be_exact = units.contains(mantissa)
+        if not is_past_tie:
             if tried_tie:
                 continue
             tried_tie = True
-            side = known_sign(expression - Rational(2 * mantissa - 1, 2) * power(S(base), exponent))
-            if side is None:
+            decided = _round_near_tie(expression, mantissa, base, exponent)
+            if decided is None:
                 continue
-            mantissa -= side < 0 or (side == 0 and mantissa % 2 == 1)
-        is_exact = near_mantissa and known_sign(expression - Integer(mantissa) * power(S(base), exponent)) == 0
-        if digits is not None and mantissa % base == 0 and abs(mantissa) == fmpz(base) ** digits:
-            mantissa, exponent = mantissa // base, exponent + 1
-        return Rounded(mantissa, exponent, is_exact)
+            mantissa = decided
+        is_exact = may_be_exact and _sign_against(expression, Integer(mantissa), base, exponent) == 0
+        return _with_carry(mantissa, exponent, is_exact, base, digits)
     raise CannotTell(
         "cannot prove the digits: the value is too close to zero or to a rounding tie, or its parameters are too "
         "large for the limit on precision; try other --digits"
     )
 
 
+def _first_precision(base: int, digits: int | None, least_exponent: int | None) -> int:
+    """The bits of the digits that are asked for, and some to spare."""
+    if digits is None:
+        digits = max(-(least_exponent or 0), 0)
+    bits = bits_for(digits) if base == 10 else digits
+    return bits + _GUARD_BITS
+
+
+def _is_narrow(units: arb, bits: int) -> bool:
+    """Whether the ball is far narrower than one unit, and the precision resolves a unit at its size."""
+    return units.rad() < 2**-6 and abs(units) < fmpz(1) << (bits - 16)
+
+
+def _round_near_tie(expression: Expr, upper: int, base: int, exponent: int) -> int | None:
+    """upper - 1 or upper, for a value within half a unit of the tie between them; None if its side is not proved."""
+    side = _sign_against(expression, Rational(2 * upper - 1, 2), base, exponent)
+    if side is None:
+        return None
+    if side == 0:
+        return upper - upper % 2
+    return upper if side > 0 else upper - 1
+
+
+def _sign_against(expression: Expr, mantissa: Expr, base: int, exponent: int) -> int | None:
+    """The proved sign of expression - mantissa * base^exponent."""
+    return known_sign(expression - mantissa * power(Integer(base), exponent))
+
+
+def _with_carry(mantissa: int, exponent: int, is_exact: bool, base: int, digits: int | None) -> Rounded:
+    """The result with no more than `digits` digits: 9.996 to three digits is 100 tenths, not 1000 hundredths."""
+    if digits is not None and mantissa % base == 0 and abs(mantissa) == fmpz(base) ** digits:
+        return Rounded(mantissa // base, exponent + 1, is_exact)
+    return Rounded(mantissa, exponent, is_exact)
+
+
 def _in_units(ball: arb, base: int, digits: int | None, least_exponent: int | None) -> tuple[int, arb]:
     """The exponent of the last digit, and the ball in units of that digit."""
     if digits is None or ball.contains(0):
         assert least_exponent is not None
-        return least_exponent, _shifted(ball, base, least_exponent)
+        units = ball * arb(base) ** -least_exponent
+        if digits is None and abs(units) > fmpz(1) << bits_for(2 * limits.DIGITS):
+            raise LimitError(f"the value has more than {limits.DIGITS} digits, the limit; ask for --digits")
+        return least_exponent, units
     top_bit = binary_exponent(ball.abs_lower()) - 1  # |value| >= 2^top_bit
-    exponent = (top_bit if base == 2 else _decimal_place(top_bit)) - digits + 1  # |value| >= base^(exponent+digits-1)
-    exponent = exponent if least_exponent is None else max(exponent, least_exponent)
-    scaled, full = _shifted(ball, base, exponent), fmpz(base) ** digits
-    while abs(scaled) > full:  # a narrow ball that holds base^digits rounds to it in either unit
-        exponent, scaled = exponent + 1, scaled / base
-    return exponent, scaled
+    top_digit = top_bit if base == 2 else _decimal_exponent(top_bit)  # |value| >= base^top_digit
+    exponent = top_digit - digits + 1
+    if least_exponent is not None:
+        exponent = max(exponent, least_exponent)
+    units = ball * arb(base) ** -exponent
+    too_many = fmpz(base) ** digits
+    while abs(units) > too_many:  # a narrow ball that holds base^digits rounds to it in either unit
+        exponent += 1
+        units = units / base
+    return exponent, units
 
 
-def _decimal_place(bit: int) -> int:
-    """At most bit * log10(2), and less by no more than 2."""
+def _decimal_exponent(bit: int) -> int:
+    """A whole number that is at most bit * log10(2), and less by no more than 2."""
     if abs(bit) < 100_000:
         return min(bit * 30102, bit * 30103) // 100_000  # 0.30102 < log10(2) < 0.30103
     with working_precision(bit.bit_length() + 32):
-        return int((bit / arb.const_log10() * arb.const_log2()).lower().floor().unique_fmpz())
-
-
-def _shifted(ball: arb, base: int, exponent: int) -> arb:
-    return ball * arb(base) ** -exponent
-
-
-def check_digits(digits: int | None, places: int | None) -> None:
-    for name, count, least in (("digits", digits, 1), ("places", places, 0)):
-        if count is not None and (not isinstance(count, int) or count < least):
-            raise InputError(f"{name} is {count}; it must be a whole number, {least} or more")
-        if count is not None and count > limits.DIGITS:
-            raise LimitError(f"{count} {name} is past the limit of {limits.DIGITS}; ask for fewer, or for --exact")
-
-
-def to_decimal(expression: Expr, digits: int = 20, places: int | None = None) -> tuple[str, bool]:
-    """The decimal text, and whether it is the value itself. `places`, if given, replaces `digits`."""
-    check_digits(digits, places)
-    return (_kept_decimal if expression.is_Rational else _decimal)(expression, digits, places)
-
-
-def _decimal(expression: Expr, digits: int, places: int | None) -> tuple[str, bool]:
-    if expression in INFINITIES:
-        return "inf" if expression is S.Infinity else "-inf", True
-    rounded = round_value(expression, 10, digits) if places is None else round_value(expression, 10, None, -places)
-    figures, exponent = integer_text(abs(rounded.mantissa)), rounded.exponent
-    if rounded.is_exact:
-        trimmed = figures.rstrip("0") or "0"
-        figures, exponent = trimmed, exponent + len(figures) - len(trimmed) if rounded.mantissa else 0
-    point = len(figures) + exponent  # figures before the decimal point
-    if places is None and (point < -5 or (exponent > 0 and (not rounded.is_exact or point > max(digits, 21)))):
-        text = f"{figures[0]}.{figures[1:]}".rstrip(".") + ("e+" if point > 0 else "e") + integer_text(point - 1)
-    elif exponent >= 0:
-        text = figures + "0" * exponent
-    else:
-        figures = figures.rjust(1 - exponent, "0")
-        text = f"{figures[:exponent]}.{figures[exponent:]}"
-    return "-" * (rounded.mantissa < 0) + text, rounded.is_exact
-
-
-_kept_decimal = lru_cache(maxsize=16)(_decimal)  # a sweep repeats its priors in every row
+        return floor_of((bit / arb.const_log10() * arb.const_log2()).lower())
 
 
 def to_double(expression: Expr) -> float:
     """The nearest binary64, with subnormals, underflow to zero and overflow to infinity."""
     if expression in INFINITIES:
         return float(expression)
-    rounded = round_value(expression, 2, 53, -1074)
+    rounded = round_value(expression, 2, _DOUBLE_BITS, _LEAST_DOUBLE_EXPONENT)
     if rounded.mantissa == 0:
-        return -0.0 if not rounded.is_exact and known_sign(expression) == -1 else 0.0
-    if rounded.mantissa.bit_length() + rounded.exponent > 1024:
+        is_negative = not rounded.is_exact and known_sign(expression) == -1
+        return -0.0 if is_negative else 0.0
+    if rounded.mantissa.bit_length() + rounded.exponent > _DOUBLE_OVERFLOW_BITS:
         return math.copysign(math.inf, rounded.mantissa)
     return math.ldexp(rounded.mantissa, rounded.exponent)
 
 
 def to_mpf(expression: Expr, bits: int) -> mpmath.mpf:
-    """The nearest number of `bits` bits, whatever mpmath's own precision is."""
+    """The nearest mpmath number of `bits` bits, whatever mpmath's own precision is."""
     if expression in INFINITIES:
         return mpmath.mpf(float(expression))
     rounded = round_value(expression, 2, bits)
     return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(rounded.mantissa, rounded.exponent))
+
+
+def __getattr__(name):  # type: ignore  # SHIM
+    if name in {"to_decimal": "to_decimal", "check_digits": "check_digits"}:
+        from exactbayes.symbolic import decimals  # SHIM
+
+        return getattr(decimals, {"to_decimal": "to_decimal", "check_digits": "check_digits"}[name])
+    raise AttributeError(name)

@@ -1,7 +1,5 @@
 """A long sum that many values hold, such as the evidence in each of a thousand posteriors."""
 
-from typing import Any
-
 from flint import arb
 from sympy import Add, Expr
 
@@ -14,29 +12,31 @@ _TERM_BITS = 512  # charged for an irrational term, so that a long sum of them i
 
 
 def shared(total: Expr) -> Expr:
-    """The same number, made to cost no more than a short one each time that it is used."""
-    return Shared(total) if len(Add.make_args(total)) > _LONG and not has_symbols(total) else total
+    """The same sum, as one atom if it is long and has no symbols, so that each use of it is cheap."""
+    if len(Add.make_args(total)) > _LONG and not has_symbols(total):
+        return Shared(total)
+    return total
 
 
 class Shared(Node):
-    """It has no `args`, so that nothing walks its terms, and as a node it keeps its ball."""
+    """A long sum of numbers as one atom. It has no `args`, so nothing walks its terms, and it keeps its ball."""
 
     total: Expr
 
     def __new__(cls, total: Expr) -> "Shared":
-        node: Shared = super().__new__(cls)
+        shared_sum = super().__new__(cls)
         nodes = nodes_in(total)
-        node.__dict__.update(
+        shared_sum.__dict__.update(
             total=total,
-            has_closed_form=all(each.has_closed_form for each in nodes),
-            spare_bits=min((each.spare_bits for each in nodes), default=Node.spare_bits),
+            has_closed_form=all(node.has_closed_form for node in nodes),
+            spare_bits=min((node.spare_bits for node in nodes), default=Node.spare_bits),
         )
-        return node
+        return shared_sum
 
-    def __getnewargs__(self) -> tuple[Any, ...]:
+    def __getnewargs__(self) -> tuple[Expr]:
         return (self.total,)
 
-    def _hashable_content(self) -> tuple[Any, ...]:
+    def _hashable_content(self) -> tuple[Expr]:
         return (self.total,)
 
     def enclose(self, ball_of: BallOf) -> arb:
@@ -56,9 +56,14 @@ class Shared(Node):
 
     @cached_property
     def _bits(self) -> int:
-        irrational = (any(node.exact_size_bits() is None for node in nodes_in(term)) for term in self.total.args)
-        return max(exact_size_bits(self.total), _TERM_BITS * sum(irrational))
+        """About how many bits the sum has when it is written out."""
+        irrational_terms = 0
+        for term in self.total.args:
+            if any(node.exact_size_bits() is None for node in nodes_in(term)):
+                irrational_terms += 1
+        return max(exact_size_bits(self.total), _TERM_BITS * irrational_terms)
 
     @cached_property
     def _written(self) -> Expr:
+        """The sum with its exact arithmetic done."""
         return written_out(self.total)

@@ -10,8 +10,8 @@ from sympy import Add, Expr, Integer, Tuple
 from exactbayes.parsing.numbers import as_expression
 from exactbayes.symbolic.build import power
 from exactbayes.symbolic.conditions import Cases, Condition
+from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.printing.forms import conditions_text, decimal_latex, to_text
-from exactbayes.symbolic.rounding import to_decimal
 from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.blocks import Equation, Link, Math, Prose, formula
 

@@ -14,10 +14,10 @@ from exactbayes.analysis.terms import X
 from exactbayes.distributions import counts
 from exactbayes.errors import InputError, LimitError
 from exactbayes.symbolic.build import exp, sqrt
+from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import written_out
 from exactbayes.symbolic.precision import working_precision
-from exactbayes.symbolic.rounding import to_decimal
 from exactbayes.symbolic.substitution import substitute
 
 chances = st.fractions(0, 1, max_denominator=12)

@@ -19,9 +19,10 @@ from exactbayes.errors import InputError, LimitError, NoClosedForm
 from exactbayes.symbolic.build import log, phi
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.cases.splitting import in_cases, merged
+from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.enclosure import enclose
 from exactbayes.symbolic.precision import working_precision
-from exactbayes.symbolic.rounding import to_decimal, to_mpf
+from exactbayes.symbolic.rounding import to_mpf
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
 

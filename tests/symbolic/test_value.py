@@ -3,16 +3,19 @@ import pickle
 from decimal import Decimal
 from fractions import Fraction
 
+import mpmath
 import pytest
 import sympy
 from sympy import Integer, Rational, S, symbols
 
 from exactbayes.analysis.roots.isolated import Root
-from exactbayes.errors import InputError, LimitError
+from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.special.tails import BinomialTail
 from exactbayes.symbolic import build
+from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.conditions import Cases, Relation
 from exactbayes.symbolic.value import Value
+from exactbayes.symbolic.value_domain import Domain
 
 d, p, x, theta = symbols("d p x θ₁")
 THIRD = Value(Rational(1, 3))
@@ -63,7 +66,7 @@ def test_display():
     assert str(Value(Rational(1, 8))) == "1/8 = 0.125"
     assert str(Value(S(3))) == "3"
     assert str(ROOT).startswith("≈ 0.6190612867")  # -W(-1/3), from mpmath.lambertw
-    assert str(Value(1 - p, ((Relation(p, "<", 1),),))) == "1 - p for p < 1"
+    assert str(Value(1 - p, Domain(conditions=((Relation(p, "<", 1),),)))) == "1 - p for p < 1"
     assert THIRD.latex() == r"\frac{1}{3}"
     assert THIRD._repr_latex_() == r"$\displaystyle \frac{1}{3} \approx 0.33333333333333333333$"
 
@@ -81,7 +84,7 @@ def test_subs_is_exact(tenth):
 
 
 def test_subs_honours_conditions():
-    value = Value(p, ((Relation(p, "<", 1), Relation(d, ">", 0)),))
+    value = Value(p, Domain(conditions=((Relation(p, "<", 1), Relation(d, ">", 0)),)))
     assert value.subs(p=0).conditions == ((Relation(d, ">", 0),),)
     assert value.subs(p=0, d=1).conditions == ()
     with pytest.raises(InputError, match="only where p < 1 and d > 0"):
@@ -104,7 +107,35 @@ def test_comparisons_are_proved():
 
 
 def test_pickling_keeps_the_expression():
-    for value in (TINY, ROOT, Value(p, ((Relation(p, "<", 1),),))):
+    for value in (TINY, ROOT, Value(p, Domain(conditions=((Relation(p, "<", 1),),)))):
         str(value)
         copy = pickle.loads(pickle.dumps(value))
         assert (copy.expression, copy.conditions) == (value.expression, value.conditions)
+
+
+def within(relation):
+    return Domain(Assumptions.of([relation]))
+
+
+def test_a_formula_is_compared_under_its_own_assumptions():
+    positive, one, two = (within(Relation(d, *rest)) for rest in [(">", 0), ("=", 1), ("=", 2)])
+    assert 0 < Value(d, positive) < Value(2 * d, positive)
+    assert Value(d**2, one) == 1
+    # What one of two formulas assumes need not hold where the other exists.
+    assert Value(d**2, one) != Value(d) != Value(d**2, one)
+    assert Value(d**2, one) != Value(d, two)
+    with pytest.raises(CannotTell):
+        assert Value(d, positive) < Value(2 * d)
+
+
+def test_what_is_assumed_around_a_formula_does_not_reach_it():
+    value = Value(d**2)
+    with assuming(Assumptions.of([Relation(d, "=", 1)])):
+        assert value != 1
+        assert (str(value), value.exact) == ("d^2", d**2)
+
+
+@pytest.mark.parametrize("given", ["1e-20001", Decimal("1e999999999"), mpmath.mpf("1e-30000")])
+def test_subs_refuses_a_number_past_the_limit(given):
+    with pytest.raises(LimitError):
+        Value(p).subs(p=given)

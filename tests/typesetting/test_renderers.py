@@ -5,6 +5,7 @@ from sympy import Rational, S, Symbol
 from exactbayes.symbolic import build
 from exactbayes.symbolic.conditions import Cases, Relation
 from exactbayes.symbolic.value import Value
+from exactbayes.symbolic.value_domain import Domain
 from exactbayes.typesetting import latex, markdown, text
 from exactbayes.typesetting.blocks import Document, Equation, Link, Math, Paragraph, Results, Table, formula, joined
 from exactbayes.typesetting.equations import Detail, value_equation
@@ -21,7 +22,7 @@ def test_results_in_text():
     assert result(Value(Rational(2, 3)), places=3) == "error  2/3 ≈ 0.667"
     assert result(Value(S(5))) == "error  5"
     assert result(Value(S.Infinity)) == "error  oo"
-    assert result(Value(1 - p, ((Relation(p, "<", 1),),))) == "error  1 - p   for p < 1"
+    assert result(Value(1 - p, Domain(conditions=((Relation(p, "<", 1),),)))) == "error  1 - p   for p < 1"
 
 
 def test_cases_get_a_line_each():
