@@ -1,4 +1,4 @@
-"""Whether a name before a bracket is called, indexed or multiplied."""
+"""Whether a name before a bracket is called, as in N(0, 1), indexed, as in prior[1], or multiplied, as in p(1 - p)."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -7,81 +7,103 @@ from difflib import get_close_matches
 from exactbayes.errors import InputError
 from exactbayes.parsing.functions import BUILT_IN, CONSTANTS
 from exactbayes.parsing.names import is_letter, symbol_key
+from exactbayes.parsing.syntax import QUOTED_LENGTH
 from exactbayes.parsing.tokens import Token
+from exactbayes.parsing.trigonometric import INVERSE_TRIGONOMETRIC, TRIGONOMETRIC
 
+# The names, besides the built-in functions, that take arguments; or a test for such a name.
 Callables = Collection[str] | Callable[[str], bool]
 
-# Functions that exactbayes lacks, which must not pass for symbols.
-_LACKING = {
-    *(f"{arc}{name}{h}" for arc in ("", "a", "arc") for name in ("sin", "cos", "tan", "cot") for h in ("", "h")),
-    *("sec", "csc", "lg", "log1p", "cbrt", "sign", "sgn", "round", "logit", "sigmoid", "det", "mod", "sum", "prod"),
+# Functions that books use. One that is not built in must not pass for a symbol.
+_WELL_KNOWN = {
+    *TRIGONOMETRIC,
+    *INVERSE_TRIGONOMETRIC,
+    *("lg", "log1p", "cbrt", "sign", "sgn", "round", "logit", "sigmoid", "det", "mod", "sum", "prod"),
 }
-# What a Greek letter, as opposed to its spelt name, stands for with one argument and with more.
-_GREEK_FUNCTIONS = {
-    ("Phi", False): "Phi",
-    ("Gamma", False): "gamma",
-    ("Gamma", True): "uppergamma",
-    ("gamma", True): "lowergamma",
-    ("psi", False): "digamma",
-}
+# What a Greek letter, as opposed to its name in Latin letters, stands for with one argument and with several.
+_GREEK_OF_ONE = {"Phi": "Phi", "Gamma": "gamma", "psi": "digamma"}
+_GREEK_OF_SEVERAL = {"Gamma": "uppergamma", "gamma": "lowergamma"}
+_CALLED_WITH_ANY_BRACKET = ("Phi", "Q")  # the only letters for which Q[t] and Q{t} are calls
+# Similarities, from 0 to 1, at which a name is taken for a misspelt function, and at which a function is suggested.
+_MISSPELT, _WORTH_SUGGESTING = 0.75, 0.6
 
 
 @dataclass
 class Bracket:
+    """An open bracket, with what has been seen inside it."""
+
     opener: Token
     name: Token | None  # the name just before it
     has_arguments: bool = False  # it holds a comma or a keyword
     has_sum: bool = False
 
 
-def is_known(name: str, callables: Callables) -> bool:
+def is_known_name(name: str, callables: Callables) -> bool:
     """Whether the name has a meaning before any problem is stated."""
-    is_built_in = name in BUILT_IN or name in CONSTANTS or name in _LACKING
-    return is_built_in or is_letter(name) or _is_callable(name, True, callables)
+    if name in BUILT_IN or name in CONSTANTS or name in _WELL_KNOWN:
+        return True
+    return is_letter(name) or _is_callable(name, callables, has_arguments=True)
 
 
 def is_function_name(key: str) -> bool:
-    """Whether a name with this key may be a function of one argument."""
-    return key in BUILT_IN or (key, False) in _GREEK_FUNCTIONS
+    """Whether a name with this `symbol_key` may be a function of one argument."""
+    return key in BUILT_IN or key in _GREEK_OF_ONE
 
 
-def settle_bare(name: Token) -> None:
-    """For a name directly before an operand: `ln 2` is a function and its argument, but `Q x` is a product."""
+def classify_before_operand(name: Token) -> None:
+    """Set the type of a name directly before an operand: `ln 2` is a function and its argument, but `Q x` a product."""
     if name.text in BUILT_IN and not is_letter(name.text):
         name.type = "PREFIX"
-    elif name.text in _LACKING:
-        raise _unknown(name, ())
+    elif name.text in _WELL_KNOWN:
+        raise _unknown_function(name, ())
 
 
-def settle(name: Token, bracket: Bracket, callables: Callables) -> None:
-    """Give the name before the bracket its type."""
+def classify_before_bracket(name: Token, bracket: Bracket, callables: Callables) -> None:
+    """Set the type of the name before a bracket. It stays a NAME if the two are a product."""
     key, opener = symbol_key(name.text), bracket.opener
-    if function := _function(name, bracket, callables):
+    if function := _function_called(name, bracket, callables):
         name.type, name.text = "FUNCTION", function
-    elif key.lower() in _LACKING:
-        raise _unknown(name, ())
+    elif key.lower() in _WELL_KNOWN:
+        raise _unknown_function(name, ())
     elif opener.text == "[" and name.span.touches(opener.span) and not (is_letter(key) and bracket.has_sum):
         name.type = "INDEXED"
     elif opener.text == "(" and (bracket.has_arguments or _looks_called(name, opener, callables)):
-        raise _unknown(name, callables)
+        raise _unknown_function(name, callables)
 
 
-def _function(name: Token, bracket: Bracket, callables: Callables) -> str | None:
-    key, typed = symbol_key(name.text), name.span.text
-    is_greek = is_letter(key) and len(key) > 1 and (len(typed) == 1 or typed == f"\\{key}")
-    if bracket.opener.text != "(" and is_letter(key) and key not in ("Phi", "Q"):
+def _function_called(name: Token, bracket: Bracket, callables: Callables) -> str | None:
+    """The function or family that the name before the bracket stands for, if any."""
+    key, is_round = symbol_key(name.text), bracket.opener.text == "("
+    if not is_round and is_letter(key) and key not in _CALLED_WITH_ANY_BRACKET:
         return None
-    if key in BUILT_IN and not is_greek:
+    if _is_greek_letter(name):
+        return _greek_function(name, bracket, callables)
+    if key in BUILT_IN or (is_round and _is_callable(key, callables, has_arguments=bracket.has_arguments)):
         return key
-    may_be_callable = bracket.opener.text == "(" and (bracket.has_arguments or not is_greek)
-    if may_be_callable and _is_callable(key, bracket.has_arguments, callables):
-        return key
-    is_apart = key == "psi" and not name.span.touches(bracket.opener.span)
-    return _GREEK_FUNCTIONS.get((key, bracket.has_arguments)) if is_greek and not is_apart else None
+    return None
 
 
-def _is_callable(name: str, has_arguments: bool, callables: Callables) -> bool:
-    """In another letter case, a letter needs a comma: n(0, 1) and beta(2, 3) are calls, but n(1-p) is a product."""
+def _is_greek_letter(name: Token) -> bool:
+    """Whether it was typed as γ or \\gamma, and not as gamma."""
+    key, typed = symbol_key(name.text), name.span.text
+    return is_letter(key) and len(key) > 1 and (len(typed) == 1 or typed == f"\\{key}")
+
+
+def _greek_function(name: Token, bracket: Bracket, callables: Callables) -> str | None:
+    """The function or family that a Greek letter before the bracket stands for, if any: Γ(a) but not γ(1 - p)."""
+    key = symbol_key(name.text)
+    if bracket.opener.text == "(" and bracket.has_arguments and _is_callable(key, callables, has_arguments=True):
+        return key
+    if key == "psi" and not name.span.touches(bracket.opener.span):
+        return None
+    return _GREEK_OF_SEVERAL.get(key) if bracket.has_arguments else _GREEK_OF_ONE.get(key)
+
+
+def _is_callable(name: str, callables: Callables, *, has_arguments: bool) -> bool:
+    """Whether the name is one of the `callables`.
+
+    In another letter case, a letter needs a comma: n(0, 1) and beta(2, 3) are calls, but n(1-p) is a product.
+    """
     if callable(callables):
         return callables(name)
     if name in callables:
@@ -90,21 +112,31 @@ def _is_callable(name: str, has_arguments: bool, callables: Callables) -> bool:
 
 
 def _looks_called(name: Token, opener: Token, callables: Callables) -> bool:
+    """Whether an unknown name before a bracket is more likely a mistaken call than a factor."""
     if name.span.text.startswith(r"\operatorname"):
         return True
     if is_letter(name.text) or not name.span.touches(opener.span):
         return False
-    return name.text[0].isupper() or name.text[0] == "_" or _nearest(name.text, callables, 0.75) is not None
+    return name.text[0].isupper() or name.text[0] == "_" or _nearest(name.text, callables, _MISSPELT) is not None
 
 
-def _nearest(name: str, callables: Callables, cutoff: float) -> str | None:
-    known = {other.lower(): other for other in (*BUILT_IN, *(() if callable(callables) else callables))}
-    return next((known[match] for match in get_close_matches(name[:50].lower(), known, 1, cutoff)), None)
+def _listed(callables: Callables) -> Collection[str]:
+    """The names of the callables, or none if they are given by a test."""
+    return () if callable(callables) else callables
 
 
-def _unknown(name: Token, callables: Callables) -> InputError:
-    typed = name.text.lower()
-    abbreviated = [] if callable(callables) else [other for other in callables if other.lower().startswith(typed)]
-    nearest = None if typed in _LACKING else " or ".join(abbreviated) or _nearest(name.text, callables, 0.6)
-    remedy = f"did you mean {nearest}?" if nearest else "for a product, write * after it"
-    return name.span.error(f"no function or family is called '{name.text[:50]}'; {remedy}")
+def _nearest(name: str, callables: Callables, least_similarity: float) -> str | None:
+    """The function or family whose name is most like this one, if any is like enough."""
+    by_small_letters = {other.lower(): other for other in (*BUILT_IN, *_listed(callables))}
+    matches = get_close_matches(name[:QUOTED_LENGTH].lower(), by_small_letters, 1, least_similarity)
+    return by_small_letters[matches[0]] if matches else None
+
+
+def _unknown_function(name: Token, callables: Callables) -> InputError:
+    """The refusal of a call, with the names that it may abbreviate or misspell."""
+    typed, remedy = name.text.lower(), "for a product, write * after it"
+    if typed not in _WELL_KNOWN:
+        completions = [other for other in _listed(callables) if other.lower().startswith(typed)]
+        if suggestion := " or ".join(completions) or _nearest(name.text, callables, _WORTH_SUGGESTING):
+            remedy = f"did you mean {suggestion}?"
+    return name.span.error(f"no function or family is called '{name.text[:QUOTED_LENGTH]}'; {remedy}")

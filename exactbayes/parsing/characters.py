@@ -28,10 +28,12 @@ _LOOK_ALIKES = {
 }
 SUBSCRIPT_DIGITS = "₀₁₂₃₄₅₆₇₈₉"
 
+_Piece = tuple[str, int]  # plain text, and the index of the character that was typed for it
+
 
 @dataclass(frozen=True)
 class Normalised:
-    """`text[i]` came from `source[origins[i]]`."""
+    """Text in plain characters, which remembers where each was typed: `text[i]` came from `source[origins[i]]`."""
 
     source: str
     text: str
@@ -39,38 +41,48 @@ class Normalised:
     is_latex: bool = False
 
     def span(self, start: int, end: int) -> TextSpan:
+        """What was typed for `text[start:end]`."""
         return TextSpan(self.source, self.origins[start], self.origins[end - 1] + 1, self.is_latex)
 
 
 def normalised(source: str) -> Normalised:
-    """NFKC, except that it keeps apart what NFKC runs together: 2² is not 22, and 1½ is not 11/2."""
+    """The source in Unicode's form NFKC, but keeping apart what that runs together: 2² is not 22, nor 1½ 11/2."""
     if source.isascii():
         return Normalised(source, source, range(len(source)))
     if raised := re.search(r"(?<![\w.)^])0[·・]\d", source):
         raise TextSpan(source, *raised.span()).error("a raised dot multiplies; write a decimal point, as in 0.5")
     # The minus key of a Japanese keyboard types the mark that lengthens a kana.
     with_minus = re.sub(r"(?<![ぁ-ヿｦ-ﾟ])[ーｰ]", "-", source)
-    pieces: list[tuple[str, int]] = []
+    pieces: list[_Piece] = []
     for kind, run in groupby(enumerate(with_minus), lambda item: _kind(item[1])):
-        plain = [(_plain(character), index) for index, character in run]
-        first, last = plain[0][1], plain[-1][1]
-        if kind == "<super>":
-            plain = [("^(", first), *plain, (")", last)]
-        elif kind == "<sub>":
-            plain = [("_", first), *plain]
-        elif kind == "<fraction>":
-            if source[first - 1 : first].isdecimal():
-                raise TextSpan(source, first, first + 1).error("write a mixed number as a sum, such as 1 + 1/2")
-            plain = [(f"({fraction})", index) for fraction, index in plain]
-        pieces += plain
-    return Normalised(source, "".join(text for text, _ in pieces), [index for text, index in pieces for _ in text])
+        plain = [(_plain(character), origin) for origin, character in run]
+        pieces += _set_apart(plain, kind, source)
+    origins = [origin for text, origin in pieces for _ in text]
+    return Normalised(source, "".join(text for text, _ in pieces), origins)
+
+
+def _set_apart(run: list[_Piece], kind: str, source: str) -> list[_Piece]:
+    """A run of characters of one kind, with the signs that keep its meaning: ²³ is ^(23), ᵢ is _i and ½ is (1/2)."""
+    first, last = run[0][1], run[-1][1]
+    if kind == "<super>":
+        return [("^(", first), *run, (")", last)]
+    if kind == "<sub>":
+        return [("_", first), *run]
+    if kind == "<fraction>":
+        span = TextSpan(source, first, first + 1)
+        if span.previous_character.isdecimal():
+            raise span.error("write a mixed number as a sum, such as 1 + 1/2")
+        return [(f"({fraction})", origin) for fraction, origin in run]
+    return run
 
 
 def _kind(character: str) -> str:
+    """Unicode's tag for how the character is set, such as "<super>"; none for a subscript digit."""
     return "" if character in SUBSCRIPT_DIGITS else unicodedata.decomposition(character).partition(" ")[0]
 
 
 def _plain(character: str) -> str:
+    """The plain text that a character looks like."""
     if character in SUBSCRIPT_DIGITS:  # they stay in a name, which is printed as it was typed
         return character
     if character.isdecimal():  # of any script

@@ -1,7 +1,8 @@
 """Python's containers as entries with their labels. Every list or table from a caller is opened here.
 
 None is iterated blindly: that would give the keys of a dict, the column labels of a DataFrame, and a Series without
-its index. NumPy and pandas are never imported; a caller who passes their objects has done so.
+its index. NumPy and pandas are never imported; a caller who passes their objects has done so. Such objects are
+known only by their attributes, so they are `Any` here. `what` is always the name of the argument, for a message.
 """
 
 import sys
@@ -14,10 +15,15 @@ import sympy
 
 from exactbayes.errors import InputError
 
+_LISTED_LENGTH = 80  # characters of labels in a message
+
 
 @dataclass(frozen=True)
 class Entries:
-    """`labels` are the keys of a mapping or a pandas index. They are None where only the order counts."""
+    """The values in a container, with their labels.
+
+    `labels` are the keys of a mapping or a pandas index. They are None where only the order counts.
+    """
 
     values: list[Any]
     labels: list[Any] | None = None
@@ -30,14 +36,14 @@ class Entries:
 
 
 def is_container(given: Any) -> bool:
-    """Text is none, and neither is an array of no dimensions."""
+    """Whether it holds entries. Text does not, and neither does an array of no dimensions."""
     if isinstance(given, list | tuple | sympy.MatrixBase):
         return True
     return isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "shape", None) != ()
 
 
 def entries_of(given: Any, what: str) -> Entries:
-    """A table of one row or one column is a list, and what is no container is a list of one."""
+    """The entries of a list. A table of one row or one column is a list, and what is no container is a list of one."""
     if _dimensions(given) != 2:
         return rows_of(given, what)
     height, width = given.shape
@@ -60,8 +66,8 @@ def rows_of(given: Any, what: str) -> Entries:
     if isinstance(given, Mapping | ItemsView):
         table = dict(given)
         return Entries(list(table.values()), list(table))
-    if isinstance(given, tuple) and (fields := getattr(given, "_fields", ())) and fields[-1][0] != "_":
-        return Entries(list(given), list(fields))  # a named tuple; pandas calls the columns without names _0, _1, ...
+    if fields := _field_names(given):
+        return Entries(list(given), fields)
     if _is_set(given):
         raise InputError(f"{what} cannot be a set, which has no order; pass a list")
     if _is_pandas(given):
@@ -83,7 +89,7 @@ def in_order(given: Any, what: str) -> list[Any]:
 
 
 def in_any_order(given: Any, what: str) -> list[Any]:
-    """Entries that each speak for themselves, as assumptions do. So a set will do, and an index adds nothing."""
+    """The entries of a list in which each stands alone, as assumptions do. A set will do, and an index is ignored."""
     if _is_set(given):
         is_numeric = all(isinstance(value, int | float) for value in given)
         return sorted(given) if is_numeric else sorted(given, key=str)
@@ -110,23 +116,30 @@ def texts_in(given: object) -> Iterator[str]:
 
 
 def listed(labels: Iterable[Any]) -> str:
-    """For a message."""
+    """The labels with commas between them, cut short if need be, for a message."""
     text = " ".join(", ".join(map(str, labels)).split())
-    return text if len(text) <= 80 else f"{text[:80]}..."
+    return text if len(text) <= _LISTED_LENGTH else f"{text[:_LISTED_LENGTH]}..."
+
+
+def _field_names(given: Any) -> list[str]:
+    """The names in a named tuple. The _0, _1, ... that pandas gives to columns without names are none."""
+    fields = list(getattr(given, "_fields", ())) if isinstance(given, tuple) else []
+    return fields if fields and not fields[-1].startswith("_") else []
 
 
 def _pandas_rows(given: Any, what: str) -> Entries:
+    """The entries of a Series, or the rows of a DataFrame, with their labels."""
     labels = _labels(given.index, what)
     if given.ndim == 1:
         return Entries(list(given.to_numpy()), labels, is_pandas=True)
-    columns = [given.iloc[:, place].to_numpy() for place in range(given.shape[1])]  # each keeps its own type
+    columns = [given.iloc[:, index].to_numpy() for index in range(given.shape[1])]  # each keeps its own type
     column_labels = _labels(given.columns, what)
-    rows = ([column[place] for column in columns] for place in range(len(given)))
+    rows = ([column[index] for column in columns] for index in range(len(given)))
     return Entries([Entries(row, column_labels, is_pandas=True) for row in rows], labels, is_pandas=True)
 
 
 def _labels(index: Any, what: str) -> list[Any] | None:
-    """The 0, 1, ... that pandas makes up for a plain list are no labels."""
+    """The labels in a pandas index; None for the 0, 1, ... that pandas makes up for a plain list."""
     labels = list(index.to_numpy())
     if isinstance(index, sys.modules["pandas"].RangeIndex) and index.name is None and labels == [*range(len(labels))]:
         return None
@@ -136,20 +149,22 @@ def _labels(index: Any, what: str) -> list[Any] | None:
 
 
 def _is_pandas(given: Any) -> bool:
+    """Whether it is a Series or a DataFrame."""
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(given, pandas.Series | pandas.DataFrame)
 
 
 def _is_set(given: Any) -> bool:
-    """The keys of a dict are a set too, but in the dict's order."""
+    """Whether it has no order. The keys of a dict are a set too, but in the dict's order."""
     return isinstance(given, Set | sympy.Set) and not isinstance(given, MappingView)
 
 
 def _has_other_labels(given: Any) -> bool:
-    """A structured array, or a labelled table of another library."""
+    """Whether it is a structured array, or a labelled table of another library."""
     has_fields = getattr(getattr(given, "dtype", None), "names", None) is not None
     return has_fields or any(hasattr(given, labels) for labels in ("keys", "columns", "coords"))
 
 
 def _dimensions(given: Any) -> int:
+    """The number of axes of an array or a table; 0 for anything else."""
     return len(given.shape) if hasattr(given, "shape") and is_container(given) else 0

@@ -1,7 +1,8 @@
 """The LALR grammar of text and its extension to LaTeX. Each rule's name is a function in `reductions`."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from types import SimpleNamespace
 from typing import Any
 
 from exactbayes.parsing import reductions
@@ -23,7 +24,8 @@ _TEXT = """
     | atom BANG -> factorial
     | OPEN items CLOSE -> group
     | FUNCTION OPEN items CLOSE -> call
-    | INDEXED OPEN items CLOSE (APPLY items CLOSE)? -> indexed
+    | INDEXED OPEN items CLOSE -> indexed
+    | INDEXED OPEN items CLOSE APPLY items CLOSE -> indexed_call
 items: item (_COMMA item)*
 ?item: either | either COLON either
 %declare NUMBER NAME QUOTED FUNCTION INDEXED PREFIX OPEN APPLY CLOSE
@@ -41,39 +43,52 @@ script: NUMBER -> number | NAME -> name | OPEN items CLOSE -> group
 """
 
 
-@cache
-def _parser(is_latex: bool) -> Any:
-    from lark import Lark
-
-    callbacks: Any = reductions
-    return Lark(_TEXT + _LATEX * is_latex, start="either", parser="lalr", lexer="basic", transformer=callbacks)
+def parse_tokens(tokens: Sequence[Token]) -> Syntax:
+    """The tree of one or more tokens whose brackets are paired. Lark is slow to load, so simple ones do without."""
+    simple = _simple_tree(tokens)
+    return _tree_by_lark(tokens) if simple is None else simple
 
 
-def tree(tokens: Sequence[Token], is_latex: bool) -> Syntax:
-    """The tree of one or more tokens whose brackets are paired."""
-    if (plain := _plain(tokens)) is not None:
-        return plain
+def _simple_tree(tokens: Sequence[Token]) -> Syntax | None:
+    """The tree of `p`, `0.1`, `2/5` or `-2/5`; None for anything longer."""
+    match tokens:
+        case [Token("NAME") as name]:
+            return reductions.name(name)
+        case [Token("NUMBER") as number]:
+            return reductions.number(number)
+        case [Token("NUMBER") as first, Token("TIMES") as operator, Token("NUMBER") as second]:
+            return reductions.product(reductions.number(first), operator, reductions.number(second))
+        case [Token("SIGN") as sign, Token("NUMBER"), *_]:
+            operand = _simple_tree(tokens[1:])
+            return None if operand is None else reductions.signed(sign, operand)
+    return None
+
+
+def _tree_by_lark(tokens: Sequence[Token]) -> Syntax:
+    """The tree of any tokens. They are fed one by one, so that a refusal can point at the one that does not fit."""
     from lark import UnexpectedToken
 
-    state, end = _parser(is_latex).parse_interactive("").parser_state, Token("$END", "", tokens[-1].span)
+    state = _parser(tokens[0].span.is_latex).parse_interactive("").parser_state
+    end = Token("$END", "", tokens[-1].span)
     try:
         for token in (*tokens, end):
-            syntax: Syntax = state.feed_token(token, token is end)
+            tree: Syntax = state.feed_token(token, token is end)
     except UnexpectedToken:
         problem = "something is missing after" if token is end else "did not expect"
-        raise token.span.error(f"{problem} '{token.span.text[:50]}'") from None
-    return syntax
+        raise token.span.error(f"{problem} '{token.span.excerpt}'") from None
+    return tree
 
 
-def _plain(tokens: Sequence[Token]) -> Syntax | None:
-    """A number, a fraction or a name, without the cost of loading Lark."""
-    match [token.type for token in tokens[:5]]:
-        case ["NAME"]:
-            return reductions.name(tokens)
-        case ["NUMBER"]:
-            return reductions.number(tokens)
-        case ["NUMBER", "TIMES", "NUMBER"]:
-            return reductions.product([reductions.number(tokens[:1]), tokens[1], reductions.number(tokens[2:])])
-        case ["SIGN", "NUMBER", *_] if (operand := _plain(tokens[1:])) is not None:
-            return reductions.signed([tokens[0], operand])
-    return None
+@cache
+def _parser(is_latex: bool) -> Any:
+    """Lark's parser of text or of LaTeX. It is untyped, since Lark's types do not allow for tokens of our own."""
+    from lark import Lark
+
+    grammar = _TEXT + _LATEX if is_latex else _TEXT
+    callbacks = SimpleNamespace(**{rule.__name__: partial(_reduce, rule) for rule in reductions.REDUCTIONS})
+    return Lark(grammar, start="either", parser="lalr", lexer="basic", transformer=callbacks)
+
+
+def _reduce(rule: Callable[..., object], parts: Sequence[object]) -> object:
+    """Pass the parts of a rule, which Lark gives in a list, as separate arguments."""
+    return rule(*parts)

@@ -1,4 +1,7 @@
-"""Matching the labels of a caller's lists to classes and to features."""
+"""Matching the labels of a caller's lists, such as the keys of a dict of priors, to classes and to features.
+
+Labels are a *numbering* if they are 0, 1, ... or 1, 2, ..., in that order. `what` names a list in a message.
+"""
 
 import re
 from collections.abc import Sequence
@@ -23,54 +26,64 @@ class Order:
 
     @classmethod
     def of(cls, entries: Entries, default_names: Sequence[str]) -> "Order":
-        """That of the list which leads. Labels that number the entries give their order."""
+        """The order of the leading list: that of its labels, sorted if they are the default names or a numbering."""
         if entries.labels is None:
             return cls(tuple(default_names))
         labels = _texts(entries.labels)
         if len(set(labels)) < len(labels):
             raise InputError(f"the labels {listed(labels)} are not all different; each entry needs its own")
+        by_number = sorted(labels, key=lambda label: (len(_figures(label)), _figures(label)))
         if set(labels) == set(default_names):
             ordered = list(default_names)
+        elif _is_numbering(by_number):
+            ordered = by_number
         else:
-            ordered = sorted(labels, key=lambda label: (len(_figures(label)), _figures(label)))
-            ordered = ordered if _is_numbering(ordered) else labels
+            ordered = labels
         return cls(tuple(ordered), is_rearranged=ordered != labels)
 
     def arranged(self, entries: Entries, what: str) -> list[Any]:
-        """The values in this order. Whoever calls checks their count."""
+        """The values of another list in this order. The caller checks their count."""
         if entries.labels is None:
-            index = list(map(str, range(len(self.names))))
-            if entries.is_pandas and list(self.names) != index and set(self.names) == set(index):
-                raise InputError(
-                    f"{what}: beside the names {listed(self.names)}, the index {listed(index)} is read in two ways; "
-                    "pass its .to_dict() to go by the index, or its .to_numpy() to go by the order"
-                )
-            if self.is_rearranged:
-                raise InputError(
-                    f"{what} without labels, beside labels that are out of order, can be read in two ways; "
-                    f"label every list, or put the labels in the order {listed(self.aliases or self.names)}"
-                )
+            self._check_needs_no_labels(entries, what)
             return entries.values
         labels = _texts(entries.labels)
         for names in (self.names, self.aliases):
-            if (values := _matched(entries.values, labels, names)) is not None:
+            values = _matched(entries.values, labels, names)
+            if values is not None:
                 return values
-        # Numbers go by position, unless the names are numbered in another order, as H1, H0 and True, False are.
-        numbers = [_number_in(name) for name in self.names]
-        pairs = zip(map(_figures, labels), numbers, strict=False)
-        is_elsewhere = any(label != number and label in numbers for label, number in pairs)
-        is_elsewhere = is_elsewhere and (bool(set(labels) & set(self.names)) or not _is_numbering(numbers))
-        if _is_numbering(labels) and not is_elsewhere and not self.is_rearranged:
+        if _is_numbering(labels) and not self.is_rearranged and not self._numbers_otherwise(labels):
             return entries.values
         raise InputError(
             f"{what}: the labels {listed(labels)} do not match {listed(self.names)}; "
             "give every list the same labels, or pass plain lists in one order"
         )
 
+    def _check_needs_no_labels(self, entries: Entries, what: str) -> None:
+        """Raise an InputError if a list without labels can be matched to the names in two ways."""
+        index = list(map(str, range(len(self.names))))
+        if entries.is_pandas and list(self.names) != index and set(self.names) == set(index):
+            raise InputError(
+                f"{what}: beside the names {listed(self.names)}, the index {listed(index)} is read in two ways; "
+                "pass its .to_dict() to go by the index, or its .to_numpy() to go by the order"
+            )
+        if self.is_rearranged:
+            raise InputError(
+                f"{what} without labels, beside labels that are out of order, can be read in two ways; "
+                f"label every list, or put the labels in the order {listed(self.aliases or self.names)}"
+            )
+
+    def _numbers_otherwise(self, labels: Sequence[str]) -> bool:
+        """Whether the names bear these numbers in other positions, as H1, H0 and True, False do for 0, 1."""
+        numbers = [_number_in(name) for name in self.names]
+        pairs = zip(map(_figures, labels), numbers, strict=False)
+        if not any(label != number and label in numbers for label, number in pairs):
+            return False
+        return bool(set(labels) & set(self.names)) or not _is_numbering(numbers)
+
     def moves(self, entries: Entries) -> bool:
         """Whether these entries, which can be arranged, are in another order."""
-        places = list(range(len(entries.values)))
-        return self.arranged(replace(entries, values=places), "a list") != places
+        indices = list(range(len(entries.values)))
+        return self.arranged(replace(entries, values=indices), "a list") != indices
 
 
 def counts_up(entries: Entries) -> bool:
@@ -84,27 +97,34 @@ def by_feature(given: Any, what: str) -> list[Any]:
     if entries.labels is None or (entries.is_pandas and len(entries.values) == 1):
         return entries.values
     labels = _feature_keys(entries.labels)
-    if (values := _matched(entries.values, labels, _features(labels))) is None:
+    values = _matched(entries.values, labels, _features(labels))
+    if values is None:
         raise _no_features(entries, what)
     return values
 
 
 def in_feature_order(entries: Entries, what: str) -> list[Any]:
-    """For an axis that must not move, since others without labels may be in its order."""
-    if entries.labels is not None and (labels := _feature_keys(entries.labels)) != _features(labels):
+    """The values, if their labels are x1, x2, ... in order. They must not move, since other axes may lack labels."""
+    if entries.labels is None:
+        return entries.values
+    labels = _feature_keys(entries.labels)
+    if labels != _features(labels):
         raise _no_features(entries, what)
     return entries.values
 
 
 def _feature_keys(labels: Sequence[Any]) -> list[str]:
+    """The labels in one spelling, so that X_1 and x₁ are both x1."""
     return [symbol_key(label).lower() for label in _texts(labels)]
 
 
 def _features(labels: list[str]) -> list[str]:
+    """The names of as many features as there are labels: x alone, or x1, x2, ..."""
     return labels if labels == ["x"] else [f"x{number}" for number in range(1, len(labels) + 1)]
 
 
 def _no_features(entries: Entries, what: str) -> InputError:
+    """The refusal of labels that are not those of the features."""
     return InputError(
         f"{what} has the labels {listed(entries.labels or ())}, but the features are x1, x2, ..., in that order; "
         f"label it so, or pass {entries.unlabelled} in the order of the features"
@@ -112,7 +132,7 @@ def _no_features(entries: Entries, what: str) -> InputError:
 
 
 def _matched(values: Sequence[Any], labels: Sequence[str], names: Sequence[str]) -> list[Any] | None:
-    """The values in the order of the names, if those are just the labels."""
+    """The values in the order of the names; None unless the labels are just those names."""
     known = dict.fromkeys(names)
     table = {}
     for label, value in zip(labels, values, strict=True):
@@ -124,20 +144,22 @@ def _matched(values: Sequence[Any], labels: Sequence[str], names: Sequence[str])
 
 
 def _texts(labels: Sequence[Any]) -> list[str]:
-    """The labels 1, 1.0 and "1" are one."""
+    """The labels as text, so that 1, 1.0 and "1" are one."""
     return [str(label).removesuffix(".0") if isinstance(label, Real) else str(label).strip() for label in labels]
 
 
 def _figures(label: str) -> str:
+    """The label, with 0 and 1 for False and True."""
     return _TRUTH_VALUES.get(label, label)
 
 
 def _number_in(name: str) -> str:
     """The 1 of H1, of class_1 and of True. A name without a number stays as it is."""
-    found = re.fullmatch(r"[^\d+-]*(\d+)\D*", symbol_key(_figures(name)))
-    return found[1] if found else name
+    numbered = re.fullmatch(r"[^\d+-]*(\d+)\D*", symbol_key(_figures(name)))
+    return numbered[1] if numbered else name
 
 
 def _is_numbering(labels: Sequence[str]) -> bool:
+    """Whether the labels are 0, 1, ... or 1, 2, ..., in that order."""
     figures = list(map(_figures, labels))
-    return any(figures == [str(first + place) for place in range(len(labels))] for first in (0, 1))
+    return any(figures == [str(first + index) for index in range(len(labels))] for first in (0, 1))

@@ -4,21 +4,25 @@ import re
 from collections.abc import Callable, Iterator
 
 from exactbayes.parsing.characters import SUBSCRIPT_DIGITS, Normalised
+from exactbayes.parsing.functions import BUILT_IN
 from exactbayes.parsing.names import symbol_key
 from exactbayes.parsing.tokens import Token, text_token
+from exactbayes.parsing.trigonometric import TRIGONOMETRIC
 from exactbayes.symbolic.printing.names import GREEK
 
-Spelling = list[tuple[str, str]]  # the type and the text of each token
+_Translation = list[tuple[str, str]]  # the type and the text of each token that a piece of LaTeX stands for
 
-_END = "(?![A-Za-z])"
+_END = "(?![A-Za-z])"  # of the name of a command
 _GREEK = rf"\\(?:(?:var)?(?:{'|'.join(GREEK.values())})|ell){_END}"
 _FONT = r"\\(?:operatorname|mathrm|mathit|mathcal|mathsf|text|textrm|textit|texttt)"
 _SPACE = rf"(?:[\s~$]|\\[ ,;:!()\[\]]|\\(?:q?quad|displaystyle|textstyle|limits){_END})"
 _LEFT, _RIGHT = rf"\\(?:left|[bB]igg?l){_END}\s*", rf"\\(?:right|[bB]igg?r){_END}\s*"
 _SIZE = rf"(?:{_LEFT}|{_RIGHT}|\\[bB]igg?{_END}\s*)?"
 
-_COMMANDS: dict[str, Spelling] = {
-    **{name: [("PREFIX", name)] for name in ("ln", "log", "exp", "sqrt", "min", "max", "erf", "erfc", "tan")},
+# The commands that name functions: LaTeX's own, and those that authors define. Each is read once it is built in.
+_FUNCTION_COMMANDS = {"ln", "log", "exp", "sqrt", "min", "max", "erf", "erfc", *TRIGONOMETRIC, "arcsin", "arccos"}
+_COMMANDS: dict[str, _Translation] = {
+    **{name: [("PREFIX", name)] for name in _FUNCTION_COMMANDS if name in BUILT_IN},
     **{name: [("FRACTION", "/")] for name in ("frac", "dfrac", "tfrac", "cfrac")},
     **{name: [("FRACTION", "binomial")] for name in ("binom", "dbinom", "tbinom")},
     **{name: [("COMPARE", "<=")] for name in ("le", "leq", "leqslant")},
@@ -37,7 +41,7 @@ _COMMANDS: dict[str, Spelling] = {
     "int": [("INTEGRAL", "Integral")],
 }
 # Tried in order. A `cases` environment becomes Piecewise((formula, condition), ...).
-_PHRASES: dict[str, Spelling] = {
+_PHRASES: dict[str, _Translation] = {
     _SPACE: [],
     rf"{_LEFT}(?:\||\\l?vert{_END})|\\lvert{_END}": [("OPEN", "|")],
     rf"{_RIGHT}(?:\||\\r?vert{_END})|\\rvert{_END}": [("CLOSE", "|")],
@@ -63,42 +67,49 @@ _PHRASES: dict[str, Spelling] = {
     "_": [("_UNDER", "_")],
 }
 _PHRASE = "|".join(f"({pattern})" for pattern in _PHRASES)
-_SPELLINGS = list(_PHRASES.values())
+_TRANSLATIONS = list(_PHRASES.values())
 
 _WORD = r"[A-Za-z]+(?:\\?_[A-Za-z]{2,})*"
 _STYLED = rf"{_FONT}\s*\{{\s*(?:[^\W\d]|\\_)(?:\w|\\_)*\s*\}}"
 _SUBSCRIPT = rf"_\s*(?:[0-9]+|[A-Za-z]|{_GREEK}|{_STYLED}|\{{(?:[\w\s]|{_GREEK}|{_STYLED})+\}})"
 _DIGITS = f"[0-9{SUBSCRIPT_DIGITS}]+"
+_POWER_BEFORE_SUBSCRIPT = r"(?:\^([0-9]|\{[0-9]+\})(?=_))?"  # as in \sigma^2_1
 _SHORTEST_WORD = 4  # an unknown run of fewer letters, such as np, is a product
 
 
 def is_latex(text: str) -> bool:
+    """Whether the text has a mark that only LaTeX uses."""
     return any(mark in text for mark in ("\\", "$", "^{", "_{"))
 
 
 def latex_tokens(line: Normalised, is_word: Callable[[str], bool]) -> Iterator[Token]:
-    """`is_word` tells which short runs of letters are one name."""
+    """The tokens of a line of LaTeX. `is_word` tells which short runs of letters are one name."""
     text, position, open_integrals = line.text, 0, 0
-    # Where a differential is set off by a space or a font, any other d is a symbol.
-    before_variable = rf"(?=[A-Za-z]|{_GREEK}|\\mathit)"
-    differential = re.compile(rf"\\[,;: ]\s*d{before_variable}|{_FONT}\{{d\}}")
-    if not differential.search(text):
-        differential = re.compile(f"d{before_variable}")
+    differential = _differential_pattern(text)
     while position < len(text):
         if open_integrals and (match := differential.match(text, position)):
-            spelling, end = [("_DIFFERENTIAL", "d")], match.end()
+            translation, end = [("_DIFFERENTIAL", "d")], match.end()
             open_integrals -= 1
         else:
-            spelling, end = _phrase(text, position) or _name(text, position, is_word) or _other(line, position)
-        for kind, spelt in spelling:
-            open_integrals += kind == "INTEGRAL"
-            yield Token(kind, spelt, line.span(position, end))
+            translation, end = _phrase(text, position) or _name(text, position, is_word) or _other(line, position)
+        for token_type, token_text in translation:
+            if token_type == "INTEGRAL":
+                open_integrals += 1
+            yield Token(token_type, token_text, line.span(position, end))
         position = end
 
 
-def _phrase(text: str, start: int) -> tuple[Spelling, int] | None:
+def _differential_pattern(text: str) -> re.Pattern[str]:
+    """What the d of dx looks like in this text. Where one is set off by a space or a font, any other d is a symbol."""
+    before_variable = rf"(?=[A-Za-z]|{_GREEK}|\\mathit)"
+    set_off = re.compile(rf"\\[,;: ]\s*d{before_variable}|{_FONT}\{{d\}}")
+    return set_off if set_off.search(text) else re.compile(f"d{before_variable}")
+
+
+def _phrase(text: str, start: int) -> tuple[_Translation, int] | None:
+    """The tokens of the command or phrase at `start`, and where it ends; None if there is none."""
     if match := re.compile(_PHRASE).match(text, start):
-        return _SPELLINGS[(match.lastindex or 0) - 1], match.end()
+        return _TRANSLATIONS[(match.lastindex or 0) - 1], match.end()
     if match := re.compile(r"\\[dt]?frac\s*([0-9])([0-9])?").match(text, start):
         return [("FRACTION", "/"), *(("NUMBER", digit) for digit in match.groups() if digit)], match.end()
     if (match := re.compile(r"\\([A-Za-z]+)").match(text, start)) and match[1] in _COMMANDS:
@@ -109,29 +120,44 @@ def _phrase(text: str, start: int) -> tuple[Spelling, int] | None:
 
 
 def _argument_end(text: str, start: int) -> int:
-    """The end of one character, or of a group in braces."""
+    """The end of a command's argument at `start`, which is one character or a group in braces."""
     depth = 0
     for index in range(start, len(text)):
-        depth += (text[index] == "{") - (text[index] == "}")
+        if text[index] == "{":
+            depth += 1
+        elif text[index] == "}":
+            depth -= 1
         if depth <= 0:
             return index + 1
     return len(text)
 
 
-def _name(text: str, start: int, is_word: Callable[[str], bool]) -> tuple[Spelling, int] | None:
+def _name(text: str, start: int, is_word: Callable[[str], bool]) -> tuple[_Translation, int] | None:
+    """The tokens of the name at `start`, with its subscript, and where it ends; None if there is none."""
     head = re.compile(f"({_WORD})|[{''.join(GREEK)}]|{_GREEK}|{_STYLED}").match(text, start)
     if not head:
         return None
-    end = start + 1 if head[1] and len(head[1]) < _SHORTEST_WORD and not is_word(head[1]) else head.end()
-    digits = "" if text[start] == "\\" else f"|{_DIGITS}"
-    # In \sigma^2_1 the subscript comes after the power.
-    tail = re.compile(rf"(?:\^([0-9]|\{{[0-9]+\}})(?=_))?({_SUBSCRIPT}{digits})").match(text, end)
-    name = symbol_key(re.sub(rf"{_FONT}|\s", "", text[start:end] + (tail[2] if tail else "")))
-    power = [("_CARET", "^"), ("NUMBER", tail[1].strip("{}"))] if tail and tail[1] else []
-    return [("NAME", name), *power], tail.end() if tail else end
+    word = head[1]
+    is_product = word and len(word) < _SHORTEST_WORD and not is_word(word)
+    end = start + 1 if is_product else head.end()
+    subscript_pattern = _SUBSCRIPT if text[start] == "\\" else f"{_SUBSCRIPT}|{_DIGITS}"
+    tail = re.compile(f"{_POWER_BEFORE_SUBSCRIPT}({subscript_pattern})").match(text, end)
+    if not tail:
+        return [_name_token(text[start:end])], end
+    exponent, subscript = tail.groups()
+    translation = [_name_token(text[start:end] + subscript)]
+    if exponent:
+        translation += [("_CARET", "^"), ("NUMBER", exponent.strip("{}"))]
+    return translation, tail.end()
 
 
-def _other(line: Normalised, start: int) -> tuple[Spelling, int]:
+def _name_token(latex: str) -> tuple[str, str]:
+    """The type and text of a name, without its fonts and spaces."""
+    return "NAME", symbol_key(re.sub(rf"{_FONT}|\s", "", latex))
+
+
+def _other(line: Normalised, start: int) -> tuple[_Translation, int]:
+    """The token at `start` as in plain text, and where it ends. A command that has come this far is refused."""
     if command := re.compile(r"\\(?:[A-Za-z]{1,30}|.?)").match(line.text, start):
         raise line.span(start, command.end()).error(f"cannot read this use of the LaTeX command {command[0]}")
     token, end = text_token(line, start)

@@ -1,40 +1,40 @@
-"""Lists and matrices, given either as text or as Python collections."""
+"""Lists and matrices, given either as text or as Python collections. `what` names one in a message."""
 
 import re
 from dataclasses import replace
-from typing import Any
 
+from sympy import Expr
 from sympy.core.relational import Relational
 
 from exactbayes.errors import InputError
 from exactbayes.parsing.containers import Entries, entries_of, in_any_order, is_container, rows_of
 from exactbayes.parsing.meaning import to_expression, to_relations
-from exactbayes.parsing.numbers import as_expression
 from exactbayes.parsing.reading import parse_list
 from exactbayes.parsing.rows import check_commas
+from exactbayes.parsing.sympy_input import read_sympy_relation
 from exactbayes.parsing.syntax import ListOf, Syntax, TupleOf
 from exactbayes.symbolic.conditions import Relation
 
 
 def _unwrapped(trees: tuple[Syntax, ...]) -> tuple[Syntax, ...]:
-    """Brackets round a whole list are optional."""
+    """The items of a list, without the optional brackets round the whole of it."""
     whole = trees[0] if len(trees) == 1 else None
     items = whole.items if isinstance(whole, ListOf | TupleOf) else trees
     check_commas(items, in_square_brackets=isinstance(whole, ListOf))
     return items
 
 
-def as_items(text: str) -> list[Any]:
+def as_items(text: str) -> list[Expr]:
     """The items of `0.1, 0.9` or `[0.1, 0.9]`."""
     return [to_expression(tree) for tree in _unwrapped(parse_list(text))]
 
 
-def as_entries(given: Any, what: str) -> Entries:
-    """The items of such text, or of any container."""
+def as_entries(given: object, what: str) -> Entries:
+    """The items of text such as `0.1, 0.9`, or of any container."""
     return Entries(as_items(given)) if isinstance(given, str) else entries_of(given, what)
 
 
-def as_rows(given: Any, what: str) -> Entries:
+def as_rows(given: object, what: str) -> Entries:
     """The rows, each as `Entries`, of `0,6;1,0`, `[[0, 6], [1, 0]]`, an array, a DataFrame or nested containers."""
     if not isinstance(given, str):
         rows = rows_of(given, what)
@@ -46,14 +46,14 @@ def as_rows(given: Any, what: str) -> Entries:
     return Entries(list(map(Entries, items)))
 
 
-def as_relations(given: Any) -> tuple[Relation, ...]:
+def as_relations(given: object) -> tuple[Relation, ...]:
     """The relations in text such as `0 < a < b, c > 0`, in a SymPy inequality, or in a list of those."""
     if isinstance(given, str):
         return tuple(relation for tree in parse_list(given) for relation in to_relations(tree))
     if isinstance(given, Relation):
         return (given,)
     if isinstance(given, Relational):
-        return (Relation(as_expression(given.lhs), given.rel_op.replace("==", "="), as_expression(given.rhs)),)
+        return (read_sympy_relation(given),)
     if not is_container(given):
         raise InputError(f"{given!r:.60} is not an assumption; write one such as 'mu1 < mu2'")
-    return tuple(relation for each in in_any_order(given, "assume") for relation in as_relations(each))
+    return tuple(relation for entry in in_any_order(given, "assume") for relation in as_relations(entry))

@@ -1,4 +1,8 @@
-"""From a tree to the expression or the relations that it stands for."""
+"""From a syntax tree to the expression or the relations that it stands for.
+
+An expression has a value only where each step of it has one. SymPy cancels d/d and ln d - ln d, and their domains with
+them, so what each step needs is recorded as it is built, and what the result does not show is attached to it.
+"""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -21,6 +25,7 @@ from exactbayes.parsing.syntax import (
     ListOf,
     Logical,
     Name,
+    Named,
     Negation,
     Number,
     Power,
@@ -45,28 +50,28 @@ from exactbayes.symbolic.hidden_rationals import unmasked
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.substitution import holds
 
-Resolve = Callable[[Name | Call | Indexed], Expr | None]
-Known = Callable[[], Assumptions]  # it grows as names are resolved
+Resolver = Callable[[Named], Expr | None]  # what a name, call or indexed name stands for; None if it does not know
+KnownRanges = Callable[[], Assumptions]  # the ranges of the symbols, which narrow as names are resolved
 
 _RELATIONS = {"Eq": "=", "Ne": "!="}
 
 
-def to_expression(syntax: Syntax, resolve: Resolve | None = None, known: Known | None = None) -> Expr:
-    """`resolve` is asked first about each name, call and indexed name, and gives None for one that it does not know.
+def to_expression(syntax: Syntax, resolve: Resolver | None = None, known: KnownRanges | None = None) -> Expr:
+    """The expression that a tree stands for. `resolve` is asked first about each name, call and indexed name.
 
     With `known`, the symbols have those ranges, and an odd root has a value on both sides of zero. Without it the
     formula is part of a problem, which takes what stands under a root to be positive.
     """
-    return _Scope(resolve, known).with_domain(syntax)
+    return _TreeReader(resolve, known).with_domain(syntax)
 
 
-def to_conditions(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Condition, ...]:
+def to_conditions(syntax: Syntax, resolve: Resolver | None = None) -> tuple[Condition, ...]:
     """Comparisons joined by `and` and `or`, as alternatives of which at least one holds."""
-    return _Scope(resolve).conditions(syntax)
+    return _TreeReader(resolve).conditions(syntax)
 
 
-def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relation, ...]:
-    """The links of a chain, or of chains joined by `and`."""
+def to_relations(syntax: Syntax, resolve: Resolver | None = None) -> tuple[Relation, ...]:
+    """The relations of a chain such as a < b < c, or of chains joined by `and`."""
     first, *others = to_conditions(syntax, resolve)
     if others:
         raise syntax.span.error("'or' cannot be used here; give one comparison or chain")
@@ -74,52 +79,64 @@ def to_relations(syntax: Syntax, resolve: Resolve | None = None) -> tuple[Relati
 
 
 @dataclass(frozen=True)
-class _Scope:
-    resolve: Resolve | None
-    known: Known | None = None
+class _TreeReader:
+    """One pass over a tree, with the arguments of `to_expression` and what has been collected so far."""
+
+    resolve: Resolver | None
+    known: KnownRanges | None = None
     symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
     bound: tuple[str, ...] = ()  # the keys of the variables of enclosing sums and integrals
     needs: list[Relation] = field(default_factory=list)  # of the roots, logarithms and divisions so far
-    partial: list[Expr] = field(default_factory=list)  # the steps whose domains no relation states
+    gappy_steps: list[Expr] = field(default_factory=list)  # those, such as Γ(t), whose domains no relation states
 
     def with_domain(self, node: Syntax) -> Expr:
-        """The expression has a value only where each step of it has one, even if that step has cancelled."""
-        scope = replace(self, needs=[], partial=[])
-        expression = scope.expression(node)
-        if self.known is not None and scope.partial:
+        """The node's expression, restricted to where each step of it has a value, even a step that has cancelled."""
+        reader = replace(self, needs=[], gappy_steps=[])
+        expression = reader.expression(node)
+        if self.known is not None and reader.gappy_steps:
             with self.assuming():
-                check_not_lost(scope.partial, expression)
-        if not scope.needs or expression in build.INFINITIES:
+                check_not_lost(reader.gappy_steps, expression)
+        if not reader.needs or expression in build.INFINITIES:
             return expression
         shown = domain_of(expression)
-        lost = [relation for relation in dict.fromkeys(scope.needs) if relation not in shown]
+        lost = [relation for relation in dict.fromkeys(reader.needs) if relation not in shown]
         if not lost:
             return expression
         with self.assuming():
             return restricted(expression, [relation for relation in lost if not _follows(relation, shown)])
 
     def assuming(self) -> AbstractContextManager[None]:
-        """Inside a sum nothing is assumed, since its variable may have the name of a symbol outside."""
+        """A block with the ranges in force. Inside a sum there are none: its variable may share a symbol's name."""
         return assuming(Assumptions() if self.known is None or self.bound else self.known())
 
-    def noted(self, result: Expr) -> Expr:
+    def recorded(self, result: Expr) -> Expr:
+        """The result of one step, after recording what its factors need in order to have values."""
         self.needs.extend(relation for factor in Mul.make_args(result) for relation in own_domain(factor))
-        self.partial.extend(filter(has_scattered_gaps, Mul.make_args(result)))
+        self.gappy_steps.extend(filter(has_scattered_gaps, Mul.make_args(result)))
         return result
 
     def power(self, base: Expr, exponent: Expr) -> Expr:
+        """base^exponent, by the real root if the exponent is a fraction with an odd denominator."""
         if not has_symbols(exponent):
             exponent = unmasked(exponent)
-        if not (exponent.is_Rational and exponent.q > 1 and exponent.q % 2) or base in build.INFINITIES:
+        is_odd_root = exponent.is_Rational and exponent.q > 1 and exponent.q % 2 == 1
+        if not is_odd_root or base in build.INFINITIES:
             return build.power(base, exponent)
         with self.assuming():
             return odd_root_power(base, exponent, two_sided=self.known is not None)
 
     def expression(self, node: Syntax) -> Expr:
+        """The node's expression. What its steps need is recorded, and not yet attached."""
         if isinstance(node, Name) and symbol_key(node.name) in self.bound:
             return self.symbol(node.name)
-        if self.resolve and isinstance(node, Name | Call | Indexed) and (known := self.resolve(node)) is not None:
-            return known
+        if self.resolve and isinstance(node, Named):
+            resolved = self.resolve(node)
+            if resolved is not None:
+                return resolved
+        return self.by_syntax(node)
+
+    def by_syntax(self, node: Syntax) -> Expr:
+        """The expression of a node that the caller gives no meaning of its own."""
         match node:
             case Number():
                 return _applied(node, lambda: node.value)
@@ -132,7 +149,7 @@ class _Scope:
                 return _applied(node, multiply, self.factors(node))
             case Power():
                 base, exponent = self.expression(node.base), self.expression(node.exponent)
-                return self.noted(_applied(node, self.power, base, exponent))
+                return self.recorded(_applied(node, self.power, base, exponent))
             case ListOf(items=(content,)):  # square brackets that only group
                 return self.expression(content)
             case Call():
@@ -144,55 +161,59 @@ class _Scope:
         raise node.span.error("a number or a formula is expected here")
 
     def symbol(self, name: str) -> Symbol:
+        """The symbol of this name, in the spelling in which it was first met."""
         return self.symbols.setdefault(symbol_key(name), Symbol(name))
 
     def factors(self, node: Syntax) -> list[Expr]:
-        """Taken one by one, since SymPy would multiply out the denominator of x/(2(a + b))."""
+        """The factors of a product, one by one, since SymPy would multiply out the denominator of x/(2(a + b))."""
         match node:
             case Product():
                 return [factor for part in node.factors for factor in self.factors(part)]
             case Negation():
                 return [S.NegativeOne, *self.factors(node.operand)]
             case Reciprocal():
-                return [self.noted(_applied(node, build.power, factor, -1)) for factor in self.factors(node.operand)]
+                return [self.recorded(_applied(node, build.power, factor, -1)) for factor in self.factors(node.operand)]
         return [self.expression(node)]
 
     def call(self, node: Call) -> Expr:
+        """The value of a built-in function, or of `Symbol`, `Sum`, `Integral` or `Piecewise`."""
         match node.name, node.arguments, node.keywords:
             case "Symbol", (Quoted(text=name),), () if name.isprintable() and name.strip():
                 return self.symbol(name)
             case "Sum" | "Integral", (body, *ranges), () if ranges:
-                return self.binding(node, body, ranges)
+                return self.total(node, body, ranges)
             case "Piecewise", rows, ():
                 return _applied(node, cases, [case for row in rows for case in self.rows(row)])
             case "log", (argument, base), ():
-                top, bottom = (
-                    self.noted(_applied(node, build.log, self.expression(each))) for each in (argument, base)
-                )
-                return _applied(node, multiply, [top, self.noted(_applied(node, build.power, bottom, -1))])
+                return self.logarithm(node, argument, base)
             case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
-                return self.noted(_applied(node, FUNCTIONS[name], *map(self.expression, arguments)))
+                return self.recorded(_applied(node, FUNCTIONS[name], *map(self.expression, arguments)))
             case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):
                 raise node.span.error(f"{name} does not take these arguments")
         raise node.span.error(f"a number or a formula is expected here, not {node.name}(...)")
 
-    def binding(self, node: Call, body: Syntax, ranges: list[Syntax]) -> Expr:
-        """A sum or an integral. As in SymPy, the first range is the innermost."""
-        match ranges:
-            case []:
-                return self.with_domain(body)
-            case _ if len(self.bound) == limits.NESTED_SUMS:
-                raise LimitError(f"sums and integrals nest deeper than the limit of {limits.NESTED_SUMS} ({node.span})")
-            case [
-                *inner,
-                TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)),
-            ]:
-                term = replace(self, bound=(*self.bound, symbol_key(name))).binding(node, body, inner)
+    def logarithm(self, node: Call, argument: Syntax, base: Syntax) -> Expr:
+        """log(a, b) = ln a / ln b, in three steps, so that log(b, b) still needs b > 0 and b != 1."""
+        top = self.recorded(_applied(node, build.log, self.expression(argument)))
+        bottom = self.recorded(_applied(node, build.log, self.expression(base)))
+        return _applied(node, multiply, [top, self.recorded(_applied(node, build.power, bottom, -1))])
+
+    def total(self, node: Call, body: Syntax, ranges: list[Syntax]) -> Expr:
+        """The sum or the integral of the body over the ranges. As in SymPy, the first range is the innermost."""
+        if not ranges:
+            return self.with_domain(body)
+        if len(self.bound) == limits.NESTED_SUMS:
+            raise LimitError(f"sums and integrals nest deeper than the limit of {limits.NESTED_SUMS} ({node.span})")
+        *inner, outermost = ranges
+        match outermost:
+            case TupleOf(items=(Name(name=name) | Call(name="Symbol", arguments=(Quoted(text=name),)), low, high)):
+                term = replace(self, bound=(*self.bound, symbol_key(name))).total(node, body, inner)
                 ends = self.with_domain(low), self.with_domain(high)
                 return _applied(node, bind, node.name, term, self.symbol(name), *ends)
-        raise ranges[-1].span.error("a range is written (variable, from, to)")
+        raise outermost.span.error("a range is written (variable, from, to)")
 
     def rows(self, row: Syntax) -> list[tuple[Expr, Condition]]:
+        """The rows of `Cases` for one `(formula, condition)`: one for each alternative of the condition."""
         match row:
             case TupleOf(items=(formula, condition)):
                 value = self.with_domain(formula)
@@ -200,6 +221,7 @@ class _Scope:
         raise row.span.error("a case is written (formula, condition)")
 
     def conditions(self, node: Syntax) -> tuple[Condition, ...]:
+        """The alternatives that a condition allows, each a tuple of relations that all hold."""
         match node:
             case Name(name="True"):
                 return ((),)
@@ -219,6 +241,7 @@ class _Scope:
 
 
 def _follows(relation: Relation, others: Condition) -> bool:
+    """Whether the relation is proved from the others and the assumptions in force."""
     known = in_force().given(others)
     if not known.is_possible:
         return False
@@ -227,6 +250,7 @@ def _follows(relation: Relation, others: Condition) -> bool:
 
 
 def _accepts(function: Callable[..., Expr], count: int) -> bool:
+    """Whether the function can take this many arguments."""
     try:
         signature(function).bind(*range(count))
     except TypeError:
@@ -235,7 +259,7 @@ def _accepts(function: Callable[..., Expr], count: int) -> bool:
 
 
 def _applied(node: Syntax, constructor: Callable[..., Expr], *arguments: object) -> Expr:
-    """The constructor's result; its refusal gains the node's span."""
+    """`constructor(*arguments)`. If that is refused, the message gains the node's column."""
     try:
         return constructor(*arguments)
     except (InputError, LimitError) as error:

@@ -1,9 +1,5 @@
 """Exact expressions from whatever a Python caller passes."""
 
-from decimal import Decimal
-from numbers import Rational, Real
-
-import mpmath
 import sympy
 from flint import fmpz
 from sympy import Basic, Expr
@@ -17,29 +13,24 @@ from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
 from exactbayes.symbolic.hidden_rationals import unmasked
-from exactbayes.symbolic.rationals import binary_text, bit_size, bits_for
+from exactbayes.symbolic.python_numbers import exact_number
+from exactbayes.symbolic.rationals import bit_size, bits_for
 from exactbayes.symbolic.value import Value
 
 
 def as_expression(given: object) -> Expr:
     """An int, float, Fraction, Decimal, mpf, text, SymPy expression or Value, exactly. The float 0.1 is 1/10."""
-    match given:
-        case str():
-            return to_expression(parse(given))
-        case Value():
-            return given.with_domain()
-        case Basic():
-            return read_sympy(given)
-        case bool():
-            pass
-        case Rational():
-            return sympy.Rational.from_coprime_ints(int(given.numerator), int(given.denominator))
-        case mpmath.mpf() if mpmath.isfinite(given):
-            return as_expression(binary_text(given))
-        case Real() | Decimal() if "nan" not in str(given).lower():
-            return as_expression(str(given).replace("Infinity", "oo"))
-    shown = " ".join(repr(given).split())  # that of an array has several lines
-    raise InputError(f"{shown:.60} is not a number; give a number, or a formula as text")
+    if isinstance(given, str):
+        return to_expression(parse(given))
+    if isinstance(given, Value):
+        return given.with_domain()
+    if isinstance(given, Basic):
+        return read_sympy(given)
+    number = None if isinstance(given, bool) else exact_number(given)
+    if number is None:
+        shown = " ".join(repr(given).split())  # that of an array has several lines
+        raise InputError(f"{shown:.60} is not a number; give a number, or a formula as text")
+    return number
 
 
 def as_parameter(given: object) -> Expr:
@@ -57,6 +48,7 @@ def as_parameter(given: object) -> Expr:
 
 
 def _is_too_large(expression: Expr) -> bool:
+    """Whether a fraction in it has too many digits, or it is a number above 10^limit or below 10^-limit in size."""
     largest = fmpz(10) ** limits.INPUT_DIGITS
     if any(max(abs(number.p), number.q) > largest for number in expression.atoms(sympy.Rational)):
         return True

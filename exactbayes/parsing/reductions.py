@@ -1,15 +1,15 @@
-"""One function for each rule of the grammar: from the rule's tokens and subtrees to its node."""
+"""One function for each rule of `grammar`: from the rule's tokens and subtrees to its node of the syntax tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 from flint import fmpz
 
 from exactbayes.parsing.ambiguity import check_quotient, check_raised, check_times, check_unsigned_product
 from exactbayes.parsing.scientific import scientific_number
-from exactbayes.parsing.stored import doubt
+from exactbayes.parsing.stored import refuse_unless_stored
 from exactbayes.parsing.syntax import (
     Addition,
     Call,
@@ -31,65 +31,92 @@ from exactbayes.parsing.syntax import (
 )
 from exactbayes.parsing.tokens import Token
 
-Parts = Sequence[Any]
-Item = Syntax | tuple[Syntax, Token, Syntax]  # the second is `key: value`
-
-_FENCES = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
+_FENCES = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}  # brackets that are functions
 
 
-def _span(parts: Parts) -> TextSpan:
-    span: TextSpan = parts[0].span.through(parts[-1].span)
-    return span
+class _KeyedItem(NamedTuple):
+    """`key: value` in a table."""
+
+    key: Syntax
+    colon: Token
+    value: Syntax
 
 
-def number(parts: Parts) -> Number:
-    span, text = parts[0].span, parts[0].text.replace("_", "")
+_Items = Sequence[Syntax | _KeyedItem]
+
+
+def _span(first: Syntax | Token, last: Syntax | Token) -> TextSpan:
+    """The text from one part to another."""
+    return first.span.through(last.span)
+
+
+def _operands_and_operators(parts: Sequence[Syntax | Token]) -> tuple[list[Syntax], list[Token]]:
+    """The subtrees of a rule, and the tokens between them."""
+    return [part for part in parts if isinstance(part, Syntax)], [part for part in parts if isinstance(part, Token)]
+
+
+def number(token: Token) -> Number:
+    """`12`, `0.5`, `3e-4` or `25%`."""
+    text = token.text.replace("_", "")
     figures, _, scale = text.split()[0].rstrip("\\,%").lower().partition("e")
     whole, point, decimals = figures.partition(".")
-    # Python's int refuses text of more than 4300 digits.
-    mantissa, exponent = int(fmpz(whole + decimals)), int(fmpz(scale.lstrip("+") or "0")) - len(decimals)
+    mantissa = int(fmpz(whole + decimals))  # Python's int refuses text of more than 4300 digits
+    exponent = int(fmpz(scale.lstrip("+") or "0")) - len(decimals)
     if text.endswith("%"):
-        return Number(span, mantissa, exponent - 2, "percentage")
-    return Number(span, mantissa, exponent, "scientific" if scale else "decimal" if point else "whole")
+        return Number(token.span, mantissa, exponent - 2, "percentage")
+    if scale:
+        return Number(token.span, mantissa, exponent, "scientific")
+    return Number(token.span, mantissa, exponent, "decimal" if point else "whole")
 
 
-def name(parts: Parts) -> Syntax:
-    return Name(parts[0].span, parts[0].text)
+def name(token: Token) -> Syntax:
+    """`p`."""
+    return Name(token.span, token.text)
 
 
-def quoted(parts: Parts) -> Syntax:
-    return Quoted(parts[0].span, parts[0].text[1:-1])
+def quoted(token: Token) -> Syntax:
+    """`'light rain'`."""
+    return Quoted(token.span, token.text[1:-1])
 
 
-def either(parts: Parts) -> Syntax:
-    return Logical(_span(parts), "or", tuple(parts))
+def either(*operands: Syntax) -> Syntax:
+    """`a or b`."""
+    return Logical(_span(operands[0], operands[-1]), "or", operands)
 
 
-def both(parts: Parts) -> Syntax:
-    return Logical(_span(parts), "and", tuple(parts))
+def both(*operands: Syntax) -> Syntax:
+    """`a and b`."""
+    return Logical(_span(operands[0], operands[-1]), "and", operands)
 
 
-def comparison(parts: Parts) -> Syntax:
-    return Comparison(_span(parts), tuple(parts[::2]), tuple(token.text for token in parts[1::2]))
+def comparison(*parts: Syntax | Token) -> Syntax:
+    """`a < b <= c`."""
+    operands, operators = _operands_and_operators(parts)
+    return Comparison(_span(parts[0], parts[-1]), tuple(operands), tuple(token.text for token in operators))
 
 
-def addition(parts: Parts) -> Syntax:
-    return Addition(_span(parts), (parts[0], *map(signed, zip(parts[1::2], parts[2::2], strict=True))))
+def addition(*parts: Syntax | Token) -> Syntax:
+    """`a + b - c`."""
+    (first, *others), signs = _operands_and_operators(parts)
+    return Addition(_span(first, parts[-1]), (first, *map(signed, signs, others)))
 
 
-def signed(parts: Parts) -> Syntax:
-    operand: Syntax = parts[1]
-    if parts[0].text == "+":  # +1 may be the name of a class
-        return replace(operand, span=_span(parts)) if isinstance(operand, Number) else operand
+def signed(sign: Token, operand: Syntax) -> Syntax:
+    """`-a` or `+a`. The sign of a number becomes a part of it."""
+    span = _span(sign, operand)
+    if sign.text == "+":  # +1 may be the name of a class
+        return replace(operand, span=span) if isinstance(operand, Number) else operand
     if isinstance(operand, Number) and operand.mantissa >= 0:
-        return Number(_span(parts), -operand.mantissa, operand.exponent, operand.form)
-    return Negation(_span(parts), operand)
+        return Number(span, -operand.mantissa, operand.exponent, operand.form)
+    return Negation(span, operand)
 
 
-def product(parts: Parts) -> Syntax:
+def product(first: Syntax, *others: Syntax | Token) -> Syntax:
+    """`a*b/c`, or without signs `2 a b`. One that has two readings is refused."""
+    parts: list[Syntax | Token] = [first, *others]
     if printed := scientific_number(parts):
         return printed
-    factors = [parts[0]]
+    factors = [first]
     for before, part in pairwise(parts):
         if isinstance(part, Token):
             continue
@@ -99,58 +126,76 @@ def product(parts: Parts) -> Syntax:
             check_times(factors[-1], part)
         elif before.text == "/":
             check_quotient(factors[-1], part)
-            part = Reciprocal(_span([before, part]), part)
+            part = Reciprocal(_span(before, part), part)
         factors.append(part)
-    return Product(_span(parts), tuple(factors))
+    return Product(_span(first, parts[-1]), tuple(factors))
 
 
-def power(parts: Parts) -> Syntax:
-    raised = Power(_span(parts), *parts)
-    check_raised(raised.base, raised)
+def power(base: Syntax, exponent: Syntax) -> Syntax:
+    """`a^b`."""
+    raised = Power(_span(base, exponent), base, exponent)
+    check_raised(base, raised)
     return raised
 
 
-def prefixed(parts: Parts) -> Syntax:
-    return Call(_span(parts), parts[0].text, (parts[1],))
+def prefixed(function: Token, argument: Syntax) -> Syntax:
+    """`ln 2`, a call without brackets."""
+    return _with_exponent(function, Call(_span(function, argument), function.text, (argument,)))
 
 
-def factorial(parts: Parts) -> Syntax:
-    whole = Call(_span(parts), "factorial", (parts[0],))
-    check_raised(parts[0], whole)
+def _with_exponent(function: Token, value: Call) -> Syntax:
+    """The call, raised to the 2 of sin^2 x if its function carries one."""
+    return value if function.exponent is None else Power(value.span, value, number(function.exponent))
+
+
+def factorial(operand: Syntax, mark: Token) -> Syntax:
+    """`n!`."""
+    whole = Call(_span(operand, mark), "factorial", (operand,))
+    check_raised(operand, whole)
     return whole
 
 
-def item(parts: Parts) -> Item:
-    return parts[0], parts[1], parts[2]
+def item(key: Syntax, colon: Token, value: Syntax) -> _KeyedItem:
+    """`key: value`."""
+    return _KeyedItem(key, colon, value)
 
 
-def items(parts: Parts) -> Parts:
-    return parts
+def items(*entries: Syntax | _KeyedItem) -> _Items:
+    """`a, b, c` between brackets."""
+    return entries
 
 
-def _unkeyed(entries: Sequence[Item]) -> tuple[Syntax, ...]:
+def _unkeyed(entries: _Items) -> tuple[Syntax, ...]:
+    """The items of brackets that are no table, so that none may have a key."""
+    trees = []
     for entry in entries:
-        if isinstance(entry, tuple):
-            raise entry[1].span.error("':' belongs in a table, such as {red: 0.2, blue: 0.8}")
-    return tuple(entry for entry in entries if isinstance(entry, Syntax))
+        if isinstance(entry, _KeyedItem):
+            raise entry.colon.span.error("':' belongs in a table, such as {red: 0.2, blue: 0.8}")
+        trees.append(entry)
+    return tuple(trees)
 
 
-def group(parts: Parts) -> Syntax:
-    span, bracket, entries = _span(parts), parts[0].text, parts[1]
-    if bracket == "{" and all(isinstance(entry, tuple) for entry in entries):
-        return MappingOf(span, tuple((key, value) for key, _, value in entries))
+def group(opener: Token, entries: _Items, closer: Token) -> Syntax:
+    """`(a)`, `(a, b)`, `[a, b]`, `{key: value}`, `|a|`, `⌊a⌋` or `⌈a⌉`."""
+    span, bracket = _span(opener, closer), opener.text
+    pairs = tuple((entry.key, entry.value) for entry in entries if isinstance(entry, _KeyedItem))
+    if bracket == "{" and len(pairs) == len(entries):
+        return MappingOf(span, pairs)
     contents = _unkeyed(entries)
     if bracket in _FENCES:
         return Call(span, _FENCES[bracket], contents)
     if bracket == "[":
         return ListOf(span, contents)
-    return TupleOf(span, contents) if len(contents) > 1 else replace(contents[0], span=span, is_grouped=True)
+    if len(contents) > 1:
+        return TupleOf(span, contents)
+    return replace(contents[0], span=span, is_grouped=True)
 
 
-def call(parts: Parts) -> Syntax:
+def call(function: Token, _opener: Token, entries: _Items, closer: Token) -> Syntax:
+    """`f(a, b, keyword=c)`."""
     arguments: list[Syntax] = []
     keywords: dict[str, Syntax] = {}
-    for entry in _unkeyed(parts[2]):
+    for entry in _unkeyed(entries):
         match entry:
             case Comparison(operands=(Name(name=keyword), value), operators=("=",)):
                 if keyword in keywords:
@@ -160,39 +205,57 @@ def call(parts: Parts) -> Syntax:
                 raise entry.span.error("a value without a name cannot follow one with a name")
             case _:
                 arguments.append(entry)
-    return Call(_span(parts), parts[0].text, tuple(arguments), tuple(keywords.items()))
+    value = Call(_span(function, closer), function.text, tuple(arguments), tuple(keywords.items()))
+    return _with_exponent(function, value)
 
 
-def indexed(parts: Parts) -> Syntax:
-    return Indexed(_span(parts), parts[0].text, _unkeyed(parts[2]), _unkeyed(parts[5]) if len(parts) > 4 else ())
+def indexed(head: Token, _opener: Token, indices: _Items, closer: Token) -> Indexed:
+    """`confusion[2,1]`."""
+    return Indexed(_span(head, closer), head.text, _unkeyed(indices))
 
 
-def fraction(parts: Parts) -> Syntax:
-    command, top, bottom = parts
+def indexed_call(
+    head: Token, _opener: Token, indices: _Items, _closer: Token, _apply: Token, arguments: _Items, closer: Token
+) -> Syntax:
+    """`posterior[1](r)`."""
+    return Indexed(_span(head, closer), head.text, _unkeyed(indices), _unkeyed(arguments))
+
+
+def fraction(command: Token, top: Syntax, bottom: Syntax) -> Syntax:
+    r"""`\frac{a}{b}` or `\binom{n}{k}`."""
     if isinstance(bottom, Number) and bottom.span.text[0].isdigit() and len(bottom.span.text) > 1:
         raise bottom.span.error("put this number in braces, since LaTeX takes only its first digit")
     if command.text == "binomial":
-        return Call(_span(parts), "binomial", (top, bottom))
-    return Product(_span(parts), (top, Reciprocal(bottom.span, bottom)))
+        return Call(_span(command, bottom), "binomial", (top, bottom))
+    return Product(_span(command, bottom), (top, Reciprocal(bottom.span, bottom)))
 
 
-def root(parts: Parts) -> Syntax:
-    return Power(_span(parts), parts[2], Reciprocal(parts[1].span, parts[1]))
+def root(command: Token, degree: Syntax, radicand: Syntax) -> Syntax:
+    r"""`\sqrt[n]{a}`, which is a^(1/n)."""
+    return Power(_span(command, radicand), radicand, Reciprocal(degree.span, degree))
 
 
-def incomplete_beta(parts: Parts) -> Syntax:
-    return Call(_span(parts), parts[0].text, (*_unkeyed(parts[3]), Number(parts[0].span, 0), parts[1]))
+def incomplete_beta(command: Token, upper: Syntax, _opener: Token, shapes: _Items, closer: Token) -> Syntax:
+    """`I_x(a, b)`, the regularized incomplete beta function from 0 to x."""
+    return Call(_span(command, closer), command.text, (*_unkeyed(shapes), Number(command.span, 0), upper))
 
 
-def summation(parts: Parts) -> Syntax:
-    command, start, high, term = parts
+def summation(command: Token, start: Syntax, high: Syntax, term: Syntax) -> Syntax:
+    r"""`\sum_{r=0}^{n} term`, which is Sum(term, (r, 0, n))."""
     if not (isinstance(start, Comparison) and start.operators == ("=",)):
         raise start.span.error(r"a sum is written \sum_{r=0}^{n}")
-    return Call(_span(parts), command.text, (term, TupleOf(start.span, (*start.operands, high))))
+    return Call(_span(command, term), command.text, (term, TupleOf(start.span, (*start.operands, high))))
 
 
-def integral(parts: Parts) -> Syntax:
-    command, low, high, body, variable = parts
-    if isinstance(high, Number) and high.span.text.isdecimal() and high.mantissa > 9 and high.span.touches(body.span):
-        doubt(high.span, f"^{high.span.text}", f"^{{{high.span.text}}}", f"^{high.span.text[0]} {high.span.text[1:]}")
-    return Call(_span(parts), command.text, (body, TupleOf(variable.span, (name([variable]), low, high))))
+def integral(command: Token, low: Syntax, high: Syntax, body: Syntax, variable: Token) -> Syntax:
+    r"""`\int_a^b body dx`, which is Integral(body, (x, a, b)). The upper limit of \int_0^12x is 12, or 1."""
+    digits = high.span.text
+    if isinstance(high, Number) and digits.isdecimal() and high.mantissa > 9 and high.span.touches(body.span):
+        refuse_unless_stored(high.span, f"^{digits}", f"^{{{digits}}}", f"^{digits[0]} {digits[1:]}")
+    return Call(_span(command, variable), command.text, (body, TupleOf(variable.span, (name(variable), low, high))))
+
+
+REDUCTIONS: tuple[Callable[..., object], ...] = (
+    *(number, name, quoted, either, both, comparison, addition, signed, product, power, prefixed, factorial),
+    *(item, items, group, call, indexed, indexed_call, fraction, root, incomplete_beta, summation, integral),
+)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from exactbayes.parsing.stored import doubt
-from exactbayes.parsing.syntax import Addition, Name, Negation, Product, Reciprocal, Syntax, walk
+from exactbayes.parsing.stored import refuse_unless_stored
+from exactbayes.parsing.syntax import QUOTED_LENGTH, Addition, Name, Negation, Product, Reciprocal, Syntax, walk
 
 _SIGN_OF_NEXT = re.compile(r"\s+\S\S")  # a space before a sign, and none after it
 
@@ -14,18 +14,22 @@ def check_commas(items: Sequence[Syntax], *, in_square_brackets: bool) -> None:
     """Raise an InputError if a space in an item of this list may stand for a comma."""
     is_alone = len(items) == 1
     for item in items:
-        for left, right in pairwise(item.terms if isinstance(item, Addition) else ()):
+        for left, right in pairwise(item.summands):
             if _SIGN_OF_NEXT.match(left.span.source, left.span.end) and (is_alone or _are_numbers(left, right)):
-                _doubt(left, right, "one value, with a space on both sides of the sign,")
-        if is_alone and in_square_brackets and (factors := next(_spaced_factors(item), None)):
-            _doubt(*factors, "one value, with *,")
+                _refuse_space(left, right, "one value, with a space on both sides of the sign,")
+        if is_alone and in_square_brackets:
+            factors = next(_spaced_factors(item), None)
+            if factors is not None:
+                _refuse_space(*factors, "one value, with *,")
 
 
 def _are_numbers(*terms: Syntax) -> bool:
+    """Whether the terms hold no names."""
     return not any(isinstance(part, Name) for term in terms for part in walk(term))
 
 
 def _spaced_factors(node: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
+    """The pairs of adjacent factors, outside any brackets, that have only a space between them."""
     match node:
         case Addition(terms=terms, is_grouped=False):
             for term in terms:
@@ -39,7 +43,9 @@ def _spaced_factors(node: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
                     yield left, right
 
 
-def _doubt(left: Syntax, right: Syntax, as_one: str) -> None:
+def _refuse_space(left: Syntax, right: Syntax, as_one: str) -> None:
+    """Refuse two neighbours that may be two items. `as_one` says how to write them as a single item."""
     written = left.span.through(right.span)
     rest = written.text[len(left.span.text) :].strip()
-    doubt(written, written.text[:50], as_one, f"{left.span.text[:50]}, {rest[:50]} with a comma")
+    as_two = f"{left.span.excerpt}, {rest[:QUOTED_LENGTH]} with a comma"
+    refuse_unless_stored(written, written.excerpt, as_one, as_two)

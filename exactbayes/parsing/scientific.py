@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from exactbayes.parsing.functions import BUILT_IN
-from exactbayes.parsing.stored import doubt, is_stored
-from exactbayes.parsing.syntax import Name, Number, Power, Syntax, walk
+from exactbayes.parsing.stored import is_stored, refuse_unless_stored
+from exactbayes.parsing.syntax import QUOTED_LENGTH, Name, Number, Power, Syntax, walk
 from exactbayes.parsing.tokens import Token
 
 _SIGNED_EXPONENT = re.compile(r"(?P<mantissa>[\d.]+)(?P<letter>[eE])(?P<sign>[-+])(?P<exponent>\d+)")
 _SEPARATORS = ("_COMMA", "COMPARE", "COLON", "_AND", "_OR")
+_AFTER_A_NUMBER = ("", " ", ",", ")", "}", "$")
 
 
 def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
@@ -18,37 +19,45 @@ def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
     if not isinstance(mantissa, Number) or mantissa.form not in ("whole", "decimal") or isinstance(last, Token):
         return None
     scale = power_of_ten(last)
-    match between:
-        case [] if scale is None:
-            scale = run_together_power_of_ten(last)
-            if scale is not None and (scale >= 0 or is_stored(last.span)):  # 3 x10^2 may hold the tenth feature
-                return None
-        case [] | [Token(text="*" | "×")]:
-            pass
-        case [Name() as letter] if is_times_letter(letter):
-            is_lopsided = mantissa.span.touches(letter.span) and not letter.span.is_latex  # as in 2x 10^-2
-            if is_lopsided or is_stored(letter.span):
-                return None
-        case _:
-            return None
-    if scale is None:
+    if scale is None and not between:
+        scale = _run_together_scale(last)
+    if scale is None or not _stands_for_times(between, mantissa):
         return None
     return Number(mantissa.span.through(last.span), mantissa.mantissa, mantissa.exponent + scale, "scientific")
 
 
+def _run_together_scale(factor: Syntax) -> int | None:
+    """The -5 of 3 x10^-5. None for 3 x10^2, which may hold the tenth feature, and in a file, where it does."""
+    scale = run_together_power_of_ten(factor)
+    return scale if scale is not None and scale < 0 and not is_stored(factor.span) else None
+
+
+def _stands_for_times(between: Sequence[Syntax | Token], mantissa: Number) -> bool:
+    """Whether what stands between a mantissa and its power of ten is nothing, a sign, or the letter x used as one."""
+    match between:
+        case [] | [Token(text="*" | "×")]:
+            return True
+        case [Name() as letter] if is_times_letter(letter):
+            is_lopsided = mantissa.span.touches(letter.span) and not letter.span.is_latex  # as in 2x 10^-2
+            return not is_lopsided and not is_stored(letter.span)
+    return False
+
+
 def check_x_is_not_times(tree: Syntax) -> None:
-    """For a formula in which x may stand as the observation. There 2 x 10^-1 has two readings."""
+    """Raise an InputError for 2 x 10^-1, in a formula in which x may also stand for the observation."""
     for node in walk(tree):
-        if isinstance(node, Number) and "x" in (written := node.span.text[:50]):
+        if isinstance(node, Number) and "x" in node.span.excerpt:
+            written = node.span.excerpt
             raise node.span.two_ways(written, f"{written.replace('x', '×')} for times", "*x* for the observation")
 
 
 def is_times_letter(node: Syntax) -> bool:
+    """Whether it is a letter x that may have been typed for ×."""
     return isinstance(node, Name) and node.name in ("x", "X") and not node.is_grouped
 
 
 def power_of_ten(node: Syntax) -> int | None:
-    """The -5 of 10^-5."""
+    """The -5 of 10^-5; None for any other node."""
     match node:
         case Power(base=Number(mantissa=10, form="whole"), exponent=Number(form="whole", mantissa=scale)):
             return scale
@@ -69,11 +78,13 @@ def check_exponents(tokens: Sequence[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.type != "NUMBER":
             continue
-        if found := _SIGNED_EXPONENT.fullmatch(token.text):
-            mantissa, letter, sign, exponent = found.groups()
-            if _may_be_a_sum(tokens, index, found, letter in letters):
+        if number := _SIGNED_EXPONENT.fullmatch(token.text):
+            mantissa, letter, sign, exponent = number.groups()
+            if _may_be_a_sum(tokens, index, number, letter in letters):
                 scaled = f"{mantissa}*10^{sign.strip('+')}{exponent}"
-                doubt(token.span, token.text[:50], scaled, f"{mantissa}*{letter} {sign} {exponent}")
+                refuse_unless_stored(
+                    token.span, token.text[:QUOTED_LENGTH], scaled, f"{mantissa}*{letter} {sign} {exponent}"
+                )
         elif "." in token.text:
             _check_spaced_exponent(token, tokens[index + 1 : index + 5])
         elif token.text == "10" and index > 1:
@@ -81,12 +92,16 @@ def check_exponents(tokens: Sequence[Token]) -> None:
 
 
 def _is_plain_name(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the token is a name that is raised to no power, unlike the e of e^x."""
     is_raised = index + 1 < len(tokens) and tokens[index + 1].type == "_CARET"
     return tokens[index].type == "NAME" and not is_raised
 
 
 def _may_be_a_sum(tokens: Sequence[Token], index: int, number: re.Match[str], is_letter_used: bool) -> bool:
-    """Nobody writes the sums 1e - 5 or 2e - 05. Nor are 2e+1 and 2e-1 usual for 20 and 0.2 inside a formula."""
+    """Whether a number such as 2e+1 may be the sum 2e + 1. `is_letter_used` says that e also stands by itself.
+
+    Nobody writes the sums 1e - 5 or 2e - 05. Nor are 2e+1 and 2e-1 usual for 20 and 0.2 inside a formula.
+    """
     span, exponent = tokens[index].span, number["exponent"]
     if span.next_character == ".":  # as in 0.7e+0.3
         return True
@@ -110,18 +125,18 @@ def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _check_spaced_exponent(mantissa: Token, following: Sequence[Token]) -> None:
-    r"""3.17 e-5 and 3.17\mathrm{e}{-5} are a product and a sum by their letters, but are seldom meant so."""
+    r"""Refuse 3.17 e-5 and 3.17\mathrm{e}{-5}, which are sums by their letters, but are seldom meant so."""
     match [token for token in following if token.text != "{"]:
         case [Token("NAME", "e" | "E") as letter, Token("SIGN") as sign, Token("NUMBER") as exponent, *_]:
             written = mantissa.span.through(exponent.span)
             is_close = letter.span.touches(following[1].span) and sign.span.touches(exponent.span)
-            if is_close and exponent.text.isdecimal() and written.next_character in ("", " ", ",", ")", "}", "$"):
+            if is_close and exponent.text.isdecimal() and written.next_character in _AFTER_A_NUMBER:
                 product = f"{mantissa.text}*{letter.text} {sign.text} {exponent.text}"
-                doubt(written, written.text[:50], product, f"{mantissa.text}e{sign.text}{exponent.text}")
+                refuse_unless_stored(written, written.excerpt, product, f"{mantissa.text}e{sign.text}{exponent.text}")
 
 
 def _check_lowered_exponent(tokens: Sequence[Token]) -> None:
-    """Text that is copied from a PDF loses its superscripts."""
+    """Refuse 3.17 × 10-5, since text that is copied from a PDF loses its superscripts."""
     match tokens:
         case [
             Token("NUMBER") as mantissa,
@@ -132,4 +147,6 @@ def _check_lowered_exponent(tokens: Sequence[Token]) -> None:
         ] if ten.span.touches(sign.span) and sign.span.touches(exponent.span):
             if exponent.text.isdecimal() and ("." in mantissa.text or times.span.text != "*"):
                 written, start = mantissa.span.through(exponent.span), f"{mantissa.text}*10"
-                doubt(written, written.text[:50], f"{start} - {exponent.text}", f"{start}^-{exponent.text}")
+                refuse_unless_stored(
+                    written, written.excerpt, f"{start} - {exponent.text}", f"{start}^-{exponent.text}"
+                )

@@ -1,4 +1,7 @@
-"""Text with two readings in a problem file. A file must always open, so there the format fixes the reading."""
+"""Text with two readings in a problem file. A file must always open, so there the format fixes the reading.
+
+*Stored* text is text that came from such a file. Anywhere else, what has two readings is refused.
+"""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -9,19 +12,22 @@ from exactbayes.parsing.syntax import TextSpan
 
 
 @dataclass(frozen=True)
-class _Stored:
+class _StoredTexts:
+    """The texts of the file that is being read, and a note on each reading that was fixed."""
+
     texts: Collection[str] = ()
     notes: list[str] = field(default_factory=list)
 
 
-_NOTHING_STORED = _Stored()
-_STORED: ContextVar[_Stored] = ContextVar("stored", default=_NOTHING_STORED)
+_NOTHING_STORED = _StoredTexts()
+_STORED: ContextVar[_StoredTexts] = ContextVar("stored", default=_NOTHING_STORED)
 
 
 @contextmanager
 def reading_stored(texts: Collection[str]) -> Iterator[list[str]]:
-    """Within this block these texts come from a file. The list gets a note for each reading that was fixed."""
-    token = _STORED.set(stored := _Stored(texts))
+    """A block within which these texts count as stored. The list gets a note for each reading that was fixed."""
+    stored = _StoredTexts(texts)
+    token = _STORED.set(stored)
     try:
         yield stored.notes
     finally:
@@ -29,15 +35,16 @@ def reading_stored(texts: Collection[str]) -> Iterator[list[str]]:
 
 
 def is_stored(span: TextSpan) -> bool:
-    """A row of a loss and a condition of a rule are read as parts of their text."""
+    """Whether the span's source is stored text, or a part of one, as a row of a loss and a rule's condition are."""
     source = span.source.replace(";", ",")
     return any(source in text.replace(";", ",") for text in _STORED.get().texts)
 
 
-def doubt(span: TextSpan, written: str, usual: str, other: str) -> None:
+def refuse_unless_stored(span: TextSpan, written: str, usual: str, other: str) -> None:
     """Refuse text with two readings. In a file it has the `usual` one, by the precedence of operators, with a note."""
     if not is_stored(span):
         raise span.two_ways(written, usual, other)
+    notes = _STORED.get().notes
     note = f"{written} in the file is read as {usual.rstrip(',')}; if you mean the other reading, write {other}"
-    if note not in _STORED.get().notes:
-        _STORED.get().notes.append(note)
+    if note not in notes:
+        notes.append(note)

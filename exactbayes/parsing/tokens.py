@@ -1,4 +1,4 @@
-"""The tokens of plain text. LaTeX adds to them."""
+"""Cutting plain text into tokens: numbers, names, signs and brackets. `latex` adds to them."""
 
 import re
 from collections.abc import Iterator
@@ -11,11 +11,19 @@ from exactbayes.symbolic.printing.names import GREEK
 
 @dataclass
 class Token:
-    """`type` is a terminal of the grammar. Pairing the brackets settles the types of bars and of names."""
+    """One number, name, sign or bracket, with `text` in its standard spelling.
+
+    `type` is a terminal of `grammar`. Pairing the brackets settles the types of bars and of names.
+    """
 
     type: str
     text: str
     span: TextSpan
+    exponent: "Token | None" = None  # the 2 of the function sin^2
+
+
+STARTS_OPERAND = frozenset({"NUMBER", "NAME", "OPEN", "PREFIX", "FRACTION"})
+ENDS_OPERAND = frozenset({"NUMBER", "NAME", "CLOSE", "BANG"})
 
 
 _GREEK = "".join(GREEK)
@@ -43,9 +51,9 @@ _PATTERNS = {
     "COLON": ":",
 }
 _TOKEN = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
-_QUANTILE = r"(?:(Q)|Phi|Φ)\^(?:-1|\(-1\))(?=\()"
+_QUANTILE = r"(?:(Q)|Phi|Φ)\^(?:-1|\(-1\))(?=\()"  # Phi^-1( is one function, and no power
 _SPELLINGS = {"==": "=", "√": "sqrt", "∞": "oo"}
-_REMEDIES = {
+_REMEDIES = {  # for characters that are no token
     ";": "put commas between values, and write a decimal point, not a decimal comma",
     "~": "write only the distribution, as in N(0, 1)",
     "%": "it must follow a number, as in 25%",
@@ -56,7 +64,8 @@ _REMEDIES = {
 def text_token(line: Normalised, start: int) -> tuple[Token, int]:
     """The token at `start`, and where it ends."""
     if quantile := re.compile(_QUANTILE).match(line.text, start):
-        return Token("PREFIX", "Q^-1" if quantile[1] else "Phi^-1", line.span(start, quantile.end())), quantile.end()
+        name = "Q^-1" if quantile[1] else "Phi^-1"
+        return Token("PREFIX", name, line.span(start, quantile.end())), quantile.end()
     match = re.compile(_TOKEN).match(line.text, start)
     if not match:
         remedy = _REMEDIES.get(line.text[start], "leave it out")
@@ -66,6 +75,7 @@ def text_token(line: Normalised, start: int) -> tuple[Token, int]:
 
 
 def text_tokens(line: Normalised) -> Iterator[Token]:
+    """The tokens of a whole line, without its spaces."""
     position = 0
     while position < len(line.text):
         token, position = text_token(line, position)

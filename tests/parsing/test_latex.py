@@ -54,7 +54,7 @@ def test_roots():
 @pytest.mark.parametrize(
     ("latex", "says"),
     [
-        (r"1 + \sin x", r"\\sin \(column 5"),
+        (r"1 + \coth x", r"\\coth \(column 5"),
         (r"x \approx 1", r"\\approx"),
         (r"\hat{p}", r"\\hat"),
         (r"\left. x \right|", r"\\left"),

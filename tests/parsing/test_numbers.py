@@ -48,7 +48,7 @@ def test_stock_sympy_means_what_its_text_means():
 
 @pytest.mark.parametrize(
     "given",
-    [True, None, [1], 1j, float("nan"), Decimal("NaN"), mpmath.nan, sympy.nan, sympy.I, sympy.sin(1), sympy.true, "oo"],
+    [True, None, [1], 1j, float("nan"), Decimal("NaN"), mpmath.nan, sympy.nan, sympy.I, sympy.cot(1), sympy.true, "oo"],
 )
 def test_what_is_no_parameter(given):
     with pytest.raises(InputError):

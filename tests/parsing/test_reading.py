@@ -86,8 +86,8 @@ def test_meaning(text, expected):
         ("[1)", "no matching"),
         ("1 + * 2", "column 5"),
         ("2 +", "missing after"),
-        ("sin(x)", "'sin'"),
-        ("cos x", "'cos'"),
+        ("sinh(x)", "'sinh'"),
+        ("cot x", "'cot'"),
         ("sqr(2)", "did you mean sqrt"),
         ("Binomal(10, 0.5)", "did you mean Binomial"),
         ("Poison(3)", "did you mean Poisson"),
@@ -209,3 +209,10 @@ def test_limits_refuse_quickly(text):
 def test_plain_numbers_do_not_load_lark():
     script = "import sys, exactbayes.parsing.reading as r; r.parse_list('0.1, -2/5, p'); print('lark' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_every_node_tells_its_name_and_its_parts():
+    entry, total = parse("posterior[1](r)"), parse("a - 2")
+    assert (entry.head, entry.call_arguments, entry.index_arguments) == ("posterior", (parse("r"),), (parse("1"),))
+    assert (total.head, total.call_arguments, total.index_arguments) == ("", (), ())
+    assert total.summands == (Name(total.span, "a"), parse("-2")) and entry.summands == (entry,)
