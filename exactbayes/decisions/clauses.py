@@ -1,4 +1,4 @@
-"""The user's own rule as it is written: `x < 0.5: w1`, then `else: w2`."""
+"""The user's rule as it is written, a list of clauses such as `x < 0.5: w1` and `else: w2`, and the symbols in it."""
 
 import re
 from collections.abc import Iterable
@@ -13,49 +13,68 @@ from exactbayes.parsing.reading import parse
 from exactbayes.parsing.scientific import check_x_is_not_times
 from exactbayes.symbolic.conditions import Condition, Relation
 
+_QUOTED_OUTCOME = r"""(?<=[=≠<>])\s*(["'])(.*?)\1"""  # as in x = "light red"
+
 
 @dataclass(frozen=True)
 class Clause:
-    """Take the action where one of the conditions holds, unless an earlier clause has decided."""
+    """Take the action where one of the conditions holds, unless an earlier clause has decided.
+
+    A condition holds where all its relations do, so `else` is one condition without relations.
+    """
 
     conditions: tuple[Condition, ...]
     action: str
 
 
+def read_clauses(texts: Iterable[str]) -> tuple[Clause, ...]:
+    """The clauses of a rule, from a text `condition: action` for each."""
+    return tuple(map(_read_clause, texts))
+
+
+def _read_clause(text: str) -> Clause:
+    """The clause `condition: action`, or `else: action`. The colon may be the full-width one."""
+    parts = re.split("[:：]", str(text), maxsplit=1)
+    if len(parts) < 2 or not parts[1].strip():
+        raise InputError(f"the rule '{text}' names no action; write it as 'x < 0.5: w1' or 'else: w2'")
+    condition, action = parts[0], parts[1].strip()
+    if condition.strip().lower() in ("else", "otherwise"):
+        return Clause(((),), action)
+    tree = parse(re.sub(_QUOTED_OUTCOME, r""" Symbol('"\2"')""", condition))
+    check_x_is_not_times(tree)
+    return Clause(to_conditions(tree), action)
+
+
 def relations_in(rule: Iterable[Clause]) -> list[Relation]:
-    return [relation for clause in rule for condition in clause.conditions for relation in condition]
+    """The relations of all the clauses, in order."""
+    relations: list[Relation] = []
+    for clause in rule:
+        for condition in clause.conditions:
+            relations += condition
+    return relations
 
 
 def symbols_of_rule(rule: Iterable[Clause]) -> set[Symbol]:
+    """The symbols of all the clauses: the observation, parameters and named outcomes."""
     return {symbol for relation in relations_in(rule) for symbol in relation.free_symbols}
 
 
+def names_features(rule: Iterable[Clause]) -> bool:
+    """Whether the rule mentions any of x1, x2, ..."""
+    return any(map(feature_number, symbols_of_rule(rule)))
+
+
 def feature_number(symbol: Symbol) -> int | None:
-    """2 for x2 or x_2."""
-    found = re.fullmatch(r"x(\d{1,6})", symbol_key(symbol.name))
-    return int(found[1]) if found else None
+    """The number of the feature that a symbol names: 2 for x2 or x_2, and None for other symbols."""
+    match = re.fullmatch(r"x(\d{1,6})", symbol_key(symbol.name))
+    return int(match[1]) if match else None
 
 
 def outcome_symbol(name: str) -> Symbol:
-    """What stands for a named outcome. Its quotes keep it apart from x and from the parameters."""
+    """The symbol that stands for a named outcome. Its quotes keep it apart from x and from the parameters."""
     return Symbol(f'"{name}"')
 
 
 def outcome_name(symbol: Symbol) -> str:
-    return str(symbol.name).strip('"')
-
-
-def read_clauses(texts: Iterable[str]) -> tuple[Clause, ...]:
-    return tuple(map(_clause, texts))
-
-
-def _clause(text: str) -> Clause:
-    condition, *action = re.split("[:：]", str(text), maxsplit=1)
-    condition = re.sub(r"""(?<=[=≠<>])\s*(["'])(.*?)\1""", r""" Symbol('"\2"')""", condition)
-    if not action or not action[0].strip():
-        raise InputError(f"the rule '{text}' names no action; write it as 'x < 0.5: w1' or 'else: w2'")
-    if condition.strip().lower() in ("else", "otherwise"):
-        return Clause(((),), action[0].strip())
-    tree = parse(condition)
-    check_x_is_not_times(tree)
-    return Clause(to_conditions(tree), action[0].strip())
+    """The name of the outcome that a symbol may stand for: its own name, without any quotes."""
+    return symbol.name.strip('"')

@@ -1,107 +1,75 @@
-"""The sum or integral that defines the least mean loss, for symbolic problems without a closed form."""
+"""The sum or integral that defines the least mean loss, for symbolic problems whose best rule has no closed form."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from operator import mul
-from typing import cast
 
-from sympy import Add, Expr, S, Symbol
+from sympy import Add, Expr, S
 
-from exactbayes.analysis.piecewise import Piece, weighted_sum
-from exactbayes.analysis.terms import X
-from exactbayes.decisions.partition import has_few_outcomes
 from exactbayes.decisions.problem import Problem, zero_one_loss
-from exactbayes.distributions.base import Kind, OneFeature, common_outcomes
+from exactbayes.decisions.spaces.cells import Homogeneous
 from exactbayes.distributions.continuous import Uniform
 from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import maximum, minimum
-from exactbayes.symbolic.cases.assumptions import Assumptions, assuming, in_force
-from exactbayes.symbolic.conditions import Relation
-from exactbayes.symbolic.ordering import is_less
-from exactbayes.symbolic.simplify.tidy import tidy
-from exactbayes.symbolic.substitution import substitute
 
 
 def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_count: int) -> Expr:
-    """The total over all observations of the least Σ loss * prior * likelihood.
+    """The total over all x of min_a Σ_i loss(a, i) π_i p(x | ω_i).
 
-    For the error of three or more classes it is one less the total of the largest prior * likelihood.
+    For the error of three or more classes it is written as one less the total of max_i π_i p(x | ω_i).
     """
-
-    def largest(likelihoods: Sequence[Expr]) -> Expr:
-        return maximum(*map(mul, problem.priors, likelihoods))
-
-    def least(likelihoods: Sequence[Expr]) -> Expr:
-        joint = [prior * likelihood for prior, likelihood in zip(problem.priors, likelihoods, strict=True)]
-        return minimum(
-            *(Add(*(loss(a, place) * part for place, part in enumerate(joint))) for a in range(action_count))
-        )
-
+    least = partial(_least_loss, problem.priors, loss, action_count)
     if are_flat(problem):
-        return _over_flat_pair(problem, least)
-    if action_count == len(problem.priors) > 2 and all(
-        loss(action, place) == zero_one_loss(action, place) for action, place in product(range(action_count), repeat=2)
-    ):
-        return 1 - _over_observations(problem, largest)
-    return _over_observations(problem, least)
+        return _total_for_uniforms(_uniforms(problem), least)
+    pairs = product(range(action_count), repeat=2)
+    if action_count == len(problem.priors) > 2 and all(loss(*pair) == zero_one_loss(*pair) for pair in pairs):
+        return 1 - _total(problem, partial(_largest_joint, problem.priors))
+    return _total(problem, least)
 
 
 def are_flat(problem: Problem) -> bool:
-    """Whether there are two classes, each with a density that is constant on one interval."""
-    return len(problem.likelihoods) == 2 and all(isinstance(likelihood, Uniform) for likelihood in problem.likelihoods)
+    """Whether there are just two classes, and both are uniform."""
+    return len(problem.likelihoods) == 2 and len(_uniforms(problem)) == 2
 
 
-def _over_flat_pair(problem: Problem, least: Callable[[Sequence[Expr]], Expr]) -> Expr:
-    """The integrand takes one value where the supports overlap, and one on the rest of each."""
-    lows, highs = zip(*(each.support for each in cast(Sequence[OneFeature], problem.likelihoods)), strict=True)
-    overlap = maximum(S.Zero, minimum(*highs) - maximum(*lows))
-    first, second = (1 / (high - low) for low, high in zip(lows, highs, strict=True))
-    alone = least([S.One, S.Zero]) * (1 - overlap * first) + least([S.Zero, S.One]) * (1 - overlap * second)
-    return alone + overlap * least([first, second])
+def _uniforms(problem: Problem) -> list[Uniform]:
+    """Those of the likelihoods that are uniform."""
+    return [likelihood for likelihood in problem.likelihoods if isinstance(likelihood, Uniform)]
 
 
-def _over_observations(problem: Problem, summand: Callable[[Sequence[Expr]], Expr]) -> Expr:
-    """The total of a function of the likelihoods."""
-    if problem.kind is Kind.TABLE or has_few_outcomes(problem):
-        outcomes = common_outcomes(problem.likelihoods) or ()
-        return Add(*(summand([each.likelihood(outcome) for each in problem.likelihoods]) for outcome in outcomes))
-    if problem.kind is Kind.SEVERAL:
-        from exactbayes.distributions.ratios import is_finite, ratio_groups
+def _least_loss(
+    priors: Sequence[Expr], loss: Callable[[int, int], Expr], action_count: int, likelihoods: Sequence[Expr]
+) -> Expr:
+    """min_a Σ_i loss(a, i) π_i p_i."""
+    joint = list(map(mul, priors, likelihoods))
+    risks = []
+    for action in range(action_count):
+        risks.append(Add(*(loss(action, true_class) * part for true_class, part in enumerate(joint))))
+    return minimum(*risks)
 
-        if is_finite(problem.likelihoods):
-            return Add(*map(summand, ratio_groups(problem.likelihoods)))
-    if problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
+
+def _largest_joint(priors: Sequence[Expr], likelihoods: Sequence[Expr]) -> Expr:
+    """max_i π_i p_i."""
+    return maximum(*map(mul, priors, likelihoods))
+
+
+def _total(problem: Problem, function: Homogeneous) -> Expr:
+    """The sum or integral over all outcomes of function(the classes' likelihoods)."""
+    decomposition = problem.space.decomposition()
+    if decomposition is None:
         raise NoClosedForm("the error has no closed form")
-    likelihoods = cast(Sequence[OneFeature], problem.likelihoods)
-    cells = weighted_sum((S.One, likelihood.pieces()) for likelihood in likelihoods)
-    return Add(*(_total(problem, summand(densities_within(likelihoods, cell)), cell) for cell in cells))
+    return decomposition.total(function)
 
 
-def densities_within(likelihoods: Sequence[OneFeature], cell: Piece) -> list[Expr]:
-    """Each class's formula on a cell that no edge or kink divides."""
-    supports = [likelihood.support for likelihood in likelihoods]
-    are_inside = [is_less(low, cell.high) and is_less(cell.low, high) for low, high in supports]
-    with assuming(_inside(cell, likelihoods[0].kind)):
-        return [
-            one.likelihood(X) if is_inside else S.Zero for one, is_inside in zip(likelihoods, are_inside, strict=True)
-        ]
+def _total_for_uniforms(uniforms: Sequence[Uniform], function: Homogeneous) -> Expr:
+    """∫ function(p_1, p_2) dx for two uniforms, in one formula for every order of their ends.
 
-
-def _inside(cell: Piece, kind: Kind) -> Assumptions:
-    counts = kind is Kind.COUNTS
-    ends = [(cell.low, X), (X, cell.high - 1 if counts else cell.high)]
-    return in_force().given(
-        Relation(low, "<=" if counts else "<", high) for low, high in ends if not (low - high).has(S.NegativeInfinity)
-    )
-
-
-def _total(problem: Problem, body: Expr, cell: Piece) -> Expr:
-    from exactbayes.analysis.integrals.definite import integral
-    from exactbayes.analysis.sums.summation import summation
-
-    with assuming(_inside(cell, problem.kind)):
-        body = tidy(body)
-    if problem.kind is Kind.CONTINUOUS:
-        return integral(body, X, cell.low, cell.high)
-    count = X if Symbol("r") in problem.symbols else Symbol("r")
-    return summation(substitute(body, {X: count}), count, cell.low, cell.high - 1)
+    The integrand takes one value where the supports overlap, and one on the rest of each.
+    """
+    (low, high), (other_low, other_high) = (uniform.support for uniform in uniforms)
+    overlap = maximum(S.Zero, minimum(high, other_high) - maximum(low, other_low))
+    first, second = 1 / (high - low), 1 / (other_high - other_low)
+    only_first = function([S.One, S.Zero]) * (1 - overlap * first)
+    only_second = function([S.Zero, S.One]) * (1 - overlap * second)
+    return only_first + only_second + overlap * function([first, second])

@@ -3,17 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sympy import Add, Expr, Rational, S, Symbol
 
 from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.decisions.classes import further_actions
-from exactbayes.decisions.clauses import feature_number, symbols_of_rule
+from exactbayes.decisions.clauses import Clause, names_features
 from exactbayes.decisions.ranges import assumptions_of, check_observation_is_no_parameter, checked_requirements
+from exactbayes.decisions.spaces.base import SampleSpace
+from exactbayes.decisions.spaces.choice import common_space, reduced_space
 from exactbayes.decisions.statement import Statement
-from exactbayes.distributions.base import Distribution, Kind, common_kind, labels_of
+from exactbayes.distributions.base import Distribution, Kind, common_kind
 from exactbayes.errors import InputError
 from exactbayes.parsing.names import as_names, name_among
 from exactbayes.parsing.numbers import as_expression
@@ -23,9 +25,6 @@ from exactbayes.symbolic.domains import unrestricted
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.substitution import substitute
 
-if TYPE_CHECKING:
-    from exactbayes.distributions.sufficient import Statistic
-
 
 class Problem:
     """A decision problem. Numbers are exact, so 0.1 is 1/10; anything may also be text or hold symbols.
@@ -34,6 +33,10 @@ class Problem:
     their text, or plain numbers. `loss` has a row for each action and a column for each true class. `rule` is a list
     of clauses such as "x < 0.5: w1". `assume` bounds the symbols, and `parameters` gives some of them values.
     The keys of a dict and the index of a pandas Series are matched to the names of the classes.
+
+    Once it is made, `symbols` are those that have no value, and `assumptions` is what is known of them. Independent
+    draws are reduced to a sufficient `statistic` where the classes share one. Then `space` and `likelihoods` are those
+    of the statistic, while `stated_space` and `stated_likelihoods` are those of all the draws.
     """
 
     def __init__(
@@ -67,6 +70,7 @@ class Problem:
 
     @classmethod
     def of(cls, statement: Statement) -> "Problem":
+        """The problem of a statement that has been read already."""
         problem = cls.__new__(cls)
         problem._settle(statement)
         return problem
@@ -90,92 +94,118 @@ class Problem:
         return problem_document(self)._repr_markdown_()
 
     def _settle(self, statement: Statement) -> None:
+        """Put in the parameters' values, check every number, and choose the sample space."""
         self.statement = statement
-        self.parameters: dict[Symbol, Expr] = statement.resolved_parameters()
-        stated = statement.substituted(self.parameters) if self.parameters else statement
-        is_open = any(has_symbols(self.parameters.get(symbol, symbol)) for symbol in statement.symbols)
-        self.symbols: tuple[Symbol, ...] = stated.symbols if is_open else ()
-        restricted = stated
-        if is_open and any(part.has(Cases) for part in stated.expressions()):  # the assumptions take their place
-            stated = stated.mapped(partial(unrestricted, kept=X))
+        self.parameters = statement.resolved_parameters()
+        with_domains = statement.substituted(self.parameters) if self.parameters else statement
+        is_symbolic = any(has_symbols(self.parameters.get(symbol, symbol)) for symbol in statement.symbols)
+        self.symbols: tuple[Symbol, ...] = with_domains.symbols if is_symbolic else ()
+        stated = _without_domains(with_domains) if is_symbolic else with_domains
         self.title, self.names = stated.title, stated.names
-        self.likelihoods: tuple[Distribution, ...] = stated.likelihoods
-        self.loss, self.reject, self.rule = stated.loss, stated.reject, stated.rule
-        self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
-        if is_open or statement.mentions_the_observation:
-            check_observation_is_no_parameter(stated, self.kind)
+        self.loss, self.reject = stated.loss, stated.reject
+        self.stated_likelihoods = stated.likelihoods
+        self.stated_space = common_space(self.names, stated.likelihoods, self.symbols)
+
+        if is_symbolic or statement.mentions_the_observation:
+            check_observation_is_no_parameter(stated, self.stated_space)
         requirements = checked_requirements(stated, statement)
-        self.assumptions = Assumptions()
-        if is_open or stated.assume:
-            self.assumptions = assumptions_of(restricted, requirements, self.parameters.values())
-        shares = stated.shares or (Rational(1, len(self.names)),) * len(self.names)
-        total = Add(*shares) if stated.are_weights else None
-        self.priors: tuple[Expr, ...] = shares if total is None else tuple(share / total for share in shares)
+        if is_symbolic or stated.assume:
+            self.assumptions = assumptions_of(with_domains, requirements, self.parameters.values())
+        else:
+            self.assumptions = Assumptions()
+        self.priors = _priors(stated)
+
         with assuming(self.assumptions):
-            for name, likelihood in zip(self.names, self.likelihoods, strict=True):
-                try:
-                    likelihood.validate()
-                except InputError as error:
-                    raise InputError(f"{name}: {error}") from None
-            self.stated_likelihoods = self.likelihoods
-            self.statistic: Statistic | None = None  # what `likelihoods` are of, if not of the whole observation
-            if self.kind is Kind.SEVERAL:
-                self._reduce()
-        self.rule = tuple(replace(clause, action=name_among(clause.action, self.actions)) for clause in stated.rule)
-        for clause in self.rule:
-            if clause.action not in self.actions:
-                raise InputError(f"the rule's action '{clause.action}' is not one of {', '.join(self.actions)}")
-        self.found_rules: dict[Any, Any] = {}  # the rules that have been found, for a problem in numbers
+            _validate_likelihoods(stated)
+            keep_features = names_features(stated.rule)
+            self.space, self.statistic = reduced_space(self.stated_space, self.names, keep_features=keep_features)
+        self.likelihoods: tuple[Distribution, ...] = self.space.likelihoods
+        self.rule = tuple(map(self._checked_clause, stated.rule))
 
-    def _reduce(self) -> None:
-        """Put a sufficient statistic in the place of independent draws, unless the user's rule names them."""
-        from exactbayes.distributions.independent import check_kinds
-        from exactbayes.distributions.sufficient import reduced
+    def _checked_clause(self, clause: Clause) -> Clause:
+        """The clause, with its action written as in `actions`."""
+        action = name_among(clause.action, self.actions)
+        if action not in self.actions:
+            raise InputError(f"the rule's action '{action}' is not one of {', '.join(self.actions)}")
+        return replace(clause, action=action)
 
-        check_kinds(dict(zip(self.names, self.likelihoods, strict=True)))
-        keep_features = any(map(feature_number, symbols_of_rule(self.rule)))
-        self.likelihoods, self.statistic = reduced(self.likelihoods, keep_features=keep_features)
-        self.kind = common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
+    @cached_property
+    def kind(self) -> Kind:  # SHIM
+        return common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
 
-    def likelihoods_for(self, observation: Any) -> tuple[Distribution, ...]:
-        """Those of all the features or those of their statistic, whichever the observation gives."""
-        is_whole = isinstance(observation, tuple) and len(observation) == self.stated_likelihoods[0].dimension
-        return self.stated_likelihoods if is_whole else self.likelihoods
+    def likelihoods_for(self, observation: object) -> tuple[Distribution, ...]:  # SHIM
+        return self.space_for(observation).likelihoods
 
-    def read(self, given: Any) -> Expr:
+    def space_for(self, observation: object) -> SampleSpace:
+        """The space of all the features if the observation gives them all, and otherwise that of their statistic."""
+        if isinstance(observation, tuple) and len(observation) == self.stated_space.dimension:
+            return self.stated_space
+        return self.space
+
+    def read(self, given: object) -> Expr:
         """An expression in this problem's spelling of its symbols, with the parameters' values put in."""
         self.statement.check_not_called(given)
-        return substitute(self.statement.respelt(as_expression(given)), self.parameters)
+        return substitute(self.statement.with_known_spellings(as_expression(given)), self.parameters)
 
     @cached_property
     def actions(self) -> tuple[str, ...]:
-        """Their names: one for each class, then the loss's further rows, then `reject`."""
-        further = further_actions(len(self.names), len(self.loss or ()))
-        return (*self.names, *further, *(() if self.reject is None else ("reject",)))
+        """The names of the actions: one for each class, then the loss's further rows, then `reject`."""
+        actions = self.names + further_actions(len(self.names), len(self.loss or ()))
+        return actions if self.reject is None else (*actions, "reject")
 
-    @cached_property
+    @property
     def labels(self) -> dict[str, None]:
         """The outcomes that are names, in order."""
-        return labels_of(self.stated_likelihoods)
+        return self.stated_space.labels
 
     @property
     def has_loss(self) -> bool:
+        """Whether a loss matrix or a cost of rejecting was given."""
         return self.loss is not None or self.reject is not None
 
     def loss_of(self, action: int, true_class: int) -> Expr:
+        """λ(action | true class): the cost of rejecting, an entry of the loss matrix, or else the zero-one loss."""
         if self.reject is not None and action == len(self.actions) - 1:
             return self.reject
         return zero_one_loss(action, true_class) if self.loss is None else self.loss[action][true_class]
 
     def pair(self, between: str | Iterable[str | int]) -> tuple[int, int]:
-        """The places of two classes, given by name or by their number from 1."""
+        """The indices of two different classes, which are given by name or by their number from 1."""
         given = [name_among(name, self.names) for name in as_names(between, "between")]
-        places = {str(number): number - 1 for number in range(1, len(self.names) + 1)}
-        places |= {name: place for place, name in enumerate(self.names)}
-        if len(given) != 2 or not places.keys() >= set(given) or places[given[0]] == places[given[1]]:
+        indices = {str(index + 1): index for index in range(len(self.names))}
+        indices |= {name: index for index, name in enumerate(self.names)}
+        if len(given) != 2 or not indices.keys() >= set(given) or indices[given[0]] == indices[given[1]]:
             raise InputError(f"between is '{','.join(given)}'; it must name two of the classes {', '.join(self.names)}")
-        return places[given[0]], places[given[1]]
+        return indices[given[0]], indices[given[1]]
 
 
 def zero_one_loss(action: int, true_class: int) -> Expr:
+    """0 for naming the true class, and 1 for any other action."""
     return S.Zero if action == true_class else S.One
+
+
+def _without_domains(stated: Statement) -> Statement:
+    """The statement without the conditions under which its formulas have values, since the assumptions hold those."""
+    if any(part.has(Cases) for part in stated.expressions()):
+        return stated.mapped(partial(unrestricted, kept=X))
+    return stated
+
+
+def _priors(stated: Statement) -> tuple[Expr, ...]:
+    """The priors as given, or the weights over their sum, or else equal priors."""
+    count = len(stated.names)
+    if not stated.shares:
+        return (Rational(1, count),) * count
+    if not stated.are_weights:
+        return stated.shares
+    total = Add(*stated.shares)
+    return tuple(weight / total for weight in stated.shares)
+
+
+def _validate_likelihoods(stated: Statement) -> None:
+    """Run each likelihood's costlier checks, and name the class in any complaint."""
+    for name, likelihood in zip(stated.names, stated.likelihoods, strict=True):
+        try:
+            likelihood.validate()
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None

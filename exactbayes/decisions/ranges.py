@@ -8,8 +8,8 @@ from sympy import Add, Basic, Expr, S, Symbol
 
 from exactbayes.analysis.terms import X
 from exactbayes.decisions.clauses import feature_number, relations_in
+from exactbayes.decisions.spaces.base import SampleSpace
 from exactbayes.decisions.statement import Statement
-from exactbayes.distributions.base import Kind
 from exactbayes.distributions.parameters import Requirement, positive, probability, sum_of_one
 from exactbayes.errors import InputError
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
@@ -21,7 +21,7 @@ from exactbayes.symbolic.signs.sign_sets import NONPOSITIVE
 from exactbayes.symbolic.substitution import holds
 
 
-def check_observation_is_no_parameter(stated: Statement, kind: Kind) -> None:
+def check_observation_is_no_parameter(stated: Statement, space: SampleSpace) -> None:
     losses = [entry for row in stated.loss or () for entry in row]
     owners: dict[str, Iterable[Expr]] = {
         "the priors": stated.shares or (),
@@ -32,7 +32,7 @@ def check_observation_is_no_parameter(stated: Statement, kind: Kind) -> None:
         for symbol in sorted((each for part in parts for each in part.free_symbols), key=str):
             if symbol == X:
                 raise InputError(f"{owner}: x is the observation, so it cannot stand in a parameter")
-            if kind is Kind.SEVERAL and feature_number(symbol) is not None:
+            if space.is_vector and feature_number(symbol) is not None:
                 raise InputError(f"{owner}: {symbol} is part of the observation, so it cannot stand in a parameter")
 
 

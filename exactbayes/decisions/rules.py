@@ -1,4 +1,10 @@
-"""A rule is a partition of the outcomes with an action for each part. Every figure is a sum of its masses."""
+"""A decision rule: a partition of the outcomes into regions, with an action for each.
+
+Every error, risk and confusion matrix is a weighted sum of the classes' masses on a rule's regions.
+
+Classes and actions go by their indices. The *score* of action a at the observation x is Σ_i gains[a][i] p(x | ω_i),
+and the best rule takes the action of the largest score. With gains[a] = {a: prior_a} that rule has the least error.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,20 +14,30 @@ from typing import Any, Protocol, Self
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.piecewise import Piece, weighted_sum
-from exactbayes.analysis.terms import SignChart, Term
+from exactbayes.analysis.roots.charts import SignChart
+from exactbayes.analysis.terms import Term
 from exactbayes.caching import cached_property
+from exactbayes.decisions.extents import Extent, OutcomeList, RealInterval
+from exactbayes.decisions.outcomes import Observation
+from exactbayes.distributions.base import Distribution, OneFeature
 from exactbayes.symbolic.build import maximum, minimum
 from exactbayes.symbolic.functions import Between
 from exactbayes.symbolic.weighted_sums import weighted_total
 
-# An action scores Σ weight * likelihood over the classes in its mapping, and the largest score decides.
-Gains = Sequence[Mapping[int, Expr]]
+Gains = Sequence[Mapping[int, Expr]]  # for each action, the weight of each class; one that is left out has weight 0
+Actions = tuple[int, ...]  # those that tie for best
+Payoff = Callable[[int], Expr]  # of each action
+ChartOf = Callable[[Iterable[Term], Expr, Expr], SignChart]  # the signs of a sum of terms, from one end to the other
 
 
 class Outcomes(Protocol):
-    """A set of observations."""
+    """A set of outcomes. Each sample space has its own kinds of set."""
 
-    def mass(self, distribution: Any) -> Expr: ...
+    def mass(self, distribution: Any) -> Expr:
+        """P(X in the set), where X has this distribution, which must be one on the set's sample space."""
+
+    def extent(self) -> Extent:
+        """What the set holds. Views ask `SampleSpace.extent`, which knows whether an interval is of whole numbers."""
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
@@ -30,13 +46,16 @@ class Outcomes(Protocol):
 
 @dataclass(frozen=True)
 class Interval:
-    """From `low` to `high`. For counts, `high` is the first outcome left out."""
+    """The outcomes with low <= x < high. So for counts, `high` is the first one left out."""
 
     low: Expr
     high: Expr
 
-    def mass(self, distribution: Any) -> Expr:
+    def mass(self, distribution: OneFeature) -> Expr:
         return distribution.mass(self.low, self.high)
+
+    def extent(self) -> Extent:
+        return RealInterval(self.low, self.high)
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
@@ -45,10 +64,15 @@ class Interval:
 
 @dataclass(frozen=True)
 class Listed:
-    members: tuple[Any, ...]
+    """Finitely many outcomes, given one by one."""
 
-    def mass(self, distribution: Any) -> Expr:
+    members: tuple[Observation, ...]
+
+    def mass(self, distribution: Distribution) -> Expr:
         return Add(*map(distribution.likelihood, self.members))
+
+    def extent(self) -> Extent:
+        return OutcomeList(self.members)
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
@@ -57,16 +81,18 @@ class Listed:
 
 @dataclass(frozen=True)
 class Region:
-    """`actions` are those that tie for best; the first is taken, unless `chances` gives each a probability.
+    """A set of outcomes, with the actions that tie for best on it.
 
-    No actions mark a sliver in which the best action could not be proved.
+    The first action is taken, unless `chances` gives each a probability. A region without actions is a sliver in
+    which the best action could not be proved.
     """
 
     outcomes: Outcomes
-    actions: tuple[int, ...]
+    actions: Actions
     chances: tuple[Expr, ...] | None = None
 
-    def average(self, payoff: Callable[[int], Expr]) -> Expr | None:
+    def average(self, payoff: Payoff) -> Expr | None:
+        """The mean payoff of the action that is taken here, or None if the action is unknown."""
         if self.chances is not None:
             return Add(*(chance * payoff(action) for action, chance in zip(self.actions, self.chances, strict=True)))
         return payoff(self.actions[0]) if self.actions else None
@@ -74,26 +100,29 @@ class Region:
 
 @dataclass(frozen=True)
 class Comparison:
-    """One action's score less another's, piece by piece, with the chart of its sign on each piece."""
+    """One action's score less another's, for one feature, with its signs. `densities` are those of the classes."""
 
     densities: Sequence[Sequence[Piece]]
     gains: Gains
     actions: tuple[int, int]
-    chart_of: Callable[[Iterable[Term], Expr, Expr], SignChart]
+    chart_of: ChartOf
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
+        """The difference, as a sum of terms on each interval."""
         return advantage_pieces(self.densities.__getitem__, self.gains, *self.actions)
 
     @cached_property
     def charts(self) -> tuple[SignChart, ...]:
+        """The zeros and signs of the difference on each of the pieces."""
         return tuple(self.chart_of(piece.terms, piece.low, piece.high) for piece in self.pieces)
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`comparisons` holds the pairs of actions that were compared on the way, the lesser action first.
+    """The regions of a decision rule, in ascending order where the outcomes have one.
 
+    `comparisons` holds the pairs of actions that were compared on the way, the lesser action first.
     `thresholds` are the real points between the regions of a symbolic rule for counts.
     """
 
@@ -102,38 +131,44 @@ class Rule:
     comparisons: Mapping[tuple[int, int], Comparison] = field(default_factory=dict, compare=False)
     thresholds: tuple[Expr, ...] | None = None
 
-    def merged_regions(self, payoff: Callable[[int], Expr]) -> list[tuple[Expr | None, Outcomes]]:
-        """The outcomes with a payoff that is not zero, joined where it is the same."""
-        found: list[tuple[Expr | None, Outcomes]] = []
+    def merged_regions(self, payoff: Payoff) -> list[tuple[Expr | None, Outcomes]]:
+        """The sets on which the payoff is not zero, each with its payoff; neighbours of equal payoff are joined."""
+        merged: list[tuple[Expr | None, Outcomes]] = []
         for amount, regions in groupby(self.regions, lambda region: region.average(payoff)):
             if amount is not S.Zero:
                 neighbours = [region.outcomes for region in regions]
-                found += [(amount, outcomes) for outcomes in neighbours[0].union(neighbours)]
-        return found
+                merged += [(amount, outcomes) for outcomes in neighbours[0].union(neighbours)]
+        return merged
 
-    def expectation(self, distribution: Any, payoff: Callable[[int], Expr]) -> Expr:
-        """The mean payoff of the action taken, when the observation has this distribution."""
+    def expectation(self, distribution: Distribution, payoff: Payoff) -> Expr:
+        """E[payoff(action at X)], where X has this distribution."""
         return self._mean(distribution, payoff, self.merged_regions(payoff))
 
-    def expectations(self, distributions: Iterable[Any], payoff: Callable[[int], Expr]) -> tuple[Expr, ...]:
-        stretches = self.merged_regions(payoff)
-        return tuple(self._mean(distribution, payoff, stretches) for distribution in distributions)
+    def expectations(self, distributions: Iterable[Distribution], payoff: Payoff) -> tuple[Expr, ...]:
+        """`expectation` for each of the distributions."""
+        merged = self.merged_regions(payoff)
+        return tuple(self._mean(distribution, payoff, merged) for distribution in distributions)
 
-    def _mean(
-        self, distribution: Any, payoff: Callable[[int], Expr], stretches: list[tuple[Expr | None, Outcomes]]
-    ) -> Expr:
-        parts = []
-        for amount, outcomes in stretches:
+    def _mean(self, distribution: Distribution, payoff: Payoff, merged: list[tuple[Expr | None, Outcomes]]) -> Expr:
+        """Σ payoff * mass. Where the action is unknown, the payoff lies between the least and the largest."""
+        parts: list[tuple[Expr, Expr]] = []
+        for amount, outcomes in merged:
             mass = outcomes.mass(distribution)
             if amount is None:
                 payoffs = list(map(payoff, range(self.action_count)))
-                amount, mass = S.One, Between(minimum(*payoffs) * mass, maximum(*payoffs) * mass)
-            parts.append((amount, mass))
+                parts.append((S.One, Between(minimum(*payoffs) * mass, maximum(*payoffs) * mass)))
+            else:
+                parts.append((amount, mass))
         return weighted_total(parts, in_order=False)
 
 
+def score(weights: Mapping[int, Expr], likelihoods: Sequence[Expr]) -> Expr:
+    """Σ_i weights[i] * likelihoods[i]: the score of the action that has these weights."""
+    return Add(*(weight * likelihoods[true_class] for true_class, weight in weights.items()))
+
+
 def advantage(gains: Gains, action: int, other: int) -> dict[int, Expr]:
-    """The weights of the action's score less the other's."""
+    """The weights of the action's score less the other's, without those that are zero."""
     weights = dict(gains[action])
     for true_class, weight in gains[other].items():
         weights[true_class] = weights[true_class] - weight if true_class in weights else -weight
@@ -143,5 +178,6 @@ def advantage(gains: Gains, action: int, other: int) -> dict[int, Expr]:
 def advantage_pieces(
     density_of: Callable[[int], Sequence[Piece]], gains: Gains, action: int, other: int
 ) -> tuple[Piece, ...]:
-    """The action's score less the other's, for one feature."""
-    return weighted_sum((weight, density_of(place)) for place, weight in advantage(gains, action, other).items())
+    """The action's score less the other's, as a piecewise function of one feature."""
+    weights = advantage(gains, action, other)
+    return weighted_sum((weight, density_of(true_class)) for true_class, weight in weights.items())

@@ -18,7 +18,9 @@ from exactbayes.decisions.clauses import (
     relations_in,
     symbols_of_rule,
 )
-from exactbayes.distributions.base import Distribution, Kind, mapped_part
+from exactbayes.decisions.spaces.counts import CountSpace
+from exactbayes.decisions.spaces.vectors import VectorSpace
+from exactbayes.distributions.base import Distribution, mapped_part
 from exactbayes.distributions.reading import as_distribution
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.errors import InputError, LimitError
@@ -121,13 +123,13 @@ class Statement:
         """Reports call a count r, so a rule that has no x may do so too."""
         used = symbols_of_rule(self.rule)
         is_free = Symbol("r") in used and X not in used and Symbol("r") not in replace(self, rule=()).symbols
-        return is_free and self.likelihoods[0].kind is Kind.COUNTS
+        return is_free and CountSpace.holds(self.likelihoods[:1])
 
     def _names_an_outcome(self, symbol: Symbol) -> bool:
         """Whether it is x or, in the rule, a feature or the name of an outcome."""
         if symbol == X or not self.rule or any(symbol in likelihood.symbols for likelihood in self.likelihoods):
             return bool(symbol == X)
-        if self.likelihoods[0].kind is Kind.SEVERAL and feature_number(symbol) is not None:
+        if VectorSpace.holds(self.likelihoods[:1]) and feature_number(symbol) is not None:
             return True
         return any(outcome_name(symbol) in likelihood.labels() for likelihood in self.likelihoods)
 
@@ -139,7 +141,7 @@ class Statement:
     def _spellings(self) -> dict[str, Symbol]:
         return {symbol_key(symbol.name): symbol for symbol in reversed((*self.symbols, *self.parameters))}
 
-    def respelt(self, expression: Basic) -> Expr:
+    def with_known_spellings(self, expression: Basic) -> Expr:
         if not has_symbols(expression):
             return expression
         return substitute(expression, {symbol: self.symbol(symbol) for symbol in expression.free_symbols})
@@ -147,7 +149,7 @@ class Statement:
     def with_parameters(self, values: Mapping[Any, Any]) -> "Statement":
         """The same with these parameters set, in place of any earlier values."""
         self.check_not_called(list(values.values()), values)
-        given = {self.symbol(name): self.respelt(as_parameter(value)) for name, value in values.items()}
+        given = {self.symbol(name): self.with_known_spellings(as_parameter(value)) for name, value in values.items()}
         if len({symbol_key(symbol.name) for symbol in given}) < len(values):
             raise InputError(f"one of the parameters {listed(values)} is set twice, in two spellings")
         if X in given:

@@ -6,12 +6,10 @@ from typing import Any
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.analysis.integrals.mellin import harmonic_mean
-from exactbayes.analysis.piecewise import Piece
-from exactbayes.decisions.bounds.cells import Cell, divided, shared_part
 from exactbayes.decisions.bounds.overlaps import EXPONENT, Factors, NormalOverlap
-from exactbayes.decisions.defining import densities_within
-from exactbayes.decisions.partition import are_normals
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.spaces.choice import space_of
+from exactbayes.decisions.spaces.gaussian import are_normals
 from exactbayes.distributions.continuous import Normal
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.build import divide, log, sqrt
@@ -31,19 +29,16 @@ def nearest_neighbor_error(problem: Problem) -> Expr:
     if len(shares) == 1:
         return _disagreement(next(iter(shares.values())))
     likelihoods = _on_one_line(list(shares))
-    lumps, cells = divided(likelihoods, bool(problem.symbols))
+    parts = space_of(likelihoods, problem.symbols).decomposition()
+    if parts is None:
+        raise CannotTell("no method is known for the integral over these features")
+    lumps = parts.constant_ratio_sets
 
     def at(heights: Sequence[Expr]) -> Expr:
         joint = [prior * height for own, height in zip(shares.values(), heights, strict=True) for prior in own]
         return _disagreement(joint, is_deferred=len(lumps) > _FEW_FRACTIONS)
 
-    def body(cell: Cell) -> Expr:
-        if cell.is_symbolic:
-            return tidy(at(densities_within(likelihoods, Piece(cell.low, cell.high, ()))))
-        shared = shared_part(list(filter(None, cell.terms)))
-        return cell.height(shared) * at([cell.height(term.over(shared)) if term else S.Zero for term in cell.terms])
-
-    return Add(*map(at, lumps), *(cell.total(body(cell), seek_formula=len(likelihoods) == 2) for cell in cells))
+    return parts.total(at, seek_formula=len(likelihoods) == 2)
 
 
 def _disagreement(joint: Sequence[Expr], is_deferred: bool = False) -> Expr:

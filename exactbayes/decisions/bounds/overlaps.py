@@ -11,11 +11,13 @@ from exactbayes.analysis.gaussian import normal_vectors as gaussians
 from exactbayes.analysis.integrals.normalisers import log_integral, log_sum
 from exactbayes.analysis.terms import Term
 from exactbayes.caching import cached_property
-from exactbayes.decisions.bounds.cells import Cell, divided
-from exactbayes.decisions.partition import are_normals
+from exactbayes.decisions.spaces.cells import Cell
+from exactbayes.decisions.spaces.choice import space_of
+from exactbayes.decisions.spaces.gaussian import are_normals
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.counts import Bernoulli, Binomial, Geometric, NegativeBinomial
 from exactbayes.distributions.independent import Product, Repeated, factors_of
+from exactbayes.errors import CannotTell
 from exactbayes.symbolic.build import divide, exp, log, power
 from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.signs.proved import known_sign, sign
@@ -35,7 +37,10 @@ class Overlap:
     @cached_property
     def _parts(self) -> tuple[list[_Masses], list[Cell], list[_Masses]]:
         """The lumps and the cells that both have mass in, and the lumps that one lacks."""
-        lumps, cells = divided((self.first, self.second), bool(self.first.symbols or self.second.symbols))
+        parts = space_of((self.first, self.second), tuple(self.first.symbols | self.second.symbols)).decomposition()
+        if parts is None:
+            raise CannotTell("no method is known for the integral over these features")
+        lumps, cells = parts.constant_ratio_sets, parts.cells
         shared: list[_Masses] = []
         own: list[_Masses] = []
         for masses in lumps:
@@ -68,7 +73,7 @@ class Overlap:
             return (self.first if s is S.One else self.second).mass(cell.low, cell.high)
         if (closed := _log_total(cell, s)) is not None:
             return exp(closed)
-        return cell.total(cell.height(_blend(cell, s)), seek_formula=s.is_Rational)
+        return cell.total(cell.formula(_blend(cell, s)), seek_formula=s.is_Rational)
 
     def closed_form(self, s: Expr) -> Expr | None:
         """`log_affinity`, where one formula for a whole exponential family gives it."""
@@ -98,7 +103,7 @@ class Overlap:
             if (closed := _log_total(cell, EXPONENT)) is not None:
                 parts.append(self._cell_affinity(cell, s) * (_slope_of(closed, s) + shift))
             else:
-                body = cell.height(_blend(cell, s)) * (_ratio(cell).exponent + shift)
+                body = cell.formula(_blend(cell, s)) * (_ratio(cell).exponent + shift)
                 parts.append(cell.total(body, seek_formula=s.is_Rational))
         return next((part for part in parts if part.is_infinite), None) or Add(*parts)
 

@@ -1,14 +1,18 @@
-"""Rules for multivariate normals, whose regions are quadratic inequalities."""
+"""The best rule for two multivariate normals, whose regions are quadratic inequalities in the features.
 
-from collections.abc import Sequence
+Action a scores Σ_i gains[a][i] p(x | ω_i), and the largest score decides.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Self
 
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.gaussian.quadratics import Quadratic
-from exactbayes.decisions.rules import Gains, Region, Rule
+from exactbayes.decisions.extents import Extent, Inequalities
+from exactbayes.decisions.rules import Actions, Gains, Region, Rule
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.multivariate import MultivariateNormal
@@ -19,90 +23,124 @@ from exactbayes.symbolic.ordering import largest
 from exactbayes.symbolic.signs.proved import compare, is_positive, known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 
-BEYOND_REACH = "`posterior`, `boundary` and `bounds` still work"
-
 
 @dataclass(frozen=True)
 class QuadraticSet:
-    """Where `positive` is above zero and `excluded` is not. The second set lies within the first; None is no limit."""
+    """The vectors x with positive(x) > 0 and excluded(x) < 0, where None sets no limit.
+
+    The set where excluded(x) > 0 lies within that where positive(x) > 0.
+    """
 
     positive: Quadratic | None = None
     excluded: Quadratic | None = None
 
     def mass(self, distribution: Distribution) -> Expr:
-        return Add(*(weight * self._normal_mass(normal) for weight, normal in components_of(distribution)))
+        """The probability of the set under a normal, or a mixture of normals."""
+        components = components_of(distribution)
+        return Add(*(weight * self.mass_from(normal.mass_where_positive) for weight, normal in components))
 
-    def _normal_mass(self, distribution: MultivariateNormal) -> Expr:
+    def mass_from(self, mass_where_positive: Callable[[Quadratic], Expr]) -> Expr:
+        """The probability of the set, given the function that takes a quadratic q to P(q > 0)."""
         if self.excluded is None:
-            return S.One if self.positive is None else distribution.mass_where_positive(self.positive)
+            return S.One if self.positive is None else mass_where_positive(self.positive)
         if self.positive is None:
-            return distribution.mass_where_positive(-self.excluded)
-        return distribution.mass_where_positive(self.positive) - distribution.mass_where_positive(self.excluded)
+            return mass_where_positive(-self.excluded)
+        return mass_where_positive(self.positive) - mass_where_positive(self.excluded)
 
     @property
     def inequalities(self) -> Condition:
-        limits = ((self.positive, ">"), (self.excluded, "<"))
-        return tuple(
-            Relation(quadratic.tidied().expression(), operator, 0) for quadratic, operator in limits if quadratic
-        )
+        """The conditions on x1, x2, ... that define the set."""
+        relations = []
+        for quadratic, operator in ((self.positive, ">"), (self.excluded, "<")):
+            if quadratic is not None:
+                relations.append(Relation(quadratic.tidied().expression(), operator, 0))
+        return tuple(relations)
+
+    def extent(self) -> Extent:
+        return Inequalities(self.inequalities)
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
         return [cls(neighbours[0].positive, neighbours[-1].excluded)]
 
 
-def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: Expr = S.One) -> Rule:
-    """For two normals each score is linear in the likelihood ratio, so the regions are bands of that ratio.
+def band_regions(edges: Sequence[Quadratic], actions: Sequence[Actions]) -> tuple[Region, ...]:
+    """The regions below, between and above the edges q - t₁, q - t₂, ..., for ascending t, with their actions."""
+    limits = pairwise([None, *edges, None])
+    return tuple(Region(QuadraticSet(*pair), best) for pair, best in zip(limits, actions, strict=True))
 
-    For several `draws`, the quadratics are to be summed over them.
+
+def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: Expr = S.One) -> Rule:
+    """The best rule where only two classes have gains: bands of their likelihood ratio, in which each score is linear.
+
+    For several `draws`, the regions' quadratics are to be summed over them.
     """
-    classes = sorted({place for weights in gains for place, weight in weights.items() if weight is not S.Zero})
-    if len(classes) > 2:
-        raise CannotTell(f"no exact method is known for three or more multivariate normals; {BEYOND_REACH}")
-    first, second = (*classes, *(place for place in range(len(likelihoods)) if place not in classes), 0)[:2]
+    first, second = _two_classes(gains, len(likelihoods))
     log_ratio = likelihoods[first].log_density - likelihoods[second].log_density
     lines = [(weights.get(first, S.Zero), weights.get(second, S.Zero)) for weights in gains]
     if not varies(log_ratio):  # the classes are the same
         scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
         return Rule((Region(QuadraticSet(), largest(scores)),), len(gains))
     bands = ratio_bands(lines)
-    edges = [None, *(log_ratio - tidy(log(threshold)) / draws for threshold, _ in bands[1:]), None]
-    regions = (Region(QuadraticSet(*edges[place : place + 2]), actions) for place, (_, actions) in enumerate(bands))
-    return Rule(tuple(regions), len(gains))
+    edges = [log_ratio - tidy(log(threshold)) / draws for threshold, _ in bands[1:]]
+    return Rule(band_regions(edges, [actions for _, actions in bands]), len(gains))
+
+
+def _two_classes(gains: Gains, class_count: int) -> tuple[int, int]:
+    """The classes that have gains, made up to two with others. A problem's only class is taken twice."""
+    weighted = {true_class for weights in gains for true_class, weight in weights.items() if weight is not S.Zero}
+    if len(weighted) > 2:
+        raise CannotTell(
+            "no exact method is known for three or more multivariate normals; "
+            "`posterior`, `boundary` and `bounds` still work"
+        )
+    if class_count == 1:
+        return 0, 0
+    ranked = sorted(range(class_count), key=lambda true_class: true_class not in weighted)
+    return ranked[0], ranked[1]
+
+
+def ratio_bands(lines: Sequence[tuple[Expr, Expr]]) -> list[tuple[Expr, Actions]]:
+    """The upper envelope over Λ >= 0 of the lines (slope, offset), where action a scores slope_a Λ + offset_a.
+
+    It is a list of (Λ, the best actions from there on), which starts at Λ = 0.
+    """
+    slopes, offsets = [slope for slope, _ in lines], [offset for _, offset in lines]
+
+    def steepest(actions: Sequence[int]) -> Actions:
+        return tuple(actions[index] for index in largest([slopes[action] for action in actions]))
+
+    best = steepest(largest(offsets))
+    bands: list[tuple[Expr, Actions]] = [(S.Zero, best)]
+    while True:
+        slope, offset = lines[best[0]]
+        steeper = [action for action, other in enumerate(slopes) if compare(other, slope) > 0]
+        if not steeper:
+            return bands
+        crossings = [(offset - offsets[action]) / (slopes[action] - slope) for action in steeper]
+        soonest = largest([-crossing for crossing in crossings])
+        best = steepest([steeper[index] for index in soonest])
+        bands.append((crossings[soonest[0]], best))
 
 
 def varies(quadratic: Quadratic) -> bool:
-    """With symbols this may open a case, which `is_constant` never does."""
+    """Whether the quadratic depends on x. With symbols this may split the problem into cases."""
     return is_positive(_variation(quadratic))
 
 
 def is_constant(quadratic: Quadratic) -> bool:
+    """Whether it is proved that the quadratic does not depend on x. This never splits the problem into cases."""
     return known_sign(_variation(quadratic)) == 0
 
 
 def _variation(quadratic: Quadratic) -> Expr:
-    """Zero where all coefficients but the constant are, and otherwise positive."""
+    """A formula that is zero where all coefficients but the constant are, and otherwise positive."""
     rows = range(quadratic.dimension)
-    entries = []
-    for entry in chain((quadratic.vector[i, 0] for i in rows), (quadratic.matrix[i, j] for i in rows for j in rows)):
-        if known_sign(entry):
+    linear = (quadratic.vector[i, 0] for i in rows)
+    second_order = (quadratic.matrix[i, j] for i in rows for j in rows)
+    coefficients = []
+    for coefficient in chain(linear, second_order):
+        if known_sign(coefficient):
             return S.One
-        entries.append(entry)
-    return Add(*(power(entry, 2) for entry in dict.fromkeys(entries)))
-
-
-def ratio_bands(lines: Sequence[tuple[Expr, Expr]]) -> list[tuple[Expr, tuple[int, ...]]]:
-    """The best actions from each likelihood ratio on, where action a scores slope_a * ratio + offset_a."""
-
-    def best(candidates: Sequence[int], part: int) -> tuple[int, ...]:
-        return tuple(candidates[place] for place in largest([lines[action][part] for action in candidates]))
-
-    bands = [(S.Zero, best(best(range(len(lines)), 1), 0))]
-    while True:
-        slope, offset = lines[bands[-1][1][0]]
-        steeper = [action for action, (other, _) in enumerate(lines) if compare(other, slope) > 0]
-        if not steeper:
-            return bands
-        crossings = [(offset - lines[action][1]) / (lines[action][0] - slope) for action in steeper]
-        soonest = largest([-crossing for crossing in crossings])
-        bands.append((crossings[soonest[0]], best([steeper[place] for place in soonest], 0)))
+        coefficients.append(coefficient)
+    return Add(*(power(coefficient, 2) for coefficient in dict.fromkeys(coefficients)))

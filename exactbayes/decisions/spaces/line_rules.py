@@ -1,183 +1,148 @@
-"""The best rule for one feature: the upper envelope of the actions' scores."""
+"""The best rule for one feature: the upper envelope of the actions' scores, Σ_i gains[a][i] p(x | ω_i).
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+`densities` has each class's p(x | ω_i), as a sum of terms on each piece of its support. `Steps` are step functions:
+lists of (point, the label from that point to the next).
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import cast
 
 from sympy import Expr, Integer, S
 
-from exactbayes.analysis.piecewise import Piece, joined, weighted_sum
+from exactbayes.analysis.piecewise import Piece, joined
 from exactbayes.analysis.roots.count_charts import Lines, count_chart, differ_linearly
-from exactbayes.analysis.roots.isolated import are_same_root
-from exactbayes.analysis.roots.sign_charts import line_chart
-from exactbayes.analysis.terms import SignChart, Term, X
-from exactbayes.decisions.rules import Comparison, Gains, Interval, Region, Rule
-from exactbayes.distributions.base import Kind, OneFeature
+from exactbayes.analysis.roots.line_charts import line_chart
+from exactbayes.analysis.terms import Term, X
+from exactbayes.decisions.rules import (
+    Actions,  # SHIM
+    ChartOf,
+    Comparison,
+    Gains,
+    Interval,
+    Rule,
+)
+from exactbayes.decisions.spaces.steps import (  # SHIM
+    Steps,
+    count_regions,
+    overlaid,
+    piecewise_steps,
+    regions_of,
+    support_of,
+    within,
+)
 from exactbayes.errors import NoClosedForm
-from exactbayes.symbolic.build import ceiling, floor, maximum, minimum
-from exactbayes.symbolic.signs.proved import compare, known_sign
+from exactbayes.symbolic.build import ceiling, floor
+from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 
-Label = TypeVar("Label")
-Other = TypeVar("Other")
-# A step function: each label holds from its point to the next one's. The first point is the start of the range.
-Steps = list[tuple[Expr, Label]]
-Actions = tuple[int, ...]
+Densities = Sequence[Sequence[Piece]]
 
 
-def line_rule(likelihoods: Sequence[OneFeature], gains: Gains, symbolic: bool) -> Rule:
-    densities = [likelihood.pieces() for likelihood in likelihoods]
-    if likelihoods[0].kind is not Kind.COUNTS:
-        return _envelope_rule(densities, gains, line_chart)
-    if symbolic:
-        return _symbolic_counts(densities, gains)
-    return _envelope_rule(densities, gains, count_chart, _score_lines(densities, gains))
+def envelope_rule(densities: Densities, gains: Gains, chart_of: ChartOf, lines: Lines | None = None) -> Rule:
+    """The rule that takes the action of the largest score at each point of the classes' supports.
+
+    `chart_of` finds the signs of a difference of scores. `lines`, where it is given, is a quicker way to them.
+    """
+    support = support_of(densities) if lines is None else densities[0]
+    envelope = _Envelope(densities, gains, chart_of, lines, support[0].low, support[-1].high)
+    best = envelope.best_among(range(len(gains)))
+    return Rule(regions_of(best, support), len(gains), envelope.comparisons)
 
 
-def _lone_terms(densities: Sequence[Sequence[Piece]]) -> list[Term] | None:
-    """Each density's one term, if they have one support and their log-ratios are lines."""
+class _Envelope:
+    """The search for the largest score from `start` to `stop`. It compares each pair of actions at most once."""
+
+    def __init__(
+        self, densities: Densities, gains: Gains, chart_of: ChartOf, lines: Lines | None, start: Expr, stop: Expr
+    ) -> None:
+        self.densities, self.gains, self.chart_of, self.lines = densities, gains, chart_of, lines
+        self.start, self.stop = start, stop
+        self.comparisons: dict[tuple[int, int], Comparison] = {}
+        self._signs: dict[tuple[int, int], Steps[int | None]] = {}
+
+    def best_among(self, actions: range) -> Steps[Actions]:
+        """Those of the actions that tie for the largest score, or none where that could not be proved.
+
+        It merges the envelopes of two halves, which takes O(k log k) comparisons where k actions cross k times.
+        """
+        if len(actions) == 1:
+            return [(self.start, (actions[0],))]
+        middle = len(actions) // 2
+        first, second = self.best_among(actions[:middle]), self.best_among(actions[middle:])
+        merged: Steps[Actions] = []
+        for low, high, left, right in overlaid(first, second, self.stop):
+            if not left or not right:
+                merged.append((low, ()))
+                continue
+            winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
+            signs = within(self._signs_of(left[0], right[0]), low, high, self.stop)
+            merged += [(point, winners[sign]) for point, sign in signs]
+        return joined(merged)
+
+    def _signs_of(self, action: int, other: int) -> Steps[int | None]:
+        """The sign of the action's score less the other's; None where it could not be proved."""
+        pair = action, other
+        if pair not in self._signs:
+            self.comparisons[pair] = Comparison(self.densities, self.gains, pair, self.chart_of)
+            self._signs[pair] = self._signs_by_lines(action, other) or self._signs_by_charts(self.comparisons[pair])
+        return self._signs[pair]
+
+    def _signs_by_lines(self, action: int, other: int) -> Steps[int | None] | None:
+        """The signs from the crossing of two log-scores that are lines, or None if that does not settle them."""
+        if self.lines is None:
+            return None
+        last = None if self.stop is S.Infinity else self.stop.p - 1
+        runs = self.lines.runs(action, other, self.start.p, last)
+        return [(Integer(outcome), sign) for outcome, sign in runs] if runs else None
+
+    def _signs_by_charts(self, comparison: Comparison) -> Steps[int | None]:
+        """The signs from the zeros of the difference on each piece. Outside the pieces both scores are 0."""
+        labels = [(chart.points, chart.signs) for chart in comparison.charts]
+        return piecewise_steps(comparison.pieces, labels, self.start, self.stop, 0)
+
+
+def count_rule(densities: Densities, gains: Gains) -> Rule:
+    """The best rule for a count, where the problem has no symbols."""
+    return envelope_rule(densities, gains, count_chart, _score_lines(densities, gains))
+
+
+def symbolic_count_rule(densities: Densities, gains: Gains) -> Rule:
+    """The best rule for a count whose log-ratios are all lines: their envelope over the reals, cut at its corners."""
+    terms = _single_terms(densities)
+    if terms is None:
+        raise NoClosedForm("the log-ratio of the classes is not linear in the count")
+    support = densities[0][0]
+    shared = Term(S.One, S.Zero, {statistic: factor for statistic, factor in terms[0].shape.items() if statistic != X})
+    exponentials = [[Piece(S.NegativeInfinity, S.Infinity, (term.over(shared),))] for term in terms]
+    real = envelope_rule(exponentials, gains, line_chart)
+    thresholds = tuple(tidy(cast(Interval, region.outcomes).low) for region in real.regions[1:])
+    runs = [(support.low, real.regions[0].actions)]
+    for (left, right), threshold in zip(pairwise(real.regions), thresholds, strict=True):
+        # An outcome on the threshold goes to the first of the two actions.
+        start = floor(threshold) + 1 if left.actions < right.actions else ceiling(threshold)
+        runs.append((start, right.actions))
+    return Rule(count_regions(runs, [support]), len(gains), real.comparisons, thresholds)
+
+
+def _single_terms(densities: Densities) -> list[Term] | None:
+    """Each density's one term; None unless they are single terms on one support, whose log-ratios are lines."""
     first = densities[0][0]
-    for piece, *more in densities:
-        is_alone = not more and len(piece.terms) == 1 and (piece.low, piece.high) == (first.low, first.high)
-        if not (is_alone and differ_linearly(piece.terms[0], first.terms[0])):
+    for pieces in densities:
+        piece = pieces[0]
+        if len(pieces) > 1 or len(piece.terms) != 1 or (piece.low, piece.high) != (first.low, first.high):
+            return None
+        if not differ_linearly(piece.terms[0], first.terms[0]):
             return None
     return [pieces[0].terms[0] for pieces in densities]
 
 
-def _score_lines(densities: Sequence[Sequence[Piece]], gains: Gains) -> Lines | None:
-    """The scores, if each is a positive multiple of such a term, as for coins. Then balls compare them."""
-    if any(len(weights) != 1 for weights in gains) or (terms := _lone_terms(densities)) is None:
+def _score_lines(densities: Densities, gains: Gains) -> Lines | None:
+    """The scores, if each is a positive multiple of one of the `_single_terms`, as for coins. Balls compare those."""
+    if any(len(weights) != 1 for weights in gains):
         return None
-    scores = [terms[place].times(weight) for weights in gains for place, weight in weights.items()]
+    terms = _single_terms(densities)
+    if terms is None:
+        return None
+    scores = [terms[true_class].times(weight) for weights in gains for true_class, weight in weights.items()]
     return Lines(scores) if all(known_sign(score.weight) == 1 for score in scores) else None
-
-
-def _envelope_rule(
-    densities: Sequence[Sequence[Piece]],
-    gains: Gains,
-    chart: Callable[[Iterable[Term], Expr, Expr], SignChart],
-    lines: Lines | None = None,
-) -> Rule:
-    support = support_of(densities) if lines is None else densities[0]
-    start, stop = support[0].low, support[-1].high
-    comparisons = {}
-    known: dict[tuple[int, int], Steps[int | None]] = {}
-
-    def signs(action: int, other: int) -> "Steps[int | None]":  # quoted, so that it is not evaluated for each rule
-        if (action, other) not in known:
-            comparisons[action, other] = pair = Comparison(densities, gains, (action, other), chart)
-            if runs := lines and lines.runs(action, other, start.p, None if stop is S.Infinity else stop.p - 1):
-                known[action, other] = [(Integer(outcome), side) for outcome, side in runs]
-            else:
-                labels = [(found.points, found.signs) for found in pair.charts]
-                known[action, other] = piecewise_steps(pair.pieces, labels, start, stop, 0)
-        return known[action, other]
-
-    best = _envelope(signs, range(len(gains)), start, stop)
-    return Rule(regions_of(best, support), len(gains), comparisons)
-
-
-def _envelope(
-    signs: Callable[[int, int], Steps[int | None]], actions: range, start: Expr, stop: Expr
-) -> Steps[Actions]:
-    """Merge the envelopes of halves of the actions, which takes O(k log k) comparisons where they cross k times."""
-    if len(actions) == 1:
-        return [(start, (actions[0],))]
-    middle = len(actions) // 2
-    first, second = _envelope(signs, actions[:middle], start, stop), _envelope(signs, actions[middle:], start, stop)
-    merged: Steps[Actions] = []
-    for low, high, left, right in overlaid(first, second, stop):
-        winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
-        steps = within(signs(left[0], right[0]), low, high, stop) if left and right else [(low, None)]
-        merged += [(point, winners[side]) for point, side in steps]
-    return joined(merged)
-
-
-def support_of(densities: Iterable[Iterable[Piece]]) -> tuple[Piece, ...]:
-    return weighted_sum((S.One, [Piece(piece.low, piece.high, ()) for piece in pieces]) for pieces in densities)
-
-
-def regions_of(actions: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
-    """The steps as regions, without the outcomes that no class can produce."""
-    start, stop = support[0].low, support[-1].high
-    if len(support) == 1:
-        return _adjoining(actions, stop)
-    possible = piecewise_steps(support, [((), (True,))] * len(support), start, stop, False)
-    cells = overlaid(actions, possible, stop)
-    return tuple(Region(Interval(low, high), best) for low, high, best, is_possible in cells if is_possible)
-
-
-def piecewise_steps(
-    pieces: Sequence[Piece],
-    labels: Sequence[tuple[Sequence[Expr], Sequence[Label]]],
-    start: Expr,
-    stop: Expr,
-    elsewhere: Label,
-) -> Steps[Label]:
-    """One step function from the inner points and the labels of each piece."""
-    steps: Steps[Label] = []
-    reached = start
-    for piece, (points, piece_labels) in zip(pieces, labels, strict=True):
-        if compare(reached, piece.low):
-            steps.append((reached, elsewhere))
-        steps += zip((piece.low, *points), piece_labels, strict=True)
-        reached = piece.high
-    if compare(reached, stop):
-        steps.append((reached, elsewhere))
-    return joined(steps)
-
-
-def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tuple[Expr, Expr, Label, Other]]:
-    """The cells on which both step functions are constant."""
-    i = j = 0
-    low = left[0][0]
-    while i + 1 < len(left) or j + 1 < len(right):
-        order = 1 if i + 1 == len(left) else -1 if j + 1 == len(right) else _order(left[i + 1][0], right[j + 1][0])
-        high = left[i + 1][0] if order <= 0 else right[j + 1][0]
-        yield low, high, left[i][1], right[j][1]
-        low, i, j = high, i + (order <= 0), j + (order >= 0)
-    yield low, stop, left[i][1], right[j][1]
-
-
-def _order(point: Expr, other: Expr) -> int:
-    return 0 if are_same_root(point, other) else compare(point, other)
-
-
-def within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
-    part = [(low, steps[0][1])]
-    for point, label in steps[1:]:
-        if len(part) == 1 and low != steps[0][0] and _order(point, low) <= 0:
-            part = [(low, label)]
-        elif high == stop or _order(point, high) < 0:
-            part.append((point, label))
-        else:
-            break
-    return part
-
-
-def _symbolic_counts(densities: Sequence[Sequence[Piece]], gains: Gains) -> Rule:
-    """Where all log-ratios are lines, find their envelope over the reals, and cut the counts at its corners."""
-    if (terms := _lone_terms(densities)) is None:
-        raise NoClosedForm("the log-ratio of the classes is not linear in the count")
-    first = densities[0][0]
-    shared = Term(S.One, S.Zero, {key: value for key, value in terms[0].shape.items() if key != X})
-    lines = [[Piece(S.NegativeInfinity, S.Infinity, (term.over(shared),))] for term in terms]
-    real = _envelope_rule(lines, gains, line_chart)
-    thresholds = tuple(tidy(region.outcomes.low) for region in real.regions[1:])  # type: ignore[attr-defined]
-    runs = [(first.low, real.regions[0].actions)]
-    for left, right, threshold in zip(real.regions, real.regions[1:], thresholds, strict=False):
-        # An outcome on the threshold goes to the first of the two.
-        runs.append((floor(threshold) + 1 if left.actions < right.actions else ceiling(threshold), right.actions))
-    return Rule(count_regions(runs, [first]), len(gains), real.comparisons, thresholds)
-
-
-def count_regions(runs: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
-    """Regions from runs whose whole starts may lie outside the support. Symbolic runs may turn out to be empty."""
-    start, stop = support[0].low, support[-1].high
-    cuts = [start, *(minimum(stop, maximum(start, cut)) for cut, _ in runs[1:]), stop]
-    steps = joined([(low, run[1]) for low, high, run in zip(cuts, cuts[1:], runs, strict=False) if low != high])
-    return _adjoining(steps, stop) if any(cut.free_symbols for cut in cuts) else regions_of(steps, support)
-
-
-def _adjoining(steps: Steps[Actions], stop: Expr) -> tuple[Region, ...]:
-    ends = [*(low for low, _ in steps[1:]), stop]
-    return tuple(Region(Interval(low, high), actions) for (low, actions), high in zip(steps, ends, strict=True))

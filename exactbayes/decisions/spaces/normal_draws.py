@@ -1,12 +1,16 @@
-"""The best rule for more normal draws than a multivariate normal can hold. The log-ratio is a sum of quadratics."""
+"""The best rule for more normal draws than a multivariate normal can hold.
 
-from collections.abc import Sequence
+The log-likelihood ratio of n independent draws is Σ_k q(x_k), where the quadratic q is that of one draw.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self, cast
+from typing import Self, cast
 
 from sympy import Expr
 
 from exactbayes.analysis.gaussian.quadratics import Quadratic
+from exactbayes.decisions.extents import Extent, Unlisted
 from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet, normal_rule
 from exactbayes.distributions.base import Distribution
@@ -16,39 +20,46 @@ from exactbayes.distributions.sufficient import as_normal_vectors
 
 
 @dataclass(frozen=True)
-class _Draws:
-    draw: Any
-    n: Expr
-
-    def mass_where_positive(self, quadratic: Quadratic) -> Expr:
-        return replace(self.draw.gaussian.law_of(quadratic), copies=self.n).chance_positive()
-
-
-@dataclass(frozen=True)
 class SummedSet:
-    """Where the sums over the draws of the quadratics of `per_draw` meet its conditions."""
+    """The samples of n draws that meet the conditions of `per_draw`, with each quadratic summed over the draws.
+
+    `normals` takes the distribution of the sample in each class to that of one draw.
+    """
 
     per_draw: QuadraticSet
-    sources: dict[Distribution, Any]
+    normals: Mapping[Distribution, MultivariateNormal]
+    n: Expr
 
     def mass(self, distribution: Distribution) -> Expr:
-        return self.per_draw.mass(self.sources[distribution])
+        normal = self.normals[distribution]
+
+        def mass_where_sum_is_positive(quadratic: Quadratic) -> Expr:
+            return replace(normal.gaussian.law_of(quadratic), copies=self.n).chance_positive()
+
+        return self.per_draw.mass_from(mass_where_sum_is_positive)
+
+    def extent(self) -> Extent:
+        return Unlisted()
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
-        return [cls(each, neighbours[0].sources) for each in QuadraticSet.union([one.per_draw for one in neighbours])]
+        unions = QuadraticSet.union([neighbour.per_draw for neighbour in neighbours])
+        return [replace(neighbours[0], per_draw=union) for union in unions]
 
 
 def normal_draws_rule(likelihoods: Sequence[Distribution], gains: Gains) -> Rule | None:
-    """None unless each class is the same number of draws from a normal, of one feature or of several."""
-    repeated = [one for one in likelihoods if isinstance(one, Repeated)]
-    if len(repeated) < len(likelihoods) or len({one.n for one in repeated}) > 1:
+    """The best rule, if each class is the same number of draws from a normal of one or more features; else None."""
+    samples = [likelihood for likelihood in likelihoods if isinstance(likelihood, Repeated)]
+    if len(samples) < len(likelihoods) or len({sample.n for sample in samples}) > 1:
         return None
-    normals: Sequence[Any] = as_normal_vectors([one.draw for one in repeated])
-    if not all(isinstance(normal, MultivariateNormal) for normal in normals):
+    draws = as_normal_vectors([sample.draw for sample in samples])
+    normals = [draw for draw in draws if isinstance(draw, MultivariateNormal)]
+    if len(normals) < len(draws):
         return None
-    n = repeated[0].n
-    sources = {one: _Draws(normal, n) for one, normal in zip(likelihoods, normals, strict=True)}
+    n = samples[0].n
+    by_class = dict(zip(likelihoods, normals, strict=True))
     rule = normal_rule(normals, gains, n)
-    regions = (replace(each, outcomes=SummedSet(cast(QuadraticSet, each.outcomes), sources)) for each in rule.regions)
+    regions = (
+        replace(region, outcomes=SummedSet(cast(QuadraticSet, region.outcomes), by_class, n)) for region in rule.regions
+    )
     return replace(rule, regions=tuple(regions))

@@ -15,7 +15,7 @@ from typing import Any
 from exactbayes import limits
 from exactbayes.distributions.ratios import Draws, Groups, Masses, joint_groups, length_factor, too_many_groups
 
-Weights = Sequence[Mapping[int, int]]  # for each action, by class
+IntegerGains = Sequence[Mapping[int, int]]  # for each action, by class
 Label = tuple[int, ...]
 Row = Sequence[int]
 
@@ -49,7 +49,7 @@ def _balanced(draws: Sequence[Draws]) -> list[list[Draws]]:
     return sides
 
 
-def tally(small: Groups, large: Groups, weights: Weights) -> dict[Label, Masses]:
+def tally(small: Groups, large: Groups, weights: IntegerGains) -> dict[Label, Masses]:
     """Each label's mass in each class, over the product of the halves' denominators."""
     is_short = small.bits + large.bits < 1000  # Python's integers are the quicker up to here, and flint's after it
     outer, inner = ([tuple(map(int, row)) for row in half.rows] if is_short else half.rows for half in (small, large))
@@ -61,7 +61,7 @@ def tally(small: Groups, large: Groups, weights: Weights) -> dict[Label, Masses]
     return totals
 
 
-def _all_pairs(outer: Sequence[Row], inner: Sequence[Row], weights: Weights) -> Iterator[tuple[Label, Row, Row]]:
+def _all_pairs(outer: Sequence[Row], inner: Sequence[Row], weights: IntegerGains) -> Iterator[tuple[Label, Row, Row]]:
     """Each outer row, with the total of the inner rows that give it each label."""
     columns = list(zip(*inner, strict=True))
     # The masses of a row are packed into one integer, so that one addition serves all classes.
@@ -87,7 +87,9 @@ def _scores(row: Row, columns: Sequence[Row], weights: Mapping[int, int]) -> lis
     return scores or [0] * len(columns[0])
 
 
-def _sorted_pairs(outer: Sequence[Row], inner: Sequence[Row], weights: Weights) -> Iterator[tuple[Label, Row, Row]]:
+def _sorted_pairs(
+    outer: Sequence[Row], inner: Sequence[Row], weights: IntegerGains
+) -> Iterator[tuple[Label, Row, Row]]:
     """Like `_all_pairs`, for two classes. In the order of their ratio, the inner rows of one label make a run."""
     lines = [(own.get(0, 0), own.get(1, 0)) for own in weights]
     gaps = {(a - c, d - b) if a > c else (c - a, b - d) for (a, b), (c, d) in combinations(lines, 2)}

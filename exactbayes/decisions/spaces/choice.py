@@ -1,0 +1,56 @@
+"""The list of the sample spaces, and the choice of one for given likelihoods."""
+
+from collections.abc import Sequence
+
+from sympy import Symbol
+
+from exactbayes.decisions.spaces.base import SampleSpace
+from exactbayes.decisions.spaces.counts import CountSpace
+from exactbayes.decisions.spaces.gaussian import GaussianSpace
+from exactbayes.decisions.spaces.line import LineSpace
+from exactbayes.decisions.spaces.product import ProductSpace
+from exactbayes.decisions.spaces.table import TableSpace
+from exactbayes.decisions.spaces.unobserved import GivenSpace, UnobservedSpace
+from exactbayes.distributions.base import Distribution, common_kind
+from exactbayes.distributions.independent import check_kinds
+from exactbayes.distributions.sufficient import Statistic, reduced
+from exactbayes.errors import CannotTell
+
+# The first that holds the likelihoods is taken, so a special case stands before the general one.
+SPACES: tuple[type[SampleSpace], ...] = (
+    LineSpace,
+    CountSpace,
+    TableSpace,
+    GaussianSpace,
+    ProductSpace,
+    GivenSpace,
+    UnobservedSpace,
+)
+
+
+def space_of(likelihoods: Sequence[Distribution], symbols: Sequence[Symbol] = ()) -> SampleSpace:
+    """The sample space of likelihoods that are known to describe the same observation. `symbols` are the problem's."""
+    for space in SPACES:
+        if space.holds(likelihoods):
+            return space(likelihoods, symbols)
+    raise CannotTell("no method is known for these features")
+
+
+def common_space(names: Sequence[str], likelihoods: Sequence[Distribution], symbols: Sequence[Symbol]) -> SampleSpace:
+    """The sample space of the named classes, after a check that they describe the same observation."""
+    common_kind(dict(zip(names, likelihoods, strict=True)))
+    return space_of(likelihoods, symbols)
+
+
+def reduced_space(
+    space: SampleSpace, names: Sequence[str], *, keep_features: bool
+) -> tuple[SampleSpace, Statistic | None]:
+    """The simplest space that poses the same decision problem, and the sufficient statistic that it is of, if any.
+
+    `keep_features` rules out a statistic, for a user's rule that names the features.
+    """
+    if not space.is_vector:
+        return space, None
+    check_kinds(dict(zip(names, space.likelihoods, strict=True)))
+    likelihoods, statistic = reduced(space.likelihoods, keep_features=keep_features)
+    return common_space(names, likelihoods, space.symbols), statistic

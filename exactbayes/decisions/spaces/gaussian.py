@@ -1,0 +1,23 @@
+"""The sample space of a vector that has a multivariate normal distribution in each class."""
+
+from collections.abc import Sequence
+
+from exactbayes.decisions.rules import Gains, Rule
+from exactbayes.decisions.spaces.gaussian_rules import normal_rule
+from exactbayes.decisions.spaces.vectors import VectorSpace
+from exactbayes.distributions.base import Distribution
+from exactbayes.distributions.multivariate import MultivariateNormal
+
+
+class GaussianSpace(VectorSpace):
+    """Normal vectors. The log-ratio of two classes is a quadratic, so regions are quadratic inequalities."""
+
+    @classmethod
+    def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
+        return all(isinstance(likelihood, MultivariateNormal) for likelihood in likelihoods)
+
+    def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        return normal_rule(self.normals, gains)
+
+
+are_normals = GaussianSpace.holds  # SHIM

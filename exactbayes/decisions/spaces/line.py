@@ -1,0 +1,83 @@
+"""The sample space of one continuous feature."""
+
+from collections.abc import Callable, Sequence
+
+from sympy import Expr, S
+
+from exactbayes.analysis.piecewise import joined
+from exactbayes.analysis.roots.line_charts import line_chart
+from exactbayes.decisions.rules import Actions, Gains, Interval, Outcomes, Region, Rule, score
+from exactbayes.decisions.spaces.base import FEW_OUTCOMES
+from exactbayes.decisions.spaces.line_rules import envelope_rule
+from exactbayes.decisions.spaces.ordered import OrderedSpace
+from exactbayes.decisions.spaces.rule_reading import Signs, labelled_steps
+from exactbayes.decisions.spaces.steps import regions_of, support_of
+from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.cases.splitting import ImpossibleCase
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.proved import known_sign, possible_signs
+from exactbayes.symbolic.signs.sign_sets import NONNEGATIVE
+
+
+class LineSpace(OrderedSpace):
+    """The real line, on which each class has a density. A single point has no mass, so ends do not matter."""
+
+    noun = "a real number"
+    is_real_line = True
+    usual_crossings = 2  # the log-ratio of two normals is a parabola
+
+    @classmethod
+    def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
+        return all(likelihood.kind is Kind.CONTINUOUS for likelihood in likelihoods)
+
+    @property
+    def is_discrete(self) -> bool:
+        return False
+
+    def has_few_outcomes(self, most: int = FEW_OUTCOMES) -> bool:
+        return False
+
+    def last_outcome(self, high: Expr) -> Expr:
+        return high
+
+    def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
+        low, high = self._ends(known)
+        bounds = ((">", low), ("<", high))
+        return known.extended([Relation(value, operator, end) for operator, end in bounds if end not in INFINITIES])
+
+    def regions_by_signs(self, functions: Sequence[Expr], label: Callable[[Signs], Actions]) -> tuple[Region, ...]:
+        support = support_of(self.densities())
+        steps = labelled_steps(functions, support[0].low, support[-1].high, label)
+        return regions_of(joined(steps), support)
+
+    def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        rule = envelope_rule(self.densities(), gains, line_chart)
+        if is_symbolic and current_scope().condition:
+            self._check_case_is_possible(gains, rule)
+        return rule
+
+    def _check_case_is_possible(self, gains: Gains, rule: Rule) -> None:
+        """Drop the case of the symbols unless a score that is the largest all over a support has the largest integral.
+
+        The signs of a case may claim otherwise, as that a normal density exceeds a uniform one on all of its support.
+        """
+        for likelihood in self.likelihoods:
+            support = Interval(*likelihood.support)
+            covering = next((region for region in rule.regions if _covers(region.outcomes, support)), None)
+            if covering is None or not covering.actions:
+                continue
+            masses = [support.mass(other) for other in self.likelihoods]
+            totals = [score(weights, masses) for weights in gains]
+            if any(known_sign(total - totals[covering.actions[0]]) == 1 for total in totals):
+                raise ImpossibleCase("the signs of a case contradict each other")
+
+
+def _covers(outer: Outcomes, inner: Interval) -> bool:
+    """Whether the inner interval is bounded, and is proved to lie within the outer one."""
+    if not isinstance(outer, Interval) or inner.low in INFINITIES or inner.high in INFINITIES:
+        return False
+    margins = inner.low - outer.low, outer.high - inner.high
+    return all(margin.has(S.Infinity) or possible_signs(margin) <= NONNEGATIVE for margin in margins)

@@ -1,0 +1,66 @@
+"""The two sample spaces that take no observation: nothing is observed, or the one observation has been made."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from sympy import Expr
+
+from exactbayes.decisions.clauses import Clause
+from exactbayes.decisions.outcomes import Observation
+from exactbayes.decisions.rules import Gains, Rule
+from exactbayes.decisions.spaces.base import NumberReader, SampleSpace
+from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.errors import InputError
+
+
+class _OnePointSpace(SampleSpace):
+    """A space with just one outcome, which is written as the empty tuple."""
+
+    takes_observation = False
+    _kind: ClassVar[Kind]
+
+    @classmethod
+    def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
+        return all(likelihood.kind is cls._kind for likelihood in likelihoods)
+
+    @property
+    def variables(self) -> tuple[Expr, ...]:
+        return ()
+
+    def outcomes(self) -> Sequence[Observation]:
+        return [()]
+
+    def read_observation(self, at: object, read_number: NumberReader) -> Observation:
+        if at is not None and at != ():
+            raise InputError(f"the classes have {self._kind.value}, so there is no observation to give with --at")
+        return ()
+
+    def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        self.check_has_distributions()
+        return self.listed_rule(gains)
+
+
+class UnobservedSpace(_OnePointSpace):
+    """Nothing is observed: the one outcome has probability 1 in every class, and the priors decide alone."""
+
+    noun = "nothing"
+    is_observed = False
+    _kind = Kind.NOTHING
+
+
+class GivenSpace(_OnePointSpace):
+    """The likelihoods are numbers, those of the observation that was made. Nothing is known of other outcomes."""
+
+    noun = "one observation"
+    _kind = Kind.GIVEN
+
+    @property
+    def is_discrete(self) -> bool:
+        """False, since the numbers may be densities."""
+        return False
+
+    def check_has_distributions(self) -> None:
+        raise InputError("likelihoods given as numbers describe one observation, which is enough only for `posterior`")
+
+    def user_rule(self, clauses: Sequence[Clause], actions: Sequence[str]) -> Rule:
+        raise InputError("likelihoods given as numbers describe one observation, so no rule can be judged")
