@@ -1,97 +1,158 @@
-"""A function of one variable as a list of steps, to be run many times and in any arithmetic."""
+"""A function of one variable compiled to a list of steps, to be run many times and in any arithmetic.
+
+An arithmetic is a class whose objects each describe a function of the variable: its values at many points, its bounds
+on an interval, or its growth at infinity. Run on the description of the variable itself, a program gives that of its
+function. See `analysis.arithmetics`.
+"""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from operator import add, mul
-from typing import Any
+from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
-from flint import arb
+from flint import acb, arb
 from sympy import Expr, S
 
-from exactbayes.symbolic import functions as nodes
 from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.functions import Abs, Exp, Function, Log, Max, Min, Power
+
+Ball: TypeAlias = arb | acb
 
 
 class NoBound(Exception):
-    """An arithmetic cannot enclose the function on the set that it was given. A smaller set may do."""
+    """A method cannot enclose the function on the set that it was given. A smaller set may do."""
+
+
+class Arithmetic(Protocol):
+    """A description of a function f, with the operations that a `Program` needs. Each of them may raise NoBound."""
+
+    def __add__(self, other: Self, /) -> Self: ...
+
+    def __mul__(self, other: Self, /) -> Self: ...
+
+    def constant(self, ball: arb, /) -> Self:
+        """A constant function, on the same set as f."""
+
+    def power(self, exponent: Expr, /) -> Self:
+        """f^exponent, for a number as the exponent."""
+
+    def exp(self) -> Self:
+        """e^f."""
+
+    def log(self) -> Self:
+        """log f."""
+
+    def absolute(self) -> Self:
+        """|f|."""
+
+    def sign(self) -> int:
+        """1 or -1 if f is proved to keep that sign, and otherwise 0."""
+
+    def through(self, node: Function, /) -> Self:
+        """g(f), where g is the node's function, and is none of those above."""
+
+
+_A = TypeVar("_A", bound=Arithmetic)
+_Operation: TypeAlias = Callable[..., Any]  # from objects of one arithmetic to another of them
 
 
 class Program:
-    """Shared parts are computed once, and constants are enclosed once, at the precision in force when it is made.
+    """The steps that compute `body` from `variable`.
 
-    An arithmetic is a class with `+`, `*`, `constant(ball)`, `power(exponent)`, `exp()`, `log()`, `absolute()`,
-    `sign()`, which is 0 where it is not known, and `through(node)` for the other functions of one argument.
+    Shared parts are computed once, and constants are enclosed once, at the precision in force when it is made.
     """
 
     def __init__(self, body: Expr, variable: Expr) -> None:
         self._variable = variable
-        self._places = {variable: 0}
-        self._steps: list[tuple[Callable[..., Any], list[int]]] = []
-        self._result = self._place(body)
+        self._indices = {variable: 0}  # where each part's value stands in a run; step i gives the value i + 1
+        self._steps: list[tuple[_Operation, list[int]]] = []  # each with the indices of its operands
+        self._result_index = self._index_of(body)
 
-    def __call__(self, variable: Any) -> Any:
+    def __call__(self, variable: _A) -> _A:
         values = [variable]
-        for operation, places in self._steps:
-            values.append(operation(*[values[place] for place in places]))
-        return values[self._result]
+        for operation, operands in self._steps:
+            values.append(operation(*[values[index] for index in operands]))
+        return values[self._result_index]
 
-    def _place(self, part: Expr) -> int:
-        if part not in self._places:
-            operation, arguments = self._step(part)
-            self._steps.append((operation, [self._place(argument) for argument in arguments]))
-            self._places[part] = len(self._steps)
-        return self._places[part]
+    def _index_of(self, part: Expr) -> int:
+        """The index of the part's value. The steps that it still needs are appended."""
+        if part not in self._indices:
+            operation, operands = self._last_step(part)
+            operand_indices = [self._index_of(operand) for operand in operands]
+            self._steps.append((operation, operand_indices))
+            self._indices[part] = len(self._steps)
+        return self._indices[part]
 
-    def _step(self, part: Expr) -> tuple[Callable[..., Any], tuple[Expr, ...]]:
+    def _last_step(self, part: Expr) -> tuple[_Operation, tuple[Expr, ...]]:
+        """The outermost operation of the part, and its operands."""
         if self._variable not in part.free_symbols:
             ball = enclose(part)
             return lambda variable: variable.constant(ball), (self._variable,)
-        if part.is_Pow or isinstance(part, nodes.Power):
-            if self._variable in part.args[1].free_symbols:
-                return lambda base, exponent: (exponent * base.log()).exp(), part.args
-            return lambda base: base.power(part.args[1]), part.args[:1]
-        if part.func in _OPERATIONS or part.is_Add or part.is_Mul:
-            return _OPERATIONS.get(part.func, _sum if part.is_Add else _product), part.args
-        if isinstance(part, nodes.Function) and (len(part.args) == 1 or part.has_fixed_rest):
-            return lambda argument: argument.through(part), part.args[:1]
+        if part.is_Add:
+            return _sum, part.args
+        if part.is_Mul:
+            return _product, part.args
+        if part.is_Pow or isinstance(part, Power):
+            base, exponent = part.args
+            if self._variable in exponent.free_symbols:
+                return _varying_power, part.args
+            return lambda operand: operand.power(exponent), (base,)
+        if type(part) in _PRIMITIVES:
+            return _PRIMITIVES[type(part)], part.args
+        if isinstance(part, Function) and (len(part.args) == 1 or part.has_fixed_rest):
+            return lambda operand: operand.through(part), part.args[:1]
         return _no_bound, ()
 
 
-def _sum(*terms: Any) -> Any:
+def _sum(*terms: _A) -> _A:
+    """The sum of functions."""
     return reduce(add, terms)
 
 
-def _product(*factors: Any) -> Any:
+def _product(*factors: _A) -> _A:
+    """The product of functions."""
     return reduce(mul, factors)
 
 
+def _varying_power(base: _A, exponent: _A) -> _A:
+    """base^exponent = e^(exponent log base)."""
+    return (exponent * base.log()).exp()
+
+
+def _extreme(direction: int, *operands: _A) -> _A:
+    """The maximum of functions for the direction 1, and their minimum for -1."""
+
+    def of_two(first: _A, second: _A) -> _A:
+        """One of the two if their order is known, and otherwise (first + second ± |first - second|) / 2."""
+        difference = first + second * first.constant(-arb(1))
+        order = difference.sign()
+        if order:
+            return first if order == direction else second
+        return (first + second + difference.absolute() * first.constant(arb(direction))) * first.constant(arb(0.5))
+
+    return reduce(of_two, operands)
+
+
 def _no_bound() -> None:
+    """The step for a part that no arithmetic can follow."""
     raise NoBound
 
 
-def _extreme(direction: int) -> Callable[..., Any]:
-    def of_two(first: Any, second: Any) -> Any:
-        difference = first + second * first.constant(-arb(1))
-        if found := difference.sign():
-            return first if found == direction else second
-        return (first + second + difference.absolute() * first.constant(arb(direction))) * first.constant(arb(0.5))
-
-    return lambda *arguments: reduce(of_two, arguments)
-
-
-_OPERATIONS: dict[type, Callable[..., Any]] = {
-    nodes.Exp: lambda argument: argument.exp(),
-    nodes.Log: lambda argument: argument.log(),
-    nodes.Abs: lambda argument: argument.absolute(),
-    nodes.Min: _extreme(-1),
-    nodes.Max: _extreme(1),
+# The functions that every arithmetic has a method for, or that are made of those. All others go by `through`.
+_PRIMITIVES: dict[type[Expr], _Operation] = {
+    Exp: lambda operand: operand.exp(),
+    Log: lambda operand: operand.log(),
+    Abs: lambda operand: operand.absolute(),
+    Min: partial(_extreme, -1),
+    Max: partial(_extreme, 1),
 }
 
 
 def power_near_zero(ball: arb, exponent: Expr) -> arb:
-    """A positive power of a ball that holds zero. Of a fractional power, only the real values are meant."""
+    """ball^exponent, for a ball that holds 0 and an exponent > 0. Of a fractional power, only real values are meant."""
     exponent_ball = enclose(exponent)
     if not exponent_ball > 0 or ball < 0:
         raise NoBound
-    most = ball.abs_upper() ** exponent_ball if not ball.is_zero() else ball
-    return most.union(-most if exponent.is_Integer and exponent % 2 is S.One else arb(0))
+    most = ball if ball.is_zero() else ball.abs_upper() ** exponent_ball
+    is_odd = exponent.is_Integer and exponent % 2 is S.One
+    return most.union(-most if is_odd else arb(0))

@@ -1,23 +1,20 @@
-"""The table of integrals: each rule recognises a kind of product, and reduces it to standard integrals."""
+"""The table of integrals: each rule recognises a kind of product, and reduces it to the `standard` integrals.
 
+A rule takes a `ProductForm` in X and the limits low < high, and returns the integral. Where it does not fit, it raises
+NoClosedForm, through `require` or `give_up`, and the next rule is tried.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import TypeAlias
 
 from sympy import Add, Dummy, Expr, Mul, Pow, S, apart
 
 from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.integrals import standard
-from exactbayes.analysis.integrals.standard import require, shifted
-from exactbayes.analysis.polynomials import MOST_DEGREE, NotPolynomial, Polynomial
-from exactbayes.analysis.products import (
-    Product,
-    is_power,
-    line,
-    polynomial,
-    products,
-    summands,
-    value_at,
-    varies,
-)
+from exactbayes.analysis.integrals.standard import NO_CLOSED_FORM, TwoTerms, ascending, give_up, require, shifted
+from exactbayes.analysis.polynomials import MOST_DEGREE, Polynomial, read_line, read_polynomial
+from exactbayes.analysis.products import ProductForm, is_power, product_forms, summands, varies
 from exactbayes.analysis.terms import X
 from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import INFINITIES, exp, log, power
@@ -27,210 +24,275 @@ from exactbayes.symbolic.signs.proved import is_positive, known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 
+_Rule: TypeAlias = Callable[[ProductForm, Expr, Expr], Expr]
+
 
 def from_table(body: Expr, low: Expr, high: Expr, may_substitute: bool = True) -> Expr:
-    """The integral over X from low to high. It raises NoClosedForm if no rule fits, or if a part diverges."""
-    rules = [_exponential, _rational, _about_a_root, _chain]
-    rules += [_in_exponential, _in_logarithm] if may_substitute else []
-    parts = []
-    for product in products(body, low, high):
-        for rule in rules:
-            with suppress(NoClosedForm):
-                parts.append(rule(product, low, high))
-                break
-        else:
-            require(False)
-    return Add(*parts)
+    """∫ body dX from low to high. It raises NoClosedForm if no rule fits, or if a part diverges."""
+    rules: list[_Rule] = [_polynomial_times_exponential, _rational_function, _powers_about_a_root, _chain_rule]
+    if may_substitute:
+        rules += [_by_exponential_substitution, _by_logarithmic_substitution]
+    return Add(*(_by_first_rule(rules, product, low, high) for product in product_forms(body, low, high)))
 
 
-def _about(expression: Expr, origin: Expr = S.Zero, direction: int = 1) -> Polynomial:
-    """The coefficients in y, where X = origin + direction * y."""
-    found = polynomial(expression)
-    require(found)
-    if found and (origin is not S.Zero or direction < 0):
-        found = polynomial(value_at(found, origin + direction * X))
-    if not found:
-        raise NotPolynomial
-    return found
+def _by_first_rule(rules: Sequence[_Rule], product: ProductForm, low: Expr, high: Expr) -> Expr:
+    """The integral by the first rule that fits."""
+    for rule in rules:
+        with suppress(NoClosedForm):
+            return rule(product, low, high)
+    raise NoClosedForm(NO_CLOSED_FORM)
+
+
+def _polynomial(expression: Expr) -> Polynomial:
+    """The expression as a polynomial in X, which the rule requires it to be."""
+    return read_polynomial(expression) or give_up()
 
 
 def _vertex(quadratic: Polynomial) -> tuple[Expr, Expr]:
-    """Where a quadratic turns, and its value there."""
-    centre = tidy(-quadratic.get(1, S.Zero) / (2 * quadratic[2]))
-    return centre, tidy(value_at(quadratic, centre))
+    """The point at which a quadratic turns, and its value there."""
+    centre = tidy(-quadratic[1] / (2 * quadratic[2]))
+    return centre, tidy(quadratic.at(centre))
 
 
-def _exponential(product: Product, low: Expr, high: Expr) -> Expr:
-    """A polynomial times the exponential of a polynomial of degree two at most."""
+def _are_finite(low: Expr, high: Expr) -> bool:
+    """Whether neither limit is infinite."""
+    return low not in INFINITIES and high not in INFINITIES
+
+
+def _polynomial_times_exponential(product: ProductForm, low: Expr, high: Expr) -> Expr:
+    """∫ P(x) exp(Q(x)) dx, for polynomials P and Q, where Q has degree two at most."""
     require(not product.powers)
-    exponent = _about(product.exponent)
-    require(max(exponent) <= 2)
-    if curvature := sign(exponent.get(2, S.Zero)):
-        require(curvature < 0)
+    exponent = _polynomial(product.exponent)
+    require(exponent.degree <= 2)
+    curvature_sign = sign(exponent[2])
+    require(curvature_sign <= 0)
+    multiplier = _polynomial(product.multiplier)
+    if curvature_sign:
         centre, peak = _vertex(exponent)
-        ends = shifted(low, centre), shifted(high, centre)
-        return standard.gaussian_integral(_about(product.multiplier, centre), -1 / (2 * exponent[2]), peak, *ends)
-    multiplier, offset = _about(product.multiplier), exponent.get(0, S.Zero)
-    if sign(exponent.get(1, S.Zero)):
-        return standard.exponential_integral(multiplier, exponent[1], offset, low, high)
-    require(low not in INFINITIES and high not in INFINITIES)
-    antiderivative = {degree + 1: value / (degree + 1) for degree, value in multiplier.items()}
-    return exp(offset) * tidy(value_at(antiderivative, high) - value_at(antiderivative, low))
+        start, stop = shifted(low, centre), shifted(high, centre)
+        return standard.gaussian_integral(multiplier.about(centre), -1 / (2 * exponent[2]), peak, start, stop)
+    if sign(exponent[1]):
+        return standard.exponential_integral(multiplier, exponent[1], exponent[0], low, high)
+    require(_are_finite(low, high))
+    antiderivative = multiplier.antiderivative()
+    return exp(exponent[0]) * tidy(antiderivative.at(high) - antiderivative.at(low))
 
 
-def _rational(product: Product, low: Expr, high: Expr) -> Expr:
-    """A rational function, by partial fractions."""
+def _rational_function(product: ProductForm, low: Expr, high: Expr) -> Expr:
+    """∫ P(x) / Q(x) dx, for polynomials P and Q, by partial fractions."""
     require(product.powers and not varies(product.exponent))
     require(all(order.is_Integer and -MOST_DEGREE <= order.p < 0 for order in product.powers.values()))
-    multiplier, bases = _about(product.multiplier), {base: _about(base) for base in product.powers}
-    below = -sum(max(bases[base]) * order.p for base, order in product.powers.items())
-    require(max(multiplier) <= below - 2 or (low not in INFINITIES and high not in INFINITIES))
+    numerator = _polynomial(product.multiplier)
+    bases = {base: _polynomial(base) for base in product.powers}
+    denominator_degree = -sum(bases[base].degree * order.p for base, order in product.powers.items())
+    require(numerator.degree <= denominator_degree - 2 or _are_finite(low, high))
     fractions = [product]
-    if len(bases) > 1 or not all(_is_irreducible(base) for base in bases.values()):
-        require(below <= MOST_DEGREE and all(value.is_Rational for base in bases.values() for value in base.values()))
-        fractions = [
-            Product(value * part.multiplier, part.powers, S.Zero)
-            for degree, value in multiplier.items()
-            for part in products(apart(X**degree * Mul(*map(Pow, bases, product.powers.values())), X), low, high)
-        ]
-    return exp(product.exponent) * Add(*(_fraction(fraction, low, high) for fraction in fractions))
+    if len(bases) > 1 or not all(map(_is_irreducible, bases.values())):
+        require(denominator_degree <= MOST_DEGREE and all(base.is_rational for base in bases.values()))
+        fractions = list(_partial_fractions(numerator, product.powers, low, high))
+    return exp(product.exponent) * Add(*(_one_fraction(fraction, low, high) for fraction in fractions))
+
+
+def _partial_fractions(numerator: Polynomial, powers: dict[Expr, Expr], low: Expr, high: Expr) -> Iterator[ProductForm]:
+    """The partial fractions of numerator * Π base^power. SymPy sees one monomial at a time, and so only rationals."""
+    reciprocal = Mul(*(Pow(base, order) for base, order in powers.items()))
+    for degree, coefficient in numerator.items():
+        for fraction in product_forms(apart(X**degree * reciprocal, X), low, high):
+            yield ProductForm(coefficient * fraction.multiplier, fraction.powers, S.Zero)
 
 
 def _is_irreducible(base: Polynomial) -> bool:
-    if max(base) != 2:
-        return max(base) == 1 and bool(sign(base[1]))
-    return bool(sign(base[2])) and is_positive(_vertex(base)[1] / base[2])
+    """Whether the polynomial is a line, or a quadratic with no real root."""
+    if base.degree == 2:
+        return bool(sign(base[2])) and is_positive(_vertex(base)[1] / base[2])
+    return base.degree == 1 and bool(sign(base[1]))
 
 
-def _fraction(fraction: Product, low: Expr, high: Expr) -> Expr:
+def _one_fraction(fraction: ProductForm, low: Expr, high: Expr) -> Expr:
+    """∫ P(x) / Q(x)^n dx, for n >= 0, where Q is irreducible and has no root from low to high."""
     require(len(fraction.powers) <= 1)
-    base, order = next(iter(fraction.powers.items()), (X, S.Zero))
-    coefficients = _about(base)
-    require(_is_irreducible(coefficients))
-    leading, square = coefficients[max(coefficients)], None
-    if max(coefficients) == 2:
-        centre, least = _vertex(coefficients)
-        square = least / leading
+    denominator, order = next(iter(fraction.powers.items()), (X, S.Zero))
+    base = _polynomial(denominator)
+    require(_is_irreducible(base))
+    if base.degree == 2:
+        centre, least = _vertex(base)
     else:
-        centre = -coefficients.get(0, S.Zero) / leading
+        centre = -base[0] / base[1]
         require(not order or is_less(centre, low) or is_less(high, centre))
-    at = standard.fraction_antiderivative(_about(fraction.multiplier, centre), square, -order.p)
-    return power(leading, order) * (at(shifted(high, centre)) - at(shifted(low, centre)))
+    numerator = _polynomial(fraction.multiplier).about(centre)
+
+    def antiderivative_at(limit: Expr) -> Expr:
+        y = shifted(limit, centre)
+        if base.degree == 2:
+            return standard.over_quadratic_antiderivative(numerator, least / base.leading, -order.p, y)
+        return standard.over_power_antiderivative(numerator, -order.p, y)
+
+    return power(base.leading, order) * (antiderivative_at(high) - antiderivative_at(low))
 
 
-def _about_a_root(product: Product, low: Expr, high: Expr) -> Expr:
-    """Powers of u = |X - root|, alone or times exp(b u^c) or (a + b u^c)^q."""
+def _powers_about_a_root(product: ProductForm, low: Expr, high: Expr) -> Expr:
+    """The integral of powers of u = |x - root|, alone or times exp(b u^c) or (a + b u^c)^q."""
     parts = [*product.powers, product.exponent]
     require(len(product.powers) <= 2 and not any(varies(node) for part in parts for node in part.atoms(Exp, Log)))
-    roots = []
     inner_bases = sorted((node.args[0] for part in parts for node in part.atoms(Pow, Power)), key=Expr.sort_key)
-    for base in [*product.powers, *inner_bases]:
-        if found := line(base):
-            roots.append(found[1])
-        elif (quadratic := polynomial(base)) and max(quadratic) == 2 and known_sign(quadratic[2]):
-            roots.append(_vertex(quadratic)[0])
-    for root in dict.fromkeys([*roots, S.Zero]):
+    for root in _candidate_roots([*product.powers, *inner_bases]):
         with suppress(NoClosedForm):
-            start, stop = shifted(low, root), shifted(high, root)
-            sides = [(1, start, stop)] if not is_less(start, S.Zero) else [(-1, -stop, -start)]
-            if sides[0][0] < 0 and is_less(S.Zero, stop):
-                sides = [(-1, S.Zero, -start), (1, S.Zero, stop)]
-            return Add(*(_one_side(product, root, *side) for side in sides))
-    raise NoClosedForm("the integral has no closed form")
+            sides = _sides(shifted(low, root), shifted(high, root))
+            return Add(*(_on_one_side(product, root, *side) for side in sides))
+    raise NoClosedForm(NO_CLOSED_FORM)
 
 
-def _one_side(product: Product, root: Expr, direction: int, low: Expr, high: Expr) -> Expr:
-    factor, rise, binomials = S.One, S.One, []
+def _candidate_roots(bases: Sequence[Expr]) -> list[Expr]:
+    """The root of each line and the vertex of each quadratic among the bases, and then 0, without repeats."""
+    roots = []
+    for base in bases:
+        if line := read_line(base):
+            roots.append(line[1])
+        elif (quadratic := read_polynomial(base)) and quadratic.degree == 2 and known_sign(quadratic[2]):
+            roots.append(_vertex(quadratic)[0])
+    return list(dict.fromkeys([*roots, S.Zero]))
+
+
+def _sides(start: Expr, stop: Expr) -> list[tuple[int, Expr, Expr]]:
+    """The range start < y < stop, split at 0, as triples (sign of y, least |y|, greatest |y|)."""
+    if not is_less(start, S.Zero):
+        return [(1, start, stop)]
+    if is_less(S.Zero, stop):
+        return [(-1, S.Zero, -start), (1, S.Zero, stop)]
+    return [(-1, -stop, -start)]
+
+
+def _on_one_side(product: ProductForm, root: Expr, direction: int, low: Expr, high: Expr) -> Expr:
+    """The integral over low < u < high, where x = root + direction * u and u >= 0."""
+    factor, a = S.One, S.One  # the powers of u alone make factor * u^(a - 1)
+    binomials = []
     for base, order in product.powers.items():
-        constant, slope, degree = _binomial(base, root, direction)
-        if known_sign(constant) == 0:
-            require(order.is_Integer or is_positive(slope))
-            factor, rise = factor * power(slope, order), rise + degree * order
+        terms = _as_two_terms(base, root, direction)
+        if known_sign(terms.constant) == 0:
+            require(order.is_Integer or is_positive(terms.slope))
+            factor *= power(terms.slope, order)
+            a += terms.degree * order
         else:
-            binomials.append(((constant, slope, degree), order))
-    offset, growth, degree = _binomial(product.exponent, root, direction)
-    require(len(binomials) + (growth is not S.Zero) <= 1)
+            binomials.append((terms, order))
+    exponent = _as_two_terms(product.exponent, root, direction)
+    has_exponential = exponent.slope is not S.Zero
+    require(len(binomials) <= (0 if has_exponential else 1))
 
-    def of_power(rise: Expr) -> Expr:
+    def with_power(a: Expr) -> Expr:
+        """The integral of u^(a - 1) times the binomial or the exponential, if there is one."""
         if binomials:
-            return standard.binomial_integral(rise, *binomials[0], low, high)
-        if growth is S.Zero:
-            return standard.power_integral(rise, low, high)
-        return standard.gamma_integral(rise, -growth, degree, low, high)
+            return standard.binomial_integral(a, *binomials[0], low, high)
+        if has_exponential:
+            return standard.gamma_integral(a, -exponent.slope, exponent.degree, low, high)
+        return standard.power_integral(a, low, high)
 
-    multiplier = _about(product.multiplier, root, direction)
-    return factor * exp(offset) * Add(*(value * of_power(tidy(rise + k)) for k, value in multiplier.items()))
+    multiplier = _polynomial(product.multiplier).about(root, direction)
+    scale = factor * exp(exponent.constant)
+    return scale * Add(*(coefficient * with_power(tidy(a + k)) for k, coefficient in multiplier.items()))
 
 
-def _binomial(expression: Expr, root: Expr, direction: int) -> tuple[Expr, Expr, Expr]:
-    """a, b and c such that the expression is a + b u^c, where X = root + direction * u."""
-    monomials: dict[Expr, Expr] = {}
-    if polynomial(expression):
-        monomials = {S(degree): value for degree, value in _about(expression, root, direction).items()}
-    for constant, function in () if monomials else summands(expression):
-        degree = S.Zero
-        if varies(function):
-            require(is_power(function) and not varies(function.args[1]))
-            offset, slope, inner = _binomial(function.args[0], root, direction)
-            require(known_sign(offset) == 0 and (function.args[1].is_Integer or is_positive(slope)))
-            constant, degree = constant * power(slope, function.args[1]), inner * function.args[1]
-        monomials[degree] = monomials.get(degree, S.Zero) + constant
+def _as_two_terms(expression: Expr, root: Expr, direction: int) -> TwoTerms:
+    """The expression as a + b u^c, where x = root + direction * u and u >= 0."""
+    monomials: dict[Expr, Expr] = {}  # coefficients by degree
+    if polynomial := read_polynomial(expression):
+        monomials = {S(degree): coefficient for degree, coefficient in polynomial.about(root, direction).items()}
+    else:
+        for coefficient, function in summands(expression):
+            degree = S.Zero
+            if varies(function):
+                factor, degree = _as_monomial(function, root, direction)
+                coefficient *= factor
+            monomials[degree] = monomials.get(degree, S.Zero) + coefficient
     constant = monomials.pop(S.Zero, S.Zero)
     require(len(monomials) <= 1)
     degree, slope = next(iter(monomials.items()), (S.One, S.Zero))
-    return constant, slope, degree
+    return TwoTerms(constant, slope, degree)
 
 
-def _chain(product: Product, low: Expr, high: Expr) -> Expr:
-    """f' f^q for q > 0, where f is a polynomial, or Φ, erf or atan of a line: so it is smooth on the whole line."""
-    for base, order in product.powers.items():
-        is_smooth = line(base.args[0]) if isinstance(base, Phi | Erf | Erfc | Atan) else polynomial(base)
-        if not is_smooth or known_sign(order) != 1 or not (slope := derivative(base, X)):
+def _as_monomial(function: Expr, root: Expr, direction: int) -> tuple[Expr, Expr]:
+    """(b, c) such that the function, which must be a power, is b u^c, where x = root + direction * u and u >= 0."""
+    require(is_power(function) and not varies(function.args[1]))
+    base, order = function.args
+    terms = _as_two_terms(base, root, direction)
+    require(known_sign(terms.constant) == 0 and (order.is_Integer or is_positive(terms.slope)))
+    return power(terms.slope, order), terms.degree * order
+
+
+def _chain_rule(product: ProductForm, low: Expr, high: Expr) -> Expr:
+    """∫ f' f^q = [f^(q + 1) / (q + 1)], for q > 0, where f is smooth on the whole line."""
+    for f, q in product.powers.items():
+        if not (_is_smooth_function_of_line(f) or read_polynomial(f)) or known_sign(q) != 1:
             continue
-        others = Product(product.multiplier, {**product.powers, base: S.Zero}, product.exponent)
-        ratio, *more = products(others.expression / slope, low, high)
-        factor, exponent = tidy(Product(ratio.multiplier, ratio.powers, S.Zero).expression), _about(ratio.exponent)
-        ends = [_limit_of(base, end) for end in (low, high)]
-        require(not more and not varies(factor) and max(exponent) == 0)
-        return factor * exp(exponent[0]) * (power(ends[1], order + 1) - power(ends[0], order + 1)) / (order + 1)
-    raise NoClosedForm("the integral has no closed form")
+        factor = _multiple_of_derivative(product, f, low, high)
+        if factor is not None:
+            start, stop = _value_at_limit(f, low), _value_at_limit(f, high)
+            return factor * (power(stop, q + 1) - power(start, q + 1)) / (q + 1)
+    raise NoClosedForm(NO_CLOSED_FORM)
 
 
-def _limit_of(function: Expr, end: Expr) -> Expr:
-    if end not in INFINITIES:
-        return substitute(function, {X: end})
-    require(isinstance(function, Function))
-    return function.rebuilt(sign(_about(function.args[0])[1]) * end)
+def _is_smooth_function_of_line(f: Expr) -> bool:
+    """Whether f is g(ax + b), with a ≠ 0, for a function g that is smooth on the whole line."""
+    return isinstance(f, Phi | Erf | Erfc | Atan) and read_line(f.args[0]) is not None
 
 
-def _in_exponential(product: Product, low: Expr, high: Expr) -> Expr:
-    """By u = exp(rate X), as for the logistic and the Gumbel density."""
-    parts = [*product.powers, product.exponent]
-    lines = {node: line(node.args[0]) for part in parts for node in part.atoms(Exp) if varies(node)}
-    exponentials = {node: found for node, found in lines.items() if found}
-    require(exponentials and len(exponentials) == len(lines))
-    rate, u = exponentials[min(exponentials, key=Expr.sort_key)][0], Dummy()
-    in_u = {node: exp(-slope * root) * power(u, tidy(slope / rate)) for node, (slope, root) in exponentials.items()}
+def _multiple_of_derivative(product: ProductForm, f: Expr, low: Expr, high: Expr) -> Expr | None:
+    """The constant c, if the product without its power of f is c f'."""
+    slope = derivative(f, X)
+    if not slope:
+        return None
+    others = ProductForm(product.multiplier, {**product.powers, f: S.Zero}, product.exponent)
+    ratio, *more = product_forms(others.expression / slope, low, high)
+    factor = tidy(ProductForm(ratio.multiplier, ratio.powers, S.Zero).expression)
+    exponent = read_polynomial(ratio.exponent)
+    if more or varies(factor) or exponent is None or exponent.degree > 0:
+        return None
+    return factor * exp(exponent[0])
+
+
+def _value_at_limit(f: Expr, limit: Expr) -> Expr:
+    """f at a limit of the integral. At an infinite one, f must be a function of a line, and tend to a number."""
+    if limit not in INFINITIES:
+        return substitute(f, {X: limit})
+    if not isinstance(f, Function):
+        give_up()
+    return f.rebuilt(sign(_polynomial(f.args[0])[1]) * limit)
+
+
+def _by_exponential_substitution(product: ProductForm, low: Expr, high: Expr) -> Expr:
+    """The integral by u = exp(rate x), as for the logistic and the Gumbel density."""
+    lines = {node: read_line(node.args[0]) or give_up() for node in _inner_nodes(product, Exp)}
+    require(lines)
+    rate, _ = lines[min(lines, key=Expr.sort_key)]
+    u = Dummy()
+    in_u = {node: exp(-slope * root) * power(u, tidy(slope / rate)) for node, (slope, root) in lines.items()}
     terms = list(summands(product.exponent))
-    linear = Add(*(constant for constant, function in terms if function == X))
+    linear_coefficient = Add(*(constant for constant, function in terms if function == X))
     exponent = Add(*(constant * function for constant, function in terms if function != X))
-    body = Product(product.multiplier, product.powers, exponent).expression.xreplace(in_u)
+    body = ProductForm(product.multiplier, product.powers, exponent).expression.xreplace(in_u)
     require(not varies(body))
-    body = substitute(body * power(u, tidy(linear / rate - 1)), {u: X})
-    ends = [exp(sign(rate) * end if end in INFINITIES else rate * end) for end in (low, high)[:: sign(rate)]]
-    return from_table(body, ends[0], ends[1], may_substitute=False) / (sign(rate) * rate)
+    body = substitute(body * power(u, tidy(linear_coefficient / rate - 1)), {u: X})
+    direction = sign(rate)
+    start, stop = (exp((direction if x in INFINITIES else rate) * x) for x in ascending(low, high, direction))
+    return from_table(body, start, stop, may_substitute=False) / (direction * rate)
 
 
-def _in_logarithm(product: Product, low: Expr, high: Expr) -> Expr:
-    """By u = log(slope (X - root)), as for x^k log x and the log-normal density."""
-    logarithms = [node for part in (*product.powers, product.exponent) for node in part.atoms(Log) if varies(node)]
-    found = line(logarithms[0].args[0]) if logarithms else None
-    if not found:
-        raise NoClosedForm("the integral has no closed form")
-    (slope, root), direction, u = found, sign(found[0]), Dummy()
-    body = product.expression.xreplace({logarithms[0]: u}).xreplace({logarithms[0].args[0]: exp(u)})
-    body = substitute(substitute(body, {X: root + exp(u) / slope}) * exp(u), {u: X})
-    distances = [shifted(end, root, direction) for end in (low, high)[::direction]]
+def _by_logarithmic_substitution(product: ProductForm, low: Expr, high: Expr) -> Expr:
+    """The integral by u = log(slope (x - root)), as for x^k log x and the log-normal density."""
+    logarithms = _inner_nodes(product, Log)
+    require(logarithms)
+    logarithm = logarithms[0]
+    slope, root = read_line(logarithm.args[0]) or give_up()
+    direction = sign(slope)
+    u = Dummy()
+    body = product.expression.xreplace({logarithm: u}).xreplace({logarithm.args[0]: exp(u)})
+    body = substitute(body, {X: root + exp(u) / slope}) * exp(u)
+    body = substitute(body, {u: X})
+    distances = [shifted(limit, root, direction) for limit in ascending(low, high, direction)]
     require(not is_less(distances[0], S.Zero))
-    start, stop = (log(end if end is S.Infinity else direction * slope * end) for end in distances)
+    start, stop = (log(distance if distance is S.Infinity else direction * slope * distance) for distance in distances)
     return from_table(body, start, stop, may_substitute=False) / (direction * slope)
+
+
+def _inner_nodes(product: ProductForm, function: type[Function]) -> list[Function]:
+    """The nodes of a function that depend on X, within the bases and the exponent of the product."""
+    return [node for part in (*product.powers, product.exponent) for node in part.atoms(function) if varies(node)]

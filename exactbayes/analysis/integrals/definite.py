@@ -1,14 +1,12 @@
 """Definite integrals: a closed form where the table has one, and otherwise a node that encloses itself."""
 
-from contextlib import suppress
-
 import sympy
 from flint import arb
 from sympy import Expr, S, Symbol
 
 from exactbayes.analysis.integrals.antiderivatives import from_table
 from exactbayes.analysis.integrals.quadrature import enclose_integral
-from exactbayes.analysis.integrals.transforms import divergence
+from exactbayes.analysis.integrals.transforms import divergence_signs
 from exactbayes.analysis.polynomials import NotPolynomial
 from exactbayes.analysis.terms import X
 from exactbayes.errors import CannotTell
@@ -22,58 +20,83 @@ from exactbayes.symbolic.substitution import substitute
 
 
 class Integral(Binder):
-    """Integral(body, variable, low, high). Make it through `integral`."""
+    """∫ body d(variable) from low to high, which are its four arguments. Make it through `integral`."""
 
     has_closed_form = False
     spare_bits = 512
 
     def enclose(self, ball_of: BallOf) -> arb:
-        """Where `ball_of` gives symbols real balls, the result holds for every value in them."""
-        unknowns = unknowns_of(self, ball_of)
-        low, high = (substitute(end, unknowns) for end in self.args[2:])
-        unknowns.pop(self.variable, None)
-        return enclose_integral(substitute(self.body, unknowns), self.variable, low, high)
+        """A ball that holds the integral for every value in the real balls that `ball_of` gives the symbols."""
+        numbers = symbols_as_numbers(self, ball_of)
+        low, high = (substitute(limit, numbers) for limit in self.args[2:])
+        numbers.pop(self.variable, None)
+        return enclose_integral(substitute(self.body, numbers), self.variable, low, high)
 
     def rebuilt(self, *args: Expr) -> Expr:
         return integral(*args)
 
     def to_sympy(self, *args: Expr) -> Expr:
-        return sympy.Integral(args[0], args[1:])
+        body, variable, low, high = args
+        return sympy.Integral(body, (variable, low, high))
 
 
-def unknowns_of(node: Binder, ball_of: BallOf) -> dict[Expr, Expr]:
-    """The ball of each free symbol, as a number."""
-    unknowns: dict[Expr, Expr] = {}
+def symbols_as_numbers(node: Binder, ball_of: BallOf) -> dict[Expr, Expr]:
+    """For each free symbol of the node, a number that stands for its ball: a rational, or an unknown between two."""
+    numbers: dict[Expr, Expr] = {}
     for symbol in node.free_symbols:
         ball = ball_of(symbol)
         if not (isinstance(ball, arb) and ball.is_finite()):
             raise CannotTell(f"an integral needs a real value for {symbol}")
         least, most = map(to_rational, ends_of(ball))
-        unknowns[symbol] = Between(least, most) if least != most else least
-    return unknowns
+        numbers[symbol] = Between(least, most) if least != most else least
+    return numbers
 
 
-def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
-    """The integral from low to high, or ±oo if it is proved to diverge so at a limit.
+def integral(body: Expr, variable: Expr, low: Expr, high: Expr, *, seek_formula: bool = True) -> Expr:
+    """∫ body d(variable) from low to high, or ±oo if it is proved to diverge so at a limit.
 
-    The body must be real between the limits, and limits with symbols must be in order.
+    The body must be real between the limits, and limits with symbols must be in order. Without `seek_formula` it is
+    an `Integral` at once; the caller then vouches that low < high.
     """
-    order = -1 if low is S.Infinity or high is S.NegativeInfinity else 1
-    if low not in INFINITIES and high not in INFINITIES:
-        order = known_sign(high - low)  # type: ignore[assignment]
-    if low == high or order == 0 or body is S.Zero:
+    if not seek_formula:
+        return Integral(body, variable, low, high)
+    direction = _direction(low, high)
+    if low == high or direction == 0 or body is S.Zero:
         return S.Zero
-    if order == -1:
+    if direction == -1:
         return -integral(body, variable, high, low)
-    if variable == X or X not in body.free_symbols:
-        with suppress(CannotTell, NotPolynomial):
-            return from_table(body if variable == X else substitute(body, {variable: X}), low, high)
+    closed_form = _closed_form(body, variable, low, high)
+    if closed_form is not None:
+        return closed_form
     node = Integral(body, variable, low, high)
     if variable in node.free_symbols:  # it is in a limit too
-        taken = {symbol.name for symbol in node.free_symbols}
-        other = Symbol(next(name for name in ("t", "u", "t" + "_" * max(map(len, taken))) if name not in taken))
+        other = _unused_variable(node)
         return Integral(substitute(body, {variable: other}), other, low, high)
-    signs = set() if node.free_symbols else divergence(*node.args)
+    signs = set() if node.free_symbols else divergence_signs(body, variable, low, high)
     if len(signs) > 1:
         raise CannotTell("an integral has no value: it diverges to oo at one limit and to -oo at the other")
     return signs.pop() * S.Infinity if signs else node
+
+
+def _direction(low: Expr, high: Expr) -> int | None:
+    """The sign of high - low, where either may be infinite; None if it is not known."""
+    if low not in INFINITIES and high not in INFINITIES:
+        return known_sign(high - low)
+    return -1 if low is S.Infinity or high is S.NegativeInfinity else 1
+
+
+def _closed_form(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr | None:
+    """The integral by the table, which works in X. None if no rule fits, or a sign that one needs cannot be told."""
+    if variable != X and X in body.free_symbols:
+        return None
+    try:
+        return from_table(body if variable == X else substitute(body, {variable: X}), low, high)
+    except (CannotTell, NotPolynomial):
+        return None
+
+
+def _unused_variable(node: Integral) -> Symbol:
+    """t, u or t__...: the first that is not free in the node."""
+    taken = {symbol.name for symbol in node.free_symbols}
+    names = ("t", "u", "t" + "_" * max(map(len, taken)))
+    return Symbol(next(name for name in names if name not in taken))

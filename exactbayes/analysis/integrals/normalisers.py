@@ -1,6 +1,7 @@
-"""The logarithm of the total of a term, as a formula in its coefficients, for the shapes of the exponential families.
+"""The log-normalisers of the exponential families: log ∫ exp(constant + Σ coefficient * statistic), or the like sum.
 
-The caller knows that the total is finite, so no sign is asked for, and the coefficients may hold any symbol.
+The integrand is a `Term` of weight 1. The caller knows that the total is finite, so no sign is asked for, and the
+coefficients may hold any symbol.
 """
 
 from sympy import Expr, S
@@ -11,38 +12,52 @@ from exactbayes.symbolic.build import divide, exp, log, log_gamma
 from exactbayes.symbolic.functions import Log, LogGamma
 from exactbayes.symbolic.signs.proved import known_sign
 
+_LOG_X = Log(X)
+_LOG_COMPLEMENT = Log(1 - X)
+
 
 def log_integral(term: Term, low: Expr, high: Expr) -> Expr | None:
-    """For a term of weight 1."""
-    log_x, statistics = Log(X), term.shape.keys()
+    """log ∫ term dx, if it has the shape and the support of a normal, beta, log-normal or generalised gamma density."""
+    statistics = term.shape.keys()
 
-    def of(statistic: Expr) -> Expr:
+    def coefficient(statistic: Expr) -> Expr:
         return term.shape.get(statistic, S.Zero)
 
-    rise = of(log_x) + 1
     if (low, high) == (S.NegativeInfinity, S.Infinity) and statistics <= {X, X**2}:
-        return term.constant + _gaussian(of(X), -of(X**2))
-    if (low, high) == (S.Zero, S.One) and statistics <= {log_x, Log(1 - X)}:
-        fall = of(Log(1 - X)) + 1
-        return term.constant + log_gamma(rise) + log_gamma(fall) - log_gamma(rise + fall)
-    if (low, high) != (S.Zero, S.Infinity) or len(statistics - {log_x}) != 1:
+        return term.constant + _log_gaussian_integral(coefficient(X), -coefficient(X**2))
+    a = coefficient(_LOG_X) + 1  # the term has the factor x^(a - 1)
+    if (low, high) == (S.Zero, S.One) and statistics <= {_LOG_X, _LOG_COMPLEMENT}:
+        b = coefficient(_LOG_COMPLEMENT) + 1
+        return term.constant + log_gamma(a) + log_gamma(b) - log_gamma(a + b)
+    if (low, high) != (S.Zero, S.Infinity) or len(statistics - {_LOG_X}) != 1:
         return None
-    (other,) = statistics - {log_x}
-    if other == log_x**2:
-        return term.constant + _gaussian(rise, -of(other))
-    degree = S.One if other == X else other.args[1] if is_power(other) and other.args[0] == X else None
-    if degree is None or degree.has(X) or known_sign(degree) != 1:
+    (other,) = statistics - {_LOG_X}
+    if other == _LOG_X**2:
+        return term.constant + _log_gaussian_integral(a, -coefficient(other))
+    degree = _positive_degree(other)
+    if degree is None:
         return None
-    shape = divide(rise, degree)
-    return term.constant + log_gamma(shape) - shape * log(-of(other)) - log(degree)
+    shape = divide(a, degree)
+    return term.constant + log_gamma(shape) - shape * log(-coefficient(other)) - log(degree)
 
 
-def _gaussian(slope: Expr, curvature: Expr) -> Expr:
+def _log_gaussian_integral(slope: Expr, curvature: Expr) -> Expr:
+    """log ∫ exp(slope y - curvature y²) dy, over the whole line."""
     return divide(slope**2, 4 * curvature) + (log(2 * S.Pi) - log(2 * curvature)) / 2
 
 
+def _positive_degree(statistic: Expr) -> Expr | None:
+    """k, if the statistic is x^k for a constant k that is proved positive."""
+    if statistic == X:
+        return S.One
+    if not is_power(statistic):
+        return None
+    base, degree = statistic.args
+    return degree if base == X and not degree.has(X) and known_sign(degree) == 1 else None
+
+
 def log_sum(term: Term, low: Expr, high: Expr) -> Expr | None:
-    """For a term of weight 1: the geometric and the exponential series."""
+    """log Σ term over low <= x < high, if that is a geometric series or the series of the exponential function."""
     slope = term.shape.get(X, S.Zero)
     others = {statistic: factor for statistic, factor in term.shape.items() if statistic != X}
     if high is S.Infinity and not others:

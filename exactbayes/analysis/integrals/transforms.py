@@ -1,145 +1,185 @@
-"""An integral as a sum over stretches, with each infinite or singular limit moved to t = ∞ by x = c e^(±t)."""
+"""Changes of variable that prepare an integral for quadrature, and what they show of a function at a limit.
+
+Each infinite or singular limit is moved to t = ∞, by x = c e^t or x = limit ± c e^(-t). What lies between is mapped
+onto 0 < t < 1.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from math import factorial
-from typing import Any
+from typing import TypeAlias, TypeVar
 
 from flint import acb, arb, ctx
 from sympy import Add, Expr, Integer, S
 
+from exactbayes.analysis.arithmetics import Samples, Scaled, Slope
 from exactbayes.analysis.asymptotics.growth import Growth
 from exactbayes.analysis.derivatives import derivative
-from exactbayes.analysis.integrals.segments import Samples, Scaled, Slope
-from exactbayes.analysis.programs import NoBound, Program
-from exactbayes.errors import ExactBayesError
+from exactbayes.analysis.products import is_power
+from exactbayes.analysis.programs import Ball, NoBound, Program
+from exactbayes.errors import CannotTell
 from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Between, Log
+from exactbayes.symbolic.functions import Between, Function
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
 
-_FAR_TAIL = 1024  # where the leading term is looked for
+_FAR_TAIL = 1024  # the t from which the leading term is looked for
+_LEADING_TERM_BITS = 128
 _MOST_ZERO_ORDER = 4
+
+_T = TypeVar("_T", Samples, Slope)
 
 
 @dataclass(frozen=True)
-class Middle:
-    """The integrand program(origin + scale t) scale, for 0 < t < 1."""
+class MiddleIntegrand:
+    """g(t) = scale * program(origin + scale t), for 0 < t < 1."""
 
     program: Program
     origin: arb
     scale: arb
 
-    def at(self, t: Any) -> Any:
-        return self.program(Scaled(t.times(self.scale) + t.constant(self.origin))).plain().times(self.scale)
+    def at(self, t: _T) -> _T:
+        """g(t), at points or on a box."""
+        x = t.times(self.scale) + t.constant(self.origin)
+        return self.program(Scaled(x)).plain().times(self.scale)
 
 
 @dataclass(frozen=True)
-class EndInterval:
-    """The integrand program(scale e^(rate t)), for t > 0. `for_tail` is the same function, fit for bounding."""
+class EndIntegrand:
+    """g(t) = program(scale e^(rate t)), for t > 0. `for_tail` is the same function, in a form fit for bounding."""
 
     program: Program
     for_tail: Program
     scale: arb
     rate: int
 
-    def at(self, t: Samples | Slope) -> Any:
-        # A zero of order k costs about 1.5 k t bits.
-        lost = 0 if self.for_tail is self.program else int(min(6 * float(t.centre), 16 * ctx.prec))
-        with working_precision(ctx.prec + lost):
-            variable = Scaled(t.constant(self.scale), t.times(self.rate))
-            return self.program(Scaled(variable.plain()) if isinstance(t, Samples) else variable).plain()
+    def at(self, t: _T) -> _T:
+        """g(t), at points or on a box."""
+        lost_bits = 0
+        if self.for_tail is not self.program:  # terms cancel at the limit; a zero of order k costs about 1.5 k t bits
+            lost_bits = int(min(6 * float(t.centre), 16 * ctx.prec))
+        with working_precision(ctx.prec + lost_bits):
+            x = Scaled(t.constant(self.scale), t.times(self.rate))
+            if isinstance(t, Samples):
+                x = Scaled(x.plain())
+            return self.program(x).plain()
 
     def growth(self, start: int) -> Growth:
-        growth: Growth = self.for_tail(Growth(start, self.scale, Integer(self.rate)))
-        return growth
+        """The behaviour of g for all t >= start. It may raise NoBound."""
+        return self.for_tail(Growth(start, self.scale, Integer(self.rate)))
 
 
-def on_box(stretch: Middle | EndInterval, middle: arb, offsets: arb | acb) -> arb | acb:
-    """All values on the box; not finite unless they are bounded and, on a complex box, analytic."""
+Integrand: TypeAlias = MiddleIntegrand | EndIntegrand
+
+
+def values_on_box(integrand: Integrand, middle: arb, offsets: Ball) -> Ball:
+    """All values on middle + offsets; not finite unless they are bounded and, on a complex box, analytic."""
     try:
-        return stretch.at(Slope(middle, 1, middle + offsets, offsets)).values()
+        return integrand.at(Slope.of_variable(middle, offsets)).values()
     except NoBound:
         return arb.nan()
 
 
-def stretches(body: Expr, variable: Expr, low: Expr, high: Expr) -> Iterator[Middle | EndInterval]:
+def integrands(body: Expr, variable: Expr, low: Expr, high: Expr) -> Iterator[Integrand]:
+    """Functions of t whose integrals add up to that of the body: one for each awkward limit, and one for the middle."""
     program = Program(body, variable)
-    far = 2 * sum((enclose(end).abs_upper() for end in (low, high) if end not in INFINITIES), arb(8))
-    start, stop = (side * far if end in INFINITIES else enclose(end) for end, side in ((low, -1), (high, 1)))
-    quarter, inner = (stop - start) / 4, []
-    for end, ball, side in ((low, start, -1), (high, stop, 1)):
-        if end in INFINITIES:
-            outer = Program(side * variable * body, variable)
-            yield EndInterval(outer, outer, ball, 1)
-        elif not _is_analytic(program, ball, quarter):
-            yield _towards(variable * _seen_from(end, -side, body, variable), variable, quarter)
-            ball -= side * quarter
-        inner.append(ball)
-    yield Middle(program, inner[0], inner[1] - inner[0])
+    far = 2 * sum((enclose(limit).abs_upper() for limit in (low, high) if limit not in INFINITIES), arb(8))
+    start = -far if low in INFINITIES else enclose(low)
+    stop = far if high in INFINITIES else enclose(high)
+    quarter = (stop - start) / 4
+    middle_ends = []
+    for limit, point, outwards in ((low, start, -1), (high, stop, 1)):
+        if limit in INFINITIES:  # x = point e^t, so |dx| = |x| dt
+            outer = Program(outwards * variable * body, variable)
+            yield EndIntegrand(outer, outer, point, 1)
+        elif not _is_analytic_at(program, point, quarter):  # at the distance u = quarter e^(-t), |dx| = u dt
+            yield _towards_zero(variable * _in_distance_from(limit, -outwards, body, variable), variable, quarter)
+            point -= outwards * quarter
+        middle_ends.append(point)
+    yield MiddleIntegrand(program, middle_ends[0], middle_ends[1] - middle_ends[0])
 
 
-def divergence(body: Expr, variable: Expr, low: Expr, high: Expr) -> set[int]:
+def divergence_signs(body: Expr, variable: Expr, low: Expr, high: Expr) -> set[int]:
     """The signs of the infinite parts that the integral is proved to have at its limits."""
     signs = set()
-    with working_precision(128):
-        for stretch in stretches(body, variable, low, high):
-            with suppress(NoBound):
-                signs.add(stretch.growth(_FAR_TAIL).divergence() if isinstance(stretch, EndInterval) else 0)
+    with working_precision(_LEADING_TERM_BITS):
+        for integrand in integrands(body, variable, low, high):
+            if isinstance(integrand, EndIntegrand):
+                with suppress(NoBound):
+                    signs.add(integrand.growth(_FAR_TAIL).divergence())
     return signs - {0}
 
 
 def singular_limit(body: Expr, variable: Expr, point: Expr, side: int) -> Expr | None:
     """The limit at the point from above (side 1) or from below (side -1), if it is proved to be 0 or infinite."""
-    with working_precision(128), suppress(NoBound):
-        return _towards(_seen_from(point, side, body, variable), variable, arb(1)).growth(_FAR_TAIL).limit()
+    with working_precision(_LEADING_TERM_BITS), suppress(NoBound):
+        near = _in_distance_from(point, side, body, variable)
+        return _towards_zero(near, variable, arb(1)).growth(_FAR_TAIL).limit()
     return None
 
 
-def _seen_from(point: Expr, side: int, body: Expr, variable: Expr) -> Expr:
-    """The body as a function of the distance from the point."""
-    return _expanded(substitute(body, {variable: point + side * variable}), variable)
+def _in_distance_from(point: Expr, side: int, body: Expr, u: Expr) -> Expr:
+    """body(point + side u), where u is the body's own variable."""
+    return _polynomials_expanded(substitute(body, {u: point + side * u}), u)
 
 
-def _towards(near: Expr, variable: Expr, distance: arb) -> EndInterval:
-    """From the distance down to 0."""
-    program, factored = Program(near, variable), _zeros_factored(near, variable)
-    return EndInterval(program, program if factored == near else Program(factored, variable), distance, -1)
+def _towards_zero(function: Expr, u: Expr, distance: arb) -> EndIntegrand:
+    """g(t) = function(distance e^(-t))."""
+    program = Program(function, u)
+    factored = _zeros_factored(function, u)
+    return EndIntegrand(program, program if factored == function else Program(factored, u), distance, -1)
 
 
-def _expanded(part: Expr, variable: Expr) -> Expr:
-    """With its polynomials multiplied out, since balls cannot tell that 1 - (1 - u)² vanishes at 0."""
-    if not part.args or variable not in part.free_symbols:
+def _polynomials_expanded(part: Expr, u: Expr) -> Expr:
+    """The same with its polynomials multiplied out, since balls cannot tell that 1 - (1 - u)² vanishes at 0."""
+    if not part.args or u not in part.free_symbols:
         return part
-    if part.is_Add and part.is_polynomial(variable):
-        constant, rest = part.expand().as_independent(variable, as_Add=True)
+    if part.is_Add and part.is_polynomial(u):
+        constant, rest = part.expand().as_independent(u, as_Add=True)
         return rest if known_sign(constant) == 0 else Add(constant, rest)
-    return part.func(*(_expanded(argument, variable) for argument in part.args))
+    return part.func(*(_polynomials_expanded(argument, u) for argument in part.args))
 
 
-def _zeros_factored(part: Expr, variable: Expr) -> Expr:
-    """A part with a zero of order k at 0, such as 1 - e^(-u), is u^k/k! times its k-th derivative within (0, u)."""
-    if not part.args or variable not in part.free_symbols:
+def _zeros_factored(part: Expr, u: Expr) -> Expr:
+    """The same with each f that has a zero of order k at 0, such as 1 - e^(-u), as u^k f⁽ᵏ⁾(θu) / k!, θ in [0, 1]."""
+    if not part.args or u not in part.free_symbols:
         return part
-    if (part.is_Add or isinstance(part, Log)) and not part.is_polynomial(variable):
-        with suppress(ExactBayesError):
-            order, slope = 0, part
-            while order < _MOST_ZERO_ORDER and _vanishes(slope, variable):
-                order, slope = order + 1, derivative(slope, variable)
-            if order:
-                somewhere = Between(S.Zero, S.One) * variable
-                return variable**order / factorial(order) * slope.xreplace({variable: somewhere})
-    return part.func(*(_zeros_factored(argument, variable) for argument in part.args))
+    if _may_hide_zero(part, u):
+        order, leading_derivative = _order_of_zero(part, u)
+        if order:
+            theta = Between(S.Zero, S.One)
+            return u**order / factorial(order) * leading_derivative.xreplace({u: theta * u})
+    return part.func(*(_zeros_factored(argument, u) for argument in part.args))
 
 
-def _is_analytic(program: Program, point: arb, scale: arb) -> bool:
-    speck = arb(0, 2**-20)
-    return bool(on_box(Middle(program, point, scale), arb(0), acb(speck, speck)).is_finite())
+def _may_hide_zero(part: Expr, u: Expr) -> bool:
+    """Whether the part could vanish at u = 0 without showing a power of u."""
+    if part.is_Add:
+        return not part.is_polynomial(u)
+    return isinstance(part, Function) and not is_power(part) and part.evident_sign() is None
 
 
-def _vanishes(part: Expr, variable: Expr) -> bool:
-    is_analytic = _is_analytic(Program(part, variable), arb(0), arb(2**-44))
-    return is_analytic and known_sign(substitute(part, {variable: S.Zero})) == 0
+def _order_of_zero(function: Expr, u: Expr) -> tuple[int, Expr]:
+    """k and the k-th derivative, where all lower ones are proved to vanish at 0. It is 0 if one cannot be taken."""
+    order, latest = 0, function
+    try:
+        while order < _MOST_ZERO_ORDER and _vanishes_at_zero(latest, u):
+            order, latest = order + 1, derivative(latest, u)
+    except CannotTell:
+        return 0, function
+    return order, latest
+
+
+def _vanishes_at_zero(function: Expr, u: Expr) -> bool:
+    """Whether the function is proved analytic at u = 0, and zero there."""
+    is_analytic = _is_analytic_at(Program(function, u), arb(0), arb(2**-44))
+    return is_analytic and known_sign(substitute(function, {u: S.Zero})) == 0
+
+
+def _is_analytic_at(program: Program, point: arb, scale: arb) -> bool:
+    """Whether the function is proved analytic within 2^-20 * scale of the point."""
+    radius = arb(0, 2**-20)
+    return values_on_box(MiddleIntegrand(program, point, scale), arb(0), acb(radius, radius)).is_finite()

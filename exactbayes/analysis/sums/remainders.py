@@ -1,19 +1,48 @@
-"""A bound on the rest of an endless sum, from the form of its term: a geometric series that dominates it."""
+"""Bounds on the rest of an infinite sum, Σ term(r) for r >= start, from the form of its term.
 
+`geometric_remainder` compares the terms with a geometric series, and `InverseSquareBound` with Σ 1/r².
+"""
+
+import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
+from operator import mul
 
 from flint import arb, fmpq
-from sympy import Expr, Symbol
+from sympy import Add, Expr, S
 
-from exactbayes.errors import CannotTell
-from exactbayes.symbolic import functions as nodes
+from exactbayes.analysis.asymptotics.growth import Growth
+from exactbayes.analysis.polynomials import degree_bound, expand_polynomial
+from exactbayes.analysis.products import is_power
+from exactbayes.analysis.programs import NoBound, Program
+from exactbayes.symbolic.build import absolute, ceiling, log
 from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.functions import Abs, Between, Choose, Exp, Gamma, Log, LogGamma, Max, Min, Power
+from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.rationals import to_flint
 
-_SLOW = fmpq(1, 16)  # the power that bounds a logarithm
+_LOG_POWER = fmpq(1, 16)  # the power that bounds a logarithm
+_LEAST_START = 32  # `Growth` needs log r >= 3
+
+
+def geometric_remainder(term: Expr, variable: Expr, start: int) -> arb | None:
+    """A number that Σ |term| from `start` on does not exceed, if a geometric series is found to dominate it.
+
+    Where there is one, each of those terms is also proved to have a value.
+    """
+    if start <= 0:
+        return None
+    try:
+        upper = _Envelopes(variable, start).of(term, is_upper=True)
+    except NoBound:
+        return None
+    if upper.order > 0:
+        return None
+    ratio = upper.ratio * arb(start + 1) ** arb(upper.order)  # no later one is larger
+    if not (ratio < 1 and upper.first.is_finite()):
+        return None
+    return (upper.first / (1 - ratio)).upper()
 
 
 @dataclass(frozen=True)
@@ -24,104 +53,177 @@ class _Envelope:
     ratio: arb
     order: fmpq
 
+    @staticmethod
+    def geometric(first: arb, ratio: arb | int = 1) -> "_Envelope":
+        """first, first ratio, first ratio², ..."""
+        return _Envelope(first, arb(ratio), fmpq(0))
+
     def __mul__(self, other: "_Envelope") -> "_Envelope":
         return _Envelope(self.first * other.first, self.ratio * other.ratio, self.order + other.order)
 
     def power(self, exponent: fmpq) -> "_Envelope":
+        """Each member of the sequence to this power."""
         return _Envelope(self.first ** arb(exponent), self.ratio ** arb(exponent), self.order * exponent)
 
-
-def remainder(term: Expr, variable: Symbol, start: int) -> arb | None:
-    """A number that the sum of |term| from `start` on does not exceed, if one is found."""
-    with suppress(CannotTell):
-        if start > 0 and (above := _Tail(variable, start).envelope(term, is_upper=True)).order <= 0:
-            ratio = above.ratio * arb(start + 1) ** arb(above.order)  # no later one is larger
-            if ratio < 1 and above.first.is_finite():
-                return (above.first / (1 - ratio)).upper()
-    return None
+    def speed(self) -> tuple[fmpq, arb]:
+        """A key that is larger for faster growth. It only chooses among envelopes that are all valid."""
+        return self.order, self.ratio.mid()
 
 
 @dataclass(frozen=True)
-class _Tail:
-    variable: Symbol
+class _Envelopes:
+    """The rules that give a term an envelope from `start` on. They raise NoBound where none applies.
+
+    An upper envelope is at least |term|. A lower one is positive and at most the term.
+    """
+
+    variable: Expr
     start: int
 
-    def envelope(self, term: Expr, is_upper: bool) -> _Envelope:
-        """From the start on, an upper one is at least |term|, and a lower one is positive and at most the term."""
-        if not term.has(self.variable):
-            return _Envelope(abs(enclose(term)) if is_upper else self._positive(term), arb(1), fmpq(0))
-        if (slope := self._slope(term)) is not None and slope > 0:  # a line's own ratio falls towards 1
-            first = self._positive(term)
-            return _Envelope(first, 1 + slope / first if is_upper else arb(1), fmpq(0))
+    def of(self, term: Expr, is_upper: bool) -> _Envelope:
+        """An envelope of any term, by its outermost operation."""
+        if not self._varies(term):
+            return _Envelope.geometric(abs(enclose(term)) if is_upper else self._positive_at_start(term))
+        if (line := self._of_rising_line(term, is_upper)) is not None:
+            return line
         if term.is_Mul:
-            return reduce(_Envelope.__mul__, (self.envelope(factor, is_upper) for factor in term.args))
-        if term.is_Add or isinstance(term, nodes.Max | nodes.Abs):
-            return self._of_largest([self.envelope(part, is_upper) for part in term.args], is_upper)
-        if isinstance(term, nodes.Min):
+            return reduce(mul, (self.of(factor, is_upper) for factor in term.args))
+        if term.is_Add or isinstance(term, Max | Abs):
+            return self._of_largest([self.of(part, is_upper) for part in term.args], is_upper)
+        if isinstance(term, Min):
             return self._of_least(term.args, is_upper)
-        if (term.is_Pow or isinstance(term, nodes.Power)) and term.args[1].is_Rational:
-            return self._power(term.args[0], to_flint(term.args[1]), is_upper)
-        return self._of_function(term, is_upper)
+        if is_power(term) and term.args[1].is_Rational:
+            return self._of_power(term.args[0], to_flint(term.args[1]), is_upper)
+        if isinstance(term, Exp | Power):
+            return self._of_exponential(term)
+        if isinstance(term, Gamma | Choose):
+            return self._of_factorials(term, is_upper)
+        if is_upper:
+            return self._above_function(term)
+        raise NoBound
 
-    def _of_function(self, term: Expr, is_upper: bool) -> _Envelope:
-        match term:
-            case nodes.Exp(args=(exponent,)) if (slope := self._slope(exponent)) is not None:
-                return _Envelope(self._at_start(term), slope.exp(), fmpq(0))
-            case nodes.Power(args=(base, exponent)) if not base.has(self.variable):
-                if (slope := self._slope(exponent)) is not None:
-                    return _Envelope(self._at_start(term), self._positive(base) ** slope, fmpq(0))
-            case nodes.Gamma(args=(line,)) if not (line - self.variable).has(self.variable):
-                ratio = self._positive(line) / (self.start + 1)  # line / (r + 1) goes steadily from this to 1
-                return _Envelope(self._at_start(term), ratio.max(1) if is_upper else ratio.min(1), fmpq(1))
-            case nodes.Choose(args=(top, bottom)):
-                below = (self._power(nodes.Gamma(part + 1), fmpq(-1), is_upper) for part in (bottom, top - bottom))
-                return reduce(_Envelope.__mul__, below, self.envelope(nodes.Gamma(top + 1), is_upper))
-            case nodes.Log(args=(inside,)) if is_upper:  # |ln t| <= (t^s + t^-s) / s
-                powers = self._of_largest([self._power(inside, each, is_upper) for each in (_SLOW, -_SLOW)], is_upper)
-                return powers * _Envelope(arb(1 / _SLOW), arb(1), fmpq(0))
-        raise CannotTell("the terms have no known bound")
+    def _of_rising_line(self, term: Expr, is_upper: bool) -> _Envelope | None:
+        """Of a line that is positive and rises, if the term is one. Its ratio from r to r + 1 falls towards 1."""
+        slope = self._slope(term)
+        if slope is None or not slope > 0:
+            return None
+        first = self._at_start(term)
+        if not first > 0:
+            return None
+        return _Envelope.geometric(first, 1 + slope / first if is_upper else 1)
 
-    def _power(self, base: Expr, exponent: fmpq, is_upper: bool) -> _Envelope:
+    def _of_exponential(self, term: Exp | Power) -> _Envelope:
+        """Of e^line or constant^line, which is its own envelope."""
+        slope = self._slope(term.args[-1])
+        if slope is None:
+            raise NoBound
+        if isinstance(term, Exp):
+            return _Envelope.geometric(self._at_start(term), slope.exp())
+        base = term.args[0]
+        if self._varies(base):
+            raise NoBound
+        return _Envelope.geometric(self._at_start(term), self._positive_at_start(base) ** slope)
+
+    def _of_factorials(self, term: Gamma | Choose, is_upper: bool) -> _Envelope:
+        """Of Γ(r + a), or of a binomial coefficient that is made of such."""
+        if isinstance(term, Choose):
+            top, bottom = term.args
+            below = (self._of_power(Gamma(part + 1), fmpq(-1), is_upper) for part in (bottom, top - bottom))
+            return reduce(mul, below, self.of(Gamma(top + 1), is_upper))
+        (line,) = term.args
+        if self._varies(line - self.variable):
+            raise NoBound
+        ratio = self._positive_at_start(line) / (self.start + 1)  # (r + a) / (r + 1) goes steadily from this to 1
+        return _Envelope(self._at_start(term), ratio.max(1) if is_upper else ratio.min(1), fmpq(1))
+
+    def _above_function(self, term: Expr) -> _Envelope:
+        """An upper envelope of a logarithm, by |ln t| <= (t^s + t^-s) / s."""
+        if isinstance(term, Log):
+            powers = [self._of_power(term.args[0], s, is_upper=True) for s in (_LOG_POWER, -_LOG_POWER)]
+            return self._of_largest(powers, is_upper=True) * _Envelope.geometric(arb(1 / _LOG_POWER))
+        raise NoBound
+
+    def _of_power(self, base: Expr, exponent: fmpq, is_upper: bool) -> _Envelope:
+        """Of base^exponent. A negative exponent turns a lower envelope of the base into an upper one, and back."""
         if exponent.q > 1:
-            self.envelope(base, is_upper=False)  # a root has a value only if the base stays positive
-        return self.envelope(base, is_upper == (exponent > 0)).power(exponent)
+            self.of(base, is_upper=False)  # a root has a value only if the base stays positive
+        return self.of(base, is_upper == (exponent > 0)).power(exponent)
 
     def _of_largest(self, parts: Sequence[_Envelope], is_upper: bool) -> _Envelope:
-        """A sum or a maximum is at most the sum of the sizes and, if all parts are positive, at least any one."""
+        """Of a sum or a maximum: at most the sum of the sizes and, if all parts are positive, at least any one."""
         if not is_upper:
-            return max(parts, key=_growth)
+            return max(parts, key=_Envelope.speed)
         order = max(part.order for part in parts)
-        return _Envelope(sum(part.first for part in parts), reduce(arb.max, self._ratios(parts, order)), order)
+        first = sum((part.first for part in parts), arb(0))
+        return _Envelope(first, reduce(arb.max, self._ratios(parts, order)), order)
 
     def _of_least(self, arguments: Sequence[Expr], is_upper: bool) -> _Envelope:
-        parts = [self.envelope(argument, is_upper=False) for argument in arguments]  # so they are all positive
+        """Of the minimum of terms, which must all be positive."""
+        lower = [self.of(argument, is_upper=False) for argument in arguments]
         if is_upper:
-            return min((self.envelope(argument, is_upper) for argument in arguments), key=_growth)
-        order, first = min(part.order for part in parts), reduce(arb.min, (part.first for part in parts))
-        return _Envelope(first, reduce(arb.min, self._ratios(parts, order)), order)
+            return min((self.of(argument, is_upper=True) for argument in arguments), key=_Envelope.speed)
+        order = min(part.order for part in lower)
+        first = reduce(arb.min, (part.first for part in lower))
+        return _Envelope(first, reduce(arb.min, self._ratios(lower, order)), order)
 
     def _ratios(self, parts: Sequence[_Envelope], order: fmpq) -> list[arb]:
-        """At the start, in terms of one order. Later, those of lower orders only fall, and of higher only rise."""
+        """The ratios at the start, in terms of one order. Later, those of lower orders fall, and of higher rise."""
         return [part.ratio * arb(self.start + 1) ** arb(part.order - order) for part in parts]
 
     def _slope(self, term: Expr) -> arb | None:
-        """None unless it is a line."""
-        if term == self.variable:
-            return arb(1)
-        fixed, varying = term.as_independent(self.variable, as_Add=bool(term.is_Add))
-        if varying == term or (inner := self._slope(varying)) is None:
+        """The slope, if the term is a line in the variable."""
+        if degree_bound(term, self.variable) != 1:
             return None
-        return inner if term.is_Add else enclose(fixed) * inner
+        slope: arb = enclose(expand_polynomial(term, self.variable)[1])
+        return slope
+
+    def _varies(self, term: Expr) -> bool:
+        """Whether the term depends on the variable."""
+        return self.variable in term.free_symbols
 
     def _at_start(self, term: Expr) -> arb:
-        return enclose(term, {self.variable: arb(self.start)})
+        """term(start)."""
+        value: arb = enclose(term, {self.variable: arb(self.start)})
+        return value
 
-    def _positive(self, term: Expr) -> arb:
-        if not (value := self._at_start(term)) > 0:
-            raise CannotTell("a factor of the terms is not known to be positive")
+    def _positive_at_start(self, term: Expr) -> arb:
+        """term(start), which must be proved positive."""
+        value = self._at_start(term)
+        if not value > 0:
+            raise NoBound
         return value
 
 
-def _growth(envelope: _Envelope) -> tuple[fmpq, arb]:
-    """It only chooses among envelopes that are all valid."""
-    return envelope.order, envelope.ratio.mid()
+class InverseSquareBound:
+    """If r² term(r) lies in a ball for all r >= start, the remainder is that times Σ 1/r², which is less than 1.
+
+    Factorials must enter the term as log Γ(r + a). For r >= 2|a| + 1, that is within (4a² + 2)/r of
+    (r + a - 1/2) log r - r + log(2π)/2. This follows from Stirling's remainder, at most 1/(12(r + a)), and from
+    |log(1 + u) - u| <= u² for |u| <= 1/2.
+    """
+
+    def __init__(self, term: Expr, r: Expr) -> None:
+        self._least_start = _LEAST_START
+        # A sum within a constant of the term may bind the same letter. Its factorials are kept as they are.
+        stirling_forms: dict[Expr, Expr] = {binder: binder for binder in term.atoms(Binder)}
+        for node in term.atoms(LogGamma):
+            a = node.args[0] - r
+            if a.free_symbols:
+                continue
+            size = ceiling(absolute(a))
+            most = 4 * size**2 + 2
+            rest = Between(-most, most) / r
+            stirling_forms[node] = Add(r * Log(r), (a - S.Half) * Log(r), -r, log(2 * S.Pi) / 2, rest)
+            self._least_start = max(self._least_start, 2 * size.p + 1)
+        self._program = Program(r**2 * term.xreplace(stirling_forms), r)
+
+    def remainder(self, start: int) -> arb | None:
+        """A ball that holds the sum of the terms from `start` on, if r² term(r) is proved bounded there."""
+        if start < self._least_start:
+            return None
+        first_t = int(math.log(start))
+        try:
+            ball = self._program(Growth(first_t, start / arb(first_t).exp(), S.One)).span()  # r = start e^(t - first_t)
+        except NoBound:
+            return None
+        return ball.union(0) if ball.is_finite() else None

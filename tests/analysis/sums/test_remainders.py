@@ -3,7 +3,7 @@ import pytest
 from mpmath import binomial, exp, factorial, log, mpf, sqrt
 from sympy import Symbol
 
-from exactbayes.analysis.sums.remainders import remainder
+from exactbayes.analysis.sums.remainders import geometric_remainder
 from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.reading import parse
 from exactbayes.symbolic.precision import working_precision
@@ -28,7 +28,7 @@ def test_the_bound_holds_and_gives_the_digits(text):
     with mpmath.workdps(40), working_precision(64):
         terms = [TERMS[text](mpf(k)) for k in range(1200)]
         for start in (40, 200):
-            bound = remainder(read(text), Symbol("k"), start)
+            bound = geometric_remainder(read(text), Symbol("k"), start)
             assert sum(map(abs, terms[start:])) <= mpf(bound.mid().str(20, radius=False))
         assert mpmath.almosteq(Value(read(f"Sum({text}, (k, 0, oo))")).mpf(30), sum(terms), 1e-28)
 
@@ -38,4 +38,4 @@ def test_the_bound_holds_and_gives_the_digits(text):
 )
 def test_no_bound_is_given_for_a_sum_without_a_value(text):
     with working_precision(64):
-        assert remainder(read(text), Symbol("k"), 40) is None
+        assert geometric_remainder(read(text), Symbol("k"), 40) is None

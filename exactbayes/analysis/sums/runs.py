@@ -1,0 +1,205 @@
+"""Proved digits of a sum with too many terms to write out, or with no last term.
+
+The range is split into runs of consecutive terms, the run that could hold the most first. A short run is added up, a
+long one is summed through the term's Taylor series, and the runs too small to matter are only bounded.
+"""
+
+from dataclasses import dataclass
+
+from flint import acb, arb, arb_series, ctx
+from sympy import Expr, Pow
+
+from exactbayes import limits
+from exactbayes.analysis.arithmetics import Expansion, LogRising, Samples, Scaled, Slope
+from exactbayes.analysis.integrals.adaptive import adaptive_sum
+from exactbayes.analysis.programs import Ball, NoBound, Program
+from exactbayes.analysis.sums.remainders import InverseSquareBound, geometric_remainder
+from exactbayes.caching import cached_property
+from exactbayes.errors import LimitError
+from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.functions import Between, Choose, Gamma, LogGamma, Power
+from exactbayes.symbolic.ordering import ranked
+from exactbayes.symbolic.precision import working_precision
+
+_BOX_COST = 16  # a bound on a box takes as long as so many terms
+_SHORT_RUN = 32
+_GUARD_BITS = 80  # log n! takes about 66 bits before the point, at the limit on n
+_FARTHEST_INDEX = 1 << 200
+
+
+def enclose_sum(term: Expr, variable: Expr, first: int, last: int | None) -> arb:
+    """A ball for Σ term from `first` to `last` (None is ∞), at the working precision relative to Σ |term|."""
+    bits = ctx.prec
+    with working_precision(bits + _GUARD_BITS):
+        terms = _Terms(term, variable, first)
+        return adaptive_sum([_Tail(terms, first) if last is None else _Run(terms, first, last + 1)], bits)
+
+
+class _Terms:
+    """The sequence term(first), term(first + 1), ..., with the ways to add or bound a run of it within one budget.
+
+    A run from `low` to `high` leaves `high` out.
+    """
+
+    def __init__(self, term: Expr, variable: Expr, first: int) -> None:
+        self.term, self.variable, self.first = term, variable, first
+        self.can_bound_runs = _can_bound_runs(term, variable)
+        self._work = 0
+
+    @cached_property
+    def _program(self) -> Program:
+        """The term, compiled."""
+        return Program(_with_rising_factorials(self.term, self.variable), self.variable)
+
+    @cached_property
+    def _inverse_square_bound(self) -> InverseSquareBound:
+        """The bound on remainders that needs no geometric decay."""
+        return InverseSquareBound(self.term, self.variable)
+
+    def _charge(self, terms: int) -> None:
+        """Count the work of so many terms against the limit."""
+        self._work += terms
+        if self._work > limits.ADDED_TERMS:
+            raise LimitError(f"a sum takes more work than {limits.ADDED_TERMS:,} terms, the limit")
+
+    def add(self, low: int, high: int) -> arb:
+        """The sum of a run, term by term. The program is faster than the evaluator, but may lose more bits."""
+        self._charge(high - low)
+        points = list(map(arb, range(low, high)))
+        if self.can_bound_runs:
+            total = sum(self._program(Scaled(Samples(points))).plain().balls, arb(0))
+            if total.rel_accuracy_bits() > ctx.prec - 2 * _GUARD_BITS or self.term.has(Between):
+                return total
+        return sum((enclose(self.term, {self.variable: point}) for point in points), arb(0))
+
+    def on_box(self, middle: arb, offsets: Ball) -> Ball:
+        """All values of the term on middle + offsets, or NoBound. On a complex box it is also proved analytic."""
+        self._charge(_BOX_COST)
+        return self._program(Scaled(Slope.of_variable(middle, offsets))).plain().values()
+
+    def add_by_series(self, low: int, high: int, known_size: arb, bits: int) -> arb | None:
+        """The sum of a run through the Taylor polynomial about its middle, if one of moderate order gives `bits` bits.
+
+        Where |term| <= M within four half-widths, Cauchy's estimate leaves at most (4/3) M / 4^order of each term.
+        """
+        count, middle = high - low, arb(low + high - 1) / 2
+        reach = arb(0, 2) * count
+        most = count * self.on_box(middle, acb(reach, reach)).abs_upper()
+        size = known_size.max(count * self.on_box(middle, arb(0)).abs_lower())
+        needed_order = ((most / size).log() / arb.const_log2() + bits) / 2
+        if not needed_order < bits * 3 // 4:
+            return None
+        order = int(max(float(needed_order), 0)) + 2
+        with working_precision(ctx.prec, order):
+            series = self._program(Scaled(Expansion(arb_series([middle, 1], prec=order)))).plain().series
+        # Over the run, an even power k of r - middle adds up to 2 B_(k+1)(edge) / (k + 1), and an odd one to 0.
+        edge = arb(count + 1) / 2
+        total = sum((series[k] * 2 * edge.bernoulli_poly(k + 1) / (k + 1) for k in range(0, order, 2)), arb(0))
+        if not total.is_finite():
+            return None
+        return total + arb(0, (2 * most / arb(4) ** order).upper())
+
+    def remainder(self, low: int) -> arb:
+        """A ball for the sum of all terms from `low` on: the narrower of two bounds, or nan if neither applies."""
+        balls = []
+        if (most := geometric_remainder(self.term, self.variable, low)) is not None:
+            balls.append(arb(0, most))
+        if self.can_bound_runs and (ball := self._inverse_square_bound.remainder(low)) is not None:
+            balls.append(ball)
+        return min(balls, key=arb.rad, default=arb.nan())
+
+
+def _can_bound_runs(term: Expr, variable: Expr) -> bool:
+    """Whether a bound on a whole interval of the variable can stand in for the terms in it.
+
+    A factorial outside a logarithm is too steep for such a bound to be of use. And the bound on a root means only its
+    real values, so it could pass over a term that has no value.
+    """
+    if any(factorial.has(variable) for factorial in term.atoms(Gamma, Choose)):
+        return False
+    powers = (power.args for power in term.atoms(Pow, Power))
+    return all(exponent.is_Integer for base, exponent in powers if base.has(variable))
+
+
+def _with_rising_factorials(term: Expr, r: Expr) -> Expr:
+    """The term with each log Γ(r + a) as log Γ(r + least a) + a `LogRising`, so that a ratio of factorials cancels."""
+    by_shift = {node.args[0] - r: node for node in term.atoms(LogGamma) if node.has(r)}
+    shifts, _ = ranked(shift for shift in by_shift if not shift.has(r))
+    if not shifts:
+        return term
+    least, *others = shifts
+    return term.xreplace({by_shift[a]: by_shift[least] + LogRising(r + least, a - least) for a in others})
+
+
+@dataclass(frozen=True)
+class _Run:
+    """The terms low, ..., high - 1, as a part for `adaptive_sum`."""
+
+    terms: _Terms
+    low: int
+    high: int
+
+    @cached_property
+    def _direct_total(self) -> arb | None:
+        """The sum term by term, if the run is short or there is no other way."""
+        if self.high - self.low <= _SHORT_RUN or not self.terms.can_bound_runs:
+            return self.terms.add(self.low, self.high)
+        return None
+
+    def rough(self) -> arb:
+        if self._direct_total is not None:
+            return self._direct_total
+        count, middle = self.high - self.low, arb(self.low + self.high - 1) / 2
+        try:
+            return count * self.terms.on_box(middle, arb(0, 1) * (count - 1) / 2).real
+        except NoBound:
+            return arb.nan()
+
+    def fine(self, known_size: arb, bits: int) -> arb | None:
+        if self._direct_total is not None or self.high - self.low <= 2 * bits:
+            return self._direct_total
+        try:
+            return self.terms.add_by_series(self.low, self.high, known_size, bits)
+        except NoBound:
+            return None
+
+    def is_below_resolution(self) -> bool:
+        return (self.high - self.low) << ctx.prec < self.high
+
+    def halves(self) -> tuple["_Run", "_Run"]:
+        middle = (self.low + self.high) // 2
+        if middle >= _FARTHEST_INDEX or self._direct_total is not None:
+            raise _no_bound_error()
+        return _Run(self.terms, self.low, middle), _Run(self.terms, middle, self.high)
+
+
+@dataclass(frozen=True)
+class _Tail:
+    """All terms from `low` on, as a part for `adaptive_sum`."""
+
+    terms: _Terms
+    low: int
+
+    def rough(self) -> arb:
+        return self.terms.remainder(self.low)
+
+    def fine(self, known_size: arb, bits: int) -> arb | None:
+        """None, until terms that must be added one by one reach their limit. The rest then stays a wide ball."""
+        if self.terms.can_bound_runs or self.low - self.terms.first < limits.WRITTEN_TERMS:
+            return None
+        return self.rough()
+
+    def is_below_resolution(self) -> bool:
+        return False
+
+    def halves(self) -> tuple[_Run, "_Tail"]:
+        """A run as long as all the terms before it, and the rest."""
+        middle = self.low + max(self.low - self.terms.first, _SHORT_RUN)
+        if middle >= _FARTHEST_INDEX:
+            raise _no_bound_error()
+        return _Run(self.terms, self.low, middle), _Tail(self.terms, middle)
+
+
+def _no_bound_error() -> LimitError:
+    """The refusal when splitting the range further cannot help."""
+    return LimitError("cannot bound the terms of a sum")
