@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.rows import Row, RowWriter
 from exactbayes.cli.status import DONE, message_of, status_of
 from exactbayes.cli.workers import mapped, with_progress
+from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
-from exactbayes.questions.asking import Answer, provable_part
-from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.requests import Point, Request
-from exactbayes.reports.records import answer_cells, answer_members, boundary_columns, coordinate_cells, json_line
-from exactbayes.reports.text import observation_of, priors_note, report, statistic_note
+from exactbayes.reports.cells import answer_cells, coordinate_cells, empty_boundary_cells
+from exactbayes.reports.notes import table_notes
+from exactbayes.reports.records import answer_members, json_line
+from exactbayes.reports.text import report
 from exactbayes.typesetting.equations import Detail
 
 
@@ -51,20 +53,20 @@ class _RowMaker:
     def answer(self, point: Point) -> Answer:
         if self._last is None or self._last[0] != point.parameters:
             self._last = point.parameters, self.request.problem(point)
-        answer, question = self.request.answer(point, self._last[1]), self.request.question
-        return provable_part(answer, self.detail) if question and question.is_lazy else answer
+        answer = self.request.answer(point, self._last[1])
+        answer.leave_out_unprovable(self.detail)
+        return answer
 
     def row(self, point: Point) -> Row:
         answer, statement = self.answer(point), self.request.statement
         if self.format == "json":
-            return Row(line=json_line(point.coordinates(statement), **answer_members(answer, self.detail)))
-        coordinates = point.at(observation_of(answer)).coordinates(statement)
+            return Row(line=json_line(point.coordinates(statement), answer_members(answer, self.detail)))
+        coordinates = point.at(answer.at).coordinates(statement)
         cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
         if self.request.parameters and self.request.question and self.request.size > 1:
-            cells = boundary_columns(self.request.question, answer.problem) | cells
-        left_out = answer.result.notes if hasattr(answer.result, "left_out") else ()
-        notes = statistic_note(answer, with_formula=False), priors_note(answer), *left_out
-        return Row(coordinate_cells(coordinates), cells, notes=notes)
+            most = (len(answer.problem.actions) - 1) * answer.problem.space.usual_crossings
+            cells = empty_boundary_cells(self.request.question, most) | cells
+        return Row(coordinate_cells(coordinates), cells, notes=table_notes(answer))
 
     def __call__(self, point: Point) -> Row | None:
         try:
@@ -73,5 +75,5 @@ class _RowMaker:
             if point.is_optional and isinstance(error, Impossible):
                 return None
             coordinates, failure = point.coordinates(self.request.statement), message_of(error)
-            line = json_line(coordinates, values={}, failure=failure)
+            line = json_line(coordinates, {"values": {}, "failure": failure})
             return Row(coordinate_cells(coordinates), {}, line, status_of(error), failure)

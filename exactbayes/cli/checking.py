@@ -13,14 +13,14 @@ from exactbayes.cli.destination import Destination
 from exactbayes.cli.rows import csv_line
 from exactbayes.cli.status import CANNOT_TELL, DONE, REFUTED, complain, status_of, worst
 from exactbayes.cli.workers import mapped, with_progress
-from exactbayes.decisions.observations import observation_text
+from exactbayes.decisions.outcomes import observation_text
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import ExactBayesError
 from exactbayes.questions.files import Claim
 from exactbayes.questions.naming import names_in, names_in_option, parse_with_values
 from exactbayes.questions.requests import Point, Request
+from exactbayes.reports.notes import EQUAL_PRIORS
 from exactbayes.reports.records import json_line
-from exactbayes.reports.text import EQUAL_PRIORS
 from exactbayes.typesetting.blocks import Block, Document, Heading, Paragraph
 from exactbayes.typesetting.equations import Detail
 from exactbayes.typesetting.text import printable
@@ -177,7 +177,8 @@ def _json(section: _Section) -> str:
     claims = [{name: text for name, text in _members(each).items() if text} for each in section.judgements]
     more = {"file": section.task.path, "failure": section.failure}
     return json_line(
-        section.task.coordinates, values={}, claims=claims, **{name: str(part) for name, part in more.items() if part}
+        section.task.coordinates,
+        {"values": {}, "claims": claims, **{name: str(part) for name, part in more.items() if part}},
     )
 
 

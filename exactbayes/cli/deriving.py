@@ -7,6 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.status import DONE
@@ -14,7 +15,6 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.derivations.deriving import derive, figure_questions
 from exactbayes.derivations.steps import Derivation
 from exactbayes.errors import InputError
-from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.reports.records import answer_members, json_line
 from exactbayes.typesetting import latex, text
 from exactbayes.typesetting.equations import Detail
@@ -41,7 +41,7 @@ def run(_command: str, given: stating.Given) -> int:
         for image, picture in zip(images.values(), pictures, strict=True):
             image.save(picture)
         if destination.format == "json":
-            destination.write([json_line(point.coordinates(request.statement), **_members(derivation, detail))])
+            destination.write([json_line(point.coordinates(request.statement), _members(derivation, detail))])
         else:
             destination.write_document(derivation.document)
     return DONE

@@ -13,11 +13,11 @@ from typing import Any
 
 import click
 
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.cli import options
 from exactbayes.cli.status import DONE, STOPPED, WRONG_INPUT, complain, message_of, status_of
 from exactbayes.cli.stopping import Stopped
 from exactbayes.errors import InputError
-from exactbayes.questions.catalogue import QUESTIONS
 
 _SIGPIPE = 13  # Windows has no name for it
 

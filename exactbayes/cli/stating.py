@@ -7,15 +7,15 @@ from typing import Any
 import click
 from sympy import Symbol
 
+from exactbayes.catalogue import Question
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.counts import Binomial
 from exactbayes.errors import InputError
 from exactbayes.parsing.lists import as_items
 from exactbayes.parsing.names import symbol_key
-from exactbayes.questions.catalogue import Question
 from exactbayes.questions.files import ProblemFile, read_file
 from exactbayes.questions.requests import Request
-from exactbayes.symbolic.rounding import check_digits
+from exactbayes.symbolic.decimals import check_digits
 from exactbayes.typesetting.equations import Detail
 
 Given = Mapping[str, Any]  # a command's options, by name

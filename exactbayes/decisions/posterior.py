@@ -1,32 +1,36 @@
-"""Bayes' formula at one observation, and the decision there."""
+"""The question `posterior`: Bayes' formula at one observation, and the decision there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
-from typing import Any
 
 from sympy import Add, Expr, Mul, S
 
-from exactbayes.decisions.answers import NOT_NEGATIVE, PROBABILITY, cases_of, each_held_to, values_of
-from exactbayes.decisions.displayed import Displayed
-from exactbayes.decisions.error import least_remainder
-from exactbayes.decisions.observations import (
-    Observation,
-    assumptions_at,
-    observation_text,
-    read_observation,
-    symbols_in,
+from exactbayes.decisions.answer import Answer
+from exactbayes.decisions.case_values import (
+    NOT_NEGATIVE,
+    PROBABILITY,
+    Formulas,
+    NamedFormulas,
+    NamedValues,
+    cases_of,
+    values_of,
+    with_spans,
 )
-from exactbayes.decisions.partition import error_gains, risk_gains, score
+from exactbayes.decisions.error import least_remainder
+from exactbayes.decisions.observations import assumptions_at, read_observation
+from exactbayes.decisions.outcomes import symbols_in
+from exactbayes.decisions.partition import error_gains, risk_gains
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.risk import span_of_loss
-from exactbayes.decisions.rules import Gains, advantage
-from exactbayes.distributions.base import Kind, common_outcomes
+from exactbayes.decisions.rules import Gains, advantage, score
 from exactbayes.errors import InputError
+from exactbayes.reports.findings import Entry
+from exactbayes.reports.observations import Observation, observation_text
 from exactbayes.symbolic.build import log
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.cases.merging import without_redundancy
 from exactbayes.symbolic.cases.splitting import Case
+from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import exact_size_bits
 from exactbayes.symbolic.functions import Choose
@@ -37,8 +41,9 @@ from exactbayes.symbolic.signs.facts import current_scope
 from exactbayes.symbolic.signs.proved import compare, is_positive, known_sign, possible_signs, sign
 from exactbayes.symbolic.value import Value
 
-_LONG_BITS = 1 << 14  # past this, a posterior is slow to tell from 1 by writing it out
+_LONG_BITS = 1 << 14  # past this, a posterior is slow to tell from 1 by exact arithmetic
 _CONSTANTS = ("priors", "ratio_threshold")  # they do not depend on the observation
+_ONE_WITHOUT_LIKELIHOODS = ("likelihood", "likelihood_ratio", "evidence")
 _SPANS = {
     "likelihoods": NOT_NEGATIVE,
     "posteriors": PROBABILITY,
@@ -48,13 +53,19 @@ _SPANS = {
     "likelihood_ratio": NOT_NEGATIVE,
 }
 
+_Actions = tuple[int, ...]  # those that tie for best
 
-@dataclass(frozen=True)
-class Posterior(Displayed):
-    """Tuples are in the order of the classes, but `conditional_risks` is in that of the actions.
 
-    `decide` holds all that tie for best, and is None where that depends on the symbols.
+@dataclass(frozen=True, kw_only=True)
+class Posterior(Answer):
+    """Bayes' formula at the observation `at`.
+
+    Tuples are in the order of the classes, but `conditional_risks` is in that of the actions. `decide` holds all
+    that tie for best, and is None where that depends on the symbols.
     """
+
+    command = "posterior"
+    gives_decision = True
 
     at: Observation
     decide: tuple[str, ...] | None
@@ -68,54 +79,54 @@ class Posterior(Displayed):
     ratio_threshold: Value | None = None
     conditional_risks: tuple[Value, ...] = ()
 
+    def is_trivial(self, entry: Entry) -> bool:
+        if self.problem.space.is_observed:
+            return False
+        return entry.reported is not None and entry.reported.name in _ONE_WITHOUT_LIKELIHOODS
+
 
 class Impossible(InputError):
     """The observation has probability zero."""
 
 
-def posterior(problem: Problem, at: Any = None, *, between: str | Iterable[str | int] | None = None) -> Posterior:
-    """The posteriors given the observation `at`. With `between`, the ratio and the decision are those of that pair."""
+@dataclass(frozen=True)
+class _InOneCase:
+    """The best actions, or None where they depend on the symbols, and the formulas by the names of their attributes."""
+
+    decision: _Actions | None
+    formulas: NamedFormulas
+
+
+def posterior(problem: Problem, at: object = None, *, between: str | Iterable[str | int] | None = None) -> Posterior:
+    """πᵢ fᵢ(at) / Σⱼ πⱼ fⱼ(at) for each class i. With `between`, the ratio and the decision are those of that pair."""
     observation = read_observation(problem, at)
     pair = None if between is None else problem.pair(between)
-    assumptions = assumptions_at(problem, observation)
-    cases = cases_of(problem, lambda: _at(problem, observation, pair), assumptions)
-    found = [case.result for case in cases if case.result]
-    if not found:
+    inside = assumptions_at(problem, observation)
+    cases = cases_of(problem, lambda: _in_one_case(problem, observation, pair), inside)
+    decisions = {case.result.decision for case in cases if case.result}
+    if not decisions:
         where = f"the observation {observation_text(observation)}" if observation != () else "the observation"
         raise Impossible(f"{where} has probability zero in every class that can occur, so it has no posterior")
-    decisions = {decide for decide, _ in found}
-    numbers = [Case(case.condition, case.result and case.result[1], case.substitution) for case in cases]
-    if assumptions is None:
-        values = values_of(numbers, problem.assumptions)
+    decision = decisions.pop() if len(decisions) == 1 else None
+    decide = None if decision is None else tuple(problem.actions[action] for action in decision)
+
+    formulas = [
+        Case(case.condition, case.result.formulas if case.result else None, case.substitution) for case in cases
+    ]
+    if inside is None:
+        values = values_of(formulas, problem.assumptions)
     else:
-        values = _formulas(problem, numbers, assumptions)
+        values = _at_symbolic_observation(problem, formulas, inside)
     spans = _SPANS | {"conditional_risks": span_of_loss(problem)} if problem.has_loss else _SPANS
-    return Posterior(observation, decisions.pop() if len(decisions) == 1 else None, **each_held_to(spans, values))
+    return Posterior(problem=problem, at=observation, decide=decide, **with_spans(spans, values))
 
 
-def _formulas(problem: Problem, cases: Sequence[Case[Any]], inside: Assumptions) -> dict[str, Any]:
-    """The Values at a symbolic observation. Each that depends on it states the support among its conditions."""
-    known = replace(inside, relations=problem.assumptions.relations)
-    support = tuple(relation for relation in inside.relations if relation not in known.relations)
-    results = [case.result for case in cases if case.result]
-    constants = {
-        name: results[0][name]
-        for name in _CONSTANTS
-        if name in results[0] and all(result.get(name) == results[0][name] for result in results)
-    }
-    varying: list[Case[Any]] = []
-    for case in cases:
-        others = {name: part for name, part in (case.result or {}).items() if name not in constants}
-        varying.append(Case(without_redundancy((*support, *case.condition), known), others, case.substitution))
-    if support:
-        varying.append(Case((), None))  # outside it
-    values: dict[str, Any] = values_of([Case((), constants)], problem.assumptions) | values_of(varying, known)
-    return values
-
-
-def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | None = None) -> Iterable[Posterior]:
+def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | None = None) -> Iterator[Posterior]:
     """The posteriors at each outcome of a finite problem that can occur."""
-    for outcome in finite_outcomes(problem):
+    outcomes = problem.space.outcomes()
+    if outcomes is None:
+        outcomes = [read_observation(problem, None)]  # this asks for an observation
+    for outcome in outcomes:
         try:
             yield posterior(problem, outcome, between=between)
         except Impossible:
@@ -123,20 +134,53 @@ def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | No
                 raise
 
 
-def finite_outcomes(problem: Problem) -> Sequence[Observation]:
-    outcomes = [()] if problem.kind is Kind.GIVEN else common_outcomes(problem.likelihoods)
-    return outcomes if outcomes is not None else [read_observation(problem, None)]
+def priors_of(problem: Problem) -> tuple[Expr, ...]:
+    """πᵢ for each class, which needs no observation."""
+    return problem.priors
 
 
-def _at(
-    problem: Problem, observation: Observation, pair: tuple[int, int] | None
-) -> tuple[tuple[str, ...] | None, dict[str, Any]] | None:
-    likelihoods = tuple(likelihood.likelihood(observation) for likelihood in problem.likelihoods_for(observation))
+def likelihoods_at(problem: Problem, observation: Observation) -> tuple[Expr, ...]:
+    """fᵢ(observation) for each class."""
+    return problem.space_for(observation).likelihoods_at(observation)
+
+
+def zero_evidence(_problem: Problem, _observation: Observation) -> Expr:
+    """Σᵢ πᵢ fᵢ at an observation that cannot occur."""
+    return S.Zero
+
+
+def support_condition(problem: Problem, inside: Assumptions) -> Condition:
+    """That a symbolic observation lies within the supports: what its assumptions, `inside`, add to the problem's."""
+    return tuple(relation for relation in inside.relations if relation not in problem.assumptions.relations)
+
+
+def _at_symbolic_observation(
+    problem: Problem, cases: Sequence[Case[NamedFormulas | None]], inside: Assumptions
+) -> NamedValues:
+    """The Values, of which each that depends on the observation states the support among its conditions."""
+    known = replace(inside, relations=problem.assumptions.relations)
+    support = support_condition(problem, inside)
+    first, *others = (case.result for case in cases if case.result)
+    constants = {
+        name: first[name]
+        for name in _CONSTANTS
+        if name in first and all(other.get(name) == first[name] for other in others)
+    }
+    varying: list[Case[NamedFormulas | None]] = []
+    for case in cases:
+        formulas = {name: part for name, part in (case.result or {}).items() if name not in constants}
+        varying.append(Case(without_redundancy((*support, *case.condition), known), formulas, case.substitution))
+    if support:
+        varying.append(Case((), None))  # outside it
+    return values_of([Case((), constants)], problem.assumptions) | values_of(varying, known)
+
+
+def _in_one_case(problem: Problem, observation: Observation, pair: tuple[int, int] | None) -> _InOneCase | None:
+    """The decision and the formulas in the case of the symbols that is in force. None if there is no posterior."""
+    likelihoods = likelihoods_at(problem, observation)
     if S.Infinity in likelihoods:
-        if (
-            symbols_in(observation) or current_scope().condition
-        ):  # a formula has no value in the case that falls on the pole
-            return None
+        if symbols_in(observation) or current_scope().condition:
+            return None  # a formula has no value in the case that falls on the pole
         name = problem.names[likelihoods.index(S.Infinity)]
         raise InputError(
             f"the density of {name} is infinite at {observation_text(observation)}; take a point beside it"
@@ -145,70 +189,105 @@ def _at(
     evidence = shared(Add(*joint))
     if known_sign(evidence) == 0:
         return None
-    posteriors = [part / evidence for part in joint]
-    logarithms = [log(each) for each in posteriors]
-    likeliest = _decision(error_gains(problem), likelihoods, range(len(joint)))
-    if likeliest is None:
-        conditional_error = least_remainder(joint, evidence)
-    else:  # these forms keep their digits when the largest posterior is all but 1
-        best = likeliest[0]
-        others = Add(*joint[:best], *joint[best + 1 :])
-        conditional_error, logarithms[best] = others / evidence, -log(1 + others / joint[best])
-        if exact_size_bits(others) > _LONG_BITS and not has_symbols(conditional_error):
-            posteriors[best] = 1 - conditional_error if ball_at(conditional_error, 64) < 0.5 else posteriors[best]
-    values = {
+    likeliest = _best_actions(error_gains(problem), likelihoods, range(len(joint)))
+    posteriors, logarithms, conditional_error = _bayes_formula(joint, evidence, likeliest)
+    formulas: dict[str, Formulas] = {
         "priors": problem.priors,
         "likelihoods": likelihoods,
-        "posteriors": tuple(posteriors),
-        "log_posteriors": tuple(logarithms),
+        "posteriors": posteriors,
+        "log_posteriors": logarithms,
         "evidence": evidence,
         "conditional_error": conditional_error,
     }
-    only_rejects = problem.loss is None and not pair and len(joint) > 2
-    if only_rejects and likeliest and problem.reject is not None and not has_symbols(problem.reject + evidence):
-        # Each class risks 1 less its posterior, which spares a sum over all the others.
-        risks = [conditional_error if place in likeliest else 1 - each for place, each in enumerate(posteriors)]
-        side = compare(conditional_error, problem.reject)
-        chosen = likeliest * (side <= 0) + (len(joint),) * (side >= 0)
-        return _named(problem, chosen), values | {"conditional_risks": (*risks, problem.reject)}
+
+    reject = problem.reject
+    is_zero_one_among_many = problem.loss is None and not pair and len(joint) > 2
+    if is_zero_one_among_many and likeliest and reject is not None and not has_symbols(reject + evidence):
+        decision, formulas["conditional_risks"] = _chow_rule(posteriors, conditional_error, likeliest, reject)
+        return _InOneCase(decision, formulas)
+
     gains = risk_gains(problem)
     if pair or len(joint) == 2:
-        first, second = pair or (0, 1)
-        weights = advantage(gains, first, second)
-        values["likelihood_ratio"] = _ratio(likelihoods[first], likelihoods[second])
-        if weights.keys() <= {first, second}:
-            values["ratio_threshold"] = _ratio(-weights.get(second, S.Zero), weights.get(first, S.Zero))
+        formulas |= _ratio_and_threshold(gains, likelihoods, *(pair or (0, 1)))
     if problem.has_loss:
-        values["conditional_risks"] = tuple(-score(weights, likelihoods) / evidence for weights in gains)
+        formulas["conditional_risks"] = tuple(-score(weights, likelihoods) / evidence for weights in gains)
+    if not (pair or problem.has_loss):
+        return _InOneCase(likeliest, formulas)
     candidates = sorted(pair) if pair else range(len(gains))
-    decision = _decision(gains, likelihoods, candidates) if pair or problem.has_loss else likeliest
-    return None if decision is None else _named(problem, decision), values
+    return _InOneCase(_best_actions(gains, likelihoods, candidates), formulas)
 
 
-def _named(problem: Problem, actions: Iterable[int]) -> tuple[str, ...]:
-    return tuple(problem.actions[action] for action in actions)
+def _bayes_formula(
+    joint: Sequence[Expr], evidence: Expr, likeliest: _Actions | None
+) -> tuple[tuple[Expr, ...], tuple[Expr, ...], Expr]:
+    """The posteriors jointᵢ / evidence, their logarithms, and the conditional error 1 - maxᵢ posteriorᵢ."""
+    posteriors = [part / evidence for part in joint]
+    logarithms = list(map(log, posteriors))
+    if likeliest is None:
+        return tuple(posteriors), tuple(logarithms), least_remainder(joint, evidence)
+    # These forms keep their digits when the largest posterior is all but 1.
+    best = likeliest[0]
+    others = Add(*joint[:best], *joint[best + 1 :])
+    error = others / evidence
+    logarithms[best] = -log(1 + others / joint[best])
+    if exact_size_bits(others) > _LONG_BITS and not has_symbols(error) and ball_at(error, 64) < 0.5:
+        posteriors[best] = 1 - error
+    return tuple(posteriors), tuple(logarithms), error
 
 
-def _decision(gains: Gains, likelihoods: Sequence[Expr], candidates: Sequence[int]) -> tuple[int, ...] | None:
-    """The best of the candidates, or None where that depends on the symbols."""
+def _chow_rule(
+    posteriors: Sequence[Expr], conditional_error: Expr, likeliest: _Actions, reject: Expr
+) -> tuple[_Actions, tuple[Expr, ...]]:
+    """The decision and the conditional risks for the 0-1 loss with rejection: reject if that costs less than the error.
+
+    Each class risks 1 less its posterior, which spares a sum over all the others.
+    """
+    risks = [conditional_error if index in likeliest else 1 - part for index, part in enumerate(posteriors)]
+    side = compare(conditional_error, reject)
+    decision = likeliest if side <= 0 else ()
+    if side >= 0:
+        decision = (*decision, len(posteriors))
+    return decision, (*risks, reject)
+
+
+def _best_actions(gains: Gains, likelihoods: Sequence[Expr], candidates: Sequence[int]) -> _Actions | None:
+    """The candidates with the largest Σ gain * likelihood, or None where that depends on the symbols."""
     scores = [score(gains[action], likelihoods) for action in candidates]
-    if not any(each.free_symbols for each in scores):
-        return tuple(candidates[place] for place in largest(scores))
+    if not any(formula.free_symbols for formula in scores):
+        return tuple(candidates[index] for index in largest(scores))
     for leader in scores:
-        signs = list(takewhile(lambda found: found in (0, 1), (known_sign(leader - other) for other in scores)))
-        if len(signs) == len(scores):
-            return tuple(action for action, found in zip(candidates, signs, strict=True) if found == 0)
+        tied = []
+        for action, other in zip(candidates, scores, strict=True):
+            margin = known_sign(leader - other)
+            if margin not in (0, 1):
+                break
+            if margin == 0:
+                tied.append(action)
+        else:
+            return tuple(tied)
     return None
 
 
+def _ratio_and_threshold(gains: Gains, likelihoods: Sequence[Expr], first: int, second: int) -> dict[str, Formulas]:
+    """f_first / f_second, and the ratio at which the two actions tie, if no other class bears on that."""
+    weights = advantage(gains, first, second)
+    formulas: dict[str, Formulas] = {"likelihood_ratio": _ratio(likelihoods[first], likelihoods[second])}
+    if weights.keys() <= {first, second}:
+        formulas["ratio_threshold"] = _ratio(-weights.get(second, S.Zero), weights.get(first, S.Zero))
+    return formulas
+
+
 def _ratio(numerator: Expr, denominator: Expr) -> Expr | None:
-    """A denominator that may be zero opens a case."""
-    doubtful = _without_coefficients(denominator)
+    """The quotient; over 0, ∞ for a positive numerator and else None. A denominator that may be 0 opens a case."""
+    doubtful = _without_binomial_coefficients(denominator)
     if 0 not in possible_signs(doubtful) or sign(doubtful):
         return numerator / denominator
-    return S.Infinity if is_positive(_without_coefficients(numerator)) else None
+    return S.Infinity if is_positive(_without_binomial_coefficients(numerator)) else None
 
 
-def _without_coefficients(likelihood: Expr) -> Expr:
-    """A binomial coefficient is positive within a class's support, and the likelihood is plainly 0 outside it."""
+def _without_binomial_coefficients(likelihood: Expr) -> Expr:
+    """The other factors, which have the likelihood's sign.
+
+    A binomial coefficient is positive within a class's support, and the likelihood is plainly 0 outside it.
+    """
     return Mul(*(factor for factor in Mul.make_args(likelihood) if not factor.has(Choose)))

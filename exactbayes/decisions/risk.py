@@ -1,14 +1,21 @@
-"""What a rule costs, and how often it takes each action for each class."""
+"""The questions `risk` and `confusion`: what a rule costs, and how often it takes each action for each class."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
 from sympy import Expr, S
 
-from exactbayes.decisions.answers import NOT_NEGATIVE, PROBABILITY, Span, answered, each_held_to, held_to
-from exactbayes.decisions.displayed import Displayed
+from exactbayes.decisions.answer import Answer
+from exactbayes.decisions.case_values import (
+    NOT_NEGATIVE,
+    PROBABILITY,
+    NamedFormulas,
+    Span,
+    named_values_in_cases,
+    with_spans,
+)
 from exactbayes.decisions.error import least_loss, mean_loss
-from exactbayes.decisions.partition import best_rule, has_few_outcomes, risk_gains, table_rule
+from exactbayes.decisions.partition import best_rule, risk_gains, user_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Rule
 from exactbayes.errors import CannotTell, NoClosedForm
@@ -17,20 +24,24 @@ from exactbayes.symbolic.invariants import check_total
 from exactbayes.symbolic.value import Value
 
 
-@dataclass(frozen=True)
-class Confusion(Displayed):
+@dataclass(frozen=True, kw_only=True)
+class Confusion(Answer):
     """`matrix[a][i]` is P(action a | class i): a row for each action, as in the loss. Some books transpose it."""
 
+    command = "confusion"
+
     matrix: tuple[tuple[Value, ...], ...]
-    class_errors: tuple[Value, ...]
+    class_errors: tuple[Value, ...]  # P(naming a wrong class | class i)
 
 
-@dataclass(frozen=True)
-class Risk(Displayed):
-    """`rule_error` is the probability of naming a wrong class, and `reject_rate` that of naming none.
+@dataclass(frozen=True, kw_only=True)
+class Risk(Answer):
+    """The mean loss. `rule_error` is the probability of naming a wrong class, and `reject_rate` that of naming none.
 
     For the user's own rule, `bayes_risk` is the least risk of any rule, and `excess_risk` the difference.
     """
+
+    command = "risk"
 
     risk: Value
     rule_error: Value | None = None
@@ -39,77 +50,83 @@ class Risk(Displayed):
     excess_risk: Value | None = None
 
 
-def judged_rule(problem: Problem) -> Rule:
-    """The user's own rule if there is one, and otherwise the rule of least risk."""
-    if not problem.rule:
-        is_listed = problem.symbols and has_few_outcomes(problem, 2)  # then a threshold only obscures the formulas
-        return (table_rule if is_listed else best_rule)(problem, risk_gains(problem))
-    from exactbayes.decisions.own_rule import own_rule
-
-    return own_rule(problem)
-
-
-def _indicator(truth: bool) -> Expr:
-    return S.One if truth else S.Zero
-
-
-def _is_wrong(problem: Problem, action: int, true_class: int) -> Expr:
-    return _indicator(action != true_class and action < len(problem.names))
-
-
 def confusion(problem: Problem) -> Confusion:
-    """For the user's rule or the best one: the confusion matrix, and how often each class is taken for another."""
+    """The confusion matrix of the user's rule or of the best one, and how often each class is taken for another."""
 
-    def compute() -> dict[str, Any]:
+    def formulas() -> NamedFormulas:
         rule = judged_rule(problem)
 
-        def chances(action: int) -> tuple[Expr, ...]:
+        def row(action: int) -> tuple[Expr, ...]:
             return rule.expectations(problem.likelihoods, lambda taken: _indicator(taken == action))
 
-        def class_error(place: int) -> Expr:
-            return rule.expectation(problem.likelihoods[place], lambda taken: _is_wrong(problem, taken, place))
+        def class_error(true_class: int) -> Expr:
+            return rule.expectation(
+                problem.likelihoods[true_class], lambda taken: _is_wrong(problem, taken, true_class)
+            )
 
-        matrix = tuple(map(chances, range(rule.action_count)))
+        matrix = tuple(map(row, range(rule.action_count)))
         for column in zip(*matrix, strict=True):
             check_total(column)
         return {"matrix": matrix, "class_errors": tuple(map(class_error, range(len(problem.names))))}
 
-    return Confusion(**{name: held_to(PROBABILITY, part) for name, part in answered(problem, compute).items()})
+    spans = {"matrix": PROBABILITY, "class_errors": PROBABILITY}
+    return Confusion(problem=problem, **with_spans(spans, named_values_in_cases(problem, formulas)))
 
 
 def risk(problem: Problem) -> Risk:
     """The mean loss of the user's rule or of the best one. Without a loss, each wrong decision costs 1."""
+    spans = {"risk": span_of_loss(problem), "rule_error": PROBABILITY, "reject_rate": PROBABILITY}
 
-    def compute() -> dict[str, Any]:
+    def formulas() -> NamedFormulas:
         rule = judged_rule(problem)
         return {
             "risk": mean_loss(problem, rule, problem.loss_of),
-            "rule_error": mean_loss(problem, rule, lambda action, place: _is_wrong(problem, action, place)),
+            "rule_error": mean_loss(problem, rule, partial(_is_wrong, problem)),
             "reject_rate": mean_loss(problem, rule, lambda action, _: _indicator(action >= len(problem.names))),
         }
 
-    def least() -> Value:
+    def least_risk() -> Value:
         return replace(least_loss(problem, risk_gains(problem), problem.loss_of), span=spans["risk"])
 
-    spans = {"risk": span_of_loss(problem), "rule_error": PROBABILITY, "reject_rate": PROBABILITY}
     try:
-        judged = Risk(**each_held_to(spans, answered(problem, compute)))
+        judged = Risk(problem=problem, **with_spans(spans, named_values_in_cases(problem, formulas)))
     except NoClosedForm:
         if problem.rule:
             raise
-        return Risk(least())
+        return Risk(problem=problem, risk=least_risk())  # the sum or integral that defines it
     if not problem.rule:
         return judged
     try:
-        best = least()
+        least = least_risk()
     except CannotTell:  # the user's rule may be within reach where the best one is not
         return judged
-    excess = replace(best, expression=judged.risk.expression - best.expression, span=NOT_NEGATIVE)
-    return replace(judged, bayes_risk=best, excess_risk=excess)
+    excess = replace(least, expression=judged.risk.expression - least.expression, span=NOT_NEGATIVE)
+    return replace(judged, bayes_risk=least, excess_risk=excess)
+
+
+def judged_rule(problem: Problem) -> Rule:
+    """The user's own rule if there is one, and otherwise the rule of least risk."""
+    if problem.rule:
+        return user_rule(problem)
+    if problem.symbols and problem.space.has_few_outcomes(2):  # a threshold would only obscure the formulas
+        return problem.space.listed_rule(risk_gains(problem))
+    return best_rule(problem, risk_gains(problem))
 
 
 def span_of_loss(problem: Problem) -> Span:
-    """A mean lies between the least and the largest of what it averages."""
-    entries = [entry for row in problem.loss or [PROBABILITY] for entry in row]
-    losses = dict.fromkeys(entries if problem.reject is None else [*entries, problem.reject])
-    return Min(*losses), Max(*losses)
+    """The least and the largest loss, between which any mean loss lies."""
+    losses = [entry for row in problem.loss for entry in row] if problem.loss else [S.Zero, S.One]
+    if problem.reject is not None:
+        losses.append(problem.reject)
+    distinct = dict.fromkeys(losses)
+    return Min(*distinct), Max(*distinct)
+
+
+def _is_wrong(problem: Problem, action: int, true_class: int) -> Expr:
+    """1 if the action names a class other than the true one, and otherwise 0."""
+    return _indicator(action != true_class and action < len(problem.names))
+
+
+def _indicator(truth: bool) -> Expr:
+    """1 if true, and 0 if false."""
+    return S.One if truth else S.Zero

@@ -1,4 +1,4 @@
-"""The least count of independent draws at which the Bayes error reaches a target.
+"""The question `sample-size`: the least count of independent draws at which the Bayes error reaches a target.
 
 A draw may be thrown away, so the error never rises with their count. That is what makes bisection a proof.
 """
@@ -6,12 +6,13 @@ A draw may be thrown away, so the error never rises with their count. That is wh
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
-from sympy import Add, Expr, S, Symbol
+from sympy import Add, Expr, Integer, S, Symbol
 
 from exactbayes import limits
-from exactbayes.decisions.displayed import Displayed
+from exactbayes.decisions.answer import Answer
+from exactbayes.decisions.bounds.answer import bounds
 from exactbayes.decisions.error import bayes_error
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Distribution, Kind, OneFeature
@@ -28,16 +29,22 @@ from exactbayes.symbolic.value import Value
 
 _COUNTS_OF_DRAWS = "--theta, Binomial(n, p) or Repeated(A, n)"
 _REMEDY = f"use it only as in {_COUNTS_OF_DRAWS}"
+_GROWTH = 4  # of the count, while the target is not yet bracketed
+_MOST_COMPARED_OUTCOMES = 100  # of a draw that is compared with another outcome by outcome
 
 
-@dataclass(frozen=True)
-class SampleSize(Displayed):
+@dataclass(frozen=True, kw_only=True)
+class SampleSize(Answer):
+    """The least count of draws that reaches the target, the Bayes error there, and that with one draw less."""
+
+    command = "sample-size"
+
     sample_size: Value
-    error: Value  # at that size
-    error_before: Value | None  # with one draw less
+    error: Value
+    error_before: Value | None
 
 
-def sample_size(problem: Problem, target: Any = None) -> SampleSize:
+def sample_size(problem: Problem, target: object = None) -> SampleSize:
     """The least `n` with a Bayes error of at most `target`. A value that the problem gives to `n` is ignored."""
     if target is None:
         raise InputError("give the error to reach with --target, such as 0.01")
@@ -45,51 +52,63 @@ def sample_size(problem: Problem, target: Any = None) -> SampleSize:
     assume = tuple(relation for relation in problem.statement.assume if not relation.has(n))
     statement = replace(problem.statement.without_parameter("n"), assume=assume, loss=None, reject=None, rule=())
     general = Problem.of(statement)
-    least_error = _error_in_the_limit(general, n)
+    limiting_error = _error_in_the_limit(general, n)
     if others := sorted(({*general.symbols} - {n} | wanted.free_symbols), key=str):
         raise InputError(f"a sample size needs numbers; give values to {', '.join(map(str, others))} with --set")
     probability("the target", wanted).check("sample-size")
 
+    def problem_at(count: int) -> Problem:
+        return Problem.of(statement.with_parameters({n: count}))
+
     @cache
     def error_at(count: int) -> Value:
-        return bayes_error(Problem.of(statement.with_parameters({n: count})))
+        return bayes_error(problem_at(count))
 
     def reaches(count: int) -> bool:
         return compare(error_at(count).expression, wanted) <= 0
 
-    def falls_short(count: int) -> bool:
-        """Whether a bound, which is within reach where the error is not, proves that this count fails."""
-        from exactbayes.decisions.bounds.answer import bounds
-
-        found = bounds(Problem.of(statement.with_parameters({n: count})))
-        least = found.bhattacharyya_lower_bound if len(general.names) == 2 else found.lower_bound
-        return least is not None and known_sign(least.expression - wanted) == 1
-
     # The limit is met only if no observation leaves a doubt that matters, and one that does at n = 1 can recur.
-    if (side := compare(wanted, least_error)) < 0 or (side == 0 and not reaches(1)):
+    side = compare(wanted, limiting_error)
+    if side < 0 or (side == 0 and not reaches(1)):
         raise InputError(
             f"no n can reach the target {to_text(wanted, decimals=True)}: however many the draws, the error "
-            f"{'never falls below' if side else 'stays above'} {to_text(least_error, decimals=True)}"
+            f"{'never falls below' if side else 'stays above'} {to_text(limiting_error, decimals=True)}"
         )
-    count = _least_count(reaches, falls_short)
-    return SampleSize(Value(S(count)), error_at(count), error_at(count - 1) if count else None)
+    count = _least_count(reaches, lambda count: _is_bounded_above_target(problem_at(count), wanted))
+    return SampleSize(
+        problem=problem,
+        sample_size=Value(Integer(count)),
+        error=error_at(count),
+        error_before=error_at(count - 1) if count else None,
+    )
 
 
-def _least_count(reaches: Callable[[int], bool], falls_short: Callable[[int], bool]) -> int:
-    """By bracketing and bisection. A count past a limit ends the bracket too, since a lesser one may do."""
+def _is_bounded_above_target(problem: Problem, target: Expr) -> bool:
+    """Whether a lower bound, which is within reach where the error is not, proves that the error exceeds the target."""
+    known = bounds(problem)
+    least = known.bhattacharyya_lower_bound if len(problem.names) == 2 else known.lower_bound
+    return least is not None and known_sign(least.expression - target) == 1
+
+
+def _least_count(reaches: Callable[[int], bool], is_proved_to_fail: Callable[[int], bool]) -> int:
+    """The least count that `reaches`, by bracketing and bisection.
+
+    A count whose error is past a limit ends the bracket too, since a lesser one may do.
+    """
     low, high = -1, limits.COUNT + 1  # `low` fails; `high` succeeds unless there is an obstacle
     obstacle: LimitError | None = LimitError(
         f"no n up to 10^{len(str(limits.COUNT)) - 1}, the limit, reaches the target"
     )
     while high - low > 1:
-        count = min((low + high) // 2, max(low + 1, 4 * low))
+        count = min((low + high) // 2, max(low + 1, _GROWTH * low))
         try:
             if reaches(count):
                 high, obstacle = count, None
             else:
                 low = count
         except LimitError as error:
-            low = count if falls_short(count) else low
+            if is_proved_to_fail(count):
+                low = count
             high, obstacle = count, LimitError(f"no n up to {low} reaches the target, and at {count}: {error}")
             if 8 * (high - low) < high:  # each try this near to a limit is slow
                 break
@@ -98,36 +117,52 @@ def _least_count(reaches: Callable[[int], bool], falls_short: Callable[[int], bo
     return high
 
 
+class _Sampling(NamedTuple):
+    """How many draws are made, and from what; for independent features, a tuple of each."""
+
+    count_of_draws: Hashable
+    source: Hashable
+
+
 def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
-    """Endless draws reveal their own distribution, and no more. The error is never below this."""
+    """1 - Σ over the sources of draws of maxᵢ P(class i and that source), below which the error never falls.
+
+    Endless draws reveal their own distribution, and no more.
+    """
     if n not in problem.symbols:
         raise InputError(f"the problem has no count of draws n; write it as in {_COUNTS_OF_DRAWS}")
     if any(prior.has(n) for prior in problem.priors):
         raise InputError(f"the priors depend on n, so the error may rise with it; {_REMEDY}")
-    joint: dict[Hashable, dict[str, Expr]] = {}
-    schemes = set()
+    joint: dict[Hashable, dict[str, Expr]] = {}  # by the source, and then by the class
+    counts = set()
     for name, prior, likelihood in zip(problem.names, problem.priors, problem.stated_likelihoods, strict=True):
-        for weight, part in components_of(likelihood):
-            found = None if weight.has(n) else _sampling(part, n)
-            if found is None:
+        for weight, component in components_of(likelihood):
+            sampling = None if weight.has(n) else _sampling_of(component, n)
+            if sampling is None:
                 raise InputError(
                     f"in {name}, n is not just a count of independent draws, so the error may rise with it; {_REMEDY}"
                 )
-            schemes.add(found[0])
-            if len(schemes) > 1:
+            counts.add(sampling.count_of_draws)
+            if len(counts) > 1:
                 raise InputError(
                     f"{name} has another count of draws than {problem.names[0]}; n must count the same draws in all"
                 )
-            shares = joint.setdefault(found[1], {})
+            shares = joint.setdefault(sampling.source, {})
             shares[name] = shares.get(name, S.Zero) + prior * weight
     return 1 - Add(*(maximum(*shares.values()) for shares in joint.values()))
 
 
-def _sampling(likelihood: Distribution, n: Symbol) -> tuple[Hashable, Hashable] | None:
-    """How many draws are made, and from what. None unless n is in that count alone, and makes it grow."""
+def _sampling_of(likelihood: Distribution, n: Symbol) -> _Sampling | None:
+    """The draws that the likelihood is of. None unless n is in their count alone, as a n + b for whole a, b ≥ 0."""
     if isinstance(likelihood, Independent):
-        each = [_sampling(feature, n) for feature in likelihood.features]
-        return None if None in each else tuple(zip(*filter(None, each), strict=True))  # type: ignore[return-value]
+        counts, sources = [], []
+        for feature in likelihood.features:
+            sampling = _sampling_of(feature, n)
+            if sampling is None:
+                return None
+            counts.append(sampling.count_of_draws)
+            sources.append(sampling.source)
+        return _Sampling(tuple(counts), tuple(sources))
     if not isinstance(likelihood, Binomial | Repeated):
         return None
     draw = Binomial(S.One, likelihood.p) if isinstance(likelihood, Binomial) else likelihood.draw
@@ -135,16 +170,17 @@ def _sampling(likelihood: Distribution, n: Symbol) -> tuple[Hashable, Hashable] 
     multiple, unit = growing.as_coeff_Mul()
     if n in draw.symbols or unit != n or not all(part.is_Integer and part.p >= 0 for part in (multiple, extra)):
         return None
-    return likelihood.n, _fingerprint(draw)
+    return _Sampling(likelihood.n, _fingerprint(draw))
 
 
 def _fingerprint(draw: Distribution) -> Hashable:
-    """Equal only for equal distributions, and for most of the ways to write one."""
+    """A key that is equal only for equal distributions, and is so for most of the ways to write one."""
     if isinstance(draw, Independent):
         return tuple(map(_fingerprint, draw.features))
     outcomes = draw.outcomes() if draw.kind is not Kind.SEVERAL else None
-    if outcomes is not None and len(outcomes) <= 100:
-        return frozenset((outcome, chance) for outcome in outcomes if (chance := draw.likelihood(outcome)) != 0)
+    if outcomes is not None and len(outcomes) <= _MOST_COMPARED_OUTCOMES:
+        chances = [(outcome, draw.likelihood(outcome)) for outcome in outcomes]
+        return frozenset((outcome, chance) for outcome, chance in chances if chance != 0)
     if isinstance(draw, OneFeature) and draw.kind in (Kind.COUNTS, Kind.CONTINUOUS) and not draw.symbols:
         return tuple(
             (piece.low, piece.high, Add(*(term.expression for term in piece.terms))) for piece in draw.pieces()

@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from exactbayes import limits
-from exactbayes.decisions.observations import unpacked
+from exactbayes.decisions.outcomes import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import InputError, LimitError

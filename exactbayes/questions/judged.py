@@ -1,17 +1,18 @@
 """Which rule a question is about. A derivation and its figure both follow this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.decisions.problem import Problem
 from exactbayes.errors import InputError
-from exactbayes.questions.catalogue import QUESTIONS
 
-TESTS = {"neyman-pearson": "the Neyman–Pearson test", "minimax": "the minimax rule"}
+# The names of the rules that are found by a search for a threshold, by their commands.
+TESTS = {command: question.test_name for command, question in QUESTIONS.items() if question.test_name}
 
 
 def command_of(question: str) -> str:
-    """The name of a question, as its command spells it."""
+    """The name of a question as its command spells it, such as "sample-size" for "sample_size"."""
     name = str(question).strip().lower().replace("_", "-")
     command = "error" if name == "bayes-error" else name
     if command not in QUESTIONS:
@@ -21,27 +22,30 @@ def command_of(question: str) -> str:
 
 @dataclass(frozen=True)
 class Judged:
-    """By default the rule of least error. `found_by` is a question that searches for a threshold or a sample size."""
+    """The rule that a question judges; by default that of least error."""
 
-    uses_loss: bool = False
-    is_own: bool = False
+    uses_loss: bool = False  # it is the rule of least risk
+    is_own: bool = False  # it is the user's
     pair: tuple[int, ...] | None = None  # the only actions that compete
-    found_by: str | None = None
+    found_by: str | None = None  # the command, if that searches for a threshold or a sample size
 
     @classmethod
-    def by(cls, command: str, problem: Problem, between: Any = None) -> "Judged":
-        if command in ("error", "bounds"):
-            return cls()
-        if command in (*TESTS, "sample-size"):
-            return cls(problem.has_loss and command == "minimax", found_by=command)
-        if command in ("confusion", "risk"):
-            return cls(problem.has_loss, is_own=bool(problem.rule))
-        if between is None or len(problem.actions) == 2:
-            return cls(problem.has_loss)
-        return cls(problem.has_loss, pair=tuple(sorted(problem.pair(between))))
+    def by(cls, command: str, problem: Problem, between: str | Iterable[str | int] | None = None) -> "Judged":
+        """The rule that the command judges in this problem, according to its row in the catalogue."""
+        question = QUESTIONS[command]
+        pair = None
+        if "between" in question.options and between is not None and len(problem.actions) != 2:
+            pair = tuple(sorted(problem.pair(between)))
+        return cls(
+            uses_loss=question.uses_loss and problem.has_loss,
+            is_own=question.judges_given_rule and bool(problem.rule),
+            pair=pair,
+            found_by=command if question.test_name or question.finds else None,
+        )
 
     @property
     def name(self) -> str:
+        """Its name in a sentence, such as "the rule of least risk"."""
         if self.found_by in TESTS:
             return TESTS[self.found_by]
         if self.is_own:

@@ -9,18 +9,20 @@ from sympy import Dummy, Expr, Integer, S, Symbol
 from exactbayes import limits
 from exactbayes.analysis.terms import X, features
 from exactbayes.caching import cached_property
+from exactbayes.catalogue import REPORTED, Question
+from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.clauses import feature_number
-from exactbayes.decisions.observations import assumptions_at, is_plainly_whole, read_observation, symbols_in
+from exactbayes.decisions.observations import assumptions_at, is_plainly_whole, read_observation
+from exactbayes.decisions.outcomes import symbols_in
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
 from exactbayes.distributions.base import Kind
-from exactbayes.errors import InputError, LimitError, NoClosedForm
+from exactbayes.errors import CannotTell, InputError, LimitError, NoClosedForm
 from exactbayes.parsing import syntax
 from exactbayes.parsing.functions import CONSTANTS, add, bind
 from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.names import is_letter, name_among, symbol_key
-from exactbayes.questions.asking import Answer, ask, indexed_name, narrowed
-from exactbayes.questions.catalogue import Question
+from exactbayes.questions.asking import ask_lazily
 from exactbayes.questions.naming import (
     REPORTED_BY,
     Named,
@@ -31,6 +33,7 @@ from exactbayes.questions.naming import (
     unknown_name,
     values_in,
 )
+from exactbayes.reports.findings import indexed_name
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.nodes import has_closed_form, nodes_in
@@ -95,7 +98,7 @@ class Lookup:
             statement = self.problem.statement
             problem = Problem.of(statement.without_parameter(question.finds)) if question.finds else self.problem
             try:
-                self._answers[key] = ask(question, problem, **{**self.options, **options})
+                self._answers[key] = ask_lazily(question, problem, **{**self.options, **options})
             except Impossible:
                 raise
             except InputError as error:
@@ -252,8 +255,7 @@ class _Reader:
             return problem.priors[indices[0] - 1]
         if "at" in question.options:
             return self._at_observation(node, indices, self.observed(node))
-        answer = self.lookup.answer(replace(question, values=()) if question.is_lazy else question)
-        value = _entry(narrowed(answer, question, node.name, indices) if question.is_lazy else answer, node, indices)
+        value = _entry(self.lookup.answer(question), node, indices)
         self._require(value.conditions)
         if "alpha" in question.options and (alpha := self.lookup.alpha) is not None and alpha.free_symbols:
             self._require([(Relation(0, "<", alpha), Relation(alpha, "<", 1))])
@@ -393,8 +395,10 @@ def _needs_the_formula(problem: Problem, node: Named, point: Any) -> bool:
 
 
 def _entry(answer: Answer, node: Named, indices: tuple[int, ...]) -> Value:
-    values = {entry.name: entry.value for entry in answer.entries if entry.value is not None}
+    values = {entry.name: entry.value for entry in answer.entries_of([REPORTED[node.name]])}
     name = indexed_name(node.name, indices)
+    if name in answer.left_out:
+        raise CannotTell(f"{name}: {answer.left_out[name]}")
     if name not in values:
         kindred = [known for known in values if known.partition("[")[0] == node.name]
         advice = f"; it has {', '.join(kindred[:6])}" * bool(kindred)

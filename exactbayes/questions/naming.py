@@ -9,13 +9,13 @@ from typing import Any
 
 from sympy import Expr, Symbol
 
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import labels_of
 from exactbayes.errors import ExactBayesError, InputError
 from exactbayes.parsing import syntax
 from exactbayes.parsing.reading import parse, parse_list
 from exactbayes.parsing.scientific import check_x_is_not_times, is_times_letter
-from exactbayes.questions.catalogue import QUESTIONS
 from exactbayes.questions.sweeps import is_range
 
 Named = syntax.Name | syntax.Call | syntax.Indexed

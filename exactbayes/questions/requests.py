@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from types import SimpleNamespace
 from typing import Any
 
 from sympy import Symbol
 
 from exactbayes import limits
 from exactbayes.caching import cached_property
-from exactbayes.decisions.observations import unpacked
+from exactbayes.catalogue import Question
+from exactbayes.decisions.answer import Answer
+from exactbayes.decisions.outcomes import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.base import Kind, common_outcomes
 from exactbayes.errors import ExactBayesError, LimitError
 from exactbayes.parsing import syntax
 from exactbayes.parsing.containers import by_name, in_any_order, in_order, is_container
-from exactbayes.questions.asking import Answer, Entry, ask
-from exactbayes.questions.catalogue import QUESTIONS, Question
+from exactbayes.questions.asking import ask
+from exactbayes.questions.columns import evaluate_columns
 from exactbayes.questions.lookup import Lookup
 from exactbayes.questions.naming import (
     check_no_values,
@@ -130,15 +131,7 @@ class Request:
     def answer(self, point: Point, problem: Problem) -> Answer:
         if self.question is not None:
             return ask(self.question, problem, **point.options)
-        lookup = Lookup(problem, point.options)
-        entries = tuple(Entry(text, lookup.value(tree)) for text, tree in self.columns.items() if text != "decide")
-        result = SimpleNamespace(uses_priors=self._uses_priors)
-        if point.options.get("at") is not None:
-            observed = lookup.observation
-            result.at = observed[0] if len(observed) == 1 else observed
-        if "decide" in self.columns:
-            result.decide = lookup.answer(QUESTIONS["posterior"], lookup.observation).result.decide
-        return Answer(problem, entries, result)
+        return evaluate_columns(Lookup(problem, point.options), self.columns, self._uses_priors)
 
     @cached_property
     def _uses_priors(self) -> bool:
@@ -164,5 +157,5 @@ def table(
     request = Request.read(problem.statement, None, columns, sweep, options)
     for point in request.points():
         answer = request.answer(point, request.problem(point))
-        decision = {"decide": answer.result.decide} if "decide" in request.columns else {}
+        decision = {"decide": answer.decide} if "decide" in request.columns else {}
         yield point.coordinates(request.statement) | {entry.name: entry.value for entry in answer.entries} | decision

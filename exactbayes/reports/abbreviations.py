@@ -1,67 +1,83 @@
-"""The names that a report gives to its long formulas."""
+"""The short names that a report gives to long formulas: to the parts that they repeat, and to the boundaries."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sympy import Expr, Tuple
 
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.questions.asking import Answer
+from exactbayes.reports.findings import Findings
+from exactbayes.reports.regions import DecisionRegion
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.functions import Ceiling, Floor
 from exactbayes.symbolic.printing.forms import to_text
 from exactbayes.symbolic.signs.identities import has_value, is_zero
 from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.blocks import Math
 from exactbayes.typesetting.naming import LONG_PART, Names, fresh_names, repeated_parts
 
 
-def _formulas(answer: Answer) -> dict[str, Expr]:
-    return {
-        each.name: each.value.shown() for each in answer.entries if each.value is not None and each.value.is_symbolic
-    }
+def part_names(answer: Findings) -> Names:
+    """Names for the parts that the values repeat, and that the regions' ends do unless boundaries stand for them."""
+    ends = [] if boundary_names(answer) else _symbolic_ends(answer.regions)
+    return repeated_parts([*_formulas(answer).values(), Tuple(*ends)], _symbols_in_use(answer))
 
 
-def _taken(answer: Answer) -> set[Expr]:
-    return set(answer.problem.symbols).union(*(formula.free_symbols for formula in _formulas(answer).values()))
-
-
-def _ends(regions: Sequence[Any]) -> list[Expr]:
-    return [end.shown() for each in regions for end in (each.low, each.high) if end is not None and end.is_symbolic]
-
-
-def part_names(answer: Answer) -> Names:
-    """For the parts that a value repeats, or that the regions do where no boundaries stand for their ends."""
-    ends = [] if boundary_names(answer) else _ends(getattr(answer.result, "regions", ()))
-    return repeated_parts([*_formulas(answer).values(), Tuple(*ends)], _taken(answer))
-
-
-def boundary_names(answer: Answer) -> dict[str, Math]:
-    """By the name of the entry. None are given unless a region has a long end."""
-    if not any(len(to_text(end)) >= LONG_PART for end in _ends(getattr(answer.result, "regions", ()))):
+def boundary_names(answer: Findings) -> dict[str, Math]:
+    """Names such as t₁ for the symbolic boundaries, by their entries' names. None unless a region has a long end."""
+    if not any(len(to_text(end)) >= LONG_PART for end in _symbolic_ends(answer.regions)):
         return {}
-    boundaries = [name for name in _formulas(answer) if name.partition("[")[0].endswith("boundary")]
-    return dict(zip(boundaries, fresh_names("tcb", len(boundaries), _taken(answer)), strict=True))
+    boundaries = [
+        entry.name
+        for entry in answer.entries
+        if entry.reported is not None and entry.reported.is_boundary and entry.value.is_symbolic
+    ]
+    return dict(zip(boundaries, fresh_names("tcb", len(boundaries), _symbols_in_use(answer)), strict=True))
 
 
-def end_names(answer: Answer, regions: Sequence[Any]) -> Names:
-    """For the regions of one case: the ends, or what is rounded in them, that are proved to be boundaries."""
-    formulas, ends = _formulas(answer), _ends(regions)
+def end_names(answer: Findings, regions: Sequence[DecisionRegion]) -> Names:
+    """The boundaries' names for the ends of one case's regions, or for what is rounded in them, where proved equal."""
+    formulas, ends = _formulas(answer), _symbolic_ends(regions)
     points = {*ends, *(rounded.args[0] for end in ends for rounded in end.atoms(Floor, Ceiling))}
     case = answer.problem.assumptions.given(regions[0].condition)
-    return {
-        point: name
-        for entry, name in boundary_names(answer).items()
-        for point in points
-        if not point.is_Atom and _is_boundary(point, formulas[entry], case)
-    }
+    names: Names = {}
+    for entry_name, name in boundary_names(answer).items():
+        for point in points:
+            if not point.is_Atom and _is_boundary(point, formulas[entry_name], case):
+                names[point] = name
+    return names
 
 
 def _is_boundary(point: Expr, boundary: Expr, case: Assumptions) -> bool:
+    """Whether point = boundary is proved throughout the case."""
     try:
         with assuming(case):
-            own = substitute(boundary, {})  # its formula in this case
-            return not isinstance(own, Cases) and has_value(own, wherever=point) and is_zero(own - point)
-    except (CannotTell, InputError):
+            in_case = substitute(boundary, {})  # this picks the row of a formula with cases
+            if isinstance(in_case, Cases):
+                return False
+            return has_value(in_case, wherever=point) and is_zero(in_case - point)
+    except (CannotTell, InputError):  # no proof, or the boundary does not exist in this case
         return False
+
+
+def _formulas(answer: Findings) -> dict[str, Expr]:
+    """The symbolic values as they are shown, by their entries' names."""
+    return {entry.name: _shown_formula(entry.value) for entry in answer.entries if entry.value.is_symbolic}
+
+
+def _symbolic_ends(regions: Sequence[DecisionRegion]) -> list[Expr]:
+    """The ends of the regions that are formulas, as they are shown."""
+    return [_shown_formula(end) for region in regions for end in region.extent.ends if end.is_symbolic]
+
+
+def _shown_formula(value: Value) -> Expr:
+    """The form in which a symbolic value is shown; only a number can be without one."""
+    shown = value.shown()
+    return value.expression if shown is None else shown
+
+
+def _symbols_in_use(answer: Findings) -> set[Expr]:
+    """The symbols of the problem and of the values, which a new name must avoid."""
+    symbols: set[Expr] = set(answer.problem.symbols)
+    return symbols.union(*(formula.free_symbols for formula in _formulas(answer).values()))

@@ -1,105 +1,65 @@
-"""The regions of an answer in words, for a report or for one cell of a row."""
+"""A decision region and the equation of a boundary, as an answer holds them, with their wording."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
-from typing import Any
+from dataclasses import dataclass
 
-from exactbayes.decisions.clauses import feature_number
-from exactbayes.decisions.observations import observation_text
-from exactbayes.decisions.problem import Problem
-from exactbayes.distributions.base import Kind
-from exactbayes.questions.asking import Answer
-from exactbayes.reports.abbreviations import end_names
+from exactbayes.reports.extents import Extent, FeatureRange, Inequalities, OutcomeList
+from exactbayes.reports.observations import Observation
 from exactbayes.symbolic.conditions import Condition
-from exactbayes.symbolic.nodes import has_closed_form
-from exactbayes.symbolic.rationals import integer_text
 from exactbayes.symbolic.value import Value
-from exactbayes.typesetting.blocks import Block, Math, Paragraph, Prose, Table
-from exactbayes.typesetting.equations import (
-    Detail,
-    conditions_math,
-    decimal_link,
-    value_cell,
-    with_decimal_coefficients,
-)
+from exactbayes.typesetting.blocks import Math
+from exactbayes.typesetting.equations import Detail, value_cell
 
-_MOST_LISTED = 32  # outcomes of one region
+TIE = "tie"  # the word for a region in which several actions are equally good
 
 
-def region_tables(answer: Answer, detail: Detail) -> Iterator[Block]:
-    for condition, group in groupby(answer.result.regions, lambda region: region.condition):
-        if condition:
-            yield Paragraph(("If ", conditions_math((condition,)), ":"))
-        regions = list(group)
-        named = replace(detail, names={**detail.names, **end_names(answer, regions)})
-        rows = tuple((_choice(region, named), _extent(answer.problem, region, named)) for region in regions)
-        yield Table(("decide", "where"), rows)
+@dataclass(frozen=True)
+class DecisionRegion:
+    """A set of observations, the `extent`, on which the actions named in `decide` are best.
+
+    In a symbolic problem it is a region only where `condition` holds of the symbols. A randomised rule takes each of
+    the actions with its probability in `chances`.
+    """
+
+    decide: tuple[str, ...]
+    extent: Extent
+    condition: Condition = ()
+    chances: tuple[Value, ...] | None = None
+
+    @property
+    def low(self) -> Value | None:
+        """The low end, if the region is an interval."""
+        return self.extent.low if isinstance(self.extent, FeatureRange) else None
+
+    @property
+    def high(self) -> Value | None:
+        """The high end, if the region is an interval. For counts, both ends are included."""
+        return self.extent.high if isinstance(self.extent, FeatureRange) else None
+
+    @property
+    def outcomes(self) -> tuple[Observation, ...] | None:
+        """The outcomes, if they are listed."""
+        return self.extent.members if isinstance(self.extent, OutcomeList) else None
+
+    @property
+    def inequalities(self) -> Condition | None:
+        """The inequalities in x1, x2, ..., if the region is where they hold."""
+        return self.extent.relations if isinstance(self.extent, Inequalities) else None
+
+    def decision_in_words(self, detail: Detail) -> tuple[str | Math, ...]:
+        """What is decided, such as "w1", "w1 or w2 (tie)" or "w2 with probability 0.3, else w1"."""
+        if self.chances is not None:
+            chance = value_cell(self.chances[-1], detail)
+            return f"{self.decide[-1]} with probability ", chance, f", else {self.decide[0]}"
+        if len(self.decide) > 1:
+            return (f"{' or '.join(self.decide)} ({TIE})",)
+        return self.decide
 
 
-def regions_summary(problem: Problem, regions: Sequence[Any], detail: Detail) -> Prose:
-    """All the regions on one line."""
-    parts: list[str | Math] = []
-    for region in regions:
-        parts += ["; " if parts else "", *_choice(region, detail), ": ", _extent(problem, region, detail)]
-        if region.condition:
-            parts += [" if ", conditions_math((region.condition,))]
-    return tuple(parts)
+@dataclass(frozen=True)
+class BoundaryEquation:
+    """left = right on the boundary between two decisions, where `condition` holds of the symbols."""
 
-
-def _choice(region: Any, detail: Detail) -> tuple[str | Math, ...]:
-    if region.chances is None:
-        return (" or ".join(region.decide) + " (tie)" * (len(region.decide) > 1),)
-    return (
-        f"{region.decide[-1]} with probability ",
-        value_cell(region.chances[-1], detail),
-        f", else {region.decide[0]}",
-    )
-
-
-def region_end(end: Value, detail: Detail, counts: bool) -> Math:
-    """A count is printed whole, whatever the digits."""
-    if counts and end.expression.is_Integer:
-        return Math(integer_text(end.expression.p), integer_text(end.expression.p))
-    return value_cell(end, detail) if end.is_symbolic else decimal_link(end, detail).side
-
-
-def is_unlisted(region: Any) -> bool:
-    return region.inequalities is None and region.outcomes is None and region.low is None
-
-
-def rounded_inequality(inequalities: Condition, detail: Detail) -> Math | None:
-    """The side of a threshold that has no closed form, with decimal coefficients. None if it can be shown exactly."""
-    if len(inequalities) != 1 or has_closed_form(inequalities[0]):
-        return None
-    if not all(map(feature_number, inequalities[0].free_symbols)):
-        return None
-    left, rest = with_decimal_coefficients(inequalities[0].left, detail), f" {inequalities[0].operator} 0"
-    return Math(left.text + rest, left.latex + rest)
-
-
-def _extent(problem: Problem, region: Any, detail: Detail) -> str | Math:
-    if region.inequalities is not None:
-        exact = conditions_math((region.inequalities,)) if region.inequalities else "everywhere"
-        return rounded_inequality(region.inequalities, detail) or exact
-    if is_unlisted(region):
-        return "not listed"
-    if region.outcomes is not None:
-        listed = "; ".join(map(observation_text, region.outcomes[:_MOST_LISTED]))
-        return (
-            f"{listed}; ... ({len(region.outcomes)} outcomes)"
-            if len(region.outcomes) > _MOST_LISTED
-            else listed or "always"
-        )
-    counts = problem.kind is Kind.COUNTS
-    variable = "r" if counts and "r" not in map(str, problem.symbols) else "x"
-    low, high = (
-        None if end.expression.is_infinite else region_end(end, detail, counts) for end in (region.low, region.high)
-    )
-    if low and counts and region.low.expression == region.high.expression:
-        return Math(f"{variable} = {low.text}", f"{variable} = {low.latex}")
-    parts = [part for part in (low, Math(variable, variable), high) if part]
-    if len(parts) == 1:
-        return "everywhere"
-    text, latex = (" ≤ ", r" \le ") if counts else (" < ", " < ")
-    return Math(text.join(part.text for part in parts), latex.join(part.latex for part in parts))
+    between: tuple[str, str]
+    left: Value
+    right: Value
+    condition: Condition = ()

@@ -1,29 +1,16 @@
-"""One answer as a document for people."""
+"""One answer as a document for people: the command prints it, and Jupyter typesets it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
 
-from exactbayes.decisions.observations import Observation
-from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.result_display import observation_paragraph
-from exactbayes.distributions.base import Kind
-from exactbayes.questions.asking import Answer, Entry
-from exactbayes.reports.abbreviations import boundary_names, part_names
-from exactbayes.reports.regions import is_unlisted, region_tables
-from exactbayes.symbolic.nodes import Binder
-from exactbayes.typesetting.blocks import (
-    Block,
-    Document,
-    Equation,
-    Link,
-    Paragraph,
-    Prose,
-    Results,
-    Table,
-    formula,
-)
+from exactbayes.reports.abbreviations import boundary_names, end_names, part_names
+from exactbayes.reports.findings import Entry, Findings
+from exactbayes.reports.notes import report_notes
+from exactbayes.reports.observations import observation_math
+from exactbayes.reports.problems import ShownProblem
+from exactbayes.reports.regions import BoundaryEquation
+from exactbayes.typesetting.blocks import Block, Document, Equation, Link, Paragraph, Results, Table, formula
 from exactbayes.typesetting.equations import (
     Detail,
     conditions_math,
@@ -33,122 +20,93 @@ from exactbayes.typesetting.equations import (
 )
 from exactbayes.typesetting.naming import definitions
 
-if TYPE_CHECKING:
-    from exactbayes.distributions.sufficient import Statistic
 
-EQUAL_PRIORS = "No priors were given, so they are equal."
-
-
-def report(answer: Answer, detail: Detail) -> Document:
-    problem, result = answer.problem, answer.result
-    entries = [entry for entry in answer.entries if entry.value is not None]
-    if problem.kind is Kind.NOTHING:  # these would all be 1
-        entries = [entry for entry in entries if not entry.name.startswith(("likelihood", "evidence"))]
+def report(answer: Findings, detail: Detail) -> Document:
+    """The observation, the values, the decision, the boundaries' equations, the regions and the notes, in turn."""
+    entries = [entry for entry in answer.entries if not answer.is_trivial(entry)]
+    if not detail.exact:
+        detail = replace(detail, names=part_names(answer))
     blocks: list[Block] = []
-    if (at := observation_of(answer)) is not None:
-        blocks.append(observation_paragraph(at))
-    detail = detail if detail.exact else replace(detail, names=part_names(answer))
-    for is_matrix, group in groupby(entries, lambda entry: _fits_a_matrix(entry, answer)):
-        members = list(group)
-        blocks.append(_matrix(problem, members, detail) if is_matrix else _results(answer, members, detail))
+    if answer.at != ():
+        blocks.append(Paragraph(("At the observation ", observation_math(answer.at), ":")))
+    blocks += _values(answer, entries, detail)
     blocks += definitions(detail.names)
-    if getattr(result, "decide", None):
-        blocks.append(Paragraph(_decision(result.decide)))
-    for equation in getattr(result, "equations", ()):
-        blocks += _surface(problem, equation, detail)
-    if hasattr(result, "regions"):
-        blocks += region_tables(answer, detail)
-    blocks += map(Paragraph, notes(answer))
-    if detail.exact and (
-        inexact := [entry.name for entry in entries if entry.value is not None and entry.value.shown(full=True) is None]
-    ):
-        blocks.append(Paragraph(f"There is no closed form for {', '.join(inexact)}; the digits are proved."))
+    if answer.decide:
+        blocks.append(Paragraph(_decision_sentence(answer.decide)))
+    for equation in answer.equations:
+        blocks += _boundary_equation(answer.problem, equation, detail)
+    blocks += _region_tables(answer, detail)
+    blocks += map(Paragraph, report_notes(answer))
+    if detail.exact:
+        inexact = [entry.name for entry in entries if entry.value.shown(full=True) is None]
+        if inexact:
+            blocks.append(Paragraph(f"There is no closed form for {', '.join(inexact)}; the digits are proved."))
     return Document(tuple(blocks))
 
 
-def observation_of(answer: Answer) -> Observation | None:
-    """As it was read, which may differ from what the user meant."""
-    at = getattr(answer.result, "at", ())
-    return None if at == () else at
+def _values(answer: Findings, entries: Sequence[Entry], detail: Detail) -> Iterator[Block]:
+    """Numbers that are indexed by an action and a class as a matrix, and all other values as labelled lines."""
+
+    def is_in_matrix(entry: Entry) -> bool:
+        return entry.reported is not None and entry.reported.indices == "ai" and not answer.problem.symbols
+
+    for is_matrix, group in groupby(entries, is_in_matrix):
+        if is_matrix:
+            yield _matrix(answer.problem, list(group), detail)
+        else:
+            yield _labelled_lines(answer, list(group), detail)
 
 
-def _results(answer: Answer, entries: Sequence[Entry], detail: Detail) -> Results:
-    rows, names = [], boundary_names(answer)
+def _labelled_lines(answer: Findings, entries: Sequence[Entry], detail: Detail) -> Results:
+    """A line for each value: its label, the name that the regions call it by, its exact form and its decimal."""
+    names = boundary_names(answer)
+    lines = []
     for entry in entries:
-        if entry.value is not None:
-            row = value_equation(entry.label(answer.problem), entry.value, entry.detail(detail), abridge=False)
-            rows.append(replace(row, links=(Link("=", names[entry.name]), *row.links)) if entry.name in names else row)
-    return Results(tuple(rows))
+        line = value_equation(entry.label(answer.problem.actions), entry.value, entry.detail(detail), abridge=False)
+        if entry.name in names:
+            line = replace(line, links=(Link("=", names[entry.name]), *line.links))
+        lines.append(line)
+    return Results(tuple(lines))
 
 
-def _fits_a_matrix(entry: Entry, answer: Answer) -> bool:
-    return entry.reported is not None and entry.reported.indices == "ai" and not answer.problem.symbols
+def _matrix(problem: ShownProblem, entries: Sequence[Entry], detail: Detail) -> Table:
+    """A row for each action and a column for each true class, labelled since books differ on which is which."""
+    header = ("", *(f"true {name}" for name in problem.names))
+    rows = []
+    for action, row in groupby(entries, lambda entry: problem.actions[entry.indices[0] - 1]):
+        rows.append((f"decide {action}", *(value_cell(entry.value, detail) for entry in row)))
+    return Table(header, tuple(rows))
 
 
-def _matrix(problem: Problem, entries: Sequence[Entry], detail: Detail) -> Table:
-    """Rows and columns are labelled, since books differ on which is which."""
-    rows = groupby(entries, lambda entry: problem.actions[entry.indices[0] - 1])
-    return Table(
-        ("", *(f"true {name}" for name in problem.names)),
-        tuple(
-            (f"decide {action}", *(value_cell(e.value, detail) for e in row if e.value is not None))
-            for action, row in rows
-        ),
-    )
+def _decision_sentence(actions: Sequence[str]) -> str:
+    """The action to take, or those that tie."""
+    if len(actions) == 1:
+        return f"Decide {actions[0]}."
+    return f"No decision: {', '.join(actions[:-1])} and {actions[-1]} tie."
 
 
-def _decision(names: Sequence[str]) -> str:
-    return f"Decide {names[0]}." if len(names) == 1 else f"No decision: {', '.join(names[:-1])} and {names[-1]} tie."
-
-
-def _surface(problem: Problem, equation: Any, detail: Detail) -> Iterator[Block]:
-    """The exact equation and, in numbers, the same with decimal coefficients."""
+def _boundary_equation(problem: ShownProblem, equation: BoundaryEquation, detail: Detail) -> Iterator[Block]:
+    """The exact equation and, for a problem in numbers, the same with decimal coefficients."""
     condition = (", if ", conditions_math((equation.condition,))) if equation.condition else ()
     yield Paragraph((f"The boundary between {' and '.join(equation.between)}", *condition, ":"))
     left, right = equation.left.expression, equation.right.expression
     yield Equation(formula(left), (Link("=", formula(right)),))
     if not problem.symbols:
-        rounded = [with_decimal_coefficients(side, detail) for side in (left, right)]
-        if any(side.expression != own for side, own in zip(rounded, (left, right), strict=True)):
-            yield Equation(rounded[0], (Link("≈", rounded[1]),))
+        rounded_left, rounded_right = with_decimal_coefficients(left, detail), with_decimal_coefficients(right, detail)
+        if rounded_left.expression != left or rounded_right.expression != right:
+            yield Equation(rounded_left, (Link("≈", rounded_right),))
 
 
-def statistic_shown(answer: Answer) -> "Statistic | None":
-    """The statistic that the answer's regions or observation are of, if they are not of the draws themselves."""
-    problem, result = answer.problem, answer.result
-    is_observed = hasattr(result, "at") and problem.likelihoods_for(result.at) is problem.likelihoods
-    return problem.statistic if is_observed or hasattr(result, "regions") else None
+def _region_tables(answer: Findings, detail: Detail) -> Iterator[Block]:
+    """A table of the regions for each case of the symbols."""
+    for condition, group in groupby(answer.regions, lambda region: region.condition):
+        if condition:
+            yield Paragraph(("If ", conditions_math((condition,)), ":"))
+        regions = list(group)
+        named = replace(detail, names={**detail.names, **end_names(answer, regions)})
+        rows = [(region.decision_in_words(named), region.extent.in_words(answer.letter, named)) for region in regions]
+        yield Table(("decide", "where"), tuple(rows))
 
 
-def statistic_note(answer: Answer, *, with_formula: bool) -> Prose:
-    if (statistic := statistic_shown(answer)) is None:
-        return ()
-    what = "The observation is read as" if hasattr(answer.result, "at") else "Regions and boundaries are those of"
-    spelt = (", ", statistic.formula) if with_formula else ()
-    return f"{what} the {statistic.name} of the draws", *spelt, ", which is a sufficient statistic."
-
-
-def priors_note(answer: Answer) -> str:
-    return EQUAL_PRIORS if answer.problem.statement.omits_priors and getattr(answer.result, "uses_priors", True) else ""
-
-
-def notes(answer: Answer) -> Iterator[Prose]:
-    problem, names = answer.problem, {entry.name for entry in answer.entries if entry.value is not None}
-    yield from getattr(answer.result, "notes", ())
-    if any(map(is_unlisted, getattr(answer.result, "regions", ()))):
-        best = "least conditional risk" if problem.has_loss else "largest posterior"
-        test = f"the {best}" if hasattr(answer.result, "discriminants") else "the likelihood ratio"
-        yield f"The outcomes are too many to list. At each, {test} decides; `posterior --at` gives it."
-    if note := statistic_note(answer, with_formula=True):
-        yield note
-    if note := priors_note(answer):
-        yield note
-    if "error" in names and (problem.has_loss or problem.rule):
-        ignored = "rule" if problem.rule else "loss"
-        yield f"This is the least error, which takes no account of the {ignored}; see `risk`."
-    formulas = [
-        entry.value.expression for entry in answer.entries if entry.value is not None and entry.value.is_symbolic
-    ]
-    if any(formula.has(Binder) for formula in formulas):
-        symbols = ", ".join(sorted({symbol.name for formula in formulas for symbol in formula.free_symbols}))
-        yield f"For the sum or integral, no closed form was found. For digits, give values to {symbols} with --set."
+def observation_of(answer: Findings):  # SHIM
+    return None if answer.at == () else answer.at

@@ -1,25 +1,22 @@
-"""The rule whose larger conditional risk is least: the Bayes rule of the least favourable prior."""
+"""The question `minimax`. The rule whose larger conditional risk is least is the Bayes rule of the least favourable
+prior, so it is a test of f₂ / f₁ against a threshold.
+"""
 
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import ClassVar
+from dataclasses import dataclass
 
-from sympy import S
+from sympy import Expr, S
 
-from exactbayes.decisions.answers import PROBABILITY, cases_of, each_held_to
-from exactbayes.decisions.boundary import DecisionRegion
-from exactbayes.decisions.displayed import Displayed
+from exactbayes.decisions.case_values import PROBABILITY, cases_of, with_spans
 from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.ratio_tests.answer import RatioTestAnswer
 from exactbayes.decisions.ratio_tests.ratio_intervals import Line
 from exactbayes.decisions.ratio_tests.search import balanced_test
 from exactbayes.decisions.ratio_tests.threshold_tests import Balance, Found, RatioTest, answer_fields, two_classes
 from exactbayes.decisions.risk import span_of_loss
-from exactbayes.distributions.base import Kind
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.algebra.grouping import shortest
 from exactbayes.symbolic.balls import ends_of
 from exactbayes.symbolic.build import divide
-from exactbayes.symbolic.cases.splitting import Case
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.rationals import simplest_between, to_rational
 from exactbayes.symbolic.signs.proved import is_positive, known_sign
@@ -27,23 +24,18 @@ from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.value import Value
 
 
-@dataclass(frozen=True)
-class Minimax(Displayed):
-    """`priors` are the least favourable. Where the two decisions tie under them, the rule takes the second with the
-    probability `randomization`. `tests` holds it for each case of the symbols."""
+@dataclass(frozen=True, kw_only=True)
+class Minimax(RatioTestAnswer):
+    """The minimax rule, its `risk`, and the least favourable `priors`, for which it is the Bayes rule."""
+
+    command = "minimax"
 
     risk: Value
     priors: tuple[Value, ...]
-    boundaries: tuple[Value, ...]
-    randomization: Value
-    regions: tuple[DecisionRegion, ...]
-    tests: tuple[Case[RatioTest], ...] = field(repr=False, compare=False)
-
-    uses_priors: ClassVar[bool] = False
 
 
 def minimax(problem: Problem) -> Minimax:
-    """The rule for two classes whose priors nobody knows. It follows the loss, and ignores the problem's priors."""
+    """The rule for two classes with the least maxᵢ R(rule | class i). It follows the loss, and ignores the priors."""
     pair = two_classes(problem, "minimax", keep_loss=True)
     if len(pair.actions) > 2:
         raise InputError(f"minimax needs exactly two actions, one for each class; leave out {pair.actions[2]}")
@@ -54,43 +46,55 @@ def minimax(problem: Problem) -> Minimax:
             "the loss has a row for each action and a column for each true class"
         )
     spans = {"risk": span_of_loss(pair), "priors": PROBABILITY, "randomization": PROBABILITY}
-    return Minimax(**each_held_to(spans, answer_fields(pair, cases, pair.assumptions)))
+    return Minimax(problem=problem, **with_spans(spans, answer_fields(pair, cases, pair.assumptions)))
 
 
 def _minimax(problem: Problem) -> Found | None:
-    """The risk given a class is the loss of the right decision, plus the regret of the wrong one times its chance."""
-    rights = [problem.loss_of(place, place) for place in (0, 1)]
-    regrets = [problem.loss_of(1 - place, place) - rights[place] for place in (0, 1)]
+    """The test whose two conditional risks are equal, with its formulas. None unless both regrets are positive.
+
+    The risk given a class is the loss of the right decision, plus the regret (the further loss) of the wrong one
+    times its chance.
+    """
+    rights = [problem.loss_of(true_class, true_class) for true_class in (0, 1)]
+    regrets = [problem.loss_of(1 - true_class, true_class) - rights[true_class] for true_class in (0, 1)]
     if not all(map(is_positive, regrets)):
         return None
     balance = Balance(regrets[0], regrets[1], rights[0] - rights[1])
     test = _at_equal_priors(problem, balance) or balanced_test(problem, balance)
-    if test.threshold is S.Infinity:
-        priors = (S.One, S.Zero)
-    else:  # threshold = prior₁ regret₁ / (prior₂ regret₂)
-        weight = test.threshold * regrets[1]
-        first, second = (tidy(divide(own, weight + regrets[0])) for own in (weight, regrets[0]))
-        priors = (first, shortest(second, 1 - first) if first.is_number else second)
     return test, {
         "risk": rights[1] if test.threshold is S.Zero else rights[0] + regrets[0] * test.false_alarm,
-        "priors": priors,
+        "priors": _priors_at(test.threshold, *regrets),
         "boundaries": test.boundaries(),
         "randomization": test.randomization,
     }
 
 
+def _priors_at(threshold: Expr, first_regret: Expr, second_regret: Expr) -> tuple[Expr, Expr]:
+    """The priors whose Bayes rule has this threshold, from threshold = π₁ regret₁ / (π₂ regret₂)."""
+    if threshold is S.Infinity:
+        return S.One, S.Zero
+    weight = threshold * second_regret
+    first = tidy(divide(weight, weight + first_regret))
+    second = tidy(divide(first_regret, weight + first_regret))
+    return first, shortest(second, 1 - first) if first.is_number else second
+
+
 def _at_equal_priors(problem: Problem, balance: Balance) -> RatioTest | None:
-    """Their Bayes rule with ties split evenly, if that is proved to be balanced, as in a symmetric problem."""
-    with suppress(CannotTell):
+    """The Bayes rule of equal priors with ties split evenly, if its risks are proved equal, as under symmetry."""
+    try:
         test = RatioTest.at(problem, divide(balance.false_alarm_weight, balance.miss_weight)).randomized(S.Half)
-        if (balance.offset == 0 and _is_mirrored(test)) or known_sign(balance.of(test)) == 0:
-            return test
-    return None
+        is_balanced = (balance.offset == 0 and _is_mirrored(test)) or known_sign(balance.of(test)) == 0
+    except CannotTell:  # the search may find a threshold whose rule is within reach
+        return None
+    return test if is_balanced else None
 
 
 def _is_mirrored(test: RatioTest) -> bool:
-    """Then its two errors are equal, which roots without a closed form cannot show. Balls only suggest the centre."""
-    if test.threshold is not S.One or test.problem.kind is not Kind.CONTINUOUS or test.problem.symbols:
+    """Whether f₁(c + t) = f₂(c - t) for some centre c, and the threshold is 1.
+
+    Then the two errors are equal, which roots without a closed form cannot show. Balls only suggest the centre.
+    """
+    if test.threshold is not S.One or not test.problem.space.is_real_line or test.problem.symbols:
         return False
     points = test.boundaries()
     if len(points) < 2:

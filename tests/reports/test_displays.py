@@ -3,6 +3,7 @@ import random
 import pytest
 
 import exactbayes as eb
+from exactbayes.cli.main import run
 from exactbayes.distributions.reading import as_distribution
 from tests import oracles
 
@@ -46,8 +47,25 @@ def test_a_problem_shows_the_plainest_bounds():
 
 def test_results_are_typeset():
     problem = eb.Problem(likelihoods=["N(0, 1)", "N(2, 1)"])
-    assert r"posteriors\[1\] $\displaystyle = \frac{1}{2}$" in eb.posterior(problem, 1)._repr_markdown_()
+    assert r"Posterior of w2 $\displaystyle = \frac{1}{2}$" in eb.posterior(problem, 1)._repr_markdown_()
     assert eb.posterior(problem, "1-3")._repr_markdown_().startswith("At the observation $-2$:")
-    assert r"| w1 | from $-\infty$ to 1 |" in eb.boundary(problem)._repr_markdown_()
+    assert r"| w1 | $x \lt  1$ |" in eb.boundary(problem)._repr_markdown_()
     for result in (eb.confusion(problem), eb.risk(problem), eb.minimax(problem), eb.bounds(problem)):
         assert r"\Phi(-1)" in result._repr_markdown_()
+
+
+@pytest.mark.parametrize(
+    ("command", "ask"),
+    [
+        (["posterior", "--at", "3"], lambda problem: eb.posterior(problem, 3)),
+        (["boundary"], eb.boundary),
+        (["confusion"], eb.confusion),
+        (["risk"], eb.risk),
+        (["bounds"], eb.bounds),
+        (["neyman-pearson", "--alpha", "0.1"], lambda problem: eb.neyman_pearson(problem, 0.1)),
+        (["minimax"], eb.minimax),
+    ],
+)
+def test_jupyter_shows_the_report_of_the_command(command, ask, capsys):
+    assert run([*command, "-l", "Poisson(2)", "-l", "Poisson(5)", "--format", "markdown"]) == 0
+    assert ask(eb.Problem(likelihoods=["Poisson(2)", "Poisson(5)"]))._repr_markdown_() == capsys.readouterr().out

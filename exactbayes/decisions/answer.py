@@ -1,0 +1,89 @@
+"""`Answer`, the base of what each question returns."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar, Self, TypeAlias
+
+from exactbayes.caching import cached_property
+from exactbayes.catalogue import QUESTIONS, Question, Reported
+from exactbayes.decisions.problem import Problem
+from exactbayes.distributions.sufficient import Statistic
+from exactbayes.reports.findings import Entry, Findings, indexed_name
+from exactbayes.reports.text import report
+from exactbayes.symbolic.value import Value
+from exactbayes.typesetting.equations import Detail
+
+# What an answer's attribute holds. None is a value that does not exist, as a ratio of 0 to 0 does not.
+_Nested: TypeAlias = Value | tuple["_Nested", ...] | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Answer(Findings):
+    """The answer to a question about a problem.
+
+    A subclass names its `command`, and has an attribute for each value in that row of the catalogue.
+    """
+
+    command: ClassVar[str]
+
+    problem: Problem = field(repr=False, compare=False)
+
+    @property
+    def question(self) -> Question:
+        """Its row in the catalogue."""
+        return QUESTIONS[self.command]
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self._entries
+
+    @cached_property
+    def _entries(self) -> tuple[Entry, ...]:
+        return self.entries_of(self.question.values)
+
+    def entries_of(self, values: Iterable[Reported]) -> tuple[Entry, ...]:
+        """The entries of some of the question's values. An answer that is lazy works out only these."""
+        entries = []
+        for reported in values:
+            for indices, value in _with_indices(getattr(self, reported.attribute), ()):
+                entries.append(Entry(indexed_name(reported.name, indices), value, reported, indices))
+        return tuple(entries)
+
+    def leave_out_unprovable(self, detail: Detail) -> None:
+        """Drop the values whose digits cannot be proved in this detail, if the answer can stand without them."""
+
+    @property
+    def uses_priors(self) -> bool:
+        """Whether the priors play a part."""
+        return self.question.uses_priors
+
+    @property
+    def assumes_equal_priors(self) -> bool:
+        return self.problem.statement.omits_priors and self.uses_priors
+
+    @property
+    def letter(self) -> str:
+        return self.problem.space.letter
+
+    @property
+    def statistic(self) -> Statistic | None:
+        problem = self.problem
+        is_observed = self.at != () and problem.space_for(self.at) is problem.space
+        return problem.statistic if is_observed or self.gives_regions else None
+
+    @property
+    def result(self) -> Self:  # SHIM
+        return self
+
+    def _repr_markdown_(self) -> str:
+        """The command's report, for Jupyter."""
+        return report(self, Detail())._repr_markdown_()
+
+
+def _with_indices(nested: _Nested, indices: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Value]]:
+    """Each value that exists in the nested tuples, with its indices from 1."""
+    if isinstance(nested, tuple):
+        for index, item in enumerate(nested, 1):
+            yield from _with_indices(item, (*indices, index))
+    elif nested is not None:
+        yield indices, nested

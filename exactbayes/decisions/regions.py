@@ -1,0 +1,49 @@
+"""A rule's regions as an answer reports them: with named actions, and with ends that are Values."""
+
+from collections.abc import Sequence
+
+from exactbayes.decisions.case_values import values_of
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.rules import Interval, Listed, Outcomes, Region, Rule
+from exactbayes.reports.extents import CountRange, Extent, Inequalities, OutcomeList, RealInterval, Unlisted
+from exactbayes.reports.regions import DecisionRegion
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.cases.splitting import Case
+from exactbayes.symbolic.value import Value
+
+
+def decision_regions(
+    problem: Problem, rules: Sequence[Case[Rule]], names: Sequence[str], assumptions: Assumptions | None = None
+) -> tuple[DecisionRegion, ...]:
+    """The regions of each case's rule. `names` are those of its actions, and `assumptions` replace the problem's."""
+    regions = []
+    for case in rules:
+        known = (assumptions or problem.assumptions).given(case.condition)
+        regions += [_decision_region(problem, region, names, case, known) for region in case.result.regions]
+    return tuple(regions)
+
+
+def _decision_region(
+    problem: Problem, region: Region, names: Sequence[str], case: Case[Rule], known: Assumptions
+) -> DecisionRegion:
+    """One region, with its ends and chances in their simplest form for the case."""
+
+    def in_case(value: Value) -> Value:
+        return values_of([Case((), value.expression, case.substitution)], known)
+
+    chances = None if region.chances is None else values_of([Case((), region.chances, case.substitution)], known)
+    extent = extent_of(problem, region.outcomes).with_ends(in_case)
+    return DecisionRegion(tuple(names[action] for action in region.actions), extent, case.condition, chances)
+
+
+def extent_of(problem: Problem, outcomes: Outcomes) -> Extent:  # SHIM
+    if isinstance(extent := problem.space.extent(outcomes), Extent):
+        return extent
+    if isinstance(outcomes, Interval):
+        if problem.space.has_whole_outcomes:
+            return CountRange(Value(outcomes.low), Value(outcomes.high - 1))
+        return RealInterval(Value(outcomes.low), Value(outcomes.high))
+    if isinstance(outcomes, Listed):
+        return OutcomeList(outcomes.members)
+    inequalities = getattr(outcomes, "inequalities", None)
+    return Unlisted() if inequalities is None else Inequalities(inequalities)
