@@ -1,40 +1,36 @@
-"""Exact derivatives, for closed forms and for proofs that one is zero. Their balls come from power series."""
-
-from collections.abc import Callable
+"""Exact derivatives, for closed forms and for proofs that one is zero. Their balls come from power series instead."""
 
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.errors import CannotTell
-from exactbayes.symbolic.build import digamma, exp, log, power, sqrt
-from exactbayes.symbolic.functions import Atan, Erf, Erfc, Exp, Log, LogGamma, Phi, Power
+from exactbayes.symbolic.build import as_function
 from exactbayes.symbolic.printing.forms import quoted
-
-_OUTER: dict[type, Callable[[Expr], Expr]] = {
-    Exp: exp,
-    Log: lambda inner: power(inner, -1),
-    LogGamma: digamma,
-    Atan: lambda inner: power(1 + power(inner, 2), -1),
-    Erf: lambda inner: 2 * exp(-power(inner, 2)) / sqrt(S.Pi),
-    Erfc: lambda inner: -2 * exp(-power(inner, 2)) / sqrt(S.Pi),
-    Phi: lambda inner: exp(-power(inner, 2) / 2) / sqrt(2 * S.Pi),
-}
 
 
 def derivative(expression: Expr, variable: Expr) -> Expr:
+    """d expression / d variable. It raises CannotTell for a function that states no derivative."""
     if variable not in expression.free_symbols:
         return S.Zero
     if expression == variable:
         return S.One
     parts = expression.args
-    slopes = [derivative(part, variable) for part in parts]
     if expression.is_Add:
-        return Add(*slopes)
+        return Add(*(derivative(term, variable) for term in parts))
     if expression.is_Mul:
+        slopes = [derivative(factor, variable) for factor in parts]
         return Add(*(Mul(*parts[:index], slope, *parts[index + 1 :]) for index, slope in enumerate(slopes)))
-    if expression.is_Pow or isinstance(expression, Power):
-        base, exponent = parts
-        through_base = exponent * power(base, exponent - 1) * slopes[0]
-        return through_base if slopes[1] is S.Zero else through_base + expression * log(base) * slopes[1]
-    if type(expression) not in _OUTER:
-        raise CannotTell(f"cannot differentiate {quoted(expression)}")
-    return _OUTER[type(expression)](parts[0]) * slopes[0]
+    return _by_chain_rule(expression, variable)
+
+
+def _by_chain_rule(expression: Expr, variable: Expr) -> Expr:
+    """Σ ∂f/∂u du/d variable, over the arguments u of a function or a power f that hold the variable."""
+    function = as_function(expression)
+    terms = []
+    for index, argument in enumerate(expression.args):
+        if variable not in argument.free_symbols:
+            continue
+        partial = None if function is None else function.partial_derivative(index)
+        if partial is None:
+            raise CannotTell(f"cannot differentiate {quoted(expression)}")
+        terms.append(partial * derivative(argument, variable))
+    return Add(*terms)

@@ -1,26 +1,43 @@
-"""The one evaluator: from an expression to a ball that holds its value."""
+"""The one evaluator: from an expression to a ball, an interval that is proved to hold its value."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar, overload
 
-from flint import arb, ctx
+from flint import acb, arb, arb_series, ctx
 from sympy import Expr, S
 
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.nodes import Node, nodes_in
 from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.sympy_internals import arguments_of
+
+Ball = TypeVar("Ball", arb, acb, arb_series)  # real, complex, or a power series whose coefficients are real balls
+
+_FIRST_EXTRA_BITS = 128
 
 
-def enclose(expression: Expr, at: Mapping[Expr, Any] | None = None) -> Any:
-    """A ball at the working precision. `at` gives symbols their values: real or complex balls, or power series."""
+@overload
+def enclose(expression: Expr) -> arb: ...
+@overload
+def enclose(expression: Expr, at: Mapping[Expr, object] | None) -> Any: ...
+def enclose(expression: Expr, at: Mapping[Expr, object] | None = None) -> Any:
+    """A ball that holds the value, at the working precision.
+
+    `at` gives symbols their values: real or complex balls, or power series. The result is then of that kind, except
+    that a constant's is real. This is the hottest function of all, so it is kept in one piece.
+    """
     if expression.is_Rational:
         return arb(expression.p) if expression.q == 1 else arb(expression.p) / expression.q
-    if (is_sum := expression.is_Add) or expression.is_Mul:
-        ball = None
-        for argument in expression._args:
-            part = enclose(argument, at)
-            ball = part if ball is None else ball + part if is_sum else ball * part
-        return ball
+    if expression.is_Add:
+        total = None
+        for term in arguments_of(expression):
+            total = enclose(term, at) if total is None else total + enclose(term, at)
+        return total
+    if expression.is_Mul:
+        product = None
+        for factor in arguments_of(expression):
+            product = enclose(factor, at) if product is None else product * enclose(factor, at)
+        return product
     if isinstance(expression, Node):
         if at and expression.free_symbols:
             return expression.enclose(lambda argument: enclose(argument, at))
@@ -42,19 +59,20 @@ def enclose(expression: Expr, at: Mapping[Expr, Any] | None = None) -> Any:
     raise CannotTell(f"{expression} needs a value before digits can be given")
 
 
-def integer_power(ball: Any, exponent: int) -> Any:
-    """By squaring, since `**` gives nan for a ball that holds zero."""
+def integer_power(ball: Ball, exponent: int) -> Ball | arb:
+    """ball^exponent by repeated squaring, since `**` gives nan for a ball that holds zero."""
     if exponent < 0:
         return 1 / integer_power(ball, -exponent)
     if exponent <= 1:
         return ball if exponent else arb(1)
     power = ball
-    for bit in bin(exponent)[3:]:
+    for bit in bin(exponent)[3:]:  # the binary digits after the leading 1
         power = power * power * ball if bit == "1" else power * power
     return power
 
 
 def ball_at(expression: Expr, bits: int) -> arb:
+    """A ball that holds the value, computed with so many bits."""
     with working_precision(bits):
         return enclose(expression)
 
@@ -63,7 +81,9 @@ def precisions(expression: Expr, start: int) -> Iterator[int]:
     """The precisions at which a proof may try: doubling from `start`, as far as the costliest node allows."""
     yield start
     spare = min((node.spare_bits for node in nodes_in(expression)), default=Node.spare_bits)
-    extra = 128
-    while extra <= spare:
+    extra = _FIRST_EXTRA_BITS
+    while extra < spare:
         yield start + extra
-        extra = min(spare, 2 * extra + start // 8) if extra < spare else spare + 1
+        extra = min(spare, 2 * extra + start // 8)
+    if extra == spare:
+        yield start + spare

@@ -1,38 +1,24 @@
-"""What the printers share: signs, brackets, and the way down an expression."""
+"""What the printers of text and of LaTeX share: signs, brackets, conditions, and the way down an expression."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from enum import IntEnum
 from itertools import pairwise
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from sympy import Add, Basic, Expr, Rational, S, Symbol
+from sympy import Basic, Expr, S
 
 from exactbayes.errors import InternalError
-from exactbayes.symbolic.conditions import Condition, Relation
-from exactbayes.symbolic.functions import Abs
+from exactbayes.symbolic.conditions import Cases, Condition, Relation
+from exactbayes.symbolic.nodes import Binder, Node
+from exactbayes.symbolic.printing.notation import Bars, IntegralSign, Named, Over, Plus, SumSign, Times
 from exactbayes.symbolic.printing.order import Quotient, as_quotient, base_and_exponent, is_negative, ordered_terms
+from exactbayes.symbolic.printing.written import Binding, Printed, Written
 from exactbayes.symbolic.rationals import integer_text
 
 _DECIMAL_PLACES = 30
-_COUNTS = frozenset(map(Symbol, "kmnr"))  # these take a factorial sign
 
 
-class Binding(IntEnum):
-    """How tightly printed text holds together."""
-
-    SUM = 0  # also whatever starts with a minus sign
-    PRODUCT = 1
-    OPEN = 2  # like ln x, which would swallow a factor after it
-    POWER = 3
-    ATOM = 4
-
-
-class Printed(NamedTuple):
-    text: str
-    binding: Binding = Binding.ATOM
-
-
-def decimal_text(number: Rational) -> str | None:
+def decimal_text(number: Expr) -> str | None:
     """The decimal of a positive fraction, if it ends soon."""
     if number.q == 1 or 10**_DECIMAL_PLACES % number.q:
         return None
@@ -41,121 +27,200 @@ def decimal_text(number: Rational) -> str | None:
 
 
 def _with_intervals(relations: Condition) -> Condition:
-    """t > a and t < b in a row is written a < t < b; and |t| < b, if t is a formula and a is -b."""
-    for place, pair in enumerate(pairwise(relations)):
+    """The relations, with t > a and t < b in a row as a < t < b; or as |t| < b, if t is a formula and a is -b."""
+    for index, pair in enumerate(pairwise(relations)):
         upper, lower = sorted(pair, key=lambda relation: relation.operator)
         if upper.left == lower.left and (upper.operator[0], lower.operator[0]) == ("<", ">"):
             operator = lower.operator.replace(">", "<")
             joined: Condition = (Relation(lower.right, operator, lower.left), upper)
             if operator == upper.operator and lower.right == -upper.right and not upper.left.is_Symbol:
-                joined = (Relation(Abs(upper.left), operator, upper.right),)
-            return (*relations[:place], *joined, *_with_intervals(relations[place + 2 :]))
+                joined = (Relation(Bars(upper.left), operator, upper.right),)
+            return (*relations[:index], *joined, *_with_intervals(relations[index + 2 :]))
     return relations
 
 
-class Printer:
-    """A subclass has a method `print_<class>` for each class of expression that is not a plain function call."""
+def _runs_on(previous: Relation, relation: Relation) -> bool:
+    """Whether two relations make one chain, as 0 < p and p < 1 do."""
+    return previous.right == relation.left and previous.operator[0] == relation.operator[0] != "!"
 
-    operators: ClassVar[Mapping[str, str]] = {}
+
+class Printer(ABC):
+    """Writes expressions in one notation.
+
+    With `decimals`, 4/5 is written 0.8. `names` gives the text that stands in for parts of an expression.
+    """
+
+    operators: ClassVar[Mapping[str, str]] = {}  # those of relations, where the notation has its own
     word: ClassVar[str] = " {} "  # how a word stands between formulas
+    constants: ClassVar[Mapping[Expr, str]]  # π and ∞
 
     def __init__(self, decimals: bool = False, names: Mapping[Expr, str] | None = None) -> None:
         self.decimals = decimals
         self.names = names or {}
 
     def text(self, expression: Basic, least: Binding = Binding.SUM) -> str:
-        """In brackets, if it binds less tightly than `least`."""
+        """The expression, in brackets if it binds less tightly than `least`."""
         return self.bound(self.printed(expression), least)
 
     def bound(self, printed: Printed, least: Binding) -> str:
+        """The text, in brackets if it binds less tightly than `least`."""
         return self.bracketed(printed.text) if printed.binding < least else printed.text
 
     def printed(self, expression: Basic) -> Printed:
-        if expression in self.names:
-            return Printed(self.names[expression])
+        """The expression without outer brackets."""
         if isinstance(expression, Relation):
             return Printed(self.condition((expression,)), Binding.SUM)
+        if not isinstance(expression, Expr):
+            return self.group(expression)
+        if expression in self.names:
+            return Printed(self.names[expression])
         if expression.is_Add:
             return self._sum(ordered_terms(expression))
-        if isinstance(expression, Expr):
-            if is_negative(expression):
-                return Printed("-" + self._unsigned(expression), Binding.SUM)
-            base, exponent = base_and_exponent(expression)
-            if expression.is_Mul or (exponent.is_Rational and exponent.p < 0):
-                return self._product(expression)
-            if expression.is_Rational:
-                return self._number(expression)
-            if base is not expression:
-                return self.power(base, exponent)
-        for kind in type(expression).__mro__:
-            if method := getattr(self, f"print_{kind.__name__}", None):
-                printed: Printed = method(expression)
-                return printed
-        if hasattr(expression, "formula"):
-            return self.printed(expression.formula())
-        return self.call(getattr(expression, "name", type(expression).__name__), *expression.args)
+        if is_negative(expression):
+            return Printed("-" + self._unsigned(expression), Binding.SUM)
+        base, exponent = base_and_exponent(expression)
+        if expression.is_Mul or (exponent.is_Rational and exponent.p < 0):
+            return self._product(expression)
+        if base is not expression:
+            return self.power(base, exponent)
+        return self._node(expression) if isinstance(expression, Node) else self._atom(expression)
 
     def condition(self, relations: Condition) -> str:
-        """Relations that run on, as 0 < p and p < 1 do, make one chain."""
+        """The relations joined by "and", except that those which run on, as 0 < p and p < 1 do, make one chain."""
         text = ""
         relations = _with_intervals(relations)
-        for previous, relation in zip((None, *relations), relations, strict=False):
-            runs_on = (
-                previous and previous.right == relation.left and previous.operator[0] == relation.operator[0] != "!"
-            )
-            if not runs_on:
-                text += self.word.format("and") * bool(text) + self.text(relation.left)
+        for index, relation in enumerate(relations):
+            if index == 0:
+                text = self.text(relation.left)
+            elif not _runs_on(relations[index - 1], relation):
+                text += self.word.format("and") + self.text(relation.left)
             text += f" {self.operators.get(relation.operator, relation.operator)} {self.text(relation.right)}"
         return text
 
-    def print_NaN(self, node: Expr) -> Printed:
-        raise InternalError("a result is not a number")
+    def group(self, items: Basic) -> Printed:
+        """Something that is not a number, such as a tuple of arguments."""
+        return self.call(type(items).__name__, *items.args)
 
-    print_ComplexInfinity = print_NaN
+    def _atom(self, atom: Expr) -> Printed:
+        """A positive rational, a symbol or a constant."""
+        if atom.is_Rational:
+            return self._number(atom)
+        if atom.is_Symbol:
+            return Printed(self.symbol(atom.name))
+        if atom is S.NaN or atom is S.ComplexInfinity:
+            raise InternalError("a result is not a number")
+        return Printed(self.constants[atom]) if atom in self.constants else self.group(atom)
 
-    def print_Plus(self, node: Expr) -> Printed:
-        return self._sum(node.args)
+    def _node(self, node: Node) -> Printed:
+        """A node in its own notation; or else as its formula, or as a call."""
+        match node:
+            case Named():
+                return self.named(node)
+            case Plus():
+                return self._sum(node.args)
+            case Times():
+                return self.times(node.args)
+            case Over():
+                return self.over(*node.args)
+            case Bars():
+                return self.absolute(node.args[0])
+            case Cases():
+                return self.cases(node)
+        if printed := self._by_class_name(node):  # SHIM
+            return printed  # SHIM
+        printed = self.special_notation(node) if isinstance(node, Written) else None
+        if printed is not None:
+            return printed
+        formula = node.formula()
+        if formula is not node:
+            return self.printed(formula)
+        name = self.name_of(node) if isinstance(node, Written) else ""
+        return self.call(name or type(node).__name__, *node.args)
 
-    def print_Gamma(self, node: Expr) -> Printed:
-        count = node.args[0] - 1
-        summands = [term.as_coeff_Mul() for term in Add.make_args(count)]
-        is_count = all(multiple.is_Integer and (rest is S.One or rest in _COUNTS) for multiple, rest in summands)
-        if count.is_Integer or (is_count and node.args[0].args[:1] == (S.One,)):
-            return Printed(self.text(count, Binding.ATOM) + "!", Binding.POWER)
-        return self.call("gamma", *node.args)
+    def _by_class_name(self, node: Node) -> Printed | None:  # SHIM
+        kind = type(node).__name__
+        if isinstance(node, Binder) and kind in ("Sum", "LongSum", "Integral"):
+            return self.special_notation((IntegralSign if kind == "Integral" else SumSign)(*node.args[:4]))
+        return None
 
     def _sum(self, terms: Sequence[Expr]) -> Printed:
+        """The terms in their given order."""
         first, *others = terms
         texts = [self.text(first, Binding.PRODUCT if first.is_Add else Binding.SUM)]
         for term in others:
-            subtracted = is_negative(term) and term not in self.names
-            texts.append(f"- {self._unsigned(term)}" if subtracted else f"+ {self.text(term, Binding.PRODUCT)}")
+            if is_negative(term) and term not in self.names:
+                texts.append(f"- {self._unsigned(term)}")
+            else:
+                texts.append(f"+ {self.text(term, Binding.PRODUCT)}")
         return Printed(" ".join(texts), Binding.SUM)
 
     def _unsigned(self, term: Expr) -> str:
+        """A negative term without its minus sign."""
         return self.bound(self._product(term), Binding.PRODUCT) if term.is_Mul else self.text(-term)
 
-    def _number(self, number: Rational) -> Printed:
+    def _number(self, number: Expr) -> Printed:
+        """A rational that is not negative."""
         if number.q == 1:
             return Printed(integer_text(number.p))
-        if self.decimals and (decimal := decimal_text(number)):
-            return Printed(decimal)
-        return self.quotient(Quotient([S(number.p)], [S(number.q)]))
+        decimal = decimal_text(number) if self.decimals else None
+        return Printed(decimal) if decimal else self.quotient(Quotient([S(number.p)], [S(number.q)]))
 
     def _product(self, product: Expr) -> Printed:
-        whole = set(self.names)
-        if self.decimals and product.args[0].is_Rational and decimal_text(size := abs(product.args[0])):
-            whole.add(size)
-        return self.quotient(as_quotient(product, whole))
+        """A product without its sign. Factors that have names, and decimals, are not taken apart."""
+        intact = set(self.names)
+        first = product.args[0]
+        if self.decimals and first.is_Rational and decimal_text(abs(first)):
+            intact.add(abs(first))
+        return self.quotient(as_quotient(product, intact))
 
-    def bracketed(self, text: str) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def special_notation(self, node: Written) -> Printed | None:
+        """What the node writes for itself in this notation, if anything."""
 
-    def quotient(self, quotient: Quotient) -> Printed:
-        raise NotImplementedError
+    @abstractmethod
+    def name_of(self, node: Written) -> str:
+        """The node's name in this notation."""
 
-    def power(self, base: Expr, exponent: Expr) -> Printed:
-        raise NotImplementedError
+    @abstractmethod
+    def symbol(self, name: str) -> str:
+        """The symbol of this name."""
 
+    @abstractmethod
+    def named(self, name: Named) -> Printed:
+        """A name that stands for an expression."""
+
+    @abstractmethod
+    def bracketed(self, text: str, left: str = "(", right: str = ")") -> str:
+        """The text between brackets."""
+
+    @abstractmethod
+    def script(self, expression: Expr) -> str:
+        """The expression as it stands after ^ or _."""
+
+    @abstractmethod
     def call(self, name: str, *arguments: Basic) -> Printed:
-        raise NotImplementedError
+        """name(arguments)."""
+
+    @abstractmethod
+    def absolute(self, expression: Expr) -> Printed:
+        """|expression|."""
+
+    @abstractmethod
+    def power(self, base: Expr, exponent: Expr) -> Printed:
+        """base^exponent, where the exponent is not a negative rational."""
+
+    @abstractmethod
+    def quotient(self, quotient: Quotient) -> Printed:
+        """A product, with a fraction line if it has divisors."""
+
+    @abstractmethod
+    def times(self, factors: Sequence[Expr]) -> Printed:
+        """A multiplication that is left undone."""
+
+    @abstractmethod
+    def over(self, numerator: Expr, denominator: Expr) -> Printed:
+        """A division that is left undone."""
+
+    @abstractmethod
+    def cases(self, cases: Cases) -> Printed:
+        """A formula by cases."""

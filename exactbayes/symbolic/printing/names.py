@@ -19,7 +19,7 @@ _ACCENTS = dict(
 
 
 def symbol_latex(name: str) -> str:
-    """`theta1`, `theta_1` and `θ₁` are all \\theta_1."""
+    """A symbol's name in LaTeX: `theta1`, `theta_1` and `θ₁` are all \\theta_1."""
     parts = re.fullmatch(r"(.+?)(?:_(.+)|(\d+))?", unicodedata.normalize("NFKC", name), re.DOTALL)
     if parts is None:
         return r"\square"
@@ -28,10 +28,12 @@ def symbol_latex(name: str) -> str:
 
 
 def braced(script: str) -> str:
+    """An exponent or a subscript, in braces unless it is one character."""
     return script if len(script) == 1 else f"{{{script}}}"
 
 
 def _word(word: str, font: str) -> str:
+    """A Greek letter's name as that letter, and any other word of several letters in the font."""
     if word in GREEK.values() or word in ("varepsilon", "vartheta", "varphi", "ell"):
         return f"\\{word}"
     letters = "".join(map(_letter, word)).strip()
@@ -39,6 +41,7 @@ def _word(word: str, font: str) -> str:
 
 
 def _letter(letter: str) -> str:
+    """One character. One that pdflatex has no way to set is shown by its code point."""
     if letter in GREEK:
         return f"\\{GREEK[letter]} "
     base, *marks = list(unicodedata.normalize("NFD", letter))

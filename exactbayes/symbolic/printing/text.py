@@ -1,27 +1,65 @@
-"""Expressions as text that can be read back: one spelling for people, and one that SymPy reads too."""
+"""Expressions as text that can be read back: one notation for people, and a portable one that SymPy reads too."""
 
 import builtins
 import keyword
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 import sympy
-from sympy import Basic, Expr, S, Symbol
+from sympy import Basic, Expr, S, Tuple
 
 from exactbayes.symbolic.conditions import Cases, Relation
-from exactbayes.symbolic.nodes import Binder
-from exactbayes.symbolic.printing.base import Binding, Printed, Printer
+from exactbayes.symbolic.printing.base import Printer
 from exactbayes.symbolic.printing.notation import Named
 from exactbayes.symbolic.printing.order import Quotient
+from exactbayes.symbolic.printing.written import Binding, Printed, Written
 
-_CONSTANTS = frozenset({"e", "pi", "oo", "inf"})
+_CONSTANT_NAMES = frozenset({"e", "pi", "oo", "inf"})
+_RELATIONS_AS_CALLS = {"=": "Eq", "!=": "Ne"}
 
 
 class TextPrinter(Printer):
-    power_sign: ClassVar[str] = "^"
-    function_names: ClassVar[dict[str, str]] = {"log": "ln", "Min": "min", "Max": "max", "Abs": "abs"}
+    """Text for people, such as `ln(2)*x^2`."""
 
-    def bracketed(self, text: str) -> str:
-        return f"({text})"
+    constants: ClassVar[Mapping[Expr, str]] = {S.Pi: "pi", S.Infinity: "oo"}
+    power_sign: ClassVar[str] = "^"
+
+    def special_notation(self, node: Written) -> Printed | None:
+        return node.in_text(self)
+
+    def name_of(self, node: Written) -> str:
+        return node.text_name or node.name
+
+    def is_misread(self, name: str) -> bool:
+        """Whether a symbol of this name would be read back as something else."""
+        return name in _CONSTANT_NAMES
+
+    def symbol(self, name: str) -> str:
+        return f"Symbol({name!r})" if self.is_misread(name) else name
+
+    def named(self, name: Named) -> Printed:
+        return Printed(name.text, Binding.POWER if name.text.endswith("*") else Binding.ATOM)
+
+    def bracketed(self, text: str, left: str = "(", right: str = ")") -> str:
+        return left + text + right
+
+    def script(self, expression: Expr) -> str:
+        return self.text(expression, Binding.ATOM)
+
+    def call(self, name: str, *arguments: Basic) -> Printed:
+        return Printed(f"{name}({', '.join(map(self.text, arguments))})")
+
+    def group(self, items: Basic) -> Printed:
+        return self.call("", *items.args) if isinstance(items, Tuple) else super().group(items)
+
+    def absolute(self, expression: Expr) -> Printed:
+        inner = self.text(expression)
+        return Printed(f"abs({inner})" if "|" in inner else f"|{inner}|")
+
+    def power(self, base: Expr, exponent: Expr) -> Printed:
+        if exponent is S.Half:
+            return self.call("sqrt", base)
+        return Printed(self.text(base, Binding.ATOM) + self.power_sign + self.script(exponent), Binding.POWER)
 
     def quotient(self, quotient: Quotient) -> Printed:
         above = self._factors(quotient.above)
@@ -31,92 +69,48 @@ class TextPrinter(Printer):
         return Printed(f"{self.bound(above, Binding.PRODUCT)}/{below}", Binding.PRODUCT)
 
     def _factors(self, factors: list[Expr]) -> Printed:
+        """The factors joined by *; 1 if there are none."""
         if len(factors) <= 1:
             return self.printed(factors[0] if factors else S.One)
         return Printed("*".join(self.text(factor, Binding.POWER) for factor in factors), Binding.PRODUCT)
 
-    def power(self, base: Expr, exponent: Expr) -> Printed:
-        if exponent is S.Half:
-            return self.call("sqrt", base)
-        return Printed(
-            self.text(base, Binding.ATOM) + self.power_sign + self.text(exponent, Binding.ATOM), Binding.POWER
-        )
-
-    def call(self, name: str, *arguments: Basic) -> Printed:
-        return Printed(f"{self.function_names.get(name, name)}({', '.join(map(self.text, arguments))})")
-
-    def is_misread(self, name: str) -> bool:
-        return name in _CONSTANTS
-
-    def print_Symbol(self, symbol: Symbol) -> Printed:
-        return Printed(f"Symbol({symbol.name!r})" if self.is_misread(symbol.name) else symbol.name)
-
-    def print_Named(self, name: Named) -> Printed:
-        return Printed(name.text, Binding.POWER if name.text.endswith("*") else Binding.ATOM)
-
-    def print_Times(self, node: Expr) -> Printed:
-        text = self.text(node.args[0], Binding.PRODUCT)
-        for factor in node.args[1:]:
-            is_spaced = isinstance(factor, Named) and not factor.text[0].isdigit() and "/" not in text
-            text += (" " if is_spaced else " * ") + self.text(factor, Binding.PRODUCT)
+    def times(self, factors: Sequence[Expr]) -> Printed:
+        text = self.text(factors[0], Binding.PRODUCT)
+        for factor in factors[1:]:
+            needs_no_sign = isinstance(factor, Named) and not factor.text[0].isdigit() and "/" not in text
+            text += " " if needs_no_sign else " * "
+            text += self.text(factor, Binding.PRODUCT)
         return Printed(text, Binding.PRODUCT)
 
-    def print_Over(self, node: Expr) -> Printed:
-        above, below = self.text(node.args[0], Binding.PRODUCT), self.text(node.args[1], Binding.POWER)
+    def over(self, numerator: Expr, denominator: Expr) -> Printed:
+        above, below = self.text(numerator, Binding.PRODUCT), self.text(denominator, Binding.POWER)
         return Printed(f"{above} / {below}" if " " in above + below else f"{above}/{below}", Binding.PRODUCT)
 
-    def print_Pi(self, _: Expr) -> Printed:
-        return Printed("pi")
-
-    def print_Infinity(self, _: Expr) -> Printed:
-        return Printed("oo")
-
-    def print_Tuple(self, items: Basic) -> Printed:
-        return self.call("", *items.args)
-
-    def print_Abs(self, node: Expr) -> Printed:
-        inner = self.text(node.args[0])
-        return Printed(f"abs({inner})" if "|" in inner else f"|{inner}|")
-
-    def print_Exp(self, node: Expr) -> Printed:
-        return Printed("e") if node.args[0] is S.One else self.call("exp", *node.args)
-
-    def print_Sum(self, node: Binder) -> Printed:
-        return self.call(type(node).__name__, node.body, sympy.Tuple(*node.args[1:4]))
-
-    print_Integral = print_Sum
-
-    def print_LongSum(self, node: Binder) -> Printed:
-        return self.call("Sum", node.body, sympy.Tuple(*node.args[1:4]))
-
-    print_EndlessSum = print_LongSum
-
-    def print_Cases(self, cases: Cases) -> Printed:
+    def cases(self, cases: Cases) -> Printed:
         rows = []
         for formula, condition in cases.rows:
-            tests = [self._test(relation, alone=len(condition) == 1) for relation in condition]
+            tests = [self._test(relation, is_alone=len(condition) == 1) for relation in condition]
             rows.append(f"({self.text(formula)}, {' & '.join(tests) or 'True'})")
         return Printed(f"Piecewise({', '.join(rows)})")
 
-    def _test(self, relation: Relation, alone: bool) -> str:
-        if name := {"=": "Eq", "!=": "Ne"}.get(relation.operator):
-            return self.call(name, relation.left, relation.right).text
-        return self.text(relation, Binding.SUM if alone else Binding.ATOM)
+    def _test(self, relation: Relation, *, is_alone: bool) -> str:
+        """A relation as SymPy's `Piecewise` takes it."""
+        if relation.operator in _RELATIONS_AS_CALLS:
+            return self.call(_RELATIONS_AS_CALLS[relation.operator], relation.left, relation.right).text
+        return self.text(relation, Binding.SUM if is_alone else Binding.ATOM)
 
 
 class PortablePrinter(TextPrinter):
+    """Text that SymPy reads too, such as `log(2)*x**2`."""
+
     power_sign = "**"
-    function_names: ClassVar[dict[str, str]] = {}
+
+    def special_notation(self, node: Written) -> Printed | None:
+        return node.in_portable_text(self)
+
+    def name_of(self, node: Written) -> str:
+        return node.name
 
     def is_misread(self, name: str) -> bool:
-        is_taken = name in _CONSTANTS or name in vars(sympy) or name in vars(builtins) or keyword.iskeyword(name)
+        is_taken = name in _CONSTANT_NAMES or name in vars(sympy) or name in vars(builtins) or keyword.iskeyword(name)
         return is_taken or not (name.isascii() and name.isidentifier())
-
-    def print_Abs(self, node: Expr) -> Printed:
-        return self.call("Abs", *node.args)
-
-    def print_Exp(self, node: Expr) -> Printed:
-        return self.call("exp", *node.args)
-
-    def print_Gamma(self, node: Expr) -> Printed:
-        return self.call("gamma", *node.args)

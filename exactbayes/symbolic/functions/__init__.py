@@ -1,0 +1,20 @@
+"""The elementary and special functions. Each is one class, which states all that the project knows of it.
+
+    normal, gamma, trigonometric  Φ, Φ⁻¹, erf, erfc;  Γ, ln Γ, ψ, the binomial coefficient;  the circular functions
+    exponential                   exp, ln and powers, which the algebra is built on
+    piecewise                     |t|, min, max, floor and ceiling
+    sizes                         limits on the arithmetic that a constructor may start
+    base                          `Function`: the list of rules, and what each means
+    registry                      the functions by the names that they are typed by
+
+To add a function, write a subclass of `Function` in one of these files. `build.py` imports them all.
+"""
+
+# isort: off  # SHIM
+from exactbayes.symbolic.between import Between  # noqa: F401  # SHIM
+from exactbayes.symbolic.functions.base import Function  # noqa: F401  # SHIM
+from exactbayes.symbolic.functions.piecewise import Abs, Ceiling, Floor, Max, Min  # noqa: F401  # SHIM
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power  # noqa: F401  # SHIM
+from exactbayes.symbolic.functions.gamma import Choose, Digamma, Gamma, LogGamma  # noqa: F401  # SHIM
+from exactbayes.symbolic.functions.normal import Erf, Erfc, Phi, PhiInverse  # noqa: F401  # SHIM
+from exactbayes.symbolic.functions.trigonometric import Atan, Tan  # noqa: F401  # SHIM

@@ -1,0 +1,259 @@
+"""The functions with kinks or steps: |t|, min, max, floor and ceiling. `base.Function` says what each rule means."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import combinations
+from typing import Any, ClassVar
+
+from flint import arb, fmpz
+from sympy import Expr, Integer, S
+
+from exactbayes import limits
+from exactbayes.errors import CannotTell
+from exactbayes.symbolic.balls import whole_near
+from exactbayes.symbolic.conditions import Condition
+from exactbayes.symbolic.enclosure import ball_at, precisions
+from exactbayes.symbolic.functions.base import Function, Parity
+from exactbayes.symbolic.nodes import INFINITIES
+from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.printing.forms import quoted
+from exactbayes.symbolic.printing.written import Layout, Printed, Rank, Writer
+from exactbayes.symbolic.rationals import to_flint
+from exactbayes.symbolic.signs import proved
+from exactbayes.symbolic.signs.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
+
+_MOST_RIVALS = 6  # once so many may be the extreme, further formulas join them without a comparison
+
+
+class Kinked(Function):
+    """A continuous function that is, at each point, one of its arguments or the negative of one."""
+
+    starts_new_factor = False
+
+    def domain(self) -> Condition:
+        return ()
+
+    def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
+        """What the function of these arguments equals, on a set where each formula has the one sign `sign_of` gives."""
+        raise NotImplementedError
+
+
+class Abs(Kinked):
+    """|t|."""
+
+    name = "Abs"
+    text_name = "abs"
+    layout = Layout(Rank.ROOT, stays_in_numerator=True)
+    parity = Parity.EVEN
+
+    @staticmethod
+    def of(argument: Expr) -> Expr:
+        """|argument|, without the bars if its sign is proved."""
+        signs = proved.possible_signs(argument)
+        if not signs >= NONZERO:
+            return sum(signs) * argument
+        coefficient, rest = argument.as_content_primitive()
+        return coefficient * Abs(-rest if rest.could_extract_minus_sign() else rest)
+
+    def apply(self, *balls: Any) -> Any:
+        return abs(balls[0])
+
+    def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
+        return sign_of(arguments[0]) * arguments[0]
+
+    def edges(self) -> tuple[Expr, ...]:
+        return self.args
+
+    def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
+        yield self - self.argument, NONNEGATIVE
+        yield self + self.argument, NONNEGATIVE
+
+    def square(self) -> Expr:
+        return self.argument**2
+
+    def in_text(self, writer: Writer) -> Printed:
+        return writer.absolute(self.argument)
+
+    def in_latex(self, writer: Writer) -> Printed:
+        return writer.absolute(self.argument)
+
+
+class Extreme(Kinked):
+    """The least or the greatest of its arguments."""
+
+    side: ClassVar[int]  # -1 for the least, and 1 for the greatest
+
+    @classmethod
+    def _among(cls, arguments: Sequence[Expr]) -> Expr:
+        """The extreme, without the arguments that are proved not to be needed."""
+        if all(argument.is_Rational for argument in arguments):
+            return max(arguments, key=to_flint) if cls.side > 0 else min(arguments, key=to_flint)
+        if cls.side * S.Infinity in arguments:
+            return cls.side * S.Infinity
+        flat: list[Expr] = []
+        for argument in arguments:
+            flat += argument.args if isinstance(argument, cls) else [argument]
+        rivals: list[Expr] = []
+        for candidate in dict.fromkeys(flat):
+            if candidate not in INFINITIES:
+                rivals = cls._with_candidate(rivals, candidate)
+        if len(rivals) > 1:
+            return cls(*rivals)
+        return rivals[0] if rivals else arguments[0]
+
+    @classmethod
+    def _with_candidate(cls, rivals: list[Expr], candidate: Expr) -> list[Expr]:
+        """Those of the rivals and the candidate that may be the extreme."""
+        if len(rivals) > _MOST_RIVALS and candidate.free_symbols:
+            return [*rivals, candidate]
+        leads = {rival: proved.possible_signs(cls.side * (candidate - rival)) for rival in rivals}
+        if not all(1 in signs for signs in leads.values()):
+            return rivals
+        return [*(rival for rival in rivals if -1 in leads[rival]), candidate]
+
+    def apply(self, *balls: Any) -> Any:
+        return reduce(arb.max if self.side > 0 else arb.min, balls)
+
+    def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
+        best = arguments[0]
+        for other in arguments[1:]:
+            if sign_of(best - other) == -self.side:
+                best = other
+        return best
+
+    def edges(self) -> tuple[Expr, ...]:
+        return tuple(first - second for first, second in combinations(self.args, 2))
+
+    def signs_from_arguments(self) -> Signs:
+        pick = max if self.side > 0 else min
+        signs = proved.possible_signs(self.argument)
+        for other in self.args[1:]:
+            signs = frozenset(pick(left, right) for left in signs for right in proved.possible_signs(other))
+        return signs
+
+
+class Min(Extreme):
+    """The least of its arguments."""
+
+    name = "Min"
+    text_name = "min"
+    latex_name = r"\min"
+    latex_commands = ("min",)
+    side = -1
+
+    @staticmethod
+    def of(first: Expr, *others: Expr) -> Expr:
+        """min(first, ...)."""
+        return Min._among((first, *others))
+
+
+class Max(Extreme):
+    """The greatest of its arguments."""
+
+    name = "Max"
+    text_name = "max"
+    latex_name = r"\max"
+    latex_commands = ("max",)
+    side = 1
+
+    @staticmethod
+    def of(first: Expr, *others: Expr) -> Expr:
+        """max(first, ...)."""
+        return Max._among((first, *others))
+
+
+class Stepped(Function):
+    """t rounded to a whole number, down or up."""
+
+    starts_new_factor = False
+    is_whole_valued = True
+    monotonicity = 1
+    side: ClassVar[int]  # 1 for floor t, and -1 for ceiling t = -floor(-t)
+
+    def domain(self) -> Condition:
+        return ()
+
+    def edges(self) -> tuple[Expr, ...]:
+        return tuple(self.argument - step for step in (-1, 0, 1))
+
+    def signs_from_arguments(self) -> Signs:
+        """floor t < 0 exactly if t < 0, and floor t >= 1 exactly if t >= 1."""
+        from_zero = proved.possible_signs(self.side * self.argument)
+        from_one = proved.possible_signs(self.side * self.argument - 1)
+        is_possible = {
+            -self.side: -1 in from_zero,
+            0: from_zero != NEGATIVE and -1 in from_one,
+            self.side: from_one != NEGATIVE,
+        }
+        return frozenset(filter(is_possible.get, is_possible))
+
+
+class Floor(Stepped):
+    """⌊t⌋, the greatest whole number that is at most t."""
+
+    name = "floor"
+    side = 1
+
+    @staticmethod
+    def of(argument: Expr) -> Expr:
+        """⌊argument⌋. For a number it is the whole number itself, or CannotTell is raised."""
+        if argument.is_Rational:
+            return Integer(argument.p // argument.q)
+        if argument in INFINITIES:
+            return argument
+        if argument.free_symbols:
+            return Floor(argument)
+        whole = _whole_part(argument)
+        if whole is None:
+            raise CannotTell(f"cannot tell the whole part of {quoted(argument)}")
+        return Integer(whole)
+
+    def apply(self, *balls: Any) -> Any:
+        return balls[0].floor()
+
+    def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
+        yield self - self.argument, NONPOSITIVE
+        yield self - self.argument + 1, POSITIVE
+
+    def in_latex(self, writer: Writer) -> Printed:
+        return Printed(writer.bracketed(writer.text(self.argument), r"\lfloor ", r"\rfloor "))
+
+
+def _whole_part(number: Expr) -> int | None:
+    """⌊number⌋, if that can be proved."""
+    for bits in precisions(number, 96):
+        ball = ball_at(number, bits)
+        if not ball.rad() < 0.25:
+            continue
+        if ball.abs_upper() > fmpz(1) << limits.EXPONENT_BITS:
+            return None
+        with working_precision(bits + limits.EXPONENT_BITS):
+            whole, is_above = whole_near(ball)
+        side = 1 if is_above else proved.known_sign(number - whole)
+        if side is None:
+            return None
+        return whole - 1 if side < 0 else whole
+    return None
+
+
+class Ceiling(Stepped):
+    """⌈t⌉, the least whole number that is at least t."""
+
+    name = "ceiling"
+    aliases = ("ceil",)
+    side = -1
+
+    @staticmethod
+    def of(argument: Expr) -> Expr:
+        """⌈argument⌉. For a number it is the whole number itself, or CannotTell is raised."""
+        return Ceiling(argument) if argument.free_symbols else -Floor.of(-argument)
+
+    def apply(self, *balls: Any) -> Any:
+        return balls[0].ceil()
+
+    def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
+        yield self - self.argument, NONNEGATIVE
+        yield self - self.argument - 1, NEGATIVE
+
+    def in_latex(self, writer: Writer) -> Printed:
+        return Printed(writer.bracketed(writer.text(self.argument), r"\lceil ", r"\rceil "))
