@@ -1,16 +1,24 @@
-"""The functions that an expression may call, and arithmetic that refuses what has no value."""
+"""The functions that typed input may call, and arithmetic that refuses what has no value.
+
+Most of the functions register themselves, in `symbolic.functions`. Those here are only ways to type others.
+"""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from flint import fmpq
 from sympy import Add, Expr, Mul, Rational, S
 
 from exactbayes import limits
+from exactbayes.analysis.integrals.definite import integral
+from exactbayes.analysis.sums.summation import Sum, summation
 from exactbayes.errors import InputError, LimitError
+from exactbayes.special.incomplete import beta_below, gamma_above, gamma_below
 from exactbayes.symbolic import build
 from exactbayes.symbolic.conditions import Cases, Condition
-from exactbayes.symbolic.functions import Exp
+from exactbayes.symbolic.functions.exponential import Exp, without_large_roots
+from exactbayes.symbolic.functions.registry import CONSTRUCTORS, Constructor
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.rationals import to_flint, to_rational
 from exactbayes.symbolic.rounding import to_double
 from exactbayes.symbolic.signs.proved import known_sign
@@ -18,7 +26,8 @@ from exactbayes.symbolic.substitution import substitute
 
 
 def add(terms: Sequence[Expr]) -> Expr:
-    infinite = {term for term in terms if term in build.INFINITIES}
+    """The sum of the terms. oo - oo is refused."""
+    infinite = {term for term in terms if term in INFINITIES}
     if len(infinite) > 1:
         raise InputError("oo - oo has no value")
     if infinite:
@@ -28,59 +37,55 @@ def add(terms: Sequence[Expr]) -> Expr:
 
 
 def multiply(factors: Sequence[Expr]) -> Expr:
-    if any(factor in build.INFINITIES for factor in factors):
+    """The product of the factors. oo * 0 is refused."""
+    if any(factor in INFINITIES for factor in factors):
         direction = math.prod(known_sign(factor) or 0 for factor in factors)
         if not direction:
             raise InputError("oo times zero, or times a factor of unknown sign, has no value")
         return direction * S.Infinity
     rational = math.prod((to_flint(factor) for factor in factors if factor.is_Rational), start=fmpq(1))
-    return Mul(to_rational(rational), *build.without_large_roots([each for each in factors if not each.is_Rational]))
+    others = [factor for factor in factors if not factor.is_Rational]
+    return Mul(to_rational(rational), *without_large_roots(others))
 
 
 def cases(rows: list[tuple[Expr, Condition]]) -> Expr:
-    """Without the conditions that are already decided."""
+    """A formula by cases, without the conditions that are already decided."""
     return substitute(Cases.of(rows), {})
 
 
 def bind(kind: str, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
-    """A "Sum" or an "Integral". Few inputs hold one, so their modules are loaded here."""
+    """The "Sum" or the "Integral" of the body, as the variable runs from low to high."""
     if kind == "Sum":
-        from exactbayes.analysis.sums.summation import Sum, summation
-
         _check_nested_terms(high - low + 1, [inner.high - inner.low + 1 for inner in body.atoms(Sum)])
         return summation(body, variable, low, high)
-    from exactbayes.analysis.integrals.definite import integral
-
     if low != high and known_sign(add([high, -low])) == -1:
         return -integral(body, variable, high, low)
     return integral(body, variable, low, high)
 
 
-def _check_nested_terms(outer: Expr, inner: list[Expr]) -> None:
-    """An inner sum of unknown length is taken to be as long as the outer one."""
-    if outer.is_Integer and outer.p * sum(int(n if n.is_Integer else outer) for n in inner) > limits.NESTED_TERMS:
+def _check_nested_terms(outer_length: Expr, inner_lengths: Sequence[Expr]) -> None:
+    """Raise LimitError for too many terms in all. An inner sum of unknown length counts as long as the outer one."""
+    if not outer_length.is_Integer:
+        return
+    per_outer_term = sum(length.p if length.is_Integer else outer_length.p for length in inner_lengths)
+    if outer_length.p * per_outer_term > limits.NESTED_TERMS:
         raise LimitError(f"sums inside one another have more terms than the limit of {limits.NESTED_TERMS}")
 
 
-def _gamma_share(shape: Expr, x: Expr, *, upper: bool) -> Expr:
-    from exactbayes.special.incomplete import gamma_above, gamma_below
-
-    return gamma_above(shape, x) if upper else gamma_below(shape, x)
-
-
-def _beta_share(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
-    from exactbayes.special.incomplete import beta_below
-
+def _beta_between(a: Expr, b: Expr, low: Expr, high: Expr) -> Expr:
+    """The mass of Beta(a, b) from low to high."""
     return beta_below(a, b, high) - beta_below(a, b, low)
 
 
 def _polygamma(order: Expr, argument: Expr) -> Expr:
+    """ψ(argument), as SymPy writes it."""
     if order is not S.Zero:
         raise InputError("polygamma is known only with the order 0")
     return build.digamma(argument)
 
 
 def _double(argument: Expr) -> Expr:
+    """The exact value of the binary64 that is nearest to a number."""
     if argument.free_symbols:
         raise InputError("double needs a number, not a formula")
     nearest = to_double(argument)
@@ -90,24 +95,25 @@ def _double(argument: Expr) -> Expr:
 
 
 def _log(argument: Expr, base: Expr | None = None) -> Expr:
-    return build.log(argument) if base is None else multiply([build.log(argument), build.power(build.log(base), -1)])
+    """The logarithm to the base, or the natural one."""
+    if base is None:
+        return build.log(argument)
+    return multiply([build.log(argument), build.power(build.log(base), -1)])
 
 
 CONSTANTS = {"pi": S.Pi, "e": Exp(S.One), "oo": S.Infinity, "inf": S.Infinity}
-FUNCTIONS: dict[str, Callable[..., Expr]] = build.FUNCTIONS | {
+FUNCTIONS: dict[str, Constructor] = CONSTRUCTORS | {
     "double": _double,
     "log": _log,
     "log2": lambda argument: _log(argument, S(2)),
     "log10": lambda argument: _log(argument, S(10)),
     "polygamma": _polygamma,
-    "gamma_below": lambda shape, x: _gamma_share(shape, x, upper=False),
-    "gamma_above": lambda shape, x: _gamma_share(shape, x, upper=True),
-    "lowergamma": lambda shape, x: _gamma_share(shape, x, upper=False) * build.gamma(shape),
-    "uppergamma": lambda shape, x: _gamma_share(shape, x, upper=True) * build.gamma(shape),
-    "beta_below": lambda a, b, x: _beta_share(a, b, S.Zero, x),
-    "betainc_regularized": _beta_share,
-    "arctan": build.atan,
-    "ceil": build.ceiling,
+    "gamma_below": gamma_below,
+    "gamma_above": gamma_above,
+    "lowergamma": lambda shape, x: gamma_below(shape, x) * build.gamma(shape),
+    "uppergamma": lambda shape, x: gamma_above(shape, x) * build.gamma(shape),
+    "beta_below": lambda a, b, x: _beta_between(a, b, S.Zero, x),
+    "betainc_regularized": _beta_between,
 }
 # The others take something else than numbers: a range, a condition or a name.
 BUILT_IN = (*FUNCTIONS, "Sum", "Integral", "Piecewise", "Eq", "Ne", "Symbol")

@@ -1,34 +1,61 @@
-"""Where a formula has a real value, and how to keep that when a part of it cancels, as in exp(ln d)."""
+"""Where a formula has a real value, and how to keep that when a part of it cancels, as in exp(ln d).
 
-from collections.abc import Iterable, Iterator
+All of it follows from one rule of each function, `Function.domain`. A *restriction* is a formula by cases with one
+row: it has no value where its condition fails.
+"""
 
-from sympy import Basic, Expr, Mul, Rational, S
+from collections.abc import Iterable
 
-from exactbayes.errors import CannotTell
+from sympy import Basic, Expr, Mul, S, preorder_traversal
+
+from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.algebra.rational_functions import as_power
-from exactbayes.symbolic.build import absolute, divide, floor, maximum, power, with_arguments
+from exactbayes.symbolic.build import absolute, as_function, divide, floor, maximum, power, with_arguments
 from exactbayes.symbolic.conditions import Cases, Condition, Relation
-from exactbayes.symbolic.functions import Digamma, Gamma, Log, LogGamma, PhiInverse, Power, Tan
-from exactbayes.symbolic.nodes import Binder, has_symbols, nodes_in
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Power
+from exactbayes.symbolic.nodes import INFINITIES, Binder, has_symbols, nodes_in
 from exactbayes.symbolic.printing.forms import quoted
-from exactbayes.symbolic.signs.identities import has_value
+from exactbayes.symbolic.signs.formula_signs import solved
 from exactbayes.symbolic.signs.proved import possible_signs
+from exactbayes.symbolic.substitution import holds
 
 
-def own_domain(part: Basic) -> Iterator[Relation]:
-    """What the outermost operation needs of its argument."""
-    if not part.args or not has_symbols(argument := part.args[0]):
-        return
-    if isinstance(part, Log | PhiInverse):
-        yield Relation(0, "<", argument)
-        if isinstance(part, PhiInverse):
-            yield Relation(argument, "<", 1)
-    elif (part.is_Pow or isinstance(part, Power)) and not has_symbols(exponent := part.args[1]):
-        divides = -1 in possible_signs(exponent)
-        if not exponent.is_Integer:
-            yield Relation(0, "<" if divides else "<=", argument)
-        elif divides:
-            yield Relation(argument, "!=", 0)
+def sufficient_relations(operation: Expr) -> Condition | None:
+    """Relations under which the outermost operation has a value, given that its arguments do; None if unknown."""
+    if operation.is_Add or operation.is_Mul:
+        return ()
+    function = as_function(operation)
+    return None if function is None else function.domain()
+
+
+def necessary_relations(operation: Expr) -> Condition:
+    """Relations with symbols, without which the outermost operation has no value."""
+    function = as_function(operation)
+    if function is None or not function.is_domain_exact or not has_symbols(function):
+        return ()
+    return function.domain() or ()
+
+
+own_domain = necessary_relations  # SHIM
+
+
+def has_value(expression: Expr, wherever: Expr = S.Zero) -> bool:
+    """True only if the expression is proved to have a value at each point where `wherever` has one."""
+    try:
+        expression, wherever = solved(expression), solved(wherever)
+        if expression.has(S.NaN, S.ComplexInfinity) or (expression.has(*INFINITIES) and expression != wherever):
+            return False
+        parts = set(preorder_traversal(expression)) - set(preorder_traversal(wherever))
+        return all(_is_in_domain(part) for part in parts if part.args and part.free_symbols)
+    except (CannotTell, InputError):  # an equality in force leaves it without a value, or a proof is too hard
+        return False
+
+
+def _is_in_domain(operation: Expr) -> bool:
+    """True only if the arguments of the outermost operation are proved to be in its domain."""
+    relations = sufficient_relations(operation)
+    return relations is not None and all(map(holds, relations))
 
 
 def domain_of(expression: Basic) -> Condition:
@@ -39,30 +66,31 @@ def domain_of(expression: Basic) -> Condition:
     if isinstance(expression, Binder) or not expression.args or not has_symbols(expression):
         return ()
     if isinstance(expression, Cases):
-        (formula, condition), *others = expression.rows
-        return () if others else (*condition, *domain_of(formula))
-    inner = (relation for argument in expression.args for relation in domain_of(argument))
-    return tuple(dict.fromkeys((*inner, *own_domain(expression))))
+        (formula, condition), *other_rows = expression.rows
+        return () if other_rows else (*condition, *domain_of(formula))
+    relations = [relation for argument in expression.args for relation in domain_of(argument)]
+    if isinstance(expression, Expr):
+        relations += necessary_relations(expression)
+    return tuple(dict.fromkeys(relations))
 
 
-def has_scattered_gaps(part: Basic) -> bool:
-    """Whether it may lack a value at poles, or at all but the whole exponents of a negative base."""
-    if isinstance(part, Power):
-        return has_symbols(part.args[1])
-    return isinstance(part, Gamma | LogGamma | Digamma | Tan) and has_symbols(part)
+def has_scattered_gaps(operation: Basic) -> bool:
+    """Whether a formula's outermost operation may lack a value at endless points, such as the poles of Γ."""
+    return isinstance(operation, Function) and operation.has_scattered_gaps and has_symbols(operation)
 
 
 def check_not_lost(steps: Iterable[Expr], formula: Expr) -> None:
     """Raise CannotTell if a step with scattered gaps has cancelled from the formula, and may have had no value."""
-    left = nodes_in(formula)
-    bases = {node.args[0] for node in left if isinstance(node, Power) and has_scattered_gaps(node)}
+    remaining = nodes_in(formula)
+    bases = {node.args[0] for node in remaining if isinstance(node, Power) and has_scattered_gaps(node)}
     for step in steps:
-        is_kept = step in left or (isinstance(step, Power) and step.args[0] in bases)
+        is_kept = step in remaining or (isinstance(step, Power) and step.args[0] in bases)
         if not (is_kept or has_value(step)):
             raise CannotTell(f"{quoted(step)} cancels, and may have no value at some points")
 
 
 def wholeness(count: Expr) -> Relation:
+    """The relation which says that the count is a whole number."""
     return Relation(floor(count), "=", count)
 
 
@@ -72,38 +100,38 @@ def restricted(formula: Expr, relations: Iterable[Relation]) -> Expr:
     return Cases.of([(formula, condition)]) if condition else formula
 
 
-def unrestricted(expression: Basic, kept: Expr | None = None) -> Expr:
-    """Without the restrictions that are in its `domain_of`, but for those on the symbol `kept`."""
+def unrestricted(expression: Expr, kept: Expr | None = None) -> Expr:
+    """The expression without the restrictions that are in its `domain_of`, but for those on the symbol `kept`."""
     if isinstance(expression, Binder) or not expression.has(Cases):
         return expression
     if isinstance(expression, Cases):
-        (formula, condition), *others = expression.rows
-        if others:
+        (formula, condition), *other_rows = expression.rows
+        if other_rows:
             return expression
         staying = [relation for relation in condition if kept in relation.free_symbols]
         return restricted(unrestricted(formula, kept), staying)
     return with_arguments(expression, [unrestricted(argument, kept) for argument in expression.args])
 
 
-def odd_root_power(base: Expr, exponent: Rational, *, two_sided: bool) -> Expr:
+def odd_root_power(base: Expr, exponent: Expr, *, two_sided: bool) -> Expr:
     """base^(p/q) for an odd q, by the real root, so that the cube root of -8 is -2.
 
     Where the sign of the base stays open, the result is for a base that is not negative, unless `two_sided`.
     """
-    whole, rest = S.One, S.One
+    outside, radicand = S.One, S.One
     for factor in Mul.make_args(base):
         inner, order = as_power(factor)
         if order.is_Integer and (order * exponent).is_Integer:
-            whole *= power(inner, order * exponent)
+            outside *= power(inner, order * exponent)
         else:
-            rest *= factor
-    signs = possible_signs(rest)
+            radicand *= factor
+    signs = possible_signs(radicand)
     if 1 not in signs:
-        return whole * power(S.NegativeOne, exponent.p) * power(-rest, exponent)
+        return outside * power(S.NegativeOne, exponent.p) * power(-radicand, exponent)
     if -1 not in signs or not two_sided:
-        return whole * power(rest, exponent)
+        return outside * power(radicand, exponent)
     if exponent.p % 2 == 0:
-        return whole * power(absolute(rest), exponent)
+        return outside * power(absolute(radicand), exponent)
     size = abs(exponent)
-    root = power(maximum(rest, S.Zero), size) - power(maximum(-rest, S.Zero), size)
-    return whole * root if exponent.p > 0 else divide(whole, root)
+    root = power(maximum(radicand, S.Zero), size) - power(maximum(-radicand, S.Zero), size)
+    return outside * root if exponent.p > 0 else divide(outside, root)

@@ -132,7 +132,7 @@ def has_symbols(expression: Basic) -> bool:
         return expression.is_Symbol
     if isinstance(expression, Binder):
         return bool(expression.free_symbols)
-    for argument in arguments:  # noqa: SIM110 (a generator would double the cost)
+    for argument in arguments:  # a generator would double the cost
         if argument.is_Symbol or (not argument.is_Atom and has_symbols(argument)):
             return True
     return False

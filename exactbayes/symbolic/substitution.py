@@ -2,20 +2,29 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
+from typing import overload
 
-from sympy import Basic, Expr
+from sympy import Expr
 
 from exactbayes.errors import InputError
 from exactbayes.symbolic.build import with_arguments
-from exactbayes.symbolic.conditions import Cases, Relation
+from exactbayes.symbolic.conditions import Cases, Condition, Relation
 from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.printing.forms import conditions_text
-from exactbayes.symbolic.signs.facts import Facts, Scope, current_scope, within
-from exactbayes.symbolic.signs.proved import possible_signs
+from exactbayes.symbolic.signs import proved
+from exactbayes.symbolic.signs.facts import assuming_nothing, current_facts
 
 
-def substitute(expression: Basic, values: Mapping[Expr, Expr]) -> Expr:
-    """The one safe replacement for SymPy's `subs`. All symbols are replaced at once."""
+@overload
+def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr: ...
+@overload
+def substitute(expression: Relation, values: Mapping[Expr, Expr]) -> Relation: ...
+def substitute(expression: Expr | Relation, values: Mapping[Expr, Expr]) -> Expr | Relation:
+    """The expression with all the symbols replaced by their values at once. It is the safe form of SymPy's `subs`."""
+    if isinstance(expression, Relation):
+        left, right = substitute(expression.left, values), substitute(expression.right, values)
+        is_unchanged = left is expression.left and right is expression.right
+        return expression if is_unchanged else Relation(left, expression.operator, right)
     if not expression.args:
         return values.get(expression, expression) if expression.is_Symbol else expression
     if isinstance(expression, Cases):
@@ -28,41 +37,53 @@ def substitute(expression: Basic, values: Mapping[Expr, Expr]) -> Expr:
 
 
 def _substitute_around_variable(binder: Binder, values: Mapping[Expr, Expr]) -> list[Expr]:
+    """The new arguments of a sum or the like. Its variable takes no value, and is renamed if it would capture one."""
     variable = binder.variable
-    inner = {symbol: value for symbol, value in values.items() if symbol != variable and binder.body.has(symbol)}
-    while any(variable in value.free_symbols for value in inner.values()):  # a value must not be captured
+    in_body = {symbol: value for symbol, value in values.items() if symbol != variable and binder.body.has(symbol)}
+    while any(variable in value.free_symbols for value in in_body.values()):
         variable = variable.func(f"{variable.name}_")
     if variable is not binder.variable:
-        inner[binder.variable] = variable
-    is_shadowed = any(formula.has(variable) for formula, _ in current_scope().knowledge.premises)
-    with within(Scope(Facts())) if is_shadowed else nullcontext():  # what is assumed of a namesake does not hold
-        body = substitute(binder.body, inner)
+        in_body[binder.variable] = variable
+    is_shadowed = any(formula.has(variable) for formula, _ in current_facts().premises)
+    with assuming_nothing() if is_shadowed else nullcontext():  # what is assumed of a namesake does not hold
+        body = substitute(binder.body, in_body)
     return [body, variable, *(substitute(other, values) for other in binder.args[2:])]
 
 
 def holds(relation: Relation) -> bool | None:
-    """Whether the relation is true, if that can be proved."""
-    found = possible_signs(relation.difference)
-    return True if found <= relation.allowed_signs else None if found & relation.allowed_signs else False
+    """Whether the relation is true; None if neither that nor the opposite can be proved."""
+    signs = proved.possible_signs(relation.difference)
+    if signs <= relation.allowed_signs:
+        return True
+    return None if signs & relation.allowed_signs else False
 
 
 def _choose_case(cases: Cases, values: Mapping[Expr, Expr]) -> Expr:
+    """A formula by cases at the values, without the rows and the relations that they decide."""
     rows = []
     for formula, condition in cases.rows:
-        undecided = []
-        for relation in condition:  # in order, since a relation may have a meaning only where the earlier ones hold
-            relation = substitute(relation, values)
-            verdict = holds(relation)
-            if verdict is False:
-                break
-            if verdict is None:
-                undecided.append(relation)
-        else:
-            rows.append((substitute(formula, values), tuple(undecided)))
-            if not undecided:
-                break
+        undecided = _undecided(condition, values)
+        if undecided is None:
+            continue
+        rows.append((substitute(formula, values), undecided))
+        if not undecided:
+            break
     if not rows and len(cases.rows) == 1:
         raise InputError(f"the formula has a value only where {conditions_text([cases.rows[0][1]])}")
     if not rows:
         raise InputError("the formula has no case for these values")
-    return Cases.of(rows) if rows[0][1] else rows[0][0]
+    first_formula, first_condition = rows[0]
+    return Cases.of(rows) if first_condition else first_formula
+
+
+def _undecided(condition: Condition, values: Mapping[Expr, Expr]) -> Condition | None:
+    """The relations that are still open at the values; None if one is false."""
+    undecided = []
+    for relation in condition:  # in order, since a relation may have a meaning only where the earlier ones hold
+        at_values = substitute(relation, values)
+        verdict = holds(at_values)
+        if verdict is False:
+            return None
+        if verdict is None:
+            undecided.append(at_values)
+    return tuple(undecided)

@@ -10,7 +10,7 @@
 To add a function, write a subclass of `Function` in one of these files. `build.py` imports them all.
 """
 
-# isort: off  # SHIM
+# ruff: noqa: I001  # SHIM
 from exactbayes.symbolic.between import Between  # noqa: F401  # SHIM
 from exactbayes.symbolic.functions.base import Function  # noqa: F401  # SHIM
 from exactbayes.symbolic.functions.piecewise import Abs, Ceiling, Floor, Max, Min  # noqa: F401  # SHIM

@@ -124,7 +124,7 @@ class Log(Function):
             return S.NegativeInfinity
         if isinstance(argument, Exp):
             return argument.args[0]
-        if argument.free_symbols and not facts.current_scope().knowledge.substitution:
+        if argument.free_symbols and not facts.current_facts().substitution:
             return Log(argument)  # only an assumed equality could make it 0
         sign = proved.known_sign(argument)
         if sign == -1 and not argument.free_symbols:

@@ -139,7 +139,7 @@ class Printer(ABC):
 
     def _by_class_name(self, node: Node) -> Printed | None:  # SHIM
         kind = type(node).__name__
-        if isinstance(node, Binder) and kind in ("Sum", "LongSum", "Integral"):
+        if isinstance(node, Binder) and kind in ("Sum", "SumNotation", "LongSum", "Integral"):
             return self.special_notation((IntegralSign if kind == "Integral" else SumSign)(*node.args[:4]))
         return None
 
