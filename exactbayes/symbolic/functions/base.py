@@ -144,7 +144,8 @@ class Function(Written):
     # Range and sign. `evident_sign` belongs here too.
 
     value_range: ClassVar[ValueRange | None] = None
-    is_whole_valued: ClassVar[bool] = False
+    is_whole_valued: ClassVar[bool] = False  # whatever the arguments
+    keeps_whole_numbers: ClassVar[bool] = False  # its value is whole if its arguments are
 
     def signs_from_arguments(self) -> Signs:
         """The signs that f may have, given what can be proved of its arguments."""

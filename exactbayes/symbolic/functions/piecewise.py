@@ -29,6 +29,7 @@ class Kinked(Function):
     """A continuous function that is, at each point, one of its arguments or the negative of one."""
 
     starts_new_factor = False
+    keeps_whole_numbers = True
 
     def domain(self) -> Condition:
         return ()
