@@ -1,40 +1,23 @@
-"""Exact Bayes decision theory: every digit and formula is true, or exactbayes says that it cannot tell."""
+"""Exact Bayes decision theory: every digit and formula is true, or exactbayes says that it cannot tell.
 
-import pkgutil
+The public names are listed once, in __init__.pyi, where type checkers see them. Each is imported on first use, so that
+the command starts without SymPy.
+"""
+
+import re
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from exactbayes.distributions.families import FAMILIES
-
-# Names are imported on first use, so that the command starts without SymPy.
-_MODULES = {
-    "errors": "ExactBayesError InputError CannotTell LimitError NoClosedForm InternalError",
-    "symbolic.value": "Value",
-    "distributions.mixture": "Mixture",
-    "decisions.problem": "Problem",
-    "decisions.error": "bayes_error accuracy prior_error",
-    "decisions.posterior": "posterior posterior_table",
-    "decisions.boundary": "boundary",
-    "decisions.bounds.answer": "bounds",
-    "decisions.risk": "confusion risk",
-    "decisions.sample_size": "sample_size",
-    "decisions.ratio_tests.neyman_pearson": "neyman_pearson",
-    "decisions.ratio_tests.minimax": "minimax",
-    "derivations.deriving": "derive",
-    "questions.files": "load",
-    "questions.requests": "table",
-    "claims.checking": "check",
-    "plots.figures": "plot",
-}
-_EXPORTS = FAMILIES | {
-    name: f"exactbayes.{module}:{name}" for module, names in _MODULES.items() for name in names.split()
-}
-__all__ = sorted(_EXPORTS)
+_LISTING = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
+_MODULE_OF = {name: module for module, name in re.findall(r"^from (\S+) import (\w+) as \2$", _LISTING, re.MULTILINE)}
+__all__ = sorted(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _EXPORTS:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'exactbayes' has no attribute '{name}'")
-    globals()[name] = pkgutil.resolve_name(_EXPORTS[name])
+    globals()[name] = getattr(import_module(_MODULE_OF[name]), name)
     return globals()[name]
 
 

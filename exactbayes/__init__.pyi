@@ -1,4 +1,4 @@
-# What type checkers see of the names that __init__.py imports on first use.
+# The public names, one to a line. __init__.py reads this list, and imports each name on first use.
 from exactbayes.claims.checking import check as check
 from exactbayes.decisions.boundary import boundary as boundary
 from exactbayes.decisions.bounds.answer import bounds as bounds

@@ -1,35 +1,49 @@
-"""The families of counts. Their statistics are X and log-gammas, written alike so that they cancel between classes."""
+"""The families of counts.
 
-from collections.abc import Iterator, Mapping
+A family gives its probabilities twice: `density` is the textbook's formula, and `pieces` has it as terms
+exp(constant + Σ coefficient * statistic), from which boundaries are solved. `below(t)` is P(X < t), and `above(t)` is
+P(X >= t). `requirements` are the ranges of the parameters. The statistics are X and log-gammas, written alike so
+that they cancel between classes.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-from sympy import Add, Expr, Integer, S
+from sympy import Expr, Integer, S
 
 from exactbayes.analysis.piecewise import Piece
 from exactbayes.analysis.sums.summation import index_for, summation
 from exactbayes.analysis.terms import Term, X
 from exactbayes.caching import cached_property
-from exactbayes.distributions.base import Kind, OneFeature
+from exactbayes.distributions.base import OneFeature
+from exactbayes.distributions.kinds import Kind
+from exactbayes.distributions.mixture import Mixable
 from exactbayes.distributions.parameters import Requirement, count, positive, probability
 from exactbayes.errors import InputError
 from exactbayes.special import tails, urns
 from exactbayes.special.incomplete import negative_binomial_tail
-from exactbayes.symbolic.build import divide, log, log_gamma, maximum, minimum, power
+from exactbayes.symbolic.build import divide, floor, log, log_gamma, maximum, minimum, power
 from exactbayes.symbolic.functions import LogGamma
+from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.ordering import is_less
+from exactbayes.symbolic.signs.caches import cache_by_facts
+from exactbayes.symbolic.signs.proved import compare
+from exactbayes.symbolic.sympy_internals import raw_sum
 from exactbayes.symbolic.weighted_sums import weighted_total
 
 _LOG_FACTORIAL = LogGamma(X + 1)
 
 
-def _run(first: Expr, last: Expr, constant: Expr, *statistics: tuple[Expr, Expr]) -> tuple[Piece, ...]:
+def _one_term(first: Expr, last: Expr, constant: Expr, *statistics: tuple[Expr, Expr]) -> tuple[Piece, ...]:
+    """The pieces of probabilities that are exp(constant + Σ coefficient * statistic) from `first` to `last`."""
     if first == last:
         return _certain(first)
     return (Piece(first, last + 1, (Term.of(constant, *statistics),)),)
 
 
 def _certain(outcome: Expr) -> tuple[Piece, ...]:
+    """The pieces of a count that always has this outcome."""
     return (Piece(outcome, outcome + 1, (Term.of(S.Zero),)),)
 
 
@@ -38,41 +52,89 @@ def _over_factorial(argument: Expr) -> tuple[Expr, Expr]:
     return LogGamma(argument + 1), S.NegativeOne
 
 
-@lru_cache(maxsize=4096)
-def _coin(p: Expr) -> tuple[Expr, Expr]:
-    """log(1 - p) and the log-odds. They are kept, since SymPy's arithmetic is most of the cost of a sweep's row."""
+@cache_by_facts(maxsize=4096)
+def _coin_logarithms(p: Expr) -> tuple[Expr, Expr]:
+    """ln(1 - p) and ln(p/(1 - p)). They are cached, since SymPy's arithmetic is most of the cost of a sweep's row."""
     return log(1 - p), log(p) - log(1 - p)
 
 
-@lru_cache(maxsize=64)
-def _tosses(n: Expr) -> tuple[Expr, Expr, Mapping[Expr, Expr]]:
-    """n + 1, log n!, and the shape of 1 / (X! (n - X)!)."""
+@cache_by_facts(maxsize=64)
+def _binomial_coefficient(n: Expr) -> tuple[Expr, Expr, Mapping[Expr, Expr]]:
+    """n + 1, and the two parts of ln C(n, X): the constant ln n!, and the statistics of -ln X! - ln (n - X)!."""
     stop = n + S.One
-    left = Add._from_args((stop, -X), True) if n.is_Integer else stop - X
-    return stop, log_gamma(stop), {_LOG_FACTORIAL: S.NegativeOne, LogGamma(left): S.NegativeOne}
+    if n.is_Integer:
+        rest = raw_sum((stop, -X))
+    else:
+        rest = stop - X
+    return stop, log_gamma(stop), {_LOG_FACTORIAL: S.NegativeOne, LogGamma(rest): S.NegativeOne}
 
 
 def _chance_of_success(p: Expr) -> Iterator[Requirement]:
+    """0 < p <= 1."""
     wording = "above 0 and at most 1"
     yield Requirement("p", p, wording, low=S.Zero)
     yield Requirement("p", p, wording, high=S.One, closed=True)
 
 
 @dataclass(frozen=True)
-class _Summed(OneFeature):
-    """A family whose masses are sums: the defining one where there are symbols, and otherwise a tail node."""
+class Counts(OneFeature, Mixable):
+    """A family on the whole numbers. Its `support` runs from its first count to just past its last."""
 
     kind = Kind.COUNTS
 
+    def outcomes(self) -> Sequence[Any] | None:
+        start, stop = self.support
+        if start.is_Integer and stop.is_Integer:
+            return range(start.p, stop.p)
+        return None
+
+    def likelihood(self, observation: Any) -> Expr:
+        """P(X = x), which is 0 for a name, a fraction, and a count outside the support."""
+        if isinstance(observation, str):
+            return S.Zero
+        x = S(observation)
+        start, stop = self.support
+        if not x.free_symbols:
+            whole = floor(x)
+            if compare(x, whole) != 0:
+                return S.Zero
+            x = whole
+        if is_less(x, start) or is_less(stop - 1, x):
+            return S.Zero
+        return self.density(x)
+
+    def mass(self, low: Expr, high: Expr) -> Expr:
+        """P(low <= X < high). Ends with symbols are clipped to the support, since a tail's formula holds only there."""
+        start, stop = self.support
+        if any(map(has_symbols, (low, high, start, stop))):
+            low = minimum(stop, maximum(start, low))
+            high = minimum(stop, maximum(start, high))
+        return super().mass(low, high)
+
+    def _is_at_most(self, left: Expr, right: Expr) -> bool:
+        """Whether left <= right is plain. A formula has been clipped to the support, so it opens no case."""
+        if left.is_Integer and right.is_Integer:
+            return left.p <= right.p
+        return left is S.NegativeInfinity or right is S.Infinity or left == right
+
+
+@dataclass(frozen=True)
+class _Summed(Counts):
+    """A family whose masses are sums: Σ P(X = r) where there are symbols, and otherwise a tail that is never summed."""
+
     def tail(self, t: Expr, *, upper: bool) -> Expr:
-        """`above` or `below`, for numbers."""
+        """P(X >= t) if `upper`, and otherwise P(X < t), for numbers."""
         raise NotImplementedError
 
     def below(self, t: Expr) -> Expr:
-        return self._sum(self.support[0], t) if self._holds_symbols(t) else self.tail(t, upper=False)
+        if self._holds_symbols(t):
+            return self._sum(self.support[0], t)
+        return self.tail(t, upper=False)
 
     def above(self, t: Expr) -> Expr:
-        return self._sum(t, self.support[1]) if self._holds_symbols(t) else self.tail(t, upper=True)
+        if self._holds_symbols(t):
+            return self._sum(t, self.support[1])
+        return self.tail(t, upper=True)
 
     def between(self, low: Expr, high: Expr) -> Expr:
         if self._holds_symbols(low) or self._holds_symbols(high):
@@ -80,9 +142,11 @@ class _Summed(OneFeature):
         return super().between(low, high)
 
     def _holds_symbols(self, t: Expr) -> bool:
+        """Whether a parameter or the threshold t is a formula."""
         return bool(self.symbols) or not t.is_Integer
 
     def _sum(self, low: Expr, high: Expr) -> Expr:
+        """Σ P(X = r) over low <= r < high."""
         r = index_for(low, high, *self.symbols)
         return summation(self.density(r), r, low, high - 1)
 
@@ -99,8 +163,8 @@ class Bernoulli(_Summed):
     def pieces(self) -> tuple[Piece, ...]:
         if self.p is S.Zero or self.p is S.One:
             return _certain(self.p)
-        log_tails, log_odds = _coin(self.p)
-        return _run(S.Zero, S.One, log_tails, (X, log_odds))
+        log_tails, log_odds = _coin_logarithms(self.p)
+        return _one_term(S.Zero, S.One, log_tails, (X, log_odds))
 
     def density(self, x: Expr) -> Expr:
         return power(self.p, x) * power(1 - self.p, 1 - x)
@@ -111,7 +175,7 @@ class Bernoulli(_Summed):
 
 @dataclass(frozen=True)
 class Binomial(_Summed):
-    """The heads in `n` tosses of a coin that shows heads with probability `p`."""
+    """P(X = r) = C(n, r) p^r (1 - p)^(n - r): the heads in `n` tosses of a coin."""
 
     n: Expr
     p: Expr
@@ -126,26 +190,32 @@ class Binomial(_Summed):
             return _certain(n * p)
         if n is S.Zero:
             return _certain(n)
-        (log_tails, log_odds), (stop, log_factorial, factorials) = _coin(p), _tosses(n)
+        log_tails, log_odds = _coin_logarithms(p)
+        stop, log_factorial, factorials = _binomial_coefficient(n)
         constant = weighted_total([(n, log_tails), (S.One, log_factorial)], in_order=False)
         shape = factorials if log_odds is S.Zero else {X: log_odds, **factorials}
         return (Piece(S.Zero, stop, (Term(S.One, constant, shape),)),)
 
     @cached_property
     def support(self) -> tuple[Expr, Expr]:
-        return (self.n if self.p is S.One else S.Zero), (S.One if self.p is S.Zero else self.n + S.One)
+        """From 0 to n + 1, unless the coin is certain. It asks for no sign, so it holds under any assumptions."""
+        start = self.n if self.p is S.One else S.Zero
+        stop = S.One if self.p is S.Zero else self.n + S.One
+        return start, stop
 
     def density(self, x: Expr) -> Expr:
         return tails.binomial_mass(self.n, self.p, x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
-        n, p = self.n, self.p
-        return tails.binomial_tail(n, p, t) if upper else tails.binomial_tail(n, S.One - p, Integer(n.p - t.p + 1))
+        if upper:
+            return tails.binomial_tail(self.n, self.p, t)
+        fewest_tails = Integer(self.n.p - t.p + 1)
+        return tails.binomial_tail(self.n, S.One - self.p, fewest_tails)
 
 
 @dataclass(frozen=True)
 class Poisson(_Summed):
-    """Counts with the mean `rate`."""
+    """P(X = r) = exp(-rate) rate^r / r!."""
 
     rate: Expr
 
@@ -155,7 +225,7 @@ class Poisson(_Summed):
     def pieces(self) -> tuple[Piece, ...]:
         if self.rate is S.Zero:
             return _certain(S.Zero)
-        return _run(S.Zero, S.Infinity, -self.rate, (X, log(self.rate)), _over_factorial(X))
+        return _one_term(S.Zero, S.Infinity, -self.rate, (X, log(self.rate)), _over_factorial(X))
 
     def density(self, x: Expr) -> Expr:
         return tails.poisson_mass(self.rate, x)
@@ -165,12 +235,15 @@ class Poisson(_Summed):
 
 
 @dataclass(frozen=True)
-class Geometric(OneFeature):
-    """The failures before the first success if `start` is 0; the trials up to and including it if `start` is 1."""
+class Geometric(Counts):
+    """P(X = r) = p (1 - p)^(r - start).
+
+    It counts the failures before the first success if `start` is 0, and the trials up to it if `start` is 1.
+    """
 
     p: Expr
-    start: Expr = None
-    kind = Kind.COUNTS
+    start: Expr = None  # type: ignore[assignment]  # left out, it is refused with both readings
+    keyword_parameters = ("start",)
 
     def read_field(self, name: str, given: Any) -> Any:
         if name == "start" and given is None:
@@ -187,7 +260,7 @@ class Geometric(OneFeature):
     def pieces(self) -> tuple[Piece, ...]:
         if self.p is S.One:
             return _certain(self.start)
-        return _run(self.start, S.Infinity, log(self.p) - self.start * log(1 - self.p), (X, log(1 - self.p)))
+        return _one_term(self.start, S.Infinity, log(self.p) - self.start * log(1 - self.p), (X, log(1 - self.p)))
 
     def density(self, x: Expr) -> Expr:
         return self.p * self.above(x)
@@ -218,7 +291,7 @@ class NegativeBinomial(_Summed):
             return _certain(S.Zero)
         constant = self.successes * log(self.p) - log_gamma(self.successes)
         rising = LogGamma(X + self.successes), S.One
-        return _run(S.Zero, S.Infinity, constant, (X, log(1 - self.p)), rising, _over_factorial(X))
+        return _one_term(S.Zero, S.Infinity, constant, (X, log(1 - self.p)), rising, _over_factorial(X))
 
     def density(self, x: Expr) -> Expr:
         return tails.negative_binomial_mass(self.successes, self.p, x)
@@ -243,11 +316,15 @@ class Hypergeometric(_Summed):
 
     def pieces(self) -> tuple[Piece, ...]:
         successes, draws = self.successes, self.draws
-        failures, undrawn = self.population - successes, self.population - draws
-        margins = sum(log_gamma(margin + 1) for margin in (successes, failures, draws, undrawn))
-        cells = map(_over_factorial, (X, successes - X, draws - X, failures - draws + X))
-        first, last = maximum(S.Zero, draws - failures), minimum(successes, draws)
-        return _run(first, last, margins - log_gamma(self.population + 1), *cells)
+        failures = self.population - successes
+        undrawn = self.population - draws
+        # In the 2 by 2 table of successes against draws, P = Π margin! / (population! Π cell!).
+        margins = (successes, failures, draws, undrawn)
+        cells = (X, successes - X, draws - X, failures - draws + X)
+        constant = sum(log_gamma(margin + 1) for margin in margins) - log_gamma(self.population + 1)
+        first = maximum(S.Zero, draws - failures)
+        last = minimum(successes, draws)
+        return _one_term(first, last, constant, *map(_over_factorial, cells))
 
     def density(self, x: Expr) -> Expr:
         return urns.hypergeometric_mass(self.population, self.successes, self.draws, x)
@@ -255,9 +332,8 @@ class Hypergeometric(_Summed):
     def tail(self, t: Expr, *, upper: bool) -> Expr:
         if upper:
             return urns.hypergeometric_tail(self.population, self.successes, self.draws, t)
-        return urns.hypergeometric_tail(
-            self.population, self.population - self.successes, self.draws, self.draws - t + 1
-        )
+        failures = self.population - self.successes
+        return urns.hypergeometric_tail(self.population, failures, self.draws, self.draws - t + 1)
 
 
 @dataclass(frozen=True)
@@ -278,7 +354,7 @@ class BetaBinomial(_Summed):
         log_beta = log_gamma(alpha) + log_gamma(beta) - log_gamma(alpha + beta)
         constant = log_gamma(n + 1) - log_gamma(n + alpha + beta) - log_beta
         risings = (LogGamma(X + alpha), S.One), (LogGamma(n + beta - X), S.One)
-        return _run(S.Zero, n, constant, *risings, _over_factorial(X), _over_factorial(n - X))
+        return _one_term(S.Zero, n, constant, *risings, _over_factorial(X), _over_factorial(n - X))
 
     def density(self, x: Expr) -> Expr:
         return urns.beta_binomial_mass(self.n, self.alpha, self.beta, x)
@@ -290,12 +366,11 @@ class BetaBinomial(_Summed):
 
 
 @dataclass(frozen=True)
-class DiscreteUniform(OneFeature):
+class DiscreteUniform(Counts):
     """Each integer from `low` to `high` inclusive is as likely as the others."""
 
     low: Expr
     high: Expr
-    kind = Kind.COUNTS
 
     def requirements(self) -> Iterator[Requirement]:
         yield Requirement("low", self.low, "a whole number", whole=True)
@@ -303,10 +378,11 @@ class DiscreteUniform(OneFeature):
 
     @property
     def size(self) -> Expr:
+        """The number of outcomes."""
         return self.high - self.low + 1
 
     def pieces(self) -> tuple[Piece, ...]:
-        return _run(self.low, self.high, -log(self.size))
+        return _one_term(self.low, self.high, -log(self.size))
 
     def density(self, x: Expr) -> Expr:
         return divide(S.One, self.size)
@@ -319,3 +395,6 @@ class DiscreteUniform(OneFeature):
 
     def between(self, low: Expr, high: Expr) -> Expr:
         return divide(high - low, self.size)
+
+
+FAMILIES = (Bernoulli, Binomial, Poisson, Geometric, NegativeBinomial, Hypergeometric, BetaBinomial, DiscreteUniform)

@@ -1,24 +1,28 @@
-"""The user's own density, given as a formula in x."""
+"""The user's own density, given as a formula in x.
+
+A *piece* is an interval on which the formula is smooth, and is a sum of terms weight * exp(exponent).
+"""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from sympy import Add, Expr, Mul, Rational, S, Symbol
+from sympy import Add, Basic, Expr, Rational, S, Symbol
 
 from exactbayes import limits
 from exactbayes.analysis.integrals.definite import Integral, integral
 from exactbayes.analysis.integrals.transforms import singular_limit
 from exactbayes.analysis.piecewise import Piece
-from exactbayes.analysis.products import is_power, polynomial, split_constant, value_at, varies
+from exactbayes.analysis.products import varies
 from exactbayes.analysis.roots.formula_pieces import Undefined, signed_pieces
 from exactbayes.analysis.terms import X
-from exactbayes.caching import cached_property
 from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, greater, positive
+from exactbayes.distributions.symbol_ranges import must_be_positive
 from exactbayes.errors import CannotTell, InputError
+from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.numbers import as_expression, as_parameter
 from exactbayes.parsing.reading import parse
 from exactbayes.parsing.scientific import check_x_is_not_times
@@ -29,11 +33,12 @@ from exactbayes.symbolic.cases.sampling import samples
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.domains import domain_of, restricted, unrestricted
-from exactbayes.symbolic.functions import Abs, Exp
+from exactbayes.symbolic.functions import Abs
 from exactbayes.symbolic.nodes import Node, has_closed_form
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.printing.forms import conditions_text, to_text
-from exactbayes.symbolic.signs.facts import Scope, current_scope, within
+from exactbayes.symbolic.signs.caches import cached_property_by_facts
+from exactbayes.symbolic.signs.facts import assuming_nothing, current_facts, current_scope, under
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
@@ -41,6 +46,13 @@ from exactbayes.symbolic.substitution import substitute
 _TOLERANCE = Rational(1, 10**50)
 _OBSERVED = Symbol("x'")  # no user can write this name
 _SAMPLES = 5  # points at which a symbolic total that is not proved to be 1 is tried
+
+
+class _Normalised(NamedTuple):
+    """The pieces of a density, and the total by which the formula was divided to get them."""
+
+    pieces: tuple[Piece, ...]
+    total: Expr
 
 
 @dataclass(frozen=True)
@@ -55,69 +67,70 @@ class Density(Continuous):
     high: Expr = S.Infinity
 
     def read_field(self, name: str, given: Any) -> Expr:
-        if name == "formula" and isinstance(given, str):
-            check_x_is_not_times(parse(given))
-        expression = given if given in INFINITIES else as_expression(given)
-        if name != "formula" and varies(expression):
-            raise InputError(f"Density: {name} is {to_text(expression)}; it must not depend on x")
-        return expression if name != "formula" and expression in INFINITIES else as_parameter(expression)
+        if name == "formula":
+            return _read_formula(given)
+        return _read_end(name, given)
 
     def parameters(self) -> Iterator[Expr]:
         """The finite ends, the parts of the formula that are free of x, and what it needs of its symbols."""
-        parts = [self.high, self.low, self.formula]
+        parts: list[Basic] = [self.high, self.low, self.formula]
         while parts:
             part = parts.pop()
-            if varies(part) or not isinstance(part, Expr):
+            if not isinstance(part, Expr) or varies(part):
                 parts.extend(part.args)
             elif part not in INFINITIES:
                 yield part
         if self.formula.has(Cases):
-            yield restricted(S.One, (relation for relation in domain_of(self.formula) if not varies(relation)))
+            needs = [relation for relation in domain_of(self.formula) if X not in relation.free_symbols]
+            yield restricted(S.One, needs)
 
     def requirements(self) -> Iterator[Requirement]:
+        """low < high, and the ranges of the symbols that a formula of a common kind implies."""
         if self.high is not S.Infinity or self.low is S.Infinity:
             yield greater("high", self.high, "low", self.low)
-        for value in _needed_positive(unrestricted(self.formula), self.low, self.high) if self.symbols else ():
+        if not self.symbols:
+            return
+        for value in must_be_positive(unrestricted(self.formula), self.low, self.high):
             if value.free_symbols:
-                yield positive(to_text(value), Mul(*value.as_numer_denom()))
+                numerator, denominator = value.as_numer_denom()
+                yield positive(to_text(value), numerator * denominator)
 
     def validate(self) -> None:
-        """With symbols, in each case of their signs."""
-        list(explored(self._check_total, current_scope().knowledge, limits.CASES))
+        """Check that the formula is a density: with symbols, in each case of their signs."""
+        list(explored(self._check_total, current_facts(), limits.CASES))
 
     def _check_total(self) -> None:
-        _, total = self._normalised()
+        """Refuse a total that is not 1. One in symbols that algebra does not settle is tried at a few points."""
+        total = self._normalised.total
         if not total.free_symbols:
             return
-        if not total.atoms(Node):
+        if not total.atoms(Node):  # algebra settles a rational function
             raise self._wrong_total(total)
-        for point in islice(samples(current_scope().knowledge, (), total.free_symbols, seed=0), _SAMPLES):
+        points = samples(current_facts(), (), total.free_symbols, seed=0)
+        for point in islice(points, _SAMPLES):
             if not _is_nearly_one(substitute(total, point)):
                 raise self._wrong_total(total)
 
-    def outcomes(self) -> None:
-        return None
-
-    @property
-    def support(self) -> tuple[Expr, Expr]:
-        """Not cached, since it may depend on the assumptions."""
-        pieces = self.pieces()
-        return pieces[0].low, pieces[-1].high
-
     def pieces(self) -> tuple[Piece, ...]:
-        return self._normalised()[0]
+        return self._normalised.pieces
 
     def density(self, x: Expr) -> Expr:
-        pieces, total = self._normalised()
+        """The formula at x, or its limit from inside where it has no value at the end of a piece."""
+        pieces, total = self._normalised
         formula = unrestricted(self.formula)  # the pieces have shown it to have a value, but for single points
-        with suppress(InputError):
-            value = substitute(formula, {X: x})
-            if not value.has(S.NaN, S.ComplexInfinity, *INFINITIES):
-                return value / total
-        sides = [1 for piece in pieces if piece.low == x] + [-1 for piece in pieces if piece.high == x]
-        if sides and (limit := singular_limit(formula, X, x, sides[0])) is not None:
-            return limit
-        raise CannotTell(f"Density: {to_text(self.formula)} has no value at x = {to_text(x)}; try a point beside it")
+        value = _finite_value(formula, x)
+        if value is not None:
+            return value / total
+        limit = None
+        if any(piece.low == x for piece in pieces):
+            limit = singular_limit(formula, X, x, 1)
+        elif any(piece.high == x for piece in pieces):
+            limit = singular_limit(formula, X, x, -1)
+        if limit is None:
+            raise CannotTell(
+                f"Density: {to_text(self.formula)} has no value at x = {to_text(x)}; try a point beside it"
+            )
+        return limit
 
     def below(self, t: Expr) -> Expr:
         return self.between(S.NegativeInfinity, t)
@@ -126,28 +139,24 @@ class Density(Continuous):
         return self.between(t, S.Infinity)
 
     def between(self, low: Expr, high: Expr) -> Expr:
-        return Add(
-            *(
-                _mass(
-                    piece,
-                    low if is_less(piece.low, low) else piece.low,
-                    high if is_less(high, piece.high) else piece.high,
-                )
-                for piece in self.pieces()
-                if is_less(low, piece.high) and is_less(piece.low, high)
-            )
-        )
+        """∫ p(x) dx from low to high, piece by piece."""
+        masses = []
+        for piece in self.pieces():
+            if is_less(low, piece.high) and is_less(piece.low, high):
+                start = low if is_less(piece.low, low) else piece.low
+                stop = high if is_less(high, piece.high) else piece.high
+                masses.append(_mass(piece, start, stop))
+        return Add(*masses)
 
-    def _normalised(self) -> tuple[tuple[Piece, ...], Expr]:
-        """The pieces, and the total that they were divided by. With symbols they depend on the assumptions."""
-        with _apart_from_the_observation():
-            return self._normalise() if self.symbols else self._normalised_once
+    @property
+    def _normalised(self) -> _Normalised:
+        """The pieces and the total, under what is assumed of the formula's symbols. Without any, nothing is."""
+        with _apart_from_the_observation() if self.symbols else assuming_nothing():
+            return self._normalised_under_facts
 
-    @cached_property
-    def _normalised_once(self) -> tuple[tuple[Piece, ...], Expr]:
-        return self._normalise()
-
-    def _normalise(self) -> tuple[tuple[Piece, ...], Expr]:
+    @cached_property_by_facts
+    def _normalised_under_facts(self) -> _Normalised:
+        """The formula's pieces, divided by its total unless that is proved to be 1. A wrong total is refused."""
         pieces = tuple(self._positive_pieces())
         masses = [_mass(piece, piece.low, piece.high) for piece in pieces]
         total = Add(*masses)
@@ -155,16 +164,17 @@ class Density(Continuous):
             raise self._fault(f"does not integrate to 1 from {self._ends}: the integral diverges; check low and high")
         if not total.has(Integral):
             total = tidy(total)
-            if (excess := known_sign(total - 1)) == 0:
-                return pieces, S.One
-            if excess:
+            excess = known_sign(total - 1)
+            if excess == 0:
+                return _Normalised(pieces, S.One)
+            if excess is not None:
                 raise self._wrong_total(total)
         if not total.free_symbols and not _is_nearly_one(total):
             raise self._wrong_total(total)
-        divided = (Piece(one.low, one.high, tuple(term.times(1 / total) for term in one.terms)) for one in pieces)
-        return tuple(divided), total
+        return _Normalised(tuple(_scaled(piece, 1 / total) for piece in pieces), total)
 
     def _positive_pieces(self) -> Iterator[Piece]:
+        """The pieces on which the formula is positive. It is refused if it is negative or undefined on any."""
         try:
             signed = signed_pieces(self.formula, self.low, self.high)
         except Undefined as gap:
@@ -174,80 +184,90 @@ class Density(Continuous):
                 raise self._fault(
                     f"is negative {_where(piece.low, piece.high)}; check low and high, or use max(0, ...)"
                 )
-            if side:
+            if side > 0:
                 yield piece
 
     @property
     def _ends(self) -> str:
+        """The interval in words: 0 to oo."""
         return f"{to_text(self.low)} to {to_text(self.high)}"
 
     def _wrong_total(self, total: Expr) -> InputError:
+        """The refusal of a formula whose integral is not 1."""
         remedy = "check low and high" if total is S.Zero else "divide it by that"
-        return self._fault(f"integrates to {_shown(total)} from {self._ends}, not to 1; {remedy}")
+        amount = _describe(total, with_digits=True)
+        return self._fault(f"integrates to {amount} from {self._ends}, not to 1; {remedy}")
 
     def _fault(self, what: str) -> InputError:
-        case = f"if {conditions_text([condition])}, " if (condition := current_scope().condition) else ""
+        """The refusal of the formula, which names the case of the symbols if one is open."""
+        condition = current_scope().condition
+        case = f"if {conditions_text([condition])}, " if condition else ""
         return InputError(f"Density: {case}{to_text(self.formula)} {what}")
 
 
+def _read_formula(given: Any) -> Expr:
+    """The formula in x, from text or from an expression."""
+    if isinstance(given, str):
+        tree = parse(given)
+        check_x_is_not_times(tree)
+        given = to_expression(tree)
+    return as_parameter(given)
+
+
+def _read_end(name: str, given: Any) -> Expr:
+    """`low` or `high`, which may be infinite but may not depend on x."""
+    end = given if given in INFINITIES else as_expression(given)
+    if varies(end):
+        raise InputError(f"Density: {name} is {to_text(end)}; it must not depend on x")
+    return end if end in INFINITIES else as_parameter(end)
+
+
+def _finite_value(formula: Expr, x: Expr) -> Expr | None:
+    """The formula at x; None if it is undefined or infinite there."""
+    try:
+        value = substitute(formula, {X: x})
+    except InputError:  # as for log(0) or 1/0
+        return None
+    return None if value.has(S.NaN, S.ComplexInfinity, *INFINITIES) else value
+
+
 def _apart_from_the_observation() -> AbstractContextManager[None]:
-    """The formula's x runs over the whole support, so what is known of an observed x must not apply to it."""
-    if not any(varies(formula) for formula, _ in current_scope().knowledge.premises):
+    """A block that forgets what is assumed of an observed x, since the formula's x runs over the whole support."""
+    if not any(varies(formula) for formula, _ in current_facts().premises):
         return nullcontext()
-    known = in_force()
-    relations = tuple(relation.xreplace({X: _OBSERVED}) for relation in known.relations)
-    return within(Scope(replace(known, relations=relations).knowledge()))
+    assumptions = in_force()
+    relations = tuple(relation.xreplace({X: _OBSERVED}) for relation in assumptions.relations)
+    return under(replace(assumptions, relations=relations).facts())
 
 
 def _mass(piece: Piece, low: Expr, high: Expr) -> Expr:
+    """∫ piece(x) dx from low to high."""
     return integral(Add(*(term.expression for term in piece.terms)), X, low, high)
 
 
+def _scaled(piece: Piece, factor: Expr) -> Piece:
+    """factor * piece."""
+    return Piece(piece.low, piece.high, tuple(term.times(factor) for term in piece.terms))
+
+
 def _is_nearly_one(total: Expr) -> bool:
+    """Whether |total - 1| < 10^-50 is proved."""
     return known_sign(Abs(total - 1) - _TOLERANCE) == -1
 
 
-def _shown(value: Expr) -> str:
+def _describe(value: Expr, *, with_digits: bool) -> str:
+    """A value for a message: its closed form, with its digits if wanted, or else its digits alone."""
     if value.free_symbols or value.is_Integer or value in INFINITIES:
         return to_text(value)
-    digits, is_exact = to_decimal(value, 10 if known_sign(absolute(value - 1) - Rational(1, 10**8)) == 1 else 55)
-    decimal = digits if is_exact else f"{digits}..."
+    if has_closed_form(value) and not with_digits:
+        return to_text(value)
+    is_far_from_one = known_sign(absolute(value - 1) - Rational(1, 10**8)) == 1
+    decimal, is_exact = to_decimal(value, 10 if is_far_from_one else 55)
+    if not is_exact:
+        decimal += "..."
     return f"{to_text(value)} = {decimal}" if has_closed_form(value) else decimal
 
 
 def _where(low: Expr, high: Expr) -> str:
-    start, stop = (_shown(end).split(" = ")[0] for end in (low, high))
-    return f"for {start} < x < {stop}"
-
-
-def _needed_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
-    """What must be positive for a formula of a common kind to be a density: the open ranges of its symbols."""
-    finite_ends = [end for end in (low, high) if end not in INFINITIES]
-    if coefficients := polynomial(formula):
-        yield from (tidy(value_at(coefficients, end)) for end in finite_ends)
-        return
-    factors = [factor for factor in Mul.make_args(formula) if varies(factor)]
-    exponent = Add(*(factor.args[0] for factor in factors if isinstance(factor, Exp)))
-    powers = [factor.args if is_power(factor) else (factor, S.One) for factor in factors if not isinstance(factor, Exp)]
-    bases = [(base, order) for part, order in powers if not varies(order) and (base := polynomial(part))]
-    if len(bases) < len(powers):
-        return
-    if not any(order.is_Integer for _, order in bases):
-        yield split_constant(formula)[0]
-    (constant, function), found = split_constant(exponent), polynomial(exponent)
-    for end in finite_ends:
-        rise = 1 + Add(*(order for base, order in bases if max(base) == 1 and known_sign(value_at(base, end)) == 0))
-        if found or (is_power(function) and function.args[1] == rise):
-            yield rise  # |x - end|^(rise - 1) is integrable
-    for end, side in ((low, -1), (high, 1)):
-        if end not in INFINITIES:
-            continue
-        yield from (base[1] * side for base, order in bases if max(base) == 1 and not order.is_Integer)
-        if exponent is S.Zero:
-            poles = [base for base, order in bases if max(base) == 1 and order.is_Integer and order.p < 0]
-            yield from (side * base[1] * value_at(base, other) for base in poles for other in finite_ends)
-            yield -Add(*(max(base) * order for base, order in bases)) - 1
-        elif found:
-            yield -found[max(found)] * side ** max(found)
-        elif isinstance(function, Abs) or (is_power(function) and not function.args[1].is_Integer):
-            yield -constant
+    """An interval for a message: for 0 < x < 1."""
+    return f"for {_describe(low, with_digits=False)} < x < {_describe(high, with_digits=False)}"

@@ -1,14 +1,17 @@
-"""Where each family is defined. A module is imported only when one of its families is used."""
+"""All the families by name, and a distribution from whatever a caller gives for one."""
 
-_MODULES = {
-    "counts": "Bernoulli Binomial Poisson Geometric NegativeBinomial Hypergeometric BetaBinomial DiscreteUniform",
-    "tables": "Categorical",
-    "continuous": "Normal Uniform Triangular Laplace Cauchy Logistic StudentT",
-    "positive": "Exponential Gamma ChiSquared Beta Rayleigh Weibull LogNormal",
-    "density": "Density",
-    "multivariate": "MultivariateNormal",
-    "independent": "Independent Repeated",
-}
-FAMILIES = {
-    name: f"exactbayes.distributions.{module}:{name}" for module, names in _MODULES.items() for name in names.split()
-}
+from exactbayes.distributions.base import Distribution
+from exactbayes.distributions.independent import READER
+from exactbayes.distributions.tables import Given
+from exactbayes.parsing.numbers import as_parameter
+
+FAMILIES = READER.families
+
+
+def as_distribution(given: object) -> Distribution:
+    """A distribution, its text, or one number for the likelihood at the observed point."""
+    if isinstance(given, Distribution):
+        return given
+    if isinstance(given, str):
+        return READER.read(given)
+    return Given(as_parameter(given))

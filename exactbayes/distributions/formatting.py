@@ -1,95 +1,86 @@
-"""A distribution as text that reads back, and as LaTeX."""
+"""The parts from which a distribution is written: as text that reads back, and as LaTeX. A `Math` holds both."""
 
-from dataclasses import fields
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sympy import Expr, S
 
-from exactbayes.distributions.base import Distribution
 from exactbayes.symbolic.printing.forms import to_text
 from exactbayes.typesetting.blocks import Math, joined
 from exactbayes.typesetting.escaping import latex_text
 from exactbayes.typesetting.notation import in_a_row, slashed
 
-# The parameters that books read in two ways, so that they are written with their names.
-_NAMED = {"Exponential": "rate", "Gamma": "rate", "Geometric": "start"}
-_OPEN, _CLOSE = Math("(", r"\left("), Math(")", r"\right)")
+
+def spelt(distribution: Any) -> Math:  # SHIM
+    return distribution.formatted()  # type: ignore  # SHIM
 
 
-def spelt(distribution: Any) -> Math:
-    family = type(distribution).__name__
-    match family:
-        case "Unobserved":
-            return Math("", "")
-        case "Given":
-            return slashed(distribution.value)
-        case "Mixture":
-            return in_a_row(list(map(_component, distribution.weights, distribution.components)), " + ")
-        case "Normal":
-            return _normal(distribution)
-        case "MultivariateNormal":
-            arguments = [_argument(distribution.mean), _covariance(distribution.covariance)]
-        case "Categorical":
-            arguments = [_table(distribution.table)]
-        case _:
-            arguments = [
-                _argument(getattr(distribution, field.name), field.name * (_NAMED.get(family) == field.name))
-                for field in fields(distribution)
-            ]
-    return _call(family, arguments)
+def format_call(name: str, arguments: Sequence[Math]) -> Math:
+    """name(a, b, ...), with brackets as tall as the arguments."""
+    head = Math(name, rf"\mathrm{{{name}}}")
+    inside = in_a_row(list(arguments), ", ")
+    if r"\frac" in inside.latex or r"\begin" in inside.latex:
+        return joined(head, Math("(", r"\left("), inside, Math(")", r"\right)"))
+    return joined(head, "(", inside, ")")
 
 
-def _call(name: str, arguments: list[Math]) -> Math:
-    inside = in_a_row(arguments, ", ")
-    brackets = (_OPEN, _CLOSE) if r"\frac" in inside.latex or r"\begin" in inside.latex else "()"
-    return joined(Math(name, rf"\mathrm{{{name}}}"), brackets[0], inside, brackets[1])
+def format_keyword(name: str, value: Expr) -> Math:
+    """name=value."""
+    return joined(Math(name, rf"\text{{{name}}}"), "=", slashed(value))
 
 
-def _argument(value: Any, name: str = "") -> Math:
-    if isinstance(value, Distribution):
-        return spelt(value)
-    if name:
-        return joined(Math(name, rf"\text{{{name}}}"), "=", _argument(value))
-    if isinstance(value, tuple):
-        items = in_a_row(list(map(_argument, value)), ", ")
-        return items if isinstance(value[0], Distribution) else joined("[", items, "]")
-    return slashed(value)
+def format_list(items: Iterable[Math]) -> Math:
+    """[a, b, ...]."""
+    return joined("[", in_a_row(list(items), ", "), "]")
 
 
-def _component(weight: Expr, component: Distribution) -> Math:
-    factor, part = slashed(weight), spelt(component)
-    part = joined("(", part, ")") if type(component).__name__ == "Mixture" else part
-    text = f"({factor.text})" if weight.is_Add or "/" in factor.text else factor.text
-    return Math(
-        f"{text} {'* ' * bool(weight.free_symbols)}{part.text}",
-        rf"{f'({factor.latex})' if weight.is_Add or '/' in factor.latex else factor.latex}\,{part.latex}",
-    )
+def format_vector(entries: Iterable[Expr]) -> Math:
+    """[1, 2/3, ...]."""
+    return format_list(map(slashed, entries))
 
 
-def _normal(normal: Any) -> Math:
-    variance = normal.variance
-    if variance is S.One or (variance.is_Pow and variance.exp == 2 and variance.base.is_Symbol):
-        spread = _argument(variance)
-    else:
-        spread = _argument(variance, "variance") if normal.given_sd is None else _argument(normal.given_sd, "sd")
-    return _call("N", [_argument(normal.mean), spread])
+def format_matrix(rows: Sequence[Sequence[Expr]]) -> Math:
+    """[[2, 1], [1, 3]], or diag(2, 3) if it is diagonal."""
+    diagonal = []
+    for i, row in enumerate(rows):
+        for j, entry in enumerate(row):
+            if i == j:
+                diagonal.append(slashed(entry))
+            elif entry is not S.Zero:
+                return format_list(map(format_vector, rows))
+    return format_call("diag", diagonal)
 
 
-def _covariance(rows: tuple[tuple[Expr, ...], ...]) -> Math:
-    if any(entry is not S.Zero for i, row in enumerate(rows) for j, entry in enumerate(row) if i != j):
-        return _argument(rows)
-    return _call("diag", [slashed(entry) for i, row in enumerate(rows) for entry in row[i : i + 1]])
+def format_weighted(weight: Expr, component: Math) -> Math:
+    """One term of a mixture: 0.6 N(1, 1), (1/3) N(0, 1) or p * N(0, 1)."""
+    factor = slashed(weight)
+    text, latex = factor.text, factor.latex
+    if weight.is_Add or "/" in text:
+        text = f"({text})"
+    if weight.is_Add or "/" in latex:
+        latex = f"({latex})"
+    if weight.free_symbols:
+        text += " *"
+    return Math(f"{text} {component.text}", rf"{latex}\,{component.latex}")
 
 
-def _table(table: dict[Any, Expr]) -> Math:
-    if list(table) == list(range(len(table))):
-        return _argument(tuple(table.values()))
-    rows = [joined(_key(key), Math(": ", r"\colon"), slashed(chance)) for key, chance in table.items()]
+def format_table(table: Mapping[Expr | str, Expr]) -> Math:
+    """{red: 0.2, blue: 0.8}, or [0.2, 0.8] if the outcomes are 0, 1, ..."""
+    if all(outcome == index for index, outcome in enumerate(table)):
+        return format_vector(table.values())
+    colon = Math(": ", r"\colon")
+    rows = [joined(_format_outcome(outcome), colon, slashed(chance)) for outcome, chance in table.items()]
     return joined(Math("{", r"\{"), in_a_row(rows, ", "), Math("}", r"\}"))
 
 
-def _key(key: Expr | str) -> Math:
-    if not isinstance(key, str):
-        return Math(to_text(key, decimals=True), slashed(key).latex)
-    quote = "" if key.isascii() and key.isalpha() else "'" if '"' in key else '"'
-    return Math(quote + key + quote, rf"\text{{{latex_text(key)}}}")
+def _format_outcome(outcome: Expr | str) -> Math:
+    """A number, or a name with the quotes that it needs to read back."""
+    if not isinstance(outcome, str):
+        return Math(to_text(outcome, decimals=True), slashed(outcome).latex)
+    if outcome.isascii() and outcome.isalpha():
+        text = outcome
+    elif '"' in outcome:
+        text = f"'{outcome}'"
+    else:
+        text = f'"{outcome}"'
+    return Math(text, rf"\text{{{latex_text(outcome)}}}")

@@ -1,9 +1,9 @@
-"""Observations that are made of independent parts."""
+"""Observations that are made of independent parts: p(x1, x2, ...) = p1(x1) p2(x2) ..."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, cycle, islice, product
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -12,10 +12,14 @@ from sympy import Add, Expr, Mul, S
 from exactbayes import limits
 from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
-from exactbayes.distributions.base import Distribution, Kind
-from exactbayes.distributions.mixture import Mixture
+from exactbayes.distributions.base import Distribution, OneFeature
+from exactbayes.distributions.basic_families import BASIC_FAMILIES
+from exactbayes.distributions.formatting import format_call
+from exactbayes.distributions.kinds import Kind
+from exactbayes.distributions.mixture import Mixable
+from exactbayes.distributions.outcomes import exact_outcome
 from exactbayes.distributions.parameters import Requirement, count
-from exactbayes.distributions.reading import as_distribution
+from exactbayes.distributions.reading import DistributionReader
 from exactbayes.distributions.tables import Categorical
 from exactbayes.errors import InputError, LimitError, NoClosedForm
 from exactbayes.parsing.containers import is_container
@@ -24,55 +28,74 @@ from exactbayes.parsing.numbers import as_parameter
 from exactbayes.symbolic.build import exp, log, power
 from exactbayes.symbolic.functions import Exp
 from exactbayes.symbolic.substitution import substitute
+from exactbayes.typesetting.blocks import Math
+from exactbayes.typesetting.notation import slashed
 
 
 @dataclass(frozen=True)
-class Product(Distribution):
+class Product(Mixable):
     """The likelihood is the product of those of the `factors`. An observation has a value for each feature."""
 
     kind = Kind.SEVERAL
+    takes_distributions = True
 
     @property
     def factors(self) -> tuple[Distribution, ...]:
-        """In the order of the features. None of them is itself a product."""
+        """The independent parts, in the order of the features. None of them is itself a product."""
         raise NotImplementedError
 
+    def validate(self) -> None:
+        for part in dict.fromkeys(self.constituents):
+            part.validate()
+
     def likelihood(self, observation: Sequence[Any]) -> Expr:
-        parts = Counter(self.paired(observation))
-        heights = [(factor.likelihood(value), times) for (factor, value), times in parts.items()]
+        """Π p(value | factor), with its exponentials gathered into one."""
+        repeats = Counter(self.paired(observation))
+        heights = [(factor.likelihood(value), times) for (factor, value), times in repeats.items()]
         if any(height is S.Infinity for height, _ in heights):
             return S.Infinity
-        terms = [term for height, times in heights for term in Mul.make_args(power(height, times))]
-        exponent = Add(*(term.args[0] for term in terms if isinstance(term, Exp)))
-        return Mul(exp(exponent), *(term for term in terms if not isinstance(term, Exp)))
+        exponents, others = [], []
+        for height, times in heights:
+            for part in Mul.make_args(power(height, times)):
+                if isinstance(part, Exp):
+                    exponents.append(part.args[0])
+                else:
+                    others.append(part)
+        return Mul(exp(Add(*exponents)), *others)
 
     def log_likelihood(self, variables: Sequence[Expr]) -> Expr:
-        """A formula that holds where the likelihood is positive. It is linear in the features that are 0 or 1."""
+        """Σ ln p(variable | factor), where the likelihood is positive. It is linear in features that are 0 or 1."""
         return Add(*(_log_likelihood(factor, variable) for factor, variable in self.paired(variables)))
 
     def outcomes(self) -> Sequence[Any] | None:
-        each = [factor.outcomes() for factor in self.factors]
-        finite = [outcomes for outcomes in each if outcomes is not None]
-        if len(finite) < len(each):
+        """Every vector of the factors' outcomes, if they are finitely many."""
+        listings = [factor.outcomes() for factor in self.factors]
+        finite = [outcomes for outcomes in listings if outcomes is not None]
+        if len(finite) < len(listings):
             return None
         if prod(map(len, finite)) > limits.LISTED_VECTORS:
             raise LimitError(
                 f"the features have more than {limits.LISTED_VECTORS:,} outcomes, the limit where they must be "
                 "listed; for a posterior, choose one with --at"
             )
-        return [sum(parts, ()) for parts in product(*(map(_as_vector, outcomes) for outcomes in finite))]
+        vectors = [map(_as_vector, outcomes) for outcomes in finite]
+        return [tuple(chain.from_iterable(parts)) for parts in product(*vectors)]
 
     @property
-    def support(self) -> tuple[Any, ...]:
-        """For each factor, what tells its support from another's."""
-        return tuple(map(_support, self.factors))
+    def support(self) -> tuple[frozenset[Expr] | None, ...]:
+        """For each factor, the points at which its support starts or stops. Two products are compared by it."""
+        return tuple(map(_edges_of_support, self.factors))
 
     def paired(self, observation: Sequence[Any]) -> Iterator[tuple[Distribution, Any]]:
         if len(observation) != self.dimension:
             raise InputError(f"the observation has {len(observation)} features but the class has {self.dimension}")
         start = 0
-        for factor, stop in zip(self.factors, accumulate(part.dimension for part in self.factors), strict=True):
-            yield factor, tuple(observation[start:stop]) if factor.kind is Kind.SEVERAL else observation[start]
+        for factor in self.factors:
+            stop = start + factor.dimension
+            if factor.has_several_features:
+                yield factor, tuple(observation[start:stop])
+            else:
+                yield factor, observation[start]
             start = stop
 
 
@@ -87,24 +110,29 @@ class Independent(Product):
             features = tuple(by_feature(features[0], "Independent"))
         if not features:
             raise InputError("Independent needs a distribution for each feature, as in Independent(N(0, 1), N(2, 1))")
-        object.__setattr__(self, "features", tuple(_as_part("Independent", feature) for feature in features))
+        example = "Independent(Bernoulli(0.2), N(0, 1))"
+        object.__setattr__(self, "features", tuple(_as_part(feature, "Independent", example) for feature in features))
+
+    @property
+    def constituents(self) -> tuple[Distribution, ...]:
+        return self.features
 
     @property
     def dimension(self) -> Any:
+        """The number of features: an int, or a formula if a count of draws is one."""
         return sum(part.dimension for part in self.features)
 
     @cached_property
     def factors(self) -> tuple[Distribution, ...]:
-        _check_listable(self.dimension)
+        check_listable(self.dimension)
         return tuple(factor for feature in self.features for factor in factors_of(feature))
 
     def requirements(self) -> Iterator[Requirement]:
         for feature in dict.fromkeys(self.features):
             yield from feature.requirements()
 
-    def validate(self) -> None:
-        for feature in dict.fromkeys(self.features):
-            feature.validate()
+    def formatted(self) -> Math:
+        return format_call("Independent", [feature.formatted() for feature in self.features])
 
 
 @dataclass(frozen=True)
@@ -115,107 +143,116 @@ class Repeated(Product):
     n: Expr
 
     def read_field(self, name: str, given: Any) -> Any:
-        if name == "n" and not isinstance(given, Distribution):
-            return as_parameter(given)
-        return _as_part("Repeated", given if name == "draw" else None)
+        example = "Repeated(N(0, 1), 10)"
+        if name == "draw":
+            return _as_part(given, "Repeated", example)
+        if isinstance(given, Distribution):
+            raise _not_a_part("Repeated", example)
+        return as_parameter(given)
+
+    @property
+    def constituents(self) -> tuple[Distribution, ...]:
+        return (self.draw,)
 
     @property
     def dimension(self) -> Any:
-        """A formula, if n is one."""
-        return (int(self.n.p) if self.n.is_Integer else self.n) * self.draw.dimension
+        """The number of features: an int, or a formula if n is one."""
+        draws = self.n.p if self.n.is_Integer else self.n
+        return draws * self.draw.dimension
 
     @cached_property
     def factors(self) -> tuple[Distribution, ...]:
-        _check_listable(self.dimension)
-        return factors_of(self.draw) * int(self.n.p) if self.dimension else ()
+        check_listable(self.dimension)
+        if self.dimension == 0:
+            return ()
+        return factors_of(self.draw) * self.n.p
 
     def requirements(self) -> Iterator[Requirement]:
         yield count("n", self.n, least=1 if self.n.free_symbols else 0)
         yield from self.draw.requirements()
 
     def check_numbers(self) -> None:
+        """Check n alone. The draw has checked itself, or is a mixture, which the problem checks."""
         count("n", self.n).check("Repeated")
 
-    def validate(self) -> None:
-        self.draw.validate()
+    def formatted(self) -> Math:
+        return format_call("Repeated", [self.draw.formatted(), slashed(self.n)])
+
+
+# The parts of these two may be given as text, which may name them again, so the reader of all families is made here.
+READER = DistributionReader((*BASIC_FAMILIES, Independent, Repeated))
 
 
 def factors_of(distribution: Distribution) -> tuple[Distribution, ...]:
+    """The independent parts of a product; any other distribution is its own one part."""
     return distribution.factors if isinstance(distribution, Product) else (distribution,)
 
 
-def check_kinds(likelihoods: Mapping[str, Distribution]) -> None:
-    """A feature may not be discrete in one class and continuous in another."""
-    (first, pattern), *others = ((name, _continuity(likelihood)) for name, likelihood in likelihoods.items())
-    for name, own in others:
-        both = zip(cycle(pattern), cycle(own), range(len(pattern) + len(own)))  # enough, by Fine and Wilf's theorem
-        for expected, found, place in both:
-            if expected != found:
-                kinds = ("discrete", "continuous")
-                raise InputError(
-                    f"feature {place + 1} of {name} is {kinds[found]} but that of {first} is {kinds[expected]}"
-                )
+def is_binary(distribution: Distribution) -> bool:
+    """Whether it is of one feature, which is always 0 or 1."""
+    if not distribution.is_count:
+        return False
+    outcomes = distribution.outcomes()
+    return outcomes is not None and len(outcomes) <= 2 and set(outcomes) <= {0, 1}
 
 
-def _continuity(likelihood: Distribution) -> list[bool]:
-    """Whether each feature is continuous, as a pattern that repeats."""
-    if isinstance(likelihood, Repeated):
-        return _continuity(likelihood.draw) if likelihood.dimension != 0 else []
-    if likelihood.kind is not Kind.SEVERAL:
-        return [likelihood.kind is Kind.CONTINUOUS]
-    if isinstance(likelihood, Mixture):
-        check_kinds(likelihood.named_components)
-        return _continuity(likelihood.components[0])
-    if not isinstance(likelihood, Independent):
-        return [True]
-    parts = [(_continuity(feature), feature.dimension) for feature in likelihood.features]
-    if len(kinds := {kind for pattern, _ in parts for kind in pattern}) < 2:
-        return list(kinds)
-    _check_listable(likelihood.dimension)
-    return [kind for pattern, dimension in parts for kind in islice(cycle(pattern), dimension)]
-
-
-def _as_part(family: str, given: Any) -> Distribution:
-    part = as_distribution(given) if isinstance(given, str) else given
-    if not isinstance(part, Distribution) or part.kind is Kind.GIVEN:
-        example = "N(0, 1), 10" if family == "Repeated" else "Bernoulli(0.2), N(0, 1)"
-        raise InputError(f"{family} is made of distributions; write it as in {family}({example})")
-    return part
-
-
-def _check_listable(dimension: Any) -> None:
+def check_listable(dimension: int | Expr) -> None:
+    """Refuse to take the features one by one if they are too many, or if their count is a formula."""
     if not isinstance(dimension, int):
         raise NoClosedForm("these draws have no sufficient statistic that is known here, so their count needs a value")
     if dimension > limits.FEATURES:
         raise LimitError(f"{dimension} features is past the limit of {limits.FEATURES:,} where they must be listed")
 
 
+def _as_part(given: object, family: str, example: str) -> Distribution:
+    """A part of a product, from a distribution or its text. A likelihood that is one number is no part."""
+    part = READER.read(given) if isinstance(given, str) else given
+    if not isinstance(part, Distribution) or part.kind is Kind.GIVEN:
+        raise _not_a_part(family, example)
+    return part
+
+
+def _not_a_part(family: str, example: str) -> InputError:
+    """The refusal of a wrong argument to a product."""
+    return InputError(f"{family} is made of distributions; write it as in {example}")
+
+
 def _as_vector(outcome: Any) -> tuple[Any, ...]:
-    return outcome if isinstance(outcome, tuple) else (S(outcome) if isinstance(outcome, int) else outcome,)
+    """The outcome of one factor, as a tuple with an entry for each of its features."""
+    return outcome if isinstance(outcome, tuple) else (exact_outcome(outcome),)
 
 
-def _support(factor: Any) -> Any:
-    if factor.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
+def _edges_of_support(factor: Distribution) -> frozenset[Expr] | None:
+    """Where the support of a count or a real feature starts or stops, less its inner kinks; None for other factors."""
+    if not isinstance(factor, OneFeature) or not (factor.is_count or factor.is_continuous):
         return None
     pieces = factor.pieces()
-    return frozenset(piece.low for piece in pieces) ^ {piece.high for piece in pieces}  # without the inner edges
+    return frozenset(piece.low for piece in pieces) ^ {piece.high for piece in pieces}
 
 
-def is_binary(distribution: Distribution) -> bool:
-    """Whether its one feature is always 0 or 1."""
-    outcomes = distribution.outcomes() if distribution.kind is Kind.COUNTS else None
-    return outcomes is not None and len(outcomes) <= 2 and set(outcomes) <= {0, 1}
-
-
-def _log_likelihood(factor: Any, variable: Any) -> Expr:
-    if factor.kind is Kind.SEVERAL:
+def _log_likelihood(factor: Distribution, variable: Any) -> Expr:
+    """ln p(variable | factor), in the simplest form that the factor has."""
+    if factor.has_several_features:
         return factor.log_likelihood(variable)
     if is_binary(factor):
-        absent, present = factor.likelihood(S.Zero), factor.likelihood(S.One)
-        return variable * log(present / absent) + log(absent) if absent != 0 and present != 0 else S.Zero
-    if factor.kind is Kind.TABLE or isinstance(factor, Categorical):
+        absent = factor.likelihood(S.Zero)
+        present = factor.likelihood(S.One)
+        if absent == 0 or present == 0:
+            return S.Zero
+        indicator: Expr = variable
+        return indicator * log(present / absent) + log(absent)
+    if factor.kind is Kind.TABLE or isinstance(factor, Categorical) or not isinstance(factor, OneFeature):
         raise NoClosedForm("the log-likelihood of a table has no formula")
-    first, *others = factor.pieces()
-    if others or len(first.terms) > 1:
+    pieces = factor.pieces()
+    if len(pieces) > 1 or len(pieces[0].terms) > 1:
         return log(factor.density(variable))
-    return log(first.terms[0].weight) + substitute(first.terms[0].exponent, {X: variable})
+    term = pieces[0].terms[0]
+    return log(term.weight) + substitute(term.exponent, {X: variable})
+
+
+def __getattr__(name):  # type: ignore  # SHIM
+    if name == "check_kinds":
+        from exactbayes.distributions import compatibility
+
+        return compatibility.check_kinds
+    raise AttributeError(name)

@@ -1,4 +1,4 @@
-"""Weighted sums of distributions."""
+"""Mixtures: weighted sums of distributions, such as 0.6 N(1, 1) + 0.4 N(-1, 1)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,10 @@ from typing import Any
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.piecewise import Piece, weighted_sum
-from exactbayes.distributions.base import Distribution, Kind, OneFeature, common_kind, common_outcomes
+from exactbayes.distributions.base import Distribution, OneFeature, common_kind
+from exactbayes.distributions.formatting import format_weighted
+from exactbayes.distributions.kinds import Kind
+from exactbayes.distributions.outcomes import common_outcomes
 from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
 from exactbayes.parsing.containers import entries_of
@@ -16,29 +19,48 @@ from exactbayes.parsing.lists import as_entries
 from exactbayes.parsing.numbers import as_parameter
 from exactbayes.symbolic.build import maximum, minimum
 from exactbayes.symbolic.weighted_sums import weighted_total
+from exactbayes.typesetting.blocks import Math, joined
+from exactbayes.typesetting.notation import in_a_row
+
+
+@dataclass(frozen=True)
+class Mixable(Distribution):
+    """A distribution that may be given a weight in Python: `0.6 * A + 0.4 * B` is a mixture."""
+
+    def __mul__(self, weight: Any) -> "Mixture":
+        return Mixture((weight,), (self,))
+
+    __rmul__ = __mul__
 
 
 @dataclass(frozen=True)
 class Mixture(OneFeature):
-    """Σ weight * component. It is a mixture of densities, not a sum of random variables."""
+    """p(x) = Σ weight * component(x). It is a mixture of densities, not a sum of random variables.
+
+    The components may have several features. Only `likelihood` and `outcomes` apply then.
+    """
 
     weights: tuple[Expr, ...]
     components: tuple[Any, ...]
 
     def __post_init__(self) -> None:
         """Labelled weights go with the components of the same labels."""
-        weights, components = as_entries(self.weights, "the weights"), entries_of(self.components, "the components")
-        order = Order.of(components, [f"part {place}" for place, _ in enumerate(components.values, 1)])
+        weights = as_entries(self.weights, "the weights")
+        components = entries_of(self.components, "the components")
+        order = Order.of(components, [f"part {number}" for number, _ in enumerate(components.values, 1)])
         object.__setattr__(self, "weights", order.arranged(weights, "the weights of a mixture"))
         object.__setattr__(self, "components", order.arranged(components, "the components"))
         super().__post_init__()
 
     def read_field(self, name: str, given: Any) -> Any:
-        return tuple(map(as_parameter, given) if name == "weights" else given)
+        if name == "weights":
+            return tuple(map(as_parameter, given))
+        return tuple(given)
 
     def check_numbers(self) -> None:
-        """The weights are checked by the problem, since `0.6 * A` is only on its way to being a mixture."""
-        if len(self.weights) != len(self.components) or not all(isinstance(c, Distribution) for c in self.components):
+        """Check the shape alone. The problem checks the weights, since `0.6 * A` is only on its way to a mixture."""
+        are_distributions = all(isinstance(component, Distribution) for component in self.components)
+        if len(self.weights) != len(self.components) or not are_distributions:
             raise InputError("a mixture needs one weight for each distribution, as in 0.6 N(1, 1) + 0.4 N(-1, 1)")
 
     def __add__(self, other: "Mixture") -> "Mixture":
@@ -46,15 +68,24 @@ class Mixture(OneFeature):
             raise InputError("each part of a mixture needs a weight, as in 0.6 N(1, 1) + 0.4 N(-1, 1)")
         return Mixture(self.weights + other.weights, self.components + other.components)
 
-    def __mul__(self, weight: Any) -> "Mixture":
-        return Mixture(tuple(as_parameter(weight) * own for own in self.weights), self.components)
+    def __mul__(self, factor: Any) -> "Mixture":
+        return Mixture(tuple(as_parameter(factor) * weight for weight in self.weights), self.components)
 
     __rmul__ = __mul__
 
     @property
+    def constituents(self) -> tuple[Distribution, ...]:
+        return self.components
+
+    @property
     def named_components(self) -> dict[str, Distribution]:
-        """As messages call them."""
-        return {f"part {place} of a mixture": part for place, part in enumerate(self.components, 1)}
+        """The components by the names that messages give them."""
+        return {f"part {number} of a mixture": part for number, part in enumerate(self.components, 1)}
+
+    @property
+    def parts(self) -> list[tuple[Expr, Any]]:
+        """Each (weight, component) whose weight is not zero."""
+        return [(weight, part) for weight, part in zip(self.weights, self.components, strict=True) if weight != 0]
 
     @property
     def kind(self) -> Kind:
@@ -63,10 +94,6 @@ class Mixture(OneFeature):
     @property
     def dimension(self) -> int:
         return int(self.components[0].dimension)
-
-    @property
-    def parts(self) -> list[tuple[Expr, Any]]:
-        return [(weight, part) for weight, part in zip(self.weights, self.components, strict=True) if weight != 0]
 
     def requirements(self) -> Iterator[Requirement]:
         for weight, component in zip(self.weights, self.components, strict=True):
@@ -90,6 +117,7 @@ class Mixture(OneFeature):
         return weighted_sum((weight, component.pieces()) for weight, component in self.parts)
 
     def likelihood(self, observation: Any) -> Expr:
+        """Σ weight * component(x), which is infinite at a pole of any component."""
         heights = [(weight, component.likelihood(observation)) for weight, component in self.parts]
         if any(height is S.Infinity for _, height in heights):
             return S.Infinity
@@ -99,13 +127,23 @@ class Mixture(OneFeature):
         return self.likelihood(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
+        """Σ weight * P(low <= X < high | component)."""
         return weighted_total((weight, component.mass(low, high)) for weight, component in self.parts)
+
+    def formatted(self) -> Math:
+        terms = []
+        for weight, component in zip(self.weights, self.components, strict=True):
+            written = component.formatted()
+            if isinstance(component, Mixture):
+                written = joined("(", written, ")")
+            terms.append(format_weighted(weight, written))
+        return in_a_row(terms, " + ")
 
 
 def components_of(likelihood: Distribution, weight: Expr = S.One) -> Iterator[tuple[Expr, Any]]:
-    """The parts that are not themselves mixtures, each with its whole weight."""
-    if isinstance(likelihood, Mixture):
-        for own, part in likelihood.parts:
-            yield from components_of(part, weight * own)
-    else:
+    """Each (weight, component) of a distribution, with mixtures within mixtures multiplied out."""
+    if not isinstance(likelihood, Mixture):
         yield weight, likelihood
+        return
+    for inner_weight, part in likelihood.parts:
+        yield from components_of(part, weight * inner_weight)

@@ -1,7 +1,7 @@
-"""The ranges that parameters must lie in."""
+"""The ranges that the parameters of a distribution must lie in."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from sympy import Add, Expr, Integer, S
 
@@ -16,7 +16,7 @@ from exactbayes.symbolic.signs.proved import compare
 
 
 class Requirement(NamedTuple):
-    """`value` lies between `low` and `high`. If `closed`, a number may be an end, and so may a `whole` symbol."""
+    """low < value < high. If `closed`, a number may be an end, and so may a `whole` symbol."""
 
     name: str
     value: Expr
@@ -27,19 +27,24 @@ class Requirement(NamedTuple):
     whole: bool = False
 
     def check(self, owner: str) -> None:
+        """Refuse a number outside the range, in a message that begins with the `owner`. A formula passes."""
         if has_symbols(self.value):
             return
-        least = 0 if self.closed else 1
-        inside = (has_symbols(self.low) or compare(self.value, self.low) >= least) and (
-            has_symbols(self.high) or compare(self.high, self.value) >= least
-        )
-        if not inside or (self.whole and not self.value.is_Integer):
+        is_inside = self._may_ascend(self.low, self.value) and self._may_ascend(self.value, self.high)
+        if not is_inside or (self.whole and not self.value.is_Integer):
             raise InputError(f"{owner}: {self.name} is {to_text(self.value, decimals=True)}; it must be {self.wording}")
         if self.whole and abs(self.value.p) > limits.COUNT:
             raise LimitError(f"{owner}: {self.name} is too large; the limit is 10^{len(str(limits.COUNT)) - 1}")
 
+    def _may_ascend(self, lesser: Expr, greater: Expr) -> bool:
+        """Whether lesser < greater, or <= in a closed range. A formula is taken to be in order."""
+        if has_symbols(lesser) or has_symbols(greater):
+            return True
+        order = compare(greater, lesser)
+        return order > 0 or (order == 0 and self.closed)
+
     def relations(self) -> list[Relation]:
-        """What this assumes of the symbols."""
+        """What the range assumes of the symbols."""
         if self.low == self.high:
             return [Relation(self.value, "=", self.low)] if self.value.free_symbols else []
         operator = "<=" if self.whole and self.closed else "<"
@@ -48,36 +53,53 @@ class Requirement(NamedTuple):
 
 
 def positive(name: str, value: Expr) -> Requirement:
+    """value > 0."""
     return Requirement(name, value, "positive", low=S.Zero)
 
 
 def probability(name: str, value: Expr) -> Requirement:
-    is_slip = value.is_Integer and 2 < value.p < 100  # of a percent sign, or of a decimal comma
-    remedy = f" (write {value}% with its sign, or 0.{value} with a decimal point, not a comma)" if is_slip else ""
-    return Requirement(name, value, f"between 0 and 1{remedy}", S.Zero, S.One, closed=True)
+    """0 <= value <= 1. A whole number such as 30 probably lost a percent sign, or had a decimal comma."""
+    wording = "between 0 and 1"
+    if value.is_Integer and 2 < value.p < 100:
+        wording += f" (write {value}% with its sign, or 0.{value} with a decimal point, not a comma)"
+    return Requirement(name, value, wording, S.Zero, S.One, closed=True)
 
 
 def count(name: str, value: Expr, least: int = 0) -> Requirement:
+    """value is a whole number, and value >= least."""
     return Requirement(name, value, f"a whole number, {least} or more", low=Integer(least), closed=True, whole=True)
 
 
 def greater(name: str, value: Expr, other_name: str, other: Expr) -> Requirement:
+    """value > other."""
     return Requirement(name, value, f"greater than {other_name}", low=other)
 
 
 def sum_of_one(name: str, values: Iterable[Expr], remedy: str = "") -> Requirement:
+    """Σ values = 1."""
     return Requirement(f"the sum of the {name}", Add(*values), f"exactly 1{remedy}", S.One, S.One, closed=True)
 
 
-def one_of(family: str, before: list[Any], unnamed: Any, **named: Any) -> tuple[str, Expr]:
-    """The name and value of a parameter that books read in two ways. Unnamed, it may only be 1, where they agree."""
+def one_of(family: str, before: Sequence[object], unnamed: object, **named: object) -> tuple[str, Expr]:
+    """The name and value of a parameter that books read in two ways, such as a rate or a scale.
+
+    Without a name it may only be 1, where both readings agree. `before` are the arguments ahead of it, for the message.
+    """
     given = [(name, value) for name, value in named.items() if value is not None]
     if len(given) + (unnamed is not None) != 1:
         raise InputError(f"{family} needs exactly one of {' and '.join(named)}")
     if given:
-        return given[0][0], as_parameter(given[0][1])
-    *first, value = (to_text(as_parameter(each), decimals=True) for each in (*before, unnamed))
-    if value != "1":
-        spellings = " or ".join(f"{family}({', '.join([*first, f'{name}={value}'])})" for name in named)
-        raise InputError(f"{family}({', '.join([*first, value])}) is read in two ways; write {spellings}")
+        name, value = given[0]
+        return name, as_parameter(value)
+
+    leading = "".join(f"{_typed(argument)}, " for argument in before)
+    typed = _typed(unnamed)
+    if typed != "1":
+        readings = " or ".join(f"{family}({leading}{name}={typed})" for name in named)
+        raise InputError(f"{family}({leading}{typed}) is read in two ways; write {readings}")
     return next(iter(named)), S.One
+
+
+def _typed(given: object) -> str:
+    """A parameter as a user would type it."""
+    return to_text(as_parameter(given), decimals=True)

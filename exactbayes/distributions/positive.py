@@ -1,8 +1,13 @@
-"""Continuous families on the positive numbers, and the beta family."""
+"""Continuous families on the positive numbers, and the beta family.
+
+A family gives its density twice: `density` is the textbook's formula, and `pieces` has it as terms
+exp(constant + Σ coefficient * statistic), from which boundaries are solved. `below(t)` is P(X < t), and `above(t)` is
+P(X >= t). `requirements` are the ranges of the parameters.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, S
 
@@ -19,22 +24,36 @@ _LOG_X = log(X)
 
 
 def _from_zero(term: Term) -> tuple[Piece, ...]:
+    """The pieces of a density that is one term on the positive numbers."""
     return (Piece(S.Zero, S.Infinity, (term,)),)
 
 
 def _is_pole(distance_to_edge: Expr, shape: Expr) -> bool:
+    """Whether distance^(shape - 1) is infinite: the distance is 0, and shape < 1."""
     return known_sign(distance_to_edge) == 0 and sign(shape - 1) < 0
 
 
 def _rate(family: str, before: list[Any], unnamed: Any, rate: Any, scale: Any) -> Expr:
+    """The rate, from a parameter that was given as a rate, as a scale = 1/rate, or as 1 without a name."""
     name, given = one_of(family, before, unnamed, rate=rate, scale=scale)
     positive(name, given).check(family)
     return given if name == "rate" else 1 / given
 
 
-class _GammaLike(Continuous):
-    shape: Expr
-    rate: Expr
+class _ShapeAndRate(Continuous):
+    """A family with a shape and a rate, each of which is a field, a constant or a property of the subclass."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def shape(self) -> Expr: ...
+
+        @property
+        def rate(self) -> Expr: ...
+
+
+class _GammaLike(_ShapeAndRate):
+    """p(x) = rate^shape x^(shape - 1) exp(-rate x) / Γ(shape)."""
 
     def requirements(self) -> Iterator[Requirement]:
         yield positive("shape", self.shape)
@@ -58,10 +77,14 @@ class _GammaLike(Continuous):
 
 @dataclass(frozen=True, init=False)
 class Gamma(_GammaLike):
-    """Books differ on the second parameter, so it must be named, unless it is 1."""
+    """p(x) ∝ x^(shape - 1) exp(-rate x), where rate = 1/scale.
+
+    Books differ on the second parameter, so it must be named, unless it is 1.
+    """
 
     shape: Expr
     rate: Expr
+    keyword_parameters = ("rate",)
 
     def __init__(self, shape: Any, rate_or_scale: Any = None, *, rate: Any = None, scale: Any = None) -> None:
         object.__setattr__(self, "shape", as_parameter(shape))
@@ -71,10 +94,14 @@ class Gamma(_GammaLike):
 
 @dataclass(frozen=True, init=False)
 class Exponential(_GammaLike):
-    """Books differ on the parameter, so it must be named, unless it is 1."""
+    """p(x) = rate exp(-rate x), where rate = 1/scale.
+
+    Books differ on the parameter, so it must be named, unless it is 1.
+    """
 
     rate: Expr
     shape = S.One
+    keyword_parameters = ("rate",)
 
     def __init__(self, rate_or_scale: Any = None, *, rate: Any = None, scale: Any = None) -> None:
         object.__setattr__(self, "rate", _rate("Exponential", [], rate_or_scale, rate, scale))
@@ -82,6 +109,8 @@ class Exponential(_GammaLike):
 
 @dataclass(frozen=True)
 class ChiSquared(_GammaLike):
+    """The sum of the squares of `df` standard normals: the gamma family of shape df/2 and rate 1/2."""
+
     df: Expr
     rate = S.Half
 
@@ -93,11 +122,8 @@ class ChiSquared(_GammaLike):
         yield positive("df", self.df)
 
 
-class _WeibullLike(Continuous):
+class _WeibullLike(_ShapeAndRate):
     """P(X > t) = exp(-rate * t^shape)."""
-
-    shape: Expr
-    rate: Expr
 
     def pieces(self) -> tuple[Piece, ...]:
         constant = log(self.shape) + log(self.rate)
@@ -117,6 +143,8 @@ class _WeibullLike(Continuous):
 
 @dataclass(frozen=True)
 class Weibull(_WeibullLike):
+    """P(X > t) = exp(-(t/scale)^shape)."""
+
     shape: Expr
     scale: Expr
 
@@ -131,6 +159,8 @@ class Weibull(_WeibullLike):
 
 @dataclass(frozen=True)
 class Rayleigh(_WeibullLike):
+    """P(X > t) = exp(-t²/(2 scale²))."""
+
     scale: Expr
     shape = S(2)
 
@@ -144,7 +174,7 @@ class Rayleigh(_WeibullLike):
 
 @dataclass(frozen=True)
 class LogNormal(Continuous):
-    """`mu` and `sigma` are the mean and the standard deviation of ln X."""
+    """ln X is normal, with the mean `mu` and the standard deviation `sigma`."""
 
     mu: Expr
     sigma: Expr
@@ -154,6 +184,7 @@ class LogNormal(Continuous):
 
     @property
     def _logarithm(self) -> Normal:
+        """The distribution of ln X."""
         return Normal(self.mu, sd=self.sigma)
 
     def pieces(self) -> tuple[Piece, ...]:
@@ -162,7 +193,9 @@ class LogNormal(Continuous):
         return _from_zero(Term.of(constant, (_LOG_X, self.mu * precision - 1), (_LOG_X**2, -precision / 2)))
 
     def density(self, x: Expr) -> Expr:
-        return S.Zero if known_sign(x) == 0 else self._logarithm.density(log(x)) / x
+        if known_sign(x) == 0:
+            return S.Zero
+        return self._logarithm.density(log(x)) / x
 
     def below(self, t: Expr) -> Expr:
         return self._logarithm.below(log(t))
@@ -173,6 +206,8 @@ class LogNormal(Continuous):
 
 @dataclass(frozen=True)
 class Beta(Continuous):
+    """p(x) = x^(alpha - 1) (1 - x)^(beta - 1) / B(alpha, beta), from 0 to 1."""
+
     alpha: Expr
     beta: Expr
 
@@ -182,7 +217,8 @@ class Beta(Continuous):
 
     def pieces(self) -> tuple[Piece, ...]:
         constant = log_gamma(self.alpha + self.beta) - log_gamma(self.alpha) - log_gamma(self.beta)
-        return (Piece(S.Zero, S.One, (Term.of(constant, (_LOG_X, self.alpha - 1), (log(1 - X), self.beta - 1)),)),)
+        term = Term.of(constant, (_LOG_X, self.alpha - 1), (log(1 - X), self.beta - 1))
+        return (Piece(S.Zero, S.One, (term,)),)
 
     def density(self, x: Expr) -> Expr:
         if _is_pole(x, self.alpha) or _is_pole(1 - x, self.beta):
@@ -195,3 +231,6 @@ class Beta(Continuous):
 
     def above(self, t: Expr) -> Expr:
         return beta_below(self.beta, self.alpha, 1 - t)
+
+
+FAMILIES = (Exponential, Gamma, ChiSquared, Beta, Rayleigh, Weibull, LogNormal)

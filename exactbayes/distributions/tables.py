@@ -11,18 +11,28 @@ from sympy import Add, Expr, S
 from exactbayes.analysis.piecewise import Piece
 from exactbayes.analysis.terms import Term
 from exactbayes.caching import cached_property
-from exactbayes.distributions.base import Distribution, Kind, OneFeature, distinct_outcomes
+from exactbayes.distributions.base import Distribution, OneFeature
+from exactbayes.distributions.formatting import format_call, format_table
+from exactbayes.distributions.kinds import Kind
+from exactbayes.distributions.mixture import Mixable
+from exactbayes.distributions.outcomes import distinct_outcomes
 from exactbayes.distributions.parameters import Requirement, probability, sum_of_one
 from exactbayes.errors import InputError
 from exactbayes.parsing.containers import entries_of, is_container
 from exactbayes.parsing.numbers import as_parameter
 from exactbayes.symbolic.ordering import ranked
+from exactbayes.symbolic.signs.caches import cached_property_by_facts
 from exactbayes.symbolic.signs.proved import compare
+from exactbayes.typesetting.blocks import Math
+from exactbayes.typesetting.notation import slashed
 
 
 @dataclass(frozen=True, init=False)
-class Categorical(OneFeature):
-    """A list gives the probabilities of 0, 1, ...; a dict or a Series those of its labels, names or numbers."""
+class Categorical(OneFeature, Mixable):
+    """A table of outcomes and their probabilities.
+
+    A list gives the probabilities of 0, 1, ...; a dict or a Series those of its labels, which are names or numbers.
+    """
 
     keys: tuple[Expr | str, ...]
     probabilities: tuple[Expr, ...]
@@ -32,17 +42,21 @@ class Categorical(OneFeature):
             raise InputError("Categorical needs a table, such as [0.2, 0.8] or {red: 0.2, blue: 0.8}")
         entries = entries_of(probabilities, "the table of a Categorical")
         table = dict(zip(entries.labels or range(len(entries.values)), entries.values, strict=True))
-        object.__setattr__(self, "keys", tuple(key if isinstance(key, str) else as_parameter(key) for key in table))
+        keys = tuple(key if isinstance(key, str) else as_parameter(key) for key in table)
+        object.__setattr__(self, "keys", keys)
         object.__setattr__(self, "probabilities", tuple(map(as_parameter, table.values())))
         self.check_numbers()
 
     @cached_property
     def kind(self) -> Kind:
-        return Kind.COUNTS if all(isinstance(key, Expr) and key.is_Integer for key in self.keys) else Kind.TABLE
+        """Counts if every outcome is a whole number, and otherwise a table."""
+        if all(isinstance(key, Expr) and key.is_Integer for key in self.keys):
+            return Kind.COUNTS
+        return Kind.TABLE
 
     @cached_property
     def table(self) -> dict[Any, Expr]:
-        """Keys that are equal numbers in the same spelling share one entry."""
+        """The probability of each outcome. Keys that are equal numbers in the same spelling share one entry."""
         table: dict[Any, Expr] = {}
         for key, chance in zip(self.keys, self.probabilities, strict=True):
             table[key] = table[key] + chance if key in table else chance
@@ -50,8 +64,11 @@ class Categorical(OneFeature):
 
     @cached_property
     def _has_plain_keys(self) -> bool:
-        """Whether keys that are spelt differently are different."""
+        """Whether all keys are names or rationals, so that those which are written differently are different."""
         return all(isinstance(key, str) or key.is_Rational for key in self.keys)
+
+    def labels(self) -> Iterator[str]:
+        return (key for key in self.keys if isinstance(key, str))
 
     def requirements(self) -> Iterator[Requirement]:
         for key, chance in zip(self.keys, self.probabilities, strict=True):
@@ -65,11 +82,14 @@ class Categorical(OneFeature):
     def pieces(self) -> tuple[Piece, ...]:
         return tuple(Piece(key, key + 1, (Term(self.table[key], S.Zero, {}),)) for key in self._ascending)
 
-    @cached_property
+    @cached_property_by_facts
     def _ascending(self) -> list[Expr]:
-        return ranked(self.outcomes())[0]
+        """The outcomes, which must be numbers, in ascending order."""
+        ascending, _ = ranked(self.outcomes())
+        return ascending
 
     def likelihood(self, observation: Any) -> Expr:
+        """P(X = x): looked up where the spelling settles it, and otherwise found by comparing values."""
         if isinstance(observation, str) or (self._has_plain_keys and S(observation).is_Rational):
             return self.table.get(observation, S.Zero)
         numbered = ((key, chance) for key, chance in self.table.items() if not isinstance(key, str))
@@ -79,9 +99,15 @@ class Categorical(OneFeature):
         return self.likelihood(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
-        order = cmp_to_key(compare)
-        start, stop = (bisect_left(self._ascending, order(end), key=order) for end in (low, high))
-        return Add(*(self.table[key] for key in self._ascending[start:stop]))
+        """Σ P(X = x) over low <= x < high."""
+        by_value = cmp_to_key(compare)
+        ascending = self._ascending
+        start = bisect_left(ascending, by_value(low), key=by_value)
+        stop = bisect_left(ascending, by_value(high), key=by_value)
+        return Add(*(self.table[key] for key in ascending[start:stop]))
+
+    def formatted(self) -> Math:
+        return format_call("Categorical", [format_table(self.table)])
 
 
 @dataclass(frozen=True)
@@ -97,6 +123,9 @@ class Given(Distribution):
     def likelihood(self, observation: Any) -> Expr:
         return self.value
 
+    def formatted(self) -> Math:
+        return slashed(self.value)
+
 
 @dataclass(frozen=True)
 class Unobserved(Distribution):
@@ -109,3 +138,6 @@ class Unobserved(Distribution):
 
     def likelihood(self, observation: Any) -> Expr:
         return S.One
+
+    def formatted(self) -> Math:
+        return Math("", "")

@@ -146,9 +146,13 @@ class Set(Basic): ...
 class MatrixBase: ...
 
 class Sum(Expr):
+    function: Expr
+    limits: tuple[tuple[Expr, ...], ...]
     def __new__(cls, term: Expr, *limits: tuple[Expr, Expr, Expr]) -> Self: ...
 
 class Integral(Expr):
+    function: Expr
+    limits: tuple[tuple[Expr, ...], ...]
     def __new__(cls, integrand: Expr, *limits: tuple[Expr, Expr, Expr]) -> Self: ...
 
 class Piecewise(Expr):

@@ -9,8 +9,7 @@ import pytest
 from sympy import Add, Rational, S
 
 from exactbayes.analysis.terms import X
-from exactbayes.distributions.families import FAMILIES
-from exactbayes.distributions.reading import as_distribution
+from exactbayes.distributions.families import FAMILIES, as_distribution
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.symbolic.value import Value
 from tests import oracles
