@@ -1,4 +1,8 @@
-"""Proofs that no point meets all the relations of a case. They cost more than those that open the case."""
+"""Proofs that no point meets all the relations of a case. They cost more than those that open the case.
+
+The relations are tried together, then in other orders, then with relations that follow from them; and last, those in
+just one symbol are solved along the line.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -6,32 +10,30 @@ from dataclasses import replace
 
 from sympy import Add, Expr, Integer, S
 
-from exactbayes.analysis.formula_pieces import signed_pieces
+from exactbayes.analysis.roots.formula_pieces import signed_pieces
 from exactbayes.analysis.sums.summation import Sum
 from exactbayes.analysis.terms import X
 from exactbayes.analysis.work_limit import allowance
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.algebra.effort import Budget
-from exactbayes.symbolic.algebra.grouping import length
+from exactbayes.symbolic.algebra.length import length
 from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.cases.assumptions import Assumptions, by_difficulty, in_force
-from exactbayes.symbolic.cases.elimination import consequences
+from exactbayes.symbolic.cases.elimination import implied_relations
 from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.domains import domain_of
 from exactbayes.symbolic.nodes import has_closed_form, nodes_in
-from exactbayes.symbolic.signs.facts import (
-    Facts,
-    assuming_nothing,
-    under,
-)
+from exactbayes.symbolic.signs.facts import Facts, assuming_nothing, under
 from exactbayes.symbolic.signs.proved import ball_sign, known_sign, possible_signs
 from exactbayes.symbolic.signs.sign_sets import NONNEGATIVE, NONPOSITIVE
 from exactbayes.symbolic.substitution import holds, substitute
 
-_STEPS = 10_000  # of isolating roots, for one case
-_ALGEBRA = 5_000  # steps, for the consequences of one case
-_FEW = 12  # whole numbers that are tried one by one
+_ROOT_STEPS = 10_000  # of isolating roots, for one case
+_ALGEBRA_STEPS = 5_000  # for the implied relations of one case
+_MAX_WIDTH_TO_LIST = 12  # of an interval whose whole numbers are tried one by one
+_PRECISION = 128  # of the one ball that is tried for a number without a closed form
+
 _Span = tuple[Expr, Expr]  # an open interval, or a point if its ends are one object
 
 
@@ -39,45 +41,39 @@ def is_refuted(condition: Condition, assumptions: Assumptions) -> bool:
     """True only if it is proved that the condition cannot hold under the assumptions."""
     if not condition:
         return False
-    if not assumptions.given(condition).is_possible:
+    case = assumptions.given(condition)
+    if not case.is_possible:
         return True
-    with under(assumptions.given(condition).facts()):
-        needed = [each for relation in condition for each in (*_implied(relation), relation)]
-    relations = by_difficulty([*assumptions.relations, *needed])
-    for last in condition:  # what is learned first is not held against what comes later
-        others = [relation for relation in relations if relation != last]
-        if not replace(assumptions, relations=(*others, last)).is_possible:
-            return True
-    derived = []
-    with under(assumptions.given(condition).facts()), suppress(CannotTell, InputError):
-        budget = Budget(_ALGEBRA)
-        for relation in consequences(condition):
-            if holds(relation) is False:
-                return True
-            if budget.is_spent:
-                break
-            derived.append(relation)
-    alone = [relation for relation in (*condition, *derived) if len(relation.free_symbols) == 1]
-    symbols = sorted({symbol for relation in alone for symbol in relation.free_symbols}, key=str)
-    relations = by_difficulty([*relations, *alone])
-    return any(_has_no_solution(relations, symbol, symbol in assumptions.whole) for symbol in symbols)
+    relations = list(assumptions.relations)
+    with under(case.facts()):
+        for relation in condition:
+            relations += [*_prerequisites(relation), relation]
+    ordered = by_difficulty(relations)
+    if any(_is_impossible_if_last(relation, ordered, assumptions) for relation in condition):
+        return True
+    with under(case.facts()):
+        implied = _implied_unless_false(condition)
+    return implied is None or _fails_along_a_symbol((*condition, *implied), ordered, assumptions.whole)
 
 
-def _implied(relation: Relation) -> Iterator[Relation]:
-    """Its sides have values. And if a + b < 0 with a root or function b >= 0, then a < 0; likewise for the others."""
+def _prerequisites(relation: Relation) -> Iterator[Relation]:
+    """Simpler relations that hold wherever this one does.
+
+    Its sides have values. And if a + b < 0 with a root or function b >= 0, then a < 0; likewise for the others.
+    """
     yield from domain_of(relation)
-    yield from (Relation(total, ">", 0) for total in atoms_of(relation.difference) if _is_positive_sum(total))
+    yield from (Relation(atom, ">", 0) for atom in atoms_of(relation.difference) if _is_positive_sum(atom))
     if relation.operator in ("=", "!="):
         return
-    against = NONNEGATIVE if -1 in relation.allowed_signs else NONPOSITIVE
+    opposing = NONNEGATIVE if -1 in relation.allowed_signs else NONPOSITIVE
     for term in Add.make_args(relation.difference):
         rest = relation.difference - term
-        if rest.free_symbols and nodes_in(term) and term.free_symbols and possible_signs(term) <= against:
+        if rest.free_symbols and nodes_in(term) and term.free_symbols and possible_signs(term) <= opposing:
             yield Relation(rest, relation.operator, 0)
 
 
 def _is_positive_sum(total: Expr) -> bool:
-    """Whether it is proved to have a term, and all its terms to be positive."""
+    """Whether it is a sum over an index that is proved to have a term, and all of whose terms are positive."""
     if not isinstance(total, Sum):
         return False
     body, variable, low, high = total.args
@@ -89,49 +85,90 @@ def _is_positive_sum(total: Expr) -> bool:
         return known_sign(body) == 1
 
 
-def _has_no_solution(relations: Sequence[Relation], symbol: Expr, is_whole: bool) -> bool:
-    """By the signs along the line of the relations that hold no other symbol."""
-    own = [relation for relation in relations if relation.free_symbols == {symbol}]
-    own.sort(key=lambda relation: length(relation.difference))  # a long one may use up the allowance
-    if all(as_line(relation.difference, symbol) for relation in own):  # those were decided when they were add_premise
+def _is_impossible_if_last(last: Relation, relations: Condition, assumptions: Assumptions) -> bool:
+    """Whether one relation is refuted by all the others. The prover holds each only against those before it."""
+    others = [relation for relation in relations if relation != last]
+    return not replace(assumptions, relations=(*others, last)).is_possible
+
+
+def _implied_unless_false(condition: Condition) -> list[Relation] | None:
+    """Relations that follow from the condition, as many as the budget allows; None if one is proved false."""
+    implied = []
+    budget = Budget(_ALGEBRA_STEPS)
+    with suppress(CannotTell, InputError):  # the next is too large or has no value, and those found so far stand
+        for relation in implied_relations(condition):
+            if holds(relation) is False:
+                return None
+            if budget.is_spent:
+                break
+            implied.append(relation)
+    return implied
+
+
+def _fails_along_a_symbol(condition: Condition, others: Condition, whole: frozenset[Expr]) -> bool:
+    """Whether some symbol that is alone in a relation of the condition is left no value by all such relations."""
+    univariate = [relation for relation in condition if len(relation.free_symbols) == 1]
+    symbols = sorted({symbol for relation in univariate for symbol in relation.free_symbols}, key=str)
+    relations = by_difficulty([*others, *univariate])
+    return any(_has_no_solution(relations, symbol, is_whole=symbol in whole) for symbol in symbols)
+
+
+def _has_no_solution(relations: Condition, symbol: Expr, *, is_whole: bool) -> bool:
+    """Whether no value of the symbol meets the relations that hold no other symbol, by their signs along the line."""
+    univariate = [relation for relation in relations if relation.free_symbols == {symbol}]
+    univariate.sort(key=lambda relation: length(relation.difference))  # a long one may use up the allowance
+    if all(as_line(relation.difference, symbol) for relation in univariate):  # the prover has decided those
         return False
-    spans: list[_Span] = [(S.NegativeInfinity, S.Infinity)]
-    with assuming_nothing(), allowance(_STEPS):
-        for relation in own:
-            in_x = substitute(relation, {symbol: X})
-            spans = [part for span in spans for part in _left_by(in_x, span)]
-        if is_whole and (points := _few_whole_numbers(spans)) is not None:
-            spans = [(point, point) for point in points]
-            for relation in own:
-                spans = [part for span in spans for part in _left_by(substitute(relation, {symbol: X}), span)]
+    with assuming_nothing(), allowance(_ROOT_STEPS):
+        in_x = [substitute(relation, {symbol: X}) for relation in univariate]
+        spans = _left_by_all(in_x, [(S.NegativeInfinity, S.Infinity)])
+        points = _few_whole_numbers(spans) if is_whole else None
+        if points is not None:
+            spans = _left_by_all(in_x, [(point, point) for point in points])
     return not spans
 
 
 def _few_whole_numbers(spans: Sequence[_Span]) -> list[Expr] | None:
-    """Those in the spans or at their ends, if the ends are rational and close."""
-    if not all(low.is_Rational and high.is_Rational and high - low <= _FEW for low, high in spans):
-        return None
-    return [Integer(whole) for low, high in spans for whole in range(-(-low.p // low.q), high.p // high.q + 1)]
+    """The whole numbers in the spans or at their ends, if the ends are rational and close; otherwise None."""
+    numbers: list[Expr] = []
+    for low, high in spans:
+        if not (low.is_Rational and high.is_Rational and high - low <= _MAX_WIDTH_TO_LIST):
+            return None
+        first, last = -(-low.p // low.q), high.p // high.q
+        numbers += map(Integer, range(first, last + 1))
+    return numbers
+
+
+def _left_by_all(relations: Sequence[Relation], spans: list[_Span]) -> list[_Span]:
+    """The parts of the spans on which none of the relations in x is proved to fail."""
+    for relation in relations:
+        spans = [part for span in spans for part in _left_by(relation, span)]
+    return spans
 
 
 def _left_by(relation: Relation, span: _Span) -> list[_Span]:
-    """The parts of the span on which the relation is not proved to fail."""
+    """The parts of the span on which the relation in x is not proved to fail."""
+    low, high = span
     try:
-        return list(_in_interval(relation, *span)) if span[0] is not span[1] else _at_point(relation, span[0])
-    except (CannotTell, InputError):
+        if low is high:
+            return [span] if _may_hold_at(relation, low) else []
+        return list(_left_in_interval(relation, low, high))
+    except (CannotTell, InputError):  # its roots are out of reach, or it lacks a value somewhere: nothing is ruled out
         return [span]
 
 
-def _in_interval(relation: Relation, low: Expr, high: Expr) -> Iterator[_Span]:
+def _left_in_interval(relation: Relation, low: Expr, high: Expr) -> Iterator[_Span]:
+    """The intervals between roots on which the relation holds, and the roots at which it may."""
     pieces = signed_pieces(relation.difference, low, high, at_touches=0 in relation.allowed_signs)
-    for place, (piece, side) in enumerate(pieces):
-        if place:
+    for index, (piece, sign) in enumerate(pieces):
+        if index > 0:
             yield from _left_by(relation, (piece.low, piece.low))
-        if side in relation.allowed_signs:
+        if sign in relation.allowed_signs:
             yield piece.low, piece.high
 
 
-def _at_point(relation: Relation, point: Expr) -> list[_Span]:
+def _may_hold_at(relation: Relation, point: Expr) -> bool:
+    """False only if the relation is proved to fail at x = point."""
     difference = substitute(relation.difference, {X: point})
-    side = known_sign(difference) if has_closed_form(difference) else ball_sign(difference, 128)
-    return [(point, point)] if side is None or side in relation.allowed_signs else []
+    sign = known_sign(difference) if has_closed_form(difference) else ball_sign(difference, _PRECISION)
+    return sign is None or sign in relation.allowed_signs

@@ -1,5 +1,6 @@
-"""Relations between expressions, and formulas that split into cases on them."""
+"""Relations between expressions, conditions made of relations, and formulas that split into cases on conditions."""
 
+from collections.abc import Iterable
 from typing import Self
 
 import sympy
@@ -10,7 +11,7 @@ from sympy.core.symbol import Str
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.nodes import BallOf, Node
 
-# The signs of left - right that each operator allows.
+# The signs of left - right that each operator allows, and the operator that allows each set of signs.
 ALLOWED_SIGNS = {
     "<": frozenset({-1}),
     "<=": frozenset({-1, 0}),
@@ -19,59 +20,74 @@ ALLOWED_SIGNS = {
     ">=": frozenset({0, 1}),
     ">": frozenset({1}),
 }
+OPERATORS = {signs: operator for operator, signs in ALLOWED_SIGNS.items()}
 
 
 class Relation(Basic):
-    """`left operator right`. Unlike SymPy's relations, it never evaluates itself."""
+    """`left operator right`, such as p < 1. Unlike SymPy's relations, it never evaluates itself."""
 
     def __new__(cls, left: Expr | int, operator: str | Str, right: Expr | int) -> Self:
-        relation: Self = Basic.__new__(cls, sympy.S(left), Str(str(operator)), sympy.S(right))
-        return relation
+        return Basic.__new__(cls, sympy.S(left), Str(str(operator)), sympy.S(right))
 
     @property
     def left(self) -> Expr:
-        return self.args[0]
+        """The left side."""
+        side: Expr = self.args[0]
+        return side
 
     @property
     def operator(self) -> str:
+        """One of <, <=, =, !=, >= and >."""
         return str(self.args[1].name)
 
     @property
     def right(self) -> Expr:
-        return self.args[2]
+        """The right side."""
+        side: Expr = self.args[2]
+        return side
 
     @property
     def difference(self) -> Expr:
+        """left - right."""
         return self.left - self.right
 
     @property
     def allowed_signs(self) -> frozenset[int]:
+        """The signs of left - right with which the relation holds."""
         return ALLOWED_SIGNS[self.operator]
 
     def _sympystr(self, _printer: object) -> str:
+        """The text that SymPy's `str` gives."""
         return f"{self.left} {self.operator} {self.right}"
 
 
 Condition = tuple[Relation, ...]  # all of them hold
 
 
-def narrowed(alternatives: tuple[Condition, ...], condition: Condition) -> tuple[Condition, ...]:
-    """The condition and one of the alternatives. No alternatives at all means everywhere."""
+def add_to_alternatives(alternatives: tuple[Condition, ...], condition: Condition) -> tuple[Condition, ...]:
+    """C and (A or B), written as (C and A) or (C and B). No alternatives at all means everywhere."""
     if not condition:
         return alternatives
-    return tuple(tuple(dict.fromkeys((*condition, *own))) for own in alternatives or [()])
+    return tuple(tuple(dict.fromkeys((*condition, *alternative))) for alternative in alternatives or [()])
 
 
 class Cases(Node):
     """The formula of the first row whose condition holds. Each argument is `Tuple(formula, Tuple(*relations))`."""
 
     @classmethod
-    def of(cls, rows: list[tuple[Expr, Condition]]) -> Self:
+    def of(cls, rows: Iterable[tuple[Expr, Condition]]) -> Self:
+        """The formula by cases that has these rows."""
         return cls(*(Tuple(formula, Tuple(*condition)) for formula, condition in rows))
 
     @property
     def rows(self) -> list[tuple[Expr, Condition]]:
-        return [(formula, tuple(condition)) for formula, condition in self.args]
+        """Each formula with its condition, in order."""
+        rows: tuple[Basic, ...] = self.args
+        return [(row.args[0], row.args[1].args) for row in rows]
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """Never a ball: a formula by cases has symbols."""
         raise CannotTell("the symbols need values before a case can be chosen")
+
+
+narrowed = add_to_alternatives  # SHIM

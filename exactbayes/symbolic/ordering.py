@@ -1,4 +1,4 @@
-"""Proved order among points of the extended line."""
+"""Proved order among points of the extended real line. Inside `in_cases`, comparing formulas may open cases."""
 
 from collections.abc import Iterable, Sequence
 from functools import cmp_to_key
@@ -10,28 +10,33 @@ from exactbayes.symbolic.signs.proved import compare, is_positive
 
 
 def is_less(left: Expr, right: Expr) -> bool:
-    """Like `compare(left, right) < 0`, but for formulas it opens two cases, not three."""
+    """Whether left < right. For formulas it opens two cases, where `compare` opens three."""
     if left in INFINITIES or right in INFINITIES or (left.is_Rational and right.is_Rational):
         return compare(left, right) < 0
     return left != right and is_positive(right - left)
 
 
 def ranked(points: Iterable[Expr]) -> tuple[list[Expr], dict[Expr, int]]:
-    """The distinct points in ascending order, and the place among them of every point given."""
+    """The distinct points in ascending order, and the index among them of every point given."""
     distinct: list[Expr] = []
     rank: dict[Expr, int] = {}
     for point in sorted(dict.fromkeys(points), key=cmp_to_key(compare)):
-        if not distinct or compare(distinct[-1], point):
+        if not distinct or compare(distinct[-1], point) != 0:
             distinct.append(point)
         rank[point] = len(distinct) - 1
     return distinct, rank
 
 
-def largest(scores: Sequence[Expr]) -> tuple[int, ...]:
-    """The places of all that tie for the largest."""
+def indices_of_largest(scores: Sequence[Expr]) -> tuple[int, ...]:
+    """The indices of all scores that tie for the largest."""
     best = [0]
-    for place in range(1, len(scores)):
-        order = compare(scores[place], scores[best[0]])
-        if order >= 0:
-            best = [place] if order else [*best, place]
+    for index in range(1, len(scores)):
+        order = compare(scores[index], scores[best[0]])
+        if order > 0:
+            best = [index]
+        elif order == 0:
+            best.append(index)
     return tuple(best)
+
+
+largest = indices_of_largest  # SHIM

@@ -2,36 +2,42 @@
 
 from flint import fmpz
 
-_FACTORED_BITS = 50
+_FACTORED_BITS = 50  # a number of this size is split into its primes
 
 
-def _removed(number: fmpz, factor: fmpz) -> tuple[fmpz, int]:
-    """The number without any power of the factor, and the exponent of that power."""
+def _divide_out(number: fmpz, factor: fmpz) -> tuple[fmpz, int]:
+    """(m, k) with number = m factor^k and k as large as possible, by repeated squaring."""
     if number % factor:
         return number, 0
-    rest, squares = _removed(number, factor * factor)
-    return (rest, 2 * squares) if rest % factor else (rest // factor, 2 * squares + 1)
+    rest, squares = _divide_out(number, factor * factor)
+    if rest % factor:
+        return rest, 2 * squares
+    return rest // factor, 2 * squares + 1
 
 
 class CoprimeBase:
-    """Pairwise coprime integers above 1. `splits` counts the times that exponents given earlier went out of date."""
+    """Pairwise coprime integers above 1, such that each number given so far is a product of their powers.
+
+    `splits` counts the times that a member was split, which puts the exponents given earlier out of date.
+    """
 
     def __init__(self) -> None:
         self.members: list[fmpz] = []
         self.splits = 0
 
     def exponents(self, number: int) -> list[tuple[int, int]]:
-        """The positive number as powers of members, which are added and split as needed."""
+        """The pairs (member, k) with number = Π member^k, for a positive number. The base grows as needed."""
         self._include(fmpz(number))
-        counts = ((int(member), _removed(fmpz(number), member)[1]) for member in self.members)
-        return [(member, count) for member, count in counts if count]
+        powers = ((int(member), _divide_out(fmpz(number), member)[1]) for member in self.members)
+        return [(member, exponent) for member, exponent in powers if exponent]
 
     def _include(self, number: fmpz) -> None:
+        """Add and split members until the number is a product of their powers."""
         pending = [number]
         while pending:
             number = pending.pop()
             for member in self.members:
-                number = _removed(number, member)[0]
+                number = _divide_out(number, member)[0]
             shared = next((member for member in self.members if member.gcd(number) > 1), None)
             if shared is not None:
                 self.members.remove(shared)

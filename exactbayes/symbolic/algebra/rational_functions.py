@@ -1,33 +1,48 @@
-"""Expressions as quotients of polynomials in their atoms, and back."""
+"""Reading an expression as a quotient of polynomials in its atoms, and writing one back.
 
-from functools import cmp_to_key, partial
+An *atom* is a part that is not a rational, a sum, a product or a whole power, such as p, √2 or log(p). A *held* base
+is `Power(base, 1)`: an atom that stands for a sum or a rational whose powers are too large to expand.
+"""
+
+from functools import cmp_to_key
 from math import lcm
 
 from flint import fmpq_mpoly
 from sympy import Add, Basic, Expr, Mul, Rational, S
 
 from exactbayes.symbolic.algebra.effort import spend
-from exactbayes.symbolic.algebra.quotients import Quotient, TooHard, atoms_of, evaluate, height, variables
+from exactbayes.symbolic.algebra.quotients import (
+    Quotient,
+    TooHard,
+    atoms_of,
+    height_bits,
+    polynomial_context,
+    to_quotient,
+)
 from exactbayes.symbolic.functions import Abs, Exp, Power
 from exactbayes.symbolic.rationals import bit_size, to_rational
 
-_ATOMS = 400
-_WHOLE_POWER = 16  # a larger power of a sum or of a rational is not expanded
+_MAX_ATOMS = 400
+_MAX_EXPANDED_POWER = 16  # the base of a larger power is held, if it is a sum or a rational
+_SPARE_BITS = 2048  # by which expanding a held rational may lengthen a coefficient
+
+Factorization = tuple[Expr, list[tuple[Expr, int]]]  # a rational constant, and factors with their exponents
 
 
-def as_power(expression: Expr) -> tuple[Expr, Rational]:
-    """The base and the exponent, where that is rational."""
+def as_power(expression: Expr) -> tuple[Expr, Expr]:
+    """The base and the exponent of a power whose exponent is rational; for anything else, itself and 1."""
     if (expression.is_Pow or isinstance(expression, Power)) and expression.args[1].is_Rational:
         return expression.args[0], expression.args[1]
     return expression, S.One
 
 
-def formal_power(base: Expr, exponent: Rational) -> Expr:
-    """A power of any size in the form that `Ring` does arithmetic on. `Power(base, 1)` holds a base unexpanded."""
+def formal_power(base: Expr, exponent: Expr) -> Expr:
+    """base^exponent for a rational exponent of any size, as a whole power times a root, which `Ring` can read."""
     whole, fraction = divmod(exponent.p, exponent.q)
-    is_held = abs(whole) > _WHOLE_POWER and (base.is_Add or base.is_Rational)
     root = Power(base, Rational(fraction, exponent.q)) if fraction else S.One
-    return (Power(base, S.One) if is_held else base) ** whole * root
+    if abs(whole) > _MAX_EXPANDED_POWER and (base.is_Add or base.is_Rational):
+        return Power(base, S.One) ** whole * root
+    return base**whole * root
 
 
 class Ring:
@@ -37,113 +52,136 @@ class Ring:
     """
 
     def __init__(self, expression: Expr) -> None:
-        self._root_orders: dict[Expr, int] = {}
-        self._others: dict[Expr, None] = {}
-        self._collect(expression)
+        self._root_orders: dict[Expr, int] = {}  # for each base, the n whose n-th root is the variable
+        self._other_atoms: dict[Expr, None] = {}
+        self._collect_atoms(expression)
         for base in self._root_orders:
             if isinstance(base, Exp):  # it is a power of its own root, so that 1 - e and 1 - √e share a factor
-                del self._others[base]
+                del self._other_atoms[base]
         roots = [Power(base, Rational(1, order)) for base, order in self._root_orders.items()]
-        if len(roots) + len(self._others) > _ATOMS:
+        if len(roots) + len(self._other_atoms) > _MAX_ATOMS:
             raise TooHard("the formula has too many parts")
-        self.atoms: list[Expr] = sorted([*roots, *self._others], key=cmp_to_key(Basic.compare))
-        self.context = variables(len(self.atoms))
+        self.atoms: list[Expr] = sorted([*roots, *self._other_atoms], key=cmp_to_key(Basic.compare))
+        self.context = polynomial_context(len(self.atoms))
         self._variables = dict(zip(self.atoms, map(Quotient.of, self.context.gens()), strict=True))
 
-    def _collect(self, expression: Expr) -> None:
+    def quotient(self, expression: Expr) -> Quotient:
+        """The expression or a part of it as a quotient, with (√b)² = b and |b|² = b² applied, outer roots first."""
+        quotient = self._unreduced(expression)
+        dependent = [atom for atom in self.atoms if isinstance(atom, Abs) or _is_root(atom) or _is_held(atom)]
+        for atom in sorted(dependent, key=_depth, reverse=True):
+            if _is_held(atom):
+                quotient = self._with_near_powers_joined(quotient, atom)
+            elif not isinstance(atom.args[0], Exp):
+                quotient = self._with_powers_reduced(quotient, atom)
+        return quotient
+
+    def monomial(self, degrees: tuple[int, ...]) -> Expr:
+        """The product of the atoms to these powers."""
+        return Mul(*(atom ** int(degree) for atom, degree in zip(self.atoms, degrees, strict=True) if degree))
+
+    def expression(self, polynomial: fmpq_mpoly) -> Expr:
+        """The polynomial as an expanded sum in the atoms."""
+        spend(len(polynomial) * 8)
+        return Add(*(to_rational(coefficient) * self.monomial(degrees) for degrees, coefficient in polynomial.terms()))
+
+    def factors(self, quotient: Quotient) -> Factorization:
+        """The quotient's constant and factors, as expressions."""
+        constant, factors = quotient.factors()
+        return to_rational(constant), [(self.expression(factor), exponent) for factor, exponent in factors]
+
+    def _collect_atoms(self, expression: Expr) -> None:
+        """Note the expression's atoms, and those inside its roots, absolute values and held bases."""
         for atom in atoms_of(expression):
             base, exponent = as_power(atom)
             if exponent.q > 1:
                 self._root_orders[base] = lcm(self._root_orders.get(base, 1), exponent.q)
-                self._collect(base)
-            elif atom not in self._others:
-                self._others[atom] = None
+                self._collect_atoms(base)
+            elif atom not in self._other_atoms:
+                self._other_atoms[atom] = None
                 if isinstance(atom, Abs) or _is_held(atom):
-                    self._collect(atom.args[0])
+                    self._collect_atoms(atom.args[0])
 
     def _of_atom(self, atom: Expr) -> Quotient:
+        """The variable for the atom, or the power of a root's variable that it is."""
         base, exponent = as_power(atom)
         if exponent.q == 1 and atom in self._variables:
             return self._variables[atom]
         order = self._root_orders[base]
         return self._variables[Power(base, Rational(1, order))] ** int(exponent.p * order // exponent.q)
 
-    def _evaluate(self, expression: Expr) -> Quotient:
-        return evaluate(expression, self.context, self._of_atom)
+    def _unreduced(self, expression: Expr) -> Quotient:
+        """The expression as a quotient, as if the variables were independent."""
+        return to_quotient(expression, self.context, self._of_atom)
 
-    def quotient(self, expression: Expr) -> Quotient:
-        """The expression or a part of it, with √b² = b and |b|² = b² applied, outer roots first."""
-        quotient = self._evaluate(expression)
-        related = [atom for atom in self.atoms if isinstance(atom, Abs) or as_power(atom)[1].q > 1 or _is_held(atom)]
-        for atom in sorted(related, key=_depth, reverse=True):
-            index, base = self.atoms.index(atom), atom.args[0]
-            if _is_held(atom):
-                quotient = self._drawn_together(quotient, index, base)
-                continue
-            if isinstance(base, Exp):
-                continue
-            order = 2 if isinstance(atom, Abs) else atom.args[1].q
-            if max(quotient.numerator.degrees()[index], quotient.denominator.degrees()[index]) >= order:
-                value = self._evaluate(base) ** (2 if isinstance(atom, Abs) else 1)
-                quotient = quotient.replaced(index, value, partial(_divided, order))
-        return quotient
+    def _with_powers_reduced(self, quotient: Quotient, atom: Expr) -> Quotient:
+        """The quotient with r^n = b applied, for the n-th root r of b; or with |b|² = b²."""
+        index = self.atoms.index(atom)
+        order, exponent = (2, 2) if isinstance(atom, Abs) else (atom.args[1].q, 1)
+        if quotient.degree_in(index) < order:
+            return quotient
+        value = self._unreduced(atom.args[0]) ** exponent
+        return quotient.replaced(index, value, lambda degree: divmod(degree, order))
 
-    def _drawn_together(self, quotient: Quotient, index: int, base: Expr) -> Quotient:
-        """b^(N + k) = b^k b^N for small k, so that huge powers with near exponents become like terms."""
-        reach = (height(quotient.numerator) + 2048) * 2 // bit_size(base) if base.is_Rational else _WHOLE_POWER
-        degrees = {int(row[index]) for part in (quotient.numerator, quotient.denominator) for row in part.monoms()}
-        splits, anchor = {}, 0
-        for degree in sorted(degrees):
-            anchor = anchor if degree - anchor <= reach else degree
+    def _with_near_powers_joined(self, quotient: Quotient, held: Expr) -> Quotient:
+        """b^(N + k) = b^k b^N for a held b and small k, so that huge powers with near exponents become like terms."""
+        index, base = self.atoms.index(held), held.args[0]
+        reach = _MAX_EXPANDED_POWER
+        if base.is_Rational:
+            reach = (height_bits(quotient.numerator) + _SPARE_BITS) * 2 // bit_size(base)
+        monomials = (*quotient.numerator.monoms(), *quotient.denominator.monoms())
+        splits = {}
+        anchor = 0  # N
+        for degree in sorted({int(monomial[index]) for monomial in monomials}):
+            if degree - anchor > reach:
+                anchor = degree
             splits[degree] = (degree - anchor, anchor)
-        return quotient.replaced(index, self._evaluate(base), splits.__getitem__)
-
-    def monomial(self, degrees: tuple[int, ...]) -> Expr:
-        return Mul(*(atom ** int(degree) for atom, degree in zip(self.atoms, degrees, strict=True) if degree))
-
-    def expression(self, polynomial: fmpq_mpoly) -> Expr:
-        spend(len(polynomial) * 8)
-        return Add(*(to_rational(coefficient) * self.monomial(degrees) for degrees, coefficient in polynomial.terms()))
-
-    def factors(self, quotient: Quotient) -> tuple[Rational, list[tuple[Expr, int]]]:
-        constant, found = quotient.factors()
-        return to_rational(constant), [(self.expression(factor), exponent) for factor, exponent in found]
+        return quotient.replaced(index, self._unreduced(base), splits.__getitem__)
 
 
-def factors_of(expression: Expr) -> tuple[Rational, list[tuple[Expr, int]]]:
+def factor_formula(expression: Expr) -> Factorization:
     """A constant, and factors with their exponents. The constant is 0 if the expression cancels."""
     ring = Ring(expression)
     return ring.factors(ring.quotient(expression))
 
 
-def collected(expression: Expr, atom: Expr) -> dict[int, Expr]:
-    """The coefficients of an expanded sum by the whole power of one atom. Other atoms may hold that atom inside."""
+def coefficients_by_power(expression: Expr, atom: Expr) -> dict[int, Expr]:
+    """{k: c} with expression = Σ c atom^k, read off a sum as it stands. Other atoms in c may hold that atom inside."""
     terms: dict[int, list[Expr]] = {}
     for term in Add.make_args(expression):
         degree, others = 0, []
         for factor in Mul.make_args(term):
-            if factor == atom or (factor.is_Pow and factor.base == atom and factor.exp.is_Integer):
-                degree += 1 if factor == atom else factor.exp.p
+            if factor == atom:
+                degree += 1
+            elif factor.is_Pow and factor.base == atom and factor.exp.is_Integer:
+                degree += factor.exp.p
             else:
                 others.append(factor)
         terms.setdefault(degree, []).append(Mul(*others))
     return {degree: Add(*parts) for degree, parts in terms.items()}
 
 
-def as_line(expression: Expr, symbol: Expr) -> tuple[Expr, Expr] | None:
-    """The slope and the intercept, if an expanded sum is linear in the symbol."""
-    parts = collected(expression, symbol)
-    is_linear = 1 in parts and set(parts) <= {0, 1} and not any(part.has(symbol) for part in parts.values())
-    return (parts[1], parts.get(0, S.Zero)) if is_linear else None
+def as_line(expression: Expr, atom: Expr) -> tuple[Expr, Expr] | None:
+    """The slope and the intercept, if the sum as it stands is slope * atom + intercept with the atom nowhere else."""
+    coefficients = coefficients_by_power(expression, atom)
+    if set(coefficients) - {0} != {1} or any(coefficient.has(atom) for coefficient in coefficients.values()):
+        return None
+    return coefficients[1], coefficients.get(0, S.Zero)
+
+
+def _is_root(atom: Expr) -> bool:
+    """Whether it is a power with a fractional exponent."""
+    return as_power(atom)[1].q > 1
 
 
 def _is_held(atom: Expr) -> bool:
+    """Whether it is `Power(base, 1)`."""
     return isinstance(atom, Power) and atom.args[1] is S.One
 
 
-def _divided(order: int, degree: int) -> tuple[int, int]:
-    return divmod(degree, order)
-
-
 def _depth(expression: Basic) -> int:
+    """The height of the expression's tree."""
     return 1 + max(map(_depth, expression.args), default=0)
+
+
+collected = coefficients_by_power  # SHIM

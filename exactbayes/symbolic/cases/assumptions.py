@@ -1,4 +1,7 @@
-"""What is assumed of the symbols."""
+"""What is assumed of the symbols, as a user states it: relations such as 0 < p, and that some symbols are integers.
+
+The prover of signs works from the `Facts` that are deduced from the assumptions. `assuming` puts these in force.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -8,18 +11,12 @@ from functools import lru_cache
 from sympy import Add, Expr
 
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic.cases.branching import OPERATORS
-from exactbayes.symbolic.cases.sampling import samples
-from exactbayes.symbolic.conditions import Condition, Relation
+from exactbayes.symbolic.cases.sampling import sample_points
+from exactbayes.symbolic.conditions import OPERATORS, Condition, Relation
 from exactbayes.symbolic.nodes import Node, has_symbols
 from exactbayes.symbolic.printing.forms import quoted
-from exactbayes.symbolic.signs.facts import (
-    Facts,
-    current_facts,
-    current_scope,
-    under,
-)
-from exactbayes.symbolic.signs.premises import add_premise
+from exactbayes.symbolic.signs.facts import Facts, current_facts, current_scope, under
+from exactbayes.symbolic.signs.premises import add_premises
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class Assumptions:
     """All `relations` hold, and the `whole` symbols are integers.
 
     So are the formulas in `counts`. No proof uses that, but values for the symbols are checked against it.
-    `caveats` repeats those that a reader would not expect, so that each result states them.
+    `caveats` repeats those relations that a reader would not expect, so that each result states them.
     """
 
     relations: Condition = ()
@@ -37,7 +34,7 @@ class Assumptions:
 
     @classmethod
     def of(cls, relations: Iterable[Relation] = (), whole: Iterable[Expr] = ()) -> "Assumptions":
-        """`whole` may hold any formula. Raises InputError if the relations are found to contradict each other."""
+        """That the relations hold and the `whole` formulas are integers. Raises InputError at a contradiction."""
         formulas = frozenset(filter(has_symbols, whole))
         symbols = frozenset(formula for formula in formulas if formula.is_Symbol)
         assumptions = cls(by_difficulty(relations), symbols, formulas - symbols)
@@ -46,24 +43,26 @@ class Assumptions:
         return assumptions
 
     def extended(self, relations: Iterable[Relation], whole: Iterable[Expr] = ()) -> "Assumptions":
-        """With more that the user has asked for, which is checked as in `of`."""
+        """These assumptions and more that the user has asked for, which are checked as in `of`."""
         more = Assumptions.of([*self.relations, *relations], [*self.whole, *self.counts, *whole])
         return replace(more, caveats=self.caveats)
 
     def given(self, condition: Iterable[Relation]) -> "Assumptions":
-        """These assumptions and more."""
+        """These assumptions and more, unchecked."""
         return replace(self, relations=(*self.relations, *condition))
 
     def running(self, variable: Expr, low: Expr, high: Expr, *, is_whole: bool) -> "Assumptions":
-        """These, inside a sum (`is_whole`) or an integral. An end may be infinite."""
-        ends = [pair for pair in ((low, variable), (variable, high)) if not any(end.is_infinite for end in pair)]
-        inside = (Relation(left, "<=" if is_whole else "<", right) for left, right in ends)
-        return replace(self.given(inside), whole=self.whole | {variable} if is_whole else self.whole)
+        """These assumptions inside a sum (`is_whole`) or an integral from low to high. An end may be infinite."""
+        operator = "<=" if is_whole else "<"
+        pairs = ((low, variable), (variable, high))
+        inside = self.given(Relation(a, operator, b) for a, b in pairs if not (a.is_infinite or b.is_infinite))
+        return replace(inside, whole=self.whole | {variable}) if is_whole else inside
 
     @property
     def expected(self) -> "Assumptions":
-        """Those that go without saying."""
-        return replace(self, relations=tuple(each for each in self.relations if each not in self.caveats), caveats=())
+        """These assumptions without the caveats: those that go without saying."""
+        relations = tuple(relation for relation in self.relations if relation not in self.caveats)
+        return replace(self, relations=relations, caveats=())
 
     @property
     def is_possible(self) -> bool:
@@ -71,20 +70,12 @@ class Assumptions:
         return _facts_of(self.relations, self.whole) is not None
 
     def facts(self) -> Facts:
+        """What the prover of signs deduces from the assumptions. Raises CannotTell unless they are possible."""
         if facts := _facts_of(self.relations, self.whole):
             return facts
         raise CannotTell("cannot tell the cases of the symbols apart; give them values, or bound them with --assume")
 
     knowledge = facts  # SHIM
-
-    def _contradiction(self) -> InputError:
-        culprits = self.relations
-        for relation in reversed(self.relations):
-            others = tuple(other for other in culprits if other != relation)
-            culprits = culprits if _facts_of(others, self.whole) else others
-        named = " and ".join(map(quoted, culprits))
-        trouble = "contradict each other; drop or change one" if len(culprits) > 1 else "cannot hold; drop or change it"
-        return InputError(f"the assumption{'s' * (len(culprits) > 1)} {named} {trouble}")
 
     def samples(self, symbols: Iterable[Expr], seed: int = 0) -> Iterator[dict[Expr, Expr]]:
         """Distinct rational points, proved to satisfy all relations, for these symbols and those of the relations.
@@ -92,37 +83,54 @@ class Assumptions:
         Simple values come first; later ones are also large, or near the ends of the range. The iterator stops only
         when it finds no more points.
         """
-        return samples(self.facts(), self.relations, symbols, seed)
+        return sample_points(self.facts(), self.relations, symbols, seed)
+
+    def _contradiction(self) -> InputError:
+        """The error that names some relations which contradict each other, none of which can be left out."""
+        culprits = self.relations
+        for relation in reversed(self.relations):
+            others = tuple(other for other in culprits if other != relation)
+            if _facts_of(others, self.whole) is None:
+                culprits = others
+        named = " and ".join(map(quoted, culprits))
+        if len(culprits) > 1:
+            return InputError(f"the assumptions {named} contradict each other; drop or change one")
+        return InputError(f"the assumption {named} cannot hold; drop or change it")
 
 
 def by_difficulty(relations: Iterable[Relation]) -> Condition:
-    """Each once, in the order in which most is learned from them."""
+    """The distinct relations, in the order in which the prover deduces most from them."""
     return tuple(sorted(dict.fromkeys(relations), key=_difficulty))
 
 
 def _difficulty(relation: Relation) -> tuple[bool, bool, int]:
-    """Signs of symbols are learned first. A bound on a long sum comes next, since it implies bounds on its terms."""
-    count, difference = len(relation.free_symbols), relation.difference
-    is_long_sum = count > 2 and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(difference))
-    rank = 0 if difference.as_coeff_Mul()[1].is_Symbol else 1 if is_long_sum else 1 + count
+    """The key by which relations are sorted. Those with functions, and then those with !=, come last."""
+    symbol_count, difference = len(relation.free_symbols), relation.difference
+    if difference.as_coeff_Mul()[1].is_Symbol:  # the sign of a symbol
+        rank = 0
+    elif symbol_count > 2 and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(difference)):
+        rank = 1  # a bound on a long sum implies bounds on its terms
+    else:
+        rank = 1 + symbol_count
     return relation.has(Node), relation.operator == "!=", rank
 
 
 @lru_cache(maxsize=256)
 def _facts_of(relations: Condition, whole: frozenset[Expr]) -> Facts | None:
+    """The facts that these assumptions give, whatever is in force; None if they are proved impossible."""
     if not relations:
         return Facts(whole)
-    facts = _facts_of((), whole)
-    for relation in relations:
-        facts = facts and add_premise(facts, relation.difference, relation.allowed_signs)
-    return facts
+    start = _facts_of((), whole)  # one object for all, so that `add_premise` finds common beginnings in its cache
+    return start and add_premises(start, ((relation.difference, relation.allowed_signs) for relation in relations))
 
 
 def assuming(assumptions: Assumptions) -> AbstractContextManager[None]:
-    """Within this block, signs are proved under the assumptions. A case that is open under them stays open."""
+    """A block in which signs are proved under the assumptions. A case that is open under them stays open."""
     scope, facts = current_scope(), assumptions.facts()
-    is_included = scope.open_case is not None and set(facts.premises) <= set(scope.facts.premises)
-    return nullcontext() if is_included and facts.whole <= scope.facts.whole else under(facts)
+    is_in_a_case = scope.open_case is not None
+    if is_in_a_case and set(facts.premises) <= set(scope.facts.premises) and facts.whole <= scope.facts.whole:
+        return nullcontext()
+    return under(facts)
 
 
 def in_force() -> Assumptions:

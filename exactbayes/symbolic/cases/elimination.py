@@ -16,7 +16,7 @@ from exactbayes.symbolic.signs.sign_sets import NONPOSITIVE
 Inequality = tuple[Expr, bool]  # the formula is above 0 if the flag is set, and otherwise at least 0
 
 
-def consequences(relations: Sequence[Relation]) -> Iterator[Relation]:
+def implied_relations(relations: Sequence[Relation]) -> Iterator[Relation]:
     """Each holds wherever all the relations do."""
     given = [each for relation in relations for each in _inequalities(relation)]
     squared = [each for inequality in given for each in _without_root(*inequality, dict(given))]

@@ -1,4 +1,8 @@
-"""Joining the cases of a formula into the shortest statement that is still true."""
+"""Joining the cases of a formula into the shortest statement that is still true.
+
+A *row* is a formula with the condition under which it holds, and a condition is a sequence of relations that all
+hold. Their order matters: log(p) < 1 *has a meaning* only where an earlier relation makes p positive.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,55 +12,70 @@ from sympy import Dummy, Expr, Mul, S
 
 from exactbayes.errors import CannotTell, InputError, NoClosedForm
 from exactbayes.symbolic.algebra.effort import Budget
-from exactbayes.symbolic.algebra.grouping import length
+from exactbayes.symbolic.algebra.length import length
 from exactbayes.symbolic.algebra.rational_functions import as_line, as_power
 from exactbayes.symbolic.build import absolute, divide, maximum, minimum, power, sqrt
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.cases.branching import OPERATORS
-from exactbayes.symbolic.conditions import Cases, Condition, Relation
+from exactbayes.symbolic.cases.identities import is_zero
+from exactbayes.symbolic.conditions import OPERATORS, Cases, Condition, Relation
 from exactbayes.symbolic.nodes import Node
-from exactbayes.symbolic.signs.facts import (
-    under,
-)
-from exactbayes.symbolic.signs.identities import has_value, is_zero
-from exactbayes.symbolic.signs.sign_sets import ANY, ZERO, Signs, negated
+from exactbayes.symbolic.signs.definedness import has_value
+from exactbayes.symbolic.signs.facts import under
+from exactbayes.symbolic.signs.sign_sets import ANY, ZERO, Signs, of_negation
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import holds, substitute
 
-Row = tuple[Expr, Condition]
-_STEPS = 100_000  # of algebra; after these, the cases stay apart
+_Row = tuple[Expr, Condition]
+
+_ALGEBRA_STEPS = 100_000  # after these, the cases stay apart
+# How long a formula in |d| may be, against one row's: cases on p, or min(p, 1 - p), read better than |2p - 1|.
+_LENGTH_RATIO = 1.1
+_LENGTH_RATIO_OFF_CENTRE = 0.9
 
 
-def merged(rows: list[tuple[Expr | None, Condition]], assumptions: Assumptions) -> tuple[Expr, tuple[Condition, ...]]:
-    """One formula for the cases of `in_cases`, and the conditions under which it exists: none means everywhere.
+def merge_cases(
+    rows: list[tuple[Expr | None, Condition]], assumptions: Assumptions
+) -> tuple[Expr, tuple[Condition, ...]]:
+    """One formula for the cases of `in_cases`, and the conditions under one of which it exists: none means everywhere.
 
     A formula of None says that the value does not exist in that case.
     """
     existing = [(formula, condition) for formula, condition in rows if formula is not None]
     if not existing:
         raise NoClosedForm("the value exists in none of the cases")
-    joined = _all_joined(existing, assumptions)
+    joined = _join_rows(existing, assumptions)
     formula = joined[0][0] if len({formula for formula, _ in joined}) == 1 else Cases.of(joined)
     if len(joined) > 1 and len(existing) == len(rows):
         return formula, ()
-    regions = _all_joined([(S.One, condition) for _, condition in joined], assumptions)
+    regions = _join_rows([(S.One, condition) for _, condition in joined], assumptions)
     conditions = tuple(condition for _, condition in regions)
     return formula, conditions if all(conditions) else ()
 
 
 def without_redundancy(condition: Condition, assumptions: Assumptions) -> Condition:
-    """Without the relations that follow from the others, unless a later one needs them for its meaning."""
+    """The condition without the relations that follow from the others, unless a later one needs them for a meaning."""
     condition = tuple(dict.fromkeys(condition))
     for relation in reversed(condition):
-        others = tuple(other for other in condition if other != relation)
-        later = range(condition.index(relation), len(others))
-        is_needless = _follows(relation, assumptions.given(others))
-        if is_needless and all(_has_meaning(others[place], assumptions.given(others[:place])) for place in later):
+        others = _without(condition, relation)
+        is_implied = _follows(relation, assumptions.given(others))
+        if is_implied and _have_meanings(others, assumptions, start=condition.index(relation)):
             condition = others
     return condition
 
 
+def _without(condition: Condition, *relations: Relation) -> Condition:
+    """The other relations of the condition, in order."""
+    return tuple(other for other in condition if other not in relations)
+
+
+def _have_meanings(condition: Condition, assumptions: Assumptions, start: int = 0) -> bool:
+    """Whether each relation from the index `start` on is proved to have a meaning where the earlier ones hold."""
+    indices = range(start, len(condition))
+    return all(_has_meaning(condition[index], assumptions.given(condition[:index])) for index in indices)
+
+
 def _has_meaning(relation: Relation, assumptions: Assumptions) -> bool:
+    """Whether both sides are proved to have values wherever the assumptions hold."""
     if not assumptions.is_possible:
         return True
     with under(assumptions.facts()):
@@ -64,98 +83,112 @@ def _has_meaning(relation: Relation, assumptions: Assumptions) -> bool:
 
 
 def _follows(relation: Relation, assumptions: Assumptions) -> bool:
+    """Whether the relation is proved to have a meaning and to hold wherever the assumptions do."""
     if not assumptions.is_possible:
         return True
     with under(assumptions.facts()):
         return bool(holds(relation)) and _has_meaning(relation, assumptions)
 
 
-def _all_joined(rows: list[Row], assumptions: Assumptions) -> list[Row]:
-    """Equal formulas are joined first, since that is cheap and leaves fewer pairs to try."""
-    rows, failed, budget = list(rows), set(), Budget(_STEPS)
+def _join_rows(rows: list[_Row], assumptions: Assumptions) -> list[_Row]:
+    """The rows, joined in pairs for as long as that is possible.
+
+    Equal formulas are joined first, since that is cheap and leaves fewer pairs to try.
+    """
+    rows = list(rows)
+    failed: set[tuple[_Row, _Row]] = set()
+    budget = Budget(_ALGEBRA_STEPS)
     while True:
-        for pair in sorted(combinations(rows, 2), key=lambda pair: pair[0][0] != pair[1][0]):
+        for first, second in sorted(combinations(rows, 2), key=lambda pair: pair[0][0] != pair[1][0]):
             if budget.is_spent:
                 return rows
-            if pair not in failed and (row := _joined(*pair, assumptions)):
-                rows[rows.index(pair[0])] = row
-                rows.remove(pair[1])
+            if (first, second) in failed:
+                continue
+            if row := _join_pair(first, second, assumptions):
+                rows[rows.index(first)] = row
+                rows.remove(second)
                 break
-            failed.add(pair)
+            failed.add((first, second))
         else:
             return rows
 
 
-def _joined(first: Row, second: Row, assumptions: Assumptions) -> Row | None:
-    union = _union(first[1], second[1], assumptions) or _union(second[1], first[1], assumptions)
+def _join_pair(first: _Row, second: _Row, assumptions: Assumptions) -> _Row | None:
+    """One row that is proved to say the same as the two, if one is found."""
+    (first_formula, first_condition), (second_formula, second_condition) = first, second
+    union = _union(first_condition, second_condition, assumptions)
+    union = union or _union(second_condition, first_condition, assumptions)
     if union is None:
         return None
     condition, pivot = union
-    if first[0] == second[0]:
-        return first[0], without_redundancy(condition, assumptions)
-    if assumptions.given(condition).is_possible:
-        for formula in _candidates(first, second, pivot, assumptions.given(condition)):
+    if first_formula == second_formula:
+        return first_formula, without_redundancy(condition, assumptions)
+    in_either = assumptions.given(condition)
+    if in_either.is_possible:
+        for formula in _guesses(first, second, pivot, in_either):
             if _agrees(formula, first, assumptions) and _agrees(formula, second, assumptions):
                 return formula, without_redundancy(condition, assumptions)
     return None
 
 
-def _signs_on(relation: Relation, pivot: Relation) -> Signs | None:
-    """What the relation says of the pivot's difference, if it has the same sides."""
-    if (relation.left, relation.right) == (pivot.left, pivot.right):
-        return relation.allowed_signs
-    return negated(relation.allowed_signs) if (relation.right, relation.left) == (pivot.left, pivot.right) else None
-
-
 def _union(first: Condition, second: Condition, assumptions: Assumptions) -> tuple[Condition, Relation] | None:
-    """One condition for "first or second", and the relation of `first` on which they differ.
+    """One condition for "first or second", and the *pivot*: the relation of `first` on which they differ.
 
     If first is (r and X) and second is (s and Y), where first implies Y and second implies X, it is (r or s), X and Y.
     """
-    clashes = [
-        (pivot, other, signs)
-        for pivot in first
-        for other in second
-        if (signs := _signs_on(other, pivot)) and not signs & pivot.allowed_signs
-    ]
+    clashes = list(_clashes(first, second))
     if len(clashes) != 1:
         return None
-    pivot, other, signs = clashes[0]
-    only_first = [relation for relation in first if relation not in (pivot, *second)]
-    only_second = [relation for relation in second if relation not in (other, *first)]
+    pivot, opposite, signs = clashes[0]
+    only_first, only_second = _without(first, pivot, *second), _without(second, opposite, *first)
     for relations, condition in ((only_first, second), (only_second, first)):
         if not all(_follows(relation, assumptions.given(condition)) for relation in relations):
             return None
-    signs |= pivot.allowed_signs
-    widened = () if signs == ANY else (Relation(pivot.left, OPERATORS[signs], pivot.right),)
-    place = first.index(pivot)
-    condition = (*first[:place], *widened, *first[place + 1 :], *only_second)
-    meanings = (_has_meaning(condition[k], assumptions.given(condition[:k])) for k in range(len(condition)))
-    is_in_order = [r for r in first if r != pivot] == [r for r in second if r != other] and second.index(other) == place
-    return (condition, pivot) if is_in_order or all(meanings) else None
+    either = () if signs == ANY else (Relation(pivot.left, OPERATORS[signs], pivot.right),)
+    index = first.index(pivot)
+    union = (*first[:index], *either, *first[index + 1 :], *only_second)
+    keeps_order = _without(first, pivot) == _without(second, opposite) and second.index(opposite) == index
+    return (union, pivot) if keeps_order or _have_meanings(union, assumptions) else None
 
 
-def _agrees(formula: Expr, row: Row, assumptions: Assumptions) -> bool:
-    case = assumptions.given(row[1])
-    if formula == row[0] or not case.is_possible:
+def _clashes(first: Condition, second: Condition) -> Iterator[tuple[Relation, Relation, Signs]]:
+    """Each r of first and s of second that have the same sides and exclude each other, with the signs of "r or s"."""
+    for relation in first:
+        for other in second:
+            if (other.left, other.right) == (relation.left, relation.right):
+                signs = other.allowed_signs
+            elif (other.right, other.left) == (relation.left, relation.right):
+                signs = of_negation(other.allowed_signs)
+            else:
+                continue
+            if not signs & relation.allowed_signs:
+                yield relation, other, signs | relation.allowed_signs
+
+
+def _agrees(formula: Expr, row: _Row, assumptions: Assumptions) -> bool:
+    """Whether the formula is proved to have the row's value wherever the row has one."""
+    row_formula, condition = row
+    case = assumptions.given(condition)
+    if formula == row_formula or not case.is_possible:
         return True
     with under(case.facts()):
-        return has_value(formula, wherever=row[0]) and is_zero(formula - row[0])
+        return has_value(formula, wherever=row_formula) and is_zero(formula - row_formula)
 
 
-def _candidates(first: Row, second: Row, pivot: Relation, assumptions: Assumptions) -> list[Expr]:
-    """Guesses at one formula for both rows."""
-    found = sorted((first[0], second[0]), key=length)
-    if pivot.allowed_signs != ZERO and Relation(pivot.left, "=", pivot.right) not in second[1]:
+def _guesses(first: _Row, second: _Row, pivot: Relation, assumptions: Assumptions) -> list[Expr]:
+    """Guesses at one formula for two rows that differ on the pivot: either row's, or one that is symmetric about it."""
+    (first_formula, _), (second_formula, second_condition) = first, second
+    guesses = sorted((first_formula, second_formula), key=length)
+    if pivot.allowed_signs != ZERO and Relation(pivot.left, "=", pivot.right) not in second_condition:
         difference = pivot.difference if 1 in pivot.allowed_signs else -pivot.difference
-        with under(assumptions.facts()), suppress(CannotTell, InputError):
-            found.append(_with_roots_joined(found[0]))
-            found += _symmetric_forms(first[0], second[0], difference)
-    return found
+        with under(assumptions.facts()), suppress(CannotTell, InputError):  # a guess may be too large, or have no value
+            guesses.append(_with_roots_joined(guesses[0]))
+            guesses += _symmetric_forms(first_formula, second_formula, difference)
+    return guesses
 
 
 def _with_roots_joined(product: Expr) -> Expr:
-    """√(a/b) has a value where √a/√b has, and also where a and b are negative."""
+    """The product with √a/√b as √(a/b), which has a value also where a and b are negative."""
     roots = [factor for factor in Mul.make_args(product) if as_power(factor)[1].q == 2]
     return product / Mul(*roots) * sqrt(Mul(*(power(root, 2) for root in roots)))
 
@@ -164,11 +197,13 @@ def _symmetric_forms(formula: Expr, other: Expr, difference: Expr) -> Iterator[E
     """Formulas that may be `formula` where the difference d is positive, and `other` where it is negative."""
     symbol, distance = min(difference.free_symbols, key=str), Dummy()
     if line := as_line(difference, symbol):
-        in_distance = tidy(substitute(formula, {symbol: divide(distance - line[1], line[0])}))
-        is_centred = line[1].free_symbols or line[1] == 0  # cases on p, or min(p, 1 - p), read better than |2p - 1|
-        if length(in_distance) <= length(formula) * (1.1 if is_centred else 0.9):
+        slope, intercept = line
+        in_distance = tidy(substitute(formula, {symbol: divide(distance - intercept, slope)}))
+        is_centred = intercept.free_symbols or intercept == 0
+        if length(in_distance) <= length(formula) * (_LENGTH_RATIO if is_centred else _LENGTH_RATIO_OFF_CENTRE):
             yield substitute(in_distance, {distance: absolute(difference)})
     if not (formula.has(Node) or other.has(Node)):
         if formula + other == 0:
             yield absolute(formula)
-        yield from (tidy(extreme(formula, other)) for extreme in (minimum, maximum))
+        yield tidy(minimum(formula, other))
+        yield tidy(maximum(formula, other))

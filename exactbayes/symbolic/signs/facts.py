@@ -1,7 +1,7 @@
 """What the assumptions about the symbols tell the prover of signs, and which of these facts are in force.
 
 A *premise* is a formula with the set of signs that it is assumed to have: p < 1 is (p - 1, {-1}). The facts *in force*
-are those of the innermost `under` or `within` block of this thread; outside all blocks, nothing is assumed.
+are those of the innermost `under` or `in_scope` block of this thread; outside all blocks, nothing is assumed.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -72,7 +72,7 @@ def current_facts() -> Facts:
 
 
 @contextmanager
-def within(scope: Scope) -> Iterator[None]:
+def in_scope(scope: Scope) -> Iterator[None]:
     """A block in which this scope is in force."""
     token = _SCOPE.set(scope)
     try:
@@ -83,9 +83,12 @@ def within(scope: Scope) -> Iterator[None]:
 
 def under(facts: Facts) -> AbstractContextManager[None]:
     """A block in which just these facts are in force, and no case is opened."""
-    return within(Scope(facts))
+    return in_scope(Scope(facts))
 
 
 def assuming_nothing() -> AbstractContextManager[None]:
     """A block in which no facts are in force, and no case is opened."""
     return under(Facts())
+
+
+within = in_scope  # SHIM

@@ -10,9 +10,8 @@ from sympy import Expr, Mul, Rational, S
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic import functions as nodes
 from exactbayes.symbolic.algebra.effort import Budget
-from exactbayes.symbolic.algebra.grouping import with_logs_joined
 from exactbayes.symbolic.algebra.quotients import atoms_of
-from exactbayes.symbolic.algebra.rational_functions import as_power, collected
+from exactbayes.symbolic.algebra.rational_functions import as_power, coefficients_by_power
 from exactbayes.symbolic.build import exp, power
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.enclosure import enclose
@@ -20,13 +19,14 @@ from exactbayes.symbolic.nodes import Node
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.signs import sign_sets
 from exactbayes.symbolic.signs.caches import TableByFacts
+from exactbayes.symbolic.signs.factoring import sign_factors
 from exactbayes.symbolic.signs.facts import (
     current_facts,
     declared_signs,
 )
+from exactbayes.symbolic.signs.grouping import terms_by_logarithm
 from exactbayes.symbolic.signs.positive_map import PositiveMap
 from exactbayes.symbolic.signs.proved import possible_signs
-from exactbayes.symbolic.signs.sign_factors import sign_factors
 from exactbayes.symbolic.signs.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 from exactbayes.symbolic.substitution import substitute
 
@@ -75,7 +75,7 @@ def formula_signs(formula: Expr) -> Signs:
     return found
 
 
-def solved(formula: Expr) -> Expr:
+def apply_equalities(formula: Expr) -> Expr:
     """Without the symbols that the equalities in force were solved for."""
     substitution = current_facts().substitution
     return substitute(formula, substitution) if substitution.keys() & formula.free_symbols else formula
@@ -83,7 +83,7 @@ def solved(formula: Expr) -> Expr:
 
 def _proved(formula: Expr) -> Signs:
     found = current_facts().signs.get(formula, ANY)
-    if (shorter := solved(formula)) != formula:
+    if (shorter := apply_equalities(formula)) != formula:
         return found & possible_signs(shorter)
     if formula.has(S.Infinity, S.NegativeInfinity) and (formula.is_Add or formula.is_Mul):
         return _by_parts(formula)
@@ -132,14 +132,14 @@ def _by_factors(formula: Expr) -> Signs:
     if factors.get(formula) == 1:
         return _of_irreducible(formula)
     signs = {factor: sign_sets.of_power(possible_signs(factor), k) for factor, k in factors.items()}
-    together = open_product(factors, signs)
+    together = factors_of_either_sign(factors, signs)
     if fact := current_facts().signs.get(Mul(*together)):
         others = (found for factor, found in signs.items() if factor not in together)
         return sign_sets.of_product(signs.values()) & sign_sets.of_product([fact, *others])
     return sign_sets.of_product(signs.values())
 
 
-def open_product(factors: Mapping[Expr, int], signs: Mapping[Expr, Signs]) -> list[Expr]:
+def factors_of_either_sign(factors: Mapping[Expr, int], signs: Mapping[Expr, Signs]) -> list[Expr]:
     """The odd factors that may have either sign. A fact may be known of their product."""
     return [factor for factor, exponent in factors.items() if exponent % 2 and signs[factor] >= NONZERO]
 
@@ -153,13 +153,13 @@ def _of_irreducible(formula: Expr) -> Signs:
 
 
 def _by_positive_map(formula: Expr) -> Signs:
-    return bounded_map(formula, current_facts().positive_map).signs(formula)
+    return with_atoms_bounded(current_facts().positive_map, formula).signs(formula)
 
 
 def _by_logarithms(formula: Expr) -> Signs:
     if not formula.is_Add or not any(isinstance(atom, nodes.Log) for atom in atoms_of(formula)):
         return ANY
-    terms = with_logs_joined(formula)
+    terms = terms_by_logarithm(formula)
     if len(terms) == 2:
         for constant, term in (terms, terms[::-1]):
             multiple, unit = term.as_coeff_Mul()
@@ -173,7 +173,7 @@ def _by_logarithms(formula: Expr) -> Signs:
 def completed_squares(formula: Expr) -> Iterator[tuple[Signs, Expr, Expr]]:
     """4a (a t² + b t + c) = (2a t + b)² + (4ac - b²). For each atom t: the strict sign of a, 2a t + b and 4ac - b²."""
     for atom in atoms_of(formula)[:4] if formula.is_Add and len(formula.args) <= _QUADRATIC_TERMS else ():
-        parts = collected(formula, atom)
+        parts = coefficients_by_power(formula, atom)
         if set(parts) - {1} == {0, 2} and sign_sets.is_strict(leading := possible_signs(parts[2])):
             slope = parts.get(1, S.Zero)
             yield leading, 2 * parts[2] * atom + slope, 4 * parts[2] * parts[0] - power(slope, 2)
@@ -186,7 +186,7 @@ def _by_discriminant(formula: Expr) -> Signs:
     return ANY
 
 
-def bounded_map(formula: Expr, positive_map: PositiveMap) -> PositiveMap:
+def with_atoms_bounded(positive_map: PositiveMap, formula: Expr) -> PositiveMap:
     """A copy of the map, with the ranges of the formula's atoms imposed."""
     positive_map = positive_map.copy()
     atoms = atoms_of(formula)
@@ -230,3 +230,6 @@ def _bounds(atom: Expr) -> Iterator[tuple[Expr, Signs]]:
             yield from ((atom - first, NONPOSITIVE), (atom - first + 1, POSITIVE))
         case nodes.Ceiling():
             yield from ((atom - first, NONNEGATIVE), (atom - first - 1, NEGATIVE))
+
+
+solved = apply_equalities  # SHIM

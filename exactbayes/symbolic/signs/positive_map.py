@@ -1,115 +1,155 @@
-"""Symbols as functions of positive variables, so that a sign can be read from the signs of coefficients.
+"""Symbols as rational functions of positive variables, so that a sign can be read from the signs of coefficients.
 
 For 0 < p < 1 it is p = 1/(1 + u), and 2 - p = (1 + 2u)/(1 + u) is plainly positive. Every point that satisfies the
-relations imposed is the image of some values of the variables, which is all that soundness needs. Atoms such as
-log(p) are treated as further independent symbols.
+relations imposed is the image of some values of the variables, which is all that soundness needs. Atoms, the parts
+such as log(p) that are not built by arithmetic, are treated as further independent symbols.
 """
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from flint import fmpq_mpoly
 from sympy import Expr
 
-from exactbayes.symbolic.algebra.quotients import Quotient, TooHard, evaluate, factors, variables
+from exactbayes.symbolic.algebra.quotients import Quotient, TooHard, factor_polynomial, polynomial_context, to_quotient
 from exactbayes.symbolic.signs import sign_sets
 from exactbayes.symbolic.signs.sign_sets import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Signs, is_strict
 
-_VARIABLES = 40
-_ELIMINATIONS = 4
-_IMAGE_TERMS = 70
+_MAX_VARIABLES = 40
+_MAX_ELIMINATIONS = 4  # of variables, to impose one relation
+_MAX_IMAGE_TERMS = 70
+_CONTEXT = polynomial_context(_MAX_VARIABLES)
+
+
+class _UpperBound(NamedTuple):
+    """slope * variable + rest >= 0 with a negative slope, which bounds the variable by -rest/slope."""
+
+    variable: int
+    slope: fmpq_mpoly
+    rest: fmpq_mpoly
+    may_be_negative: bool
 
 
 @dataclass
 class PositiveMap:
+    """Each atom met so far as a quotient of polynomials in variables, and the signs that each variable may have."""
+
     images: dict[Expr, Quotient] = field(default_factory=dict)
     ranges: list[Signs] = field(default_factory=list)  # of each variable: ANY, NONNEGATIVE or POSITIVE
 
     def copy(self) -> "PositiveMap":
+        """The same map, to be changed apart from this one."""
         return PositiveMap(dict(self.images), list(self.ranges))
 
-    def image(self, expression: Expr) -> Quotient:
-        return evaluate(expression, variables(_VARIABLES), self._of_atom)
-
     def signs(self, expression: Expr) -> Signs:
+        """The signs that the expression may have where the relations imposed hold."""
         try:
-            image = self.image(expression)
+            image = self._image(expression)
         except TooHard:
             return ANY
         return sign_sets.of_product([self._signs(image.numerator), self._signs(image.denominator) - ZERO])
 
     def impose(self, expression: Expr, allowed: Signs) -> None:
         """Narrow the map to where the expression has one of these signs, if a change of one variable can."""
-        for side, half in ((1, allowed), (-1, sign_sets.negated(allowed))):
-            if half and half <= NONNEGATIVE:
+        for side, signs in ((1, allowed), (-1, sign_sets.of_negation(allowed))):
+            if signs and signs <= NONNEGATIVE:
                 with suppress(TooHard):
-                    image = self.image(expression)
-                    below = self._signs(image.denominator) - ZERO
-                    if is_strict(below):
-                        self._impose(image.numerator * (side * min(below)), half | POSITIVE, _ELIMINATIONS)
+                    image = self._image(expression)
+                    denominator_signs = self._signs(image.denominator) - ZERO
+                    if is_strict(denominator_signs):
+                        numerator = image.numerator * (side * min(denominator_signs))
+                        self._impose(numerator, signs | POSITIVE, _MAX_ELIMINATIONS)
 
-    def _of_atom(self, atom: Expr) -> Quotient:
+    def _image(self, expression: Expr) -> Quotient:
+        """The expression in the variables."""
+        return to_quotient(expression, _CONTEXT, self._image_of_atom)
+
+    def _image_of_atom(self, atom: Expr) -> Quotient:
+        """The atom in the variables. One that is met for the first time gets a variable of any sign."""
         if atom not in self.images:
             self.images[atom] = Quotient.of(self._new_variable(ANY))
         return self.images[atom]
 
     def _new_variable(self, signs: Signs) -> fmpq_mpoly:
-        if len(self.ranges) == _VARIABLES:
+        """A variable that is not yet in use, with these signs as its range."""
+        if len(self.ranges) == _MAX_VARIABLES:
             raise TooHard("the formula has too many symbols")
         self.ranges.append(signs)
-        return variables(_VARIABLES).gen(len(self.ranges) - 1)
-
-    def _signs_by_terms(self, polynomial: fmpq_mpoly) -> Signs:
-        degrees = polynomial.degrees()
-        loose = [(index, signs) for index, signs in enumerate(self.ranges) if signs != POSITIVE and degrees[index] > 0]
-        leading = [POSITIVE if coefficient > 0 else NEGATIVE for coefficient in polynomial.coeffs()]
-        if not loose:
-            return sign_sets.of_sum(leading)
-        return sign_sets.of_sum(
-            sign_sets.of_product(
-                [first, *(sign_sets.of_power(signs, row[index]) for index, signs in loose if row[index])]
-            )
-            for first, row in zip(leading, polynomial.monoms(), strict=True)
-        )
+        return _CONTEXT.gen(len(self.ranges) - 1)
 
     def _signs(self, polynomial: fmpq_mpoly) -> Signs:
-        found = self._signs_by_terms(polynomial)
-        if found != ANY:
-            return found
-        constant, parts = factors(polynomial)
-        powers = (sign_sets.of_power(self._signs_by_terms(part), exponent) for part, exponent in parts)
+        """The signs that the polynomial may have, by those of its terms, or else of its factors' terms."""
+        signs = self._signs_by_terms(polynomial)
+        if signs != ANY:
+            return signs
+        constant, factors = factor_polynomial(polynomial)
+        powers = (sign_sets.of_power(self._signs_by_terms(factor), exponent) for factor, exponent in factors)
         return sign_sets.of_product([POSITIVE if constant > 0 else NEGATIVE, *powers])
+
+    def _signs_by_terms(self, polynomial: fmpq_mpoly) -> Signs:
+        """The signs that the polynomial may have, by the signs of its coefficients and the ranges of its variables."""
+        degrees = polynomial.degrees()
+        not_positive = [index for index, signs in enumerate(self.ranges) if signs != POSITIVE and degrees[index] > 0]
+        coefficient_signs = [POSITIVE if coefficient > 0 else NEGATIVE for coefficient in polynomial.coeffs()]
+        if not not_positive:
+            return sign_sets.of_sum(coefficient_signs)
+
+        def signs_of_term(coefficient: Signs, monomial: tuple[int, ...]) -> Signs:
+            powers = (sign_sets.of_power(self.ranges[i], monomial[i]) for i in not_positive if monomial[i])
+            return sign_sets.of_product([coefficient, *powers])
+
+        return sign_sets.of_sum(map(signs_of_term, coefficient_signs, polynomial.monoms()))
 
     def _impose(self, polynomial: fmpq_mpoly, wanted: Signs, eliminations: int) -> bool:
         """Make the polynomial POSITIVE or NONNEGATIVE, as `wanted`. Says whether that was possible."""
         if self._signs(polynomial) <= wanted:
             return True
-        for part, exponent in factors(polynomial)[1]:
-            if is_strict(signs := self._signs_by_terms(part)):
-                polynomial /= (part * min(signs)) ** exponent
+        polynomial = self._without_factors_of_known_sign(polynomial)
         if wanted == POSITIVE and self._confine_to_simplex(polynomial):
             return True
-        bounds = []  # polynomial = slope * variable + rest
-        for index, degree in reversed(list(enumerate(polynomial.degrees()))):
-            if degree == 1 and is_strict(slope_signs := self._signs(slope := polynomial.derivative(index))):
-                rest = polynomial.subs({index: 0})
-                rest_signs = self._signs(rest)
-                if self.ranges[index] == ANY or (slope_signs == POSITIVE and 1 not in rest_signs):
-                    self._replace(index, Quotient.of(polynomial.context().gen(index) - rest, slope), wanted)
-                    return True
-                if slope_signs == NEGATIVE:
-                    bounds.append((-1 in rest_signs, index, slope, rest))
-        for _, index, slope, rest in sorted(bounds, key=lambda bound: bound[0])[: min(eliminations, 1)]:
-            trial = self.copy()
-            room = wanted & self.ranges[index]  # 0 <= variable <= -rest / slope leaves this sign to the rest
-            trial._confine(index, Quotient.of(-rest, slope), wanted)
-            if trial._impose(rest, room, eliminations - 1):
-                self.images, self.ranges = trial.images, trial.ranges
+        upper_bounds = []
+        linear = [index for index, degree in enumerate(polynomial.degrees()) if degree == 1]
+        for index in reversed(linear):
+            slope = polynomial.derivative(index)  # polynomial = slope * variable + rest
+            slope_signs = self._signs(slope)
+            if not is_strict(slope_signs):
+                continue
+            rest = polynomial.subs({index: 0})
+            rest_signs = self._signs(rest)
+            if self.ranges[index] == ANY or (slope_signs == POSITIVE and 1 not in rest_signs):
+                # The polynomial itself becomes the variable.
+                self._replace(index, Quotient.of(_CONTEXT.gen(index) - rest, slope), wanted)
                 return True
-        return False
+            if slope_signs == NEGATIVE:
+                upper_bounds.append(_UpperBound(index, slope, rest, may_be_negative=-1 in rest_signs))
+        if not (upper_bounds and eliminations):
+            return False
+        return self._eliminate(min(upper_bounds, key=lambda bound: bound.may_be_negative), wanted, eliminations)
+
+    def _without_factors_of_known_sign(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
+        """The polynomial divided by the absolute values of those factors whose sign is plain."""
+        for factor, exponent in factor_polynomial(polynomial)[1]:
+            signs = self._signs_by_terms(factor)
+            if is_strict(signs):
+                polynomial /= (factor * min(signs)) ** exponent
+        return polynomial
+
+    def _eliminate(self, bound: _UpperBound, wanted: Signs, eliminations: int) -> bool:
+        """Impose 0 <= variable <= -rest/slope, and the sign that this leaves to the rest; or change nothing."""
+        trial = self.copy()
+        rest_signs = wanted & self.ranges[bound.variable]
+        trial._confine_to_interval(bound.variable, Quotient.of(-bound.rest, bound.slope), wanted)
+        if not trial._impose(bound.rest, rest_signs, eliminations - 1):
+            return False
+        self.images, self.ranges = trial.images, trial.ranges
+        return True
 
     def _confine_to_simplex(self, polynomial: fmpq_mpoly) -> bool:
-        """c - Σ a u > 0, with no a or u negative, holds just where u = c w / (1 + Σ a w) with w of the sign of u."""
+        """Make the polynomial positive if it is c - Σ a u, with no a or u negative. Says whether it is.
+
+        c - Σ a u > 0 holds just where u = c w / (1 + Σ a w), with w of the sign of u.
+        """
         used = [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
         if polynomial.total_degree() != 1 or len(used) < 2 or any(self.ranges[index] == ANY for index in used):
             return False
@@ -117,16 +157,17 @@ class PositiveMap:
         if len(slopes) < len(used) or constant < 0 or max(slopes) > 0:
             return False
         trial = self.copy()
+        scale_index = len(trial.ranges)
         scale = trial._new_variable(POSITIVE)
         for index in used:
-            trial._replace(index, Quotient.of(scale * scale.context().gen(index)), self.ranges[index])
-        trial._replace(len(self.ranges), Quotient.of(scale**0 * constant, 1 + constant - polynomial), POSITIVE)
+            trial._replace(index, Quotient.of(scale * _CONTEXT.gen(index)), self.ranges[index])
+        trial._replace(scale_index, Quotient.of(_CONTEXT.constant(constant), 1 + constant - polynomial), POSITIVE)
         self.images, self.ranges = trial.images, trial.ranges
         return True
 
-    def _confine(self, index: int, bound: Quotient, wanted: Signs) -> None:
+    def _confine_to_interval(self, index: int, bound: Quotient, wanted: Signs) -> None:
         """Put a variable between 0 and the bound: it may be 0 if it could before, and the bound if `wanted` has 0."""
-        variable = variables(_VARIABLES).gen(index)
+        variable = _CONTEXT.gen(index)
         if self.ranges[index] == POSITIVE:
             self._replace(index, bound * Quotient.of(variable + 1) ** -1, wanted)
         else:
@@ -134,8 +175,9 @@ class PositiveMap:
             self._replace(index, bound * Quotient.of(variable, variable + other), NONNEGATIVE)
 
     def _replace(self, index: int, value: Quotient, signs: Signs) -> None:
+        """Change a variable: put the value for it in all images, and give the new variable this range."""
         images = {atom: image.replaced(index, value) for atom, image in self.images.items()}
-        if any(len(image.numerator) + len(image.denominator) > _IMAGE_TERMS for image in images.values()):
+        if any(len(image.numerator) + len(image.denominator) > _MAX_IMAGE_TERMS for image in images.values()):
             raise TooHard("the map would be too long to use")
         self.images = images
         self.ranges[index] = signs

@@ -1,5 +1,11 @@
-"""Adding a premise to what is known."""
+"""Adding a premise to the facts about the symbols, and deducing what follows from it.
 
+A *premise* is a formula with the set of signs that it is assumed to have: p < 1 is (p - 1, {-1}). It narrows the signs
+of the formula's factors. An equality is solved for a symbol, which then leaves all formulas; an inequality is imposed
+on the facts' `PositiveMap`.
+"""
+
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from math import gcd
@@ -11,119 +17,156 @@ from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.build import divide
 from exactbayes.symbolic.signs import sign_sets
-from exactbayes.symbolic.signs.facts import (
-    Facts,
-    current_facts,
-    declared_signs,
-    under,
+from exactbayes.symbolic.signs.factoring import sign_factors
+from exactbayes.symbolic.signs.facts import Facts, Premise, current_facts, declared_signs, under
+from exactbayes.symbolic.signs.formula_signs import (
+    apply_equalities,
+    completed_squares,
+    factors_of_either_sign,
+    with_atoms_bounded,
 )
-from exactbayes.symbolic.signs.formula_signs import bounded_map, completed_squares, open_product, solved
+from exactbayes.symbolic.signs.positive_map import PositiveMap
 from exactbayes.symbolic.signs.proved import possible_signs
-from exactbayes.symbolic.signs.sign_factors import sign_factors
 from exactbayes.symbolic.signs.sign_sets import ANY, NONNEGATIVE, NONZERO, ZERO, Signs, is_strict
 from exactbayes.symbolic.substitution import substitute
 
 
 @lru_cache(maxsize=1024)
 def add_premise(facts: Facts, formula: Expr, allowed: Signs) -> Facts | None:
-    """The facts, and that the formula has one of these signs; None if that is proved impossible."""
-    premises = (*facts.premises, (formula, allowed))
+    """The facts, and that the formula has one of these signs; None if that is proved impossible.
+
+    It works under the facts given, whatever is in force.
+    """
+    premise = (formula, allowed)
     with under(facts):
         try:
-            formula = solved(formula)
+            formula = apply_equalities(formula)
         except InputError:  # it has no value under the equalities
             return None
-        consequences = _consequences(formula, allowed)
-        if not all(consequences.values()):
+        narrowed_signs = _narrowed_signs(formula, allowed)
+        if not all(narrowed_signs.values()):
             return None
-        for factor, signs in consequences.items():
-            if signs == ZERO and (solution := _solution(factor)):
-                return _with_solution(facts, premises, *solution)
-            if signs == ZERO and (parts := _vanishing_parts(factor)):
-                return _with_zeros(facts, premises[-1], parts)
-        positive_map = facts.positive_map
-        for factor, signs in consequences.items():
-            if signs != NONZERO and (factor != formula or len(consequences) == 1):
-                positive_map = bounded_map(factor, positive_map)
-                positive_map.impose(*_tightened(factor, signs))
-    return Facts(facts.whole, premises, facts.substitution, {**facts.signs, **consequences}, positive_map)
+        for zero in (factor for factor, signs in narrowed_signs.items() if signs == ZERO):
+            if solution := _solve_for_a_symbol(zero):
+                return _with_solution(facts, premise, *solution)
+            if parts := _vanishing_parts(zero):
+                return _with_zeros(facts, premise, parts)
+        positive_map = _with_signs_imposed(facts.positive_map, formula, narrowed_signs)
+    signs = {**facts.signs, **narrowed_signs}
+    return Facts(facts.whole, (*facts.premises, premise), facts.substitution, signs, positive_map)
 
 
-def _consequences(formula: Expr, allowed: Signs) -> dict[Expr, Signs]:
-    """The signs that are left to the formula and to its factors, where that is news."""
+def add_premises(facts: Facts, premises: Iterable[Premise]) -> Facts | None:
+    """The facts with the premises added in turn; None if they are proved impossible."""
+    for formula, allowed in premises:
+        extended = add_premise(facts, formula, allowed)
+        if extended is None:
+            return None
+        facts = extended
+    return facts
+
+
+def _narrowed_signs(formula: Expr, allowed: Signs) -> dict[Expr, Signs]:
+    """The signs that the premise leaves to the formula and to its factors, where they are fewer than before."""
     possible = possible_signs(formula)
     allowed &= possible
     if allowed == possible:
         return {}
-    if not allowed or not formula.free_symbols:
-        return {} if allowed else {formula: allowed}
+    if not allowed:
+        return {formula: allowed}
+    if not formula.free_symbols:
+        return {}
+    narrowed = _narrowed_signs_of_factors(formula, allowed)
+    narrowed[formula] = allowed & narrowed.get(formula, ANY)
+    return narrowed
+
+
+def _narrowed_signs_of_factors(formula: Expr, allowed: Signs) -> dict[Expr, Signs]:
+    """The signs that are left to each factor, and to the product of the factors that may have either sign."""
     factors = sign_factors(formula)
     before = {factor: possible_signs(factor) for factor in factors}
-    powers = {factor: sign_sets.of_power(before[factor], k) for factor, k in factors.items()}
+    powers = {factor: sign_sets.of_power(before[factor], exponent) for factor, exponent in factors.items()}
 
-    def left_to(part: list[Expr], candidates: Signs, exponent: int) -> Signs:
+    def signs_left_to(part: list[Expr], candidates: Signs, exponent: int) -> Signs:
+        """Those candidates for the sign of a part of the product with which the formula may have an allowed sign."""
         others = sign_sets.of_product(signs for factor, signs in powers.items() if factor not in part)
-        results = {s: sign_sets.of_product([sign_sets.of_power(frozenset({s}), exponent), others]) for s in candidates}
-        return frozenset(sign for sign, result in results.items() if result & allowed)
+        left = set()
+        for sign in candidates:
+            if allowed & sign_sets.of_product([sign_sets.of_power(frozenset({sign}), exponent), others]):
+                left.add(sign)
+        return frozenset(left)
 
-    found = {factor: left_to([factor], before[factor], k) for factor, k in factors.items()}
-    found = {factor: signs for factor, signs in found.items() if signs != before[factor]}
-    if len(together := open_product(factors, powers)) > 1:
-        found[Mul(*together)] = left_to(together, ANY, 1)
-    return {**found, formula: allowed & found.get(formula, ANY)}
-
-
-def _vanishing_parts(formula: Expr) -> tuple[Expr, ...]:
-    """A square plus what is not negative is zero only if both are."""
-    for _, root, margin in completed_squares(formula):
-        if possible_signs(margin) <= NONNEGATIVE and _solution(root.expand()):
-            return root, margin
-    return ()
-
-
-def _with_zeros(facts: Facts, premise: tuple[Expr, Signs], zeros: tuple[Expr, ...]) -> Facts | None:
-    """The zeros say the same as the premise. It is learned again if they have removed a symbol from it."""
-    result: Facts | None = facts
-    for zero in zeros:
-        result = result and add_premise(result, zero, ZERO)
-    if result is None or result.substitution.keys() == facts.substitution.keys():
-        return result and replace(result, premises=(*result.premises, premise))
-    return add_premise(result, *premise)
+    narrowed = {}
+    for factor, exponent in factors.items():
+        after = signs_left_to([factor], before[factor], exponent)
+        if after != before[factor]:
+            narrowed[factor] = after
+    undecided = factors_of_either_sign(factors, powers)
+    if len(undecided) > 1:
+        narrowed[Mul(*undecided)] = signs_left_to(undecided, ANY, 1)
+    return narrowed
 
 
-def _tightened(formula: Expr, signs: Signs) -> tuple[Expr, Signs]:
-    """A bound on a whole number is rounded: 2n - 1 > 0 becomes n - 1 >= 0."""
+def _with_signs_imposed(positive_map: PositiveMap, formula: Expr, narrowed_signs: Mapping[Expr, Signs]) -> PositiveMap:
+    """The map with the inequalities on the formula's factors imposed; or, if there are none, that on the formula."""
+    for factor, signs in narrowed_signs.items():
+        if signs != NONZERO and (factor != formula or len(narrowed_signs) == 1):
+            positive_map = with_atoms_bounded(positive_map, factor)
+            positive_map.impose(*_rounded_if_whole(factor, signs))
+    return positive_map
+
+
+def _rounded_if_whole(formula: Expr, signs: Signs) -> Premise:
+    """The same premise, with a bound on a whole number rounded: 2n - 1 > 0 becomes n - 1 >= 0."""
     side = 1 if signs <= NONNEGATIVE else -1
     constant, rest = (side * formula).as_coeff_Add()
-    terms = [term.as_coeff_Mul() for term in Add.make_args(rest)]
-    is_whole = current_facts().is_whole
-    if signs in (ZERO, ANY, NONZERO) or not all(multiple.is_Integer and is_whole(unit) for multiple, unit in terms):
+    if signs in (ZERO, ANY, NONZERO) or not current_facts().is_whole(rest):
         return formula, signs
-    step = gcd(*(multiple.p for multiple, _ in terms))
+    step = gcd(*(term.as_coeff_Mul()[0].p for term in Add.make_args(rest)))
     offset = Rational(constant, step)
-    return rest / step + (offset.p - (0 not in signs)) // offset.q, NONNEGATIVE
+    numerator = offset.p if 0 in signs else offset.p - 1  # k + p/q > 0 is k + (p - 1)/q >= 0
+    return rest / step + numerator // offset.q, NONNEGATIVE
 
 
-def _solution(formula: Expr) -> tuple[Expr, Expr] | None:
+def _solve_for_a_symbol(formula: Expr) -> tuple[Expr, Expr] | None:
     """A symbol and its value where the formula is zero. The last name goes first, and whole symbols last."""
     symbols = sorted((atom for atom in atoms_of(formula) if atom.is_Symbol), key=str, reverse=True)
     for symbol in sorted(symbols, key=current_facts().is_whole):
-        if (line := as_line(formula, symbol)) and is_strict(possible_signs(line[0])):
-            return symbol, divide(-line[1], line[0])
+        if line := as_line(formula, symbol):
+            slope, intercept = line
+            if is_strict(possible_signs(slope)):
+                return symbol, divide(-intercept, slope)
     return None
 
 
-def _with_solution(facts: Facts, premises: tuple[tuple[Expr, Signs], ...], symbol: Expr, value: Expr) -> Facts | None:
-    """All premises are learned anew, without the symbol."""
+def _with_solution(facts: Facts, premise: Premise, symbol: Expr, value: Expr) -> Facts | None:
+    """The facts with a premise that gives a symbol this value. All premises are added anew, without the symbol."""
     try:
         substitution = {other: substitute(old, {symbol: value}) for other, old in facts.substitution.items()}
-    except InputError:
+    except InputError:  # an earlier solution has no value there
         return None
     substitution[symbol] = value
     if any(facts.is_whole(other) and new.is_Rational and new.q > 1 for other, new in substitution.items()):
         return None
-    declared = [(symbol, signs) for signs in [declared_signs(symbol)] if signs != ANY]
-    result: Facts | None = Facts(facts.whole, substitution=substitution)
-    for premise in (*declared, *premises):
-        result = result and add_premise(result, *premise)
-    return result
+    premises = [*facts.premises, premise]
+    if declared_signs(symbol) != ANY:
+        premises.insert(0, (symbol, declared_signs(symbol)))
+    return add_premises(Facts(facts.whole, substitution=substitution), premises)
+
+
+def _vanishing_parts(formula: Expr) -> tuple[Expr, ...]:
+    """r and m, if the formula is a multiple of r² + m with m >= 0, which is zero only if both are; otherwise ()."""
+    for _, root, margin in completed_squares(formula):
+        if possible_signs(margin) <= NONNEGATIVE and _solve_for_a_symbol(root.expand()):
+            return root, margin
+    return ()
+
+
+def _with_zeros(facts: Facts, premise: Premise, zeros: tuple[Expr, ...]) -> Facts | None:
+    """The facts with a premise that says the same as that all these formulas are zero."""
+    extended = add_premises(facts, [(zero, ZERO) for zero in zeros])
+    if extended is None:
+        return None
+    if extended.substitution.keys() == facts.substitution.keys():
+        return replace(extended, premises=(*extended.premises, premise))
+    return add_premise(extended, *premise)  # a symbol has left it, so more may follow from it

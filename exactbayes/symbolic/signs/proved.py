@@ -1,7 +1,8 @@
 """Proved signs, of numbers and of formulas under the assumptions in force.
 
-The sign of a formula is its sign wherever it has a value. The algebra behind the hard cases builds expressions, and so
-asks for signs itself; it is imported when first needed.
+The sign of a formula is its sign wherever it has a value. `known_sign` and `possible_signs` say what can be proved.
+`sign`, `is_positive` and `compare` insist on an answer: inside `in_cases` they *open a case*, which is to assume one
+answer and leave the others for later runs, and outside it they raise CannotTell.
 """
 
 from sympy import Expr, S
@@ -12,11 +13,20 @@ from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.signs.facts import current_scope
-from exactbayes.symbolic.signs.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, only
+from exactbayes.symbolic.signs.sign_sets import (
+    ANY,
+    NEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    ZERO,
+    Signs,
+    first_containing,
+    only_sign,
+)
 
 
-def ball_sign(number: Expr, bits: int) -> int | None:
-    """-1 or 1, if one ball of this precision excludes zero."""
+def ball_sign(number: Expr, bits: int = 64) -> int | None:
+    """-1 or 1, if one ball of this precision around the number excludes zero; otherwise None."""
     return strict_sign(ball_at(number, bits))
 
 
@@ -25,16 +35,14 @@ def known_sign(expression: Expr) -> int | None:
     if expression.is_Rational:
         return int(expression.p > 0) - int(expression.p < 0)
     if has_symbols(expression):
-        return only(possible_signs(expression))
-    if proved := ball_sign(expression, 64):
-        return proved
-    from exactbayes.symbolic.signs.near_zero import close_sign
+        return only_sign(possible_signs(expression))
+    from exactbayes.symbolic.signs.near_zero import sign_near_zero
 
-    return close_sign(expression)
+    return ball_sign(expression) or sign_near_zero(expression)
 
 
 def possible_signs(expression: Expr) -> Signs:
-    """The signs that could not be ruled out, such as 0 and 1 for a square."""
+    """The signs that could not be ruled out, such as 0 and 1 for a square. It never opens a case."""
     if expression.free_symbols:
         from exactbayes.symbolic.signs.formula_signs import formula_signs
 
@@ -43,34 +51,20 @@ def possible_signs(expression: Expr) -> Signs:
     return ANY if proved is None else frozenset({proved})
 
 
-def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
-    """The one of the `answers` that holds the formula's sign, or None. Inside `in_cases` it may open a case."""
-    open_case = current_scope().open_case
-    if open_case is not None:
-        return open_case(formula, answers)
-    possible = possible_signs(formula)
-    return next((answer for answer in answers if possible <= answer), None)
-
-
-def _decided(expression: Expr, answers: tuple[Signs, ...]) -> Signs:
-    """Which of the answers, which part the three signs among them, holds."""
-    answer = decide(expression, answers) if expression.free_symbols else None
-    if answer is None:
-        remedy = "; give its symbols values, or a bound with --assume" if expression.free_symbols else ""
-        raise CannotTell(f"cannot tell the sign of {quoted(expression)}{remedy}")
-    return answer
-
-
 def sign(expression: Expr) -> int:
     """-1, 0 or 1. Inside `in_cases`, a formula of unknown sign opens a case for each sign that it may have."""
     proved = known_sign(expression)
-    return min(_decided(expression, (NEGATIVE, POSITIVE, ZERO))) if proved is None else proved
+    if proved is not None:
+        return proved
+    return min(_decide_or_refuse(expression, (NEGATIVE, POSITIVE, ZERO)))
 
 
 def is_positive(expression: Expr) -> bool:
-    """Like `sign(expression) > 0`, but it opens two cases where `sign` opens three."""
+    """Whether expression > 0. It opens two cases where `sign` opens three."""
     proved = known_sign(expression)
-    return _decided(expression, (POSITIVE, NONPOSITIVE)) == POSITIVE if proved is None else proved > 0
+    if proved is not None:
+        return proved > 0
+    return _decide_or_refuse(expression, (POSITIVE, NONPOSITIVE)) == POSITIVE
 
 
 def compare(left: Expr, right: Expr) -> int:
@@ -85,3 +79,25 @@ def compare(left: Expr, right: Expr) -> int:
     if left is S.NegativeInfinity or right is S.Infinity:
         return -1
     return 0 if left == right else sign(left - right)
+
+
+def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
+    """The one of the `answers`, which part the three signs among them, that holds the formula's sign; or None.
+
+    Inside `in_cases` the case in force is narrowed until one does.
+    """
+    open_case = current_scope().open_case
+    if open_case is None:
+        return first_containing(answers, possible_signs(formula))
+    return open_case(formula, answers)
+
+
+def _decide_or_refuse(expression: Expr, answers: tuple[Signs, ...]) -> Signs:
+    """The answer of `decide`, for an expression whose sign is not proved. Raises CannotTell if there is none."""
+    if not expression.free_symbols:
+        raise CannotTell(f"cannot tell the sign of {quoted(expression)}")
+    answer = decide(expression, answers)
+    if answer is None:
+        remedy = "give its symbols values, or a bound with --assume"
+        raise CannotTell(f"cannot tell the sign of {quoted(expression)}; {remedy}")
+    return answer

@@ -1,4 +1,4 @@
-"""Arithmetic on the sets of signs that a formula may have."""
+"""Arithmetic on the sets of signs that a formula may have: a square has the signs {0, 1}."""
 
 from collections.abc import Iterable
 
@@ -10,34 +10,46 @@ NONPOSITIVE, NONZERO, NONNEGATIVE = ANY - POSITIVE, ANY - ZERO, ANY - NEGATIVE
 
 
 def of_product(factors: Iterable[Signs]) -> Signs:
-    found = POSITIVE
+    """The signs that a product may have, given those of its factors."""
+    product = POSITIVE
     for factor in factors:
-        found = frozenset(left * right for left in found for right in factor)
-    return found
+        product = frozenset(left * right for left in product for right in factor)
+    return product
 
 
 def of_sum(terms: Iterable[Signs]) -> Signs:
-    found = ZERO
+    """The signs that a sum may have, given those of its terms. It stops reading them once any sign is possible."""
+    total = ZERO
     for term in terms:
-        both = found | term
+        both = total | term
         if both >= NONZERO:
             return ANY
-        found = both if 0 in found and 0 in term else both - ZERO
-    return found
+        total = both if 0 in total and 0 in term else both - ZERO
+    return total
 
 
 def of_power(base: Signs, exponent: int) -> Signs:
-    """The signs where the power has a value, so a denominator is not zero."""
-    return frozenset(sign if exponent % 2 else sign * sign for sign in base if sign or exponent > 0)
+    """The signs of base^exponent where that has a value, so a denominator is not zero."""
+    if exponent <= 0:
+        base -= ZERO
+    return base if exponent % 2 else frozenset(sign * sign for sign in base)
 
 
-def negated(signs: Signs) -> Signs:
+def of_negation(signs: Signs) -> Signs:
+    """The signs of -t, given those of t."""
     return frozenset(-sign for sign in signs)
 
 
-def only(signs: Signs) -> int | None:
+def only_sign(signs: Signs) -> int | None:
+    """The sign, if the set has just one."""
     return min(signs) if len(signs) == 1 else None
 
 
 def is_strict(signs: Signs) -> bool:
+    """Whether the set says "positive" or says "negative"."""
     return signs in (NEGATIVE, POSITIVE)
+
+
+def first_containing(candidates: Iterable[Signs], signs: Signs) -> Signs | None:
+    """The first of the candidates that has all of these signs."""
+    return next((candidate for candidate in candidates if signs <= candidate), None)

@@ -1,125 +1,172 @@
-"""Other ways to write powers, roots and logarithms. Each has the same value wherever the given one has a value."""
+"""Other ways to write powers, roots and logarithms. Each has the same value wherever the given one has a value.
 
-from collections.abc import Callable, Iterator
-from math import gcd, lcm
+A function that takes `tidied` passes each new base or exponent that it makes through it.
+"""
+
+from collections.abc import Callable
+from math import gcd, lcm, prod
 
 from flint import fmpz
 from sympy import Expr, Mul, Rational, S
 
-from exactbayes.symbolic.algebra.grouping import Grouping, quick_sign, shortest
+from exactbayes.symbolic.algebra.length import shortest
 from exactbayes.symbolic.algebra.rational_functions import as_power
 from exactbayes.symbolic.build import absolute, exp, log, power
 from exactbayes.symbolic.functions import Abs, Exp, Log, Power
 from exactbayes.symbolic.rationals import bit_size
+from exactbayes.symbolic.signs.grouping import Grouping, quick_sign
 from exactbayes.symbolic.signs.proved import known_sign, possible_signs
 from exactbayes.symbolic.signs.sign_sets import NONNEGATIVE
 
 Tidy = Callable[[Expr], Expr]
-_FACTORED_BITS = 64
-_ROOT_ORDER = 60
+
+_MAX_BITS_TO_FACTOR = 64
+_MAX_ROOT_ORDER = 60
 
 
 def with_powers_merged(product: Expr, tidied: Tidy) -> Expr:
-    """e^a e^b = e^(a + b); and for positive bases, q^a q^b = q^(a + b) and q^a r^a = (q r)^a."""
+    """e^a e^b = e^(a + b); and for positive bases, q^a q^b = q^(a + b) and q^a r^a = (q r)^a; if that is shorter."""
     factors = Mul.make_args(product)
     if len(factors) < 2 or not any(isinstance(as_power(factor)[0], Exp | Power) for factor in factors):
         return product
-    exponent, others = S.Zero, []
-    exponents: dict[Expr, Expr] = {}
+    exponent_of_e = S.Zero
+    exponents: dict[Expr, Expr] = {}  # of each positive base
+    others = []
     for factor in factors:
-        base, outer = as_power(factor)
-        base, inner = base.args if isinstance(base, Power) else (base, S.One)
+        inner_power, outer = as_power(factor)
+        base, inner = _base_and_exponent(inner_power)
         if isinstance(base, Exp):
-            exponent += base.args[0] * inner * outer
+            exponent_of_e += base.args[0] * inner * outer
         elif not factor.is_Rational and known_sign(base) == 1:
             exponents[base] = exponents.get(base, S.Zero) + inner * outer
         else:
             others.append(factor)
+    others += [power(base, exponent) for base, exponent in exponents.items() if exponent.is_Rational]
+    exponential = exp(tidied(exponent_of_e))
+    powers = [power(tidied(base), tidied(exponent)) for exponent, base in _bases_by_exponent(exponents).items()]
+    return shortest(product, Mul(exponential, *others, *powers))
+
+
+def _base_and_exponent(factor: Expr) -> tuple[Expr, Expr]:
+    """The arguments of a `Power`, whose exponent may be a formula; for anything else, itself and 1."""
+    return (factor.args[0], factor.args[1]) if isinstance(factor, Power) else (factor, S.One)
+
+
+def _bases_by_exponent(exponents: dict[Expr, Expr]) -> dict[Expr, Expr]:
+    """For each exponent that is not rational, the product of its bases. q^a r^-a is (q/r)^a."""
     bases: dict[Expr, Expr] = {}
-    for base, total in exponents.items():
-        if total.is_Rational:
-            others.append(power(base, total))
-        elif total.could_extract_minus_sign() and -total in exponents.values():
-            bases[-total] = bases.get(-total, S.One) / base
+    for base, exponent in exponents.items():
+        if exponent.is_Rational:
+            continue
+        if exponent.could_extract_minus_sign() and -exponent in exponents.values():
+            bases[-exponent] = bases.get(-exponent, S.One) / base
         else:
-            bases[total] = bases.get(total, S.One) * base
-    powers = (power(tidied(base), tidied(total)) for total, base in bases.items())
-    return shortest(product, Mul(exp(tidied(exponent)), *others, *powers))
+            bases[exponent] = bases.get(exponent, S.One) * base
+    return bases
 
 
 def with_one_radical(product: Expr) -> Expr:
-    """The roots of small rationals as a rational times one root: 4^(4/5) 16^(4/5) = 16 * 16^(1/5)."""
-    exponents: dict[int, Rational] = {}
+    """The product with its roots of small rationals as a rational times one root: 4^(4/5) 16^(4/5) = 16 * 16^(1/5)."""
+    exponents: dict[int, Expr] = {}  # of each prime
     others = []
     for factor in Mul.make_args(product):
         base, exponent = as_power(factor)
-        if base.is_Rational and exponent.q > 1 and max(bit_size(base), abs(exponent.p)) <= _FACTORED_BITS:
-            for prime, count in _primes(base):
+        if base.is_Rational and exponent.q > 1 and max(bit_size(base), abs(exponent.p)) <= _MAX_BITS_TO_FACTOR:
+            for prime, count in _prime_powers(base):
                 exponents[prime] = exponents.get(prime, S.Zero) + count * exponent
         else:
             others.append(factor)
     order = lcm(*(exponent.q for exponent in exponents.values()))
-    if not 2 < order <= _ROOT_ORDER:  # SymPy joins square roots
+    if not 2 < order <= _MAX_ROOT_ORDER:  # SymPy joins square roots
         return product
-    wholes = (power(S(prime), exponent.p // exponent.q) for prime, exponent in exponents.items())
+    whole_powers = (power(S(prime), exponent.p // exponent.q) for prime, exponent in exponents.items())
     radicand = Mul(*(power(S(prime), exponent * order % order) for prime, exponent in exponents.items()))
-    return Mul(*others, *wholes, power(radicand, Rational(1, order)))
+    return Mul(*others, *whole_powers, power(radicand, Rational(1, order)))
 
 
-def _primes(number: Rational) -> list[tuple[int, int]]:
-    """With their exponents, which are negative in the denominator."""
-    parts = ((abs(number.p), 1), (number.q, -1))
-    return [(int(prime), side * int(count)) for part, side in parts for prime, count in fmpz(part).factor()]
+def _prime_powers(rational: Expr) -> list[tuple[int, int]]:
+    """The primes of a rational with their exponents, which are negative in the denominator."""
+    above = [(int(prime), int(count)) for prime, count in fmpz(abs(rational.p)).factor()]
+    below = [(int(prime), -int(count)) for prime, count in fmpz(rational.q).factor()]
+    return above + below
 
 
-def power_forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
-    """e^(k log q) = q^k; and for positive factors, (c q^a)^k = c^k q^(a k)."""
-    if isinstance(expression, Exp):
-        logarithms = [factor for factor in Mul.make_args(expression.args[0]) if isinstance(factor, Log)]
-        if len(logarithms) == 1 and expression.free_symbols:
-            yield power(logarithms[0].args[0], expression.args[0] / logarithms[0])
-    elif expression.args[1].free_symbols and expression.args[0].has(Power):
-        pairs = [each.args if isinstance(each, Power) else (each, S.One) for each in Mul.make_args(expression.args[0])]
-        if all(known_sign(base) == 1 for base, _ in pairs):
-            yield Mul(*(power(base, tidied(inner * expression.args[1])) for base, inner in pairs))
+def exponential_as_power(exponential: Exp) -> Expr:
+    """e^(k log q) = q^k, for a formula; any other exponential as it is."""
+    exponent = exponential.args[0]
+    logarithms = [factor for factor in Mul.make_args(exponent) if isinstance(factor, Log)]
+    if len(logarithms) == 1 and exponential.free_symbols:
+        return power(logarithms[0].args[0], exponent / logarithms[0])
+    return exponential
+
+
+def with_exponent_distributed(expression: Power, tidied: Tidy) -> Expr:
+    """(c q^a)^k = c^k q^(a k), for positive c and q and a formula k; any other power as it is."""
+    product, exponent = expression.args
+    if not (exponent.free_symbols and product.has(Power)):
+        return expression
+    powers = [_base_and_exponent(factor) for factor in Mul.make_args(product)]
+    if not all(known_sign(base) == 1 for base, _ in powers):
+        return expression
+    return Mul(*(power(base, tidied(inner * exponent)) for base, inner in powers))
 
 
 def with_exponent_outside(logarithm: Log) -> Expr:
     """ln(4 b²/a²) = 2 ln(2b/a) for positive a and b, and ln(1/q) = -ln q."""
     constant, rest = logarithm.args[0].as_coeff_Mul()
-    powers = [as_power(factor) for factor in Mul.make_args(rest) if factor is not S.One]
-    if constant.p < 0 or bit_size(constant) > _FACTORED_BITS:
+    if constant.p < 0 or bit_size(constant) > _MAX_BITS_TO_FACTOR:
         return logarithm
-    exponents = [exponent for _, exponent in powers] + [S(count) for _, count in _primes(constant)]
-    common = Rational(gcd(*(each.p for each in exponents)), min(each.q for each in exponents))
-    common = -common if all(each.p < 0 for each in exponents) else common
+    powers = [as_power(factor) for factor in Mul.make_args(rest) if factor is not S.One]
+    exponents = [exponent for _, exponent in powers] + [S(count) for _, count in _prime_powers(constant)]
+    common = _common_exponent(exponents)
     if common == 1 or (common != -1 and any(known_sign(base) != 1 for base, _ in powers)):
         return logarithm
-    return common * log(Mul(power(constant, 1 / common), *(power(base, each / common) for base, each in powers)))
+    roots = (power(base, exponent / common) for base, exponent in powers)
+    return common * log(Mul(power(constant, 1 / common), *roots))
+
+
+def _common_exponent(exponents: list[Expr]) -> Expr:
+    """The gcd of the rationals' numerators over their least denominator; negative if they all are."""
+    common = Rational(gcd(*(exponent.p for exponent in exponents)), min(exponent.q for exponent in exponents))
+    return -common if all(exponent.p < 0 for exponent in exponents) else common
 
 
 def with_factors_outside(expression: Expr) -> Expr:
-    """|a b| = |a| |b|; and √(a² b) = |a| √b, unless b may be negative where a is 0."""
-    base, exponent = (expression.args[0], None) if isinstance(expression, Abs) else as_power(expression)
-    if base.is_Atom:
+    """|a b| = |a| |b| for an absolute value; and √(a² b) = |a| √b for an odd power of a square root."""
+    argument = expression.args[0]
+    if argument.is_Atom:
         return expression
-    grouping = Grouping(base)
+    grouping = Grouping(argument)
     constant, factors = grouping.factors(grouping.quotient)
     if constant is S.Zero:
         return expression
-    if exponent is None:
+    if isinstance(expression, Abs):
         return Mul(abs(constant), *(power(absolute(factor), k) for factor, k in factors))
-    root = Rational(_square_part(abs(constant.p) * constant.q), constant.q)
-    outside = Mul(root, *(power(absolute(factor), k // 2 + (k < 0 and k % 2)) for factor, k in factors))
-    inside = Mul(1 if constant.p > 0 else -1, *(power(factor, 1 if k > 0 else -1) for factor, k in factors if k % 2))
+    return _with_squares_outside(expression, constant, factors)
+
+
+def _with_squares_outside(root: Expr, constant: Expr, factors: list[tuple[Expr, int]]) -> Expr:
+    """√(a² b) = |a| √b, given the factors under the root; unless b may be negative where a is 0."""
+    exponent = root.args[1]
+    rational_outside = Rational(_root_of_square_part(abs(constant.p) * constant.q), constant.q)
+    outside: list[Expr] = [rational_outside]
+    inside = [S.One if constant.p > 0 else S.NegativeOne]
+    for factor, k in factors:
+        side = 1 if k > 0 else -1
+        pairs, is_odd = divmod(abs(k), 2)
+        outside.append(power(absolute(factor), side * pairs))
+        if is_odd:
+            inside.append(power(factor, side))
+    radicand = Mul(*inside)
     may_vanish = exponent.p > 0 and any(k > 0 and k % 2 == 0 and not quick_sign(factor) for factor, k in factors)
-    if may_vanish and not possible_signs(inside) <= NONNEGATIVE:
-        return expression
-    return power(outside, exponent.p) * power(abs(constant) / root**2, exponent) * power(inside, exponent)
+    if may_vanish and not possible_signs(radicand) <= NONNEGATIVE:
+        return root
+    rational_inside = abs(constant) / rational_outside**2
+    return power(Mul(*outside), exponent.p) * power(rational_inside, exponent) * power(radicand, exponent)
 
 
-def _square_part(number: int) -> int:
+def _root_of_square_part(number: int) -> int:
     """An integer whose square divides the number: the largest, if the number is small."""
-    if number.bit_length() > _FACTORED_BITS:
+    if number.bit_length() > _MAX_BITS_TO_FACTOR:
         return 1
-    return int(Mul(*(prime ** (count // 2) for prime, count in _primes(S(number)))))
+    return prod(prime ** (count // 2) for prime, count in _prime_powers(S(number)))

@@ -2,198 +2,182 @@
 
 from collections.abc import Iterator
 
-from sympy import Add, Expr, Mul, S
+from sympy import Add, Expr, Mul
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.algebra.effort import Budget
-from exactbayes.symbolic.algebra.grouping import Grouping, length, quick_sign, shortest
-from exactbayes.symbolic.algebra.normal_form import normal_factors
+from exactbayes.symbolic.algebra.length import length, shortest
 from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_power
-from exactbayes.symbolic.build import log, log_of_product, maximum, minimum, phi, power, with_arguments
+from exactbayes.symbolic.build import log_of_product, phi, power, with_arguments
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.functions import Abs, Exp, Function, Log, Max, Min, Phi, Power
 from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.printing.order import is_negative
 from exactbayes.symbolic.signs.caches import TableByFacts
+from exactbayes.symbolic.signs.grouping import Grouping
+from exactbayes.symbolic.signs.normal_form import normal_factors
 from exactbayes.symbolic.signs.proved import known_sign
+from exactbayes.symbolic.simplify.extremes import taken_into_extreme, with_common_factors_outside
+from exactbayes.symbolic.simplify.orientation import oriented
 from exactbayes.symbolic.simplify.powers import (
     Tidy,
-    power_forms,
+    exponential_as_power,
+    with_exponent_distributed,
     with_exponent_outside,
     with_factors_outside,
     with_one_radical,
     with_powers_merged,
 )
 
-_LENGTH = 10_000  # a longer sum or product has only its parts tidied
-_STEPS = 60_000  # of algebra; the parts that are reached later stay as they are
-_EXPANDED_TERMS = 80
-_REGROUPED_ATOMS = 20
+_MAX_LENGTH = 10_000  # a longer sum or product has only its parts tidied
+_ALGEBRA_STEPS = 60_000  # the parts that are reached later stay as they are
+_MAX_EXPANDED_TERMS = 80
+_MAX_REGROUPED_ATOMS = 20
 _FEW_TERMS = 8
-_LONG_SUMS: TableByFacts[Expr, Expr] = TableByFacts(maxsize=17)  # many values may share one
+_LONG_SUMS: TableByFacts[Expr, Expr] = TableByFacts(maxsize=17)  # their tidy forms, since many values may share one
 
 
 def tidy(expression: Expr) -> Expr:
-    """An expression that is equal wherever this one has a value, under the assumptions in force."""
+    """A short expression that is equal wherever this one has a value, under the assumptions in force."""
     return _Tidier().tidied(expression)
 
 
 class _Tidier:
+    """One call of `tidy`: its budget, and the best form so far of each part that it has met."""
+
     def __init__(self) -> None:
-        self.done: dict[Expr, Expr] = {}
-        self.budget = Budget(_STEPS)
+        self._best: dict[Expr, Expr] = {}
+        self._budget = Budget(_ALGEBRA_STEPS)
 
     def tidied(self, expression: Expr) -> Expr:
-        if not expression.args or self.budget.is_spent:
+        """The best form that is found within the budget."""
+        if not expression.args or self._budget.is_spent:
             return expression
-        if expression in self.done:
-            return self.done[expression]
+        if expression in self._best:
+            return self._best[expression]
         is_long = len(expression.args) > _FEW_TERMS
-        if is_long and (best := _LONG_SUMS.get(expression)) is not None:
-            return best
-        best = self.done[expression] = expression
-        try:
-            best = plain = self._with_parts_tidied(expression)
-            if length(best) <= _LENGTH:
-                for form in _forms(best, self.tidied):
-                    best = shortest(best, form)
-                if best != plain and best.is_Add and best.has(Phi):  # one reflection may open the way to another
-                    best = self.tidied(best)
-                elif best != plain:
-                    self.done.setdefault(best, best)
-                    best = self._with_parts_tidied(best)
-                best = _upright(best)
-        except (CannotTell, InputError):  # the forms found so far stand
-            pass
+        remembered = _LONG_SUMS.get(expression) if is_long else None
+        if remembered is not None:
+            return remembered
+        self._best[expression] = expression  # so that a form which leads back to it ends there
+        best = self._best_form(expression)
+        self._best[expression] = self._best[best] = best
         if is_long:
             _LONG_SUMS.store(expression, best)
-        self.done[expression] = self.done[best] = best
         return best
 
+    def _best_form(self, expression: Expr) -> Expr:
+        """The shortest of the expression's forms, with tidy parts."""
+        best = expression
+        try:
+            best = plain = self._with_parts_tidied(expression)
+            if length(plain) > _MAX_LENGTH:
+                return plain
+            for form in _forms(plain, self.tidied):
+                best = shortest(best, form)
+            if best != plain and best.is_Add and best.has(Phi):  # one reflection may open the way to another
+                best = self.tidied(best)
+            elif best != plain:
+                self._best.setdefault(best, best)
+                best = self._with_parts_tidied(best)
+            return oriented(best)
+        except (CannotTell, InputError):  # the next form is too large or has no value, and those found so far stand
+            return best
+
     def _with_parts_tidied(self, expression: Expr) -> Expr:
-        parts = expression.args
+        """The same operation on tidy arguments. A number such as a root of an equation is left as it is."""
         if isinstance(expression, Cases):
             return Cases.of([(self.tidied(formula), condition) for formula, condition in expression.rows])
-        is_known = expression.is_Add or expression.is_Mul or expression.is_Pow or isinstance(expression, Function)
-        if not (is_known or (expression.free_symbols and all(isinstance(part, Expr) for part in parts))):
+        parts = expression.args
+        is_operation = expression.is_Add or expression.is_Mul or expression.is_Pow or isinstance(expression, Function)
+        if not (is_operation or (expression.free_symbols and all(isinstance(part, Expr) for part in parts))):
             return expression
-        bound = 2 * isinstance(expression, Binder)  # what is assumed of a namesake does not hold of its variable
-        return with_arguments(expression, [*parts[:bound], *map(self.tidied, parts[bound:])])
+        if isinstance(expression, Binder):  # what is assumed of a namesake does not hold of its variable
+            return with_arguments(expression, [expression.body, expression.variable, *map(self.tidied, parts[2:])])
+        return with_arguments(expression, [self.tidied(part) for part in parts])
 
 
 def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
+    """Other ways to write the expression. Of two that are equally short, the earlier is chosen."""
     if expression.is_Mul:
-        yield (expression := with_powers_merged(with_one_radical(expression), tidied))
-        yield Mul(
-            *(with_exponent_outside(each) if isinstance(each, Log) else each for each in Mul.make_args(expression))
-        )
-        yield from _with_factors_inside(expression, tidied)
-    if isinstance(expression, Log):
-        yield log_of_product(expression.args[0])
-        if len(expression.atoms(Exp)) > 1:
-            constant, factors = normal_factors(expression)
-            yield Mul(constant, *(power(*factor) for factor in factors))
-    elif isinstance(expression, Exp | Power):
-        yield from power_forms(expression, tidied)
-    elif isinstance(expression, Min | Max):
-        yield _with_common_factors_outside(expression)
+        expression = with_powers_merged(with_one_radical(expression), tidied)
+        yield expression
+        yield from _forms_of_product(expression, tidied)
+    yield from _forms_of_function(expression, tidied)
     if isinstance(expression, Abs) or as_power(expression)[1].q == 2:
         yield with_factors_outside(expression)
     elif _may_regroup(expression):
         for equal in dict.fromkeys((expression, *_reflections(expression))):
-            grouping = Grouping(equal)
-            if len(grouping.quotient.numerator) <= _EXPANDED_TERMS:
-                for form in (grouping.grouped(grouping.quotient), grouping.product(grouping.quotient)):
-                    yield Add(*(with_powers_merged(term, tidied) for term in Add.make_args(form)))
+            yield from _regrouped_forms(equal, tidied)
+
+
+def _forms_of_product(product: Expr, tidied: Tidy) -> Iterator[Expr]:
+    """The product with exponents taken out of its logarithms, or with the other factors taken into one of them."""
+    factors = Mul.make_args(product)
+    yield Mul(*(with_exponent_outside(factor) if isinstance(factor, Log) else factor for factor in factors))
+    if not product.is_Mul:
+        return
+    for factor in factors:
+        for take_inside in (_taken_into_denominator, taken_into_extreme):
+            form = take_inside(product, factor, tidied)
+            if form is not None:
+                yield form
+
+
+def _taken_into_denominator(product: Expr, factor: Expr, tidied: Tidy) -> Expr | None:
+    """e^a/(e^a + e^b) = 1/(1 + e^(b - a)), in numbers. None unless this factor of the product is such a denominator."""
+    total, exponent = as_power(factor)
+    if exponent != -1 or not total.is_Add or len(total.args) > _FEW_TERMS or product.free_symbols:
+        return None
+    numerator = product / factor
+    if any(isinstance(part, Exp) for part in Mul.make_args(numerator)) and known_sign(numerator) == 1:
+        return power(Add(*(tidied(term / numerator) for term in total.args)), -1)
+    return None
+
+
+def _forms_of_function(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
+    """Other ways to write a logarithm, an exponential, a power, a minimum or a maximum."""
+    if isinstance(expression, Log):
+        yield log_of_product(expression.args[0])
+        if len(expression.atoms(Exp)) > 1:
+            constant, factors = normal_factors(expression)
+            yield Mul(constant, *(power(factor, exponent) for factor, exponent in factors))
+    elif isinstance(expression, Exp):
+        yield exponential_as_power(expression)
+    elif isinstance(expression, Power):
+        yield with_exponent_distributed(expression, tidied)
+    elif isinstance(expression, Min | Max):
+        yield with_common_factors_outside(expression)
 
 
 def _may_regroup(expression: Expr) -> bool:
-    """A sum of multiples of symbols, or a product without a sum in it, is as short as it gets."""
-    if len(atoms_of(expression)) > _REGROUPED_ATOMS:
+    """Whether regrouping is worth a try: not for a sum of multiples of symbols, or a product without a sum in it."""
+    if len(atoms_of(expression)) > _MAX_REGROUPED_ATOMS:
         return False
     if expression.is_Add:
         return not all(term.as_coeff_Mul()[1].is_Atom for term in expression.args)
     return bool(expression.is_Mul) and any(as_power(factor)[0].is_Add for factor in expression.args)
 
 
+def _regrouped_forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
+    """The expression expanded, and then grouped by its functions or factored."""
+    grouping = Grouping(expression)
+    if len(grouping.quotient.numerator) <= _MAX_EXPANDED_TERMS:
+        for form in (grouping.grouped(grouping.quotient), grouping.product(grouping.quotient)):
+            yield Add(*(with_powers_merged(term, tidied) for term in Add.make_args(form)))
+
+
 def _reflections(total: Expr) -> Iterator[Expr]:
     """The sum with Φ(z) as 1 - Φ(-z): in all terms that are subtracted, or in one that may then cancel another."""
-    terms = total.args if total.is_Add and len(total.args) <= _FEW_TERMS else ()
+    if not total.is_Add or len(total.args) > _FEW_TERMS:
+        return
+    terms = total.args
     tails = {term: factor for term in terms for factor in Mul.make_args(term) if isinstance(factor, Phi)}
-    mirrors = {term: term / tail * (1 - phi(-tail.args[0])) for term, tail in tails.items()}
-    if subtracted := list(filter(is_negative, mirrors)):
-        yield Add(*(mirrors[term] if term in subtracted else term for term in terms))
+    reflected = {term: term / tail * (1 - phi(-tail.args[0])) for term, tail in tails.items()}
+    subtracted = [term for term in reflected if is_negative(term)]
+    if subtracted:
+        yield Add(*(reflected[term] if term in subtracted else term for term in terms))
     for term, tail in tails.items():
         if -term.as_coeff_Mul()[0] in terms or phi(-tail.args[0]) in tails.values():
-            yield total - term + mirrors[term]
-
-
-def _with_factors_inside(product: Expr, tidied: Tidy) -> Iterator[Expr]:
-    """For c > 0: c min(a, b) = min(c a, c b), and c/max(a, b) = min(c/a, c/b). In numbers, e^a/(e^a + e^b) too."""
-    for factor in product.args if product.is_Mul else ():
-        base, exponent = as_power(factor)
-        if exponent == -1 and base.is_Add and len(base.args) <= _FEW_TERMS and not product.free_symbols:
-            rest = product / factor
-            if any(isinstance(each, Exp) for each in Mul.make_args(rest)) and known_sign(rest) == 1:
-                yield power(Add(*(tidied(term / rest) for term in base.args)), -1)
-        elif isinstance(base, Min | Max) and len(base.args) == 2 and abs(exponent) == 1:
-            needed = [product / factor, *(base.args if exponent == -1 else ())]
-            if all(known_sign(each) == 1 for each in needed):
-                extreme = minimum if isinstance(base, Min) == (exponent == 1) else maximum
-                yield tidied(extreme(*(tidied(product / factor * power(each, exponent)) for each in base.args)))
-
-
-def _with_common_factors_outside(extreme: Min | Max) -> Expr:
-    """min(c a, c b) = c min(a, b), and min(1/a, 1/b) = 1/max(a, b), where c and then a and b are positive."""
-    own, opposite = (minimum, maximum) if isinstance(extreme, Min) else (maximum, minimum)
-    shared = set.intersection(*(set(Mul.make_args(argument)) for argument in extreme.args))
-    common = Mul(*(factor for factor in shared if known_sign(factor) == 1))
-    rests = [argument / common for argument in extreme.args]
-    if all(as_power(rest)[1] == -1 and known_sign(rest) == 1 for rest in rests):
-        return common / opposite(*(1 / rest for rest in rests))
-    return extreme if common is S.One else common * own(*rests)
-
-
-def _upright(expression: Expr) -> Expr:
-    """The changes of sign and of exponent that cost no length: (b - 1)/(a - 1) is (1 - b)/(1 - a)."""
-    if isinstance(expression, Log):
-        outside, argument = with_exponent_outside(expression), expression.args[0]
-        plain = -log(1 / argument) if argument.is_Rational and argument.p == 1 else expression
-        return outside if expression.free_symbols else shortest(outside, plain)
-    if isinstance(expression, Power) and expression.args[1].free_symbols:
-        base, exponent = expression.args
-        is_inverted = exponent.is_Mul and exponent.could_extract_minus_sign() and _is_fraction(base)
-        return power(power(base, -1), -exponent) if is_inverted and quick_sign(base) == 1 else expression
-    if not expression.is_Mul:
-        return with_one_radical(expression)
-    factors, side = [], 1
-    for factor in expression.args:
-        base, exponent = as_power(factor)
-        if exponent.is_Integer and (opposite := _positive_opposite(base)) is not None:
-            factor, side = power(opposite, exponent), -side if exponent.p % 2 else side
-        factors.append(factor)
-    return with_one_radical(_with_minus_inside(Mul(side, *factors)))
-
-
-def _with_minus_inside(product: Expr) -> Expr:
-    """-(a - ln q)/b is (ln q - a)/b."""
-    for factor in product.args if product.is_Mul and product.could_extract_minus_sign() else ():
-        if factor.is_Add and factor.free_symbols and factor.has(Log) and any(map(is_negative, factor.args)):
-            return Mul(-factor, S.NegativeOne, *(other for other in product.args if other is not factor))
-    return product
-
-
-def _is_fraction(expression: Expr) -> bool:
-    return S.One not in expression.as_numer_denom()
-
-
-def _positive_opposite(factor: Expr) -> Expr | None:
-    """Minus the factor, if that is a sum or a logarithm that is proved negative, or a sum of minus signs."""
-    if isinstance(factor, Log):
-        argument = factor.args[0]
-        return log(power(argument, -1)) if _is_fraction(argument) and quick_sign(argument - 1) == -1 else None
-    if not factor.is_Add:
-        return None
-    side = quick_sign(factor) or -all(term.could_extract_minus_sign() for term in factor.args)
-    return -factor if side == -1 else None
+            yield total - term + reflected[term]

@@ -1,12 +1,13 @@
 import pytest
 from sympy import S, pi, symbols
 
+from exactbayes.analysis.splitting import in_cases
 from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import absolute, atan, choose, erfc, exp, log, maximum, minimum, phi, power, sqrt
 from exactbayes.symbolic.cases.assumptions import assuming
-from exactbayes.symbolic.cases.splitting import in_cases, merged
+from exactbayes.symbolic.cases.identities import is_zero
+from exactbayes.symbolic.cases.merging import merge_cases
 from exactbayes.symbolic.conditions import Cases, Relation
-from exactbayes.symbolic.signs.identities import is_zero
 from exactbayes.symbolic.signs.proved import is_positive, sign
 from exactbayes.symbolic.simplify.tidy import tidy
 from tests.symbolic.formulas import RANGE, a, b, d, m, n, p, s
@@ -17,7 +18,7 @@ def conditions(compute):
 
 
 def in_one(compute):
-    return merged([(case.result, case.condition) for case in in_cases(compute, RANGE)], RANGE)
+    return merge_cases([(case.result, case.condition) for case in in_cases(compute, RANGE)], RANGE)
 
 
 def test_conditions_are_reduced_to_the_unknown_factor():

@@ -9,7 +9,7 @@ from exactbayes.analysis.infeasibility import is_refuted
 from exactbayes.analysis.sums.summation import Sum
 from exactbayes.symbolic.build import log, phi, power, sqrt
 from exactbayes.symbolic.cases.assumptions import assuming
-from exactbayes.symbolic.cases.elimination import consequences
+from exactbayes.symbolic.cases.elimination import implied_relations
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.functions import Choose, PhiInverse
 from tests.symbolic.formulas import RANGE, a, b, d, is_met, m, n, p, random_point, s
@@ -40,7 +40,7 @@ def test_consequences_hold_wherever_the_relations_do():
         points = [point for point in (random_point(chance) for _ in range(12)) if is_met(relations, point)]
         if points:
             with assuming(RANGE.given(relations)):
-                derived = list(consequences(relations))
+                derived = list(implied_relations(relations))
             assert all(is_met(derived, point) for point in points), relations
             assert not is_refuted(tuple(relations), RANGE), relations
             checked += len(derived)

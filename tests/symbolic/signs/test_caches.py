@@ -9,9 +9,9 @@ from threading import Barrier
 import pytest
 from sympy import Symbol
 
+from exactbayes.analysis.splitting import in_cases
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
-from exactbayes.symbolic.cases.splitting import in_cases
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.signs.caches import TableByFacts, cache_by_facts, cached_property_by_facts
 from exactbayes.symbolic.signs.facts import assuming_nothing, under

@@ -5,13 +5,14 @@ from random import Random
 import pytest
 from sympy import Mul, S, symbols
 
+from exactbayes.analysis.splitting import in_cases
 from exactbayes.errors import InputError, NoClosedForm
 from exactbayes.symbolic import build
-from exactbayes.symbolic.algebra.normal_form import normal_factors
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
-from exactbayes.symbolic.cases.splitting import in_cases, merged
+from exactbayes.symbolic.cases.identities import is_zero
+from exactbayes.symbolic.cases.merging import merge_cases
 from exactbayes.symbolic.conditions import ALLOWED_SIGNS, Relation
-from exactbayes.symbolic.signs.identities import is_zero
+from exactbayes.symbolic.signs.normal_form import normal_factors
 from exactbayes.symbolic.signs.proved import is_positive, known_sign, possible_signs, sign
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
@@ -98,7 +99,7 @@ def test_cases_part_the_range_and_merge_truly(seed):
 
     cases = in_cases(lambda: outcome(found := sign(first), found != 0 and is_positive(second)), RANGE)
     try:
-        formula, conditions = merged([(case.result, case.condition) for case in cases], RANGE)
+        formula, conditions = merge_cases([(case.result, case.condition) for case in cases], RANGE)
     except NoClosedForm:
         formula, conditions = None, ()
     for point in points_with_value(chance, first, second, result):

@@ -12,7 +12,7 @@ from sympy import Add, Expr, Integer, Mul, Rational, S
 from exactbayes.symbolic import functions as nodes
 from exactbayes.symbolic.algebra.coprime import CoprimeBase
 from exactbayes.symbolic.algebra.quotients import TooHard
-from exactbayes.symbolic.algebra.rational_functions import Ring, as_power, factors_of, formal_power
+from exactbayes.symbolic.algebra.rational_functions import Ring, as_power, factor_formula, formal_power
 from exactbayes.symbolic.build import rebuilt
 from exactbayes.symbolic.nodes import Binder, Node
 from exactbayes.symbolic.signs.proved import ball_sign, possible_signs
@@ -29,7 +29,7 @@ def normal_factors(expression: Expr) -> tuple[Rational, list[tuple[Expr, int]]]:
         splits = base.splits
         rewritten = _Rewriter(base).rewrite(expression)
         if base.splits == splits:
-            constant, factors = factors_of(rewritten)
+            constant, factors = factor_formula(rewritten)
             return constant, [(rebuilt(factor), exponent) for factor, exponent in factors]
 
 
@@ -92,7 +92,7 @@ class _Rewriter:
 
     def _magnitudes(self, value: Expr, is_nonnegative: bool) -> list[tuple[Expr, Rational]] | None:
         """|value| as a product of rational powers of irreducible parts that are not negative; None if it is 0."""
-        constant, factors = factors_of(value)
+        constant, factors = factor_formula(value)
         if constant == 0:
             return None
         parts = [(Integer(member), S(count)) for member, count in self.base.exponents(abs(constant.p))]

@@ -1,0 +1,101 @@
+"""Proofs that a formula is zero, under the assumptions in force.
+
+The formula must cancel as a polynomial. One that is *piecewise*, with absolute values, minima, maxima or cases in it,
+may instead cancel on each of its pieces.
+"""
+
+from sympy import Expr, S
+
+from exactbayes.errors import CannotTell, InputError
+from exactbayes.symbolic.build import with_arguments
+from exactbayes.symbolic.cases.branching import explore_cases
+from exactbayes.symbolic.conditions import Cases, Relation
+from exactbayes.symbolic.functions import Abs, Atan, Exp, Max, Min, Phi
+from exactbayes.symbolic.nodes import Binder
+from exactbayes.symbolic.signs.facts import current_facts
+from exactbayes.symbolic.signs.formula_signs import apply_equalities
+from exactbayes.symbolic.signs.normal_form import normal_factors
+from exactbayes.symbolic.signs.proved import decide, is_positive, known_sign
+from exactbayes.symbolic.signs.sign_sets import ANY, ZERO
+
+_MAX_CASES = 40
+_PIECEWISE = (Abs, Min, Max, Cases)
+
+
+class NoValue(Exception):
+    """No row of a formula by cases applies."""
+
+
+def is_zero(expression: Expr) -> bool:
+    """True only if the expression is proved to be zero wherever it has a value."""
+    try:
+        if _cancels(expression):
+            return True
+        if not (expression.free_symbols and expression.has(*_PIECEWISE)):
+            return False
+        cases = explore_cases(lambda: _cancels_in_case(expression), current_facts(), _MAX_CASES)
+        return all(cancels for _, cancels in cases)
+    except (CannotTell, InputError):  # the algebra is too long, or a part has no value in some case: nothing is proved
+        return False
+
+
+def _cancels(expression: Expr) -> bool:
+    """Whether the expression cancels as a polynomial, or has a factor that is proved to be zero."""
+    expression = apply_equalities(expression)
+    if expression.has(S.NaN, S.ComplexInfinity):
+        return False
+    if not expression.free_symbols:
+        return known_sign(expression) == 0
+    constant, factors = normal_factors(expression)
+    return constant == 0 or any(exponent > 0 and _is_zero_factor(factor) for factor, exponent in factors)
+
+
+def _is_zero_factor(factor: Expr) -> bool:
+    """Whether an irreducible formula is proved zero.
+
+    That can only be by an assumed equality, or by a relation among its roots or logarithms; else no proof is tried.
+    """
+    has_equality = ZERO in current_facts().signs.values()
+    is_transcendental = factor.has(Phi, Atan, Exp) and factor.free_symbols
+    return (has_equality or not is_transcendental) and known_sign(factor) == 0
+
+
+def _cancels_in_case(expression: Expr) -> bool:
+    """Whether the piece that applies in the open case cancels, or there is none."""
+    try:
+        return _cancels(resolve_piecewise(expression))
+    except NoValue:
+        return True
+
+
+def resolve_piecewise(expression: Expr) -> Expr:
+    """The expression with each absolute value, extreme and formula by cases replaced by the piece that applies.
+
+    It opens cases to tell which does. Raises NoValue where a formula by cases has none.
+    """
+    if isinstance(expression, Binder) or not expression.has(*_PIECEWISE):
+        return expression
+    if isinstance(expression, Cases):
+        for formula, condition in expression.rows:
+            if all(map(_is_met, condition)):
+                return resolve_piecewise(formula)
+        raise NoValue
+    arguments = [resolve_piecewise(argument) for argument in expression.args]
+    if isinstance(expression, Abs):
+        return arguments[0] if is_positive(arguments[0]) else -arguments[0]
+    if isinstance(expression, Min | Max):
+        best = arguments[0]
+        for other in arguments[1:]:
+            if is_positive(other - best) == isinstance(expression, Max):
+                best = other
+        return best
+    return with_arguments(expression, arguments)
+
+
+def _is_met(relation: Relation) -> bool:
+    """Whether the relation holds in the open case, which is narrowed until that is known."""
+    allowed = relation.allowed_signs
+    answer = decide(resolve_piecewise(relation.difference), (allowed, ANY - allowed))
+    if answer is None:
+        raise CannotTell("cannot tell which case applies")
+    return answer == allowed
