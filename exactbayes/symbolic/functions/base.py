@@ -6,7 +6,7 @@ for these rules. A rule that is not stated means "unknown", and whatever needs i
 Below, f is the function and t its first argument. A ball is an interval that is proved to hold a value.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple
 
@@ -17,7 +17,7 @@ from sympy import Expr, S
 from exactbayes.caching import cached_property
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.functions.registry import LATEX_COMMANDS, Constructor, typed_as
-from exactbayes.symbolic.nodes import INFINITIES, BallOf
+from exactbayes.symbolic.nodes import INFINITIES, BallOf, nodes_in
 from exactbayes.symbolic.printing.written import Layout, Written
 from exactbayes.symbolic.signs.sign_sets import ANY, NONNEGATIVE, POSITIVE, Signs
 
@@ -175,7 +175,11 @@ class Function(Written):
     # For a function with endless zeros: between consecutive multiples of this, it is strictly monotone and not zero.
     monotone_step: ClassVar[Expr | None] = None
     # For a one-to-one function: a static method that gives the t with f(t) = value, for a value that f takes.
-    inverse: ClassVar[Callable[[Expr], Expr] | None] = None
+    inverse: ClassVar[Constructor | None] = None
+
+    def solutions_in_period(self, value: Expr) -> tuple[Expr, ...] | None:
+        """For a periodic f: some t with f(t) = value, such that every such t is one of them plus whole periods."""
+        return None
 
     def partial_derivative(self, index: int) -> Expr | None:
         """The derivative with respect to the argument at this index, where f has a value."""
@@ -214,6 +218,14 @@ class Function(Written):
         """f(new) in terms of value = f(old), by an identity other than parity. `new` is t in normal form."""
         return None
 
+    @staticmethod
+    def identities_among(functions: Sequence["Function"]) -> dict[Expr, Expr]:
+        """Equal forms for some of the functions in one expression, that help only beside the others.
+
+        Beside sin t, it helps to write sin 2t as 2 sin t cos t. The forms must hold none of the functions replaced.
+        """
+        return {}
+
     def square(self) -> Expr | None:
         """f², where that can be written without f, as |t|² is t²."""
         return None
@@ -229,3 +241,12 @@ class Function(Written):
     def to_sympy(self, *args: Expr) -> Expr:
         twin: Constructor = vars(sympy)[self.name]
         return twin(*args)
+
+
+def identities_in(expression: Expr) -> dict[Expr, Expr]:
+    """Equal forms for some functions of the expression, by `identities_among` of each kind of function in it."""
+    functions = [node for node in nodes_in(expression) if isinstance(node, Function)]
+    identities: dict[Expr, Expr] = {}
+    for rule in {function.identities_among for function in functions}:
+        identities |= rule(functions)
+    return identities

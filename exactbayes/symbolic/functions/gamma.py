@@ -78,7 +78,7 @@ class Gamma(_WithGammaPoles):
         return argument.p * argument.p.bit_length() if argument.is_Integer else None
 
     def evaluate_exactly(self) -> fmpq:
-        return fmpq(fmpz.fac_ui(self.argument.p - 1))
+        return fmpq(fmpz.fac_ui(fmpz(self.argument.p - 1)))
 
     def signs_from_arguments(self) -> Signs:
         return POSITIVE if proved.possible_signs(self.argument) == POSITIVE else ANY
