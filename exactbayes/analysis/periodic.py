@@ -1,20 +1,25 @@
-"""The monotone stretches of a periodic function such as sin, and the solutions of its equations on one.
+"""The monotone stretches of a periodic function of X such as sin(2X), and the solution of an equation on one.
 
-A *stretch* runs from one multiple of the function's `monotone_step` to the next. Inside it the function is strictly
-monotone and is not zero.
+A *stretch* is the arguments from one multiple of the function's `monotone_step` to the next. Inside it the function is
+strictly monotone and is not zero.
 """
 
 from typing import NamedTuple
 
-from sympy import Expr
+from sympy import Expr, S
 
-from exactbayes.errors import CannotTell
+from exactbayes.analysis.polynomials import read_line
+from exactbayes.analysis.terms import X
+from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.symbolic.balls import floor_of
+from exactbayes.symbolic.build import divide
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.signs.proved import known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.substitution import substitute
 
 _BITS = 256
 
@@ -35,31 +40,61 @@ class Stretch(NamedTuple):
         """True only if start <= argument <= stop is proved."""
         return known_sign(argument - self.start) in (0, 1) and known_sign(self.stop - argument) in (0, 1)
 
-    def solution(self, value: Expr) -> Expr:
-        """The argument in the stretch at which the function has the value, which the caller knows it to take there."""
-        period = self.function.period
-        assert period is not None
-        for solution in self.function.solutions_in_period(value) or ():
-            periods = _whole_part_near(((self.start + self.stop + period) / 2 - solution) / period)
-            if periods is not None and self.holds(solution + periods * period):
-                return solution + periods * period
-        raise CannotTell(f"cannot tell where {quoted(self.function)} is {quoted(value)}")
 
+def stretch_at_middle(function: Function, low: Expr, high: Expr) -> Stretch:
+    """The stretch that the function's argument seems to be in, in the middle of an interval of X.
 
-def stretch_near(function: Function, argument: Expr) -> Stretch | None:
-    """The stretch that seems to hold the argument, which the caller must prove. None if none can be named."""
+    It is only a guess: the caller must prove that the argument stays in it, or cut the interval where it leaves.
+    """
     step = function.monotone_step
-    steps = None if step is None else _whole_part_near(argument / step)
-    if step is None or steps is None:
-        return None
+    assert step is not None
+    if low in INFINITIES or high in INFINITIES:
+        raise CannotTell(f"cannot follow the signs of {quoted(function)} on an unbounded range")
+    steps = _whole_part_near(substitute(function.argument, {X: (low + high) / 2}) / step)
     return Stretch(function, steps * step, (steps + 1) * step)
 
 
-def _whole_part_near(number: Expr) -> int | None:
-    """⌊number⌋, or a neighbour of it if the number is nearly whole. None if it has symbols, or is out of reach."""
+class MonotoneWave(NamedTuple):
+    """multiple * f(slope (X - root)) for a periodic f, on an interval of X where the argument is in one stretch."""
+
+    multiple: Expr
+    stretch: Stretch
+    slope: Expr
+    root: Expr
+
+    def inverse(self, value: Expr) -> Expr:
+        """The X at which the wave has the value, which the caller knows it to take on the interval."""
+        function, start, stop = self.stretch
+        period = function.period
+        assert period is not None
+        for solution in function.solutions_in_period(tidy(value / self.multiple)) or ():
+            nearest = solution + period * _whole_part_near(((start + stop) / 2 - solution) / period + S.Half)
+            if self.stretch.holds(nearest):
+                return self.root + divide(nearest, self.slope)
+        raise NoClosedForm("the boundary equation has no closed form")
+
+
+def as_monotone_wave(formula: Expr, low: Expr, high: Expr) -> MonotoneWave | None:
+    """The formula, if it is a multiple of a periodic function of a line, and is proved monotone from low to high."""
+    multiple, function = formula.as_coeff_Mul()
+    if not isinstance(function, Function) or function.monotone_step is None:
+        return None
+    line = read_line(function.argument)
+    if line is None or low in INFINITIES or high in INFINITIES:
+        return None
+    stretch = stretch_at_middle(function, low, high)
+    if not all(stretch.holds(substitute(function.argument, {X: end})) for end in (low, high)):
+        return None
+    return MonotoneWave(multiple, stretch, *line)
+
+
+def _whole_part_near(number: Expr) -> int:
+    """⌊number⌋, or a neighbour of it if the number is nearly whole. Any symbols must cancel."""
     if number.free_symbols:
         number = tidy(number)
     if number.free_symbols:
-        return None
+        raise NoClosedForm("the zeros of a periodic function cannot be counted until its symbols have values")
     ball = ball_at(number, _BITS)
-    return floor_of(ball.mid()) if ball.rad() < 1 else None
+    if not ball.rad() < 1:
+        raise CannotTell("the argument of a periodic function is too large to place among its zeros")
+    return floor_of(ball.mid())
