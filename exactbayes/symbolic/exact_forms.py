@@ -17,6 +17,7 @@ from exactbayes.symbolic.rationals import bit_size, bits_for, integer_text
 from exactbayes.symbolic.simplify.tidy import tidy
 
 TWO_LINES = 200  # characters
+_NO_CLOSED_FORM = "no closed form"
 _CHEAP_BITS = 1 << 14  # so little is written out on the chance that it cancels
 
 
@@ -27,6 +28,11 @@ class Form:
     expression: Expr | None
     why: str | None = None
     overlong: Expr | None = None  # written out and found too long
+
+    @property
+    def is_too_long(self) -> bool:
+        """Whether there is a closed form, which is left out for its length."""
+        return self.expression is None and self.why != _NO_CLOSED_FORM
 
 
 def in_full(expression: Expr) -> Expr:
@@ -45,7 +51,7 @@ def form_to_show(expression: Expr, full: bool) -> Form:
     if expression.free_symbols:
         return Form(_formula_to_show(expression, full))
     if not has_closed_form(expression):
-        return Form(None, "no closed form")
+        return Form(None, _NO_CLOSED_FORM)
     if full:
         return Form(_simplified_if_cheap(in_full(expression), exact_size_bits(expression)))
     return _number_on_two_lines(expression)

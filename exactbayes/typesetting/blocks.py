@@ -18,15 +18,17 @@ class Math:
     expression: Basic | None = None
 
 
-Prose = str | Math | tuple[str | Math, ...]
+Prose = str | Math | tuple[str | Math, ...]  # words and mathematics in a row
 
 
 def parts_of(prose: Prose) -> tuple[str | Math, ...]:
-    return tuple(part for part in (prose if isinstance(prose, tuple) else (prose,)) if part)
+    """The words and the mathematics in turn, without empty words."""
+    parts = prose if isinstance(prose, tuple) else (prose,)
+    return tuple(part for part in parts if part)
 
 
 def formula(expression: Basic, *, decimals: bool = False, names: Mapping[Expr, Math] | None = None) -> Math:
-    """An expression or relation. `decimals` prints 4/5 as 0.8, and `names` stand in for parts of the expression."""
+    """An expression or relation, typeset. `decimals` prints 4/5 as 0.8, and `names` stand in for parts of it."""
     named = (names or {}).items()
     return Math(
         to_text(expression, decimals=decimals, names={part: name.text for part, name in named}),
@@ -36,12 +38,12 @@ def formula(expression: Basic, *, decimals: bool = False, names: Mapping[Expr, M
 
 
 def joined(*parts: Math | str) -> Math:
-    """Notation made of the parts in a row. A `str` here is spelt alike in text and in LaTeX, such as "P(" or " = "."""
-    spelt = [Math(part, part) if isinstance(part, str) else part for part in parts]
-    return Math("".join(part.text for part in spelt), " ".join(part.latex for part in spelt))
+    """Notation made of the parts in a row. A `str` here is the same in text and in LaTeX, such as "P(" or " = "."""
+    written = [Math(part, part) if isinstance(part, str) else part for part in parts]
+    return Math("".join(part.text for part in written), " ".join(part.latex for part in written))
 
 
-# How the relation of a link is spelt.
+# How the relation of a link is written.
 RELATIONS = {
     "=": Math("=", "="),
     "≈": Math("≈", r"\approx"),
@@ -56,6 +58,8 @@ RELATIONS = {
 
 @dataclass(frozen=True)
 class Link:
+    """One step of an equation: a relation, and the side after it."""
+
     relation: str  # a key of RELATIONS
     side: Math
 
@@ -85,27 +89,37 @@ class Results:
 
 @dataclass(frozen=True)
 class Title:
+    """The title of a document."""
+
     content: Prose
 
 
 @dataclass(frozen=True)
 class Heading:
+    """The heading of a section."""
+
     content: Prose
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """A paragraph of words and mathematics."""
+
     content: Prose
 
 
 @dataclass(frozen=True)
 class Table:
+    """A header, and rows with a cell for each of its columns."""
+
     header: tuple[Prose, ...]
     rows: tuple[tuple[Prose, ...], ...]
 
 
 @dataclass(frozen=True)
 class Figure:
+    """An image file, with its caption."""
+
     path: Path
     caption: Prose = ()
 
@@ -115,14 +129,16 @@ Block = Title | Heading | Paragraph | Equation | Equations | Results | Table | F
 
 @dataclass(frozen=True)
 class Document:
+    """Blocks, one after another."""
+
     blocks: tuple[Block, ...]
 
-    def __str__(self) -> str:
+    def __str__(self) -> str:  # SHIM
         from exactbayes.typesetting.text import render
 
         return render(self)
 
-    def _repr_markdown_(self) -> str:
+    def _repr_markdown_(self) -> str:  # SHIM
         from exactbayes.typesetting.markdown import render
 
         return render(self)

@@ -1,4 +1,7 @@
-"""A `Value` as the links of an equation: its exact form, its decimal and its conditions."""
+"""A `Value` as the links of an equation: its exact form, its decimal and its conditions.
+
+A *link* is a relation and the side after it, so `error = 1/3 ≈ 0.333` has two.
+"""
 
 import re
 from collections.abc import Mapping
@@ -11,6 +14,7 @@ from exactbayes.parsing.numbers import as_expression
 from exactbayes.symbolic.build import power
 from exactbayes.symbolic.conditions import Cases, Condition
 from exactbayes.symbolic.decimals import to_decimal
+from exactbayes.symbolic.exact_forms import Form
 from exactbayes.symbolic.printing.forms import conditions_text, decimal_latex, to_text
 from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.blocks import Equation, Link, Math, Prose, formula
@@ -32,42 +36,66 @@ class Detail:
 
 
 def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool = True) -> Equation:
-    """A fraction too long to show is abridged if `abridge`, and the note says how long it is if it cannot be."""
+    """left = exact form ≈ decimal, for the conditions, as far as the value has each of those.
+
+    With `abridge`, a fraction that is too long to show loses its middle digits, and a note explains any other.
+    """
     shown = value.shown(detail.exact)
-    links = [] if shown is None else [Link("=", _exact(shown, detail.names))]
-    note: Prose = ("for ", conditions_math(value.conditions)) if value.conditions else ()
-    if isinstance(shown, Cases) and all(condition for _, condition in shown.rows):
-        note = ()  # the cases say where it exists
-    if shown is None and abridge:
+    links = []
+    note = _conditions_note(value, shown)
+    if shown is not None:
+        links.append(Link("=", _exact_side(shown, detail.names)))
+    elif abridge:
         overlong = value.form.overlong
         if overlong is not None and overlong.is_Rational:
             links.append(Link("=", _abridged(overlong)))
-        elif value.why and value.why.startswith("too long"):
-            note = note or f"(the exact form is {value.why if overlong is None else 'too long to show'})"
-    if not value.is_symbolic and not (shown is not None and shown.is_infinite):
+        else:
+            note = note or _length_note(value.form)
+    is_infinite = shown is not None and shown.is_infinite
+    if not value.is_symbolic and not is_infinite:
         decimal = decimal_link(value, detail)
         if not links or decimal.side.text != links[0].side.text:
             links.append(decimal)
     return Equation(left, tuple(links), note)
 
 
+def _conditions_note(value: Value, shown: Expr | None) -> Prose:
+    """Where the value exists, unless that is everywhere or its cases already say so."""
+    if not value.conditions:
+        return ()
+    if isinstance(shown, Cases) and all(condition for _, condition in shown.rows):
+        return ()
+    return "for ", conditions_math(value.conditions)
+
+
+def _length_note(form: Form) -> Prose:
+    """That an exact form is left out for its length; nothing if there is no closed form at all."""
+    if form.overlong is not None:
+        return "(the exact form is too long to show)"
+    if form.is_too_long:
+        return f"(the exact form is {form.why})"
+    return ()
+
+
 def decimal_link(value: Value, detail: Detail) -> Link:
-    """`=` if the decimal is proved to be the value itself, and otherwise `≈`."""
+    """The rounded decimal, after `=` if it is proved to be the value itself, and otherwise after `≈`."""
     decimal, is_exact = value.rounded(detail.digits, detail.places)
     return Link("=" if is_exact else "≈", Math(decimal, decimal_latex(decimal), _number(decimal)))
 
 
 def _number(decimal: str) -> Expr | None:
-    """What the printed digits say."""
+    """The exact number that the printed digits say; None for "inf". Its exponent may be too long for a `Decimal`."""
     parts = re.fullmatch(r"(-?\d+)\.?(\d*)(?:e\+?(.*))?", decimal)
     if parts is None:
         return None
     whole, fraction, exponent = parts.groups("0")
-    return Integer(int(fmpz(whole + fraction))) * power(Integer(10), Integer(int(fmpz(exponent)) - len(fraction)))
+    mantissa = int(fmpz(whole + fraction))
+    shift = int(fmpz(exponent)) - len(fraction)
+    return Integer(mantissa) * power(Integer(10), shift)
 
 
 def value_cell(value: Value, detail: Detail) -> Math:
-    """One side only, for a table: the decimal, or the exact form of a formula or where `detail` asks for it."""
+    """A value for a table: the decimal, or the exact form of a formula or where `detail` asks for it."""
     shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
     if shown is not None:
         return formula(shown, names=detail.names)
@@ -81,36 +109,38 @@ def with_decimal_coefficients(polynomial: Expr, detail: Detail) -> Math:
     for term in Add.make_args(polynomial):
         coefficient, monomial = term.as_independent(*polynomial.free_symbols, as_Add=False)
         groups.setdefault(monomial, []).append(coefficient)
-    decimals = {
-        monomial: to_decimal(Add(*parts), detail.digits, detail.places)[0] for monomial, parts in groups.items()
-    }
-    return formula(Add(*(as_expression(decimal) * monomial for monomial, decimal in decimals.items())), decimals=True)
+    terms = []
+    for monomial, coefficients in groups.items():
+        decimal, _ = to_decimal(Add(*coefficients), detail.digits, detail.places)
+        terms.append(as_expression(decimal) * monomial)
+    return formula(Add(*terms), decimals=True)
 
 
 def conditions_math(conditions: tuple[Condition, ...]) -> Math:
-    """That one of them holds. Its expression is a `Tuple` of the conditions."""
+    """The statement that one of the conditions holds. Its expression is a `Tuple` of them."""
     alternatives = Tuple(*(Tuple(*condition) for condition in conditions))
     return Math(conditions_text(conditions), conditions_text(conditions, latex=True), alternatives)
 
 
-def _exact(expression: Expr, names: Mapping[Expr, Math]) -> Math:
+def _exact_side(expression: Expr, names: Mapping[Expr, Math]) -> Math:
+    """The expression typeset. As text, each of its cases has a line."""
     whole = formula(expression, names=names)
     if not isinstance(expression, Cases):
         return whole
     texts = {part: name.text for part, name in names.items()}
-    rows = [
-        f"{to_text(case, names=texts)}   "
-        + (f"if {conditions_text([condition], names=texts)}" if condition else "otherwise")
-        for case, condition in expression.rows
-    ]
+    rows = []
+    for case, condition in expression.rows:
+        when = f"if {conditions_text([condition], names=texts)}" if condition else "otherwise"
+        rows.append(f"{to_text(case, names=texts)}   {when}")
     return Math("\n".join(rows), whole.latex, expression)
 
 
 def _abridged(number: Expr) -> Math:
+    """A fraction in which each long integer keeps only its first and last figures, and says how many it has."""
     long_integer = re.compile(rf"(\d{{{_KEPT_FIGURES}}})\d{{20,}}(\d{{{_KEPT_FIGURES}}})")
     full = formula(number)
-    return Math(
-        long_integer.sub(lambda found: f"{found[1]}...{found[2]} ({len(found[0])} digits)", full.text),
-        long_integer.sub(lambda found: rf"{found[1]}\ldots {found[2]} \text{{ ({len(found[0])} digits)}}", full.latex),
-        number,
+    text = long_integer.sub(lambda match: f"{match[1]}...{match[2]} ({len(match[0])} digits)", full.text)
+    latex = long_integer.sub(
+        lambda match: rf"{match[1]}\ldots {match[2]} \text{{ ({len(match[0])} digits)}}", full.latex
     )
+    return Math(text, latex, number)

@@ -13,6 +13,7 @@ from exactbayes.typesetting.blocks import (
     Equations,
     Figure,
     Heading,
+    Math,
     Paragraph,
     Prose,
     Results,
@@ -41,33 +42,38 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 
 
 def render(document: Document) -> str:
-    """A fragment."""
+    """The document as a fragment, to paste into a LaTeX file."""
     return _body(document, FRAGMENT_ROOM)
 
 
 def render_whole(document: Document) -> str:
+    """The document as a whole LaTeX file."""
     return f"{_PREAMBLE}\\begin{{document}}\n\n{_body(document, _PAGE_ROOM)}\n\\end{{document}}\n"
 
 
 def table_lines(
     table: Table, more_rows: Iterable[Sequence[Prose]] = (), least_widths: Sequence[int] = ()
 ) -> Iterator[str]:
-    """As `text.table_lines`, for a fragment."""
+    """The lines of a table for a fragment, and then of each of `more_rows` as it comes."""
     return latex_tables.table_lines(table, FRAGMENT_ROOM, more_rows, least_widths)
 
 
 def _body(document: Document, room: float) -> str:
-    text, previous = "", None
+    """The blocks in turn, on lines `room` ems wide. A display runs on from its sentence, without an empty line."""
+    text = ""
+    previous = None
     for block in document.blocks:
-        runs_on = isinstance(previous, Paragraph | Equation) and isinstance(
-            block, Equation | Equations | Results | Table
-        )
-        text += "\n" * (previous is not None and not runs_on) + _block(block, room) + "\n"
+        is_display = isinstance(block, Equation | Equations | Results | Table)
+        runs_on = is_display and isinstance(previous, Paragraph | Equation)
+        if previous is not None and not runs_on:
+            text += "\n"
+        text += _block(block, room) + "\n"
         previous = block
     return text
 
 
 def _block(block: Block, room: float) -> str:
+    """One block as LaTeX."""
     match block:
         case Title():
             return rf"\section*{{\raggedright {_prose(block.content)}}}"
@@ -86,23 +92,33 @@ def _block(block: Block, room: float) -> str:
 
 
 def _prose(prose: Prose) -> str:
-    return "".join(
-        latex_text(part, breakable=True)
-        if isinstance(part, str)
-        else "\\allowbreak\n".join(f"${line or '{}'}$" for line in lines(part.latex, _INLINE_ROOM))
-        for part in parts_of(prose)
-    )
+    """Words and mathematics for running text."""
+    pieces = []
+    for part in parts_of(prose):
+        pieces.append(latex_text(part, breakable=True) if isinstance(part, str) else _inline(part))
+    return "".join(pieces)
+
+
+def _inline(math: Math) -> str:
+    """Mathematics between $ signs, in pieces between which the line may break."""
+    pieces = [line or "{}" for line in lines(math.latex, _INLINE_ROOM)]
+    return "\\allowbreak\n".join(f"${piece}$" for piece in pieces)
 
 
 def _display(rows: list[str]) -> str:
-    text = "\n".join(
-        "\\begin{align*}\n" + " \\\\\n".join(rows[start : start + _ROWS_IN_MEMORY]) + "\n\\end{align*}"
-        for start in range(0, len(rows), _ROWS_IN_MEMORY)
-    )
-    return text if len(rows) <= _ROWS_TOGETHER else f"\\begingroup\\allowdisplaybreaks\n{text}\n\\endgroup"
+    """The rows of an alignment as a display, or as several if they are very many."""
+    displays = []
+    for start in range(0, len(rows), _ROWS_IN_MEMORY):
+        body = " \\\\\n".join(rows[start : start + _ROWS_IN_MEMORY])
+        displays.append(f"\\begin{{align*}}\n{body}\n\\end{{align*}}")
+    text = "\n".join(displays)
+    if len(rows) <= _ROWS_TOGETHER:
+        return text
+    return f"\\begingroup\\allowdisplaybreaks\n{text}\n\\endgroup"
 
 
 def _figure(figure: Figure) -> str:
+    """A centred image with its caption. A file name that TeX would misread is refused."""
     path = figure.path.as_posix()
     if re.search(r'[%#{}\\^"|]', path) or not path.isprintable():
         raise InputError(f"LaTeX cannot read the file name {path!r}; use letters, digits, '-' and '_'")

@@ -1,4 +1,7 @@
-"""Tables in LaTeX. A long one spans pages; a wide one is cut into several that repeat the first column."""
+"""Tables in LaTeX. A long one spans pages; a wide one is cut into several that repeat the first column.
+
+Widths are in ems, and `room` is the width of a line.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,70 +14,106 @@ from exactbayes.typesetting.breaking import lines
 
 _GAP = 1.2  # ems around a column
 _LETTER = 0.52  # ems
+_SLACK = 0.01  # so that rounding never breaks a cell that just fits
 _MOST_REPEATED_LINES = 4
 _MOST_LINES_TOGETHER = 24
-_STRUT = r"\rule[-2.4ex]{0pt}{6.2ex}"
+_STRUT = r"\rule[-2.4ex]{0pt}{6.2ex}"  # makes room for a fraction
 
 
 def table_lines(
     table: Table, room: float, more_rows: Iterable[Sequence[Prose]] = (), least_widths: Sequence[int] = ()
 ) -> Iterator[str]:
-    """`more_rows` are written as they come if the columns fit side by side; otherwise they are collected first."""
-    widths = _widths(table, room, least_widths)
-    if len(_groups(widths, room)) > 1:
+    """The lines of the table and of `more_rows`, whose columns will be at least `least_widths` letters wide.
+
+    `more_rows` are written as they come if the columns fit side by side; otherwise they are collected first.
+    """
+    widths = _column_widths(table, room, least_widths)
+    if len(_column_groups(widths, room)) > 1:
         table = Table(table.header, (*table.rows, *map(tuple, more_rows)))
-        widths, more_rows = _widths(table, room, ()), ()
-    for columns in _groups(widths, room):
-        spare = (room - sum(widths[column] + _GAP for column in columns)) / len(columns)
+        widths = _column_widths(table, room, ())
+        more_rows = ()
+    for columns in _column_groups(widths, room):
+        spare = (room - _total_width(widths, columns)) / len(columns)
         rooms = {column: widths[column] + spare for column in columns}
-        header = list(_row(table.header, rooms))
-        yield from (rf"\begin{{longtable}}{{{'l' * len(columns)}}}", r"\hline\noalign{\smallskip}", *header)
-        yield r"\noalign{\smallskip}\hline\noalign{\smallskip}" + r" \endhead" * (len(header) <= _MOST_REPEATED_LINES)
-        for row in chain(table.rows, more_rows):
-            yield from _row(row, rooms)
-        yield from (r"\noalign{\smallskip}\hline", r"\end{longtable}")
+        yield from _long_table(table.header, chain(table.rows, more_rows), rooms)
+
+
+def _long_table(header: Sequence[Prose], rows: Iterable[Sequence[Prose]], rooms: dict[int, float]) -> Iterator[str]:
+    """One longtable of the columns in `rooms`. A header of few lines is repeated on each page."""
+    header_lines = list(_row_lines(header, rooms))
+    rule = r"\noalign{\smallskip}\hline\noalign{\smallskip}"
+    if len(header_lines) <= _MOST_REPEATED_LINES:
+        rule += r" \endhead"
+    alignments = "l" * len(rooms)
+    yield rf"\begin{{longtable}}{{{alignments}}}"
+    yield r"\hline\noalign{\smallskip}"
+    yield from header_lines
+    yield rule
+    for row in rows:
+        yield from _row_lines(row, rooms)
+    yield r"\noalign{\smallskip}\hline"
+    yield r"\end{longtable}"
 
 
 def table_block(table: Table, room: float) -> str:
-    """A short table is a display, which stays whole and on the page of the sentence that leads to it."""
-    found = list(table_lines(table, room))
-    if len(found) > _MOST_LINES_TOGETHER:
-        return "\n".join(found)
-    text = "\n".join(found).replace(r" \endhead", "").replace(r"\begin{longtable}", r"\[\begin{tabular}")
+    """A whole table. A short one is a display, which stays on the page of the sentence that leads to it."""
+    long_form = list(table_lines(table, room))
+    text = "\n".join(long_form)
+    if len(long_form) > _MOST_LINES_TOGETHER:
+        return text
+    text = text.replace(r" \endhead", "")
+    text = text.replace(r"\begin{longtable}", r"\[\begin{tabular}")
     return text.replace(r"\end{longtable}", r"\end{tabular}\]")
 
 
-def _widths(table: Table, room: float, least_widths: Sequence[int]) -> list[float]:
+def _column_widths(table: Table, room: float, least_widths: Sequence[int]) -> list[float]:
+    """The width of each column: that of its widest cell, but no more than fits beside the first column."""
+    natural = []
     columns = zip(table.header, *table.rows, strict=True)
-    first, *others = (
-        max(_LETTER * (least or 0), *(width(as_math(cell)) for cell in column)) + 0.01
-        for column, least in zip_longest(columns, least_widths)
-    )
-    rest = first + sum(others) - max(others, default=0) + _GAP * len(table.header)
+    for column, least_letters in zip_longest(columns, least_widths):
+        widest = max(width(as_math(cell)) for cell in column)
+        natural.append(max(widest, _LETTER * (least_letters or 0)) + _SLACK)
+    first, *others = natural
+    longest = max(others, default=0)
+    rest = first + sum(others) - longest + _GAP * len(table.header)
     if rest < room / 2:  # one long column wraps beside the short ones
-        return [first, *(min(size, room - rest - 0.01) for size in others)]
-    first = min(first, max(room / 3, room - max(others, default=0) - 2 * _GAP))
-    return [first, *(min(size, room - first - 2 * _GAP) for size in others)]
+        most = room - rest - _SLACK
+    else:
+        first = min(first, max(room / 3, room - longest - 2 * _GAP))
+        most = room - first - 2 * _GAP
+    return [first, *(min(size, most) for size in others)]
 
 
-def _groups(widths: list[float], room: float) -> list[list[int]]:
+def _total_width(widths: list[float], columns: Iterable[int]) -> float:
+    """The width of these columns side by side."""
+    return sum(widths[column] + _GAP for column in columns)
+
+
+def _column_groups(widths: list[float], room: float) -> list[list[int]]:
+    """The columns of each of the tables into which a wide one is cut. Each begins with column 0."""
     groups = [[0]]
     for column in range(1, len(widths)):
-        if len(groups[-1]) > 1 and sum(widths[index] + _GAP for index in (*groups[-1], column)) > room:
+        if len(groups[-1]) > 1 and _total_width(widths, [*groups[-1], column]) > room:
             groups.append([0])
         groups[-1].append(column)
     return groups
 
 
-def _row(cells: Sequence[Prose], rooms: dict[int, float]) -> Iterator[str]:
-    """A cell that is too wide goes on in further rows, between which a page may break."""
+def _row_lines(cells: Sequence[Prose], rooms: dict[int, float]) -> Iterator[str]:
+    """One row's lines. A cell that is too wide goes on in further lines, between which a page may break."""
     broken = [lines(as_math(cells[column]), room) for column, room in rooms.items()]
     for line in zip_longest(*broken, fillvalue=""):
         text = " & ".join(map(_cell, line))
-        yield text + _STRUT * (r"\displaystyle" in text) + r" \\"
+        if r"\displaystyle" in text:
+            text += _STRUT
+        yield text + r" \\"
 
 
 def _cell(math: str) -> str:
-    if words := re.fullmatch(r"\\text\{([^{}]*)\}|([\d.]*)", math):
-        return words[1] or words[2] or ""
-    return rf"$\displaystyle {math}$" if re.search(r"\\(frac|binom|sum|int)\b", math) else f"${math}$"
+    """Mathematics as a cell. Plain words and plain digits need no $, and a fraction is set at full size."""
+    plain = re.fullmatch(r"\\text\{([^{}]*)\}|([\d.]*)", math)
+    if plain:
+        return plain[1] or plain[2] or ""
+    if re.search(r"\\(frac|binom|sum|int)\b", math):
+        return rf"$\displaystyle {math}$"
+    return f"${math}$"

@@ -28,7 +28,7 @@ _ROOM = 45.0  # ems
 _MARKUP = re.compile(r"[\\`*_\[\]#|~]|^[-+]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "<span>$</span>"})
 
-# Markdown may get at mathematics before the typesetter does, so it is spelt without Markdown's signs.
+# Markdown may get at mathematics before the typesetter does, so it is written without Markdown's signs.
 _MATH_MARKUP = re.compile(r"\\\\(?:\[\w+\])?|\\operatorname|\\.|[<>|*]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _MATH_SPELLINGS = {
     r"\,": r"\thinspace ",
@@ -47,29 +47,33 @@ _MATH_SPELLINGS = {
 
 
 def render(document: Document) -> str:
+    """The document as Markdown."""
     return "\n\n".join(map(_block, document.blocks)) + "\n"
 
 
 def table_lines(
     table: Table, more_rows: Iterable[Sequence[Prose]] = (), least_widths: Sequence[int] = ()
 ) -> Iterator[str]:
-    """As `text.table_lines`. Markdown needs no widths."""
+    """The lines of a table, and then of each of `more_rows` as it comes. Markdown needs no widths."""
     yield _row(table.header)
     yield "|" + " --- |" * len(table.header)
     yield from map(_row, chain(table.rows, more_rows))
 
 
 def _row(cells: Sequence[Prose]) -> str:
+    """One line of a table."""
     return f"| {' | '.join(map(_prose, cells))} |"
 
 
 def _block(block: Block) -> str:
+    """One block as Markdown."""
     match block:
         case Title():
             return f"# {_prose(block.content)}"
         case Heading():
             return f"## {_prose(block.content)}"
         case Paragraph():
+            # A paragraph that starts with "1." must not become a list.
             return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _prose(block.content))
         case Equation():
             return _equation(block)
@@ -85,7 +89,7 @@ def _block(block: Block) -> str:
 
 
 def _equation(equation: Equation) -> str:
-    """Words stay outside the mathematics unless they are plain, since no escape there works on both sites."""
+    """One equation. Its words stay outside the mathematics unless they are plain, since no escape there is portable."""
     if not _is_plain(equation.left):
         return _prose(_in_line(equation))
     if _is_plain(equation.note):
@@ -94,34 +98,49 @@ def _equation(equation: Equation) -> str:
 
 
 def _display(equations: Sequence[Equation]) -> str:
+    """Equations aligned between $$ signs."""
     rows = r" \\ ".join(aligned_rows(equations, _ROOM))
     return "$$\n" + _math(rf"\begin{{aligned}} {rows} \end{{aligned}}") + "\n$$"
 
 
 def _is_plain(prose: Prose) -> bool:
+    """Whether its words hold only letters, digits and punctuation that need no escape."""
     return all(isinstance(part, Math) or re.fullmatch(r"[A-Za-z0-9 ,.:()]*", part) for part in parts_of(prose))
 
 
 def _in_line(equation: Equation) -> Prose:
-    links = [part for link in equation.links for part in (" ", Math("", rf"\displaystyle {link_latex(link)}"))]
-    return *parts_of(equation.left), *links, " ", *parts_of(equation.note)
+    """An equation as running text."""
+    parts = list(parts_of(equation.left))
+    for link in equation.links:
+        parts += [" ", Math("", rf"\displaystyle {link_latex(link)}")]
+    return *parts, " ", *parts_of(equation.note)
 
 
 def _prose(prose: Prose) -> str:
+    """Words and mathematics for running text."""
     return "".join(_text(part) if isinstance(part, str) else _inline(part) for part in parts_of(prose)).strip()
 
 
 def _text(text: str) -> str:
+    """Words, escaped so that none is read as Markdown or HTML."""
     return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
 
 
 def _inline(math: Math) -> str:
+    """Mathematics between $ signs, which plain digits do without."""
     if re.fullmatch(r"[\d.]+", math.latex):
         return math.latex
     return " ".join(f"${_math(line).strip()}$" for line in lines(math.latex, _ROOM))
 
 
 def _math(latex: str) -> str:
-    return _MATH_MARKUP.sub(
-        lambda found: r"\cr " if found[0][:2] == "\\\\" else _MATH_SPELLINGS.get(found[0], found[0]), latex
-    )
+    """The same LaTeX without the signs that Markdown would take for its own."""
+    return _MATH_MARKUP.sub(_without_markup, latex)
+
+
+def _without_markup(match: re.Match[str]) -> str:
+    """Another spelling of one such sign."""
+    sign = match[0]
+    if sign.startswith("\\\\"):
+        return r"\cr "
+    return _MATH_SPELLINGS.get(sign, sign)

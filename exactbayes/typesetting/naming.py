@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Expr
 
 from exactbayes.symbolic.algebra.rational_functions import as_power
 from exactbayes.symbolic.conditions import Cases
@@ -20,46 +20,59 @@ _LONG_FORMULA = 160
 _MOST_NAMES = 12
 
 
-def fresh_names(letters: str, how_many: int, taken: Iterable[Symbol]) -> list[Math]:
-    """t, or t1, t2, ..., with the first of the letters that no symbol starts with."""
+def fresh_names(letters: str, how_many: int, taken: Iterable[Expr]) -> list[Math]:
+    """New names, t or t1, t2, ..., with the first of the letters that no `taken` symbol starts with."""
     initials = {symbol_latex(symbol.name).partition("_")[0] for symbol in taken}
-    stems = (letter * times for times in count(1) for letter in letters)
+    stems = (letter * times for times in count(1) for letter in letters)  # t, u, tt, uu, ...
     stem = next(stem for stem in stems if symbol_latex(stem) not in initials)
-    spelt = [stem] if how_many == 1 else [f"{stem}{place + 1}" for place in range(how_many)]
-    return [Math(name, symbol_latex(name)) for name in spelt]
+    names = [stem] if how_many == 1 else [f"{stem}{number}" for number in range(1, how_many + 1)]
+    return [Math(name, symbol_latex(name)) for name in names]
 
 
-def repeated_parts(formulas: Sequence[Basic], taken: Iterable[Symbol]) -> Names:
+def repeated_parts(formulas: Sequence[Basic], taken: Iterable[Expr]) -> Names:
     """Names for the long parts that any one long formula holds twice. A part comes before those that hold it."""
     parts: dict[Expr, None] = {}
     for whole in formulas:
-        if whole.free_symbols and len(to_text(whole)) > _LONG_FORMULA:
-            uses: Counter[Basic] = Counter()
-            for part in list(_visited(whole, uses)):
-                if uses[part] > 1 and len(parts) < _MOST_NAMES and _is_worth_a_name(part, parts):
-                    parts[part] = None
+        if not whole.free_symbols or len(to_text(whole)) <= _LONG_FORMULA:
+            continue
+        uses: Counter[Basic] = Counter()
+        visited = list(_visited(whole, uses))
+        repeated = [part for part in visited if uses[part] > 1 and isinstance(part, Expr)]
+        for part in repeated:
+            if len(parts) < _MOST_NAMES and _is_worth_a_name(part, parts):
+                parts[part] = None
     return dict(zip(parts, fresh_names("uvw", len(parts), taken), strict=True))
 
 
 def _visited(part: Basic, uses: Counter[Basic]) -> Iterator[Basic]:
-    """Each part once, after its own parts. What may hold a bound variable is left out."""
+    """Each part once, after its own parts, while `uses` counts how often it occurs.
+
+    The body of a sum or an integral is left out, since it may hold the bound variable.
+    """
     uses[part] += 1
-    if uses[part] == 1:
-        for inner in part.args[2:] if isinstance(part, Binder) else part.args:
-            yield from _visited(inner, uses)
-        yield part
+    if uses[part] > 1:
+        return
+    inner_parts = part.args[2:] if isinstance(part, Binder) else part.args
+    for inner in inner_parts:
+        yield from _visited(inner, uses)
+    yield part
 
 
-def _is_worth_a_name(part: Basic, named: Iterable[Expr]) -> bool:
-    if not isinstance(part, Expr) or isinstance(part, Cases) or is_negative(part) or as_power(part)[1].p < 0:
+def _is_worth_a_name(part: Expr, named: Iterable[Expr]) -> bool:
+    """Whether it is still long with the `named` parts shortened, and is no case split, negative or reciprocal."""
+    _, exponent = as_power(part)
+    if isinstance(part, Cases) or is_negative(part) or exponent.p < 0:
         return False
     return len(to_text(part, names=dict.fromkeys(named, "u"))) >= LONG_PART
 
 
 def definitions(names: Mapping[Expr, Math]) -> Iterator[Block]:
-    rows = (
-        Equation(name, (Link("=", formula(part, names={other: names[other] for other in names if other != part})),))
-        for part, name in names.items()
-    )
-    if names:
-        yield from (Paragraph("where"), Equations(tuple(rows)))
+    """The word "where", and an equation that defines each name, in terms of the others if it can."""
+    if not names:
+        return
+    rows = []
+    for part, name in names.items():
+        other_names = {other: names[other] for other in names if other != part}
+        rows.append(Equation(name, (Link("=", formula(part, names=other_names)),)))
+    yield Paragraph("where")
+    yield Equations(tuple(rows))

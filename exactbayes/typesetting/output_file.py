@@ -1,4 +1,4 @@
-"""A file that is written beside its place as FILE.partial, and is then put there with the old one's permissions."""
+"""A file that is written as FILE.partial, and only then replaces FILE, whose permissions it takes."""
 
 import os
 import shutil
@@ -14,13 +14,15 @@ _STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")  # the shell may have poin
 
 
 class OutputFile:
-    """Making one checks that it can be written. A link is followed, and a device or a pipe is written directly.
+    """A file to write. Making one checks that it can be written.
 
+    A link is followed, and a device or a pipe is written directly.
     If the file is new, it takes the permissions of the file that it `belongs_to`, where that exists.
     """
 
     def __init__(self, name: str, belongs_to: "OutputFile | None" = None) -> None:
-        self.name, self._belongs_to = name, belongs_to
+        self.name = name
+        self._belongs_to = belongs_to
         with self._explaining():
             if os.path.basename(name) in ("", ".", "..") or os.path.isdir(name):
                 raise InputError(f"'{name}' names a folder; give the name of a file in it")
@@ -31,6 +33,7 @@ class OutputFile:
             self._check()
 
     def _check(self) -> None:
+        """Refuse, before any work is done, a file that could not be written."""
         if not self.target.parent.is_dir():
             raise InputError(f"cannot write {self.name}: there is no folder {self.target.parent}; make it first")
         if self.target.exists() and not os.access(self.target, os.W_OK):
@@ -56,26 +59,36 @@ class OutputFile:
                         part = part[file.write(part) :]
 
     def save(self, content: bytes) -> None:
+        """Write the whole file, and put it in place."""
         self.write([content])
         self.put_in_place()
 
     def put_in_place(self) -> None:
+        """Let the finished partial file replace the target."""
         if not self.is_special:
             with self._explaining():
                 self.partial.replace(self.target)
 
     def _create_partial(self) -> int:
-        """A new file, since one that was left behind may be a link, or be open to others."""
+        """The descriptor of a new partial file. One that was left behind may be a link, or be open to others."""
         self.partial.unlink(missing_ok=True)
-        model = next((file.target for file in (self, self._belongs_to) if file and file.target.is_file()), None)
+        model = self._model_of_permissions()
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
         descriptor = os.open(self.partial, flags, 0o666 if model is None else 0o600)
         if model is not None:
             _copy_permissions(model, self.partial)
         return descriptor
 
+    def _model_of_permissions(self) -> Path | None:
+        """The existing file whose permissions the new one takes: the target, or else the file that it belongs to."""
+        for file in (self, self._belongs_to):
+            if file is not None and file.target.is_file():
+                return file.target
+        return None
+
     @contextmanager
     def _explaining(self) -> Iterator[None]:
+        """A block in which an error of the operating system becomes a message that names the file."""
         try:
             yield
         except BrokenPipeError:
@@ -85,7 +98,7 @@ class OutputFile:
 
 
 def _copy_permissions(model: Path, file: Path) -> None:
-    """The owner, group, mode and access list, as far as the user may give them."""
+    """Give the file the model's owner, group, mode and access list, as far as the user may."""
     wanted = model.stat()
     with suppress(OSError):  # a file that cannot be given them stays private
         if file.stat().st_gid != wanted.st_gid:

@@ -13,6 +13,7 @@ from exactbayes.typesetting.latex import render_whole
 
 
 def render(document: Document) -> bytes:
+    """The bytes of the document as a PDF."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         blocks = tuple(_in_folder(block, folder / f"figure-{index}") for index, block in enumerate(document.blocks))
@@ -20,6 +21,7 @@ def render(document: Document) -> bytes:
 
 
 def find_pdflatex() -> str:
+    """The path of pdflatex, or a refusal that says how to install it."""
     program = shutil.which("pdflatex")
     if program is None:
         raise InputError(
@@ -34,12 +36,14 @@ def compiled(source: str, folder: Path) -> Path:
     file = folder / "document.tex"
     file.write_text(source, encoding="utf-8")
     for _ in range(2):  # a long table learns its widths from the first run
-        if "Table widths have changed" not in _run([program, "-no-shell-escape", "-halt-on-error", file.name], folder):
+        log = _run([program, "-no-shell-escape", "-halt-on-error", file.name], folder)
+        if "Table widths have changed" not in log:
             break
     return file.with_suffix(".pdf")
 
 
 def _run(command: list[str], folder: Path) -> str:
+    """What pdflatex prints. Its failure, or its running too long, is a refusal."""
     try:
         run = subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.PDF_SECONDS
@@ -56,7 +60,7 @@ def _run(command: list[str], folder: Path) -> str:
 
 
 def _in_folder(block: Block, stem: Path) -> Block:
-    """A figure is copied beside the source under a plain name."""
+    """The block, with the image of a figure copied beside the source under a plain name."""
     if not isinstance(block, Figure):
         return block
     copy = shutil.copyfile(block.path, stem.with_suffix(block.path.suffix))
