@@ -15,6 +15,7 @@ from exactbayes.decisions.risk import risk as risk
 from exactbayes.decisions.sample_size import sample_size as sample_size
 from exactbayes.derivations.deriving import derive as derive
 from exactbayes.distributions.continuous import Cauchy as Cauchy
+from exactbayes.distributions.continuous import Gumbel as Gumbel
 from exactbayes.distributions.continuous import Laplace as Laplace
 from exactbayes.distributions.continuous import Logistic as Logistic
 from exactbayes.distributions.continuous import Normal as Normal
@@ -39,6 +40,7 @@ from exactbayes.distributions.positive import ChiSquared as ChiSquared
 from exactbayes.distributions.positive import Exponential as Exponential
 from exactbayes.distributions.positive import Gamma as Gamma
 from exactbayes.distributions.positive import LogNormal as LogNormal
+from exactbayes.distributions.positive import Pareto as Pareto
 from exactbayes.distributions.positive import Rayleigh as Rayleigh
 from exactbayes.distributions.positive import Weibull as Weibull
 from exactbayes.distributions.tables import Categorical as Categorical

@@ -135,6 +135,16 @@ def _student_below(x, df, location, scale):
     return tail if z < 0 else 1 - tail
 
 
+def _gumbel_below(x, location, scale):
+    z = (x - location) / scale
+    return mpf(0) if z < -40 else exp(-exp(-z))  # less than 10^(-10^17) is left out
+
+
+def _gumbel(x, location, scale):
+    below = _gumbel_below(x, location, scale)
+    return below and below * exp(-(x - location) / scale) / scale
+
+
 def _beta(a, b):
     return _beta_at(a, b, mpmath.mp.prec)
 
@@ -212,6 +222,14 @@ CONTINUOUS = {
         lambda x, m, s: 1 / (1 + exp((m - x) / s)),
     ),
     "StudentT": Family("StudentT({}, {}, {})", [_whole(2, 9), place, size], _student, LINE, _student_below),
+    "Gumbel": Family("Gumbel({}, {})", _SHAPED, _gumbel, LINE, _gumbel_below),
+    "Pareto": Family(
+        "Pareto({}, {})",
+        [lambda chance: 1 + size(chance), size],
+        lambda x, a, m: a * m**a / x ** (a + 1),
+        lambda a, m: (m, inf),
+        lambda x, a, m: 1 - (m / x) ** a,
+    ),
     "Rayleigh": Family(
         "Rayleigh({})",
         [size],

@@ -251,6 +251,33 @@ class StudentT(_LocationScale):
 
 
 @dataclass(frozen=True)
+class Gumbel(Continuous):
+    """P(X < t) = exp(-exp(-(t - location)/scale)): the limit law of a maximum."""
+
+    location: Expr
+    scale: Expr
+
+    def requirements(self) -> Iterator[Requirement]:
+        yield positive("scale", self.scale)
+
+    def pieces(self) -> tuple[Piece, ...]:
+        offset = self.location / self.scale
+        decay = exp(-X / self.scale)
+        return _on_the_line(Term.of(offset - log(self.scale), (X, -1 / self.scale), (decay, -exp(offset))))
+
+    def density(self, x: Expr) -> Expr:
+        z = _standardised(x, self.location, self.scale)
+        return exp(-z - exp(-z)) / self.scale
+
+    def below(self, t: Expr) -> Expr:
+        z = _standardised(t, self.location, self.scale)
+        return exp(-exp(-z))
+
+    def above(self, t: Expr) -> Expr:
+        return 1 - self.below(t)
+
+
+@dataclass(frozen=True)
 class Uniform(Continuous):
     """p(x) = 1/(high - low), from low to high."""
 
@@ -324,4 +351,4 @@ class Triangular(Continuous):
         return self.density(t) * (self.high - t) / 2
 
 
-FAMILIES = (Normal, Uniform, Triangular, Laplace, Cauchy, Logistic, StudentT)
+FAMILIES = (Normal, Uniform, Triangular, Laplace, Cauchy, Logistic, StudentT, Gumbel)

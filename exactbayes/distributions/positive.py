@@ -205,6 +205,31 @@ class LogNormal(Continuous):
 
 
 @dataclass(frozen=True)
+class Pareto(Continuous):
+    """P(X > t) = (scale/t)^shape, for t >= scale."""
+
+    shape: Expr
+    scale: Expr
+
+    def requirements(self) -> Iterator[Requirement]:
+        yield positive("shape", self.shape)
+        yield positive("scale", self.scale)
+
+    def pieces(self) -> tuple[Piece, ...]:
+        constant = log(self.shape) + self.shape * log(self.scale)
+        return (Piece(self.scale, S.Infinity, (Term.of(constant, (_LOG_X, -self.shape - 1)),)),)
+
+    def density(self, x: Expr) -> Expr:
+        return self.shape * self.above(x) / x
+
+    def below(self, t: Expr) -> Expr:
+        return 1 - self.above(t)
+
+    def above(self, t: Expr) -> Expr:
+        return power(self.scale / t, self.shape)
+
+
+@dataclass(frozen=True)
 class Beta(Continuous):
     """p(x) = x^(alpha - 1) (1 - x)^(beta - 1) / B(alpha, beta), from 0 to 1."""
 
@@ -233,4 +258,4 @@ class Beta(Continuous):
         return beta_below(self.beta, self.alpha, 1 - t)
 
 
-FAMILIES = (Exponential, Gamma, ChiSquared, Beta, Rayleigh, Weibull, LogNormal)
+FAMILIES = (Exponential, Gamma, ChiSquared, Beta, Rayleigh, Weibull, LogNormal, Pareto)

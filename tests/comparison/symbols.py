@@ -27,6 +27,8 @@ PARAMETERS = {
     "Cauchy": "real positive",
     "Logistic": "real positive",
     "StudentT": "positive real positive",
+    "Gumbel": "real positive",
+    "Pareto": "positive positive",
     "Rayleigh": "positive",
     "Weibull": "positive positive",
     "LogNormal": "real positive",
