@@ -13,12 +13,12 @@ from sympy import Expr, S
 
 from exactbayes.analysis.terms import X
 from exactbayes.distributions.base import Distribution
-from exactbayes.distributions.continuous import Laplace, Normal
+from exactbayes.distributions.continuous import Gumbel, Laplace, Normal
 from exactbayes.distributions.counts import Binomial, Geometric, NegativeBinomial, Poisson
 from exactbayes.distributions.independent import is_binary
 from exactbayes.distributions.multivariate import MultivariateNormal
-from exactbayes.distributions.positive import ChiSquared, Exponential, Gamma, LogNormal, Rayleigh, Weibull
-from exactbayes.symbolic.build import absolute, log, power
+from exactbayes.distributions.positive import ChiSquared, Exponential, Gamma, LogNormal, Pareto, Rayleigh, Weibull
+from exactbayes.symbolic.build import absolute, exp, log, power
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.typesetting.blocks import Math, formula, joined
 
@@ -114,6 +114,20 @@ def _weibull_powers(draw: Weibull | Rayleigh, n: Expr) -> Iterator[Summary]:
     """Σ x^shape is Gamma(n, rate), since each term is exponential."""
     name = {S.One: "sum", S(2): "sum of squares"}.get(draw.shape, "sum of powers")
     yield Summary(Statistic(name, n, power(X, draw.shape)), (Gamma, S.One), Gamma(n, rate=draw.rate))
+
+
+@summaries_of_draws.register
+def _pareto_logarithms(draw: Pareto, n: Expr) -> Iterator[Summary]:
+    """Σ ln(x/scale) is Gamma(n, rate=shape), since each term is exponential."""
+    statistic = Statistic("sum of logarithms", n, log(X / draw.scale))
+    yield Summary(statistic, Pareto, Gamma(n, rate=draw.shape))
+
+
+@summaries_of_draws.register
+def _gumbel_exponentials(draw: Gumbel, n: Expr) -> Iterator[Summary]:
+    """Σ exp(-x/scale) is Gamma(n, rate=exp(location/scale)), since each term is exponential."""
+    statistic = Statistic("sum of exponentials", n, exp(-X / draw.scale))
+    yield Summary(statistic, Gumbel, Gamma(n, rate=exp(draw.location / draw.scale)))
 
 
 @summaries_of_draws.register

@@ -28,6 +28,8 @@ STATISTICS = [
     ("Gamma(3/2, scale={})", lambda t, n: _GAMMA.of(Fraction(3 * n, 2), 1 / t)),
     ("Rayleigh({})", lambda t, n: _GAMMA.of(n, 1 / (2 * t**2))),
     ("Weibull(3, {})", lambda t, n: _GAMMA.of(n, 1 / t**3)),
+    ("Pareto({}, 2)", lambda t, n: _GAMMA.of(n, t)),
+    ("Gumbel(2 log({}), 2)", lambda t, n: _GAMMA.of(n, t)),
     ("Laplace(1, {})", lambda t, n: _GAMMA.of(n, 1 / t)),
     ("N(1, variance={})", lambda t, n: _GAMMA.of(Fraction(n, 2), 1 / (2 * t))),
     ("N({}, sd=1/2)", lambda t, n: _NORMAL.of(t, 1 / oracles.sqrt(4 * n))),

@@ -39,6 +39,8 @@ def repeated(draws, n, priors=(0.3, 0.7), **options):
         (("Exponential(rate=2)", "Weibull(1, 3)"), "1,0.5,2", "3.5", "x1 + x2 + x3"),
         (("Gamma(1.5, rate=2)", "ChiSquared(3)"), "1,0.5,2", "3.5", "x1 + x2 + x3"),
         (("Rayleigh(1)", "Weibull(2, 3)"), "1,0.5,2", "5.25", "x1^2 + x2^2 + x3^2"),
+        (("Pareto(2, 1)", "Pareto(3, 1)"), "2,3,5", "log(30)", "ln(x1) + ln(x2) + ln(x3)"),
+        (("Gumbel(0, 1)", "Gumbel(1, 1)"), "0,1,2", "1 + exp(-1) + exp(-2)", "exp(-x1) + exp(-x2) + exp(-x3)"),
         (("Laplace(0, 1)", "Laplace(0, 3)"), "1,-0.5,2", "3.5", "|x1| + |x2| + |x3|"),
         (("LogNormal(0, 2)", "LogNormal(1, 2)"), "1,3,2", "log(6)/3", "(ln(x1) + ln(x2) + ln(x3))/3"),
         (
