@@ -1,9 +1,11 @@
-"""The lists that have an entry for each class, brought into one order."""
+"""The caller's lists that have an entry for each class, brought into one order.
+
+A list may have *labels*, such as the keys of a dict or the index of a Series, which are matched to the classes.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
@@ -15,35 +17,46 @@ from exactbayes.parsing.names import as_names
 
 @dataclass(frozen=True)
 class Classes:
-    """The entries are as they were given. `loss` has a row for each action."""
+    """The lists in the order of the `names`, with their entries still as they were given; None if one was not given.
+
+    `shares` are the priors or the weights. `loss` has a row for each action, and a column for each class.
+    """
 
     names: tuple[str, ...]
-    shares: list[Any] | None
-    likelihoods: list[Any] | None
-    loss: list[list[Any]] | None
+    shares: list[object] | None
+    likelihoods: list[object] | None
+    loss: list[list[object]] | None
 
 
-def read_classes(names: Any, likelihoods: Any, shares: Any, loss: Any, *, are_weights: bool) -> Classes:
-    """`shares` are the priors or the weights. Labels, such as the keys of a dict, are matched to the classes."""
+def read_classes(names: object, likelihoods: object, shares: object, loss: object, *, are_weights: bool) -> Classes:
+    """The lists, checked to be equally long and arranged alike. `shares` are the priors or the weights."""
     if likelihoods is not None and not is_container(likelihoods):
         raise InputError("likelihoods must be a list, with one distribution for each class")
-    kind = "weights" if are_weights else "priors"
-    lists: dict[str, Entries] = {}  # the first one leads
+    shares_title = "weights" if are_weights else "priors"
+    lists: dict[str, Entries] = {}  # by what messages call them
     if names is not None:
         lists["names"] = _names(names)
-    if likelihoods is not None and (entries := entries_of(likelihoods, "likelihoods")).values:
-        lists["likelihoods"] = entries
+    if likelihoods is not None:
+        entries = entries_of(likelihoods, "likelihoods")
+        if entries.values:
+            lists["likelihoods"] = entries
     if shares is not None:
-        lists[kind] = as_entries(shares, kind)
-    count = _class_count({what: lists[what] for what in ("likelihoods", kind, "names") if what in lists})
-    order = _order(lists, kind, count)
-    arranged = {what: order.arranged(entries, what) for what, entries in lists.items() if what != "names"}
+        lists[shares_title] = as_entries(shares, shares_title)
+    count = _class_count({title: lists[title] for title in ("likelihoods", shares_title, "names") if title in lists})
+    order = _class_order(lists, shares_title, count)
+    _check_names(order.names)
+    arranged = {title: order.arranged(entries, title) for title, entries in lists.items() if title != "names"}
     rows = None if loss is None else _loss_matrix(loss, order)
-    return Classes(order.names, arranged.get(kind), arranged.get("likelihoods"), rows)
+    return Classes(order.names, arranged.get(shares_title), arranged.get("likelihoods"), rows)
 
 
-def _names(given: Any) -> Entries:
-    """A column of a DataFrame keeps its index, which the other columns share."""
+def further_actions(classes: int, rows: int) -> tuple[str, ...]:
+    """The names of the loss's rows that decide for no class, such as a3 and a4 where two classes have four rows."""
+    return tuple(f"a{row}" for row in range(classes + 1, rows + 1))
+
+
+def _names(given: object) -> Entries:
+    """The names of the classes. A column of a DataFrame keeps its index as labels, which the other columns share."""
     if isinstance(given, str):
         return Entries(as_names(given))
     entries = entries_of(given, "names")
@@ -53,60 +66,63 @@ def _names(given: Any) -> Entries:
     return entries
 
 
-def _order(lists: dict[str, Entries], kind: str, count: int) -> Order:
-    """The names give it, or else the likelihoods.
-
-    Labelled priors cannot name unlabelled likelihoods: those of `value_counts` come in an order that nobody chose.
-    """
-    leader = next(iter(lists.values()))
-    if "names" not in lists and leader.labels is None and kind in lists and counts_up(lists[kind]):
-        leader = lists[kind]
-    order = Order.of(leader, [f"w{number}" for number in range(1, count + 1)])
-    if "names" in lists:
-        names = as_names(order.arranged(leader, "names"))
-        order = replace(order, names=tuple(names), aliases=() if leader.labels is None else order.names)
-    for name, uses in Counter(order.names).items():
-        if not name or uses > 1:
-            raise InputError(
-                f"the class name '{name}' is {'used twice' if name else 'empty'}; each class needs its own"
-            )
-    return order
-
-
 def _class_count(lists: dict[str, Entries]) -> int:
-    counts = {name: len(entries.values) for name, entries in lists.items()}
+    """The length that all the lists share."""
+    counts = {title: len(entries.values) for title, entries in lists.items()}
     if not any(counts.values()):
         raise InputError("the problem has no classes; give a file, likelihoods (-l), coins (--theta) or priors")
     if len(set(counts.values())) > 1:
-        listed = " but ".join(f"{count} {name if count != 1 else name[:-1]}" for name, count in counts.items())
-        raise InputError(f"there are {listed}; give one for each class, and write a decimal point, not a comma")
+        lengths = [f"{count} {title.removesuffix('s') if count == 1 else title}" for title, count in counts.items()]
+        raise InputError(
+            f"there are {' but '.join(lengths)}; give one for each class, and write a decimal point, not a comma"
+        )
     (count,) = set(counts.values())
     if count > limits.CLASSES:
         raise LimitError(f"{count} classes is past the limit of {limits.CLASSES}; merge some into mixtures")
     return count
 
 
-def _loss_matrix(given: Any, order: Order) -> list[list[Any]]:
-    rows, classes = as_rows(given, "the loss"), len(order.names)
-    if len(rows.values) < classes or any(len(row.values) != classes for row in rows.values):
+def _class_order(lists: dict[str, Entries], shares_title: str, count: int) -> Order:
+    """The order and names of the classes: those of the first list, or else w1, w2, ...
+
+    Labelled priors name unlabelled likelihoods only if their labels count up, since those of `value_counts` come in
+    an order that nobody chose.
+    """
+    leader = next(iter(lists.values()))
+    if "names" not in lists and leader.labels is None and shares_title in lists and counts_up(lists[shares_title]):
+        leader = lists[shares_title]
+    order = Order.of(leader, [f"w{number}" for number in range(1, count + 1)])
+    if "names" not in lists:
+        return order
+    names = as_names(order.arranged(leader, "names"))
+    return replace(order, names=tuple(names), aliases=() if leader.labels is None else order.names)
+
+
+def _check_names(names: tuple[str, ...]) -> None:
+    """Refuse a class name that is empty, or is used twice."""
+    for name, uses in Counter(names).items():
+        if not name or uses > 1:
+            fault = "used twice" if name else "empty"
+            raise InputError(f"the class name '{name}' is {fault}; each class needs its own")
+
+
+def _loss_matrix(given: object, classes: Order) -> list[list[object]]:
+    """The loss, with its rows in the order of the actions and its columns in that of the classes."""
+    rows, count = as_rows(given, "the loss"), len(classes.names)
+    if len(rows.values) < count or any(len(row.values) != count for row in rows.values):
         shape = ", ".join(str(len(row.values)) for row in rows.values)
         raise InputError(
-            f"the loss has rows of {shape} entries; it needs a column for each of the {classes} classes "
-            f"and a row for each action, {classes} or more, as in '0,6;1,0'"
+            f"the loss has rows of {shape} entries; it needs a column for each of the {count} classes "
+            f"and a row for each action, {count} or more, as in '0,6;1,0'"
         )
-    further = further_actions(classes, len(rows.values))
-    actions = replace(order, names=(*order.names, *further), aliases=(*order.aliases, *further))
-    columns = [order.arranged(row, "the columns of the loss") for row in rows.values]
-    matrix = actions.arranged(replace(rows, values=columns), "the rows of the loss")
-    axes = [(rows, actions), *((row, order) for row in rows.values)]
-    if any(axis.labels is None for axis, _ in axes) and any(own.moves(axis) for axis, own in axes):
+    further = further_actions(count, len(rows.values))
+    actions = replace(classes, names=(*classes.names, *further), aliases=(*classes.aliases, *further))
+    arranged_rows = [classes.arranged(row, "the columns of the loss") for row in rows.values]
+    matrix = actions.arranged(replace(rows, values=arranged_rows), "the rows of the loss")
+    axes = [(rows, actions), *((row, classes) for row in rows.values)]
+    if any(axis.labels is None for axis, _ in axes) and any(order.moves(axis) for axis, order in axes):
         raise InputError(
             "the loss has labels in another order than the classes, so its unlabelled side is read in two ways; "
             "label both its rows and its columns"
         )
     return matrix
-
-
-def further_actions(classes: int, rows: int) -> tuple[str, ...]:
-    """The names of the loss's rows that decide for no class."""
-    return tuple(f"a{row}" for row in range(classes + 1, rows + 1))

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 from exactbayes.errors import InputError
 from exactbayes.parsing.meaning import to_conditions
-from exactbayes.parsing.names import symbol_key
 from exactbayes.parsing.reading import parse
 from exactbayes.parsing.scientific import check_x_is_not_times
+from exactbayes.reports.observations import feature_number  # SHIM
 from exactbayes.symbolic.conditions import Condition, Relation
 
 _QUOTED_OUTCOME = r"""(?<=[=≠<>])\s*(["'])(.*?)\1"""  # as in x = "light red"
@@ -54,7 +54,7 @@ def relations_in(rule: Iterable[Clause]) -> list[Relation]:
     return relations
 
 
-def symbols_of_rule(rule: Iterable[Clause]) -> set[Symbol]:
+def symbols_of_rule(rule: Iterable[Clause]) -> set[Expr]:
     """The symbols of all the clauses: the observation, parameters and named outcomes."""
     return {symbol for relation in relations_in(rule) for symbol in relation.free_symbols}
 
@@ -64,17 +64,11 @@ def names_features(rule: Iterable[Clause]) -> bool:
     return any(map(feature_number, symbols_of_rule(rule)))
 
 
-def feature_number(symbol: Symbol) -> int | None:
-    """The number of the feature that a symbol names: 2 for x2 or x_2, and None for other symbols."""
-    match = re.fullmatch(r"x(\d{1,6})", symbol_key(symbol.name))
-    return int(match[1]) if match else None
-
-
 def outcome_symbol(name: str) -> Symbol:
     """The symbol that stands for a named outcome. Its quotes keep it apart from x and from the parameters."""
     return Symbol(f'"{name}"')
 
 
-def outcome_name(symbol: Symbol) -> str:
+def outcome_name(symbol: Expr) -> str:
     """The name of the outcome that a symbol may stand for: its own name, without any quotes."""
     return symbol.name.strip('"')

@@ -1,16 +1,10 @@
-"""One outcome, that is, one value of the observation: its type, its text and its symbols."""
+"""An observation apart from any problem: the caller's container of its values, and the symbols in them."""
 
-from typing import TypeAlias
-
-from sympy import Expr, S, Symbol
+from sympy import Expr
 
 from exactbayes.parsing.containers import is_container
 from exactbayes.parsing.labels import by_feature
-from exactbayes.symbolic.printing.forms import to_text
-
-# A number or a formula, the name of an outcome, or a tuple with one of those for each feature.
-# The empty tuple stands for the observation where none is taken.
-Observation: TypeAlias = Expr | int | str | tuple["Observation", ...]
+from exactbayes.reports.observations import Observation, observation_text  # noqa: F401  # SHIM
 
 
 def unpacked(at: object) -> object:
@@ -20,19 +14,10 @@ def unpacked(at: object) -> object:
     return at
 
 
-def observation_text(observation: Observation) -> str:
-    """The observation as it is typed after --at, such as `0.5,red`."""
-    if isinstance(observation, tuple):
-        return ",".join(map(observation_text, observation))
-    if isinstance(observation, str):
-        return observation
-    return to_text(S(observation), decimals=True)
-
-
-def symbols_in(observation: Observation | None) -> set[Symbol]:
+def symbols_in(observation: Observation | None) -> set[Expr]:
     """The free symbols of the observation's values."""
     if isinstance(observation, tuple):
-        return set().union(*map(symbols_in, observation))
+        return {symbol for value in observation for symbol in symbols_in(value)}
     if isinstance(observation, Expr):
         return set(observation.free_symbols)
     return set()

@@ -4,9 +4,12 @@
 """
 
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.rules import Gains, Rule
-from exactbayes.decisions.rules import score as score  # noqa: F401  # SHIM
-from exactbayes.decisions.spaces.gaussian import are_normals as are_normals  # noqa: F401  # SHIM
+from exactbayes.decisions.rules import (
+    Gains,
+    Rule,
+    score,  # noqa: F401  # SHIM
+)
+from exactbayes.decisions.spaces.gaussian import are_normals  # noqa: F401  # SHIM
 
 
 def error_gains(problem: Problem) -> Gains:

@@ -15,10 +15,12 @@ from exactbayes.decisions.ranges import assumptions_of, check_observation_is_no_
 from exactbayes.decisions.spaces.base import SampleSpace
 from exactbayes.decisions.spaces.choice import common_space, reduced_space
 from exactbayes.decisions.statement import Statement
-from exactbayes.distributions.base import Distribution, Kind, common_kind
+from exactbayes.distributions.base import Distribution, common_kind
+from exactbayes.distributions.kinds import Kind
 from exactbayes.errors import InputError
 from exactbayes.parsing.names import as_names, name_among
 from exactbayes.parsing.numbers import as_expression
+from exactbayes.reports.problems import problem_call, problem_document
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.domains import unrestricted
@@ -84,13 +86,10 @@ class Problem:
         return Problem.of, (self.statement,)
 
     def __repr__(self) -> str:
-        from exactbayes.decisions.displays import problem_text
-
-        return problem_text(self)
+        return problem_call(self, self.statement.substituted(self.parameters).assume)
 
     def _repr_markdown_(self) -> str:
-        from exactbayes.decisions.displays import problem_document
-
+        """The problem as tables, for Jupyter."""
         return problem_document(self)._repr_markdown_()
 
     def _settle(self, statement: Statement) -> None:

@@ -17,11 +17,12 @@ from exactbayes.analysis.piecewise import Piece, weighted_sum
 from exactbayes.analysis.roots.charts import SignChart
 from exactbayes.analysis.terms import Term
 from exactbayes.caching import cached_property
-from exactbayes.decisions.extents import Extent, OutcomeList, RealInterval
-from exactbayes.decisions.outcomes import Observation
 from exactbayes.distributions.base import Distribution, OneFeature
+from exactbayes.reports.extents import Extent, OutcomeList, RealInterval
+from exactbayes.reports.observations import Observation
+from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.build import maximum, minimum
-from exactbayes.symbolic.functions import Between
+from exactbayes.symbolic.value import Value
 from exactbayes.symbolic.weighted_sums import weighted_total
 
 Gains = Sequence[Mapping[int, Expr]]  # for each action, the weight of each class; one that is left out has weight 0
@@ -55,10 +56,11 @@ class Interval:
         return distribution.mass(self.low, self.high)
 
     def extent(self) -> Extent:
-        return RealInterval(self.low, self.high)
+        return RealInterval(Value(self.low), Value(self.high))
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
+        """The one interval from the first to the last."""
         return [cls(neighbours[0].low, neighbours[-1].high)]  # a gap between regions has no mass
 
 
@@ -100,7 +102,11 @@ class Region:
 
 @dataclass(frozen=True)
 class Comparison:
-    """One action's score less another's, for one feature, with its signs. `densities` are those of the classes."""
+    """One action's score less another's, for one feature, with its signs. `densities` are those of the classes.
+
+    It records how one rule was found. With symbols it is worked out at once, under the assumptions of that rule's case;
+    only for numbers may it wait until it is read.
+    """
 
     densities: Sequence[Sequence[Piece]]
     gains: Gains

@@ -1,8 +1,12 @@
-"""A problem as its user stated it, before its parameters are given their values."""
+"""A problem as its user stated it, before its parameters are given their values.
+
+A *parameter* is a symbol that has been given a value, as by --set. A symbol may have several *spellings*, such as
+theta, θ and \\theta, of which a statement keeps the first that it meets.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from sympy import Basic, Expr, Symbol, preorder_traversal
 
@@ -10,18 +14,10 @@ from exactbayes import limits
 from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.decisions.classes import read_classes
-from exactbayes.decisions.clauses import (
-    Clause,
-    feature_number,
-    outcome_name,
-    read_clauses,
-    relations_in,
-    symbols_of_rule,
-)
-from exactbayes.decisions.spaces.counts import CountSpace
-from exactbayes.decisions.spaces.vectors import VectorSpace
+from exactbayes.decisions.clauses import Clause, outcome_name, read_clauses, relations_in, symbols_of_rule
+from exactbayes.decisions.spaces.counts import COUNT
 from exactbayes.distributions.base import Distribution, mapped_part
-from exactbayes.distributions.reading import as_distribution
+from exactbayes.distributions.families import as_distribution
 from exactbayes.distributions.tables import Unobserved
 from exactbayes.errors import InputError, LimitError
 from exactbayes.parsing.containers import by_name, in_any_order, in_order, listed
@@ -29,6 +25,7 @@ from exactbayes.parsing.lists import as_relations
 from exactbayes.parsing.names import symbol_key, unifying
 from exactbayes.parsing.numbers import as_parameter
 from exactbayes.parsing.reading import check_symbols_not_called
+from exactbayes.reports.observations import feature_number
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.substitution import substitute
@@ -36,7 +33,10 @@ from exactbayes.symbolic.substitution import substitute
 
 @dataclass(frozen=True)
 class Statement:
-    """`shares` are the priors, or if `are_weights` are in proportion to them; None means that they are equal."""
+    """The parts of a problem, read into formulas but not yet checked.
+
+    `shares` are the priors, or if `are_weights` are in proportion to them; None means that they are equal.
+    """
 
     names: tuple[str, ...]
     shares: tuple[Expr, ...] | None
@@ -47,7 +47,7 @@ class Statement:
     reject: Expr | None
     rule: tuple[Clause, ...]
     title: str | None
-    parameters: Mapping[Symbol, Expr]
+    parameters: Mapping[Expr, Expr]
 
     @classmethod
     def read(
@@ -64,6 +64,7 @@ class Statement:
         title: str | None = None,
         parameters: Mapping[Any, Any] | None = None,
     ) -> "Statement":
+        """The statement that the arguments of `Problem` make."""
         if priors is not None and weights is not None:
             raise InputError("give either priors or weights, not both")
         shares = priors if weights is None else weights
@@ -71,47 +72,55 @@ class Statement:
         assume, rule = in_any_order(assume, "assume"), in_order(rule, "the rule")
         parameters = by_name(parameters, "parameters")
         statement = cls(
-            classes.names,
-            None if classes.shares is None else tuple(map(as_parameter, classes.shares)),
-            weights is not None,
-            tuple(map(as_distribution, classes.likelihoods or ())) or (Unobserved(),) * len(classes.names),
-            as_relations(assume),
-            None if classes.loss is None else tuple(tuple(map(as_parameter, row)) for row in classes.loss),
-            None if reject is None else as_parameter(reject),
-            read_clauses(rule),
-            title,
-            {},
+            names=classes.names,
+            shares=None if classes.shares is None else tuple(map(as_parameter, classes.shares)),
+            are_weights=weights is not None,
+            likelihoods=tuple(map(as_distribution, classes.likelihoods or [Unobserved()] * len(classes.names))),
+            assume=as_relations(assume),
+            loss=None if classes.loss is None else tuple(tuple(map(as_parameter, row)) for row in classes.loss),
+            reject=None if reject is None else as_parameter(reject),
+            rule=read_clauses(rule),
+            title=title,
+            parameters={},
         )
         texts = [shares, classes.shares, classes.likelihoods, assume, loss, classes.loss, reject, rule]
         statement.check_not_called(texts, parameters)
-        spellings = unifying(statement.symbols)
-        if statement._calls_its_count_r():
-            spellings[Symbol("r")] = X
-        if spellings:
-            statement = statement.substituted(spellings)
-        return statement.with_parameters(parameters)
+        return statement._with_one_spelling().with_parameters(parameters)
+
+    def _with_one_spelling(self) -> "Statement":
+        """The same with one spelling for each symbol, and with x for the observation."""
+        spellings: dict[Expr, Expr] = dict(unifying(self.symbols).items())
+        if self._calls_its_count_r():
+            spellings[COUNT] = X
+        return self.substituted(spellings) if spellings else self
 
     def expressions(self) -> Iterator[Basic]:
+        """Every formula and relation in the statement, except the parameters' values."""
         yield from self.shares or ()
         for likelihood in self.likelihoods:
             yield from likelihood.parameters()
-        yield from (entry for row in self.loss or () for entry in row)
-        yield from () if self.reject is None else (self.reject,)
+        for row in self.loss or ():
+            yield from row
+        if self.reject is not None:
+            yield self.reject
         yield from relations_in(self.rule)
         yield from self.assume
 
     @cached_property
     def symbols(self) -> tuple[Symbol, ...]:
-        """In the order of their first use. The observation is not among them."""
+        """The statement's symbols, in the order of their first use. The observation is not among them."""
         return tuple(symbol for symbol in self._mentioned if not self._names_an_outcome(symbol))
 
     @cached_property
     def _mentioned(self) -> tuple[Symbol, ...]:
+        """All the symbols that occur, in the order of their first use, those for the observation included."""
         formulas = filter(has_symbols, self.expressions())
-        return tuple(dict.fromkeys(symbol for part in formulas for symbol in sorted(part.free_symbols, key=str)))
+        symbols = dict.fromkeys(symbol for part in formulas for symbol in sorted(part.free_symbols, key=str))
+        return cast(tuple[Symbol, ...], tuple(symbols))
 
     @property
     def mentions_the_observation(self) -> bool:
+        """Whether x, a feature or a named outcome occurs anywhere."""
         return len(self._mentioned) > len(self.symbols)
 
     @property
@@ -120,28 +129,36 @@ class Statement:
         return self.shares is None and len(self.names) > 1
 
     def _calls_its_count_r(self) -> bool:
-        """Reports call a count r, so a rule that has no x may do so too."""
+        """Whether r in the rule is the observation. Reports call a count r, so a rule that has no x may do so too."""
         used = symbols_of_rule(self.rule)
-        is_free = Symbol("r") in used and X not in used and Symbol("r") not in replace(self, rule=()).symbols
-        return is_free and CountSpace.holds(self.likelihoods[:1])
+        is_free = COUNT in used and X not in used and COUNT not in replace(self, rule=()).symbols
+        return is_free and self.likelihoods[0].is_count
 
     def _names_an_outcome(self, symbol: Symbol) -> bool:
         """Whether it is x or, in the rule, a feature or the name of an outcome."""
-        if symbol == X or not self.rule or any(symbol in likelihood.symbols for likelihood in self.likelihoods):
-            return bool(symbol == X)
-        if VectorSpace.holds(self.likelihoods[:1]) and feature_number(symbol) is not None:
+        if symbol == X:
+            return True
+        if not self.rule or any(symbol in likelihood.symbols for likelihood in self.likelihoods):
+            return False
+        if self.likelihoods[0].has_several_features and feature_number(symbol) is not None:
             return True
         return any(outcome_name(symbol) in likelihood.labels() for likelihood in self.likelihoods)
 
-    def symbol(self, name: str | Symbol) -> Symbol:
-        """The statement's own spelling of a name, if it has one."""
-        return self._spellings.get(symbol_key(str(name))) or (name if isinstance(name, Symbol) else Symbol(name))
+    def symbol(self, name: str | Expr) -> Symbol:
+        """The symbol of that name, in the statement's spelling if it has one."""
+        known = self._spellings.get(symbol_key(str(name)))
+        if known is not None:
+            return known
+        return name if isinstance(name, Symbol) else Symbol(str(name))
 
     @cached_property
     def _spellings(self) -> dict[str, Symbol]:
-        return {symbol_key(symbol.name): symbol for symbol in reversed((*self.symbols, *self.parameters))}
+        """Each symbol and parameter, by the key that all its spellings share."""
+        symbols = cast(tuple[Symbol, ...], (*self.symbols, *self.parameters))
+        return {symbol_key(symbol.name): symbol for symbol in reversed(symbols)}
 
-    def with_known_spellings(self, expression: Basic) -> Expr:
+    def with_known_spellings(self, expression: Expr) -> Expr:
+        """The expression, with each symbol in the statement's spelling."""
         if not has_symbols(expression):
             return expression
         return substitute(expression, {symbol: self.symbol(symbol) for symbol in expression.free_symbols})
@@ -149,13 +166,15 @@ class Statement:
     def with_parameters(self, values: Mapping[Any, Any]) -> "Statement":
         """The same with these parameters set, in place of any earlier values."""
         self.check_not_called(list(values.values()), values)
-        given = {self.symbol(name): self.with_known_spellings(as_parameter(value)) for name, value in values.items()}
+        given: dict[Expr, Expr] = {
+            self.symbol(name): self.with_known_spellings(as_parameter(value)) for name, value in values.items()
+        }
         if len({symbol_key(symbol.name) for symbol in given}) < len(values):
             raise InputError(f"one of the parameters {listed(values)} is set twice, in two spellings")
         if X in given:
             raise InputError("x is the observation, not a parameter; give it with --at")
         changed = replace(self, parameters={**self.parameters, **given})
-        vars(changed).update(symbols=self.symbols, _mentioned=self._mentioned)
+        vars(changed).update(symbols=self.symbols, _mentioned=self._mentioned)  # so that a sweep finds them once
         return changed
 
     def without_parameter(self, name: str) -> "Statement":
@@ -163,45 +182,46 @@ class Statement:
         symbol = self.symbol(name)
         return replace(self, parameters={key: value for key, value in self.parameters.items() if key != symbol})
 
-    def check_used(self, names: Iterable[Any], elsewhere: Iterable[Symbol] = ()) -> None:
-        """A parameter that nothing uses is most likely misspelt."""
-        used = [*self.symbols, *elsewhere, *(s for value in self.parameters.values() for s in value.free_symbols)]
+    def check_used(self, names: Iterable[object], elsewhere: Iterable[Expr] = ()) -> None:
+        """Refuse a name that is not a symbol here, in a parameter's value, or `elsewhere`. It is probably a slip."""
+        used: list[Expr] = [*self.symbols, *elsewhere]
+        for value in self.parameters.values():
+            used += value.free_symbols
         keys = {symbol_key(symbol.name) for symbol in used}
         for name in names:
             if symbol_key(str(name)) not in keys:
-                known = (
-                    f"the problem's symbols are {', '.join(map(str, self.symbols))}" if self.symbols else "leave it out"
-                )
-                raise InputError(f"nothing uses the parameter '{name}'; {known}")
+                remedy = "leave it out"
+                if self.symbols:
+                    remedy = f"the problem's symbols are {', '.join(map(str, self.symbols))}"
+                raise InputError(f"nothing uses the parameter '{name}'; {remedy}")
 
-    def check_not_called(self, texts: Any, more_names: Iterable[Any] = ()) -> None:
-        """Beside a symbol Q, the text Q(1-P) has two readings."""
+    def check_not_called(self, texts: object, more_names: Iterable[object] = ()) -> None:
+        """Refuse a text that calls a function with the name of a symbol: beside Q, Q(1-P) has two readings."""
         check_symbols_not_called(texts, [*self._spellings, *map(str, more_names)])
 
-    def resolved_parameters(self) -> dict[Symbol, Expr]:
-        """The parameters' values, with those that refer to other parameters worked out."""
+    def resolved_parameters(self) -> dict[Expr, Expr]:
+        """The parameters' values, with those that refer to other parameters worked out.
+
+        Each round doubles the length of the chains that have been followed, so what is left at the end is a cycle.
+        """
         values = dict(self.parameters)
         for _ in range(len(values).bit_length() + 1):
             pending = [name for name, value in values.items() if not values.keys().isdisjoint(value.free_symbols)]
             if not pending:
                 return values
-            sizes = {name: sum(1 for _ in preorder_traversal(value)) for name, value in values.items()}
-            for name in pending:
-                if sum(sizes.get(part, 1) for part in preorder_traversal(values[name])) > limits.PARAMETER_PARTS:
-                    raise LimitError(
-                        f"the parameter '{name}' grows past the limit of {limits.PARAMETER_PARTS:,} parts; "
-                        "give numbers to those that it refers to"
-                    )
+            _check_growth(values, pending)
             values |= {name: as_parameter(substitute(values[name], values)) for name in pending}
         raise InputError(f"the parameter '{pending[0]}' is defined in terms of itself")
 
-    def substituted(self, values: Mapping[Symbol, Expr]) -> "Statement":
+    def substituted(self, values: Mapping[Expr, Expr]) -> "Statement":
+        """The same with these values put for their symbols."""
         return self.mapped(lambda part: substitute(part, values))
 
-    def mapped(self, operation: Callable[[Basic], Expr]) -> "Statement":
+    def mapped(self, operation: Callable[[Expr], Expr]) -> "Statement":
         """The same with the operation applied to each formula and relation."""
 
         def change(part: Expr) -> Expr:
+            """A relation may become one between numbers, but a formula must still be fit to be a parameter."""
             if isinstance(part, Relation):
                 return operation(part)
             return as_parameter(operation(part)) if has_symbols(part) else part
@@ -215,3 +235,14 @@ class Statement:
             reject=mapped_part(change, self.reject),
             rule=tuple(Clause(mapped_part(change, clause.conditions), clause.action) for clause in self.rule),
         )
+
+
+def _check_growth(values: Mapping[Expr, Expr], pending: Iterable[Expr]) -> None:
+    """Refuse if putting the values into those of the `pending` parameters would make too large a formula."""
+    sizes: dict[Basic, int] = {name: sum(1 for _ in preorder_traversal(value)) for name, value in values.items()}
+    for name in pending:
+        if sum(sizes.get(part, 1) for part in preorder_traversal(values[name])) > limits.PARAMETER_PARTS:
+            raise LimitError(
+                f"the parameter '{name}' grows past the limit of {limits.PARAMETER_PARTS:,} parts; "
+                "give numbers to those that it refers to"
+            )

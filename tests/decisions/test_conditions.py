@@ -16,7 +16,8 @@ from exactbayes.analysis.terms import Term, X
 from exactbayes.decisions.bounds.trees import HeaviestTree, heaviest_tree
 from exactbayes.decisions.ratio_tests.ratio_intervals import Line
 from exactbayes.symbolic.build import atan, log
-from exactbayes.symbolic.functions import Abs, Exp
+from exactbayes.symbolic.functions.exponential import Exp
+from exactbayes.symbolic.functions.piecewise import Abs
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from sympy import Rational, S, Symbol
 
 import exactbayes as eb
 from exactbayes.cli.main import run
-from exactbayes.decisions.bounds.overlaps import Factors
+from exactbayes.decisions.bounds.coefficient import ChernoffCoefficient
 from exactbayes.decisions.ratio_tests import equations
 from exactbayes.decisions.rules import Interval
 from exactbayes.distributions.tables import Categorical
@@ -62,7 +62,7 @@ def test_a_table_that_loses_an_outcome(monkeypatch):
 
 @pytest.mark.parametrize("second", ["N(2, 1)", "N(d, 1)"])
 def test_an_upper_bound_below_the_error(monkeypatch, second):
-    plant(monkeypatch, Factors, "affinity", lambda affinity: affinity / 4)
+    plant(monkeypatch, ChernoffCoefficient, "affinity", lambda affinity: affinity / 4)
     found = eb.bounds(eb.Problem(likelihoods=["N(0, 1)", second]))
     with pytest.raises(eb.InternalError, match="error <= bhattacharyya_bound"):
         str((found.error, found.bhattacharyya_bound))

@@ -1,20 +1,24 @@
-"""The least of ∫ (ratio f)^s g^(1-s) over s from 0 to 1. Its logarithm is convex in s, so the slope's sign decides."""
+"""Chernoff's best exponent: the s in [0, 1] at which ratio^s ρ(s) is least, where ρ(s) = ∫ f^s g^(1-s).
 
-from contextlib import suppress
+The logarithm, s * shift + ln ρ(s) with shift = ln ratio, is convex in s. So the sign of its slope tells on which side
+of a point the least lies. Below, `slope` is a positive multiple of that slope, as a formula in EXPONENT.
+"""
+
 from dataclasses import dataclass
 
 from sympy import Expr, Rational, S
 
 from exactbayes.analysis.roots.isolated import Root, root_between
 from exactbayes.analysis.roots.minima import CostlyRoot, Least, closed_zero
-from exactbayes.decisions.bounds.overlaps import EXPONENT, Factors
-from exactbayes.decisions.bounds.symmetry import are_exchangeable
+from exactbayes.decisions.bounds.coefficient import ChernoffCoefficient
+from exactbayes.decisions.bounds.exchangeability import are_exchangeable
+from exactbayes.decisions.bounds.feature_overlaps import EXPONENT
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.symbolic.algebra.grouping import length
+from exactbayes.symbolic.algebra.length import length
 from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.build import exp, log, power
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Exp
+from exactbayes.symbolic.functions.exponential import Exp
 from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.precision import working_precision
@@ -22,85 +26,118 @@ from exactbayes.symbolic.signs.proved import compare, known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 
+_BITS = 64  # with which the sign of the slope is sought, at the least
 _DEPTHS = (4, 8, 16, 32, 64, 128, 256)  # the exponent is sought as near to an end as 2^-depth
-_SHORT = 2000  # a longer equation is not searched for a closed form of the exponent
+_DEPTH_OF_END_TEST = 8  # before going so near to an end, the end itself is tried
+_LONGEST_SOLVED = 2000  # a longer slope is not searched for a closed form of its zero
 
 
 @dataclass(frozen=True)
 class Optimum:
+    """The best exponent `s`, the `least` value of ratio^s ρ(s), and its logarithm."""
+
     s: Expr
     least: Expr
     log_least: Expr
 
 
-def optimum(factors: Factors, ratio: Expr, is_symbolic: bool) -> Optimum:
-    """Where every s gives the same, it is 1/2. At an end point the value is the limit from within."""
+def optimum(coefficient: ChernoffCoefficient, ratio: Expr, is_symbolic: bool) -> Optimum:
+    """The least of ratio^s ρ(s) on [0, 1].
+
+    Where every s gives the same, s is 1/2. At an end point the value is the limit from within.
+    """
     shift = log(ratio)
-    s = S.Half if factors.is_disjoint else _best_exponent(factors, shift, is_symbolic)
+    s = S.Half if coefficient.is_disjoint else _best_exponent(coefficient, shift, is_symbolic)
     if s.is_Rational:
-        return Optimum(s, power(ratio, s) * factors.affinity(s), s * shift + factors.log_affinity(s))
-    logarithm = EXPONENT * shift + factors.log_affinity(EXPONENT)
+        return Optimum(s, power(ratio, s) * coefficient.affinity(s), s * shift + coefficient.log_affinity(s))
+    logarithm = EXPONENT * shift + coefficient.log_affinity(EXPONENT)
     if isinstance(s, Root):
-        least = Least(logarithm, EXPONENT, shift + factors.log_slope(EXPONENT), s)
-        return Optimum(s, Exp(least), least)
-    least = substitute(logarithm, {EXPONENT: s})
-    return Optimum(s, exp(least), least)
+        enclosed = Least(logarithm, EXPONENT, shift + coefficient.log_slope(EXPONENT), s)
+        return Optimum(s, Exp(enclosed), enclosed)
+    log_least = substitute(logarithm, {EXPONENT: s})
+    return Optimum(s, exp(log_least), log_least)
 
 
-def _best_exponent(factors: Factors, shift: Expr, is_symbolic: bool) -> Expr:
-    tilt = factors.tilt(EXPONENT, shift)
-    is_closed = not tilt.has(Binder)
-    side = None if is_symbolic else _side(tilt, S.Half, 64)
-    if side is None:
-        if known_sign(shift) == 0 and are_exchangeable([(one.first, one.second, n) for one, n in factors.counted]):
+def _best_exponent(coefficient: ChernoffCoefficient, shift: Expr, is_symbolic: bool) -> Expr:
+    """The s in [0, 1] that minimises s * shift + ln ρ(s): 1/2 by symmetry, a closed form, or an isolated root."""
+    slope = coefficient.scaled_slope(EXPONENT, shift)
+    is_closed = not slope.has(Binder)
+    sign_at_half = None if is_symbolic else _sign_at(slope, S.Half, _BITS)
+    if sign_at_half is None:
+        features = ((overlap.first, overlap.second, n) for overlap, n in coefficient.factors)
+        if known_sign(shift) == 0 and are_exchangeable(features):
             return S.Half
-        if is_closed and known_sign(factors.tilt(S.Half, shift)) == 0:
+        if is_closed and known_sign(coefficient.scaled_slope(S.Half, shift)) == 0:
             return S.Half
     if is_closed:
-        if all(sign(gap) == 0 for part, _ in factors.counted for gap in part.differences()):
-            return Rational(1 - sign(factors.tilt(S.Half, shift)), 2)  # the logarithm is linear
-        for end in (0, 1):
-            if _is_least_at(end, factors, shift):
-                return S(end)
-        if length(tilt) <= _SHORT:
-            zero = closed_zero(tilt, EXPONENT)
-            if (zero := closed_zero(tidy(tilt), EXPONENT) if zero is None and is_symbolic else zero) is not None:
-                return zero
+        s = _closed_exponent(coefficient, shift, slope, is_symbolic)
+        if s is not None:
+            return s
     if is_symbolic:
         raise NoClosedForm("the best exponent has no closed form")
-    return _searched(factors, shift, tilt, side)
+    return _searched_exponent(coefficient, shift, slope, sign_at_half)
 
 
-def _is_least_at(end: int, factors: Factors, shift: Expr) -> bool:
-    """The logarithm must be strictly convex. With a shift of 0 it is at most 0, so its least is not an end of 0."""
-    if shift is S.Zero and factors.is_covered(end):
-        return False
-    inward = factors.tilt(S(end), shift) * (1 - 2 * end)
-    return not is_less(inward, S.Zero) if inward.free_symbols else compare(inward, S.Zero) >= 0
-
-
-def _side(tilt: Expr, s: Expr, bits: int) -> int | None:
-    with working_precision(bits):
-        return strict_sign(enclose(tilt, {EXPONENT: enclose(s)}))
-
-
-def _searched(factors: Factors, shift: Expr, tilt: Expr, side: int | None) -> Expr:
-    """`side` is the sign of the slope at 1/2. The bracket stays off the ends, where the slope may be infinite."""
-    bracket = [S.Half, S.Half]
+def _closed_exponent(coefficient: ChernoffCoefficient, shift: Expr, slope: Expr, is_symbolic: bool) -> Expr | None:
+    """The best exponent, for a slope without sums or integrals, if it is an end or has a closed form; else None."""
+    is_linear = all(sign(gap) == 0 for overlap, _ in coefficient.factors for gap in overlap.differences())
+    if is_linear:  # the least is at 0 if it rises, at 1 if it falls, and is taken at 1/2 if it is flat
+        return Rational(1 - sign(coefficient.scaled_slope(S.Half, shift)), 2)
     for end in (0, 1):
-        wanted = 2 * end - 1
-        for depth in _DEPTHS if side != wanted else ():
-            point = end - Rational(wanted, 2**depth)
-            if depth == _DEPTHS[1]:
-                with suppress(CannotTell):  # a point further out may still settle it
-                    if _is_least_at(end, factors, shift):
-                        return S(end)
-            found = _side(tilt, point, 64 + 2 * depth)
-            if found:
-                bracket[end if found == wanted else 1 - end] = point
-            if found == wanted:
+        if _is_least_at(end, coefficient, shift):
+            return S(end)
+    if length(slope) > _LONGEST_SOLVED:
+        return None
+    zero = closed_zero(slope, EXPONENT)
+    if zero is None and is_symbolic:
+        return closed_zero(tidy(slope), EXPONENT)
+    return zero
+
+
+def _is_least_at(end: int, coefficient: ChernoffCoefficient, shift: Expr) -> bool:
+    """Whether the logarithm, which must be strictly convex, does not fall on the way in from s = end."""
+    if shift is S.Zero and coefficient.is_one_at(end):
+        return False  # ln ρ is at most 0, so its least is not at an end where it is 0
+    slope = coefficient.scaled_slope(S(end), shift)
+    inward = slope if end == 0 else -slope
+    if inward.free_symbols:
+        return not is_less(inward, S.Zero)
+    return compare(inward, S.Zero) >= 0
+
+
+def _is_proved_least_at(end: int, coefficient: ChernoffCoefficient, shift: Expr) -> bool:
+    """`_is_least_at`, but False where that cannot be told, since a point near the end may still settle it."""
+    try:
+        return _is_least_at(end, coefficient, shift)
+    except CannotTell:
+        return False
+
+
+def _sign_at(slope: Expr, s: Expr, bits: int) -> int | None:
+    """The sign of the slope at s, if a ball of so many bits shows that it is not zero."""
+    with working_precision(bits):
+        return strict_sign(enclose(slope, {EXPONENT: enclose(s)}))
+
+
+def _searched_exponent(coefficient: ChernoffCoefficient, shift: Expr, slope: Expr, sign_at_half: int | None) -> Expr:
+    """An end, or the zero of the slope between a point where it is negative and one where it is positive.
+
+    Those points are sought ever nearer to 0 and to 1, but stay off the ends, where the slope may be infinite.
+    """
+    with_sign: dict[int, Rational] = {sign_at_half: Rational(1, 2)} if sign_at_half else {}  # a point of each sign
+    for end, wanted in ((0, -1), (1, 1)):
+        if sign_at_half == wanted:
+            continue
+        for depth in _DEPTHS:
+            if depth == _DEPTH_OF_END_TEST and _is_proved_least_at(end, coefficient, shift):
+                return S(end)
+            point = Rational(1, 2**depth) if end == 0 else Rational(2**depth - 1, 2**depth)
+            sign_at_point = _sign_at(slope, point, _BITS + 2 * depth)
+            if sign_at_point:
+                with_sign[sign_at_point] = point
+            if sign_at_point == wanted:
                 break
         else:
-            if side != wanted:
-                raise CannotTell("cannot tell whether the best exponent is an end point")
-    return (CostlyRoot if tilt.has(Binder) else root_between)(tilt, EXPONENT, *bracket)
+            raise CannotTell("cannot tell whether the best exponent is an end point")
+    isolate = CostlyRoot if slope.has(Binder) else root_between
+    return isolate(slope, EXPONENT, with_sign[-1], with_sign[1])

@@ -1,19 +1,19 @@
-"""The error of the nearest-neighbour rule as the sample grows: ∫ evidence * (1 - Σ posterior²) (Cover and Hart)."""
+"""The error of the nearest-neighbour rule as the sample grows: ∫ p(x) (1 - Σ_i P(ω_i | x)²) dx (Cover and Hart)."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.analysis.integrals.mellin import harmonic_mean
-from exactbayes.decisions.bounds.overlaps import EXPONENT, Factors, NormalOverlap
+from exactbayes.decisions.bounds.coefficient import ChernoffCoefficient
+from exactbayes.decisions.bounds.feature_overlaps import EXPONENT, NormalOverlap, decomposition_of
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.spaces.choice import space_of
-from exactbayes.decisions.spaces.gaussian import are_normals
+from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.continuous import Normal
+from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.build import divide, log, sqrt
-from exactbayes.symbolic.functions import Exp, Log, Power
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 
@@ -21,68 +21,91 @@ _FEW_FRACTIONS = 32  # more are added only if the exact form is asked for
 
 
 def nearest_neighbor_error(problem: Problem) -> Expr:
-    """As a total over the observations. Classes of one likelihood share its formula."""
-    shares: dict[Any, list[Expr]] = {}
+    """The error as a sum or integral over the observations. Classes of one likelihood share its formula."""
+    priors_of: dict[Distribution, list[Expr]] = {}
     for prior, likelihood in zip(problem.priors, problem.likelihoods, strict=True):
         if prior != 0:
-            shares.setdefault(likelihood, []).append(prior)
-    if len(shares) == 1:
-        return _disagreement(next(iter(shares.values())))
-    likelihoods = _on_one_line(list(shares))
-    parts = space_of(likelihoods, problem.symbols).decomposition()
-    if parts is None:
-        raise CannotTell("no method is known for the integral over these features")
-    lumps = parts.constant_ratio_sets
+            priors_of.setdefault(likelihood, []).append(prior)
+    if len(priors_of) == 1:
+        (priors,) = priors_of.values()
+        return _disagreement(priors, is_deferred=False)
+    likelihoods = _on_one_line(list(priors_of))
+    decomposition = decomposition_of(likelihoods, problem.symbols)
+    is_deferred = len(decomposition.constant_ratio_sets) > _FEW_FRACTIONS
 
-    def at(heights: Sequence[Expr]) -> Expr:
-        joint = [prior * height for own, height in zip(shares.values(), heights, strict=True) for prior in own]
-        return _disagreement(joint, is_deferred=len(lumps) > _FEW_FRACTIONS)
+    def integrand(values: Sequence[Expr]) -> Expr:
+        joint = [prior * value for priors, value in zip(priors_of.values(), values, strict=True) for prior in priors]
+        return _disagreement(joint, is_deferred=is_deferred)
 
-    return parts.total(at, seek_formula=len(likelihoods) == 2)
+    return decomposition.total(integrand, seek_formula=len(likelihoods) == 2)
 
 
-def _disagreement(joint: Sequence[Expr], is_deferred: bool = False) -> Expr:
+def nearest_neighbor_error_by_coefficient(priors: Sequence[Expr], coefficient: ChernoffCoefficient) -> Expr:
+    """The error of two classes without symbols, however many the features or the outcomes, from a contour integral.
+
+    It is ∫ 2ab/(a + b) with a = π₁ f and b = π₂ g, which is an integral of ∫ a^s b^(1-s) along the line Re s = 1/2.
+    So the Chernoff coefficient must have a closed form in s.
+    """
+    if coefficient.is_disjoint:
+        return S.Zero
+    first, second = priors
+    powers: list[Expr] = []
+    degrees: dict[Expr, int] = {}
+    for overlap, count in coefficient.factors:
+        closed = overlap.closed_form(EXPONENT)
+        if closed is not None:
+            powers.append(Exp(count * closed))
+        elif count.is_Integer:
+            powers.append(Power(overlap.affinity(EXPONENT), count))
+        else:
+            raise CannotTell("the affinity has no closed form")
+        if isinstance(overlap, NormalOverlap):
+            # The one logarithm in s is that of det(s Σ₂ + (1 - s) Σ₁). Its roots are real, and none is in [0, 1].
+            logarithms = (node for node in powers[-1].atoms(Log) if node.has(EXPONENT))
+            degrees |= dict.fromkeys(logarithms, overlap.first.dimension)
+    weighted_affinity = Mul(second, Exp(EXPONENT * log(divide(first, second))), *powers)
+    at_half = sqrt(first * second) * coefficient.affinity(S.Half)
+    return harmonic_mean(weighted_affinity, EXPONENT, at_half, degrees)
+
+
+by_affinity = nearest_neighbor_error_by_coefficient  # SHIM
+
+
+def _disagreement(joint: Sequence[Expr], *, is_deferred: bool) -> Expr:
+    """2 Σ_{i<j} a_i a_j / Σ_i a_i, which is p(x) (1 - Σ_i P(ω_i | x)²) where a_i = π_i p(x | ω_i).
+
+    A deferred quotient is left undone, so that many of them are added as balls and not as fractions.
+    """
     products = _pair_products(joint)
     if products is S.Zero:
         return S.Zero
-    return 2 * products * Power(Add(*joint), S.NegativeOne) if is_deferred else divide(2 * products, Add(*joint))
+    if is_deferred:
+        return 2 * products * Power(Add(*joint), S.NegativeOne)
+    return divide(2 * products, Add(*joint))
 
 
 def _pair_products(joint: Sequence[Expr]) -> Expr:
-    """Σ a b over the pairs, by halves, which takes few products and no difference."""
+    """Σ_{i<j} a_i a_j, by halves, which takes few products and no difference."""
     if len(joint) < 2:
         return S.Zero
-    left, right = joint[: len(joint) // 2], joint[len(joint) // 2 :]
+    middle = len(joint) // 2
+    left, right = joint[:middle], joint[middle:]
     return _pair_products(left) + _pair_products(right) + Add(*left) * Add(*right)
 
 
-def _on_one_line(likelihoods: list[Any]) -> list[Any]:
-    """Two multivariate normals of one covariance differ only along one direction, by the Mahalanobis distance."""
-    if len(likelihoods) != 2 or not are_normals(likelihoods):
-        return likelihoods
-    first, second = (likelihood.gaussian for likelihood in likelihoods)
-    rows = zip(*(likelihood.covariance for likelihood in likelihoods), strict=True)
-    if any(known_sign(a - b) != 0 for ours, theirs in rows for a, b in zip(ours, theirs, strict=True)):
-        return likelihoods
-    gap = second.mean - first.mean
-    return [Normal(0, 1), Normal(sqrt(tidy(gap.dot(first.covariance.inverse @ gap))), 1)]
+def _on_one_line(likelihoods: Sequence[Distribution]) -> Sequence[Distribution]:
+    """N(0, 1) and N(d, 1) for two multivariate normals of one covariance, where d is their Mahalanobis distance.
 
-
-def by_affinity(priors: Sequence[Expr], factors: Factors) -> Expr:
-    """For two classes in numbers whose affinity has a closed form, however many the features or the outcomes."""
-    if factors.is_disjoint:
-        return S.Zero
-    first, second = priors
-    powers = []
-    degrees: dict[Expr, int] = {}
-    for part, count in factors.counted:
-        closed = part.closed_form(EXPONENT)
-        if closed is None and not count.is_Integer:
-            raise CannotTell("the affinity has no closed form")
-        powers.append(Power(part.affinity(EXPONENT), count) if closed is None else Exp(count * closed))
-        if isinstance(part, NormalOverlap):
-            # The one logarithm in s is that of det(s Σ₂ + (1 - s) Σ₁). Its roots are real, and none is in [0, 1].
-            logarithms = (node for node in powers[-1].atoms(Log) if node.has(EXPONENT))
-            degrees |= dict.fromkeys(logarithms, part.first.dimension)
-    affinity = Mul(second, Exp(EXPONENT * log(divide(first, second))), *powers)
-    return harmonic_mean(affinity, EXPONENT, sqrt(first * second) * factors.affinity(S.Half), degrees)
+    Those differ only along one direction. Other likelihoods are returned as they are.
+    """
+    if len(likelihoods) != 2:
+        return likelihoods
+    first, second = likelihoods
+    if not (isinstance(first, MultivariateNormal) and isinstance(second, MultivariateNormal)):
+        return likelihoods
+    for row, other_row in zip(first.covariance, second.covariance, strict=True):
+        if any(known_sign(a - b) != 0 for a, b in zip(row, other_row, strict=True)):
+            return likelihoods
+    gap = second.gaussian.mean - first.gaussian.mean
+    distance = sqrt(tidy(gap.dot(first.gaussian.covariance.inverse @ gap)))
+    return [Normal(0, 1), Normal(distance, 1)]

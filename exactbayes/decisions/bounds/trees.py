@@ -1,4 +1,7 @@
-"""The weight of the heaviest spanning tree of a complete graph, by Prim's algorithm."""
+"""The weight of the heaviest spanning tree of a complete graph, by Prim's algorithm.
+
+The weights of the edges are numbers, listed in the order of `itertools.combinations` of the vertices.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -8,27 +11,27 @@ from math import isqrt
 from flint import arb
 from sympy import Add, Expr
 
-from exactbayes.errors import CannotTell
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.nodes import BallOf, Node, has_closed_form
 from exactbayes.symbolic.signs.proved import known_sign
 
 Edge = tuple[int, int]
 
+_BITS = 192  # of the balls that rank the edges
+
 
 def heaviest_tree(weights: Sequence[Expr]) -> Expr:
-    """The weights are numbers, in the order of `combinations`. Each choice of an edge is proved."""
+    """The weight of the heaviest tree: the sum of its edges if each choice of one is proved, and otherwise a node."""
     edges = dict(zip(_edges(len(weights)), weights, strict=True))
-    balls = {edge: ball_at(weight, 192) for edge, weight in edges.items()}
-    try:
-        tree = _grown(list(edges), partial(_heaviest, edges, balls))
-    except CannotTell:
+    balls = {edge: ball_at(weight, _BITS) for edge, weight in edges.items()}
+    tree = _prim(list(edges), partial(_proved_heaviest, edges, balls))
+    if tree is None:
         return HeaviestTree(*weights)
     return Add(*(edges[edge] for edge in tree))
 
 
 class HeaviestTree(Node):
-    """The same weight, where edges are too close to rank."""
+    """The weight of the heaviest tree, where edges are too close to rank. The arguments are the weights."""
 
     has_closed_form = False
 
@@ -37,37 +40,48 @@ class HeaviestTree(Node):
         balls = [ball_of(weight) for weight in self.args]
         if not all(ball.is_finite() for ball in balls):
             return arb.nan()
-        return _exact_weight([ball.lower() for ball in balls]).union(_exact_weight([ball.upper() for ball in balls]))
+        least = _weight_for_points([ball.lower() for ball in balls])
+        greatest = _weight_for_points([ball.upper() for ball in balls])
+        return least.union(greatest)
 
 
-def _exact_weight(points: Sequence[arb]) -> arb:
+def _weight_for_points(points: Sequence[arb]) -> arb:
+    """The weight of the heaviest tree, for weights that are balls of radius 0 and so can always be ranked."""
     edges = dict(zip(_edges(len(points)), points, strict=True))
-    tree = _grown(list(edges), lambda rivals: max(rivals, key=edges.__getitem__))
+    tree = _prim(list(edges), lambda candidates: max(candidates, key=edges.__getitem__))
+    assert tree is not None
     return sum((edges[edge] for edge in tree), arb(0))
 
 
 def _edges(count: int) -> list[Edge]:
-    """Those of the graph with so many edges: k vertices have k(k - 1)/2."""
-    return list(combinations(range((1 + isqrt(1 + 8 * count)) // 2), 2))
+    """The edges of the complete graph that has so many: k vertices have k(k - 1)/2."""
+    vertices = (1 + isqrt(1 + 8 * count)) // 2
+    return list(combinations(range(vertices), 2))
 
 
-def _grown(edges: Sequence[Edge], heaviest: Callable[[list[Edge]], Edge]) -> list[Edge]:
-    reached, tree = {0}, []
+def _prim(edges: Sequence[Edge], heaviest: Callable[[list[Edge]], Edge | None]) -> list[Edge] | None:
+    """The tree grown from vertex 0 by always adding the heaviest edge that leaves it; None if `heaviest` gives None."""
+    reached = {0}
+    tree: list[Edge] = []
     while leaving := [edge for edge in edges if (edge[0] in reached) != (edge[1] in reached)]:
-        tree.append(heaviest(leaving))
-        reached.update(tree[-1])
+        best = heaviest(leaving)
+        if best is None:
+            return None
+        tree.append(best)
+        reached.update(best)
     return tree
 
 
-def _heaviest(weights: Mapping[Edge, Expr], balls: Mapping[Edge, arb], rivals: list[Edge]) -> Edge:
-    best = max(rivals, key=lambda edge: balls[edge].mid())  # a guess, which each rival may overturn
-    for rival in rivals:
-        if weights[rival] == weights[best] or balls[rival] < balls[best]:
+def _proved_heaviest(weights: Mapping[Edge, Expr], balls: Mapping[Edge, arb], candidates: list[Edge]) -> Edge | None:
+    """An edge that is proved to weigh at least as much as all the candidates, or None if two are too close to rank."""
+    best = max(candidates, key=lambda edge: balls[edge].mid())  # a guess, which each candidate may overturn
+    for edge in candidates:
+        if weights[edge] == weights[best] or balls[edge] < balls[best]:
             continue
-        gap = weights[rival] - weights[best]
-        side = known_sign(gap) if has_closed_form(gap) else None
-        if side is None:
-            raise CannotTell("two edges are too close to rank")
-        if side > 0:
-            best = rival
+        gap = weights[edge] - weights[best]
+        sign = known_sign(gap) if has_closed_form(gap) else None
+        if sign is None:
+            return None
+        if sign > 0:
+            best = edge
     return best

@@ -12,19 +12,20 @@ from sympy import Expr, Symbol
 from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.decisions.clauses import Clause
-from exactbayes.decisions.extents import Extent
-from exactbayes.decisions.outcomes import Observation
 from exactbayes.decisions.rules import Actions, Gains, Listed, Outcomes, Region, Rule, score
 from exactbayes.decisions.spaces.cells import Decomposition
 from exactbayes.decisions.spaces.rule_reading import RuleReading, listed_regions
-from exactbayes.distributions.base import Distribution, common_outcomes, labels_of
+from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.multivariate import MultivariateNormal
+from exactbayes.distributions.outcomes import common_outcomes, labels_of
 from exactbayes.errors import InputError
 from exactbayes.parsing.lists import as_entries
+from exactbayes.reports.extents import Extent
+from exactbayes.reports.observations import Observation
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.invariants import check_total
 from exactbayes.symbolic.nodes import has_symbols
-from exactbayes.symbolic.ordering import largest
+from exactbayes.symbolic.ordering import indices_of_largest
 
 FEW_OUTCOMES = 12  # of each class, for which a rule can be found outcome by outcome
 _MOST_KEPT_RULES = 8
@@ -32,13 +33,13 @@ _MOST_KEPT_RULES = 8
 NumberReader = Callable[[object], Expr]  # reads one number or formula of an observation, as the problem spells it
 
 
-class FeatureRange(Protocol):
-    """The range of one numeric feature."""
+class NumericFeature(Protocol):
+    """One feature that is a count or a real number."""
 
     has_whole_outcomes: ClassVar[bool]
 
     def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
-        """What is known, and that the value lies in the range."""
+        """What is known, and that the value lies between the ends of the classes' supports."""
 
 
 class SampleSpace(ABC):
@@ -58,7 +59,7 @@ class SampleSpace(ABC):
     is_vector: ClassVar[bool] = False  # whether an outcome is a tuple of features
     usual_crossings: ClassVar[int] = 0  # the most boundary points of two classes from one textbook family
 
-    def __init__(self, likelihoods: Sequence[Distribution], symbols: Sequence[Symbol] = ()) -> None:
+    def __init__(self, likelihoods: Sequence[Distribution], symbols: Sequence[Expr] = ()) -> None:
         self.likelihoods = tuple(likelihoods)
         self.symbols = tuple(symbols)
         self._best_rules: dict[tuple[tuple[tuple[int, Expr], ...], ...], Rule] = {}  # by gains; only for numbers
@@ -146,8 +147,8 @@ class SampleSpace(ABC):
             )
         return read_number(values[0])
 
-    def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, FeatureRange]]:
-        """Each value in the observation that holds symbols and has a range, with that range."""
+    def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, NumericFeature]]:
+        """Each value in the observation that holds symbols and is a count or a real number, with its feature."""
         yield from ()
 
     # Rules and totals.
@@ -179,7 +180,7 @@ class SampleSpace(ABC):
         for outcome in self.outcomes() or ():
             row = self.likelihoods_at(outcome)
             rows.append(row)
-            best = largest([score(weights, row) for weights in gains])
+            best = indices_of_largest([score(weights, row) for weights in gains])
             members.setdefault(best, []).append(outcome)
         for probabilities in zip(*rows, strict=True):
             check_total(probabilities)

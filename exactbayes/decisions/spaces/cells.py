@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 from sympy import Add, Expr, Integer, S
 
-from exactbayes.analysis.integrals.definite import Integral, integral
-from exactbayes.analysis.sums.long_sums import LongSum
+from exactbayes.analysis.integrals.definite import integral
 from exactbayes.analysis.sums.summation import index_for, summation
 from exactbayes.analysis.terms import Term, X, combined, constant_ratio
 from exactbayes.caching import cached_property
@@ -19,7 +18,8 @@ from exactbayes.distributions.base import OneFeature
 from exactbayes.symbolic.build import log
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming, in_force
 from exactbayes.symbolic.conditions import Relation
-from exactbayes.symbolic.functions import Exp, Log, LogGamma
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.functions.gamma import LogGamma
 from exactbayes.symbolic.ordering import is_less, ranked
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
@@ -70,9 +70,9 @@ class Cell:
     def total(self, body: Expr, *, seek_formula: bool = True) -> Expr:
         """The sum or integral over the cell of a formula in x. An integral's closed form is sought only if asked."""
         if not self.is_discrete:
-            return (integral if seek_formula else Integral)(body, X, self.low, self.high)
+            return integral(body, X, self.low, self.high, seek_formula=seek_formula)
         if not self.is_symbolic:
-            return LongSum(body, X, self.low, self.high - 1)
+            return summation(body, X, self.low, self.high - 1, seek_formula=False)
         count = index_for(body, self.low, self.high)
         return summation(substitute(body, {X: count}), count, self.low, self.high - 1)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sympy import Symbol
+from sympy import Expr
 
 from exactbayes.decisions.spaces.base import SampleSpace
 from exactbayes.decisions.spaces.counts import CountSpace
@@ -12,8 +12,9 @@ from exactbayes.decisions.spaces.product import ProductSpace
 from exactbayes.decisions.spaces.table import TableSpace
 from exactbayes.decisions.spaces.unobserved import GivenSpace, UnobservedSpace
 from exactbayes.distributions.base import Distribution, common_kind
-from exactbayes.distributions.independent import check_kinds
-from exactbayes.distributions.sufficient import Statistic, reduced
+from exactbayes.distributions.compatibility import check_kinds
+from exactbayes.distributions.statistics import Statistic
+from exactbayes.distributions.sufficient import reduced
 from exactbayes.errors import CannotTell
 
 # The first that holds the likelihoods is taken, so a special case stands before the general one.
@@ -28,7 +29,7 @@ SPACES: tuple[type[SampleSpace], ...] = (
 )
 
 
-def space_of(likelihoods: Sequence[Distribution], symbols: Sequence[Symbol] = ()) -> SampleSpace:
+def space_of(likelihoods: Sequence[Distribution], symbols: Sequence[Expr] = ()) -> SampleSpace:
     """The sample space of likelihoods that are known to describe the same observation. `symbols` are the problem's."""
     for space in SPACES:
         if space.holds(likelihoods):
@@ -36,7 +37,7 @@ def space_of(likelihoods: Sequence[Distribution], symbols: Sequence[Symbol] = ()
     raise CannotTell("no method is known for these features")
 
 
-def common_space(names: Sequence[str], likelihoods: Sequence[Distribution], symbols: Sequence[Symbol]) -> SampleSpace:
+def common_space(names: Sequence[str], likelihoods: Sequence[Distribution], symbols: Sequence[Expr]) -> SampleSpace:
     """The sample space of the named classes, after a check that they describe the same observation."""
     common_kind(dict(zip(names, likelihoods, strict=True)))
     return space_of(likelihoods, symbols)

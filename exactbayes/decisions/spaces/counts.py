@@ -6,19 +6,21 @@ from sympy import Expr, S, Symbol
 
 from exactbayes.analysis.piecewise import joined
 from exactbayes.analysis.terms import X
-from exactbayes.decisions.extents import CountRange, Extent
 from exactbayes.decisions.rules import Actions, Gains, Interval, Outcomes, Region, Rule
 from exactbayes.decisions.spaces.line_rules import count_rule, symbolic_count_rule
 from exactbayes.decisions.spaces.ordered import OrderedSpace
-from exactbayes.decisions.spaces.rule_reading import Signs, labelled_steps
+from exactbayes.decisions.spaces.rule_reading import RelationSigns, labelled_steps
 from exactbayes.decisions.spaces.steps import Steps, count_regions, support_of
-from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.base import Distribution
 from exactbayes.errors import InputError, NoClosedForm
-from exactbayes.symbolic.build import INFINITIES, ceiling, floor
+from exactbayes.reports.extents import CountRange, Extent
+from exactbayes.symbolic.build import ceiling, floor
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.signs.proved import sign
 from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.value import Value
 
 COUNT = Symbol("r")  # what a reader sees for the observation
 
@@ -32,7 +34,8 @@ class CountSpace(OrderedSpace):
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
-        return all(likelihood.kind is Kind.COUNTS for likelihood in likelihoods)
+        """Whether they are all distributions on the whole numbers."""
+        return all(likelihood.is_count for likelihood in likelihoods)
 
     @property
     def variable(self) -> Symbol:
@@ -40,20 +43,26 @@ class CountSpace(OrderedSpace):
         return X if COUNT in self.symbols else COUNT
 
     def last_outcome(self, high: Expr) -> Expr:
+        """The last count of the interval low <= r < high."""
         return high - 1
 
     def extent(self, outcomes: Outcomes) -> Extent:
+        """What a region holds, with both ends of a run included."""
         if isinstance(outcomes, Interval):
-            return CountRange(outcomes.low, self.last_outcome(outcomes.high))
+            return CountRange(Value(outcomes.low), Value(self.last_outcome(outcomes.high)))
         return outcomes.extent()
 
     def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
+        """What is known, and that the value is a whole number from the classes' first count to their last."""
         first, last = self._ends(known)
         bounds = ((">=", first), ("<=", last))
         inside = [Relation(value, operator, end) for operator, end in bounds if end not in INFINITIES]
         return known.extended(inside, [value])
 
-    def regions_by_signs(self, functions: Sequence[Expr], label: Callable[[Signs], Actions]) -> tuple[Region, ...]:
+    def regions_by_signs(
+        self, functions: Sequence[Expr], label: Callable[[RelationSigns], Actions]
+    ) -> tuple[Region, ...]:
+        """The support, split into runs on each of which label(the signs of the functions of x) is constant."""
         support = support_of(self.densities())
         first, last = support[0].low, support[-1].high - 1
         if any(part.free_symbols - {X} for part in (first, *functions)):  # fewer cases arise on the whole line
@@ -74,7 +83,7 @@ class CountSpace(OrderedSpace):
 
 
 def _labelled_runs(
-    functions: Sequence[Expr], first: Expr, last: Expr, label: Callable[[Signs], Actions]
+    functions: Sequence[Expr], first: Expr, last: Expr, label: Callable[[RelationSigns], Actions]
 ) -> Steps[Actions]:
     """label(the signs of the functions) at the counts from first to last, as a step function with whole steps.
 

@@ -28,11 +28,12 @@ from exactbayes.decisions.spaces.rule_reading import (
     required_sign,
     undecided,
 )
-from exactbayes.distributions.base import Distribution, Kind, common_outcomes
+from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import factors_of
 from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.multivariate import MultivariateNormal
+from exactbayes.distributions.outcomes import common_outcomes
 from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.symbolic.domains import domain_of
 from exactbayes.symbolic.signs.proved import sign
@@ -46,8 +47,8 @@ _NO_METHOD = (
     "and for independent features each condition may hold only one that has infinitely many outcomes"
 )
 
-Key = TypeVar("Key")
-Masses = tuple[Expr, ...]  # the probability of one event in each class
+_Key = TypeVar("_Key")
+ClassMasses = tuple[Expr, ...]  # the probability of one event in each class
 
 
 def regions_on_features(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tuple[Region, ...]:
@@ -63,7 +64,7 @@ def regions_on_features(rule: RuleReading, likelihoods: Sequence[Distribution]) 
 
 def ordered_space(marginals: Sequence[Distribution]) -> OrderedSpace:
     """The space of one numeric feature of a vector, from its distribution in each class."""
-    return LineSpace(marginals) if LineSpace.holds(marginals[:1]) else CountSpace(marginals)
+    return LineSpace(marginals) if marginals[0].is_continuous else CountSpace(marginals)
 
 
 def _regions_of_other_features(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tuple[Region, ...]:
@@ -85,7 +86,7 @@ def _independent_features(likelihood: Distribution) -> list[Distribution]:
     """The distributions of those features that are independent of all the others."""
     marginals: list[Distribution] = []
     for factor in factors_of(likelihood):
-        if factor.kind is not Kind.SEVERAL:
+        if not factor.has_several_features:
             marginals.append(factor)
         elif isinstance(factor, MultivariateNormal):
             for index, row in enumerate(factor.covariance):
@@ -103,7 +104,7 @@ def _feature_by_feature(
     are merged, so the work grows with the states and not with the outcomes.
     """
     work, work_per_step = 0, len(rule.variables) // _VARIABLES_PER_STEP + 1
-    states: dict[Differences, Masses] = {rule.given(rule.differences, {}): (S.One,) * len(likelihoods)}
+    states: dict[Differences, ClassMasses] = {rule.given(rule.differences, {}): (S.One,) * len(likelihoods)}
     for variable in sorted(rule.variables, key=lambda variable: common_outcomes(marginals[variable]) is None):
         earlier, states = states, {}
         for differences, masses in earlier.items():
@@ -112,13 +113,13 @@ def _feature_by_feature(
                 if work > limits.FORMULA_GROUPS:
                     raise LimitError(f"the rule takes more than {limits.FORMULA_GROUPS:,} steps to judge, the limit")
                 _add_masses(states, state, tuple(map(mul, masses, chances)))
-    totals: dict[Actions, Masses] = {}
+    totals: dict[Actions, ClassMasses] = {}
     for signs, masses in states.items():
         _add_masses(totals, rule.decision_given(signs), masses)
     return tuple(Region(Tallied(likelihoods, totals[actions]), actions) for actions in sorted(totals))
 
 
-def _add_masses(totals: dict[Key, Masses], key: Key, masses: Masses) -> None:
+def _add_masses(totals: dict[_Key, ClassMasses], key: _Key, masses: ClassMasses) -> None:
     """totals[key] += masses, class by class. An event that no class can produce gets no entry."""
     if any(masses):
         totals[key] = tuple(map(add, totals[key], masses)) if key in totals else masses
@@ -161,7 +162,7 @@ def _normal_bands(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tup
         forms.update(_quadratic_parts(difference, variables))
     varying = {part: form for part, form in forms.items() if varies(form)}
     if not varying:
-        origin = dict.fromkeys(variables, S.Zero)
+        origin: dict[Expr, Expr] = dict.fromkeys(variables, S.Zero)
         signs = (sign(substitute(difference, origin)) for difference in rule.differences)
         return (Region(QuadraticSet(), rule.decision(signs)),)
 
@@ -172,8 +173,13 @@ def _normal_bands(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tup
         if multiple.has(*variables):
             return None
         parts_in_x[part] += multiple * (X - statistic.constant)
-    functions = _with_parts_replaced(rule.differences, parts_in_x)
+    return _bands_of(statistic, _with_parts_replaced(rule.differences, parts_in_x), rule, normal)
 
+
+def _bands_of(
+    statistic: Quadratic, functions: Differences, rule: RuleReading, normal: MultivariateNormal
+) -> tuple[Region, ...]:
+    """The regions of a rule whose differences are these functions of the statistic, which they call x."""
     low = S.NegativeInfinity
     if any(map(_has_restricted_domain, functions)) and normal.mass_where_positive(-statistic) == 0:
         low = S.Zero  # so that a square root of a statistic that is never negative has a value
@@ -202,7 +208,7 @@ def _multiple_of(statistic: Quadratic, form: Quadratic) -> Expr:
 def _with_parts_replaced(differences: Differences, values: Mapping[Expr, Expr]) -> Differences:
     """The differences with the values put for whole subformulas, which `substitute` does only for symbols."""
     stand_ins = {part: Symbol(f"part {index}") for index, part in enumerate(values)}
-    by_symbol = {stand_ins[part]: value for part, value in values.items()}
+    by_symbol: dict[Expr, Expr] = {stand_ins[part]: value for part, value in values.items()}
     return tuple(substitute(difference.xreplace(stand_ins), by_symbol) for difference in differences)
 
 

@@ -14,9 +14,11 @@ class GaussianSpace(VectorSpace):
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
+        """Whether they are all multivariate normals."""
         return all(isinstance(likelihood, MultivariateNormal) for likelihood in likelihoods)
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        """Bands of the likelihood ratio. It is refused where more than two classes take part."""
         return normal_rule(self.normals, gains)
 
 

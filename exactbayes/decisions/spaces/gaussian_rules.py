@@ -11,15 +11,15 @@ from typing import Self
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.gaussian.quadratics import Quadratic
-from exactbayes.decisions.extents import Extent, Inequalities
+from exactbayes.decisions.refusals import NoExactRule
 from exactbayes.decisions.rules import Actions, Gains, Region, Rule
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.multivariate import MultivariateNormal
-from exactbayes.errors import CannotTell
+from exactbayes.reports.extents import Extent, Inequalities
 from exactbayes.symbolic.build import log, power
-from exactbayes.symbolic.conditions import Condition, Relation
-from exactbayes.symbolic.ordering import largest
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.ordering import indices_of_largest
 from exactbayes.symbolic.signs.proved import compare, is_positive, known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 
@@ -47,20 +47,17 @@ class QuadraticSet:
             return mass_where_positive(-self.excluded)
         return mass_where_positive(self.positive) - mass_where_positive(self.excluded)
 
-    @property
-    def inequalities(self) -> Condition:
-        """The conditions on x1, x2, ... that define the set."""
+    def extent(self) -> Extent:
+        """The inequalities in x1, x2, ... that define the set."""
         relations = []
         for quadratic, operator in ((self.positive, ">"), (self.excluded, "<")):
             if quadratic is not None:
                 relations.append(Relation(quadratic.tidied().expression(), operator, 0))
-        return tuple(relations)
-
-    def extent(self) -> Extent:
-        return Inequalities(self.inequalities)
+        return Inequalities(tuple(relations))
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
+        """The one band that consecutive bands make."""
         return [cls(neighbours[0].positive, neighbours[-1].excluded)]
 
 
@@ -80,7 +77,7 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: 
     lines = [(weights.get(first, S.Zero), weights.get(second, S.Zero)) for weights in gains]
     if not varies(log_ratio):  # the classes are the same
         scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
-        return Rule((Region(QuadraticSet(), largest(scores)),), len(gains))
+        return Rule((Region(QuadraticSet(), indices_of_largest(scores)),), len(gains))
     bands = ratio_bands(lines)
     edges = [log_ratio - tidy(log(threshold)) / draws for threshold, _ in bands[1:]]
     return Rule(band_regions(edges, [actions for _, actions in bands]), len(gains))
@@ -90,9 +87,9 @@ def _two_classes(gains: Gains, class_count: int) -> tuple[int, int]:
     """The classes that have gains, made up to two with others. A problem's only class is taken twice."""
     weighted = {true_class for weights in gains for true_class, weight in weights.items() if weight is not S.Zero}
     if len(weighted) > 2:
-        raise CannotTell(
-            "no exact method is known for three or more multivariate normals; "
-            "`posterior`, `boundary` and `bounds` still work"
+        raise NoExactRule(
+            "no exact method is known for three or more multivariate normals",
+            "`posterior`, `boundary` and `bounds` still work",
         )
     if class_count == 1:
         return 0, 0
@@ -108,9 +105,9 @@ def ratio_bands(lines: Sequence[tuple[Expr, Expr]]) -> list[tuple[Expr, Actions]
     slopes, offsets = [slope for slope, _ in lines], [offset for _, offset in lines]
 
     def steepest(actions: Sequence[int]) -> Actions:
-        return tuple(actions[index] for index in largest([slopes[action] for action in actions]))
+        return tuple(actions[index] for index in indices_of_largest([slopes[action] for action in actions]))
 
-    best = steepest(largest(offsets))
+    best = steepest(indices_of_largest(offsets))
     bands: list[tuple[Expr, Actions]] = [(S.Zero, best)]
     while True:
         slope, offset = lines[best[0]]
@@ -118,7 +115,7 @@ def ratio_bands(lines: Sequence[tuple[Expr, Expr]]) -> list[tuple[Expr, Actions]
         if not steeper:
             return bands
         crossings = [(offset - offsets[action]) / (slopes[action] - slope) for action in steeper]
-        soonest = largest([-crossing for crossing in crossings])
+        soonest = indices_of_largest([-crossing for crossing in crossings])
         best = steepest([steeper[index] for index in soonest])
         bands.append((crossings[soonest[0]], best))
 

@@ -6,17 +6,17 @@ from sympy import Expr, S
 
 from exactbayes.analysis.piecewise import joined
 from exactbayes.analysis.roots.line_charts import line_chart
+from exactbayes.analysis.splitting import ImpossibleCase
 from exactbayes.decisions.rules import Actions, Gains, Interval, Outcomes, Region, Rule, score
 from exactbayes.decisions.spaces.base import FEW_OUTCOMES
 from exactbayes.decisions.spaces.line_rules import envelope_rule
 from exactbayes.decisions.spaces.ordered import OrderedSpace
-from exactbayes.decisions.spaces.rule_reading import Signs, labelled_steps
+from exactbayes.decisions.spaces.rule_reading import RelationSigns, labelled_steps
 from exactbayes.decisions.spaces.steps import regions_of, support_of
-from exactbayes.distributions.base import Distribution, Kind
-from exactbayes.symbolic.build import INFINITIES
+from exactbayes.distributions.base import Distribution
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.cases.splitting import ImpossibleCase
 from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.signs.facts import current_scope
 from exactbayes.symbolic.signs.proved import known_sign, possible_signs
 from exactbayes.symbolic.signs.sign_sets import NONNEGATIVE
@@ -31,7 +31,8 @@ class LineSpace(OrderedSpace):
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
-        return all(likelihood.kind is Kind.CONTINUOUS for likelihood in likelihoods)
+        """Whether they are all densities of one feature."""
+        return all(likelihood.is_continuous for likelihood in likelihoods)
 
     @property
     def is_discrete(self) -> bool:
@@ -41,19 +42,25 @@ class LineSpace(OrderedSpace):
         return False
 
     def last_outcome(self, high: Expr) -> Expr:
+        """The upper end of the interval low < x < high."""
         return high
 
     def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
+        """What is known, and that the value lies strictly between the ends of the classes' supports."""
         low, high = self._ends(known)
         bounds = ((">", low), ("<", high))
         return known.extended([Relation(value, operator, end) for operator, end in bounds if end not in INFINITIES])
 
-    def regions_by_signs(self, functions: Sequence[Expr], label: Callable[[Signs], Actions]) -> tuple[Region, ...]:
+    def regions_by_signs(
+        self, functions: Sequence[Expr], label: Callable[[RelationSigns], Actions]
+    ) -> tuple[Region, ...]:
+        """The support, split into intervals on each of which label(the signs of the functions of x) is constant."""
         support = support_of(self.densities())
         steps = labelled_steps(functions, support[0].low, support[-1].high, label)
         return regions_of(joined(steps), support)
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        """The intervals on which each action has the largest score."""
         rule = envelope_rule(self.densities(), gains, line_chart)
         if is_symbolic and current_scope().condition:
             self._check_case_is_possible(gains, rule)

@@ -10,13 +10,13 @@ from typing import Self, cast
 from sympy import Expr
 
 from exactbayes.analysis.gaussian.quadratics import Quadratic
-from exactbayes.decisions.extents import Extent, Unlisted
 from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet, normal_rule
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.independent import Repeated
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.distributions.sufficient import as_normal_vectors
+from exactbayes.reports.extents import Extent, Unlisted
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class SummedSet:
     n: Expr
 
     def mass(self, distribution: Distribution) -> Expr:
+        """The probability of the set, where the sample has this distribution."""
         normal = self.normals[distribution]
 
         def mass_where_sum_is_positive(quadratic: Quadratic) -> Expr:
@@ -39,10 +40,12 @@ class SummedSet:
         return self.per_draw.mass_from(mass_where_sum_is_positive)
 
     def extent(self) -> Extent:
+        """No description, since the draws are too many to name."""
         return Unlisted()
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
+        """The one band that consecutive bands make."""
         unions = QuadraticSet.union([neighbour.per_draw for neighbour in neighbours])
         return [replace(neighbours[0], per_draw=union) for union in unions]
 

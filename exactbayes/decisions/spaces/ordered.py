@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from sympy import Expr
 
 from exactbayes.analysis.piecewise import Piece
-from exactbayes.decisions.outcomes import Observation
 from exactbayes.decisions.rules import Actions, Interval, Region
-from exactbayes.decisions.spaces.base import FeatureRange, SampleSpace
+from exactbayes.decisions.spaces.base import NumericFeature, SampleSpace
 from exactbayes.decisions.spaces.cells import Decomposition, decompose
-from exactbayes.decisions.spaces.rule_reading import RuleReading, Signs, undecided
+from exactbayes.decisions.spaces.rule_reading import RelationSigns, RuleReading, undecided
 from exactbayes.distributions.base import OneFeature
+from exactbayes.reports.observations import Observation
 from exactbayes.symbolic.build import maximum, minimum
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.printing.forms import to_text
@@ -36,14 +36,18 @@ class OrderedSpace(SampleSpace):
         """What is known, and that the value is an outcome between the ends of the classes' supports."""
 
     @abstractmethod
-    def regions_by_signs(self, functions: Sequence[Expr], label: Callable[[Signs], Actions]) -> tuple[Region, ...]:
+    def regions_by_signs(
+        self, functions: Sequence[Expr], label: Callable[[RelationSigns], Actions]
+    ) -> tuple[Region, ...]:
         """The support, split into intervals on each of which label(the signs of the functions of x) is constant."""
 
-    def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, FeatureRange]]:
+    def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, NumericFeature]]:
+        """The observation with this feature, if it holds symbols."""
         if isinstance(observation, Expr) and observation.free_symbols:
             yield observation, self
 
     def decomposition(self) -> Decomposition:
+        """The support, cut at each end and kink of the likelihoods, for sums or integrals over it."""
         return decompose(self.likelihoods, is_discrete=self.is_discrete, is_symbolic=bool(self.symbols))
 
     def _ends(self, known: Assumptions) -> tuple[Expr, Expr]:
@@ -55,6 +59,7 @@ class OrderedSpace(SampleSpace):
         return least, greatest
 
     def _user_regions(self, rule: RuleReading) -> tuple[Region, ...]:
+        """The intervals of the user's rule, which must decide on all of them."""
         regions = self.regions_by_signs(rule.differences, rule.decision)
         for region in regions:
             if not region.actions and isinstance(region.outcomes, Interval):

@@ -1,23 +1,26 @@
 """The sample space of several features that are not one normal vector: independent features, draws and mixtures."""
 
+from exactbayes.decisions.refusals import NoExactRule
 from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.decisions.spaces.cells import Decomposition
 from exactbayes.decisions.spaces.normal_draws import normal_draws_rule
 from exactbayes.decisions.spaces.product_rules import check_cases_are_few, is_worth_listing, tallied_rule
 from exactbayes.decisions.spaces.vectors import VectorSpace
 from exactbayes.distributions.ratios import ratio_groups
-from exactbayes.errors import CannotTell
 
 
 class ProductSpace(VectorSpace):
     """Any vector of features. A best rule is known for finitely many outcomes, and for repeated normal draws."""
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        """Bands of a sum of quadratics, lists of outcomes, or regions that are known only by their masses."""
         rule = normal_draws_rule(self.likelihoods, gains)
         if rule is not None:
             return rule
         if not self.is_finite:
-            raise CannotTell("no exact method is known for these several features; `posterior` and `bounds` still work")
+            raise NoExactRule(
+                "no exact method is known for these several features", "`posterior` and `bounds` still work"
+            )
         is_listed = is_worth_listing(self.likelihoods)
         if is_symbolic:
             check_cases_are_few(self.likelihoods, gains)

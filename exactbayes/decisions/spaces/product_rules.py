@@ -14,13 +14,14 @@ from typing import Self
 
 from sympy import Add, Expr, S
 
-from exactbayes.decisions.extents import Extent, Unlisted
 from exactbayes.decisions.rules import Actions, Gains, Region, Rule, score
 from exactbayes.decisions.spaces.tallies import IntegerGains, halves, tally
-from exactbayes.distributions.base import Distribution, common_outcomes
+from exactbayes.distributions.base import Distribution
+from exactbayes.distributions.outcomes import common_outcomes
 from exactbayes.distributions.ratios import Draws, Groups, aligned_features, ratio_groups, rational_draws
 from exactbayes.errors import NoClosedForm
-from exactbayes.symbolic.ordering import largest
+from exactbayes.reports.extents import Extent, Unlisted
+from exactbayes.symbolic.ordering import indices_of_largest
 from exactbayes.symbolic.signs.proved import known_sign
 
 _MOST_LISTED = 256  # outcomes that a rule names one by one
@@ -37,6 +38,7 @@ class Tallied:
     masses: Sequence[Expr]
 
     def mass(self, distribution: Distribution) -> Expr:
+        """The probability of the outcomes under one of the likelihoods."""
         return self.masses[self.likelihoods.index(distribution)]
 
     def extent(self) -> Extent:
@@ -88,7 +90,7 @@ def _by_formulas(likelihoods: Sequence[Distribution], gains: Gains) -> MassesByA
     """The masses of the regions, by deciding each group in turn. They may be irrational, or hold symbols."""
     groups: dict[Actions, list[tuple[Expr, ...]]] = {}
     for masses in ratio_groups(likelihoods):
-        groups.setdefault(largest(_scores(masses, gains)), []).append(masses)
+        groups.setdefault(indices_of_largest(_scores(masses, gains)), []).append(masses)
     return {actions: tuple(Add(*column) for column in zip(*rows, strict=True)) for actions, rows in groups.items()}
 
 

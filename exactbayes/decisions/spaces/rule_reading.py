@@ -7,21 +7,21 @@ differences tell which clause is the first to hold, and so which action is taken
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, S
 
 from exactbayes.analysis.roots.formula_pieces import Undefined, signed_pieces
 from exactbayes.analysis.terms import X, features
 from exactbayes.decisions.clauses import Clause, outcome_name, outcome_symbol, relations_in
-from exactbayes.decisions.outcomes import Observation, observation_text
 from exactbayes.decisions.rules import Actions, Listed, Region
 from exactbayes.decisions.spaces.steps import Steps, overlaid
 from exactbayes.errors import InputError
+from exactbayes.reports.observations import Observation, observation_text
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.printing.forms import to_text
 from exactbayes.symbolic.signs.proved import sign
 from exactbayes.symbolic.substitution import substitute
 
-Signs = tuple[int | None, ...]  # of the difference of each relation; None where it has no value
+RelationSigns = tuple[int | None, ...]  # of the difference of each relation; None where it has no value
 Differences = tuple[Expr, ...]  # one for each relation
 _NO_VALUE = "a condition of the rule has no real value at some observations"
 
@@ -74,7 +74,7 @@ class RuleReading:
 
     def given(self, differences: Differences, values: Mapping[Expr, Observation]) -> Differences:
         """The differences with values for some variables. One in which no variable is left gives way to its sign."""
-        at = {name: outcome_symbol(value) if isinstance(value, str) else S(value) for name, value in values.items()}
+        at = {variable: _as_formula(value) for variable, value in values.items()}
         remaining = []
         for relation, difference in zip(self.relations, differences, strict=True):
             rest = substitute(difference, at)
@@ -99,10 +99,16 @@ class RuleReading:
         return 1
 
 
+def _as_formula(value: Observation) -> Expr:
+    """The value of one feature: its number, or the symbol of its name."""
+    assert not isinstance(value, tuple)
+    return outcome_symbol(value) if isinstance(value, str) else S(value)
+
+
 def _read_side(side: Expr, labels: Collection[str], spellings: Mapping[Expr, Expr]) -> Expr:
     """One side of a relation: the symbol of the outcome that it names, or else a formula in the variables."""
     if labels and side not in spellings and not side.is_Rational:
-        name = outcome_name(side) if isinstance(side, Symbol) else to_text(side)
+        name = outcome_name(side) if side.is_Symbol else to_text(side)
         if name in labels:
             return outcome_symbol(name)
     return substitute(side, spellings)
@@ -121,13 +127,18 @@ def undecided(where: str) -> InputError:
 
 
 def labelled_steps(
-    functions: Sequence[Expr], low: Expr, high: Expr, label: Callable[[Signs], Actions], *, at_touches: bool = False
+    functions: Sequence[Expr],
+    low: Expr,
+    high: Expr,
+    label: Callable[[RelationSigns], Actions],
+    *,
+    at_touches: bool = False,
 ) -> Steps[Actions]:
     """label(the signs of the functions of x) from low to high, as a list of (point, the label from there on).
 
     A step begins wherever a function changes its sign; with `at_touches`, also where one only touches zero.
     """
-    all_signs: Steps[Signs] = [(low, ())]
+    all_signs: Steps[RelationSigns] = [(low, ())]
     for function in functions:
         try:
             pieces = signed_pieces(function, low, high, at_touches=at_touches)

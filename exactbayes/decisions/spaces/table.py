@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from exactbayes.decisions.outcomes import Observation
 from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.decisions.spaces.base import NumberReader, SampleSpace
-from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.base import Distribution
+from exactbayes.distributions.kinds import Kind
 from exactbayes.errors import InputError
 from exactbayes.parsing.names import name_among
+from exactbayes.reports.observations import Observation
 
 
 class TableSpace(SampleSpace):
@@ -18,6 +19,7 @@ class TableSpace(SampleSpace):
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
+        """Whether each is a table, or is of counts that can stand in one."""
         return all(likelihood.kind in (Kind.TABLE, Kind.COUNTS) for likelihood in likelihoods)
 
     def read_observation(self, at: object, read_number: NumberReader) -> Observation:

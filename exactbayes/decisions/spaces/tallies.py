@@ -1,7 +1,10 @@
-"""The mass that each choice of actions gets, over all pairs of a group from each half of the finite features.
+"""The mass of each region of the best rule, for many independent finite features, by meeting in the middle.
 
-All is in integers. An action's score is Σ weight * mass over the classes, and a label holds the actions that tie for
-the largest. Neither half is large, and their product is never stored.
+Outcomes of equal likelihood ratios make a *group*, which is known by a *row*: its mass in each class, as an integer
+over that class's denominator. The features are split into two halves. A pair of groups, one from each half, has the
+product of their rows for its masses, and goes to the actions of the largest score Σ_i gains[a][i] * mass[i].
+
+All is in integers. Neither half has many groups, and the pairs are never stored.
 """
 
 from bisect import bisect_left, bisect_right
@@ -10,110 +13,157 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, combinations, compress, pairwise
 from math import prod
 from operator import add, eq, mul
-from typing import Any
+from typing import cast
 
 from exactbayes import limits
+from exactbayes.decisions.rules import Actions
 from exactbayes.distributions.ratios import Draws, Groups, Masses, joint_groups, length_factor, too_many_groups
 
-IntegerGains = Sequence[Mapping[int, int]]  # for each action, by class
-Label = tuple[int, ...]
-Row = Sequence[int]
+IntegerGains = Sequence[Mapping[int, int]]  # for each action, the weight of each class
+Row = Sequence[int]  # Python's integers, or flint's, which have the same operations
+# The best actions, an outer row, and the sum of the inner rows that are decided so when they are paired with it.
+Subtotal = tuple[Actions, Row, Row]
+
+_MOST_BITS_IN_PYTHON = 1000  # Python's integers are the quicker up to here, and flint's after it
+_FEWEST_GROUPS_PRESUMED = 64  # to which merging might shrink a half
 
 
-def halves(draws: Sequence[Draws], class_count: int, products: int) -> tuple[Groups, Groups]:
-    """The smaller half first. Scoring a pair takes `products` multiplications, which two classes are spared."""
-    plans = [draws, [(groups, share) for groups, n in draws for share in (n // 2, n - n // 2) if share]]
-    sides = min(map(_balanced, plans[: 2 if class_count == 2 else 1]), key=lambda both: max(map(_size, both)))
-    most = limits.RATIO_GROUPS // (1 + max(map(length_factor, sides)) // 5)
-    pairs = limits.RATIO_GROUPS**2 if class_count == 2 else limits.SCORED_GROUPS // products
-    most_pairs = pairs if class_count == 2 else pairs // length_factor(draws)
-    most = min(most, most_pairs // min(*map(_size, sides), 64))  # so that a hopeless problem is refused early
-    first = joint_groups(sides[0], class_count, most)
-    second = first and joint_groups(sides[1], class_count, most)
+def halves(draws: Sequence[Draws], class_count: int, products_per_pair: int) -> tuple[Groups, Groups]:
+    """The groups of two halves of the features, the smaller first. It refuses if the pairs would be too many.
+
+    Scoring a pair takes `products_per_pair` multiplications, which two classes are spared.
+    """
+    first_draws, second_draws = _split(draws, class_count)
+    if class_count == 2:
+        stated_limit = most_pairs = limits.RATIO_GROUPS**2
+    else:
+        stated_limit = limits.SCORED_GROUPS // products_per_pair
+        most_pairs = stated_limit // length_factor(draws)
+    longest = max(length_factor(first_draws), length_factor(second_draws))
+    fewest_groups = min(_group_count(first_draws), _group_count(second_draws), _FEWEST_GROUPS_PRESUMED)
+    most_groups = min(
+        limits.RATIO_GROUPS // (1 + longest // 5),
+        most_pairs // fewest_groups,  # so that a hopeless problem is refused early
+    )
+    first = joint_groups(first_draws, class_count, most_groups)
+    second = None if first is None else joint_groups(second_draws, class_count, most_groups)
     if first is None or second is None or len(first.rows) * len(second.rows) > most_pairs:
-        raise too_many_groups(f"about those of {pairs.bit_length() - 1} unrelated binary features")
+        raise too_many_groups(f"about those of {stated_limit.bit_length() - 1} unrelated binary features")
     return (first, second) if len(first.rows) <= len(second.rows) else (second, first)
 
 
-def _size(draws: Sequence[Draws]) -> int:
-    return prod(groups.size_when_drawn(times) for groups, times in draws)
+def _split(draws: Sequence[Draws], class_count: int) -> list[list[Draws]]:
+    """Two halves of the features, of which the larger has few groups.
+
+    The work for two classes grows with the groups and not with their pairs, so then like features may be parted too.
+    """
+    splits = [_balanced(draws)]
+    if class_count == 2:
+        parted = [(groups, share) for groups, n in draws for share in (n // 2, n - n // 2) if share]
+        splits.append(_balanced(parted))
+    return min(splits, key=lambda sides: max(map(_group_count, sides)))
 
 
 def _balanced(draws: Sequence[Draws]) -> list[list[Draws]]:
+    """Two lists of about equally many groups. Each kind of feature, the largest first, joins the smaller list."""
     sides: list[list[Draws]] = [[], []]
     sizes = [1, 1]
-    for part in sorted(draws, key=lambda part: -_size([part])):
-        lighter = int(sizes[1] < sizes[0])
-        sides[lighter].append(part)
-        sizes[lighter] *= _size([part])
+    for part in sorted(draws, key=lambda part: -_group_count([part])):
+        smaller = 1 if sizes[1] < sizes[0] else 0
+        sides[smaller].append(part)
+        sizes[smaller] *= _group_count([part])
     return sides
 
 
-def tally(small: Groups, large: Groups, weights: IntegerGains) -> dict[Label, Masses]:
-    """Each label's mass in each class, over the product of the halves' denominators."""
-    is_short = small.bits + large.bits < 1000  # Python's integers are the quicker up to here, and flint's after it
-    outer, inner = ([tuple(map(int, row)) for row in half.rows] if is_short else half.rows for half in (small, large))
-    pairs = _sorted_pairs if len(small.denominators) == 2 else _all_pairs
-    totals: dict[Label, Masses] = {}
-    for label, row, masses in pairs(outer, inner, weights):
-        if any(joint := tuple(map(mul, row, masses))):
-            totals[label] = tuple(map(add, totals[label], joint)) if label in totals else joint
+def _group_count(draws: Sequence[Draws]) -> int:
+    """The number of groups of these features together, before any are merged."""
+    return prod(groups.size_when_drawn(times) for groups, times in draws)
+
+
+def tally(small: Groups, large: Groups, gains: IntegerGains) -> dict[Actions, Masses]:
+    """For each set of actions that is best somewhere, its mass in each class, over the halves' joint denominators."""
+    outer, inner = cast(Sequence[Row], small.rows), cast(Sequence[Row], large.rows)
+    if small.bits + large.bits < _MOST_BITS_IN_PYTHON:
+        outer = [tuple(map(int, row)) for row in outer]
+        inner = [tuple(map(int, row)) for row in inner]
+    subtotals = _subtotals_by_sorting if len(small.denominators) == 2 else _subtotals_by_scoring
+    totals: dict[Actions, Masses] = {}
+    for actions, row, inner_sum in subtotals(outer, inner, gains):
+        masses = tuple(map(mul, row, inner_sum))
+        if any(masses):
+            totals[actions] = tuple(map(add, totals[actions], masses)) if actions in totals else masses
     return totals
 
 
-def _all_pairs(outer: Sequence[Row], inner: Sequence[Row], weights: IntegerGains) -> Iterator[tuple[Label, Row, Row]]:
-    """Each outer row, with the total of the inner rows that give it each label."""
+def _subtotals_by_scoring(outer: Sequence[Row], inner: Sequence[Row], gains: IntegerGains) -> Iterator[Subtotal]:
+    """The subtotals for any number of classes, by scoring every pair. `map` keeps the loops over inner rows in C."""
     columns = list(zip(*inner, strict=True))
     # The masses of a row are packed into one integer, so that one addition serves all classes.
     width = max(sum(column).bit_length() for column in columns)
     shifts = range(0, width * len(columns), width)
-    packed = [sum(mass << shift for mass, shift in zip(row, shifts, strict=True)) for row in inner]
+    packed_rows = [sum(mass << shift for mass, shift in zip(row, shifts, strict=True)) for row in inner]
     for row in outer:
-        scores = [_scores(row, columns, own) for own in weights]
-        best = list(map(max, scores[0], *scores))
+        scores = [_scores(row, columns, weights) for weights in gains]  # by action, then by inner row
+        largest = list(map(max, scores[0], *scores))
+        is_best_by_action = [map(eq, of_action, largest) for of_action in scores]
         sums: defaultdict[tuple[bool, ...], int] = defaultdict(int)
-        for flags, masses in zip(zip(*(map(eq, own, best) for own in scores), strict=True), packed, strict=True):
-            sums[flags] += masses
-        for flags, total in sums.items():
-            label = tuple(compress(range(len(flags)), flags))
-            yield label, row, [(total >> shift) & ((1 << width) - 1) for shift in shifts]
+        for is_best, packed in zip(zip(*is_best_by_action, strict=True), packed_rows, strict=True):
+            sums[is_best] += packed
+        for is_best, packed in sums.items():
+            actions = tuple(compress(range(len(is_best)), is_best))
+            yield actions, row, [(packed >> shift) & ((1 << width) - 1) for shift in shifts]
 
 
 def _scores(row: Row, columns: Sequence[Row], weights: Mapping[int, int]) -> list[int]:
+    """Σ_i weights[i] * row[i] * inner[i] for each inner row. `columns[i]` has their masses in class i."""
     scores: list[int] = []
-    for place, weight in weights.items():
-        terms = map((weight * row[place]).__mul__, columns[place])
+    for true_class, weight in weights.items():
+        terms = map((weight * row[true_class]).__mul__, columns[true_class])
         scores = list(map(add, scores, terms) if scores else terms)
     return scores or [0] * len(columns[0])
 
 
-def _sorted_pairs(
-    outer: Sequence[Row], inner: Sequence[Row], weights: IntegerGains
-) -> Iterator[tuple[Label, Row, Row]]:
-    """Like `_all_pairs`, for two classes. In the order of their ratio, the inner rows of one label make a run."""
-    lines = [(own.get(0, 0), own.get(1, 0)) for own in weights]
-    gaps = {(a - c, d - b) if a > c else (c - a, b - d) for (a, b), (c, d) in combinations(lines, 2)}
-    crossings = [(first, second) for first, second in gaps if first > 0 and second > 0]
+def _subtotals_by_sorting(outer: Sequence[Row], inner: Sequence[Row], gains: IntegerGains) -> Iterator[Subtotal]:
+    """The subtotals for two classes. In the order of their ratio, the inner rows that are decided alike make a run.
+
+    So bisection finds the runs, and cumulative sums give their masses.
+    """
+    weights = [(of_action.get(0, 0), of_action.get(1, 0)) for of_action in gains]
+    ties = _tie_conditions(weights)
     # Two different fractions differ by at least 1 / (the product of their denominators). So after multiplying by
     # 2^bits, which is no less than that product, their whole parts are in the same order and differ too.
-    longest = [max(sum(row) for row in rows).bit_length() for rows in (inner, outer, [*crossings, (0,)])]
-    bits = longest[0] + max(longest[0], longest[1] + longest[2])
+    inner_bits = _longest_sum(inner)
+    bits = inner_bits + max(inner_bits, _longest_sum(outer) + _longest_sum(ties))
 
-    def share(first: Any, second: Any) -> Any:
+    def key_of(first: int, second: int) -> int:
+        """⌊2^bits * first / (first + second)⌋, which rises with the ratio first / second."""
         return (first << bits) // (first + second)
 
-    keys, rows = zip(*sorted((share(*row), row) for row in inner), strict=True)
+    keys, rows = zip(*sorted((key_of(*row), row) for row in inner), strict=True)
     firsts, seconds = (list(accumulate(column, initial=0)) for column in zip(*rows, strict=True))
-    ends = {0, bisect_right(keys, 0), bisect_left(keys, share(1, 0)), len(keys)}
+    fixed_cuts = {0, bisect_right(keys, 0), bisect_left(keys, key_of(1, 0)), len(keys)}  # ratios 0 and ∞ stand apart
     for row in outer:
-        cuts = set(ends)
-        for first, second in crossings:  # two actions tie where first * row[0] * inner[0] = second * row[1] * inner[1]
-            key = share(second * row[1], first * row[0])
+        cuts = set(fixed_cuts)
+        for u, v in ties:  # two actions tie where u * row[0] * inner[0] = v * row[1] * inner[1]
+            key = key_of(v * row[1], u * row[0])
             cut = bisect_left(keys, key)
-            cuts.update((cut, cut + (keys[cut : cut + 1] == (key,))))
+            cuts.add(cut)
+            if cut < len(keys) and keys[cut] == key:
+                cuts.add(cut + 1)
         for low, high in pairwise(sorted(cuts)):
-            masses = firsts[high] - firsts[low], seconds[high] - seconds[low]
-            one, two = row[0] * masses[0], row[1] * masses[1]
-            scores = [slope * one + offset * two for slope, offset in lines]
+            run = firsts[high] - firsts[low], seconds[high] - seconds[low]
+            first_mass, second_mass = row[0] * run[0], row[1] * run[1]
+            scores = [first * first_mass + second * second_mass for first, second in weights]
             best = max(scores)
-            yield tuple([action for action, score in enumerate(scores) if score == best]), row, masses
+            yield tuple([action for action, score in enumerate(scores) if score == best]), row, run
+
+
+def _tie_conditions(weights: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The positive (u, v) for which two of the actions tie where u * (first mass) = v * (second mass)."""
+    gaps = {(a - c, d - b) if a > c else (c - a, b - d) for (a, b), (c, d) in combinations(weights, 2)}
+    return [(u, v) for u, v in gaps if u > 0 and v > 0]
+
+
+def _longest_sum(rows: Sequence[Row]) -> int:
+    """The number of bits in the largest sum of a row."""
+    return max((sum(row) for row in rows), default=0).bit_length()

@@ -6,11 +6,12 @@ from typing import ClassVar
 from sympy import Expr
 
 from exactbayes.decisions.clauses import Clause
-from exactbayes.decisions.outcomes import Observation
 from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.decisions.spaces.base import NumberReader, SampleSpace
-from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.base import Distribution
+from exactbayes.distributions.kinds import Kind
 from exactbayes.errors import InputError
+from exactbayes.reports.observations import Observation
 
 
 class _OnePointSpace(SampleSpace):
@@ -21,6 +22,7 @@ class _OnePointSpace(SampleSpace):
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
+        """Whether they are all of this space's kind."""
         return all(likelihood.kind is cls._kind for likelihood in likelihoods)
 
     @property
@@ -31,6 +33,7 @@ class _OnePointSpace(SampleSpace):
         return [()]
 
     def read_observation(self, at: object, read_number: NumberReader) -> Observation:
+        """The empty tuple. Any other observation is refused."""
         if at is not None and at != ():
             raise InputError(f"the classes have {self._kind.value}, so there is no observation to give with --at")
         return ()
@@ -60,7 +63,9 @@ class GivenSpace(_OnePointSpace):
         return False
 
     def check_has_distributions(self) -> None:
+        """Refuse, since the question is about all the outcomes."""
         raise InputError("likelihoods given as numbers describe one observation, which is enough only for `posterior`")
 
     def user_rule(self, clauses: Sequence[Clause], actions: Sequence[str]) -> Rule:
+        """Refuse, since a rule is judged on all the outcomes."""
         raise InputError("likelihoods given as numbers describe one observation, so no rule can be judged")

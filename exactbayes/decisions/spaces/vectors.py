@@ -5,20 +5,19 @@ from collections.abc import Collection, Iterator, Sequence
 from sympy import Expr, Symbol
 
 from exactbayes.analysis.terms import X, features
-from exactbayes.decisions.clauses import Clause, feature_number, symbols_of_rule
-from exactbayes.decisions.outcomes import Observation, symbols_in
+from exactbayes.decisions.clauses import Clause, symbols_of_rule
+from exactbayes.decisions.outcomes import symbols_in
 from exactbayes.decisions.rules import Region
-from exactbayes.decisions.spaces.base import FEW_OUTCOMES, FeatureRange, NumberReader, SampleSpace
+from exactbayes.decisions.spaces.base import FEW_OUTCOMES, NumberReader, NumericFeature, SampleSpace
 from exactbayes.decisions.spaces.feature_rules import ordered_space, regions_on_features
 from exactbayes.decisions.spaces.rule_reading import RuleReading
-from exactbayes.distributions.base import Distribution, Kind
-from exactbayes.distributions.independent import Independent, Repeated
-from exactbayes.distributions.mixture import Mixture
+from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.distributions.ratios import is_finite
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.parsing.lists import as_entries
 from exactbayes.parsing.names import as_names, name_among
+from exactbayes.reports.observations import Observation, feature_number
 
 
 class VectorSpace(SampleSpace):
@@ -29,12 +28,13 @@ class VectorSpace(SampleSpace):
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
-        return any(likelihood.kind is Kind.SEVERAL for likelihood in likelihoods)
+        """Whether the observation is a vector."""
+        return any(likelihood.has_several_features for likelihood in likelihoods)
 
     @property
     def is_discrete(self) -> bool:
         """Whether every feature is."""
-        return _has_only_discrete_features(self.likelihoods[0])
+        return self.likelihoods[0].is_discrete
 
     @property
     def letter(self) -> str:
@@ -47,6 +47,7 @@ class VectorSpace(SampleSpace):
 
     @property
     def normals(self) -> tuple[MultivariateNormal, ...]:
+        """The likelihoods if they are all multivariate normals, and otherwise none."""
         normals = tuple(likelihood for likelihood in self.likelihoods if isinstance(likelihood, MultivariateNormal))
         return normals if len(normals) == len(self.likelihoods) else ()
 
@@ -55,6 +56,7 @@ class VectorSpace(SampleSpace):
         return is_finite(self.likelihoods)
 
     def has_few_outcomes(self, most: int = FEW_OUTCOMES) -> bool:
+        """False: vectors are grouped or listed by other limits than those for one feature."""
         return False
 
     def read_observation(self, at: object, read_number: NumberReader) -> Observation:
@@ -66,26 +68,27 @@ class VectorSpace(SampleSpace):
             raise wrong_dimension(self.dimension, len(values))
         return values
 
-    def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, FeatureRange]]:
-        """Only independent features have ranges of their own."""
+    def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, NumericFeature]]:
+        """Each symbolic value with its feature, for the counts and real numbers that are independent of the rest."""
         marginals: dict[Expr, list[Distribution]] = {}
         for likelihood in self.likelihoods:
             for marginal, value in likelihood.paired(observation):
-                if symbols_in(value) and marginal.kind in (Kind.COUNTS, Kind.CONTINUOUS):
+                if symbols_in(value) and (marginal.is_count or marginal.is_continuous):
                     marginals.setdefault(value, []).append(marginal)
         for value, distributions in marginals.items():
             yield value, ordered_space(distributions)
 
     def read_rule(self, clauses: Sequence[Clause], actions: Sequence[str]) -> RuleReading:
+        """The user's clauses, as functions of x1, x2, ..."""
         spellings = self._feature_spellings(symbols_of_rule(clauses))
         return RuleReading.of(clauses, actions, self.labels, spellings, "x1, x2, ...")
 
-    def _feature_spellings(self, symbols: set[Symbol]) -> dict[Expr, Expr]:
+    def _feature_spellings(self, symbols: set[Expr]) -> dict[Expr, Expr]:
         """Those of a rule's symbols that name features, each with its usual spelling: x2 for x_2."""
         dimension = self.dimension
         if not isinstance(dimension, int):
             raise CannotTell("a rule on the draws themselves needs their count; give it a value with --set")
-        numbers: dict[Symbol, int] = {}
+        numbers: dict[Expr, int] = {}
         for symbol in symbols:
             number = feature_number(symbol)
             if number is not None:
@@ -97,6 +100,7 @@ class VectorSpace(SampleSpace):
         return {symbol: Symbol(f"x{number}") for symbol, number in numbers.items()}
 
     def _user_regions(self, rule: RuleReading) -> tuple[Region, ...]:
+        """The regions of the user's rule, which must decide almost everywhere."""
         return regions_on_features(rule, self.likelihoods)
 
 
@@ -120,14 +124,3 @@ def wrong_dimension(dimension: int | Expr, count: int, remedy: str = "") -> Inpu
     if not isinstance(dimension, int):
         remedy = "; give the count of draws a value with --set"
     return InputError(f"the problem has {dimension} features, but the observation has {count} values{remedy}")
-
-
-def _has_only_discrete_features(distribution: Distribution) -> bool:
-    """Whether each feature is a count or comes from a table."""
-    if isinstance(distribution, Repeated):
-        return _has_only_discrete_features(distribution.draw)
-    if isinstance(distribution, Independent):
-        return all(map(_has_only_discrete_features, distribution.features))
-    if isinstance(distribution, Mixture):
-        return all(map(_has_only_discrete_features, distribution.components))
-    return distribution.kind in (Kind.COUNTS, Kind.TABLE)
