@@ -207,9 +207,6 @@ def test_derivatives(cls):
             if (partial := node.partial_derivative(index)) is not None:
                 orders = [int(other == index) for other in range(len(values))]
                 assert is_close(true_value(partial, point), mpmath.diff(twin(cls), values, orders))
-        if (antiderivative := node.antiderivative()) is not None:
-            rise = true_value(antiderivative, point) - true_value(antiderivative, {t: S.Zero})
-            assert is_close(rise, mpmath.quad(twin(cls), [0, values[0]]))
 
 
 @functions_that(lambda f: len(f.args) == 1)
@@ -273,6 +270,9 @@ def test_identities_between_arguments(cls):
     point = {t: Rational(3, 7), u: Rational(1, 11)}
     for node, form in identities_in(kin).items():
         assert is_close(true_value(form, point), true_value(node, point))
+    for other in map(node_of, CLASSES):
+        total = cls(3 * u).product_as_sum(other)
+        assert total is None or is_close(true_value(total, point), true_value(cls(3 * u) * other, point))
 
 
 @every_function

@@ -185,10 +185,6 @@ class Function(Written):
         """The derivative with respect to the argument at this index, where f has a value."""
         return None
 
-    def antiderivative(self) -> Expr | None:
-        """F(t) with F' = f on the whole real line."""
-        return None
-
     # Behaviour at infinity, for a function of one argument. `side` is -1 or 1.
 
     limits: ClassVar[Mapping[int, Expr]] = {}  # by side: the limit as t goes to side * ∞, if there is one
@@ -225,6 +221,10 @@ class Function(Written):
         Beside sin t, it helps to write sin 2t as 2 sin t cos t. The forms must hold none of the functions replaced.
         """
         return {}
+
+    def product_as_sum(self, other: Expr) -> Expr | None:
+        """f * other as a sum of single functions, as sin a sin b is (cos(a - b) - cos(a + b))/2."""
+        return None
 
     def square(self) -> Expr | None:
         """f², where that can be written without f, as |t|² is t²."""
