@@ -239,6 +239,7 @@ class Function(Written):
     is_expanded_by_sympy: ClassVar[bool] = False  # SymPy works it out at rational arguments at once, however large
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """SymPy's function of the same name, at these arguments."""
         twin: Constructor = vars(sympy)[self.name]
         return twin(*args)
 

@@ -70,6 +70,7 @@ class Exp(Function):
         return Log.of(value)
 
     def apply(self, *balls: Any) -> Any:
+        """e^t of a ball."""
         return balls[0].exp()
 
     def is_analytic_on(self, box: arb | acb) -> bool:
@@ -82,15 +83,18 @@ class Exp(Function):
         return 1
 
     def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
+        """e^t - 1 has the sign of t."""
         yield self - 1, proved.possible_signs(self.argument)
 
     def partial_derivative(self, index: int) -> Expr:
         return Exp.of(self.argument)
 
     def in_text(self, writer: Writer) -> Printed | None:
+        """e^1 is written e."""
         return Printed("e") if self.argument is S.One else None
 
     def in_latex(self, writer: Writer) -> Printed | None:
+        """e^{t} if the exponent is short."""
         if self.argument is S.One:
             return Printed("e")
         parts = list(islice(preorder_traversal(self.argument), _SHORT_EXPONENT_PARTS + 1))
@@ -136,6 +140,7 @@ class Log(Function):
         return Exp.of(value)
 
     def apply(self, *balls: Any) -> Any:
+        """ln of a ball."""
         return balls[0].log()
 
     def enclose(self, ball_of: BallOf) -> Any:
@@ -150,6 +155,7 @@ class Log(Function):
         return (Relation(0, "<", self.argument),)
 
     def edges(self) -> tuple[Expr, ...]:
+        """It loses its value at t = 0."""
         return self.args
 
     def same_sign_as(self) -> Expr:
@@ -159,9 +165,11 @@ class Log(Function):
         return Power.of(self.argument, -1)
 
     def antilogarithm(self) -> Expr:
+        """exp(ln t) = t."""
         return self.args[0]
 
     def in_latex(self, writer: Writer) -> Printed:
+        """ln t, with brackets only round an argument that needs them."""
         argument = writer.printed(self.argument)
         is_fraction = argument.binding == Binding.POWER and argument.text.startswith(r"\frac")
         if is_fraction or argument.binding == Binding.ATOM:
@@ -205,6 +213,7 @@ class Power(Function):
         return _fractional_power(base, exponent) if exponent.is_Rational else Power(base, exponent)
 
     def enclose(self, ball_of: BallOf) -> Any:
+        """A ball for the power: by squaring for a whole exponent, and otherwise as exp(exponent ln base)."""
         base, exponent = self.args
         if not exponent.is_Integer:
             base_ball, exponent_ball = ball_of(base), ball_of(exponent)
@@ -216,6 +225,7 @@ class Power(Function):
             return ball**exponent.p if base.is_Rational else integer_power(ball, exponent.p)
 
     def exact_size_bits(self) -> int | None:
+        """About how many bits a whole power of a rational has."""
         base, exponent = self.args
         return (bit_size(base) - 1) * abs(exponent.p) if base.is_Rational and exponent.is_Integer else None
 
@@ -223,6 +233,7 @@ class Power(Function):
         return to_flint(self.args[0]) ** self.args[1].p
 
     def domain(self) -> Condition:
+        """base >= 0 unless the exponent is whole, and base != 0 if the exponent may be negative."""
         base, exponent = self.args
         may_divide = -1 in proved.possible_signs(exponent)
         if not exponent.is_Integer:
@@ -239,10 +250,12 @@ class Power(Function):
         return not self.has_scattered_gaps
 
     def edges(self) -> tuple[Expr, ...]:
+        """It may lose its value where the base or the exponent is 0."""
         exponent = self.args[1]
         return () if exponent.is_Integer and exponent.p > 0 else self.args
 
     def signs_from_arguments(self) -> Signs:
+        """A power of a base that is positive, or not negative, is so too."""
         base_signs = proved.possible_signs(self.args[0])
         if base_signs == POSITIVE:
             return POSITIVE
@@ -255,6 +268,7 @@ class Power(Function):
             yield self - 1, sign_sets.of_product([proved.possible_signs(base - 1), proved.possible_signs(exponent)])
 
     def partial_derivative(self, index: int) -> Expr:
+        """e b^(e - 1) for the base b, and b^e ln b for the exponent e."""
         base, exponent = self.args
         return exponent * Power.of(base, exponent - 1) if index == 0 else self * Log.of(base)
 

@@ -44,6 +44,7 @@ class _WithGammaPoles(Function):
         return (Relation(0, "<", self.argument),)
 
     def edges(self) -> tuple[Expr, ...]:
+        """The first pole is at t = 0."""
         return self.args
 
 
@@ -71,9 +72,11 @@ class Gamma(_WithGammaPoles):
         return evaluated_if_small(Gamma(argument))
 
     def apply(self, *balls: Any) -> Any:
+        """Γ of a ball."""
         return balls[0].gamma()
 
     def exact_size_bits(self) -> int | None:
+        """A bound on the bits of Γ(n) <= n^n, for a whole n."""
         argument = self.args[0]
         return argument.p * argument.p.bit_length() if argument.is_Integer else None
 
@@ -81,6 +84,7 @@ class Gamma(_WithGammaPoles):
         return fmpq(fmpz.fac_ui(fmpz(self.argument.p - 1)))
 
     def signs_from_arguments(self) -> Signs:
+        """Γ(t) > 0 for t > 0."""
         return POSITIVE if proved.possible_signs(self.argument) == POSITIVE else ANY
 
     def in_terms_of(self, new: Expr, old: Expr, value: Expr, rational_of: RationalOf) -> Expr | None:
@@ -129,15 +133,18 @@ class LogGamma(_WithGammaPoles):
         return LogGamma(argument)
 
     def apply(self, *balls: Any) -> Any:
+        """ln Γ of a ball."""
         return balls[0].lgamma()
 
     def partial_derivative(self, index: int) -> Expr:
         return Digamma.of(self.argument)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr | None:
+        """ln(Γ(t)), for t > 0."""
         return rewrite(Log(Gamma(self.argument))) if proved.possible_signs(self.argument) == POSITIVE else None
 
     def antilogarithm(self) -> Expr:
+        """exp(ln Γ(t)) = Γ(t)."""
         return Gamma.of(self.argument)
 
 
@@ -154,6 +161,7 @@ class Digamma(_WithGammaPoles):
         return Digamma(argument)
 
     def apply(self, *balls: Any) -> Any:
+        """ψ of a ball."""
         return balls[0].digamma()
 
 
@@ -183,10 +191,12 @@ class Choose(Function):
         return _by_falling_factorial(top, bottom) if top.is_Rational and bottom.is_Integer else Choose(top, bottom)
 
     def apply(self, *balls: Any) -> Any:
+        """C(n, k) of balls. 1/Γ is entire, so only n can meet a pole."""
         top, bottom = balls
         return (top + 1).gamma() * (bottom + 1).rgamma() * (top - bottom + 1).rgamma()
 
     def exact_size_bits(self) -> int | None:
+        """A bound on the bits of C(n, k), for whole n and k."""
         top, bottom = self.args
         if not (top.is_Integer and bottom.is_Integer):
             return None
@@ -200,6 +210,7 @@ class Choose(Function):
         return (Relation(0, "<", self.args[0] + 1),)
 
     def edges(self) -> tuple[Expr, ...]:
+        """It turns to zero or loses its value just beyond n = 0, k = 0 and k = n."""
         top, bottom = self.args
         return top, bottom, top - bottom
 
@@ -210,9 +221,11 @@ class Choose(Function):
         return arguments if all(proved.possible_signs(argument) == POSITIVE for argument in arguments) else None
 
     def signs_from_arguments(self) -> Signs:
+        """It is positive if its three gamma functions have positive arguments."""
         return POSITIVE if self._gamma_arguments() else ANY
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr | None:
+        """Γ(n + 1)/(Γ(k + 1) Γ(n - k + 1)), if all three arguments are positive."""
         arguments = self._gamma_arguments()
         if arguments is None:
             return None

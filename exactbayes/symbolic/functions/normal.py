@@ -77,6 +77,7 @@ class Phi(_NormalIntegral):
         return PhiInverse.of(value)
 
     def apply(self, *balls: Any) -> Any:
+        """Φ(t) = erfc(-t/√2)/2, of a ball."""
         return _erfc_ball(-balls[0] / arb(2).sqrt()) / 2
 
     def evident_sign(self) -> int:
@@ -90,9 +91,11 @@ class Phi(_NormalIntegral):
         return AsymptoticSeries(self.limits[side], -side / sympy.sqrt(2 * S.Pi), S.Half, lambda k: S(-2 * k - 1))
 
     def complement_form(self) -> Expr:
+        """1 - Φ(-t) for a positive number t, so that the 1 can cancel."""
         return 1 - Phi(-self.argument) if not self.free_symbols and ball_at(self.argument, 64) > 0 else self
 
     def portable_form(self) -> Expr:
+        """erfc(-t/√2)/2, as it is printed for SymPy."""
         return Erfc(-self.argument / sympy.sqrt(2)) / 2
 
     def to_sympy(self, *args: Expr) -> Expr:
@@ -126,6 +129,7 @@ class PhiInverse(Function):
         return Phi.of(value)
 
     def apply(self, *balls: Any) -> Any:
+        """Φ⁻¹(p) = -√2 erfc⁻¹(2p), of a real ball."""
         if not isinstance(balls[0], arb):
             raise CannotTell("Phi^-1 cannot be summed over a long range or integrated")
         return -arb(2).sqrt() * (2 * balls[0]).erfcinv()
@@ -137,6 +141,7 @@ class PhiInverse(Function):
         return 2 * self.argument - 1
 
     def portable_form(self) -> Expr:
+        """√2 erf⁻¹(2p - 1), as it is printed for SymPy."""
         return sympy.sqrt(2) * ErfInverse(2 * self.argument - 1)
 
     def to_sympy(self, *args: Expr) -> Expr:
@@ -171,6 +176,7 @@ class Erf(_NormalIntegral):
         return PhiInverse.of((1 + value) / 2) / sympy.sqrt(2)
 
     def apply(self, *balls: Any) -> Any:
+        """erf of a ball."""
         return balls[0].erf()
 
     def same_sign_as(self) -> Expr:
@@ -180,15 +186,18 @@ class Erf(_NormalIntegral):
         return 2 * Exp.of(-Power.of(self.argument, 2)) / sympy.sqrt(S.Pi)
 
     def asymptotic_series(self, side: int) -> AsymptoticSeries:
+        """erf t = ±(1 - erfc |t|), by the series of erfc."""
         return AsymptoticSeries(self.limits[side], -side / sympy.sqrt(S.Pi), S.One, _erfc_ratio)
 
     def tail_form(self, side: int) -> Expr:
+        """±(1 - 2Φ(-√2 |t|)), with the sign of t."""
         return side - 2 * side * Phi.of(-side * sympy.sqrt(2) * self.argument)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr:
         return 2 * rewrite(Phi(Power(S(2), S.Half) * self.argument)) - 1
 
     def complement_form(self) -> Expr:
+        """1 - 2Φ(-√2 t), with that Φ as a small tail, so that the rationals can cancel."""
         return 1 - 2 * Phi(-sympy.sqrt(2) * self.argument).complement_form()
 
 
@@ -211,6 +220,7 @@ class Erfc(_NormalIntegral):
         return -PhiInverse.of(value / 2) / sympy.sqrt(2)
 
     def apply(self, *balls: Any) -> Any:
+        """erfc of a ball."""
         return _erfc_ball(balls[0])
 
     def evident_sign(self) -> int:
@@ -220,12 +230,14 @@ class Erfc(_NormalIntegral):
         return -Erf(self.argument).partial_derivative(index)
 
     def asymptotic_series(self, side: int) -> AsymptoticSeries:
+        """The series of `_erfc_ratio`, where erfc(-t) = 2 - erfc t."""
         return AsymptoticSeries(self.limits[side], side / sympy.sqrt(S.Pi), S.One, _erfc_ratio)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr:
         return 1 - Erf(self.argument).in_simpler_functions(rewrite)
 
     def complement_form(self) -> Expr:
+        """2Φ(-√2 t), with that Φ as a small tail, so that a rational can cancel."""
         return 2 * Phi(-sympy.sqrt(2) * self.argument).complement_form()
 
 

@@ -57,19 +57,24 @@ class Abs(Kinked):
         return coefficient * Abs(-rest if rest.could_extract_minus_sign() else rest)
 
     def apply(self, *balls: Any) -> Any:
+        """|t| of a ball."""
         return abs(balls[0])
 
     def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
+        """t or -t, by the sign of t."""
         return sign_of(arguments[0]) * arguments[0]
 
     def edges(self) -> tuple[Expr, ...]:
+        """The kink is at t = 0."""
         return self.args
 
     def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
+        """-|t| <= t <= |t|."""
         yield self - self.argument, NONNEGATIVE
         yield self + self.argument, NONNEGATIVE
 
     def square(self) -> Expr:
+        """|t|² = t²."""
         return self.argument**2
 
     def in_text(self, writer: Writer) -> Printed:
@@ -113,9 +118,11 @@ class Extreme(Kinked):
         return [*(rival for rival in rivals if -1 in leads[rival]), candidate]
 
     def apply(self, *balls: Any) -> Any:
+        """The extreme of real balls."""
         return reduce(arb.max if self.side > 0 else arb.min, balls)
 
     def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
+        """The argument that wins, by the signs of their differences."""
         best = arguments[0]
         for other in arguments[1:]:
             if sign_of(best - other) == -self.side:
@@ -123,9 +130,11 @@ class Extreme(Kinked):
         return best
 
     def edges(self) -> tuple[Expr, ...]:
+        """The kinks are where two arguments are equal."""
         return tuple(first - second for first, second in combinations(self.args, 2))
 
     def signs_from_arguments(self) -> Signs:
+        """The sign of an extreme is the extreme of the signs."""
         pick = max if self.side > 0 else min
         signs = proved.possible_signs(self.argument)
         for other in self.args[1:]:
@@ -175,6 +184,7 @@ class Stepped(Function):
         return ()
 
     def edges(self) -> tuple[Expr, ...]:
+        """The steps at -1, 0 and 1."""
         return tuple(self.argument - step for step in (-1, 0, 1))
 
     def signs_from_arguments(self) -> Signs:
@@ -210,9 +220,11 @@ class Floor(Stepped):
         return Integer(whole)
 
     def apply(self, *balls: Any) -> Any:
+        """⌊t⌋ of a ball."""
         return balls[0].floor()
 
     def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
+        """t - 1 < ⌊t⌋ <= t."""
         yield self - self.argument, NONPOSITIVE
         yield self - self.argument + 1, POSITIVE
 
@@ -250,9 +262,11 @@ class Ceiling(Stepped):
         return Ceiling(argument) if argument.free_symbols else -Floor.of(-argument)
 
     def apply(self, *balls: Any) -> Any:
+        """⌈t⌉ of a ball."""
         return balls[0].ceil()
 
     def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
+        """t <= ⌈t⌉ < t + 1."""
         yield self - self.argument, NONNEGATIVE
         yield self - self.argument - 1, NEGATIVE
 

@@ -41,6 +41,7 @@ class Tan(Function):
         return _TANGENTS.get(angle, Tan(angle))
 
     def apply(self, *balls: Any) -> Any:
+        """tan of a ball."""
         return balls[0].tan()
 
 
@@ -71,6 +72,7 @@ class Atan(Function):
         return Tan.of(value)
 
     def apply(self, *balls: Any) -> Any:
+        """arctan of a ball."""
         return balls[0].atan()
 
     def is_analytic_on(self, box: arb | acb) -> bool:
@@ -99,6 +101,7 @@ class Atan(Function):
         return self.limits[min(signs)] - product * value if sign_sets.is_strict(signs) else None
 
     def complement_form(self) -> Expr:
+        """±π/2 - arctan(1/t) for a number |t| > 1, so that the π/2 can cancel."""
         if self.free_symbols:  # a bound variable has no value
             return self
         ball = ball_at(self.argument, 64)
