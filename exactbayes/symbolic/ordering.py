@@ -5,7 +5,7 @@ from functools import cmp_to_key
 
 from sympy import Expr
 
-from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.signs.proved import compare, is_positive
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from sympy import Basic, Expr, Mul, S
 
-from exactbayes.symbolic.functions import Abs
+from exactbayes.symbolic.functions.piecewise import Abs
 from exactbayes.symbolic.nodes import Node
 from exactbayes.symbolic.rationals import bit_size
 

@@ -19,7 +19,8 @@ from exactbayes.symbolic.algebra.quotients import (
     polynomial_context,
     to_quotient,
 )
-from exactbayes.symbolic.functions import Abs, Exp, Power
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Exp, Power
 from exactbayes.symbolic.rationals import bit_size, to_rational
 
 _MAX_ATOMS = 400
@@ -54,6 +55,7 @@ class Ring:
     def __init__(self, expression: Expr) -> None:
         self._root_orders: dict[Expr, int] = {}  # for each base, the n whose n-th root is the variable
         self._other_atoms: dict[Expr, None] = {}
+        self._squares: dict[Expr, Expr] = {}  # of the atoms whose square can be written without them
         self._collect_atoms(expression)
         for base in self._root_orders:
             if isinstance(base, Exp):  # it is a power of its own root, so that 1 - e and 1 - √e share a factor
@@ -66,14 +68,16 @@ class Ring:
         self._variables = dict(zip(self.atoms, map(Quotient.of, self.context.gens()), strict=True))
 
     def quotient(self, expression: Expr) -> Quotient:
-        """The expression or a part of it as a quotient, with (√b)² = b and |b|² = b² applied, outer roots first."""
+        """The expression or a part of it as a quotient, with (√b)² = b, |b|² = b² and the like applied, outer first."""
         quotient = self._unreduced(expression)
-        dependent = [atom for atom in self.atoms if isinstance(atom, Abs) or _is_root(atom) or _is_held(atom)]
+        dependent = [atom for atom in self.atoms if atom in self._squares or _is_root(atom) or _is_held(atom)]
         for atom in sorted(dependent, key=_depth, reverse=True):
             if _is_held(atom):
                 quotient = self._with_near_powers_joined(quotient, atom)
+            elif atom in self._squares:
+                quotient = self._with_powers_reduced(quotient, atom, 2, self._squares[atom])
             elif not isinstance(atom.args[0], Exp):
-                quotient = self._with_powers_reduced(quotient, atom)
+                quotient = self._with_powers_reduced(quotient, atom, atom.args[1].q, atom.args[0])
         return quotient
 
     def monomial(self, degrees: tuple[int, ...]) -> Expr:
@@ -91,7 +95,7 @@ class Ring:
         return to_rational(constant), [(self.expression(factor), exponent) for factor, exponent in factors]
 
     def _collect_atoms(self, expression: Expr) -> None:
-        """Note the expression's atoms, and those inside its roots, absolute values and held bases."""
+        """Note the expression's atoms, and those of the bases and squares that they may be replaced by."""
         for atom in atoms_of(expression):
             base, exponent = as_power(atom)
             if exponent.q > 1:
@@ -99,8 +103,11 @@ class Ring:
                 self._collect_atoms(base)
             elif atom not in self._other_atoms:
                 self._other_atoms[atom] = None
-                if isinstance(atom, Abs) or _is_held(atom):
+                if _is_held(atom):
                     self._collect_atoms(atom.args[0])
+                elif isinstance(atom, Function) and (square := atom.square()) is not None:
+                    self._squares[atom] = square
+                    self._collect_atoms(square)
 
     def _of_atom(self, atom: Expr) -> Quotient:
         """The variable for the atom, or the power of a root's variable that it is."""
@@ -114,14 +121,12 @@ class Ring:
         """The expression as a quotient, as if the variables were independent."""
         return to_quotient(expression, self.context, self._of_atom)
 
-    def _with_powers_reduced(self, quotient: Quotient, atom: Expr) -> Quotient:
-        """The quotient with r^n = b applied, for the n-th root r of b; or with |b|² = b²."""
+    def _with_powers_reduced(self, quotient: Quotient, atom: Expr, order: int, value: Expr) -> Quotient:
+        """The quotient with atom^order = value applied, until only lower powers of the atom are left."""
         index = self.atoms.index(atom)
-        order, exponent = (2, 2) if isinstance(atom, Abs) else (atom.args[1].q, 1)
         if quotient.degree_in(index) < order:
             return quotient
-        value = self._unreduced(atom.args[0]) ** exponent
-        return quotient.replaced(index, value, lambda degree: divmod(degree, order))
+        return quotient.replaced(index, self._unreduced(value), lambda degree: divmod(degree, order))
 
     def _with_near_powers_joined(self, quotient: Quotient, held: Expr) -> Quotient:
         """b^(N + k) = b^k b^N for a held b and small k, so that huge powers with near exponents become like terms."""

@@ -9,7 +9,7 @@ from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.build import divide, log, power
 from exactbayes.symbolic.conditions import OPERATORS, Relation
-from exactbayes.symbolic.functions import Log
+from exactbayes.symbolic.functions.exponential import Log
 from exactbayes.symbolic.signs import sign_sets
 from exactbayes.symbolic.signs.facts import current_facts
 from exactbayes.symbolic.signs.proved import known_sign

@@ -10,8 +10,9 @@ from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.build import with_arguments
 from exactbayes.symbolic.cases.branching import explore_cases
 from exactbayes.symbolic.conditions import Cases, Relation
-from exactbayes.symbolic.functions import Abs, Atan, Exp, Max, Min, Phi
-from exactbayes.symbolic.nodes import Binder
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.piecewise import Abs, Kinked
+from exactbayes.symbolic.nodes import Binder, nodes_in
 from exactbayes.symbolic.signs.facts import current_facts
 from exactbayes.symbolic.signs.formula_signs import apply_equalities
 from exactbayes.symbolic.signs.normal_form import normal_factors
@@ -19,7 +20,7 @@ from exactbayes.symbolic.signs.proved import decide, is_positive, known_sign
 from exactbayes.symbolic.signs.sign_sets import ANY, ZERO
 
 _MAX_CASES = 40
-_PIECEWISE = (Abs, Min, Max, Cases)
+_PIECEWISE = (Kinked, Cases)
 
 
 class NoValue(Exception):
@@ -56,7 +57,8 @@ def _is_zero_factor(factor: Expr) -> bool:
     That can only be by an assumed equality, or by a relation among its roots or logarithms; else no proof is tried.
     """
     has_equality = ZERO in current_facts().signs.values()
-    is_transcendental = factor.has(Phi, Atan, Exp) and factor.free_symbols
+    has_exp_or_sigmoid = any(isinstance(node, Function) and node.levels_off for node in nodes_in(factor))
+    is_transcendental = has_exp_or_sigmoid and factor.free_symbols
     return (has_equality or not is_transcendental) and known_sign(factor) == 0
 
 
@@ -83,13 +85,14 @@ def resolve_piecewise(expression: Expr) -> Expr:
     arguments = [resolve_piecewise(argument) for argument in expression.args]
     if isinstance(expression, Abs):
         return arguments[0] if is_positive(arguments[0]) else -arguments[0]
-    if isinstance(expression, Min | Max):
-        best = arguments[0]
-        for other in arguments[1:]:
-            if is_positive(other - best) == isinstance(expression, Max):
-                best = other
-        return best
+    if isinstance(expression, Kinked):
+        return expression.piece(_side_of_kink, *arguments)
     return with_arguments(expression, arguments)
+
+
+def _side_of_kink(formula: Expr) -> int:
+    """-1 if the formula is negative, and otherwise 1. The pieces agree at a kink, so that needs no case of its own."""
+    return -1 if is_positive(-formula) else 1
 
 
 def _is_met(relation: Relation) -> bool:

@@ -18,8 +18,8 @@ from exactbayes.symbolic.build import absolute, divide, maximum, minimum, power,
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.cases.identities import is_zero
 from exactbayes.symbolic.conditions import OPERATORS, Cases, Condition, Relation
+from exactbayes.symbolic.domains import has_value
 from exactbayes.symbolic.nodes import Node
-from exactbayes.symbolic.signs.definedness import has_value
 from exactbayes.symbolic.signs.facts import under
 from exactbayes.symbolic.signs.sign_sets import ANY, ZERO, Signs, of_negation
 from exactbayes.symbolic.simplify.tidy import tidy

@@ -13,7 +13,7 @@ from typing import Any
 from sympy import Expr
 
 from exactbayes.symbolic.conditions import Condition
-from exactbayes.symbolic.functions import Abs, Ceiling, Floor, Max, Min
+from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.signs.positive_map import PositiveMap
 from exactbayes.symbolic.signs.sign_sets import ANY, Signs
 
@@ -37,9 +37,9 @@ class Facts:
         """True only if the formula is proved to be an integer wherever it has a value."""
         if formula.is_Symbol:
             return formula in self.whole or bool(formula.is_integer)
-        if formula.is_Add or formula.is_Mul or isinstance(formula, Min | Max | Abs):
+        if formula.is_Add or formula.is_Mul or (isinstance(formula, Function) and formula.keeps_whole_numbers):
             return all(map(self.is_whole, formula.args))
-        return formula.is_Integer or isinstance(formula, Floor | Ceiling)
+        return formula.is_whole_valued if isinstance(formula, Function) else formula.is_Integer
 
 
 def declared_signs(symbol: Expr) -> Signs:

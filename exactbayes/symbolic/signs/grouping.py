@@ -20,7 +20,8 @@ from exactbayes.symbolic.algebra.quotients import (
 )
 from exactbayes.symbolic.algebra.rational_functions import Factorization, Ring
 from exactbayes.symbolic.build import log, power, rebuilt
-from exactbayes.symbolic.functions import Abs, Log
+from exactbayes.symbolic.functions.exponential import Log
+from exactbayes.symbolic.functions.piecewise import Abs
 from exactbayes.symbolic.nodes import Node
 from exactbayes.symbolic.rationals import bit_size, to_rational
 from exactbayes.symbolic.signs import proved

@@ -12,7 +12,7 @@ from exactbayes import limits
 from exactbayes.symbolic.build import with_arguments
 from exactbayes.symbolic.enclosure import precisions
 from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
-from exactbayes.symbolic.functions import Function
+from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.nodes import Node, nodes_in
 from exactbayes.symbolic.rationals import bits_for
 from exactbayes.symbolic.signs import proved

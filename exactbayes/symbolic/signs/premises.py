@@ -17,13 +17,13 @@ from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.build import divide
 from exactbayes.symbolic.signs import sign_sets
+from exactbayes.symbolic.signs.atom_bounds import with_atoms_bounded
 from exactbayes.symbolic.signs.factoring import sign_factors
 from exactbayes.symbolic.signs.facts import Facts, Premise, current_facts, declared_signs, under
 from exactbayes.symbolic.signs.formula_signs import (
     apply_equalities,
     completed_squares,
     factors_of_either_sign,
-    with_atoms_bounded,
 )
 from exactbayes.symbolic.signs.positive_map import PositiveMap
 from exactbayes.symbolic.signs.proved import possible_signs
@@ -117,12 +117,14 @@ def _with_signs_imposed(positive_map: PositiveMap, formula: Expr, narrowed_signs
 
 
 def _rounded_if_whole(formula: Expr, signs: Signs) -> Premise:
-    """The same premise, with a bound on a whole number rounded: 2n - 1 > 0 becomes n - 1 >= 0."""
+    """The same premise, with a linear bound on whole numbers rounded: 2n - 1 > 0 becomes n - 1 >= 0."""
     side = 1 if signs <= NONNEGATIVE else -1
     constant, rest = (side * formula).as_coeff_Add()
-    if signs in (ZERO, ANY, NONZERO) or not current_facts().is_whole(rest):
+    terms = [term.as_coeff_Mul() for term in Add.make_args(rest)]
+    is_linear = not any(unit.is_Mul for _, unit in terms)  # a rounded bound on a product is harder to impose
+    if signs in (ZERO, ANY, NONZERO) or not (is_linear and current_facts().is_whole(rest)):
         return formula, signs
-    step = gcd(*(term.as_coeff_Mul()[0].p for term in Add.make_args(rest)))
+    step = gcd(*(multiple.p for multiple, _ in terms))
     offset = Rational(constant, step)
     numerator = offset.p if 0 in signs else offset.p - 1  # k + p/q > 0 is k + (p - 1)/q >= 0
     return rest / step + numerator // offset.q, NONNEGATIVE

@@ -13,6 +13,8 @@ from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.signs.facts import current_scope
+from exactbayes.symbolic.signs.formula_signs import formula_signs
+from exactbayes.symbolic.signs.near_zero import sign_near_zero
 from exactbayes.symbolic.signs.sign_sets import (
     ANY,
     NEGATIVE,
@@ -36,16 +38,12 @@ def known_sign(expression: Expr) -> int | None:
         return int(expression.p > 0) - int(expression.p < 0)
     if has_symbols(expression):
         return only_sign(possible_signs(expression))
-    from exactbayes.symbolic.signs.near_zero import sign_near_zero
-
     return ball_sign(expression) or sign_near_zero(expression)
 
 
 def possible_signs(expression: Expr) -> Signs:
     """The signs that could not be ruled out, such as 0 and 1 for a square. It never opens a case."""
     if expression.free_symbols:
-        from exactbayes.symbolic.signs.formula_signs import formula_signs
-
         return formula_signs(expression)
     proved = known_sign(expression)
     return ANY if proved is None else frozenset({proved})

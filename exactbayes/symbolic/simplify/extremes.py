@@ -4,7 +4,7 @@ from sympy import Expr, Mul, S
 
 from exactbayes.symbolic.algebra.rational_functions import as_power
 from exactbayes.symbolic.build import maximum, minimum, power
-from exactbayes.symbolic.functions import Max, Min
+from exactbayes.symbolic.functions.piecewise import Max, Min
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.powers import Tidy
 

@@ -5,7 +5,7 @@ from sympy import Expr, Mul, S
 from exactbayes.symbolic.algebra.length import shortest
 from exactbayes.symbolic.algebra.rational_functions import as_power
 from exactbayes.symbolic.build import log, power
-from exactbayes.symbolic.functions import Log, Power
+from exactbayes.symbolic.functions.exponential import Log, Power
 from exactbayes.symbolic.printing.order import is_negative
 from exactbayes.symbolic.signs.grouping import quick_sign
 from exactbayes.symbolic.simplify.powers import with_exponent_outside, with_one_radical

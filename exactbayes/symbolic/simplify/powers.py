@@ -12,7 +12,8 @@ from sympy import Expr, Mul, Rational, S
 from exactbayes.symbolic.algebra.length import shortest
 from exactbayes.symbolic.algebra.rational_functions import as_power
 from exactbayes.symbolic.build import absolute, exp, log, power
-from exactbayes.symbolic.functions import Abs, Exp, Log, Power
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
+from exactbayes.symbolic.functions.piecewise import Abs
 from exactbayes.symbolic.rationals import bit_size
 from exactbayes.symbolic.signs.grouping import Grouping, quick_sign
 from exactbayes.symbolic.signs.proved import known_sign, possible_signs

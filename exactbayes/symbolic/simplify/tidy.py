@@ -11,7 +11,10 @@ from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_power
 from exactbayes.symbolic.build import log_of_product, phi, power, with_arguments
 from exactbayes.symbolic.conditions import Cases
-from exactbayes.symbolic.functions import Abs, Exp, Function, Log, Max, Min, Phi, Power
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
+from exactbayes.symbolic.functions.normal import Phi
+from exactbayes.symbolic.functions.piecewise import Abs, Max, Min
 from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.printing.order import is_negative
 from exactbayes.symbolic.signs.caches import TableByFacts
@@ -168,16 +171,21 @@ def _regrouped_forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
             yield Add(*(with_powers_merged(term, tidied) for term in Add.make_args(form)))
 
 
+def _normal_tails(terms: tuple[Expr, ...]) -> dict[Expr, Phi]:
+    """For each term that has a factor Φ(z), the last such factor."""
+    return {term: factor for term in terms for factor in Mul.make_args(term) if isinstance(factor, Phi)}
+
+
 def _reflections(total: Expr) -> Iterator[Expr]:
     """The sum with Φ(z) as 1 - Φ(-z): in all terms that are subtracted, or in one that may then cancel another."""
     if not total.is_Add or len(total.args) > _FEW_TERMS:
         return
     terms = total.args
-    tails = {term: factor for term in terms for factor in Mul.make_args(term) if isinstance(factor, Phi)}
-    reflected = {term: term / tail * (1 - phi(-tail.args[0])) for term, tail in tails.items()}
+    tails = _normal_tails(terms)
+    reflected = {term: term / tail * (1 - phi(-tail.argument)) for term, tail in tails.items()}
     subtracted = [term for term in reflected if is_negative(term)]
     if subtracted:
         yield Add(*(reflected[term] if term in subtracted else term for term in terms))
     for term, tail in tails.items():
-        if -term.as_coeff_Mul()[0] in terms or phi(-tail.args[0]) in tails.values():
+        if -term.as_coeff_Mul()[0] in terms or phi(-tail.argument) in tails.values():
             yield total - term + reflected[term]

@@ -11,7 +11,8 @@ from exactbayes.symbolic.build import log, phi, power, sqrt
 from exactbayes.symbolic.cases.assumptions import assuming
 from exactbayes.symbolic.cases.elimination import implied_relations
 from exactbayes.symbolic.conditions import Relation
-from exactbayes.symbolic.functions import Choose, PhiInverse
+from exactbayes.symbolic.functions.gamma import Choose
+from exactbayes.symbolic.functions.normal import PhiInverse
 from tests.symbolic.formulas import RANGE, a, b, d, is_met, m, n, p, random_point, s
 
 ODDS, ROOT = log(p / (1 - p)), sqrt(s + d**2)
