@@ -5,21 +5,23 @@
 `centre` is f at the middle, and `times` multiplies f by a number.
 """
 
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from flint import acb, arb, arb_series
 from sympy import Expr
 
-from exactbayes.analysis.programs import Ball, NoBound, power_near_zero
-from exactbayes.symbolic import functions as nodes
+from exactbayes.analysis.programs import Box, NoBound, power_near_zero
 from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.enclosure import enclose, integer_power
-from exactbayes.symbolic.functions import Function, LogGamma
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.gamma import LogGamma
 
 _PLAIN_EXPONENT = 4  # higher powers are taken through the logarithm
 _LARGE_EXPONENT = 1 << 24  # past it, the middle of a ball is exponentiated apart from its radius
 _STEEP_EXPONENT = 16  # past it, a ball of e^x is too wide to add to another term
-_MONOTONE = (nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan, nodes.Floor, nodes.Ceiling)
+
+_whole_power: Callable[[Any, int], Any] = integer_power  # for a box or a series, whose type it keeps
 
 
 class LogRising(Function):
@@ -108,7 +110,7 @@ class Expansion:
     def power(self, exponent: Expr) -> "Expansion":
         if not exponent.is_Integer or not self.sign():
             raise NoBound
-        return Expansion(integer_power(self.series, exponent.p))
+        return Expansion(_whole_power(self.series, exponent.p))
 
     def exp(self) -> "Expansion":
         return Expansion(self.series.exp())
@@ -122,6 +124,8 @@ class Expansion:
         return self.times(self.sign())
 
     def through(self, node: Function) -> "Expansion":
+        if not (node.is_analytic or isinstance(node, LogGamma | LogRising)):  # only these take a power series
+            raise NoBound
         return Expansion(node.apply(self.series))
 
 
@@ -134,11 +138,11 @@ class Slope:
 
     __slots__ = ("centre", "offsets", "slope", "span")
 
-    def __init__(self, centre: arb, slope: Ball | int, span: Ball, offsets: Ball) -> None:
+    def __init__(self, centre: arb, slope: Box | int, span: Box, offsets: Box) -> None:
         self.centre, self.slope, self.span, self.offsets = centre, slope, span, offsets
 
     @staticmethod
-    def of_variable(middle: arb, offsets: Ball) -> "Slope":
+    def of_variable(middle: arb, offsets: Box) -> "Slope":
         """The variable itself, on the box middle + offsets."""
         return Slope(middle, 1, middle + offsets, offsets)
 
@@ -146,7 +150,7 @@ class Slope:
         """Any function whose values lie in the ball, which is complex only on a complex box."""
         return Slope(ball, 0, ball, self.offsets)
 
-    def values(self) -> Ball:
+    def values(self) -> Box:
         """A finite ball that holds all values, the centre's too: the tighter of the two forms."""
         centred = self.centre + self.slope * self.offsets
         if not self.span.is_finite() or centred.rad() < self.span.rad():
@@ -181,8 +185,8 @@ class Slope:
         span, n = self.values(), exponent.p
         if n < 0 and span.contains(0):
             raise NoBound
-        derivative = n * integer_power(span, n - 1)
-        return Slope(integer_power(self.centre, n), derivative * self.slope, integer_power(span, n), self.offsets)
+        derivative = n * _whole_power(span, n - 1)
+        return Slope(integer_power(self.centre, n), derivative * self.slope, _whole_power(span, n), self.offsets)
 
     def exp(self) -> "Slope":
         exponent = self.values()
@@ -205,18 +209,14 @@ class Slope:
             return self._through_log_gamma(node, span)
         if isinstance(node, LogRising):
             raise NoBound
-        if isinstance(self.offsets, arb):
-            if isinstance(node, _MONOTONE):
-                return self.constant(node.apply(span.real.lower()).union(node.apply(span.real.upper())))
-            return self.constant(node.apply(span))
-        entire = isinstance(node, nodes.Phi | nodes.Erf | nodes.Erfc)
-        off_cuts = isinstance(node, nodes.Atan) and (abs(span.imag) < 1 or self.sign())
-        off_poles = isinstance(node, nodes.Gamma | nodes.LogGamma | nodes.Digamma) and self.sign() > 0
-        if not (entire or off_cuts or off_poles):
-            raise NoBound
+        if isinstance(self.offsets, acb):
+            if not node.is_analytic_on(span):
+                raise NoBound
+        elif node.monotonicity and node.is_defined_everywhere:
+            return self.constant(node.apply(span.real.lower()).union(node.apply(span.real.upper())))
         return self.constant(node.apply(span))
 
-    def _through_log_gamma(self, node: LogGamma | LogRising, z: Ball) -> "Slope":
+    def _through_log_gamma(self, node: LogGamma | LogRising, z: Box) -> "Slope":
         """The node of f, whose values z have x = Re z > 1. It keeps a slope, since log-factorials must cancel.
 
         By Binet's integral, log z - digamma(z) is at most 1/x in size, and its derivative at most 1/x².

@@ -11,7 +11,8 @@ from exactbayes import limits
 from exactbayes.analysis.polynomials import MOST_DEGREE, NotPolynomial, Polynomial, read_line, read_polynomial
 from exactbayes.analysis.terms import X
 from exactbayes.symbolic.build import exp, power
-from exactbayes.symbolic.functions import Exp, Log, Power
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.nodes import is_power
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
@@ -20,11 +21,6 @@ from exactbayes.symbolic.simplify.tidy import tidy
 def varies(expression: Expr) -> bool:
     """Whether the expression depends on X."""
     return X in expression.free_symbols
-
-
-def is_power(expression: Expr) -> bool:
-    """Whether it is base^exponent, as SymPy's `Pow` or as a `Power` node. The `args` are then those two."""
-    return expression.is_Pow or isinstance(expression, Power)
 
 
 def split_constant(expression: Expr, variable: Expr = X) -> tuple[Expr, Expr]:

@@ -14,9 +14,12 @@ from flint import acb, arb
 from sympy import Expr, S
 
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Abs, Exp, Function, Log, Max, Min, Power
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.functions.piecewise import Abs, Extreme
+from exactbayes.symbolic.nodes import is_power
 
-Ball: TypeAlias = arb | acb
+Box: TypeAlias = arb | acb  # an interval of the real line, or a rectangle of the complex plane
 
 
 class NoBound(Exception):
@@ -92,11 +95,13 @@ class Program:
             return _sum, part.args
         if part.is_Mul:
             return _product, part.args
-        if part.is_Pow or isinstance(part, Power):
+        if is_power(part):
             base, exponent = part.args
             if self._variable in exponent.free_symbols:
                 return _varying_power, part.args
             return lambda operand: operand.power(exponent), (base,)
+        if isinstance(part, Extreme):
+            return partial(_extreme, part.side), part.args
         if type(part) in _PRIMITIVES:
             return _PRIMITIVES[type(part)], part.args
         if isinstance(part, Function) and (len(part.args) == 1 or part.has_fixed_rest):
@@ -138,13 +143,11 @@ def _no_bound() -> None:
     raise NoBound
 
 
-# The functions that every arithmetic has a method for, or that are made of those. All others go by `through`.
+# The functions that every arithmetic has a method for. All others go by `through`.
 _PRIMITIVES: dict[type[Expr], _Operation] = {
     Exp: lambda operand: operand.exp(),
     Log: lambda operand: operand.log(),
     Abs: lambda operand: operand.absolute(),
-    Min: partial(_extreme, -1),
-    Max: partial(_extreme, 1),
 }
 
 

@@ -13,18 +13,19 @@ from exactbayes.symbolic.precision import working_precision
 
 
 def rule_size(points: float) -> int:
-    """Rounded up to an even number with few leading bits, so that few rules need to be computed."""
+    """The number of points, rounded up to an even one with few leading bits, so that few rules need to be computed."""
     unit = 1 << max(1, int(points).bit_length() - 4)
     return unit * ceil(points / unit)
 
 
 def rule(size: int) -> list[tuple[arb, arb]]:
-    """The points, in order, with their weights, for a size from `rule_size`."""
-    return _rule(size, -(-ctx.prec // 64) * 64)
+    """The pairs (point, weight) at the working precision, from 1 down to -1, for a size from `rule_size`."""
+    return _rule(size, (ctx.prec + 63) // 64 * 64)
 
 
 @lru_cache(maxsize=256)
 def _rule(size: int, bits: int) -> list[tuple[arb, arb]]:
+    """The rule to so many bits. Its negative half mirrors its positive half."""
     with working_precision(bits):
         upper = [arb.legendre_p_root(size, index, weight=True) for index in range(size // 2)]
         return upper + [(-point, weight) for point, weight in reversed(upper)]

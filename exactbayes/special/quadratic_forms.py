@@ -16,6 +16,7 @@ For the sum of several independent copies of q, M is raised to their number, and
 
 from dataclasses import dataclass
 from math import log, pi
+from typing import TypeAlias
 
 from flint import acb, acb_poly, arb, arb_poly, ctx
 
@@ -29,20 +30,26 @@ _SHARE = 0.45  # of the distance to the singularities, for a half-step
 _ONE = acb(1)
 _LOG_RHO = log(2 + 3**0.5)
 
+_Derivatives: TypeAlias = tuple[arb_poly, arb_poly, arb_poly]
+
 
 class _TooCoarse(Exception):
     """The working precision is too low to go on."""
 
 
-def chance_positive(constant: arb, determinant: arb_poly, shift: arb_poly, bits: int, copies: int = 1) -> arb:
-    """P(q > 0) from m, D and N, to about `bits` bits if the working precision allows. D must not be constant."""
+def enclose_chance_positive(constant: arb, determinant: arb_poly, shift: arb_poly, bits: int, copies: int = 1) -> arb:
+    """P(q > 0) from m = `constant`, D = `determinant` and N = `shift`. D must not be constant.
+
+    It has about `bits` bits if the working precision allows, and is all of [0, 1] at worst.
+    """
     try:
         saddle = _saddle(constant, determinant, shift, copies)
         # In z = s / c - 1, M(s) / M(c) has the same form as M. Dividing by z² drops two coefficients that are zero.
         line = arb_poly([saddle, saddle])
         centred = determinant(line)
         scale = 1 / centred[0]
-        centred, numerator = centred * scale, line * line * shift(line) * (scale / 2)
+        centred *= scale
+        numerator = line * line * shift(line) * (scale / 2)
         height = numerator[0]
         slope = numerator[1] - height * centred[1]
         remainder = (numerator - centred * arb_poly([height, slope])).right_shift(2)
@@ -60,25 +67,25 @@ def _saddle(constant: arb, determinant: arb_poly, shift: arb_poly, copies: int) 
     σ² = -(D'/D)' = Σ 1 / (s - root)² is at least 1 / distance² to each root, so a step below 1 / σ crosses none.
     """
     determinants, shifts = _with_derivatives(determinant), _with_derivatives(shift)
-    point, low, high = arb(0), arb(0), arb.pos_inf()
+    point = arb(0)
+    low, high = arb(0), arb.pos_inf()  # the least point is between them
     for _ in range(_SADDLE_STEPS):
-        size = determinant(point)
-        d1, d2, ratio, n1, n2 = (part(point) / size for part in (*determinants[1:], *shifts))
-        ratio1 = n1 - ratio * d1
-        ratio2 = n2 - 2 * ratio1 * d1 - ratio * d2
-        crowding = d1 * d1 - d2
-        slope = copies * (constant + point * (ratio + point * ratio1 / 2) - d1 / 2)
-        curvature = copies * (ratio + point * (2 * ratio1 + point * ratio2 / 2) + crowding / 2)
+        slope, curvature, crowding = _cumulant_derivatives(constant, determinants, shifts, point)
+        slope, curvature = copies * slope, copies * curvature
         if point == 0:
             step = curvature.rsqrt() / 2
         else:
-            slope, curvature = slope - 1 / point, curvature + 1 / (point * point)
+            slope -= 1 / point
+            curvature += 1 / (point * point)
             if slope * slope < curvature / 4:
                 return point
-            if not (slope > 0 or slope < 0):
+            if slope > 0:
+                high, room = point, point
+            elif slope < 0:
+                low, room = point, crowding.upper().rsqrt()
+            else:
                 break
-            low, high = (low, point) if slope > 0 else (point, high)
-            longest = 0.9 * (crowding.upper().rsqrt() if slope < 0 else point).mid()
+            longest = 0.9 * room.mid()
             step = (-slope / curvature).mid().min(longest).max(-longest)
             if not low < point + step < high:
                 step = (low + high) / 2 - point
@@ -89,7 +96,23 @@ def _saddle(constant: arb, determinant: arb_poly, shift: arb_poly, copies: int) 
     raise _TooCoarse
 
 
-def _with_derivatives(polynomial: arb_poly) -> tuple[arb_poly, arb_poly, arb_poly]:
+def _cumulant_derivatives(
+    constant: arb, determinants: _Derivatives, shifts: _Derivatives, s: arb
+) -> tuple[arb, arb, arb]:
+    """(log M)' and (log M)'' of one copy at s, and σ² there."""
+    size = determinants[0](s)
+    d1, d2 = determinants[1](s) / size, determinants[2](s) / size  # D'/D and D''/D
+    ratio, n1, n2 = shifts[0](s) / size, shifts[1](s) / size, shifts[2](s) / size  # N/D, N'/D and N''/D
+    ratio1 = n1 - ratio * d1  # (N/D)'
+    ratio2 = n2 - 2 * ratio1 * d1 - ratio * d2  # (N/D)''
+    crowding = d1 * d1 - d2
+    slope = constant + s * (ratio + s * ratio1 / 2) - d1 / 2
+    curvature = ratio + s * (2 * ratio1 + s * ratio2 / 2) + crowding / 2
+    return slope, curvature, crowding
+
+
+def _with_derivatives(polynomial: arb_poly) -> _Derivatives:
+    """P, P' and P''."""
     derivative = polynomial.derivative()
     return polynomial, derivative, derivative.derivative()
 
@@ -99,8 +122,8 @@ class _Point:
     """The integrand f at z, in the upper half-plane. Here u_j = 1 + α_j z, and the sums run over j."""
 
     z: acb
-    determinant: acb
-    turning: acb  # D'/D
+    determinant: acb  # D
+    log_derivative: acb  # D'/D
     slope: acb  # f'/f
     size: arb  # |f|
     crowding: arb  # Σ |α_j / u_j|², which is Σ 1 / |z - root|²
@@ -110,7 +133,7 @@ class _Point:
 
     @property
     def clearance(self) -> arb:
-        """At most the distance to each singularity."""
+        """A lower bound on the distance to each singularity."""
         return self.z.imag.max(self.crowding.upper().rsqrt().min(abs(self.z + 1))).lower()
 
     def growth(self, radius: arb) -> arb:
@@ -124,7 +147,7 @@ class _Point:
         return radius * (abs(self.slope) + radius * bending / (1 - radius / self.clearance))
 
     def tail(self) -> arb:
-        """At least |∫ f| from z = x + iy straight up.
+        """An upper bound on |∫ f| from z = x + iy straight up.
 
         At height t >= y, t d/dt log|D| = Σ t² / |x + it - root|² grows with t, so it is at least K = y² crowding, and
         |D| grows at least as t^K. Also 1 / |1 + z| <= 1 / t, and ∫ (t / y)^(-K/2) dt / t = 2 / K.
@@ -137,33 +160,38 @@ class _Point:
 
 
 class _Integrand:
-    """f(z) = (exp(L z + z² B / D) / sqrt(D))^copies / (1 + z), where D = ∏ (1 + α_j z), B / D = Σ β_j / (1 + α_j z)."""
+    """f(z) = (exp(L z + z² B / D) / sqrt(D))^copies / (1 + z), the integrand in z = s / c - 1, scaled to f(0) = 1.
+
+    L is the `drift`, D = ∏ (1 + α_j z) the `determinant`, and B = D Σ β_j / (1 + α_j z) the `shift`.
+    """
 
     def __init__(self, drift: arb, determinant: arb_poly, shift: arb_poly, copies: int) -> None:
         self.copies = copies
         self.drift, self.determinant, self.shift = acb(drift), acb_poly(determinant), acb_poly(shift)
-        self.derivatives = self.determinant.derivative(), self.shift.derivative()
+        self.determinant_derivative, self.shift_derivative = self.determinant.derivative(), self.shift.derivative()
         # Near 0, log f = linear term + z² (Σ β + Σ α² / 4 + 1 / 2).
         crowding = determinant[1] * determinant[1] - 2 * determinant[2]
-        self.width = (copies * (shift[0] + crowding / 4) + 0.5).rsqrt().mid()
+        self.width = (copies * (shift[0] + crowding / 4) + 0.5).rsqrt().mid()  # of the peak at 0
         self.first_length = (_SHARE * crowding.max(1).rsqrt()).min(self.width).mid()
 
     def at(self, z: acb) -> _Point:
+        """f and the sums that bound it, at z."""
         determinant, y = self.determinant(z), z.imag
         inverse = 1 / determinant
-        turning, ratio = self.derivatives[0](z) * inverse, self.shift(z) * inverse
-        bend = z * z * ratio
-        bend_slope = z * (2 * ratio + z * (self.derivatives[1](z) * inverse - ratio * turning))
+        log_derivative = self.determinant_derivative(z) * inverse
+        ratio = self.shift(z) * inverse
+        bend = z * z * ratio  # z² B / D, the part of the exponent that is not linear
+        bend_slope = z * (2 * ratio + z * (self.shift_derivative(z) * inverse - ratio * log_derivative))
         # The divided difference of z / u at z, z̄ is 1 / |u|², and that of z³ / u at z, z, z̄, z̄ is 1 / |u|⁴.
         squares = (z * ratio).imag / y
         fourths = ((z * bend).imag / y - (bend + z * bend_slope).real) / (2 * y * y)
         return _Point(
             z,
             determinant,
-            turning,
-            slope=self.copies * (self.drift + bend_slope - turning / 2) - 1 / (z + 1),
+            log_derivative,
+            slope=self.copies * (self.drift + bend_slope - log_derivative / 2) - 1 / (z + 1),
             size=((self.drift * z + bend).real.exp() * abs(inverse).sqrt()) ** self.copies / abs(z + 1),
-            crowding=-turning.imag / y,
+            crowding=-log_derivative.imag / y,
             squares=squares,
             cubes=(squares * fourths).abs_upper().sqrt(),  # Cauchy-Schwarz
             copies=self.copies,
@@ -176,22 +204,26 @@ class _Integrand:
         So that difference is a principal logarithm, and each root is on the branch that is continuous along the path.
         """
         determinant, shift, drift, centre = self.determinant, self.shift, self.drift, middle.z
-        inverse, turning = 1 / middle.determinant, -middle.turning * half
+        inverse = 1 / middle.determinant
+        turning = -middle.log_derivative * half  # minus the linear term of log D, over the half-step
         before, after = (
             (determinant(centre + side * half) * inverse * (side * turning).exp()).arg() - side * turning.imag
             for side in (-1, 1)
         )
-        total, may_wrap = acb(0), not abs(turning.imag) + abs(half * half) * middle.crowding < 3
+        may_wrap = not abs(turning.imag) + abs(half * half) * middle.crowding < 3  # arg D may turn by π
+        total = acb(0)
         for node, weight in gauss_legendre.rule(nodes):
             z = centre + half * node
             size = determinant(z)
-            exponent, ratio = z * (drift + z * shift(z) / size), size * inverse
+            exponent = z * (drift + z * shift(z) / size)
+            ratio = size * inverse
             if may_wrap:
                 linear = turning * node
-                exponent, ratio = exponent + linear / 2, ratio * linear.exp()
+                exponent += linear / 2
+                ratio *= linear.exp()
             one_copy = exponent.exp() * ratio.rsqrt()
             total += (one_copy if self.copies == 1 else one_copy**self.copies) * weight / (z + _ONE)
-        phase -= before
+        phase -= before  # arg D at the middle
         return total * half * (self.copies * acb(abs(inverse).log(), -phase) / 2).exp(), phase + after
 
 
@@ -207,7 +239,7 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
         if not (middle.size.rel_accuracy_bits() > 8 and middle.crowding.rel_accuracy_bits() > 8):
             raise _TooCoarse
         reach = abs(half)
-        wanted = max(float((reach * middle.size / tolerance).log()), 0)
+        wanted = max(float((reach * middle.size / tolerance).log()), 0)  # log(size of this part / tolerance)
         work += 10 * node_cost
         is_safe = _REACH * reach < middle.clearance and reach * reach * middle.crowding < 3
         growth = float(middle.growth(_REACH * reach).upper()) if is_safe else None
@@ -222,14 +254,17 @@ def _integral(integrand: _Integrand, bits: int) -> arb:
         # In the bound on the error of the rule, (64/15) ρ² / (ρ² - 1) < 5 and ρ² > 13.9.
         total += part.imag + _error(5 * reach * middle.size * arb(growth).exp() / arb(13.9) ** nodes)
         start += 2 * half
-        if wanted < bits / 5 and (tail := integrand.at(start).tail()) < tolerance:
-            return total + _error(tail)
+        if wanted < bits / 5:
+            tail = integrand.at(start).tail()
+            if tail < tolerance:
+                return total + _error(tail)
         direction = _downhill(middle.slope)
         length = _next_length(middle, start, direction, reach, wanted)
     raise LimitError("this many digits of a probability of several normals is past the limit; ask for fewer")
 
 
 def _error(bound: arb) -> arb:
+    """The ball 0 ± bound."""
     return arb(0, bound.abs_upper())
 
 
@@ -240,7 +275,7 @@ def _downhill(slope: acb) -> acb:
 
 
 def _next_length(last: _Point, start: acb, direction: acb, reach: arb, wanted: float) -> arb:
-    """A guess at the longest good half-step."""
+    """A guess at the longest half-step that stays clear of the singularities, and on which |f| grows little."""
     clear = (_SHARE * start.imag / (1 - _SHARE * direction.imag)).max(_SHARE * last.clearance)
     bending = last.copies * (last.cubes + last.crowding / 4)
     allowed = wanted / 2 + 15

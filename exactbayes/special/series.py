@@ -4,79 +4,91 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-from flint import arb, ctx, fmpq, fmpz, fmpz_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpz, fmpz_poly
 
 from exactbayes import limits
 from exactbayes.errors import LimitError
 
 Number: TypeAlias = fmpq | arb  # a parameter: exact if it is rational
 _Part = TypeVar("_Part")
-_Run = tuple[Any, Any, Any]  # (P, Q, T): the ratios of a run multiply to P/Q, and its terms add up to T/Q
+# (P, Q, T) of a run of consecutive terms: its ratios multiply to P/Q, and its terms add up to T/Q times the first.
+# The three are integers, balls, or polynomials in the index of the run's first term.
+_Run: TypeAlias = tuple[Any, Any, Any]
 
-_BLOCK = 32  # terms that one evaluation of three polynomials covers, which keeps the loop over them out of Python
+_LONGEST_BLOCK = 32  # terms that one evaluation of three polynomials covers, which keeps that loop out of Python
 
 
-def balanced(leaf: Callable[[int], _Part], join: Callable[[_Part, _Part], _Part], indices: range) -> _Part:
-    """Binary splitting: the leaves joined in order, halves first, so that big numbers meet numbers of their size."""
+def binary_splitting(leaf: Callable[[int], _Part], join: Callable[[_Part, _Part], _Part], indices: range) -> _Part:
+    """leaf(i) for each index, joined in order but halves first, so that big numbers meet numbers of their size."""
     if len(indices) == 1:
         return leaf(indices[0])
     half = len(indices) // 2
-    return join(balanced(leaf, join, indices[:half]), balanced(leaf, join, indices[half:]))
+    return join(binary_splitting(leaf, join, indices[:half]), binary_splitting(leaf, join, indices[half:]))
 
 
 def _join(left: _Run, right: _Run) -> _Run:
+    """One run followed by another: (P₁ P₂, Q₁ Q₂, T₁ Q₂ + P₁ T₂)."""
     return left[0] * right[0], left[1] * right[1], left[2] * right[1] + left[0] * right[2]
 
 
 @dataclass(frozen=True)
-class Series:
-    """`count` terms; term k + 1 is term k times top(k) / bottom(k). The polynomials hold integers or balls."""
+class HypergeometricSeries:
+    """The sum of `count` terms, of which the first is 1, and term k + 1 is term k times top(k) / bottom(k)."""
 
-    top: Any
-    bottom: Any
+    top: fmpz_poly | arb_poly
+    bottom: fmpz_poly | arb_poly
     count: int
 
-    def _block(self, least_count: int) -> tuple[int, _Run]:
-        """A length, and the run of that length from k as polynomials in k."""
-        length, run = 1, (self.top, self.bottom, self.bottom)
-        while isinstance(self.top, fmpz_poly) and length < _BLOCK and 16 * length < least_count:
-            shift = fmpz_poly([length, 1])
-            length, run = 2 * length, _join(run, (run[0](shift), run[1](shift), run[2](shift)))
-        return length, run
-
-    def _run(self, start: int, stop: int, length: int, block: _Run) -> _Run:
-        top, bottom, total = block
-        whole = stop - (stop - start) % length
-        run = (1, 1, 0)
-        if whole > start:
-            run = balanced(lambda k: (top(k), bottom(k), total(k)), _join, range(start, whole, length))
-        return run if whole == stop else _join(run, self._run(whole, stop, 1, (self.top, self.bottom, self.bottom)))
-
     def exact(self) -> tuple[fmpz, fmpz]:
-        """The sum as a numerator and a denominator, not in lowest terms."""
-        top, bottom, total = self._run(0, self.count - 1, *self._block(self.count))
+        """The sum as a numerator and a denominator, not in lowest terms. The polynomials must hold integers."""
+        top, bottom, total = self._run(0, self.count - 1, *self._block())
         return fmpz(total + top), fmpz(bottom)
 
     def ball(self, ratios_fall: bool) -> arb:
-        """The sum of positive terms. If the ratios never rise, a geometric series bounds the negligible ones."""
-        length, block = self._block(self.count)
-        is_exact = isinstance(self.top, fmpz_poly)
+        """The sum, if the terms are positive. If the ratios never rise, a geometric series bounds negligible ones."""
+        self._check_effort(ratios_fall)
+        length, block = self._block()
         chunk = length * max(4, ctx.prec // 256)
-        most = limits.TAIL_TERMS if is_exact else limits.TAIL_TERMS // (100 + ctx.prec // 10)
-        if self.count > most and not (ratios_fall and self._fades_within(most)):
-            raise LimitError(f"a tail probability needs more than {most} terms, the limit; use smaller sizes")
         term, total, negligible = arb(1), arb(0), arb(2) ** -ctx.prec
         for start in range(0, self.count - 1, chunk):
-            if ratios_fall and term < negligible and (ratio := self._ratio(start)) < 1:
-                return total.union(total + term / (1 - ratio))
+            if ratios_fall and term < negligible:
+                ratio = self._ratio(start)
+                if ratio < 1:
+                    return total.union(total + term / (1 - ratio))
             top, bottom, added = self._run(start, min(start + chunk, self.count - 1), length, block)
             term /= bottom
-            term, total = term * top, total + term * added
+            total += term * added
+            term *= top
         return total + term
 
+    def _check_effort(self, ratios_fall: bool) -> None:
+        """Refuse more terms than the limit, unless a guess from the ratio half-way says that they fade before it."""
+        is_exact = isinstance(self.top, fmpz_poly)
+        most = limits.TAIL_TERMS if is_exact else limits.TAIL_TERMS // (100 + ctx.prec // 10)
+        if self.count > most and not (ratios_fall and self._ratio(most // 2) ** most < arb(2) ** -ctx.prec):
+            raise LimitError(f"a tail probability needs more than {most} terms, the limit; use smaller sizes")
+
     def _ratio(self, k: int) -> arb:
+        """Term k + 1 over term k."""
         return arb(self.top(k)) / self.bottom(k)
 
-    def _fades_within(self, terms: int) -> bool:
-        """A guess, from the ratio half-way."""
-        return bool(self._ratio(terms // 2) ** terms < arb(2) ** -ctx.prec)
+    def _block(self) -> tuple[int, _Run]:
+        """A length that suits the count, and the run of that length from the index k, as polynomials in k."""
+        length = 1
+        run: _Run = (self.top, self.bottom, self.bottom)
+        while isinstance(self.top, fmpz_poly) and length < _LONGEST_BLOCK and 16 * length < self.count:
+            shift = fmpz_poly([length, 1])
+            run = _join(run, (run[0](shift), run[1](shift), run[2](shift)))
+            length *= 2
+        return length, run
+
+    def _run(self, start: int, stop: int, length: int, block: _Run) -> _Run:
+        """The run of the terms start, ..., stop - 1: as many blocks of the length as fit, and then single terms."""
+        top, bottom, total = block
+        blocks_stop = stop - (stop - start) % length
+        run: _Run = (1, 1, 0)
+        if blocks_stop > start:
+            run = binary_splitting(lambda k: (top(k), bottom(k), total(k)), _join, range(start, blocks_stop, length))
+        if blocks_stop == stop:
+            return run
+        return _join(run, self._run(blocks_stop, stop, 1, (self.top, self.bottom, self.bottom)))

@@ -9,12 +9,13 @@ from sympy import Add, Expr, Integer
 
 from exactbayes import limits
 from exactbayes.errors import LimitError
-from exactbayes.symbolic.nodes import BallOf, Binder
+from exactbayes.symbolic.nodes import BallOf
 from exactbayes.symbolic.printing.forms import quoted
+from exactbayes.symbolic.printing.notation import SumSign
 from exactbayes.symbolic.substitution import substitute
 
 
-class SumNotation(Binder):
+class SumNotation(SumSign):
     """A sum as it is written. The arguments are the term, its variable, and the first and last values of that."""
 
     @property

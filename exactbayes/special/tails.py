@@ -1,6 +1,7 @@
-"""Tails of the count distributions, as nodes: their digits come without summing them, their exact form on request.
+"""Tails of the binomial and Poisson distributions, as nodes, and the mass functions that they are sums of.
 
-A tail is P(X >= start). Where the mirror image n - X is of the same family, a lower tail is the mirror's upper one.
+A node's digits come without summing its terms, and its exact form only on request. A tail is P(X >= start). Where the
+mirror image n - X is of the same family, a lower tail is the mirror's upper one.
 """
 
 from typing import ClassVar
@@ -8,8 +9,9 @@ from typing import ClassVar
 from flint import arb, fmpq, fmpz, fmpz_poly
 from sympy import Expr, S, Symbol
 
-from exactbayes.special.regularized import beta_ball, gamma_ball, guarded
-from exactbayes.special.series import Number, Series
+from exactbayes.special.regularized import beta_ball, gamma_ball, with_guard_bits
+from exactbayes.special.series import HypergeometricSeries, Number
+from exactbayes.special.sum_notation import SumNotation
 from exactbayes.symbolic.build import choose, divide, exp, gamma, power
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.nodes import BallOf, Node
@@ -18,19 +20,22 @@ from exactbayes.symbolic.sympy_conversion import to_sympy
 
 
 def binomial_mass(n: Expr, p: Expr, r: Expr) -> Expr:
+    """C(n, r) p^r (1 - p)^(n - r)."""
     return choose(n, r) * power(p, r) * power(1 - p, n - r)
 
 
 def poisson_mass(rate: Expr, r: Expr) -> Expr:
+    """e^(-rate) rate^r / r!."""
     return exp(-rate) * divide(power(rate, r), gamma(r + 1))
 
 
 def negative_binomial_mass(successes: Expr, p: Expr, r: Expr) -> Expr:
+    """C(r + successes - 1, r) p^successes (1 - p)^r: the probability of r failures before so many successes."""
     return choose(r + successes - 1, r) * power(p, successes) * power(1 - p, r)
 
 
 class Probability(Node):
-    """A mass strictly between 0 and 1."""
+    """A probability strictly between 0 and 1, whose complement is a node too."""
 
     spare_bits: ClassVar[int] = 1 << 13
 
@@ -38,12 +43,12 @@ class Probability(Node):
         """The enclosure, given the values of the arguments."""
         raise NotImplementedError
 
-    def complement(self) -> Expr:
+    def complement(self) -> "Probability":
         """1 minus this, as a node of its own."""
         raise NotImplementedError
 
     def enclose(self, ball_of: BallOf) -> arb:
-        return guarded(self.ball, self.args, ball_of)
+        return with_guard_bits(self.ball, self.args, ball_of)
 
     def evident_sign(self) -> int | None:
         return None if self.free_symbols else 1
@@ -56,43 +61,49 @@ class Tail(Probability):
     """A sum of masses. The arguments are the family's parameters, all numbers, and then the threshold."""
 
     def term(self, r: Expr) -> Expr:
+        """P(X = r)."""
         raise NotImplementedError
 
     def limits(self) -> tuple[Expr, Expr]:
-        """The first and the last outcome."""
+        """The first and the last outcome in the tail."""
         raise NotImplementedError
 
     def formula(self) -> Expr:
-        """The equal `Sum`."""
-        from exactbayes.analysis.sums.summation import Sum
-
+        """The sum that the tail is written as."""
         r = Symbol("r")
-        return Sum(self.term(r), r, *self.limits())
+        return SumNotation(self.term(r), r, *self.limits())
 
     def to_sympy(self, *args: Expr) -> Expr:
         return to_sympy(self.formula())
 
 
 def binomial_tail(n: Expr, p: Expr, start: Expr) -> Expr:
-    if start.p <= 0 or start.p > n.p:
-        return S.One if start.p <= 0 else S.Zero
+    """P(X >= start), for X ~ Binomial(n, p), an integer `start`, and parameters without symbols."""
+    if start.p <= 0:
+        return S.One
+    if start.p > n.p:
+        return S.Zero
     if p is S.Zero or p is S.One or (p is S.Half and 2 * start.p == n.p + 1):
         return p
     return BinomialTail(n, p, start)
 
 
 class BinomialTail(Tail):
+    """P(X >= start) = I_p(start, n - start + 1), with the arguments n, p, start. Make it with `binomial_tail`."""
+
     def term(self, r: Expr) -> Expr:
-        return binomial_mass(self.args[0], self.args[1], r)
+        n, p, _ = self.args
+        return binomial_mass(n, p, r)
 
     def limits(self) -> tuple[Expr, Expr]:
-        return self.args[2], self.args[0]
+        n, _, start = self.args
+        return start, n
 
     def ball(self, *numbers: Number) -> arb:
         n, p, start = numbers
         return beta_ball(start, n - start + 1, p)
 
-    def complement(self) -> Expr:
+    def complement(self) -> "BinomialTail":
         n, p, start = self.args
         return BinomialTail(n, 1 - p, n - start + 1)
 
@@ -106,22 +117,32 @@ class BinomialTail(Tail):
     def unreduced(self) -> tuple[fmpz, fmpz]:
         """The numerator over q^n, where q is the denominator of p, summed from the shorter side."""
         n, p, start = self.args[0].p, self.args[1], self.args[2].p
-        whole, is_short = fmpz(p.q) ** n, 2 * start > n
-        heads, count = (p.p, n - start + 1) if is_short else (p.q - p.p, start)
-        tails = p.q - heads
-        top, _ = Series(tails * fmpz_poly([n, -1]), heads * fmpz_poly([1, 1]), count).exact()  # from n heads down
-        part = fmpz(heads) ** (n - count + 1) * top // fmpz.fac_ui(count - 1)
-        return part if is_short else whole - part, whole
+        heads, tails = p.p, p.q - p.p
+        denominator = fmpz(p.q) ** n
+        if 2 * start > n:
+            return _highest_binomial_terms(n, heads, tails, n - start + 1), denominator
+        return denominator - _highest_binomial_terms(n, tails, heads, start), denominator
+
+
+def _highest_binomial_terms(n: int, a: int, b: int, count: int) -> fmpz:
+    """Σ C(n, r) a^r b^(n - r) over the `count` highest values of r, from n down."""
+    top, _ = HypergeometricSeries(b * fmpz_poly([n, -1]), a * fmpz_poly([1, 1]), count).exact()
+    # The series is top / (a^(count-1) (count-1)!), and its first term stands for a^n.
+    return fmpz(a) ** (n - count + 1) * top // fmpz.fac_ui(fmpz(count - 1))
 
 
 def poisson_tail(rate: Expr, threshold: Expr, *, upper: bool) -> Expr:
-    """P(X >= threshold) if `upper`, or else P(X < threshold)."""
-    if threshold.p <= 0 or rate is S.Zero:
-        return S.One if upper == (threshold.p <= 0) else S.Zero
+    """P(X >= threshold) if `upper`, or else P(X < threshold), for X ~ Poisson(rate) and an integer threshold."""
+    if threshold.p <= 0:
+        return S.One if upper else S.Zero
+    if rate is S.Zero:
+        return S.Zero if upper else S.One
     return PoissonAbove(rate, threshold) if upper else PoissonBelow(rate, threshold)
 
 
 class _PoissonTail(Tail):
+    """Either tail of a Poisson distribution, with the arguments rate, threshold. Make it with `poisson_tail`."""
+
     def term(self, r: Expr) -> Expr:
         return poisson_mass(self.args[0], r)
 
@@ -131,27 +152,33 @@ class _PoissonTail(Tail):
 
 
 class PoissonBelow(_PoissonTail):
+    """P(X < threshold), which is the incomplete gamma function Q(threshold, rate)."""
+
     def limits(self) -> tuple[Expr, Expr]:
         return S.Zero, self.args[1] - 1
 
     def ball(self, *numbers: Number) -> arb:
-        return gamma_ball(numbers[1], numbers[0], upper=True)
+        rate, threshold = numbers
+        return gamma_ball(threshold, rate, upper=True)
 
-    def complement(self) -> Expr:
+    def complement(self) -> "PoissonAbove":
         return PoissonAbove(*self.args)
 
     def evaluate_exactly(self) -> Expr:
         rate, threshold = self.args
-        series = Series(fmpz_poly([rate.p]), rate.q * fmpz_poly([1, 1]), threshold.p)
+        series = HypergeometricSeries(fmpz_poly([rate.p]), rate.q * fmpz_poly([1, 1]), threshold.p)
         return to_rational(fmpq(*series.exact())) * exp(-rate)
 
 
 class PoissonAbove(_PoissonTail):
+    """P(X >= threshold), which is the incomplete gamma function P(threshold, rate)."""
+
     def limits(self) -> tuple[Expr, Expr]:
         return self.args[1], S.Infinity
 
     def ball(self, *numbers: Number) -> arb:
-        return gamma_ball(numbers[1], numbers[0], upper=False)
+        rate, threshold = numbers
+        return gamma_ball(threshold, rate, upper=False)
 
     def complement(self) -> PoissonBelow:
         return PoissonBelow(*self.args)

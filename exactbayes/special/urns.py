@@ -1,12 +1,15 @@
-"""Tails of the hypergeometric and beta-binomial distributions, which are summed outwards from the threshold."""
+"""Tails P(X >= start) of the hypergeometric and beta-binomial distributions, and their mass functions.
 
-from typing import Any
+The ratio of consecutive masses is a rational function, so a tail is a series, summed outwards from the threshold.
+"""
+
+from typing import Any, Self
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz
 from sympy import Expr, Integer, S
 
-from exactbayes.special.regularized import guarded
-from exactbayes.special.series import Number, Series, balanced
+from exactbayes.special.regularized import with_guard_bits
+from exactbayes.special.series import HypergeometricSeries, Number, binary_splitting
 from exactbayes.special.tails import Tail
 from exactbayes.symbolic.build import choose, divide
 from exactbayes.symbolic.enclosure import ball_at
@@ -16,103 +19,135 @@ from exactbayes.symbolic.rationals import bit_size, to_flint
 
 
 def hypergeometric_mass(population: Expr, successes: Expr, draws: Expr, r: Expr) -> Expr:
+    """C(successes, r) C(population - successes, draws - r) / C(population, draws)."""
     return divide(choose(successes, r) * choose(population - successes, draws - r), choose(population, draws))
 
 
 def beta_binomial_mass(n: Expr, alpha: Expr, beta: Expr, r: Expr) -> Expr:
+    """C(r + α - 1, r) C(n - r + β - 1, n - r) / C(n + α + β - 1, n)."""
     return divide(choose(r + alpha - 1, r) * choose(n - r + beta - 1, n - r), choose(n + alpha + beta - 1, n))
 
 
 class _UrnTail(Tail):
-    def ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
-        """mass(r + 1) / mass(r) as two polynomials."""
+    """A tail that is the mass at its threshold times a `HypergeometricSeries`."""
+
+    def mass_ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
+        """P(X = r + 1) / P(X = r), as a numerator and a denominator. All three are flint's polynomials of one type."""
         raise NotImplementedError
 
     def mean(self) -> Expr:
+        """E[X]."""
         raise NotImplementedError
 
     def is_log_concave(self, *parameters: Number) -> bool:
+        """Whether `mass_ratio` never rises with r."""
         return True
 
-    def _series(self, *numbers: Number) -> Series:
-        """All terms over the first."""
-        first, last = self.limits()
-        is_exact = all(isinstance(number, fmpq) for number in numbers)
-        r = (fmpq_poly if is_exact else arb_poly)([first.p, 1])
-        top, bottom = self.ratio(r, *(number if is_exact else arb(number) for number in numbers[:-1]))
-        if is_exact:
-            top, bottom = top.numer() * bottom.denom(), bottom.numer() * top.denom()
-        return Series(top, bottom, last.p - first.p + 1)
+    def exact_first_term(self) -> fmpq:
+        """The mass at the threshold, for rational parameters."""
+        raise NotImplementedError
+
+    def complement(self) -> Self:
+        raise NotImplementedError
 
     def enclose(self, ball_of: BallOf) -> arb:
-        def summed(*numbers: Number) -> arb:
-            return self._series(*numbers).ball(self.is_log_concave(*numbers[:-1])) * ball_of(self.term(self.args[-1]))
+        start = self.args[-1]
 
-        if ball_at(self.mean() - self.args[-1], 128) > 0:  # then the complement starts beyond its own mean
-            return 1 - ball_of(self.complement())
-        return guarded(summed, self.args, ball_of)
+        def summed(*numbers: Number) -> arb:
+            parameters = numbers[:-1]
+            first_term: arb = ball_of(self.term(start))
+            return self._series(*parameters).ball(self.is_log_concave(*parameters)) * first_term
+
+        if ball_at(self.mean() - start, 128) > 0:  # then the complement starts beyond its own mean
+            complement: arb = ball_of(self.complement())
+            return 1 - complement
+        return with_guard_bits(summed, self.args, ball_of)
 
     def evaluate_exactly(self) -> fmpq:
-        first, last = self.limits()
-        other_first, other_last = self.complement().limits()
-        if other_last.p - other_first.p < last.p - first.p:
-            return 1 - self.complement().evaluate_exactly()
-        return self.exact_term() * fmpq(*self._series(*map(to_flint, self.args)).exact())
+        complement = self.complement()
+        if complement._term_count() < self._term_count():
+            return 1 - complement.evaluate_exactly()
+        return self.exact_first_term() * fmpq(*self._series(*map(to_flint, self.args[:-1])).exact())
 
-    def exact_term(self) -> fmpq:
-        """The mass at the threshold."""
-        raise NotImplementedError
+    def _term_count(self) -> int:
+        """The number of outcomes in the tail."""
+        first, last = self.limits()
+        return last.p - first.p + 1
+
+    def _series(self, *parameters: Number) -> HypergeometricSeries:
+        """The tail divided by its first term."""
+        start = self.args[-1].p
+        if all(isinstance(parameter, fmpq) for parameter in parameters):
+            top, bottom = self.mass_ratio(fmpq_poly([start, 1]), *parameters)
+            top, bottom = top.numer() * bottom.denom(), bottom.numer() * top.denom()
+        else:
+            top, bottom = self.mass_ratio(arb_poly([start, 1]), *map(arb, parameters))
+        return HypergeometricSeries(top, bottom, self._term_count())
 
 
 def hypergeometric_tail(population: Expr, successes: Expr, draws: Expr, start: Expr) -> Expr:
+    """P(X >= start), where X counts the successes among draws without replacement. All four are integers."""
     if start.p <= max(0, draws.p + successes.p - population.p):
         return S.One
-    return S.Zero if start.p > min(successes.p, draws.p) else HypergeometricTail(population, successes, draws, start)
+    if start.p > min(successes.p, draws.p):
+        return S.Zero
+    return HypergeometricTail(population, successes, draws, start)
 
 
 class HypergeometricTail(_UrnTail):
+    """P(X >= start), with the arguments population, successes, draws, start. Make it with `hypergeometric_tail`."""
+
     def term(self, r: Expr) -> Expr:
         population, successes, draws, _ = self.args
         return hypergeometric_mass(population, successes, draws, r)
 
     def limits(self) -> tuple[Expr, Expr]:
-        return self.args[3], Integer(min(self.args[1].p, self.args[2].p))
+        _, successes, draws, start = self.args
+        return start, Integer(min(successes.p, draws.p))
 
-    def ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
+    def mass_ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
         population, successes, draws = parameters
         return (r - successes) * (r - draws), (r + 1) * (r + population - successes - draws + 1)
 
     def mean(self) -> Expr:
-        return self.args[1] * self.args[2] / self.args[0]
+        population, successes, draws, _ = self.args
+        return successes * draws / population
 
     def complement(self) -> "HypergeometricTail":
         population, successes, draws, start = self.args
         return HypergeometricTail(population, population - successes, draws, draws - start + 1)
 
-    def _narrowest(self) -> tuple[Expr, ...]:
-        """The same tail with the fewest draws, by the symmetries of its two-by-two table."""
-        population, successes, draws, start = self.args
-        undrawn = (population, population - successes, population - draws, population - successes - draws + start)
-        return min(
-            [
-                (size, *pair, first)
-                for size, one, other, first in (self.args, undrawn)
-                for pair in ((one, other), (other, one))
-            ],
-            key=lambda args: min(args[2].p, population.p - args[2].p),
-        )
-
     def exact_size_bits(self) -> int:
-        population, _, draws, _ = self._narrowest()
-        return 2 * int(min(population.p, min(draws.p, population.p - draws.p) * population.p.bit_length()))
+        population = self.args[0].p
+        _, draws, _ = self._with_fewest_draws()
+        return 2 * min(population, min(draws.p, population - draws.p) * population.bit_length())
 
-    def exact_term(self) -> fmpq:
-        return to_flint(written_out(hypergeometric_mass(*self._narrowest())))
+    def exact_first_term(self) -> fmpq:
+        return to_flint(written_out(hypergeometric_mass(self.args[0], *self._with_fewest_draws())))
+
+    def _with_fewest_draws(self) -> tuple[Expr, Expr, Expr]:
+        """(successes, draws, start) of the equal tail whose C(population, draws) is least.
+
+        The two-by-two table of counts may be transposed, or read from its opposite corner.
+        """
+        population, successes, draws, start = self.args
+        failures, undrawn = population - successes, population - draws
+        opposite = population - successes - draws + start
+        equal_tails = [
+            (successes, draws, start),
+            (draws, successes, start),
+            (failures, undrawn, opposite),
+            (undrawn, failures, opposite),
+        ]
+        return min(equal_tails, key=lambda tail: min(tail[1].p, population.p - tail[1].p))
 
 
 def beta_binomial_tail(n: Expr, alpha: Expr, beta: Expr, start: Expr) -> Expr:
-    if start.p <= 0 or start.p > n.p:
-        return S.One if start.p <= 0 else S.Zero
+    """P(X >= start), for X ~ BetaBinomial(n, α, β), an integer `start`, and parameters without symbols."""
+    if start.p <= 0:
+        return S.One
+    if start.p > n.p:
+        return S.Zero
     if alpha.is_Integer and beta.is_Integer:
         # Shuffle n items with alpha + beta - 1 marks: the count is that of the items before mark number alpha.
         return hypergeometric_tail(n + alpha + beta - 1, n, start + alpha - 1, start)
@@ -120,14 +155,17 @@ def beta_binomial_tail(n: Expr, alpha: Expr, beta: Expr, start: Expr) -> Expr:
 
 
 class BetaBinomialTail(_UrnTail):
+    """P(X >= start), with the arguments n, α, β, start. Make it with `beta_binomial_tail`."""
+
     def term(self, r: Expr) -> Expr:
         n, alpha, beta, _ = self.args
         return beta_binomial_mass(n, alpha, beta, r)
 
     def limits(self) -> tuple[Expr, Expr]:
-        return self.args[3], self.args[0]
+        n, _, _, start = self.args
+        return start, n
 
-    def ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
+    def mass_ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
         n, alpha, beta = parameters
         return (r - n) * (r + alpha), (r + 1) * (r - n + 1 - beta)
 
@@ -136,7 +174,8 @@ class BetaBinomialTail(_UrnTail):
         return divide(n * alpha, alpha + beta)
 
     def is_log_concave(self, *parameters: Number) -> bool:
-        return bool(parameters[1] >= 1 and parameters[2] >= 1)
+        _, alpha, beta = parameters
+        return alpha >= 1 and beta >= 1
 
     def complement(self) -> "BetaBinomialTail":
         n, alpha, beta, start = self.args
@@ -146,15 +185,17 @@ class BetaBinomialTail(_UrnTail):
         n, alpha, beta, _ = self.args
         if not (alpha.is_Rational and beta.is_Rational):
             return None
-        return 2 * int(n.p) * (bit_size(alpha) + bit_size(beta) + int(n.p.bit_length()))
+        return 2 * n.p * (bit_size(alpha) + bit_size(beta) + n.p.bit_length())
 
-    def exact_term(self) -> fmpq:
+    def exact_first_term(self) -> fmpq:
         n, alpha, beta, start = self.args
-        rising = _rising(alpha, start.p) * _rising(beta, n.p - start.p) / _rising(alpha + beta, n.p)
-        return to_flint(written_out(choose(n, start))) * rising
+        rising = _rising_factorial(alpha, start.p) * _rising_factorial(beta, n.p - start.p)
+        return to_flint(written_out(choose(n, start))) * (rising / _rising_factorial(alpha + beta, n.p))
 
 
-def _rising(base: Expr, count: int) -> fmpq:
-    """base (base + 1) ... (base + count - 1)."""
-    factors = range(base.p, base.p + count * base.q, base.q)
-    return fmpq(balanced(fmpz, fmpz.__mul__, factors), fmpz(base.q) ** count) if count else fmpq(1)
+def _rising_factorial(base: Expr, count: int) -> fmpq:
+    """base (base + 1) ... (base + count - 1), for a rational base."""
+    if not count:
+        return fmpq(1)
+    numerators = range(base.p, base.p + count * base.q, base.q)
+    return fmpq(binary_splitting(fmpz, fmpz.__mul__, numerators), fmpz(base.q) ** count)

@@ -11,10 +11,10 @@ from exactbayes.errors import InputError, LimitError
 from exactbayes.parsing.numbers import as_expression
 from exactbayes.special.incomplete import beta_below, gamma_above, gamma_below
 from exactbayes.symbolic.build import exp, sqrt
+from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.enclosure import ball_at, enclose
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import to_text
-from exactbayes.symbolic.rounding import to_decimal
 from exactbayes.symbolic.substitution import substitute
 
 shapes = st.one_of(

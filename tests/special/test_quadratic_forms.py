@@ -46,9 +46,9 @@ def test_the_bounds_hold_on_the_disc_and_up_the_tail(drift, pairs, lean, height,
 def test_the_two_sides_sum_to_one_at_every_tolerance(constant, pairs):
     pairs = [*pairs, (1.0, 0), (-1.0, 0)]  # so that q takes both signs
     with working_precision(200):
-        below = contour.chance_positive(arb(-constant), *polynomials([(-a, w) for a, w in pairs]), 80)
+        below = contour.enclose_chance_positive(arb(-constant), *polynomials([(-a, w) for a, w in pairs]), 80)
         for bits in (12, 60):
-            above = contour.chance_positive(arb(constant), *polynomials(pairs), bits)
+            above = contour.enclose_chance_positive(arb(constant), *polynomials(pairs), bits)
             assert (above + below).contains(1)
             assert above.rel_accuracy_bits() > bits - 10
 
@@ -58,19 +58,21 @@ def test_the_two_sides_sum_to_one_at_every_tolerance(constant, pairs):
 def test_copies_are_like_repeated_factors(constant, pairs, copies):
     pairs = [*pairs, (1.0, 0), (-1.0, 0)]
     with working_precision(400):
-        chance = contour.chance_positive(arb(constant), *polynomials(pairs), 60, copies)
-        assert chance.overlaps(contour.chance_positive(arb(constant) * copies, *polynomials(pairs * copies), 60))
+        chance = contour.enclose_chance_positive(arb(constant), *polynomials(pairs), 60, copies)
+        assert chance.overlaps(
+            contour.enclose_chance_positive(arb(constant) * copies, *polynomials(pairs * copies), 60)
+        )
         assert chance.rel_accuracy_bits() > 50
 
 
 @pytest.mark.parametrize(("freedom", "threshold"), [(1, 3), (3, 100_000), (120, 150)])
 def test_a_chi_square_tail_is_held_tightly(freedom, threshold):
     with working_precision(600):
-        chance = contour.chance_positive(arb(-threshold), *polynomials([(-2, 0)] * freedom), 200)
+        chance = contour.enclose_chance_positive(arb(-threshold), *polynomials([(-2, 0)] * freedom), 200)
         assert chance.contains((arb(threshold) / 2).gamma_upper(arb(freedom) / 2, regularized=1))
         assert chance.rel_accuracy_bits() > 190
 
 
 def test_too_low_a_precision_gives_a_wide_ball():
     with working_precision(10):
-        assert contour.chance_positive(arb(-150), *polynomials([(-2, 0)] * 120), 50).contains(arb(0.5, 0.49))
+        assert contour.enclose_chance_positive(arb(-150), *polynomials([(-2, 0)] * 120), 50).contains(arb(0.5, 0.49))

@@ -1,4 +1,4 @@
-"""The determinant and the inverse of U + sV, as polynomials in s. A polynomial is its coefficients, lowest first."""
+"""The determinant and the inverse of a matrix pencil U + sV, as polynomials in s."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,52 +8,78 @@ from flint import arb, arb_mat, ctx, fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_p
 from sympy import Add, Atom, Expr, S, Tuple
 
 from exactbayes.analysis.gaussian.matrices import Matrix
+from exactbayes.analysis.polynomials import Polynomial
 from exactbayes.symbolic.build import divide, power
 from exactbayes.symbolic.enclosure import enclose
 from exactbayes.symbolic.nodes import BallOf, Node
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.rationals import to_rational
 
-Polynomial = tuple[Expr, ...]
-
 _EXACT_SIZE = 32  # rows × terms, past which the coefficients of an irrational matrix are enclosed and not written out
+_ALWAYS_EXACT_ROWS = 3
 
 
 def pencil(base: Matrix, slope: Matrix, left: Matrix, right: Matrix) -> tuple[Polynomial, Polynomial]:
-    """D and N, of equal length, with D = det(U + sV) / det U and N / D = leftᵀ (U + sV)⁻¹ right.
+    """D(s) = det(U + sV) / det U and N(s) = D(s) leftᵀ (U + sV)⁻¹ right, for U = `base` and V = `slope`.
 
-    N comes from the determinant lemma: det(U + s(V + right leftᵀ)) / det U = D + sN.
+    N comes from the determinant lemma: det(U + s(V + right leftᵀ)) / det U = D + sN. The two store equally many
+    coefficients, of which the last may be zero.
     """
-    size = base.height
     if not slope.terms:
-        return (S.One,), (left.dot(base.inverse @ right),)
+        return Polynomial.of([S.One]), Polynomial.of([left.dot(base.inverse @ right)])
     if not (base.as_multiple and slope.as_multiple):
-        base, slope, right = Matrix.identity(size), base.inverse @ slope, base.inverse @ right
-    if not (base.as_multiple and slope.as_multiple):
-        is_small = size * len(slope.terms) <= _EXACT_SIZE or size <= 3
-        is_exact = is_small or any(part.is_symbolic for part in (slope, left, right))
-        plain, updated = (
-            matrix.faddeev_leverrier[0] if is_exact else _enclosed_coefficients(matrix)
-            for matrix in (slope, slope + right @ left.transposed())
-        )
-        return tuple(plain), (*(new - old for new, old in zip(updated[1:], plain[1:], strict=True)), S.Zero)
-    (base_scalar, rational_base), (slope_scalar, rational_slope) = base.as_multiple, slope.as_multiple
+        slope, right = base.inverse @ slope, base.inverse @ right
+        base = Matrix.identity(base.height)
+    if base.as_multiple and slope.as_multiple:
+        return _pencil_of_multiples(base.as_multiple, slope.as_multiple, left, right)
+    return _pencil_from_identity(slope, left, right)
+
+
+def _pencil_of_multiples(
+    base: tuple[Expr, fmpq_mat], slope: tuple[Expr, fmpq_mat], left: Matrix, right: Matrix
+) -> tuple[Polynomial, Polynomial]:
+    """`pencil`, where U and V are each a scalar times a rational matrix. N is linear in `left` and in `right`."""
+    base_scalar, rational_base = base
+    slope_scalar, rational_slope = slope
     determinant = _rational_determinant(rational_base, rational_slope)
-    parts = [
-        (
-            divide(left_factor * right_factor, base_scalar),
-            _rational_determinant(rational_base, rational_slope + right_part * left_part.transpose()) - determinant,
-        )
-        for (left_factor, left_part), (right_factor, right_part) in product(left.terms.items(), right.terms.items())
-    ]
+    increments = []  # pairs (scalar, sN of one term of each vector)
+    for (left_factor, left_part), (right_factor, right_part) in product(left.terms.items(), right.terms.items()):
+        updated = _rational_determinant(rational_base, rational_slope + right_part * left_part.transpose())
+        increments.append((divide(left_factor * right_factor, base_scalar), updated - determinant))
     ratio = divide(slope_scalar, base_scalar)
-    scales = list(enumerate(power(ratio, order) for order in range(determinant.length())))
-    return (
-        tuple(scale * to_rational(determinant[order]) for order, scale in scales),
-        tuple(
-            scale * Add(*(factor * to_rational(part[order + 1]) for factor, part in parts)) for order, scale in scales
-        ),
-    )
+    d, n = [], []
+    for order in range(determinant.length()):
+        scale = power(ratio, order)
+        d.append(scale * to_rational(determinant[order]))
+        n.append(scale * Add(*(scalar * to_rational(increment[order + 1]) for scalar, increment in increments)))
+    return Polynomial.of(d), Polynomial.of(n)
+
+
+def _pencil_from_identity(slope: Matrix, left: Matrix, right: Matrix) -> tuple[Polynomial, Polynomial]:
+    """`pencil`, for U = I and any V."""
+    is_small = slope.height * len(slope.terms) <= _EXACT_SIZE or slope.height <= _ALWAYS_EXACT_ROWS
+    is_exact = is_small or any(part.is_symbolic for part in (slope, left, right))
+
+    def coefficients(matrix: Matrix) -> list[Expr]:
+        """Those of det(I + s matrix)."""
+        return matrix.faddeev_leverrier[0] if is_exact else _enclosed_coefficients(matrix)
+
+    plain = coefficients(slope)
+    updated = coefficients(slope + right @ left.transposed())
+    increments = [new - old for new, old in zip(updated[1:], plain[1:], strict=True)]
+    return Polynomial.of(plain), Polynomial.of([*increments, S.Zero])
+
+
+def _enclosed_coefficients(matrix: Matrix) -> list[Expr]:
+    """The coefficients of det(I + sM), as nodes that have only digits.
+
+    Each row lies in the span of the terms' rows, so minors larger than the rank of all those are exactly zero.
+    """
+    gram = sum((part.transpose() * part for part in matrix.terms.values()), fmpq_mat(matrix.width, matrix.width))
+    rank = gram.rank()
+    entries = _Entries(Tuple(*(Tuple(*row) for row in matrix.rows)))
+    sums = [MinorSum(S(order), entries) for order in range(1, rank + 1)]
+    return [S.One, *sums, *[S.Zero] * (matrix.height - rank)]
 
 
 class _Entries(Atom):
@@ -62,7 +88,7 @@ class _Entries(Atom):
     rows: Tuple
 
     def __new__(cls, rows: Tuple) -> "_Entries":
-        leaf: _Entries = super().__new__(cls)
+        leaf = super().__new__(cls)
         leaf.rows = rows
         return leaf
 
@@ -70,65 +96,69 @@ class _Entries(Atom):
         return (self.rows,)
 
     def _hashable_content(self) -> tuple[Tuple]:
+        """What SymPy compares and hashes."""
         return (self.rows,)
 
 
 class MinorSum(Node):
-    """The sum of a matrix's principal minors of one order, which is a coefficient of det(I + sM)."""
+    """The coefficient of s^k in det(I + sM): the sum of the principal minors of order k. Its arguments are k, M."""
 
     has_closed_form = False
     spare_bits = 512
 
     def enclose(self, ball_of: BallOf) -> arb:
         order, entries = self.args
-        return _minor_sums(entries, -(-ctx.prec // 256) * 256)[order.p]
+        return _minor_sums(entries, (ctx.prec + 255) // 256 * 256)[order.p]
 
 
 @lru_cache(maxsize=16)
 def _minor_sums(entries: _Entries, bits: int) -> list[arb]:
+    """Balls for all coefficients of det(I + sM), which are those of the characteristic polynomial of -M, reversed."""
     with working_precision(bits + 4 * len(entries.rows)):
-        return list(reversed(arb_mat([[-enclose(entry) for entry in row] for row in entries.rows]).charpoly().coeffs()))
-
-
-def _enclosed_coefficients(matrix: Matrix) -> list[Expr]:
-    """Each row lies in the span of the terms' rows, so minors larger than the rank of all those are exactly zero."""
-    rank = sum((part.transpose() * part for part in matrix.terms.values()), fmpq_mat(matrix.width, matrix.width)).rank()
-    entries = _Entries(Tuple(*(Tuple(*row) for row in matrix.rows)))
-    sums = [MinorSum(S(order), entries) for order in range(1, rank + 1)]
-    return [S.One, *sums, *[S.Zero] * (matrix.height - rank)]
+        negated = arb_mat([[-enclose(entry) for entry in row] for row in entries.rows])
+        return list(reversed(negated.charpoly().coeffs()))
 
 
 def _rational_determinant(base: fmpq_mat, slope: fmpq_mat) -> fmpq_poly:
-    """det(U + sV) / det U, from its residues modulo primes.
+    """det(U + sV) / det U, for rational U and V.
 
     The characteristic polynomial of U⁻¹V is the same thing, but the long denominators of U⁻¹ make it far slower.
     """
-    (whole_base, base_denominator), (whole_slope, slope_denominator) = base.numer_denom(), slope.numer_denom()
-    base_determinant, size = whole_base.det(), base.nrows()
+    whole_base, base_denominator = base.numer_denom()
+    whole_slope, slope_denominator = slope.numer_denom()
+    base_determinant = whole_base.det()
+    whole = _integer_determinant(whole_base, whole_slope, base_determinant)
+    return whole(fmpq_poly([0, base_denominator], slope_denominator)) / base_determinant
+
+
+def _integer_determinant(base: fmpz_mat, slope: fmpz_mat, base_determinant: fmpz) -> fmpq_poly:
+    """det(U + sV), for integer U and V, from its residues modulo primes by the Chinese remainder theorem."""
     # By Cauchy no coefficient exceeds the greatest |det| on |s| = 1, and by Hadamard that is at most this product.
     bound = fmpz(1)
-    for base_norm, slope_norm in zip(_row_norms(whole_base), _row_norms(whole_slope), strict=True):
+    for base_norm, slope_norm in zip(_row_norms(base), _row_norms(slope), strict=True):
         bound *= base_norm + slope_norm
     known, modulus = fmpz_poly(), fmpz(1)
     primes = (prime for prime in map(_prime, count()) if base_determinant % prime)
     while modulus <= 2 * bound:
         prime = next(primes)
-        reduced = (-nmod_mat(whole_base, prime).solve(nmod_mat(whole_slope, prime))).charpoly()
+        reduced = (-nmod_mat(base, prime).solve(nmod_mat(slope, prime))).charpoly()
         residue = fmpz_poly([int(entry) for entry in reversed((reduced * base_determinant).coeffs())])
         weight = modulus * pow(int(modulus % prime), -1, prime)  # 1 modulo the prime, 0 modulo the earlier ones
-        known, modulus = known + (residue - known) * weight, modulus * prime
+        known += (residue - known) * weight
+        modulus *= prime
         known = fmpz_poly([entry % modulus for entry in known.coeffs()])
     half = modulus // 2
-    whole = fmpq_poly([(known[order] + half) % modulus - half for order in range(size + 1)])
-    return whole(fmpq_poly([0, base_denominator], slope_denominator)) / base_determinant
+    return fmpq_poly([(known[order] + half) % modulus - half for order in range(base.nrows() + 1)])
 
 
 def _row_norms(matrix: fmpz_mat) -> Iterator[fmpz]:
+    """An integer above the Euclidean norm of each row."""
     squares = matrix * matrix.transpose()
     return (squares[row, row].isqrt() + 1 for row in range(matrix.nrows()))
 
 
 @lru_cache(maxsize=4096)
 def _prime(index: int) -> int:
-    """Distinct primes that fit in a machine word, for the gaps between such primes are far below 2^20."""
-    return next(candidate for candidate in count((1 << 60) + (index << 20) + 1, 2) if fmpz(candidate).is_prime())
+    """A prime that fits in a machine word. Each index has another, as the gaps between them are far below 2^20."""
+    start = (1 << 60) + (index << 20) + 1
+    return next(candidate for candidate in count(start, 2) if fmpz(candidate).is_prime())

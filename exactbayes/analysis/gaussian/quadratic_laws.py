@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from flint import arb, arb_poly, ctx
 from sympy import Expr, Rational, S, Tuple
 
 from exactbayes import limits
-from exactbayes.analysis.gaussian.pencils import Polynomial
+from exactbayes.analysis.polynomials import Polynomial
 from exactbayes.errors import CannotTell, LimitError, NoClosedForm
-from exactbayes.special import quadratic_forms as contour
 from exactbayes.special.incomplete import gamma_above, gamma_below
+from exactbayes.special.quadratic_forms import enclose_chance_positive
 from exactbayes.symbolic.balls import binary_exponent
 from exactbayes.symbolic.build import absolute, atan, divide, maximum, phi, sqrt
 from exactbayes.symbolic.enclosure import ball_at
@@ -23,6 +22,8 @@ from exactbayes.symbolic.simplify.tidy import tidy
 
 _UNUSED_BITS = 22  # of the guard bits that callers add: the quadrature's own error does not accumulate
 _GUARD_BITS = 12
+_MOST_MAGNITUDE_BITS = 4096
+_ATTEMPTS = 4
 
 
 @dataclass(frozen=True)
@@ -33,192 +34,246 @@ class QuadraticLaw:
     `chance_positive` is that of the sum of `copies` independent ones.
     """
 
-    constant: Expr
-    determinant: Polynomial
-    shift: Polynomial  # as long as `determinant`
+    constant: Expr  # m
+    determinant: Polynomial  # D
+    shift: Polynomial  # N, with as many coefficients stored as D
     copies: Expr = S.One
 
     @property
+    def rank(self) -> int:
+        """The degree of D: the number of a_j that are not zero, if its leading coefficient is not."""
+        return self.determinant.degree
+
+    @property
     def mean(self) -> Expr:
+        """E[q] = m - Σ a_j / 2."""
         return self.constant - self.determinant[1] / 2
 
     @property
+    def has_no_linear_part(self) -> bool:
+        """Whether it is proved that no w_j lacks its a_j, so that every square can be completed."""
+        return _is_zero(self.shift.leading)
+
+    @property
     def extreme(self) -> Expr:
-        """The value of q where its gradient vanishes, m + Σ w_j / (2 a_j), provided that no w_j lacks its a_j."""
-        return self.constant + divide(self.shift[-2], 2 * self.determinant[-1])
+        """m + Σ w_j / (2 a_j), the value of q where its gradient vanishes, provided that it `has_no_linear_part`."""
+        return self.constant + divide(self.shift[self.rank - 1], 2 * self.determinant.leading)
 
     def negated(self) -> "QuadraticLaw":
-        return QuadraticLaw(-self.constant, mirrored(self.determinant), mirrored(self.shift), self.copies)
+        """The distribution of -q."""
+        return QuadraticLaw(-self.constant, self.determinant.mirrored(), self.shift.mirrored(), self.copies)
 
     def is_bounded_above(self) -> bool:
         """Whether it is proved that `extreme` is the greatest value: D has no positive root and q no linear part."""
-        return _vanish(self.shift[-1:]) and all(known_sign(entry) == 1 for entry in self.determinant)
+        return self.has_no_linear_part and all(known_sign(entry) == 1 for entry in self.determinant.coefficients)
 
     def chance_positive(self) -> Expr:
         """P(q > 0). Only the constant may hold symbols where there is no closed form."""
-        length = len(self.determinant)
-        while _vanish(self.determinant[length - 1 : length]):
-            length -= 1
-        law = replace(self, determinant=self.determinant[:length], shift=self.shift[:length])
-        if length == 1:
-            return _linear(law.copies * law.constant, law.copies * law.shift[0])
-        forms = (_rank_one, _chi_square, _dominated, _symmetric, _crossed)
-        for form in forms if law.copies == 1 else (_dominated, _symmetric):
-            if (chance := form(law)) is not None:
+        law = self._without_leading_zeros()
+        if law.rank == 0:
+            return _chance_of_normal(law.copies * law.constant, law.copies * law.shift[0])
+        for closed_form in _FORMS_OF_ONE_COPY if law.copies is S.One else _FORMS_OF_SEVERAL_COPIES:
+            if (chance := closed_form(law)) is not None:
                 return chance
-        if any(entry.free_symbols for entry in chain(law.determinant, law.shift, [law.copies])):
+        determinant, shift = Tuple(*law.determinant.coefficients), Tuple(*law.shift.coefficients)
+        if determinant.free_symbols or shift.free_symbols or law.copies.free_symbols:
             raise NoClosedForm("this probability of several normals has no closed form; give the symbols values")
-        return QuadraticMass(law.constant, Tuple(*law.determinant), Tuple(*law.shift), law.copies)
+        return QuadraticMass(law.constant, determinant, shift, law.copies)
+
+    def _without_leading_zeros(self) -> "QuadraticLaw":
+        """The same law, without the leading coefficients of D that are proved zero, and as many of N."""
+        rank = self.rank
+        while _is_zero(self.determinant[rank]):
+            rank -= 1
+        if rank == self.rank:
+            return self
+        determinant, shift = (Polynomial.of(part.coefficients[: rank + 1]) for part in (self.determinant, self.shift))
+        return replace(self, determinant=determinant, shift=shift)
 
 
-def mirrored(polynomial: Iterable[Expr | arb]) -> Polynomial:
-    """P(-s)."""
-    return tuple(-entry if order % 2 else entry for order, entry in enumerate(polynomial))
+def _is_zero(expression: Expr) -> bool:
+    """Whether the expression is proved to be zero."""
+    return known_sign(expression) == 0
 
 
-def _vanish(entries: Iterable[Expr]) -> bool:
-    return all(known_sign(entry) == 0 for entry in entries)
+def _are_zero(expressions: Iterable[Expr]) -> bool:
+    """Whether all are proved to be zero."""
+    return all(map(_is_zero, expressions))
 
 
-def _linear(mean: Expr, variance: Expr) -> Expr:
-    if known_sign(variance) == 0 or (variance.free_symbols and not is_positive(variance)):
+def _chance_of_normal(mean: Expr, variance: Expr) -> Expr:
+    """P(q > 0) = Φ(mean / sd), for q ~ N(mean, variance), where the variance may be 0."""
+    if _is_zero(variance) or (variance.free_symbols and not is_positive(variance)):
         return S.One if is_positive(mean) else S.Zero
-    # For the Bayes rule the mean is ±variance / 2 plus a threshold, which gives the textbook's Φ(±Δ/2 + t/Δ).
-    distance = sqrt(tidy(variance))
-    for half in (S.Half, -S.Half) if variance.free_symbols else ():
-        threshold = mean - half * variance
-        if not threshold.free_symbols & variance.free_symbols:
-            return phi(half * distance + divide(tidy(threshold), distance))
-    return phi(S.Zero if known_sign(mean) == 0 else divide(tidy(mean), distance))
+    sd = sqrt(tidy(variance))
+    if variance.free_symbols:
+        # For the Bayes rule the mean is ±variance / 2 plus a threshold, which gives the textbook's Φ(±Δ/2 + t/Δ).
+        for half in (S.Half, -S.Half):
+            threshold = mean - half * variance
+            if threshold.free_symbols.isdisjoint(variance.free_symbols):
+                return phi(half * sd + divide(tidy(threshold), sd))
+    return phi(S.Zero if _is_zero(mean) else divide(tidy(mean), sd))
 
 
-def _rank_one(law: QuadraticLaw) -> Expr | None:
-    """q = extreme - a (Z - centre)² / 2."""
-    if len(law.determinant) != 2 or not _vanish(law.shift[1:]):
+def _chance_of_one_square(law: QuadraticLaw) -> Expr | None:
+    """P(q > 0) by Φ, if q = extreme - a (Z - centre)² / 2."""
+    if law.rank != 1 or not law.has_no_linear_part:
         return None
-    curvature = law.determinant[1]
-    if not (direction := sign(curvature)):
-        return _linear(law.constant, law.shift[0])
-    radius = sqrt(maximum(S.Zero, tidy(divide(2 * law.extreme, curvature))))
-    if radius == 0:
-        return S.Zero if direction > 0 else S.One
-    centre = divide(sqrt(tidy(law.shift[0])), absolute(curvature))
-    if direction > 0:
+    a, w = law.determinant[1], law.shift[0]
+    a_sign = sign(a)
+    if not a_sign:
+        return _chance_of_normal(law.constant, w)
+    radius = sqrt(maximum(S.Zero, tidy(divide(2 * law.extreme, a))))
+    if radius is S.Zero:
+        return S.Zero if a_sign > 0 else S.One
+    centre = divide(sqrt(tidy(w)), absolute(a))
+    if a_sign > 0:
         return phi(radius - centre) - phi(-radius - centre)
     return phi(centre - radius) + phi(-radius - centre)
 
 
-def _chi_square(law: QuadraticLaw) -> Expr | None:
-    """q = m - a χ² / 2. The real a_j are all equal just when Cauchy-Schwarz is tight: (Σ a)² = rank Σ a²."""
-    rank = len(law.determinant) - 1
-    if rank < 2 or not _vanish(law.shift):
+def _chance_of_chi_square(law: QuadraticLaw) -> Expr | None:
+    """P(q > 0) by the incomplete gamma function, if q = m - a χ² / 2.
+
+    The real a_j are all equal just when Cauchy-Schwarz is tight: (Σ a)² = rank Σ a².
+    """
+    rank = law.rank
+    if rank < 2 or not _are_zero(law.shift.coefficients):
         return None
-    total, pairs = law.determinant[1:3]
-    if not _vanish([(rank - 1) * total * total - 2 * rank * pairs]):
+    total, pairs = law.determinant[1], law.determinant[2]  # Σ a_j, and Σ a_i a_j over i < j
+    if not _is_zero((rank - 1) * total * total - 2 * rank * pairs):
         return None
-    if not (direction := sign(total)):
-        return _linear(law.constant, S.Zero)
+    a_sign = sign(total)
+    if not a_sign:
+        return _chance_of_normal(law.constant, S.Zero)
     threshold = maximum(S.Zero, tidy(divide(rank * law.constant, total)))
-    if threshold == 0:
-        return S.Zero if direction > 0 else S.One
-    return (gamma_below if direction > 0 else gamma_above)(Rational(rank, 2), threshold)
+    if threshold is S.Zero:
+        return S.Zero if a_sign > 0 else S.One
+    shape = Rational(rank, 2)
+    return gamma_below(shape, threshold) if a_sign > 0 else gamma_above(shape, threshold)
 
 
-def _dominated(law: QuadraticLaw) -> Expr | None:
-    """q keeps one sign, except where it touches zero."""
-    if not _vanish(law.shift[-1:]):
+def _chance_of_one_sign(law: QuadraticLaw) -> Expr | None:
+    """P(q > 0) = 0 or 1, if q keeps one sign, except where it touches zero."""
+    if not law.has_no_linear_part:
         return None
-    direction = known_sign(law.determinant[1])
-    side = law.negated() if direction == -1 else law
-    if side.is_bounded_above() and known_sign(side.extreme) in (-1, 0):
-        return S.One if direction == -1 else S.Zero
+    opens_upwards = known_sign(law.determinant[1]) == -1
+    downwards = law.negated() if opens_upwards else law
+    if downwards.is_bounded_above() and known_sign(downwards.extreme) in (-1, 0):
+        return S.One if opens_upwards else S.Zero
     return None
 
 
-def _symmetric(law: QuadraticLaw) -> Expr | None:
-    """-q has the distribution of q just when D is even and so is m s + s² N / (2 D)."""
-    if not _vanish(law.determinant[1::2]):
+def _chance_by_symmetry(law: QuadraticLaw) -> Expr | None:
+    """P(q > 0) = 1/2, if -q has the distribution of q: just when D is even, and so is m s + s² N / (2 D)."""
+    if not _are_zero(law.determinant.coefficients[1::2]):
         return None
-    odd_shift = (*law.shift[1::2], S.Zero)
-    odd_part = [2 * law.constant * entry for entry in law.determinant[::2]]
-    return S.Half if _vanish(entry + odd_shift[order - 1] for order, entry in enumerate(odd_part)) else None
+    # The odd part of 2 m s D + s² N has these coefficients.
+    odd_part = (2 * law.constant * law.determinant[k] + law.shift[k - 1] for k in range(0, law.rank + 1, 2))
+    return S.Half if _are_zero(odd_part) else None
 
 
-def _crossed(law: QuadraticLaw) -> Expr | None:
-    """q = -(a₁ Z₁² + a₂ Z₂²) / 2 with a₁ a₂ < 0 is positive in a wedge, whose angle gives the probability."""
-    if len(law.determinant) != 3 or not _vanish([*law.shift, law.constant]) or known_sign(law.determinant[2]) != -1:
+def _chance_of_wedge(law: QuadraticLaw) -> Expr | None:
+    """P(q > 0) by the angle of the wedge in which q is positive, if q = -(a₁ Z₁² + a₂ Z₂²) / 2 with a₁ a₂ < 0."""
+    if law.rank != 2 or not _are_zero([*law.shift.coefficients, law.constant]) or known_sign(law.determinant[2]) != -1:
         return None
     return S.Half - atan(divide(law.determinant[1], 2 * sqrt(-law.determinant[2]))) / S.Pi
 
 
+_FORMS_OF_SEVERAL_COPIES = (_chance_of_one_sign, _chance_by_symmetry)
+_FORMS_OF_ONE_COPY = (_chance_of_one_square, _chance_of_chi_square, *_FORMS_OF_SEVERAL_COPIES, _chance_of_wedge)
+
+
 class QuadraticMass(Node):
-    """P(q > 0), from the fields of a `QuadraticLaw`. Only the constant may hold symbols."""
+    """P(q > 0), by a contour integral. The arguments are the fields of a `QuadraticLaw`; only m may hold symbols."""
 
     has_closed_form = False
     spare_bits = 512
 
     @property
     def law(self) -> QuadraticLaw:
+        """The distribution of q."""
         constant, determinant, shift, copies = self.args
-        return QuadraticLaw(constant, determinant.args, shift.args, copies)
+        return QuadraticLaw(constant, Polynomial.of(determinant.args), Polynomial.of(shift.args), copies)
 
     def rebuilt(self, *args: Expr) -> Expr:
         return QuadraticMass(*args).law.chance_positive()
 
     def evident_sign(self) -> int | None:
-        """q exceeds zero somewhere if it has a linear part or a negative a_j, or if its greatest value is positive."""
+        """1, if q exceeds zero somewhere: if it has a linear part or a negative a_j, or a positive greatest value."""
         law = self.law
         if law.is_bounded_above():
             return 1 if known_sign(law.extreme) == 1 else None
-        is_unbounded = known_sign(law.shift[-1]) or any(known_sign(entry) == -1 for entry in law.determinant)
-        return 1 if is_unbounded else None
+        if known_sign(law.shift.leading):
+            return 1
+        return 1 if any(known_sign(entry) == -1 for entry in law.determinant.coefficients) else None
 
     def complement_form(self) -> Expr:
-        """Of q and -q, always the same one is kept, so that the two masses of a pair can cancel."""
-        law = self.law
+        """P(q > 0) or 1 - P(-q > 0). Of q and -q, always the same one is kept, so that their two masses can cancel."""
         if self.free_symbols:
             return self
-        skew = known_sign(law.mean) or next(filter(None, map(known_sign, law.determinant[1::2] + law.shift[1::2])), 0)
-        return 1 - law.negated().chance_positive() if skew > 0 else self
+        law = self.law
+        return 1 - law.negated().chance_positive() if _lean(law) > 0 else self
 
     def enclose(self, ball_of: BallOf) -> arb:
-        law, bits = self.law, max(ctx.prec - _UNUSED_BITS, 20)
+        law = self.law
+        bits = max(ctx.prec - _UNUSED_BITS, 20)
         if bits > bits_for(limits.QUADRATIC_DIGITS) + 2 * self.spare_bits:
             raise LimitError(f"this probability of several normals is limited to {limits.QUADRATIC_DIGITS} digits")
-        # Evaluating a polynomial with real roots, within 45° of the imaginary axis, loses under two bits a degree.
-        extra = (
-            _GUARD_BITS + 2 * len(law.determinant) + _magnitude_bits(law.shift[0]) + 2 * (law.copies.p.bit_length() - 1)
-        )
-        for _ in range(4):  # a saddle very near a repeated root loses many more
+        extra = _GUARD_BITS + _expected_loss(law)
+        for _ in range(_ATTEMPTS):  # a saddle very near a repeated root loses many more bits
             with working_precision(ctx.prec + extra):
-                constant = ball_of(law.constant)
-                if not isinstance(constant, arb):
-                    raise CannotTell("a probability of several normals can be enclosed only at real balls")
-                # The probability grows with the constant, so a wide ball is best taken by its ends.
-                is_wide = constant.rel_accuracy_bits() < ctx.prec - _GUARD_BITS
-                ends = (constant.lower(), constant.upper()) if is_wide else (constant,)
-                chances = [_enclose_at(law, end, ball_of, bits) for end in ends]
-                if all(chance.rel_accuracy_bits() > bits - 12 for chance in chances):
+                chances = [_enclose_at(law, end, ball_of, bits) for end in _ends_if_wide(ball_of(law.constant))]
+                if all(chance.rel_accuracy_bits() > bits - _GUARD_BITS for chance in chances):
                     break
             extra = 4 * extra + 64
         return chances[0].union(chances[-1])
 
 
-def _magnitude_bits(number: Expr) -> int:
-    """An exponent of this size loses so many bits."""
-    return min(max(binary_exponent(ball_at(number, 64).abs_upper()), 0), 4096)
+def _lean(law: QuadraticLaw) -> int:
+    """A sign that is opposite for -q: that of the mean, or else of the first odd coefficient of D or N that has one."""
+    if mean_sign := known_sign(law.mean):
+        return mean_sign
+    for coefficient in law.determinant.coefficients[1::2] + law.shift.coefficients[1::2]:
+        if coefficient_sign := known_sign(coefficient):
+            return coefficient_sign
+    return 0
+
+
+def _expected_loss(law: QuadraticLaw) -> int:
+    """The bits that the contour integral usually loses.
+
+    A polynomial with real roots, within 45° of the imaginary axis, loses under two bits a degree. An exponent of the
+    size of Σ w_j loses as many bits as it has before the point.
+    """
+    magnitude_bits = binary_exponent(ball_at(law.shift[0], 64).abs_upper())
+    copies_bits = law.copies.p.bit_length() - 1
+    return 2 * (law.rank + 1) + min(max(magnitude_bits, 0), _MOST_MAGNITUDE_BITS) + 2 * copies_bits
+
+
+def _ends_if_wide(constant: object) -> tuple[arb, ...]:
+    """The ball of m, or its two ends if it is wide, since the probability grows with m."""
+    if not isinstance(constant, arb):
+        raise CannotTell("a probability of several normals can be enclosed only at real balls")
+    is_wide = constant.rel_accuracy_bits() < ctx.prec - _GUARD_BITS
+    return (constant.lower(), constant.upper()) if is_wide else (constant,)
 
 
 def _enclose_at(law: QuadraticLaw, constant: arb, ball_of: BallOf, bits: int) -> arb:
-    """The side away from the mean is integrated, since it may be tiny."""
-    is_likely = constant > ball_of(law.determinant[1]) / 2
-    polynomials = [list(map(ball_of, part)) for part in (law.determinant, law.shift)]
-    determinant, shift = (arb_poly(list(mirrored(part)) if is_likely else part) for part in polynomials)
-    constant, rank, chance = -constant if is_likely else constant, len(law.determinant) - 1, None
-    if all(determinant[order] > 0 for order in range(rank + 1)) and _vanish(law.shift[-1:]):
-        greatest = constant + shift[rank - 1] / (2 * determinant[rank])  # as in `QuadraticLaw.extreme`
+    """P(q > 0), with this ball for m. The side away from the mean is integrated, since it may be tiny."""
+    determinant: list[arb] = list(map(ball_of, law.determinant.coefficients))
+    shift: list[arb] = list(map(ball_of, law.shift.coefficients))
+    if constant > determinant[1] / 2:  # the mean is positive, so take -q: -m, D(-s) and N(-s)
+        determinant[1::2] = [-ball for ball in determinant[1::2]]
+        shift[1::2] = [-ball for ball in shift[1::2]]
+        return 1 - _enclose_tail(law, -constant, determinant, shift, bits)
+    return _enclose_tail(law, constant, determinant, shift, bits)
+
+
+def _enclose_tail(law: QuadraticLaw, constant: arb, determinant: list[arb], shift: list[arb], bits: int) -> arb:
+    """P(q > 0) from balls for m, D and N, which are those of the law or of its negative."""
+    if all(ball > 0 for ball in determinant) and law.has_no_linear_part:
+        greatest = constant + shift[-2] / (2 * determinant[-1])  # as in `QuadraticLaw.extreme`
         if not greatest > 0:
-            chance = arb(0) if greatest <= 0 else arb(0.5, 0.5)
-    if chance is None:
-        chance = contour.chance_positive(constant, determinant, shift, bits, law.copies.p)
-    return 1 - chance if is_likely else chance
+            return arb(0) if greatest <= 0 else arb(0.5, 0.5)
+    return enclose_chance_positive(constant, arb_poly(determinant), arb_poly(shift), bits, law.copies.p)

@@ -1,8 +1,9 @@
 """Quadratic functions of several variables, with exact coefficients."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from itertools import product
+from typing import TypeAlias
 
 from sympy import Add, Expr, S
 
@@ -13,8 +14,15 @@ from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.weighted_sums import weighted_total
 
-if TYPE_CHECKING:
-    from exactbayes.analysis.gaussian.normal_vectors import Gaussian
+_Monomial: TypeAlias = tuple[int, ...]  # the indices of the variables that are multiplied, ascending
+
+
+@dataclass(frozen=True, eq=False)
+class NormalParameters:
+    """The mean vector of a normal distribution, and its covariance, which is symmetric and positive definite."""
+
+    mean: Matrix
+    covariance: Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,15 +32,17 @@ class Quadratic:
     matrix: Matrix
     vector: Matrix
     constant: Expr
-    # If not empty, q is a constant plus these signed log-densities, which gives a faster road to its distribution.
-    origin: tuple[tuple[int, "Gaussian"], ...] = field(default=(), repr=False)
+    # If not empty, q is a constant plus Σ sign * log-density over these pairs: a faster way to its distribution.
+    log_densities: tuple[tuple[int, NormalParameters], ...] = field(default=(), repr=False)
 
     @staticmethod
     def from_expression(expression: Expr, variables: Sequence[Expr]) -> "Quadratic":
-        places = {variable: place for place, variable in enumerate(variables)}
-        matrix = [[S.Zero] * len(places) for _ in places]
-        vector, constant = [S.Zero] * len(places), S.Zero
-        for monomial, coefficient in _monomials(expression, places).items():
+        """The expression as a quadratic in the variables. It raises InputError if it is none."""
+        indices = {variable: index for index, variable in enumerate(variables)}
+        matrix = [[S.Zero] * len(indices) for _ in indices]
+        vector = [S.Zero] * len(indices)
+        constant = S.Zero
+        for monomial, coefficient in _monomials(expression, indices).items():
             if len(monomial) == 2:
                 row, column = monomial
                 matrix[row][column] += coefficient / 2
@@ -45,71 +55,87 @@ class Quadratic:
 
     @property
     def dimension(self) -> int:
+        """The number of variables."""
         return self.vector.height
 
     @property
     def is_linear(self) -> bool:
+        """Whether the matrix is plainly zero."""
         return not self.matrix.terms
 
     def __neg__(self) -> "Quadratic":
-        origin = tuple((-sign, gaussian) for sign, gaussian in self.origin)
-        return Quadratic(-self.matrix, -self.vector, weighted_total([(S.NegativeOne, self.constant)]), origin)
+        log_densities = tuple((-sign, normal) for sign, normal in self.log_densities)
+        return Quadratic(-self.matrix, -self.vector, weighted_total([(S.NegativeOne, self.constant)]), log_densities)
 
     def __add__(self, other: "Quadratic | Expr") -> "Quadratic":
         if not isinstance(other, Quadratic):
             return replace(self, constant=self.constant + other)
-        origin = self.origin + other.origin if self.origin and other.origin else ()
+        log_densities = self.log_densities + other.log_densities if self.log_densities and other.log_densities else ()
         constant = weighted_total([(S.One, self.constant), (S.One, other.constant)])
-        return Quadratic(self.matrix + other.matrix, self.vector + other.vector, constant, origin)
+        return Quadratic(self.matrix + other.matrix, self.vector + other.vector, constant, log_densities)
 
     def __sub__(self, other: "Quadratic | Expr") -> "Quadratic":
         return self + -other
 
     def at(self, point: Matrix) -> Expr:
+        """q(point)."""
         return weighted_total([(S.One, point.dot(self.matrix @ point + self.vector)), (S.One, self.constant)])
 
     def tidied(self) -> "Quadratic":
-        """With its constant, and coefficients that hold symbols, as a reader would write them."""
-        matrix, vector = (
-            Matrix.of([list(map(tidy, row)) for row in part.rows]) if part.is_symbolic else part
-            for part in (self.matrix, self.vector)
-        )
-        return replace(self, matrix=matrix, vector=vector, constant=tidy(self.constant))
+        """The same q, with its constant, and coefficients that hold symbols, as a reader would write them."""
+        return replace(self, matrix=_tidied(self.matrix), vector=_tidied(self.vector), constant=tidy(self.constant))
 
     def expression(self, variables: Sequence[Expr] | None = None) -> Expr:
-        """Written out term by term, by default in x1, x2, ..."""
+        """q written out term by term, by default in x1, x2, ..."""
         x = features(self.dimension) if variables is None else variables
         terms = [self.vector[row, 0] * x[row] for row in range(self.dimension)]
-        for row in range(0 if self.is_linear else self.dimension):
-            terms.append(self.matrix[row, row] * x[row] * x[row])
-            terms += [2 * entry * x[row] * x[column] for column in range(row) if (entry := self.matrix[row, column])]
+        if not self.is_linear:
+            for row in range(self.dimension):
+                terms.append(self.matrix[row, row] * x[row] * x[row])
+                for column in range(row):
+                    if entry := self.matrix[row, column]:
+                        terms.append(2 * entry * x[row] * x[column])
         return Add(self.constant, *terms)
 
 
-def _monomials(expression: Expr, places: dict[Expr, int]) -> dict[tuple[int, ...], Expr]:
-    """The coefficient of each product of at most two variables, which are given by their places."""
-    if expression in places:
-        return {(places[expression],): S.One}
-    if expression.free_symbols.isdisjoint(places):
+def _tidied(matrix: Matrix) -> Matrix:
+    """The matrix with each entry simplified, if it holds symbols."""
+    return Matrix.of([list(map(tidy, row)) for row in matrix.rows]) if matrix.is_symbolic else matrix
+
+
+def _monomials(expression: Expr, indices: Mapping[Expr, int]) -> dict[_Monomial, Expr]:
+    """The coefficient of each product of at most two variables in the expression, multiplied out."""
+    if expression in indices:
+        return {(indices[expression],): S.One}
+    if expression.free_symbols.isdisjoint(indices):
         return {(): expression}
     if expression.is_Add:
-        return _gathered([term for part in expression.args for term in _monomials(part, places).items()])
-    if expression.is_Mul or (expression.is_Pow and expression.exp == 2):
-        total: dict[tuple[int, ...], Expr] = {(): S.One}
-        for factor in expression.args if expression.is_Mul else [expression.base] * 2:
-            terms = _monomials(factor, places).items()
-            total = _gathered([(one + two, first * second) for one, first in total.items() for two, second in terms])
-            if any(len(monomial) > 2 for monomial in total):
-                break
-        else:
-            return total
-    raise InputError(
-        f"{quoted(expression)} is not linear or quadratic in the features; a rule for several normals must be"
-    )
+        return _gathered(term for part in expression.args for term in _monomials(part, indices).items())
+    if expression.is_Mul:
+        factors = expression.args
+    elif expression.is_Pow and expression.exp == S(2):
+        factors = (expression.base, expression.base)
+    else:
+        raise _not_quadratic(expression)
+    total: dict[_Monomial, Expr] = {(): S.One}
+    for factor in factors:
+        pairs = product(total.items(), _monomials(factor, indices).items())
+        total = _gathered((left + right, a * b) for (left, a), (right, b) in pairs)
+        if max(map(len, total)) > 2:
+            raise _not_quadratic(expression)
+    return total
 
 
-def _gathered(terms: list[tuple[tuple[int, ...], Expr]]) -> dict[tuple[int, ...], Expr]:
-    groups: dict[tuple[int, ...], list[Expr]] = {}
+def _gathered(terms: Iterable[tuple[_Monomial, Expr]]) -> dict[_Monomial, Expr]:
+    """The pairs (monomial, coefficient) with like terms added."""
+    groups: dict[_Monomial, list[Expr]] = {}
     for monomial, coefficient in terms:
         groups.setdefault(tuple(sorted(monomial)), []).append(coefficient)
     return {monomial: Add(*coefficients) for monomial, coefficients in groups.items()}
+
+
+def _not_quadratic(expression: Expr) -> InputError:
+    """The refusal of a rule that is not a quadratic."""
+    return InputError(
+        f"{quoted(expression)} is not linear or quadratic in the features; a rule for several normals must be"
+    )

@@ -14,11 +14,14 @@ from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.integrals import standard
 from exactbayes.analysis.integrals.standard import NO_CLOSED_FORM, TwoTerms, ascending, give_up, require, shifted
 from exactbayes.analysis.polynomials import MOST_DEGREE, Polynomial, read_line, read_polynomial
-from exactbayes.analysis.products import ProductForm, is_power, product_forms, summands, varies
+from exactbayes.analysis.products import ProductForm, product_forms, summands, varies
 from exactbayes.analysis.terms import X
+from exactbayes.analysis.wave_integrals import wave_integral
 from exactbayes.errors import NoClosedForm
-from exactbayes.symbolic.build import INFINITIES, exp, log, power
-from exactbayes.symbolic.functions import Atan, Erf, Erfc, Exp, Function, Log, Phi, Power
+from exactbayes.symbolic.build import exp, log, power
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
+from exactbayes.symbolic.nodes import INFINITIES, is_power
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.signs.proved import is_positive, known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy
@@ -29,7 +32,13 @@ _Rule: TypeAlias = Callable[[ProductForm, Expr, Expr], Expr]
 
 def from_table(body: Expr, low: Expr, high: Expr, may_substitute: bool = True) -> Expr:
     """∫ body dX from low to high. It raises NoClosedForm if no rule fits, or if a part diverges."""
-    rules: list[_Rule] = [_polynomial_times_exponential, _rational_function, _powers_about_a_root, _chain_rule]
+    rules: list[_Rule] = [
+        _polynomial_times_exponential,
+        _rational_function,
+        _powers_about_a_root,
+        wave_integral,
+        _chain_rule,
+    ]
     if may_substitute:
         rules += [_by_exponential_substitution, _by_logarithmic_substitution]
     return Add(*(_by_first_rule(rules, product, low, high) for product in product_forms(body, low, high)))
@@ -231,8 +240,10 @@ def _chain_rule(product: ProductForm, low: Expr, high: Expr) -> Expr:
 
 
 def _is_smooth_function_of_line(f: Expr) -> bool:
-    """Whether f is g(ax + b), with a ≠ 0, for a function g that is smooth on the whole line."""
-    return isinstance(f, Phi | Erf | Erfc | Atan) and read_line(f.args[0]) is not None
+    """Whether f is g(ax + b), with a ≠ 0, for a function g that is analytic on the whole real line."""
+    if not (isinstance(f, Function) and len(f.args) == 1 and f.is_analytic and f.is_defined_everywhere):
+        return False
+    return read_line(f.argument) is not None
 
 
 def _multiple_of_derivative(product: ProductForm, f: Expr, low: Expr, high: Expr) -> Expr | None:
@@ -255,7 +266,11 @@ def _value_at_limit(f: Expr, limit: Expr) -> Expr:
         return substitute(f, {X: limit})
     if not isinstance(f, Function):
         give_up()
-    return f.rebuilt(sign(_polynomial(f.args[0])[1]) * limit)
+    slope_sign = sign(_polynomial(f.argument)[1])
+    value = f.limits.get(slope_sign if limit is S.Infinity else -slope_sign)
+    if value is None or value in INFINITIES:
+        give_up()
+    return value
 
 
 def _by_exponential_substitution(product: ProductForm, low: Expr, high: Expr) -> Expr:

@@ -11,15 +11,15 @@ from exactbayes.analysis.polynomials import NotPolynomial
 from exactbayes.analysis.terms import X
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.balls import ends_of
-from exactbayes.symbolic.build import INFINITIES
-from exactbayes.symbolic.functions import Between
-from exactbayes.symbolic.nodes import BallOf, Binder
+from exactbayes.symbolic.between import Between
+from exactbayes.symbolic.nodes import INFINITIES, BallOf, Binder
+from exactbayes.symbolic.printing.notation import IntegralSign
 from exactbayes.symbolic.rationals import to_rational
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
 
 
-class Integral(Binder):
+class Integral(IntegralSign):
     """∫ body d(variable) from low to high, which are its four arguments. Make it through `integral`."""
 
     has_closed_form = False

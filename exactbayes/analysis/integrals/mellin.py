@@ -10,12 +10,12 @@ from flint import acb, acb_poly, arb, arb_series, ctx
 from sympy import Add, Dummy, Expr, Mul, S
 
 from exactbayes.analysis.polynomials import degree_bound
-from exactbayes.analysis.products import is_power
 from exactbayes.errors import CannotTell, LimitError
 from exactbayes.symbolic.build import absolute
 from exactbayes.symbolic.enclosure import ball_at, enclose
-from exactbayes.symbolic.functions import Exp, Gamma, Log, LogGamma
-from exactbayes.symbolic.nodes import BallOf, Binder, Node
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.functions.gamma import Gamma, LogGamma
+from exactbayes.symbolic.nodes import BallOf, Binder, Node, is_power
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute

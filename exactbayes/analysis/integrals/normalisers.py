@@ -6,10 +6,11 @@ coefficients may hold any symbol.
 
 from sympy import Expr, S
 
-from exactbayes.analysis.products import is_power
 from exactbayes.analysis.terms import Term, X
 from exactbayes.symbolic.build import divide, exp, log, log_gamma
-from exactbayes.symbolic.functions import Log, LogGamma
+from exactbayes.symbolic.functions.exponential import Log
+from exactbayes.symbolic.functions.gamma import LogGamma
+from exactbayes.symbolic.nodes import is_power
 from exactbayes.symbolic.signs.proved import known_sign
 
 _LOG_X = Log(X)

@@ -10,7 +10,8 @@ from sympy import Add, Expr, S
 from exactbayes.analysis.polynomials import Polynomial
 from exactbayes.errors import NoClosedForm
 from exactbayes.special.incomplete import beta_below, gamma_above, gamma_below
-from exactbayes.symbolic.build import INFINITIES, absolute, atan, exp, gamma, log, phi, power, sqrt
+from exactbayes.symbolic.build import absolute, atan, exp, gamma, log, phi, power, sqrt
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.signs.proved import is_positive, known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy

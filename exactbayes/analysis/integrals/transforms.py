@@ -16,12 +16,12 @@ from sympy import Add, Expr, Integer, S
 from exactbayes.analysis.arithmetics import Samples, Scaled, Slope
 from exactbayes.analysis.asymptotics.growth import Growth
 from exactbayes.analysis.derivatives import derivative
-from exactbayes.analysis.products import is_power
-from exactbayes.analysis.programs import Ball, NoBound, Program
+from exactbayes.analysis.programs import Box, NoBound, Program
 from exactbayes.errors import CannotTell
-from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Between, Function
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.nodes import INFINITIES, is_power
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
@@ -75,7 +75,7 @@ class EndIntegrand:
 Integrand: TypeAlias = MiddleIntegrand | EndIntegrand
 
 
-def values_on_box(integrand: Integrand, middle: arb, offsets: Ball) -> Ball:
+def values_on_box(integrand: Integrand, middle: arb, offsets: Box) -> Box:
     """All values on middle + offsets; not finite unless they are bounded and, on a complex box, analytic."""
     try:
         return integrand.at(Slope.of_variable(middle, offsets)).values()

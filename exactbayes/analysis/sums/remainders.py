@@ -14,12 +14,15 @@ from sympy import Add, Expr, S
 
 from exactbayes.analysis.asymptotics.growth import Growth
 from exactbayes.analysis.polynomials import degree_bound, expand_polynomial
-from exactbayes.analysis.products import is_power
 from exactbayes.analysis.programs import NoBound, Program
+from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.build import absolute, ceiling, log
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Abs, Between, Choose, Exp, Gamma, Log, LogGamma, Max, Min, Power
-from exactbayes.symbolic.nodes import Binder
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
+from exactbayes.symbolic.functions.gamma import Choose, Gamma, LogGamma
+from exactbayes.symbolic.functions.piecewise import Abs, Max, Min
+from exactbayes.symbolic.nodes import Binder, is_power
 from exactbayes.symbolic.rationals import to_flint
 
 _LOG_POWER = fmpq(1, 16)  # the power that bounds a logarithm
@@ -137,10 +140,15 @@ class _Envelopes:
         return _Envelope(self._at_start(term), ratio.max(1) if is_upper else ratio.min(1), fmpq(1))
 
     def _above_function(self, term: Expr) -> _Envelope:
-        """An upper envelope of a logarithm, by |ln t| <= (t^s + t^-s) / s."""
+        """An upper envelope of a logarithm, by |ln t| <= (t^s + t^-s) / s, or of a bounded function, by its range."""
         if isinstance(term, Log):
             powers = [self._of_power(term.args[0], s, is_upper=True) for s in (_LOG_POWER, -_LOG_POWER)]
             return self._of_largest(powers, is_upper=True) * _Envelope.geometric(arb(1 / _LOG_POWER))
+        if isinstance(term, Function) and term.value_range is not None and term.is_defined_everywhere:
+            for argument in term.args:
+                self.of(argument, is_upper=True)  # so it has a value
+            low, high = enclose(term.value_range.low), enclose(term.value_range.high)
+            return _Envelope.geometric(low.abs_upper().max(high.abs_upper()))
         raise NoBound
 
     def _of_power(self, base: Expr, exponent: fmpq, is_upper: bool) -> _Envelope:

@@ -12,12 +12,14 @@ from sympy import Expr, Pow
 from exactbayes import limits
 from exactbayes.analysis.arithmetics import Expansion, LogRising, Samples, Scaled, Slope
 from exactbayes.analysis.integrals.adaptive import adaptive_sum
-from exactbayes.analysis.programs import Ball, NoBound, Program
+from exactbayes.analysis.programs import Box, NoBound, Program
 from exactbayes.analysis.sums.remainders import InverseSquareBound, geometric_remainder
 from exactbayes.caching import cached_property
 from exactbayes.errors import LimitError
+from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Between, Choose, Gamma, LogGamma, Power
+from exactbayes.symbolic.functions.exponential import Power
+from exactbayes.symbolic.functions.gamma import Choose, Gamma, LogGamma
 from exactbayes.symbolic.ordering import ranked
 from exactbayes.symbolic.precision import working_precision
 
@@ -72,7 +74,7 @@ class _Terms:
                 return total
         return sum((enclose(self.term, {self.variable: point}) for point in points), arb(0))
 
-    def on_box(self, middle: arb, offsets: Ball) -> Ball:
+    def on_box(self, middle: arb, offsets: Box) -> Box:
         """All values of the term on middle + offsets, or NoBound. On a complex box it is also proved analytic."""
         self._charge(_BOX_COST)
         return self._program(Scaled(Slope.of_variable(middle, offsets))).plain().values()

@@ -10,9 +10,8 @@ from exactbayes.analysis.sums.runs import enclose_sum
 from exactbayes.analysis.sums.tail_forms import as_tail_probabilities
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.special.sum_notation import SumNotation
-from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.hidden_rationals import unmasked
-from exactbayes.symbolic.nodes import BallOf
+from exactbayes.symbolic.nodes import INFINITIES, BallOf
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.substitution import substitute

@@ -14,7 +14,8 @@ from exactbayes.special import tails, urns
 from exactbayes.special.incomplete import negative_binomial_tail
 from exactbayes.symbolic.build import divide
 from exactbayes.symbolic.enclosure import ball_at
-from exactbayes.symbolic.functions import Choose, Exp, Power
+from exactbayes.symbolic.functions.exponential import Exp, Power
+from exactbayes.symbolic.functions.gamma import Choose
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
 

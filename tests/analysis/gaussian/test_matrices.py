@@ -46,7 +46,7 @@ def check_pencil(base, slope, left, right):
         whole = base + point * slope
         wanted = whole.det(), (left.T * whole.adjugate() * right)[0]
         for polynomial, value in zip((determinant, shift), wanted, strict=True):
-            found = sum(entry * point**order for order, entry in enumerate(polynomial))
+            found = sum(entry * point**order for order, entry in polynomial.items())
             assert sympy.simplify(found * base.det() - value) == 0
 
 
@@ -71,10 +71,9 @@ def test_a_large_irrational_pencil_is_enclosed_and_keeps_its_rank():
     )
     assert isinstance(determinant[1], MinorSum)
     assert determinant[7] == 0
-    assert to_double(sum(determinant)) == pytest.approx(float(sympy.prod(1 + root for root in roots)), rel=1e-14)
-    assert to_double(sum(shift) / sum(determinant)) == pytest.approx(
-        float(1 + sum(1 / (1 + r) for r in roots)), rel=1e-14
-    )
+    determinant, shift = sum(determinant.coefficients), sum(shift.coefficients)
+    assert to_double(determinant) == pytest.approx(float(sympy.prod(1 + root for root in roots)), rel=1e-14)
+    assert to_double(shift / determinant) == pytest.approx(float(1 + sum(1 / (1 + r) for r in roots)), rel=1e-14)
 
 
 def test_too_many_different_factors_are_refused():

@@ -1,1 +1,0 @@
-from exactbayes.analysis.sums.summation import LongSum  # noqa: F401  # SHIM
