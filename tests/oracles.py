@@ -135,14 +135,18 @@ def _student_below(x, df, location, scale):
     return tail if z < 0 else 1 - tail
 
 
+def _gumbel_depth(x, location, scale):
+    """-z. Past 500, where the density is below exp(-10^217), it grows only slowly, so that mpmath can go on."""
+    depth = (location - x) / scale
+    return depth if depth < 500 else 500 + mpmath.log1p(depth - 500)
+
+
 def _gumbel_below(x, location, scale):
-    z = (x - location) / scale
-    return mpf(0) if z < -40 else exp(-exp(-z))  # less than 10^(-10^17) is left out
+    return exp(-exp(_gumbel_depth(x, location, scale)))
 
 
 def _gumbel(x, location, scale):
-    below = _gumbel_below(x, location, scale)
-    return below and below * exp(-(x - location) / scale) / scale
+    return exp(_gumbel_depth(x, location, scale)) * _gumbel_below(x, location, scale) / scale
 
 
 def _beta(a, b):

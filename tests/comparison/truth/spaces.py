@@ -55,13 +55,15 @@ class Summed:
         return lambda s: sum(cmath.exp(weight + s * own + (1 - s) * other) for weight, own, other in shared)
 
     def divergence(self, i, j):
-        """∫ fᵢ log(fᵢ / fⱼ). It is infinite if a node at 1e20 or beyond still adds to it."""
+        """∫ fᵢ log(fᵢ / fⱼ). It is infinite if it still grows at 1e20 or beyond, or where log fⱼ < -1e200."""
         if any(logs[i] > logs[j] == -math.inf for _, logs in self.nodes):
             return math.inf
-        terms = [(weight, math.exp(weight + own) * (own - other)) for weight, own, other in self._shared(i, j)]
-        if any(weight > math.log(1e20) and term > 1e-4 for weight, term in terms):
-            return math.inf
-        return math.fsum(term for _, term in terms)
+        terms = []
+        for weight, own, other in self._shared(i, j):
+            terms.append(math.exp(weight + own) * (own - other))
+            if terms[-1] > 1e-4 and (weight > math.log(1e20) or other < -1e200):
+                return math.inf
+        return math.fsum(terms)
 
     def nearest_neighbor_error(self, priors):
         """∫ evidence * (1 - Σ posterior²)."""
