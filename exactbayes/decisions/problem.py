@@ -26,6 +26,7 @@ from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.domains import unrestricted
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.substitution import substitute
+from exactbayes.typesetting import markdown
 
 
 class Problem:
@@ -90,7 +91,7 @@ class Problem:
 
     def _repr_markdown_(self) -> str:
         """The problem as tables, for Jupyter."""
-        return problem_document(self)._repr_markdown_()
+        return markdown.render(problem_document(self))
 
     def _settle(self, statement: Statement) -> None:
         """Put in the parameters' values, check every number, and choose the sample space."""

@@ -211,3 +211,15 @@ def test_a_rule_on_one_feature_loads_nothing_for_several():
         "print([name for name in sys.modules if '.several' in name or 'values.gaussian' in name])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_a_feature_that_is_a_count_in_one_class_and_a_table_in_another():
+    likelihoods = ["Independent(Poisson(1), N(1, 1))", "Independent(Categorical({0.5: 1/3, 1.5: 2/3}), N(0, 1))"]
+    matrix = eb.confusion(eb.Problem(likelihoods=likelihoods, rule=["x1 <= 1: w1", "else: w2"])).matrix
+    assert [float(entry) for entry in matrix[0]] == pytest.approx([float(2 * exp(-1)), 1 / 3], rel=1e-14)
+
+
+@pytest.mark.parametrize(("condition", "refusal"), [("x1 < 1", eb.InputError), ("x1 = a", eb.CannotTell)])
+def test_a_feature_that_is_a_count_in_one_class_and_a_name_in_another(condition, refusal):
+    with pytest.raises(refusal):
+        risk_of("Independent(Poisson(1), N(1, 1))", "Independent(Categorical({a: 1/2, b: 1/2}), N(0, 1))", condition)

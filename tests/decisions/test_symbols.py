@@ -76,7 +76,7 @@ def test_risks_and_boundaries(arguments):
     for point in points(problem, 25):
         numeric = problem.given(**point)
         assert same(at(risk, point), rounded(eb.risk(numeric).risk)), point
-        if problem.kind.name == "CONTINUOUS":
+        if problem.space.is_real_line:
             found = [sympy.Rational(each) for value in boundaries if (each := at(value, point)) is not None]
             assert found == [sympy.Rational(rounded(value)) for value in eb.boundary(numeric).boundaries], point
 
@@ -95,14 +95,14 @@ def test_posteriors_at_a_symbolic_observation(pair):
     formula = eb.posterior(problem, at="y").posteriors[0]
     compared = 0
     for point in points(problem, 8):
-        for y in (0, 1, 2) if problem.kind.name == "COUNTS" else ("1/3", "3/2", "-1/4"):
+        for y in (0, 1, 2) if problem.space.has_whole_outcomes else ("1/3", "3/2", "-1/4"):
             try:
                 expected = eb.posterior(problem.given(**point), at=y).posteriors[0]
             except eb.InputError:  # no class can produce it
                 continue
             found = at(formula, point | {"y": y})
             ends = [end for likelihood in problem.given(**point).likelihoods for end in likelihood.support]
-            if found is None and problem.kind.name == "CONTINUOUS" and sympy.S(y) in (min(ends), max(ends)):
+            if found is None and problem.space.is_real_line and sympy.S(y) in (min(ends), max(ends)):
                 continue  # the formula is for the inside of the supports
             assert same(found, rounded(expected)), (point, y)
             compared += 1

@@ -116,9 +116,20 @@ class Decomposition:
 
     def total(self, function: Homogeneous, *, seek_formula: bool = True) -> Expr:
         """Σ_x or ∫ dx of function(p(x | ω_1), ..., p(x | ω_k)), over the whole space."""
-        parts = [function(masses) for masses in self.constant_ratio_sets]
+        parts = [_total_on_set(function, masses) for masses in self.constant_ratio_sets]
         parts += [cell.total(cell.applied(function), seek_formula=seek_formula) for cell in self.cells]
         return Add(*parts)
+
+
+def _total_on_set(function: Homogeneous, masses: ConstantRatioSet) -> Expr:
+    """function(masses). Where just one class has mass m, it is taken as m * function(0, ..., 1, ..., 0).
+
+    So min(0, m) is 0 at once, although the sign of a sum or an integral m may be hard to prove.
+    """
+    present = [mass for mass in masses if mass is not S.Zero]
+    if len(present) != 1:
+        return function(masses)
+    return present[0] * function([S.Zero if mass is S.Zero else S.One for mass in masses])
 
 
 def decompose(likelihoods: Sequence[OneFeature], *, is_discrete: bool, is_symbolic: bool) -> Decomposition:

@@ -14,7 +14,8 @@ from exactbayes import limits
 from exactbayes.analysis.gaussian.quadratics import Quadratic
 from exactbayes.analysis.piecewise import joined
 from exactbayes.analysis.terms import X, features
-from exactbayes.decisions.rules import Actions, Region
+from exactbayes.decisions.clauses import outcome_symbol
+from exactbayes.decisions.rules import Actions, Outcomes, Region
 from exactbayes.decisions.spaces.counts import CountSpace
 from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet, band_regions, varies
 from exactbayes.decisions.spaces.line import LineSpace
@@ -135,16 +136,30 @@ def _next_states(
             state = rule.given(differences, {variable: outcome})
             yield state, [marginal.likelihood(outcome) for marginal in marginals]
         return
+    # Intervals serve only counts and real numbers, so the classes in which the feature is a table are listed apart.
+    tables = [marginal for marginal in marginals if marginal.has_table]
+    if tables:
+        for state, chances in _next_states(rule, differences, variable, tables):
+            chance_of = dict(zip(tables, chances, strict=True))
+            yield state, [chance_of.get(marginal, S.Zero) for marginal in marginals]
+    numeric = [marginal for marginal in marginals if not marginal.has_table]
+    for state, interval in _states_on_intervals(rule, differences, variable, ordered_space(numeric)):
+        yield state, [S.Zero if marginal.has_table else interval.mass(marginal) for marginal in marginals]
+
+
+def _states_on_intervals(
+    rule: RuleReading, differences: Differences, variable: Expr, feature: OrderedSpace
+) -> Iterator[tuple[Differences, Outcomes]]:
+    """What is left of the differences on each interval of a feature, where those that hold it keep their signs."""
     involved = [difference for difference in dict.fromkeys(differences) if difference.has(variable)]
     functions = [substitute(difference, {variable: X}) for difference in involved]
-    if any(function.has(*rule.variables) for function in functions):
+    unknowns = {*rule.variables, *map(outcome_symbol, rule.labels)}
+    if any(function.free_symbols & unknowns for function in functions):
         raise CannotTell(_NO_METHOD)
     # Each interval is labelled with the signs of the functions on it, in the field that otherwise holds actions.
-    intervals = ordered_space(marginals).regions_by_signs(functions, lambda signs: tuple(map(required_sign, signs)))
-    for interval in intervals:
-        sign_of = dict(zip(involved, map(S, interval.actions), strict=True))
-        state = tuple(sign_of.get(difference, difference) for difference in differences)
-        yield state, [interval.outcomes.mass(marginal) for marginal in marginals]
+    for region in feature.regions_by_signs(functions, lambda signs: tuple(map(required_sign, signs))):
+        sign_of = dict(zip(involved, map(S, region.actions), strict=True))
+        yield tuple(sign_of.get(difference, difference) for difference in differences), region.outcomes
 
 
 def _normal_bands(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tuple[Region, ...] | None:
