@@ -5,13 +5,15 @@ term; and a function is expressed by an earlier one wherever a reflection or a s
 result equals the expression wherever that has a value, under the assumptions in force.
 """
 
+from collections.abc import Mapping
+
 from sympy import Add, Expr, Integer, Mul, S
 
 from exactbayes.symbolic.algebra.coprime import CoprimeBase
 from exactbayes.symbolic.algebra.quotients import TooHard
 from exactbayes.symbolic.algebra.rational_functions import Factorization, Ring, as_power, factor_formula, formal_power
 from exactbayes.symbolic.build import rebuilt
-from exactbayes.symbolic.functions.base import Function, Parity
+from exactbayes.symbolic.functions.base import Function, Parity, identities_in
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.functions.piecewise import Abs, Extreme
 from exactbayes.symbolic.nodes import Binder, Node, is_power
@@ -30,19 +32,21 @@ _Arguments = tuple[Expr, ...]
 def normal_factors(expression: Expr) -> Factorization:
     """A constant, which is 0 if the expression cancels, and irreducible factors with exponents. Raises TooHard."""
     base = CoprimeBase()
+    identities = identities_in(expression)
     while True:
         splits = base.splits
-        rewritten = _Rewriter(base).rewrite(expression)
+        rewritten = _Rewriter(base, identities).rewrite(expression)
         if base.splits == splits:  # otherwise some integers were written in members that the base no longer has
             constant, factors = factor_formula(rewritten)
             return constant, [(rebuilt(factor), exponent) for factor, exponent in factors]
 
 
 class _Rewriter:
-    """One pass over an expression. The private methods take arguments that are already rewritten."""
+    """One pass over an expression. `_operation` and the methods after it take arguments that are already rewritten."""
 
-    def __init__(self, base: CoprimeBase) -> None:
+    def __init__(self, base: CoprimeBase, identities: Mapping[Expr, Expr]) -> None:
         self._base = base
+        self._unused_identities = dict(identities)  # such as sin 2t = 2 sin t cos t; each is used once, so none loops
         self._done: dict[Expr, Expr] = {}
         self._earlier = _EarlierValues()
 
@@ -51,11 +55,16 @@ class _Rewriter:
         if not expression.args:
             return expression
         if expression not in self._done:
-            rewritten = expression
-            if not _is_opaque(expression):
-                rewritten = self._operation(expression, tuple(map(self.rewrite, expression.args)))
-            self._done[expression] = rewritten
+            self._done[expression] = self._rewrite_anew(expression)
         return self._done[expression]
+
+    def _rewrite_anew(self, expression: Expr) -> Expr:
+        """`rewrite`, for an expression that has not been met before."""
+        if expression in self._unused_identities:
+            return self.rewrite(self._unused_identities.pop(expression))
+        if _is_opaque(expression):
+            return expression
+        return self._operation(expression, tuple(map(self.rewrite, expression.args)))
 
     def _operation(self, expression: Expr, arguments: _Arguments) -> Expr:
         """The expression's outermost operation on these arguments."""

@@ -108,6 +108,10 @@ class PositiveMap:
         polynomial = self._without_factors_of_known_sign(polynomial)
         if wanted == POSITIVE and self._confine_to_simplex(polynomial):
             return True
+        return self._impose_on_a_variable(polynomial, wanted, eliminations)
+
+    def _impose_on_a_variable(self, polynomial: fmpq_mpoly, wanted: Signs, eliminations: int) -> bool:
+        """`_impose`, by solving for a variable in which the polynomial is linear, with a slope of known sign."""
         upper_bounds = []
         linear = [index for index, degree in enumerate(polynomial.degrees()) if degree == 1]
         for index in reversed(linear):

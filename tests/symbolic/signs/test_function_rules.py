@@ -32,6 +32,11 @@ class Odd(Function):
 class Sinh(Odd):
     name = "sinh"
 
+    @staticmethod
+    def identities_among(functions):
+        halves = [function.argument for function in functions if Sinh(2 * function.argument) in functions]
+        return {Sinh(2 * half): 2 * Sinh(half) * Cosh(half) for half in halves}
+
 
 class Cosh(Function):
     name = "cosh"
@@ -69,10 +74,12 @@ def test_signs_follow_from_the_range_and_the_shape():
         assert known_sign(Rational(1, 2) - Tanh(t)) is None
 
 
-def test_identities_follow_from_parity_and_squares():
+def test_identities_follow_from_the_rules_of_the_class():
     assert is_zero(Sinh(t) + Sinh(-t))
     assert is_zero(Cosh(t) - Cosh(-t))
     assert is_zero(Cosh(t) ** 4 - Sinh(t) ** 4 - Cosh(t) ** 2 - Sinh(t) ** 2)
+    assert is_zero(Sinh(2 * t) ** 2 - 4 * Sinh(t) ** 2 * (1 + Sinh(t) ** 2))
+    assert not is_zero(Sinh(2 * t) - 2 * Sinh(t))
     assert not is_zero(Cosh(t) + Cosh(-t))
     assert not is_zero(Cosh(t) ** 2 + Sinh(t) ** 2 - 1)
 

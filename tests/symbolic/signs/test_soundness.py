@@ -97,13 +97,13 @@ def test_cases_part_the_range_and_merge_truly(seed):
     def outcome(first_sign, second_is_positive):
         return first_sign * result if second_is_positive else None if first_sign < 0 else result
 
-    cases = in_cases(lambda: outcome(found := sign(first), found != 0 and is_positive(second)), RANGE)
+    cases = in_cases(lambda: outcome(side := sign(first), side != 0 and is_positive(second)), RANGE)
     try:
         formula, conditions = merge_cases([(case.result, case.condition) for case in cases], RANGE)
     except NoClosedForm:
         formula, conditions = None, ()
     for point in points_with_value(chance, first, second, result):
-        expected = outcome(found := sign_at(first, point), found != 0 and sign_at(second, point) > 0)
+        expected = outcome(side := sign_at(first, point), side != 0 and sign_at(second, point) > 0)
         assert [case.result for case in cases if is_met(case.condition, point)] == [expected]
         exists = formula is not None and any(is_met(condition, point) for condition in conditions or [()])
         assert exists == (expected is not None)
