@@ -17,8 +17,9 @@ from exactbayes.decisions.outcomes import observation_text
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import ExactBayesError
 from exactbayes.questions.files import Claim
-from exactbayes.questions.naming import names_in, names_in_option, parse_with_values
 from exactbayes.questions.requests import Point, Request
+from exactbayes.questions.value_names import names_in, names_in_option
+from exactbayes.questions.value_parsing import parse_with_values
 from exactbayes.reports.notes import EQUAL_PRIORS
 from exactbayes.reports.records import json_line
 from exactbayes.typesetting.blocks import Block, Document, Heading, Paragraph

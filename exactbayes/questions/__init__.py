@@ -1,1 +1,20 @@
-"""The table of questions and value names, problem files and sweeps."""
+"""Asking the questions of `exactbayes.catalogue`: of a problem file, over a sweep, or by the names of their values.
+
+A "value" here is one that a question reports, such as `error` or `posterior[1]`. Claims and a table's columns are
+expressions in those.
+
+    requests       `Request`, a question or columns at each point of a sweep; and `table`
+    columns        the answer to a table's columns
+    lookup         `Lookup`, the Value of an expression in values
+    expressions    one pass over such an expression: its names, indices, observations and sums
+    named_values   one value, from the answer that reports it
+    existence      the conditions under which the values that have been read exist
+    source         `AnswerSource`, which asks each question of a problem once
+    value_parsing  text to a tree, refusing what has two readings
+    settings       checks that a parameter or an option does not pass for a value
+    value_names    which names in a tree are values, and what they depend on
+    asking         `ask`, one question of one problem
+    judged         which rule a question is about
+    files          problem files; `load`
+    sweeps         lists and ranges of values, and their grid
+"""

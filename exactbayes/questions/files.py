@@ -1,11 +1,11 @@
-"""Problem files."""
+"""Problem files: a problem in TOML, with any claims that a source makes of it. docs/problems.md has the keys."""
 
 import os
 import re
 import sys
 import tomllib
 import warnings
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -16,6 +16,7 @@ from exactbayes.decisions.outcomes import unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import InputError, LimitError
+from exactbayes.parsing.containers import texts_in
 from exactbayes.parsing.stored import reading_stored
 
 _PROBLEM_KEYS = ("title", "assume", "loss", "reject", "rule", "parameters")
@@ -30,15 +31,15 @@ class Claim:
 
     says: str
     source: str | None = None
-    at: Any = None
-    alpha: Any = None
-    target: Any = None
+    at: object = None
+    alpha: object = None
+    target: object = None
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class ProblemFile:
-    """`arguments` are those of `Problem`."""
+    """What a file holds: the keyword `arguments` of `Problem`, and its claims."""
 
     arguments: Mapping[str, Any] = field(default_factory=dict)
     claims: tuple[Claim, ...] = ()
@@ -46,23 +47,18 @@ class ProblemFile:
     def statement(
         self, arguments: Mapping[str, Any] | None = None, tell: Callable[[str], object] = warnings.warn
     ) -> Statement:
-        """From the file's arguments, or from others that hold them. `tell` gets the notes on text with two readings."""
-        with reading_stored(list(_texts_in(self.arguments))) as notes:
+        """The statement of the file's arguments, or of others that include them.
+
+        `tell` is given a note on each text of the file that has two readings.
+        """
+        with reading_stored(list(texts_in(self.arguments))) as notes:
             statement = Statement.read(**(self.arguments if arguments is None else arguments))
         for note in notes:
             tell(note)
         return statement
 
 
-def _texts_in(part: Any) -> Iterator[str]:
-    if isinstance(part, str):
-        yield part
-    elif isinstance(part, list | dict):
-        for item in part.values() if isinstance(part, dict) else part:
-            yield from _texts_in(item)
-
-
-def load(path: str | os.PathLike[str], /, **parameters: Any) -> Problem:
+def load(path: str | os.PathLike[str], /, **parameters: object) -> Problem:
     """The problem in a TOML file. Keywords give its parameters values, in place of the file's."""
     statement = read_file(path).statement()
     statement.check_used(parameters)
@@ -70,7 +66,7 @@ def load(path: str | os.PathLike[str], /, **parameters: Any) -> Problem:
 
 
 def read_file(path: str | os.PathLike[str]) -> ProblemFile:
-    """`-` is standard input."""
+    """The contents of a problem file. The path `-` is standard input."""
     if path == "-" and sys.stdin is None:
         raise InputError("standard input is closed; give the name of a problem file")
     try:
@@ -88,21 +84,27 @@ def read_file(path: str | os.PathLike[str]) -> ProblemFile:
 
 
 def _tables(text: str) -> dict[str, Any]:
+    """The TOML parsed, with a remedy in the message of a mistake."""
     if re.search(rf"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){{{limits.NESTING}}}""", text):  # tomllib would take for ever
         raise LimitError(f"a dotted key nests deeper than the limit of {limits.NESTING}; use a plain key")
-    try:  # a decimal stays text, so that it is read exactly
-        return tomllib.loads(
-            text, parse_float=lambda number: float(number) if "n" in number else number.replace("_", "")
-        )
+    try:
+        return tomllib.loads(text, parse_float=_exact_float)
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
-        raise InputError(f"{error}{f': {line:.80}' * bool(line)}; {_advice(line)}") from None
+        number = re.search(r"line (\d+)", str(error))  # before Python 3.14, only the message has it
+        line = text.split("\n")[int(number[1]) - 1].strip() if number else ""
+        quotation = f": {line:.80}" if line else ""
+        raise InputError(f"{error}{quotation}; {_advice(line)}") from None
     except (ValueError, RecursionError):
         raise LimitError("a number or list in the file is too long or too deep for TOML; put it in quotes") from None
 
 
+def _exact_float(text: str) -> str | float:
+    """A TOML float as its text, so that it is read exactly. Only inf and nan become floats."""
+    return float(text) if "n" in text else text.replace("_", "")
+
+
 def _advice(line: str) -> str:
+    """The likely remedy for a line that is not TOML."""
     if line.startswith("```"):
         return "leave out the lines of ``` round the file"
     if "\r" in line:
@@ -119,24 +121,32 @@ def _advice(line: str) -> str:
 
 
 def _problem_file(tables: dict[str, Any]) -> ProblemFile:
-    tables = _checked(tables, (*_PROBLEM_KEYS, "class", "claim"), "the file")
+    """The arguments and the claims in the parsed TOML."""
+    tables = _with_known_keys(tables, (*_PROBLEM_KEYS, "class", "claim"), "the file")
     arguments = {key: tables[key] for key in _PROBLEM_KEYS if key in tables}
     _check_type(arguments.get("title", ""), str, "title must be text in quotes")
     _check_type(arguments.get("parameters", {}), dict, "parameters must be a table that starts with [parameters]")
     for key in arguments.get("parameters", {}).keys() & {*_PROBLEM_KEYS}:  # TOML put it there, not the user
         raise InputError(f"'{key}' stands under [parameters]; {_MISPLACED}")
-    classes = _sections(tables, "class", _CLASS_KEYS)
+    arguments |= _class_arguments(_sections(tables, "class", _CLASS_KEYS))
+    return ProblemFile(arguments, tuple(map(_claim, _sections(tables, "claim", _CLAIM_KEYS))))
+
+
+def _class_arguments(classes: list[dict[str, Any]]) -> dict[str, list[object]]:
+    """A list, such as `priors`, for each key that the classes give. Only a name may be left out of some."""
+    arguments = {}
     for key, argument in _CLASS_KEYS.items():
-        missing = [number for number, each in enumerate(classes, 1) if key not in each]
+        missing = [number for number, table in enumerate(classes, 1) if key not in table]
         if len(missing) == len(classes):
             continue
         if missing and key != "name":
             raise InputError(f"class {missing[0]} has no {key}; give one for every class or for none")
-        arguments[argument] = [each.get(key, f"w{number}") for number, each in enumerate(classes, 1)]
-    return ProblemFile(arguments, tuple(map(_claim, _sections(tables, "claim", _CLAIM_KEYS))))
+        arguments[argument] = [table.get(key, f"w{number}") for number, table in enumerate(classes, 1)]
+    return arguments
 
 
 def _claim(table: dict[str, Any]) -> Claim:
+    """The claim in one [[claim]] table."""
     _check_type(table.get("says"), str, 'each claim needs its text, as in says = "error = 0.25"')
     _check_type(table.get("set", {}), dict, "a claim's set must be a table, as in set = { n = 100 }")
     table["at"] = unpacked(table.get("at"))
@@ -144,20 +154,22 @@ def _claim(table: dict[str, Any]) -> Claim:
 
 
 def _sections(tables: dict[str, Any], name: str, keys: Collection[str]) -> list[dict[str, Any]]:
+    """The tables that start with the line [[name]], which may have only these keys."""
     sections, complaint = tables.get(name, []), f"each {name} must start with the line [[{name}]]"
     _check_type(sections, list, complaint)
     for section in sections:
         _check_type(section, dict, complaint)
-    return [_checked(section, keys, f"{name} {number}") for number, section in enumerate(sections, 1)]
+    return [_with_known_keys(section, keys, f"{name} {number}") for number, section in enumerate(sections, 1)]
 
 
-def _check_type(given: Any, expected: type, complaint: str) -> None:
+def _check_type(given: object, expected: type, complaint: str) -> None:
+    """Refuse what is not of the expected type."""
     if not isinstance(given, expected):
         raise InputError(complaint)
 
 
-def _checked(table: dict[str, Any], keys: Collection[str], where: str) -> dict[str, Any]:
-    """The table with its keys in small letters."""
+def _with_known_keys(table: dict[str, Any], keys: Collection[str], where: str) -> dict[str, Any]:
+    """The table with its keys in small letters. One that is not among `keys` is refused."""
     lowered = {key.lower(): value for key, value in table.items()}
     if len(lowered) < len(table):
         raise InputError(f"{where} has a key twice, in different letter case")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
-from typing import Any
+from typing import Any, TypeGuard
 from unicodedata import normalize
 
 from sympy import Expr, S, Symbol
@@ -19,10 +19,14 @@ from exactbayes.symbolic.nodes import has_symbols
 
 _DOTS = r"[.．]{2,3}|…|‥"
 _RANGE = re.compile(rf"(?P<first>.+?)(?:{_DOTS})(?P<last>[^:：]+)(?:[:：](?P<step>.+))?")
+_COMMA_OUTSIDE_BRACKETS = r"[,，、](?![^(]*\))"
+_COMMA_IN_A_NUMBER = r"\d,0\d|^\s*0,\d+\s*$(?<!0,1)"  # as in 1,000 and 0,25; but 0,1 is a list
 
 
 @dataclass(frozen=True)
-class Steps:
+class _Progression:
+    """first, first + step, ...: `count` values in all."""
+
     first: Expr
     step: Expr
     count: int
@@ -36,34 +40,36 @@ class Steps:
 
 @dataclass(frozen=True)
 class Axis:
-    """The values of one parameter: several stretches, one after the other."""
+    """The values that one parameter or option takes in a sweep: those of its `runs`, one run after the other."""
 
-    stretches: tuple[Steps | Sequence[Any], ...]
+    runs: tuple[_Progression | Sequence[Any], ...]
 
     def __iter__(self) -> Iterator[Any]:
-        return (value for stretch in self.stretches for value in stretch)
+        return (value for run in self.runs for value in run)
 
     def __len__(self) -> int:
-        return sum(map(len, self.stretches))
+        return sum(map(len, self.runs))
 
     @property
     def symbols(self) -> list[Symbol]:
-        """Those in its listed values. A range has none."""
-        listed = (value for stretch in self.stretches if isinstance(stretch, list) for value in stretch)
+        """The symbols in its listed values. A range has none."""
+        listed = (value for run in self.runs if isinstance(run, list) for value in run)
         return [symbol for value in listed if has_symbols(value) for symbol in sorted(value.free_symbols, key=str)]
 
 
-def is_range(text: Any) -> bool:
+def is_range(text: object) -> TypeGuard[str]:
+    """Whether it is text with the dots of a range, such as `1..100`."""
     return isinstance(text, str) and bool(re.search(_DOTS, text))
 
 
-def read_axis(given: Any) -> Axis:
-    """From `10`, `10,100`, `1..100`, `0.1..0.9:0.1`, `1..9,10..90:10`, or a Python collection."""
+def read_axis(given: object) -> Axis:
+    """The axis of `10`, `10,100`, `1..100`, `0.1..0.9:0.1`, `1..9,10..90:10`, or a Python collection."""
     if is_range(given):
         if re.search(r"[:：]\s*0,\d", given):
             raise InputError(f"the range '{given}' has a decimal comma; write a point, as in 0.1..0.9:0.1")
-        return Axis(tuple(_stretch(part) for part in re.split(r"[,，、](?![^(]*\))", given.rstrip(",，、 "))))
-    if isinstance(given, str) and re.search(r"\d,0\d|^\s*0,\d+\s*$(?<!0,1)", normalize("NFKC", given)):
+        parts = re.split(_COMMA_OUTSIDE_BRACKETS, given.rstrip(",，、 "))
+        return Axis(tuple(map(_read_run, parts)))
+    if isinstance(given, str) and re.search(_COMMA_IN_A_NUMBER, normalize("NFKC", given)):
         raise InputError(
             f"'{given}' may be one number or a list; write a decimal point and no thousands separator, "
             "or put a space after each comma for a list"
@@ -74,32 +80,36 @@ def read_axis(given: Any) -> Axis:
     return Axis((list(map(as_parameter, items)),))
 
 
-def _stretch(text: str) -> Steps | list[Expr]:
+def _read_run(text: str) -> _Progression | list[Expr]:
+    """The values of one range such as `0.1..0.9:0.1`, or of one number."""
     if not is_range(text):
         return [as_parameter(text)]
-    found = _RANGE.fullmatch(text.strip())
-    if found is None:
+    match = _RANGE.fullmatch(text.strip())
+    if match is None:
         raise InputError(f"the range '{text}' is incomplete; write it as 1..100 or 0.1..0.9:0.1")
-    first, last, step = as_parameter(found["first"]), as_parameter(found["last"]), as_parameter(found["step"] or S.One)
+    first, last, step = as_parameter(match["first"]), as_parameter(match["last"]), as_parameter(match["step"] or S.One)
     if first.free_symbols or last.free_symbols or step.free_symbols or step == 0:
         raise InputError(f"the range '{text}' needs numbers for its ends, and a step that is not 0")
-    if not found["step"] and not (last - first).is_Integer:
+    if not match["step"] and not (last - first).is_Integer:
         raise InputError(f"the range '{text}' does not go in whole steps; give its step, as in 0.1..0.9:0.1")
     count = floor((last - first) / step).p + 1
     if count < 1:
         raise InputError(f"the range '{text}' is empty; to go downwards give a negative step, as in 10..1:-1")
     _check_size(count)
-    return Steps(first, step, count)
+    return _Progression(first, step, count)
 
 
-def _check_size(rows: int) -> int:
+def _check_size(rows: int) -> None:
+    """Refuse a sweep of too many rows."""
     if rows > limits.ROWS:
         raise LimitError(f"the sweep has more than {limits.ROWS:,} rows, the limit; take larger steps or split it")
-    return rows
 
 
 def grid_size(axes: Iterable[Axis]) -> int:
-    return _check_size(prod(map(len, axes)))
+    """The number of points in the grid, which is refused if it is past the limit."""
+    rows = prod(map(len, axes))
+    _check_size(rows)
+    return rows
 
 
 def grid(axes: Mapping[str, Axis]) -> Iterator[dict[str, Any]]:

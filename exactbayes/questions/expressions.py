@@ -1,0 +1,273 @@
+"""One pass over an expression in reported values, such as `Sum(evidence * posterior[1], (r, 0, 10))`.
+
+It resolves the names, the indices, the observations and the sums. A value that does not say at which observation it
+is, as `posterior[1]` does not, is at the implicit one: that of the option `at`, or else x.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from sympy import Expr, Integer, Symbol
+
+from exactbayes import limits
+from exactbayes.analysis.terms import X, features
+from exactbayes.catalogue import REPORTED, REPORTED_BY
+from exactbayes.parsing import syntax
+from exactbayes.parsing.functions import CONSTANTS, add, bind
+from exactbayes.parsing.meaning import to_expression
+from exactbayes.parsing.names import name_among, symbol_key
+from exactbayes.questions.existence import Existence
+from exactbayes.questions.named_values import ValueFetcher
+from exactbayes.questions.settings import check_parameter
+from exactbayes.questions.source import Absent, AnswerSource, Features
+from exactbayes.questions.value_names import (
+    is_at_implicit_observation,
+    is_boundary_name,
+    names_in,
+    names_in_option,
+    unknown_name,
+    values_in,
+)
+from exactbayes.reports.observations import feature_number
+from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.symbolic.nodes import nodes_in
+from exactbayes.symbolic.substitution import substitute
+
+_COUNT = Symbol("r")
+
+
+@dataclass
+class _Record:
+    """What a pass has met so far, inside and outside its sums."""
+
+    existence: Existence
+    missing: dict[Expr, Absent] = field(default_factory=dict)  # by the placeholder of a value that does not exist
+    strays: list[syntax.Syntax] = field(default_factory=list)  # an x or an x1 that is no name of the observation
+    uses_implicit_observation: bool = False
+
+
+@dataclass(frozen=True)
+class ExpressionReader:
+    """Turns trees into formulas. The inside of a sum has a reader of its own, which adds to the same `record`."""
+
+    source: AnswerSource
+    record: _Record
+    bindings: Mapping[Expr, Expr]  # the fixed symbols, and the variables of the enclosing sums
+    known: Assumptions  # the problem's, and the ranges of the running variables
+    running: frozenset[Expr] = frozenset()  # the variables of the enclosing sums that are not written out
+    summed: Mapping[Expr, Expr] = field(default_factory=dict)  # the variables of enclosing sums, under all their names
+
+    @classmethod
+    def of(cls, source: AnswerSource) -> Self:
+        """A reader that has read nothing yet."""
+        known = source.problem.assumptions
+        return cls(source, _Record(Existence([known.caveats])), source.fixed, known)
+
+    def expression(self, tree: syntax.Syntax) -> Expr:
+        """The formula of the tree. Once all trees are read, pass their formulas to `check`."""
+        return to_expression(tree, self._resolve, lambda: self.record.existence.narrowing(self.known))
+
+    def check(self, formulas: Sequence[Expr]) -> None:
+        """Refuse formulas in which a value that does not exist survives, or that mix two names of the observation."""
+        for placeholder, absence in self.record.missing.items():
+            if any(formula.has(placeholder) for formula in formulas):
+                raise absence
+        if self.record.strays and self.record.uses_implicit_observation:
+            # Draws and their statistic are not independent symbols.
+            stray = self.record.strays[0].span
+            names = ", ".join(map(str, _variables_of(self.source.observation)[:3])) or "nothing"
+            remedy = ""
+            if self.source.problem.statistic:
+                remedy = "; for a formula in the draws, give them with --at x1,x2,..."
+            raise stray.error(f"the observation here is called {names}, not {stray.text}{remedy}")
+
+    def observation_of(self, node: syntax.Syntax) -> Features:
+        """The observation in the node's brackets, or else the implicit one."""
+        arguments = node.call_arguments
+        if len(arguments) == 1 and isinstance(arguments[0], syntax.ListOf | syntax.TupleOf):
+            arguments = arguments[0].items
+        return tuple(map(self._feature, arguments)) or self._implicit_observation()
+
+    def _resolve(self, node: syntax.Named) -> Expr | None:
+        """What a name, a call or an indexed name stands for; None leaves it to the parser, as with `log(...)`."""
+        match node:
+            case _ if node.name in REPORTED:
+                return self._value(node)
+            case syntax.Name(name=name) | syntax.Call(name="Symbol", arguments=(syntax.Quoted(text=name),)):
+                meaning = self._meaning(node, name)
+                if isinstance(meaning, str):
+                    raise node.span.error(f"{name} is the outcome '{meaning}', which is not a number")
+                return meaning
+            case syntax.Call(name="Sum" | "Integral", arguments=(body, *ranges)) if ranges and values_in(body):
+                return self._total(node.name, body, ranges)
+            case syntax.Indexed():
+                raise unknown_name(node, node.name)
+        return None
+
+    # Values.
+
+    def _value(self, node: syntax.Named) -> Expr:
+        """The formula of a reported value, with its indices and its observation."""
+        depends_on_observation = REPORTED[node.name].depends_on_observation
+        indices = tuple(map(self._index, node.index_arguments))
+        if node.call_arguments and not depends_on_observation:
+            raise node.span.error(f"{node.name} does not depend on the observation; for a product, write * after it")
+        fetcher = ValueFetcher(self.source, self.record.existence, self.record.missing, self.known, self.running)
+        formula = fetcher.from_problem(node, indices)
+        if formula is not None:
+            return formula
+        if "at" in REPORTED_BY[node.name].options:
+            return fetcher.at_observation(node, indices, self.observation_of(node))
+        formula = fetcher.from_answer(node, indices)
+        return fetcher.with_features(node, formula, self.observation_of(node)) if depends_on_observation else formula
+
+    def _index(self, tree: syntax.Syntax) -> int:
+        """A position from 1, given as that or by the name of a class. A number is a position even if it is a name."""
+        problem, text = self.source.problem, _unquoted(tree)
+        symbol = self.source.symbol(text)
+        names: tuple[str, ...] = ()
+        if isinstance(tree, syntax.Number):
+            if text[0] in "+-":  # a position has no sign
+                names = (text, text.removeprefix("+"))
+        elif symbol not in self.bindings:
+            names = (text if symbol in problem.parameters else name_among(text, problem.actions),)
+        for name in names:
+            if name in problem.actions:
+                return problem.actions.index(name) + 1
+        index = self.expression(tree)
+        if not index.is_Integer:
+            raise tree.span.error("an index is a whole number from 1, or the name of a class")
+        return int(index.p)
+
+    # Symbols and observations.
+
+    def _meaning(self, node: syntax.Syntax, name: str, *, may_be_vector: bool = False) -> Expr | str:
+        """The formula or the outcome that a plain name stands for. With `may_be_vector`, x may be all the features."""
+        source, problem = self.source, self.source.problem
+        symbol = source.symbol(name)
+        if symbol in self.bindings:
+            return self.bindings[symbol]
+        value = problem.parameters.get(symbol)
+        if value is not None:
+            check_parameter(node, value, problem.statement, [*problem.symbols, *source.option_symbols.values()])
+            return substitute(value, source.fixed) if value.free_symbols else value
+        if symbol_key(name) in CONSTANTS and isinstance(node, syntax.Name):
+            return CONSTANTS[symbol_key(name)]
+        if symbol in problem.symbols or symbol in source.option_symbols.values():
+            return symbol
+        if symbol != X and not feature_number(symbol):
+            raise unknown_name(node, name)
+        variables = _variables_of(source.observation)
+        if symbol in variables:
+            return self._implicit_observation()[variables.index(symbol)]
+        if not may_be_vector:
+            self.record.strays.append(node)
+        return symbol
+
+    def _implicit_observation(self) -> Features:
+        """That of the option `at`, or else x. A sum or an integral over x runs over it, whatever `at` is."""
+        self.record.uses_implicit_observation = True
+        given = self.source.observation
+        parts = (part if isinstance(part, str) else substitute(part, self.bindings) for part in given)
+        return tuple(
+            self.summed.get(variable, part) for variable, part in zip(_variables_of(given), parts, strict=True)
+        )
+
+    def _feature(self, tree: syntax.Syntax) -> Expr | str:
+        """One feature of an observation that is written in brackets: a formula, or the name of an outcome."""
+        problem, text = self.source.problem, _unquoted(tree)
+        if text in problem.labels:
+            return text
+        if isinstance(tree, syntax.Name) and tree.name not in REPORTED:
+            return self._meaning(tree, tree.name, may_be_vector=tree.name == "x" and problem.space.is_vector)
+        formula = self.expression(tree)
+        if self._is_formula_in_priors(formula) or _is_arithmetic_in_values(tree):
+            # The brackets of likelihood[2](1 - p) and of posterior[1](1 - posterior[1]) hardly hold an observation.
+            written = f"({tree.span.excerpt})"
+            raise tree.span.two_ways(written, f"*{written} for a product", "its value after --at for an observation")
+        return formula
+
+    def _is_formula_in_priors(self, formula: Expr) -> bool:
+        """Whether it is plain arithmetic in the symbols of the priors, such as 1 - p."""
+        of_priors = {symbol for prior in self.source.problem.priors for symbol in prior.free_symbols}
+        return bool(formula.free_symbols) and formula.free_symbols <= of_priors and not nodes_in(formula)
+
+    # Sums and integrals.
+
+    def _total(self, kind: str, body: syntax.Syntax, ranges: Sequence[syntax.Syntax]) -> Expr:
+        """The "Sum" or "Integral" of the body over the ranges, the last outermost.
+
+        A sum is taken term by term where it can be, so that each outcome is decided by itself.
+        """
+        match ranges:
+            case []:
+                return self.expression(body)
+            case [*inner, syntax.TupleOf(items=(syntax.Name(name=name), first, last))]:
+                symbol, low, high = self.source.symbol(name), self.expression(first), self.expression(last)
+            case _:
+                raise ranges[-1].span.error("a range is written (variable, from, to)")
+        _check_values_follow(self.source, symbol, body, ranges[-1])
+        names = _names_of_variable(self.source, symbol, body, ranges[-1])
+        if kind == "Sum" and low.is_Integer and high.is_Integer and high.p - low.p < limits.WRITTEN_TERMS:
+            readers = (self._inside(names, Integer(count)) for count in range(low.p, high.p + 1))
+            return add([reader._total(kind, body, inner) for reader in readers])
+        problem = self.source.problem
+        variable = Symbol(f"{symbol}_") if symbol in (*problem.symbols, *problem.parameters) else symbol
+        known = self.known.running(variable, low, high, is_whole=kind == "Sum")
+        reader = replace(self._inside(names, variable), known=known, running=self.running | {variable})
+        return bind(kind, reader._total(kind, body, inner), variable, low, high)
+
+    def _inside(self, names: Sequence[Symbol], value: Expr) -> Self:
+        """The reader of a sum's body, where its variable has this value. The first of its `names` is as typed."""
+        summed = {**self.summed, **dict.fromkeys(names, value)}
+        return replace(self, bindings={**self.bindings, names[0]: value}, summed=summed)
+
+
+def _names_of_variable(
+    source: AnswerSource, symbol: Symbol, body: syntax.Syntax, limits_of_sum: syntax.Syntax
+) -> tuple[Symbol, ...]:
+    """The symbols that a sum runs over. Reports call a count r, so a sum over r runs over the observation x too."""
+    implicit = [value for value in values_in(body) if is_at_implicit_observation(value)]
+    is_count = symbol == _COUNT and source.problem.space.has_whole_outcomes
+    if not implicit or not is_count or source.observation == (_COUNT,):
+        return (symbol,)
+    if source.options.get("at") is not None or X in (*names_in(body), *names_in(limits_of_sum)):
+        written = implicit[0].span.text
+        raise implicit[0].span.two_ways(written, f"{written}(r)", f"{written}(x)")
+    return symbol, X
+
+
+def _check_values_follow(
+    source: AnswerSource, symbol: Symbol, body: syntax.Syntax, limits_of_sum: syntax.Syntax
+) -> None:
+    """Refuse Sum(error, (n, 1, 3)), in each term of which the error would be that of the problem's own n."""
+    key = symbol_key(symbol.name)
+    inputs = [*source.problem.statement.symbols, *source.problem.parameters]
+    alpha = source.options.get("alpha")
+    if alpha is not None:
+        inputs += [Symbol("alpha"), *names_in_option(alpha)]
+    if key not in {symbol_key(name.name) for name in inputs}:
+        return
+    for value in values_in(body):
+        if key not in {symbol_key(name.name) for name in names_in(value)}:
+            raise limits_of_sum.span.error(
+                f"{value.name} cannot be summed or integrated over the problem's own {symbol}; "
+                f"list its values with `table`, or give the variable another name"
+            )
+
+
+def _is_arithmetic_in_values(tree: syntax.Syntax) -> bool:
+    """Whether it names a value other than a boundary, and calls no function, as 1 - posterior[1] does."""
+    calls_only_values = all(node.name in REPORTED for node in syntax.walk(tree) if isinstance(node, syntax.Call))
+    return calls_only_values and any(not is_boundary_name(value.name) for value in values_in(tree))
+
+
+def _variables_of(observation: Features) -> tuple[Symbol, ...]:
+    """The names of its features: x for one, and otherwise x1, x2, ..."""
+    return (X,) if len(observation) == 1 else features(len(observation))
+
+
+def _unquoted(tree: syntax.Syntax) -> str:
+    """The text as it was typed, without quotes round it."""
+    return tree.span.text.strip("'\"")

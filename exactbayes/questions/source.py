@@ -1,0 +1,94 @@
+"""`AnswerSource`: a problem with the options of its questions, which asks each question once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sympy import Expr, S, Symbol
+
+from exactbayes.caching import cached_property
+from exactbayes.catalogue import Question
+from exactbayes.decisions.answer import Answer
+from exactbayes.decisions.observations import read_observation
+from exactbayes.decisions.posterior import Impossible
+from exactbayes.decisions.problem import Problem
+from exactbayes.errors import InputError
+from exactbayes.parsing.names import is_letter, symbol_key
+from exactbayes.questions.asking import ask_lazily
+from exactbayes.questions.value_names import names_in_option
+from exactbayes.reports.observations import Observation, feature_number
+from exactbayes.symbolic.signs.caches import cached_property_by_facts
+from exactbayes.symbolic.substitution import substitute
+
+Features = tuple[Expr | str, ...]  # an observation, with a formula or the name of an outcome for each feature
+
+
+class Absent(InputError):
+    """The problem does not have this value, at least not here."""
+
+
+def as_observation(features: Features) -> Observation:
+    """The observation as the questions take it: one feature stands by itself, not in a tuple."""
+    return features[0] if len(features) == 1 else features
+
+
+@dataclass
+class AnswerSource:
+    """The answers to a problem's questions. `options` are the `at`, `alpha` and `target` that some questions need.
+
+    `fixed` gives values to symbols that are not the problem's own, such as the r of `--at r`.
+    """
+
+    problem: Problem
+    options: Mapping[str, object] = field(default_factory=dict)
+    fixed: Mapping[Expr, Expr] = field(default_factory=dict)
+    _answers: dict[tuple[object, ...], Answer] = field(default_factory=dict)  # by the command and what it varies with
+
+    def answer(self, question: Question, at: Features = ()) -> Answer:
+        """The question's answer, at an observation if it takes one. Raises Absent if it does not suit the problem."""
+        varying = {"alpha": self.alpha, "at": as_observation(at) if at else None}
+        key = (question.command, *(varying.get(name) for name in question.options))
+        if key not in self._answers:
+            problem = self.problem
+            if question.finds:
+                problem = Problem.of(problem.statement.without_parameter(question.finds))
+            try:
+                self._answers[key] = ask_lazily(question, problem, **{**self.options, **varying})
+            except Impossible:
+                raise
+            except InputError as error:
+                raise Absent(str(error)) from None
+        return self._answers[key]
+
+    @cached_property_by_facts
+    def alpha(self) -> Expr | None:
+        """The false-alarm rate of the option `alpha`, with the fixed symbols put in."""
+        given = self.options.get("alpha")
+        return None if given is None else substitute(self.problem.read(given), self.fixed)
+
+    @cached_property_by_facts
+    def observation(self) -> Features:
+        """The observation of the option `at`. Without one it is x, or x1, x2, ..."""
+        problem, at = self.problem, self.options.get("at")
+        if at is None:
+            return problem.space.variables
+        if isinstance(at, str) and at.isidentifier() and is_letter(at) and at not in problem.labels:
+            return (problem.read(at),)
+        observation = read_observation(problem, at)
+        parts = observation if isinstance(observation, tuple) else (observation,)
+        return tuple(part if isinstance(part, Expr | str) else S(part) for part in parts)
+
+    @cached_property
+    def option_symbols(self) -> dict[str, Symbol]:
+        """The symbols that the options bring, by the key that all spellings of a name share."""
+        symbols = (symbol for option in self.options.values() for symbol in names_in_option(option))
+        return {symbol_key(symbol.name): symbol for symbol in symbols if symbol.name not in self.problem.labels}
+
+    def symbol(self, name: str) -> Symbol:
+        """The symbol of this name, in the spelling that the problem or the options gave it."""
+        key = symbol_key(name)
+        for symbol in (*self.problem.symbols, *self.problem.parameters):
+            if symbol_key(symbol.name) == key:
+                return symbol
+        if key in self.option_symbols:
+            return self.option_symbols[key]
+        return Symbol(key if feature_number(Symbol(key)) else name)

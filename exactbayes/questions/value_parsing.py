@@ -1,0 +1,74 @@
+"""Parsing a claim or a column, which may name reported values such as `error`. What has two readings is refused."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from exactbayes.catalogue import REPORTED
+from exactbayes.decisions.statement import Statement
+from exactbayes.parsing import syntax
+from exactbayes.parsing.reading import parse
+from exactbayes.parsing.scientific import check_x_is_not_times, is_times_letter
+from exactbayes.questions.value_names import needs_observation, takes_observation, values_in
+
+_PROBABILITY = r"[pP]\s*(\\left)?\(\s*([xre]|error|\\\w+\{(e|error)\})\s*(\\right)?\)"  # p(x), P(\text{error})
+_LOOKBACK = 50  # characters before a letter in which its neighbour is looked for
+
+
+def parse_with_values(text: str, statement: Statement, more_symbols: Iterable[str] = ()) -> syntax.Syntax:
+    """The tree of the text, in which the names of values and of the statement's symbols are whole words.
+
+    `more_symbols` are the names of parameters that are set elsewhere, which the text may not call either.
+    """
+    words = [*REPORTED, "decide", *map(str, (*statement.symbols, *statement.parameters))]
+    statement.check_not_called(text, more_symbols)
+    tree = parse(text, takes_observation, words)
+    _check_probabilities(tree)
+    values = values_in(tree)
+    if values and not any(needs_observation(value.name) for value in values):
+        _check_times_letters(tree)
+    if any(isinstance(node, syntax.Name) and node.name == "x" for node in syntax.walk(tree)):
+        check_x_is_not_times(tree)
+    return tree
+
+
+def _check_probabilities(tree: syntax.Syntax) -> None:
+    """Refuse p(x) and P(error), which beside a prior called p would pass for products."""
+    for left, right in _neighbouring_factors(tree):
+        written = left.span.through(right.span).text
+        if re.fullmatch(_PROBABILITY, written):
+            value = "evidence" if re.search(r"\b[xr]\b", written) else "error"
+            as_product = f"{left.span.text}*{right.span.text} for the product"
+            raise left.span.two_ways(written, f"{value} for the probability", as_product)
+
+
+def _check_times_letters(tree: syntax.Syntax) -> None:
+    """Refuse an x that may mean "times", as in error = 0.5 x Q(1), where no value depends on the observation."""
+    for left, right in _neighbouring_factors(tree):
+        written = left.span.through(right.span).text
+        if re.fullmatch(r"[\d.]+x\d+", written):
+            raise left.span.two_ways(written, written.replace("x", " × "), written.replace("x", "*x"))
+    letters = [node for node in syntax.walk(tree) if is_times_letter(node)]
+    if not letters or letters[0].span.text != "x":
+        return
+    inner = [factor for product in _products(tree) for factor in product.factors[1:-1] if is_times_letter(factor)]
+    if len(inner) == len(letters) and all(map(_is_set_off, inner)):
+        raise letters[0].span.two_ways("x", "× or * for times", "*x* for the observation")
+
+
+def _is_set_off(letter: syntax.Syntax) -> bool:
+    """Whether the letter has a space, and no sign of a product, on each side."""
+    span = letter.span
+    before, after = span.source[: span.start], span.source[span.end :]
+    return bool(re.search(r"[^*\s]\s+$", before[-_LOOKBACK:]) and re.match(r"\s+[^*/\s]", after))
+
+
+def _neighbouring_factors(tree: syntax.Syntax) -> Iterator[tuple[syntax.Syntax, syntax.Syntax]]:
+    """Each two factors that stand side by side."""
+    for product in _products(tree):
+        yield from pairwise(product.factors)
+
+
+def _products(tree: syntax.Syntax) -> Iterator[syntax.Product]:
+    """The products in the tree, from left to right."""
+    return (node for node in syntax.walk(tree) if isinstance(node, syntax.Product))
