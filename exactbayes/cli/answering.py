@@ -1,4 +1,4 @@
-"""Running a question or a table: one answer as a report, several as rows."""
+"""Running a question or `table`: one answer as a report, several as rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,9 +7,11 @@ from itertools import chain, islice
 from exactbayes.catalogue import QUESTIONS
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
+from exactbayes.cli.options import CommandLine
+from exactbayes.cli.progress import with_progress
 from exactbayes.cli.rows import Row, RowWriter
 from exactbayes.cli.status import DONE, message_of, status_of
-from exactbayes.cli.workers import mapped, with_progress
+from exactbayes.cli.workers import mapped
 from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
@@ -21,24 +23,26 @@ from exactbayes.reports.text import report
 from exactbayes.typesetting.equations import Detail
 
 
-def run(command: str, given: stating.Given) -> int:
+def run_question(command: str, given: CommandLine) -> int:
+    """Answer the command's question, or the columns of `table`, at each point. Returns the exit status."""
     detail, destination = stating.detail_of(given), Destination(given["output"], given["format_name"])
     question = QUESTIONS.get(command)
-    columns = () if question else given["columns"] or ("error",)
-    request = stating.request_of(given, question, columns)
+    request = stating.request_of(given, question, () if question else stating.columns_of(given))
     maker = _RowMaker(request, detail, destination.format)
     points = request.points()
-    first = list(islice(points, 2))
-    if len(first) > 1:
+    first_two = list(islice(points, 2))
+    is_sweep = len(first_two) > 1
+    rows: Iterator[Row | None]
+    if is_sweep:
         total = None if request.lists_outcomes else request.size
-        rows: Iterator[Row | None] = mapped(maker, chain(first, points), given["jobs"])
+        rows = mapped(maker, chain(first_two, points), given["jobs"])
         rows = with_progress(rows, total, rows_are_visible=destination.is_terminal)
     elif question and destination.format not in ("json", "csv"):
-        destination.write_document(report(maker.answer(first[0]), detail))
+        destination.write_document(report(maker.answer(first_two[0]), detail))
         return DONE
     else:
-        rows = iter([maker.row(first[0])])
-    return RowWriter(destination, detail, request.statement, is_sweep=len(first) > 1).write(filter(None, rows))
+        rows = iter([maker.row(first_two[0])])
+    return RowWriter(destination, detail, request.statement, is_sweep).write(filter(None, rows))
 
 
 @dataclass
@@ -48,9 +52,21 @@ class _RowMaker:
     request: Request
     detail: Detail
     format: str
-    _last: tuple[object, Problem] | None = field(default=None, repr=False)
+    _last: tuple[object, Problem] | None = field(default=None, repr=False)  # the last parameters, and their problem
+
+    def __call__(self, point: Point) -> Row | None:
+        """The point's row, or one that says why it failed. None for an outcome that cannot occur."""
+        try:
+            return self.row(point)
+        except Exception as error:  # even a fault costs only its own row; the exit status reports it
+            if point.is_optional and isinstance(error, Impossible):
+                return None
+            coordinates, failure = point.coordinates(self.request.statement), message_of(error)
+            line = json_line(coordinates, {"values": {}, "failure": failure})
+            return Row(coordinate_cells(coordinates), {}, line, status_of(error), failure)
 
     def answer(self, point: Point) -> Answer:
+        """The answer at the point, less any values that it can spare whose digits cannot be proved."""
         if self._last is None or self._last[0] != point.parameters:
             self._last = point.parameters, self.request.problem(point)
         answer = self.request.answer(point, self._last[1])
@@ -58,22 +74,14 @@ class _RowMaker:
         return answer
 
     def row(self, point: Point) -> Row:
-        answer, statement = self.answer(point), self.request.statement
+        """The answer at the point as a JSON line or as cells."""
+        request, answer = self.request, self.answer(point)
         if self.format == "json":
-            return Row(line=json_line(point.coordinates(statement), answer_members(answer, self.detail)))
-        coordinates = point.at(answer.at).coordinates(statement)
+            return Row(line=json_line(point.coordinates(request.statement), answer_members(answer, self.detail)))
+        coordinates = point.at(answer.at).coordinates(request.statement)
         cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
-        if self.request.parameters and self.request.question and self.request.size > 1:
+        if answer.gives_regions and request.parameters and request.size > 1:
+            # As many boundaries as k lines or k parabolas can make, since later rows may have more than this one.
             most = (len(answer.problem.actions) - 1) * answer.problem.space.usual_crossings
-            cells = empty_boundary_cells(self.request.question, most) | cells
+            cells = empty_boundary_cells(answer.question, most) | cells
         return Row(coordinate_cells(coordinates), cells, notes=table_notes(answer))
-
-    def __call__(self, point: Point) -> Row | None:
-        try:
-            return self.row(point)
-        except Exception as error:
-            if point.is_optional and isinstance(error, Impossible):
-                return None
-            coordinates, failure = point.coordinates(self.request.statement), message_of(error)
-            line = json_line(coordinates, {"values": {}, "failure": failure})
-            return Row(coordinate_cells(coordinates), {}, line, status_of(error), failure)

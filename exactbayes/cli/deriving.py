@@ -4,24 +4,25 @@ import tempfile
 from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from exactbayes.catalogue import QUESTIONS
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
+from exactbayes.cli.options import CommandLine
 from exactbayes.cli.status import DONE
 from exactbayes.decisions.problem import Problem
 from exactbayes.derivations.deriving import derive, figure_questions
 from exactbayes.derivations.steps import Derivation
 from exactbayes.errors import InputError
-from exactbayes.reports.records import answer_members, json_line
+from exactbayes.reports.records import JsonObject, further_members, json_line, value_objects
 from exactbayes.typesetting import latex, text
 from exactbayes.typesetting.equations import Detail
 from exactbayes.typesetting.output_file import OutputFile
 
 
-def run(_command: str, given: stating.Given) -> int:
+def run_derive(given: CommandLine) -> int:
+    """Write the derivation, and any figures beside it. Returns the exit status."""
     detail, destination = stating.detail_of(given), Destination(given["output"], given["format_name"])
     if destination.format == "csv":
         raise InputError("a derivation has no rows for CSV; write a .tex, .pdf, .md, .json or .txt file")
@@ -30,15 +31,20 @@ def run(_command: str, given: stating.Given) -> int:
     if others:
         raise InputError("a derivation is of one problem at one point; give single values in place of the sweep")
     problem = request.problem(point)
-    wanted = {**point.options, "digits": detail.digits, "places": detail.places, "exact": detail.exact}
+    drawn = figure_questions(problem, given["questions"], point.options.get("between")) if given["figure"] else []
     with tempfile.TemporaryDirectory() as folder:
-        drawn = figure_questions(problem, given["questions"], point.options.get("between")) if given["figure"] else []
-        images = {question: _image_file(destination, Path(folder), place) for place, question in enumerate(drawn)}
+        images = {question: _image_file(destination, Path(folder), index) for index, question in enumerate(drawn)}
         pictures = [_picture(problem, question, point.options, image) for question, image in images.items()]
-        is_beside = destination.suffix != ".pdf"
-        names = {question: Path(image.name).name if is_beside else image.name for question, image in images.items()}
-        derivation = derive(problem, *given["questions"], **wanted, figure=names)
-        for image, picture in zip(images.values(), pictures, strict=True):
+        derivation = derive(
+            problem,
+            *given["questions"],
+            **point.options,
+            digits=detail.digits,
+            places=detail.places,
+            exact=detail.exact,
+            figure={question: _reference_to(image, destination) for question, image in images.items()},
+        )
+        for image, picture in zip(images.values(), pictures, strict=True):  # only once nothing else can fail
             image.save(picture)
         if destination.format == "json":
             destination.write([json_line(point.coordinates(request.statement), _members(derivation, detail))])
@@ -47,29 +53,39 @@ def run(_command: str, given: stating.Given) -> int:
     return DONE
 
 
-def _image_file(destination: Destination, folder: Path, place: int) -> OutputFile:
-    """It lies beside the sheet, or for a PDF in the temporary folder."""
+def _image_file(destination: Destination, folder: Path, index: int) -> OutputFile:
+    """The file of the figure with this index from 0. It lies beside the sheet or, for a PDF, in the folder."""
     if destination.path is None or destination.file is None or destination.file.is_special:
         raise InputError("--figure needs a file to stand beside; give one with -o, such as -o sheet.pdf")
     stem = "".join(letter if letter.isascii() and letter.isalnum() else "-" for letter in destination.path.stem)
-    number = f"-{place + 1}" if place else ""
-    name = f"{stem}-figure{number}.{'pdf' if destination.format == 'latex' else 'png'}"
+    number = f"-{index + 1}" if index else ""
+    suffix = "pdf" if destination.format == "latex" else "png"
     parent = folder if destination.suffix == ".pdf" else destination.path.parent
-    return OutputFile(str(parent / name), belongs_to=destination.file)
+    return OutputFile(str(parent / f"{stem}-figure{number}.{suffix}"), belongs_to=destination.file)
+
+
+def _reference_to(image: OutputFile, destination: Destination) -> str:
+    """How the sheet names the image: by its whole path for a PDF, and otherwise as a file beside it."""
+    return image.name if destination.suffix == ".pdf" else Path(image.name).name
 
 
 def _picture(problem: Problem, question: str, options: Mapping[str, Any], image: OutputFile) -> bytes:
-    taken = {name: options.get(name) for name in QUESTIONS[question].options if name != "at"}
-    page = resolve_name("exactbayes.plots.figures:plot")(problem, question=question, **taken)
-    return bytes(page.rendered(Path(image.name).suffix[1:]))
+    """The figure of the question's rule, in the format of the image's suffix."""
+    from exactbayes.plots.figures import plot
+
+    taken: dict[str, Any] = {name: options.get(name) for name in QUESTIONS[question].options if name != "at"}
+    page = plot(problem, question=question, **taken)
+    return page.rendered(Path(image.name).suffix.removeprefix("."))
 
 
-def _members(derivation: Derivation, detail: Detail) -> dict[str, Any]:
-    members: dict[str, Any] = {"values": {}}
+def _members(derivation: Derivation, detail: Detail) -> JsonObject:
+    """The JSON members of all the answers together, and the steps."""
+    values: JsonObject = {}
+    further: JsonObject = {}
     for answer in derivation.answers:
-        own = answer_members(answer, detail)
-        members |= own | {"values": members["values"] | own["values"]}
-    members["steps"] = [
+        values |= value_objects(answer, detail)
+        further |= further_members(answer, detail)
+    steps = [
         {
             "section": section.title,
             "text": text.render(step.document).strip(),
@@ -78,4 +94,4 @@ def _members(derivation: Derivation, detail: Detail) -> dict[str, Any]:
         for section in derivation.sections
         for step in section.steps
     ]
-    return members
+    return {"values": values, **further, "steps": steps}

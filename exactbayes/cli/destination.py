@@ -2,16 +2,17 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
+from typing import Protocol, TypeVar
 
 from exactbayes.cli.status import complain
-from exactbayes.cli.stopping import Row, UntilStopped
+from exactbayes.cli.stopping import UntilStopped
 from exactbayes.errors import InputError
-from exactbayes.typesetting.blocks import Document
+from exactbayes.typesetting.blocks import Document, Prose, Table
 from exactbayes.typesetting.output_file import OutputFile
+
+_Row = TypeVar("_Row")
 
 _FORMAT_OF_SUFFIX = {
     ".tex": "latex",
@@ -25,6 +26,18 @@ _FORMAT_OF_SUFFIX = {
 _PLAIN_SUFFIXES = (".txt", ".text", ".log", ".out", ".dat", ".tmp")
 _BINARY_SUFFIX = re.compile(r"\.(png|svg|jpe?g|gif|e?ps|xlsx?|docx?|od[st]|webp|tiff?|bmp|pptx?|parquet|gz|zip)")
 _TYPE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{0,4}")  # unlike the ends of d=0.5 and tmp.Xq3kPz81Lm
+
+
+class _Renderer(Protocol):
+    """A module of `typesetting` that writes one format."""
+
+    def render(self, document: Document) -> str:
+        """The whole document."""
+
+    def table_lines(
+        self, table: Table, more_rows: Iterable[Sequence[Prose]], least_widths: Sequence[int]
+    ) -> Iterator[str]:
+        """The table, and then each further row as it comes."""
 
 
 class Destination:
@@ -41,36 +54,58 @@ class Destination:
         self.suffix = "" if self.path is None else self.path.suffix.lower()
         self.format = _format_of(self.suffix, format_name, formats)
         self.is_incomplete = False  # set while writing, if a row failed
-        self._rows: UntilStopped[Any] = UntilStopped(())
+        self._rows: UntilStopped[object] = UntilStopped(())
         if self.suffix == ".pdf" and self.format == "latex":
-            resolve_name("exactbayes.typesetting.pdf:find_pdflatex")()
+            from exactbayes.typesetting.pdf import find_pdflatex
+
+            find_pdflatex()
 
     @property
     def is_whole_document(self) -> bool:
+        """Whether the output is a LaTeX document with its preamble, rather than a fragment."""
         return self.format == "latex" and self.suffix in (".tex", ".pdf")
 
     @property
     def is_terminal(self) -> bool:
+        """Whether the output appears on a terminal."""
         return self.path is None and sys.stdout is not None and sys.stdout.isatty()
 
     @property
-    def renderer(self) -> Any:
-        """The module of `documents` for this format."""
-        return resolve_name(f"exactbayes.typesetting.{self.format}")
+    def renderer(self) -> _Renderer:
+        """The module that writes this format, which is text, LaTeX or Markdown. Only that one is imported."""
+        if self.format == "latex":
+            from exactbayes.typesetting import latex
 
-    def until_stopped(self, rows: Iterable[Row]) -> UntilStopped[Row]:
-        """For output that is laid out only when all rows are there. Write them inside the `with` block."""
-        self._rows = UntilStopped(rows)
-        return self._rows
+            return latex
+        if self.format == "markdown":
+            from exactbayes.typesetting import markdown
+
+            return markdown
+        from exactbayes.typesetting import text
+
+        return text
+
+    def until_stopped(self, rows: Iterable[_Row]) -> UntilStopped[_Row]:
+        """The rows up to a signal, for output that is laid out when all are there. Write them in the `with` block."""
+        finished = UntilStopped(rows)
+        self._rows = finished
+        return finished
 
     def write_document(self, document: Document) -> None:
+        """Write one document in this format."""
         if self.suffix == ".pdf":
-            self.write([resolve_name("exactbayes.typesetting.pdf:render")(document)])
+            from exactbayes.typesetting import pdf
+
+            self.write([pdf.render(document)])
+        elif self.is_whole_document:
+            from exactbayes.typesetting import latex
+
+            self.write([latex.render_whole(document)])
         else:
-            self.write([(self.renderer.render_whole if self.is_whole_document else self.renderer.render)(document)])
+            self.write([self.renderer.render(document)])
 
     def write(self, parts: Iterable[str | bytes]) -> None:
-        """Each part is flushed as it comes, so that Ctrl-C loses none."""
+        """Write the whole output. Each part is flushed as it comes, so that Ctrl-C loses none."""
         if self.file is None:
             for part in parts:
                 _print(part)
@@ -85,7 +120,7 @@ class Destination:
 
 
 def _format_of(suffix: str, format_name: str | None, formats: Mapping[str, str]) -> str:
-    """`--format` comes before the suffix, unless that names a file which cannot be text."""
+    """The format to write. `--format` comes before the suffix, unless that names a file which cannot be text."""
     if suffix == ".pdf" and format_name not in (None, "latex"):
         raise InputError(f"a PDF is made from LaTeX, not from {format_name}; leave out --format")
     if suffix in formats:
@@ -99,6 +134,7 @@ def _format_of(suffix: str, format_name: str | None, formats: Mapping[str, str])
 
 
 def _print(part: str | bytes) -> None:
+    """Print a part on standard output. A failure is a refusal, but a closed pipe ends the command quietly."""
     try:
         print(part, end="", flush=True)
     except BrokenPipeError:

@@ -1,15 +1,53 @@
-"""The options that commands share."""
+"""The options that commands share, and `CommandLine`, their values."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypedDict
 from unicodedata import normalize
 
 import click
 
 Decorator = Callable[[Any], Any]
 FORMATS = ("text", "latex", "markdown", "json", "csv")
+_MOST_DIGITS_OF_A_COUNT = 100
+
+
+class CommandLine(TypedDict, total=False):
+    """The values of a command's options, as click passes them. A command has the keys of its own options only."""
+
+    # The problem.
+    file: str | None
+    files: tuple[str, ...]
+    likelihoods: tuple[str, ...]
+    theta: str | None
+    priors: str | None
+    weights: str | None
+    names: str | None
+    settings: tuple[str, ...]
+    n: str | None
+    assume: tuple[str, ...]
+    loss: str | None
+    reject: str | None
+    rule: tuple[str, ...]
+    # What is asked.
+    at: str | None
+    between: str | None
+    alpha: str | None
+    target: str | None
+    columns: tuple[str, ...]
+    claims: tuple[str, ...]
+    questions: tuple[str, ...]
+    question: str | None
+    kind: str
+    figure: bool
+    # The output.
+    output: str | None
+    format_name: str | None
+    digits: int | None
+    places: int | None
+    exact: bool
+    jobs: int | None
 
 
 def _single(*names: str, **settings: Any) -> Decorator:
@@ -24,9 +62,10 @@ def _single(*names: str, **settings: Any) -> Decorator:
 
 
 def _whole_number(text: str) -> int:
+    """The count that the text gives, in any form such as 30, 30.0 or 1e3."""
     with suppress(ArithmeticError, ValueError):
         number = Decimal(normalize("NFKC", str(text)))
-        if number.adjusted() < 100 and number == int(number):
+        if number.adjusted() < _MOST_DIGITS_OF_A_COUNT and number == int(number):
             return int(number)
     raise ValueError(f"'{text}' is not a count; write a whole number, such as 30")
 
@@ -63,12 +102,15 @@ JOBS = click.option(
 
 
 def format_option(formats: tuple[str, ...] = FORMATS) -> Decorator:
+    """The option --format, with these choices."""
     return click.option(
         "--format", "format_name", type=click.Choice(formats, case_sensitive=False), help="text by default."
     )
 
 
 def with_options(*options: Decorator) -> Decorator:
+    """One decorator that adds all the options, which `--help` then lists in this order."""
+
     def decorate(function: Any) -> Any:
         for option in reversed(options):
             function = option(function)

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
+from exactbayes.cli.options import CommandLine
+from exactbayes.cli.progress import with_progress
 from exactbayes.cli.status import DONE, complain, status_of, worst
-from exactbayes.cli.workers import mapped, with_progress
+from exactbayes.cli.workers import mapped
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.plots.figures import check_options, plot, require_matplotlib
 from exactbayes.questions.requests import Request
@@ -13,7 +15,8 @@ from exactbayes.questions.requests import Request
 _FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 
 
-def run(_command: str, given: stating.Given) -> int:
+def run_plot(given: CommandLine) -> int:
+    """Draw the figure and write it to its file. Returns the exit status."""
     require_matplotlib()
     kind, options = given["kind"], stating.question_options(given)
     if Path(given["output"] or "").suffix.lower() not in _FORMATS:
@@ -21,7 +24,7 @@ def run(_command: str, given: stating.Given) -> int:
     destination = Destination(given["output"], None, _FORMATS)
     check_options(kind, {**options, "columns": given["columns"] or None}, given["question"])
     if kind == "sweep":
-        return _sweep(stating.request_of(given, columns=given["columns"] or ("error",)), given["jobs"], destination)
+        return _plot_sweep(stating.request_of(given, columns=stating.columns_of(given)), given["jobs"], destination)
     request = stating.request_of(given)
     if request.size > 1:
         raise InputError(f"--kind {kind} shows one problem; give single values, or use --kind sweep")
@@ -31,8 +34,9 @@ def run(_command: str, given: stating.Given) -> int:
     return DONE
 
 
-def _sweep(request: Request, jobs: int | None, destination: Destination) -> int:
-    from exactbayes.plots.sweeps import Sweep, first_failure
+def _plot_sweep(request: Request, jobs: int | None, destination: Destination) -> int:
+    """Draw the columns over the sweep, with gaps where points fail or are not reached. Returns the exit status."""
+    from exactbayes.plots.sweeps import Sweep, first_failure  # it needs matplotlib
 
     sweep = Sweep.of(request)
     coming = with_progress(mapped(sweep, request.points(), jobs), request.size, rows_are_visible=False)
@@ -44,4 +48,4 @@ def _sweep(request: Request, jobs: int | None, destination: Destination) -> int:
             destination.is_incomplete = True
             complain(failure)
         destination.write([page.rendered(destination.format)])
-    return worst(DONE, *(status_of(each.failure) for each in readings if each.failure))
+    return worst(DONE, *(status_of(reading.failure) for reading in readings if reading.failure))

@@ -1,13 +1,13 @@
 """From a command's options to the problem and the output that they ask for."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import click
 from sympy import Symbol
 
 from exactbayes.catalogue import Question
+from exactbayes.cli.options import CommandLine
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.counts import Binomial
 from exactbayes.errors import InputError
@@ -18,20 +18,20 @@ from exactbayes.questions.requests import Request
 from exactbayes.symbolic.decimals import check_digits
 from exactbayes.typesetting.equations import Detail
 
-Given = Mapping[str, Any]  # a command's options, by name
 
-
-def request_of(given: Given, question: Question | None = None, columns: Iterable[str] = ()) -> Request:
+def request_of(given: CommandLine, question: Question | None = None, columns: Iterable[str] = ()) -> Request:
+    """The request for a question or for columns, of the problem and over the sweep that the options state."""
     statement = statement_of(problem_file(given["file"]), given)
     return Request.read(statement, question, columns, settings_of(given), question_options(given))
 
 
 def problem_file(path: str | None) -> ProblemFile:
+    """The contents of the file, which are empty if none is named."""
     return ProblemFile() if path is None else read_file(path)
 
 
-def statement_of(file: ProblemFile, given: Given) -> Statement:
-    """Options replace what the file says, but assumptions add to the file's."""
+def statement_of(file: ProblemFile, given: CommandLine) -> Statement:
+    """The problem as stated. Options replace what the file says, but assumptions add to the file's."""
     arguments = dict(file.arguments)
     if given["priors"] is not None or given["weights"] is not None:
         arguments |= {"priors": given["priors"], "weights": given["weights"]}
@@ -46,27 +46,41 @@ def statement_of(file: ProblemFile, given: Given) -> Statement:
     return file.statement(arguments, lambda note: click.echo(f"exactbayes: {note}", err=True))
 
 
-def settings_of(given: Given) -> dict[str, str]:
+def settings_of(given: CommandLine) -> dict[str, str]:
     """The text of each parameter's value or sweep."""
+    texts = list(given["settings"])
+    if given["n"] is not None:
+        texts.insert(0, f"n={given['n'].removeprefix('=')}")
     settings: dict[str, str] = {}
-    for setting in (*([] if given["n"] is None else [f"n={given['n'].removeprefix('=')}"]), *given["settings"]):
-        found = re.fullmatch(r"\s*([^\s=＝]+)\s*[=＝]\s*(\S.*)", setting, re.DOTALL)
-        if found is None:
+    for setting in texts:
+        match = re.fullmatch(r"\s*([^\s=＝]+)\s*[=＝]\s*(\S.*)", setting, re.DOTALL)
+        if match is None:
             raise InputError(f"--set is '{setting}'; write it as NAME=VALUE, such as n=10")
-        if re.search("[=＝]", found[2]):
+        name, value = match.groups()
+        if re.search("[=＝]", value):
             raise InputError(f"--set is '{setting}'; give each parameter its own, as in --set n=10 --set p=0.3")
-        if symbol_key(found[1]) in map(symbol_key, settings):
-            raise InputError(f"the parameter '{found[1]}' is set twice; for a sweep write {found[1]}=10,100")
-        settings[found[1]] = found[2]
+        if symbol_key(name) in map(symbol_key, settings):
+            raise InputError(f"the parameter '{name}' is set twice; for a sweep write {name}=10,100")
+        settings[name] = value
     return settings
 
 
-def question_options(given: Given) -> dict[str, Any]:
-    found = {name: given[name] for name in ("at", "alpha", "target", "between") if given.get(name) is not None}
-    return found | ({"at": re.sub(r"^\s*[xr]\s*[=＝]", "", found["at"])} if "at" in found else {})
+def question_options(given: CommandLine) -> dict[str, str]:
+    """The texts of those of --at, --alpha, --target and --between that are given. `--at x=3` means `--at 3`."""
+    texts = {name: given.get(name) for name in ("at", "alpha", "target", "between")}
+    options = {name: text for name, text in texts.items() if isinstance(text, str)}
+    if "at" in options:
+        options["at"] = re.sub(r"^\s*[xr]\s*[=＝]", "", options["at"])
+    return options
 
 
-def detail_of(given: Given) -> Detail:
+def columns_of(given: CommandLine) -> tuple[str, ...]:
+    """The columns of a table or of a plotted sweep; the error by default."""
+    return given["columns"] or ("error",)
+
+
+def detail_of(given: CommandLine) -> Detail:
+    """How much of each value to print."""
     if given["digits"] is not None and given["places"] is not None:
         raise InputError("give either --digits or --places, not both")
     check_digits(given["digits"], given["places"])

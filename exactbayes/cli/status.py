@@ -11,11 +11,13 @@ from exactbayes.errors import ExactBayesError, InputError, InternalError
 DONE, REFUTED, WRONG_INPUT, CANNOT_TELL, FAULT = 0, 1, 2, 3, 4
 STOPPED = 128  # plus the number of the signal, as a shell reports it
 
+_BY_GRAVITY = (DONE, CANNOT_TELL, REFUTED, WRONG_INPUT, FAULT)
 _TRACEBACK = "EXACTBAYES_TRACEBACK"
 _LONGEST_CAUSE = 300  # characters
 
 
 def status_of(error: BaseException) -> int:
+    """The exit status for an exception. Any that is no refusal is a fault of the program."""
     if isinstance(error, InputError):
         return WRONG_INPUT
     if isinstance(error, ExactBayesError | MemoryError | RecursionError):
@@ -38,15 +40,17 @@ def message_of(error: BaseException) -> str:
 
 
 def worst(*statuses: int) -> int:
-    """A fault comes first; then wrong input, which must be mended before anything else counts; then a refutation."""
-    return max(statuses, key=[DONE, CANNOT_TELL, REFUTED, WRONG_INPUT, FAULT].index)
+    """The status that counts: a fault; then wrong input, which must be mended first; then a refutation."""
+    return max(statuses, key=_BY_GRAVITY.index)
 
 
 def complain(message: str) -> None:
+    """Print the message on standard error, as one line without control characters."""
     line = "".join(letter if letter.isprintable() else " " for letter in message)
     _to_stderr(f"exactbayes: {line}\n")
 
 
 def _to_stderr(text: str) -> None:
+    """Print the text on standard error, if that can be done."""
     with suppress(OSError):  # the exit status must survive a full or closed stream
         print(text, end="", file=sys.stderr, flush=True)

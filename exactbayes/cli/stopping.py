@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import Any, Generic, Self, TypeVar
 
-Row = TypeVar("Row")
+_Row = TypeVar("_Row", covariant=True)
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -17,14 +17,14 @@ class Stopped(BaseException):
         self.number = number
 
 
-class UntilStopped(Generic[Row]):
+class UntilStopped(Generic[_Row]):
     """The rows up to a signal or an exception, which is held back as `cause` and raised when the `with` block ends.
 
     Python handles a signal only once flint returns. So signals keep their default action, which is immediate, until
     there is a row to lose, and get it back after the first of them.
     """
 
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, rows: Iterable[_Row]) -> None:
         self.cause: BaseException | None = None
         self._rows = iter(rows)
         self._is_computing = False
@@ -38,7 +38,7 @@ class UntilStopped(Generic[Row]):
         if self.cause is not None:
             raise self.cause
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[_Row]:
         while self.cause is None:
             try:
                 self._is_computing = True
@@ -58,11 +58,13 @@ class UntilStopped(Generic[Row]):
             yield row
 
     def _stop(self, number: int, _frame: FrameType | None) -> None:
+        """Handle a signal: note it as the cause, and break off the computation of a row."""
         self._restore_handlers()
         self.cause = Stopped(number)
         if self._is_computing:  # the writing is never cut short
             raise self.cause
 
     def _restore_handlers(self) -> None:
+        """Give the signals back the actions that they had."""
         for number, handler in self._earlier_handlers.items():
             signal.signal(number, handler)

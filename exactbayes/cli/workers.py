@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import threading
 import time
 from collections import deque
@@ -13,17 +12,18 @@ from typing import Any, TypeVar
 from exactbayes.cli.stopping import SIGNALS
 from exactbayes.errors import InternalError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 _SECONDS_ALONE = 0.1  # shorter work is not worth a pool
 _SECONDS_PER_BATCH = 0.05
-_SECONDS_BEFORE_PROGRESS = 1.0
+_BATCHES_PER_WORKER = 3  # that are under way at a time
 _work: Callable[[Any], Any]  # set in each worker
 
 
-def mapped(work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
-    jobs = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+def mapped(work: Callable[[_Item], _Result], items: Iterable[_Item], jobs: int | None) -> Iterator[_Result]:
+    """work(item) for each item, in order. `jobs` is the number of processes, and None is one for each core."""
+    jobs = jobs or _usable_cores()
     items, started = iter(items), time.monotonic()
     for done, item in enumerate(items, 1):
         yield work(item)
@@ -32,15 +32,28 @@ def mapped(work: Callable[[Item], Result], items: Iterable[Item], jobs: int | No
             yield from _in_pool(work, items, jobs, done / elapsed)
 
 
-def _in_pool(work: Callable[[Item], Result], items: Iterator[Item], jobs: int, rate: float) -> Iterator[Result]:
-    """Only a few batches are under way at a time, so memory does not grow with the sweep."""
+def _usable_cores() -> int:
+    """The number of cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):  # macOS and Windows lack it
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _in_pool(work: Callable[[_Item], _Result], items: Iterator[_Item], jobs: int, rate: float) -> Iterator[_Result]:
+    """`mapped` in worker processes, given the `rate` so far in items a second.
+
+    Only a few batches are under way at a time, so memory does not grow with the sweep.
+    """
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
-    pending: deque[Future[tuple[list[Result], float]]] = deque()
+    pending: deque[Future[tuple[list[_Result], float]]] = deque()
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     try:
         while True:
-            while len(pending) < 3 * jobs and (batch := list(islice(items, int(rate * _SECONDS_PER_BATCH) + 1))):
+            while len(pending) < _BATCHES_PER_WORKER * jobs:
+                batch = list(islice(items, int(rate * _SECONDS_PER_BATCH) + 1))
+                if not batch:
+                    break
                 pending.append(pool.submit(_do_batch, batch))
             if not pending:
                 break
@@ -55,6 +68,7 @@ def _in_pool(work: Callable[[Item], Result], items: Iterator[Item], jobs: int, r
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:
+    """Set up a worker process: keep the work, let signals end it at once, and end it with its parent."""
     global _work
     _work = work
     for number in SIGNALS:
@@ -63,7 +77,7 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
 
 
 def _end_with_parent() -> None:
-    """A signal ends the command without any cleaning up, so each worker watches for that."""
+    """Wait for the parent to end, and then end this worker. A signal ends the command without any cleaning up."""
     import multiprocessing
 
     if parent := multiprocessing.parent_process():
@@ -72,25 +86,6 @@ def _end_with_parent() -> None:
 
 
 def _do_batch(batch: list[Any]) -> tuple[list[Any], float]:
+    """The results of the work on each item, and the seconds that they took."""
     started = time.monotonic()
     return list(map(_work, batch)), time.monotonic() - started
-
-
-def with_progress(rows: Iterable[Item], total: int | None, rows_are_visible: bool) -> Iterator[Item]:
-    """Show a bar on a terminal once the work proves long, unless the rows themselves are appearing there."""
-    rows, started, done = iter(rows), time.monotonic(), 0
-    for done, row in enumerate(rows, 1):  # noqa: B007
-        yield row
-        if not rows_are_visible and time.monotonic() - started > _SECONDS_BEFORE_PROGRESS and sys.stderr.isatty():
-            break
-    else:
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        bar.console.show_cursor(True)  # Ctrl-C would leave it hidden
-        task = bar.add_task("rows", total=total, completed=done)
-        for row in rows:
-            yield row
-            bar.advance(task)

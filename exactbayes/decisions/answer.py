@@ -7,7 +7,7 @@ from typing import ClassVar, Self, TypeAlias
 from exactbayes.caching import cached_property
 from exactbayes.catalogue import QUESTIONS, Question, Reported
 from exactbayes.decisions.problem import Problem
-from exactbayes.distributions.sufficient import Statistic
+from exactbayes.distributions.statistics import Statistic
 from exactbayes.reports.findings import Entry, Findings, indexed_name
 from exactbayes.reports.text import report
 from exactbayes.symbolic.value import Value

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from sympy import Expr
 
 from exactbayes import limits
+from exactbayes.analysis.splitting import Case
 from exactbayes.analysis.terms import X
 from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.boundary_points import boundary_points, crossing_of_two
@@ -22,7 +23,6 @@ from exactbayes.distributions.base import OneFeature
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.reports.regions import BoundaryEquation, DecisionRegion
 from exactbayes.symbolic.cases.assumptions import assuming
-from exactbayes.symbolic.cases.splitting import Case
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.simplify.tidy import tidy

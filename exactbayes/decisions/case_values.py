@@ -12,11 +12,11 @@ from typing import Any, TypeAlias, TypeVar, overload
 from sympy import Expr, S
 
 from exactbayes import limits
+from exactbayes.analysis.splitting import Case, in_cases
 from exactbayes.decisions.problem import Problem
 from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
-from exactbayes.symbolic.cases.merging import without_redundancy
-from exactbayes.symbolic.cases.splitting import Case, in_cases, merged
+from exactbayes.symbolic.cases.merging import merge_cases, without_redundancy
 from exactbayes.symbolic.conditions import Cases, Condition
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.simplify.tidy import tidy
@@ -99,7 +99,7 @@ def _piecewise_value(formulas: Sequence[Expr | None], cases: Sequence[Case[Any]]
         (None if formula is None else _simplest(formula, case, assumptions), case.condition)
         for formula, case in zip(formulas, cases, strict=True)
     ]
-    whole, conditions = merged(rows, assumptions)
+    whole, conditions = merge_cases(rows, assumptions)
     if assumptions.caveats:
         if isinstance(whole, Cases):
             whole = Cases.of([(row, _with_caveats(condition, assumptions)) for row, condition in whole.rows])

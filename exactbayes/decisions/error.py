@@ -15,7 +15,7 @@ from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import maximum, minimum
 from exactbayes.symbolic.conditions import Cases
-from exactbayes.symbolic.functions import Max
+from exactbayes.symbolic.functions.piecewise import Max
 from exactbayes.symbolic.value import Value
 from exactbayes.symbolic.weighted_sums import weighted_total
 
@@ -89,6 +89,7 @@ def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:
 def one_minus(probability: Value, times: int = 1) -> Value:
     """1 - times * probability, which must itself be a probability."""
     whole = probability.expression
+    rest: Expr
     if isinstance(whole, Cases):
         rest = Cases.of([(1 - times * formula, condition) for formula, condition in whole.rows])
     else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Add, Expr, Mul, S
 
+from exactbayes.analysis.splitting import Case
 from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.case_values import (
     NOT_NEGATIVE,
@@ -29,13 +30,12 @@ from exactbayes.reports.observations import Observation, observation_text
 from exactbayes.symbolic.build import log
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.cases.merging import without_redundancy
-from exactbayes.symbolic.cases.splitting import Case
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import exact_size_bits
-from exactbayes.symbolic.functions import Choose
+from exactbayes.symbolic.functions.gamma import Choose
 from exactbayes.symbolic.nodes import has_symbols
-from exactbayes.symbolic.ordering import largest
+from exactbayes.symbolic.ordering import indices_of_largest
 from exactbayes.symbolic.shared_sums import shared
 from exactbayes.symbolic.signs.facts import current_scope
 from exactbayes.symbolic.signs.proved import compare, is_positive, known_sign, possible_signs, sign
@@ -254,7 +254,7 @@ def _best_actions(gains: Gains, likelihoods: Sequence[Expr], candidates: Sequenc
     """The candidates with the largest Σ gain * likelihood, or None where that depends on the symbols."""
     scores = [score(gains[action], likelihoods) for action in candidates]
     if not any(formula.free_symbols for formula in scores):
-        return tuple(candidates[index] for index in largest(scores))
+        return tuple(candidates[index] for index in indices_of_largest(scores))
     for leader in scores:
         tied = []
         for action, other in zip(candidates, scores, strict=True):

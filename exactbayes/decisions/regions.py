@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from exactbayes.analysis.splitting import Case
 from exactbayes.decisions.case_values import values_of
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Interval, Listed, Outcomes, Region, Rule
 from exactbayes.reports.extents import CountRange, Extent, Inequalities, OutcomeList, RealInterval, Unlisted
 from exactbayes.reports.regions import DecisionRegion
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.cases.splitting import Case
 from exactbayes.symbolic.value import Value
 
 

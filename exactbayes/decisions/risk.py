@@ -19,7 +19,7 @@ from exactbayes.decisions.partition import best_rule, risk_gains, user_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Rule
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.symbolic.functions import Max, Min
+from exactbayes.symbolic.functions.piecewise import Max, Min
 from exactbayes.symbolic.invariants import check_total
 from exactbayes.symbolic.value import Value
 

@@ -15,7 +15,7 @@ from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.bounds.answer import bounds
 from exactbayes.decisions.error import bayes_error
 from exactbayes.decisions.problem import Problem
-from exactbayes.distributions.base import Distribution, Kind, OneFeature
+from exactbayes.distributions.base import Distribution, OneFeature
 from exactbayes.distributions.counts import Binomial
 from exactbayes.distributions.independent import Independent, Repeated
 from exactbayes.distributions.mixture import components_of
@@ -177,11 +177,11 @@ def _fingerprint(draw: Distribution) -> Hashable:
     """A key that is equal only for equal distributions, and is so for most of the ways to write one."""
     if isinstance(draw, Independent):
         return tuple(map(_fingerprint, draw.features))
-    outcomes = draw.outcomes() if draw.kind is not Kind.SEVERAL else None
+    outcomes = draw.outcomes() if not draw.has_several_features else None
     if outcomes is not None and len(outcomes) <= _MOST_COMPARED_OUTCOMES:
         chances = [(outcome, draw.likelihood(outcome)) for outcome in outcomes]
         return frozenset((outcome, chance) for outcome, chance in chances if chance != 0)
-    if isinstance(draw, OneFeature) and draw.kind in (Kind.COUNTS, Kind.CONTINUOUS) and not draw.symbols:
+    if isinstance(draw, OneFeature) and (draw.is_count or draw.is_continuous) and not draw.symbols:
         return tuple(
             (piece.low, piece.high, Add(*(term.expression for term in piece.terms))) for piece in draw.pieces()
         )

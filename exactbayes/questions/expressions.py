@@ -220,7 +220,9 @@ class ExpressionReader:
 
     def _inside(self, names: Sequence[Symbol], value: Expr) -> Self:
         """The reader of a sum's body, where its variable has this value. The first of its `names` is as typed."""
-        summed = {**self.summed, **dict.fromkeys(names, value)}
+        summed = dict(self.summed)
+        for name in names:
+            summed[name] = value
         return replace(self, bindings={**self.bindings, names[0]: value}, summed=summed)
 
 

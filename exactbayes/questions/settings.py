@@ -9,7 +9,7 @@ from sympy import Expr, Symbol
 
 from exactbayes.catalogue import REPORTED
 from exactbayes.decisions.statement import Statement
-from exactbayes.distributions.base import labels_of
+from exactbayes.distributions.outcomes import labels_of
 from exactbayes.errors import InputError
 from exactbayes.parsing import syntax
 from exactbayes.questions.value_names import trees_in_option, values_in

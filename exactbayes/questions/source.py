@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, Integer, Symbol
 
 from exactbayes.caching import cached_property
 from exactbayes.catalogue import Question
@@ -29,6 +29,13 @@ class Absent(InputError):
 def as_observation(features: Features) -> Observation:
     """The observation as the questions take it: one feature stands by itself, not in a tuple."""
     return features[0] if len(features) == 1 else features
+
+
+def _as_features(observation: Observation) -> Features:
+    """The observation as a tuple, even if it has one feature."""
+    if isinstance(observation, tuple):
+        return tuple(feature for part in observation for feature in _as_features(part))
+    return (Integer(observation) if isinstance(observation, int) else observation,)
 
 
 @dataclass
@@ -73,9 +80,7 @@ class AnswerSource:
             return problem.space.variables
         if isinstance(at, str) and at.isidentifier() and is_letter(at) and at not in problem.labels:
             return (problem.read(at),)
-        observation = read_observation(problem, at)
-        parts = observation if isinstance(observation, tuple) else (observation,)
-        return tuple(part if isinstance(part, Expr | str) else S(part) for part in parts)
+        return _as_features(read_observation(problem, at))
 
     @cached_property
     def option_symbols(self) -> dict[str, Symbol]:

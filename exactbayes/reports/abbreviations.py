@@ -8,10 +8,11 @@ from exactbayes.errors import CannotTell, InputError
 from exactbayes.reports.findings import Findings
 from exactbayes.reports.regions import DecisionRegion
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.cases.identities import is_zero
 from exactbayes.symbolic.conditions import Cases
-from exactbayes.symbolic.functions import Ceiling, Floor
+from exactbayes.symbolic.functions.piecewise import Ceiling, Floor
 from exactbayes.symbolic.printing.forms import to_text
-from exactbayes.symbolic.signs.identities import has_value, is_zero
+from exactbayes.symbolic.signs.definedness import has_value
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.blocks import Math

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from exactbayes.catalogue import REPORTED, Reported
-from exactbayes.distributions.sufficient import Statistic
+from exactbayes.distributions.statistics import Statistic
 from exactbayes.reports.observations import Observation
 from exactbayes.reports.problems import ShownProblem
 from exactbayes.reports.regions import BoundaryEquation, DecisionRegion

@@ -149,7 +149,7 @@ def action_table(problem: ShownProblem, cell: Callable[[int, int], Prose]) -> Ta
     def row(action: int) -> tuple[Prose, ...]:
         return action_label(problem, action), *(cell(action, true_class) for true_class in classes), *dots
 
-    header = ("action", *(say("true {}", omega(true_class)) for true_class in classes), *dots)
+    header: tuple[Prose, ...] = ("action", *(say("true {}", omega(true_class)) for true_class in classes), *dots)
     return Table(header, abridged_rows(len(problem.actions), row))
 
 

@@ -10,7 +10,7 @@ from exactbayes.reports.notes import report_notes
 from exactbayes.reports.observations import observation_math
 from exactbayes.reports.problems import ShownProblem
 from exactbayes.reports.regions import BoundaryEquation
-from exactbayes.typesetting.blocks import Block, Document, Equation, Link, Paragraph, Results, Table, formula
+from exactbayes.typesetting.blocks import Block, Document, Equation, Link, Paragraph, Prose, Results, Table, formula
 from exactbayes.typesetting.equations import (
     Detail,
     conditions_math,
@@ -72,7 +72,7 @@ def _labelled_lines(answer: Findings, entries: Sequence[Entry], detail: Detail) 
 def _matrix(problem: ShownProblem, entries: Sequence[Entry], detail: Detail) -> Table:
     """A row for each action and a column for each true class, labelled since books differ on which is which."""
     header = ("", *(f"true {name}" for name in problem.names))
-    rows = []
+    rows: list[tuple[Prose, ...]] = []
     for action, row in groupby(entries, lambda entry: problem.actions[entry.indices[0] - 1]):
         rows.append((f"decide {action}", *(value_cell(entry.value, detail) for entry in row)))
     return Table(header, tuple(rows))

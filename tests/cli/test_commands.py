@@ -10,7 +10,7 @@ from math import comb
 import pytest
 import sympy
 
-from exactbayes.cli.main import commands
+from exactbayes.cli.commands import commands
 
 COINS = "--prior 0.1,0.4,0.5 --theta 0.8,0.6,0.3"
 BOX = [(Fraction(1, 10), Fraction(4, 5)), (Fraction(2, 5), Fraction(3, 5)), (Fraction(1, 2), Fraction(3, 10))]

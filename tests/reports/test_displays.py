@@ -4,7 +4,7 @@ import pytest
 
 import exactbayes as eb
 from exactbayes.cli.main import run
-from exactbayes.distributions.reading import as_distribution
+from exactbayes.distributions.families import as_distribution
 from tests import oracles
 
 TEXTS = [

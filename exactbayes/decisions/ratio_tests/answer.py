@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from exactbayes.analysis.splitting import Case
 from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest
 from exactbayes.reports.regions import DecisionRegion
-from exactbayes.symbolic.cases.splitting import Case
 from exactbayes.symbolic.value import Value
 
 

@@ -14,7 +14,7 @@ from exactbayes.decisions.ratio_tests.search import balanced_test
 from exactbayes.decisions.ratio_tests.threshold_tests import Balance, Found, RatioTest, answer_fields, two_classes
 from exactbayes.decisions.risk import span_of_loss
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic.algebra.grouping import shortest
+from exactbayes.symbolic.algebra.length import shortest
 from exactbayes.symbolic.balls import ends_of
 from exactbayes.symbolic.build import divide
 from exactbayes.symbolic.enclosure import ball_at
