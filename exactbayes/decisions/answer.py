@@ -39,6 +39,7 @@ class Answer(Findings):
 
     @cached_property
     def _entries(self) -> tuple[Entry, ...]:
+        """The entries, listed once."""
         return self.entries_of(self.question.values)
 
     def entries_of(self, values: Iterable[Reported]) -> tuple[Entry, ...]:

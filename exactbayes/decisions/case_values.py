@@ -82,15 +82,22 @@ def _joined(parts: Sequence[Any], cases: Sequence[Case[Any]], assumptions: Assum
     if sample is None:
         return None
     if isinstance(sample, dict):
-        dicts = [part or {} for part in parts]
-        keys = dict.fromkeys(key for part in dicts for key in part)
-        return {key: _joined([part.get(key) for part in dicts], cases, assumptions) for key in keys}
+        return {key: _joined(column, cases, assumptions) for key, column in _by_key(parts).items()}
     if isinstance(sample, tuple):
         columns = zip_longest(*(part or () for part in parts))
         return tuple(_joined(column, cases, assumptions) for column in columns)
     if len(cases) == 1 and not has_symbols(sample) and not assumptions.caveats:
         return Value(sample, Domain(assumptions))
     return _piecewise_value(parts, cases, assumptions)
+
+
+def _by_key(dicts: Sequence[NamedFormulas | None]) -> dict[str, list[Formulas]]:
+    """For each key of any of the dicts, what each of them has under it; None where it has nothing."""
+    columns: dict[str, list[Formulas]] = {}
+    for index, formulas in enumerate(dicts):
+        for key, part in (formulas or {}).items():
+            columns.setdefault(key, [None] * len(dicts))[index] = part
+    return columns
 
 
 def _piecewise_value(formulas: Sequence[Expr | None], cases: Sequence[Case[Any]], assumptions: Assumptions) -> Value:

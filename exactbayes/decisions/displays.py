@@ -5,7 +5,3 @@ from exactbayes.reports.problems import has_given_names as has_own_names  # noqa
 from exactbayes.reports.problems import likelihood_column, loss_table, omega, rule_table  # noqa: F401  # SHIM
 from exactbayes.reports.problems import number_column as numbers  # noqa: F401  # SHIM
 from exactbayes.reports.problems import problem_call, problem_document  # noqa: F401  # SHIM
-
-
-def problem_text(problem):  # SHIM
-    return problem_call(problem, problem.statement.substituted(problem.parameters).assume)

@@ -205,9 +205,21 @@ def _in_one_case(problem: Problem, observation: Observation, pair: tuple[int, in
     if is_zero_one_among_many and likeliest and reject is not None and not has_symbols(reject + evidence):
         decision, formulas["conditional_risks"] = _chow_rule(posteriors, conditional_error, likeliest, reject)
         return _InOneCase(decision, formulas)
+    under_loss = _under_the_loss(problem, likelihoods, evidence, pair, likeliest)
+    return _InOneCase(under_loss.decision, {**formulas, **under_loss.formulas})
 
+
+def _under_the_loss(
+    problem: Problem,
+    likelihoods: Sequence[Expr],
+    evidence: Expr,
+    pair: tuple[int, int] | None,
+    likeliest: _Actions | None,
+) -> _InOneCase:
+    """The actions of least conditional risk, those risks and, for a pair, the likelihood ratio and its threshold."""
     gains = risk_gains(problem)
-    if pair or len(joint) == 2:
+    formulas: dict[str, Formulas] = {}
+    if pair or len(likelihoods) == 2:
         formulas |= _ratio_and_threshold(gains, likelihoods, *(pair or (0, 1)))
     if problem.has_loss:
         formulas["conditional_risks"] = tuple(-score(weights, likelihoods) / evidence for weights in gains)

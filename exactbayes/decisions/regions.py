@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from exactbayes.analysis.splitting import Case
 from exactbayes.decisions.case_values import values_of
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.rules import Interval, Listed, Outcomes, Region, Rule
-from exactbayes.reports.extents import CountRange, Extent, Inequalities, OutcomeList, RealInterval, Unlisted
+from exactbayes.decisions.rules import Region, Rule
 from exactbayes.reports.regions import DecisionRegion
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.value import Value
@@ -32,18 +31,5 @@ def _decision_region(
         return values_of([Case((), value.expression, case.substitution)], known)
 
     chances = None if region.chances is None else values_of([Case((), region.chances, case.substitution)], known)
-    extent = extent_of(problem, region.outcomes).with_ends(in_case)
+    extent = problem.space.extent(region.outcomes).with_ends(in_case)
     return DecisionRegion(tuple(names[action] for action in region.actions), extent, case.condition, chances)
-
-
-def extent_of(problem: Problem, outcomes: Outcomes) -> Extent:  # SHIM
-    if isinstance(extent := problem.space.extent(outcomes), Extent):
-        return extent
-    if isinstance(outcomes, Interval):
-        if problem.space.has_whole_outcomes:
-            return CountRange(Value(outcomes.low), Value(outcomes.high - 1))
-        return RealInterval(Value(outcomes.low), Value(outcomes.high))
-    if isinstance(outcomes, Listed):
-        return OutcomeList(outcomes.members)
-    inequalities = getattr(outcomes, "inequalities", None)
-    return Unlisted() if inequalities is None else Inequalities(inequalities)

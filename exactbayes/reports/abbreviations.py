@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sympy import Expr, Tuple
+from sympy import Expr, Symbol, Tuple
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.reports.findings import Findings
@@ -10,9 +10,9 @@ from exactbayes.reports.regions import DecisionRegion
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.cases.identities import is_zero
 from exactbayes.symbolic.conditions import Cases
+from exactbayes.symbolic.domains import has_value
 from exactbayes.symbolic.functions.piecewise import Ceiling, Floor
 from exactbayes.symbolic.printing.forms import to_text
-from exactbayes.symbolic.signs.definedness import has_value
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.blocks import Math
@@ -78,7 +78,9 @@ def _shown_formula(value: Value) -> Expr:
     return value.expression if shown is None else shown
 
 
-def _symbols_in_use(answer: Findings) -> set[Expr]:
+def _symbols_in_use(answer: Findings) -> set[Symbol]:
     """The symbols of the problem and of the values, which a new name must avoid."""
-    symbols: set[Expr] = set(answer.problem.symbols)
-    return symbols.union(*(formula.free_symbols for formula in _formulas(answer).values()))
+    symbols = set(answer.problem.symbols)
+    for formula in _formulas(answer).values():
+        symbols.update(symbol for symbol in formula.free_symbols if isinstance(symbol, Symbol))
+    return symbols

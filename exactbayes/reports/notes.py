@@ -22,6 +22,11 @@ def report_notes(answer: Findings) -> Iterator[Prose]:
     if (problem.has_loss or problem.rule) and any(entry.name == "error" for entry in answer.entries):
         ignored = "rule" if problem.rule else "loss"
         yield f"This is the least error, which takes no account of the {ignored}; see `risk`."
+    yield from _open_sum_note(answer)
+
+
+def _open_sum_note(answer: Findings) -> Iterator[str]:
+    """The remark, if one is due, that a formula is left as a sum or an integral."""
     formulas = [entry.value.expression for entry in answer.entries if entry.value.is_symbolic]
     if any(formula.has(Binder) for formula in formulas):
         symbols = ", ".join(sorted({symbol.name for formula in formulas for symbol in formula.free_symbols}))

@@ -14,7 +14,7 @@ from exactbayes.symbolic.printing.forms import conditions_text, to_text
 from exactbayes.symbolic.substitution import holds
 from exactbayes.typesetting.blocks import Block, Document, Math, Paragraph, Prose, Table, Title
 from exactbayes.typesetting.equations import conditions_math
-from exactbayes.typesetting.notation import end_soon, listing, notation, say, slashed
+from exactbayes.typesetting.notation import have_short_decimals, listing, notation, say, slashed
 
 MOST_ROWS = 12  # of a table that is shown whole
 _MOST_COLUMNS = 10  # of true classes
@@ -34,7 +34,10 @@ class ShownClause(Protocol):
 
 
 class ShownProblem(Protocol):
-    """The members of a `Problem` that the presenter reads."""
+    """The members of a `Problem` that the presenter reads; they mean what they do there.
+
+    `names` are those of the classes, and `actions` adds any further ones, such as "reject". `rule` is the user's.
+    """
 
     @property
     def title(self) -> str | None: ...
@@ -97,7 +100,7 @@ def abridged_rows(
 
 def number_column(values: Sequence[Expr]) -> Callable[[int], Math]:
     """The cell of each value by its index: as decimals if they all end soon, and otherwise with a slash."""
-    decimals = end_soon(values)
+    decimals = have_short_decimals(values)
     return lambda index: slashed(values[index], decimals=decimals)
 
 
@@ -158,7 +161,7 @@ def loss_table(problem: ShownProblem) -> Table:
 
     def cell(action: int, true_class: int) -> Math:
         loss = problem.loss_of(action, true_class)
-        return slashed(loss, decimals=end_soon([loss]))
+        return slashed(loss, decimals=have_short_decimals([loss]))
 
     return action_table(problem, cell)
 

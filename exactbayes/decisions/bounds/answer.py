@@ -14,8 +14,8 @@ from exactbayes.caching import cached_property
 from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.bounds import pairwise
 from exactbayes.decisions.bounds.chernoff import Optimum, optimum
-from exactbayes.decisions.bounds.nearest_neighbor import by_affinity, nearest_neighbor_error
-from exactbayes.decisions.bounds.overlaps import Factors
+from exactbayes.decisions.bounds.coefficient import ChernoffCoefficient
+from exactbayes.decisions.bounds.nearest_neighbor import nearest_neighbor_error, nearest_neighbor_error_by_coefficient
 from exactbayes.decisions.case_values import NOT_NEGATIVE, PROBABILITY, value_in_cases
 from exactbayes.decisions.error import bayes_error, one_minus
 from exactbayes.decisions.problem import Problem
@@ -28,7 +28,7 @@ from exactbayes.symbolic.invariants import check_formulas_ascending
 from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.equations import Detail
 
-_DISTANCES = ("bhattacharyya_distance", "chernoff_information", "kl")  # all else lies in [0, 1]
+_DISTANCES = ("bhattacharyya_distance", "chernoff_information", "kl")  # how their names start; all else is in [0, 1]
 # Each chain ascends. Point by point, min(a, b) <= 2ab/(a + b) <= √(ab), and min(a, b) <= a^s b^(1-s).
 _CHAINS = (
     ("bhattacharyya_lower_bound", "error", "chernoff_bound", "bhattacharyya_bound"),
@@ -52,7 +52,7 @@ class Bounds(Answer):
 
     left_out: dict[str, str] = field(default_factory=dict, init=False)  # among the values asked for so far
     _values: dict[str, Value] = field(default_factory=dict, init=False)
-    _coefficients: dict[tuple[int, int], Factors] = field(default_factory=dict, init=False)
+    _coefficients: dict[tuple[int, int], ChernoffCoefficient] = field(default_factory=dict, init=False)
     _optima: dict[Expr, Optimum] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -120,7 +120,7 @@ class Bounds(Answer):
         problem, name = self.problem, "nearest_neighbor_error"
         ways: list[Callable[[], Expr]] = [partial(nearest_neighbor_error, problem)]
         if len(problem.names) == 2 and not problem.symbols and 0 not in problem.priors:
-            ways.append(lambda: by_affinity(problem.priors, self._coefficient()))
+            ways.append(lambda: nearest_neighbor_error_by_coefficient(problem.priors, self._coefficient()))
             first = problem.likelihoods[0]
             if isinstance(first, Product) and first.dimension > _FEW_FEATURES:
                 ways.reverse()
@@ -169,11 +169,11 @@ class Bounds(Answer):
         first, second = self.problem.priors
         return S.Zero if 0 in (first, second) else sqrt(first * second) * self._coefficient().affinity(S.Half)
 
-    def _coefficient(self, first: int = 0, second: int = 1) -> Factors:
+    def _coefficient(self, first: int = 0, second: int = 1) -> ChernoffCoefficient:
         """∫ f_first^s f_second^(1-s) as a function of s. With symbols it holds only in one case, so is not kept."""
         if self.problem.symbols or (first, second) not in self._coefficients:
             likelihoods = self.problem.likelihoods
-            self._coefficients[first, second] = Factors.of(likelihoods[first], likelihoods[second])
+            self._coefficients[first, second] = ChernoffCoefficient.of(likelihoods[first], likelihoods[second])
         return self._coefficients[first, second]
 
     def _optimum(self, ratio: Expr | None = None) -> Optimum:
@@ -207,7 +207,6 @@ class Bounds(Answer):
                 value.decimal()
         except CannotTell as failure:
             reason = failure.reason if isinstance(failure, NoExactRule) else str(failure)
-            reason = reason.partition("; `")[0]  # SHIM
             self.left_out.setdefault(name, reason)
             return None
         self.left_out.pop(name, None)

@@ -9,10 +9,11 @@ from sympy import Expr, S
 from exactbayes.decisions.case_values import PROBABILITY, cases_of, with_spans
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.answer import RatioTestAnswer
-from exactbayes.decisions.ratio_tests.ratio_intervals import Line
 from exactbayes.decisions.ratio_tests.search import balanced_test
 from exactbayes.decisions.ratio_tests.threshold_tests import Balance, Found, RatioTest, answer_fields, two_classes
 from exactbayes.decisions.risk import span_of_loss
+from exactbayes.decisions.spaces.line import LineSpace
+from exactbayes.decisions.spaces.symmetry import are_mirror_images
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.algebra.length import shortest
 from exactbayes.symbolic.balls import ends_of
@@ -94,10 +95,12 @@ def _is_mirrored(test: RatioTest) -> bool:
 
     Then the two errors are equal, which roots without a closed form cannot show. Balls only suggest the centre.
     """
-    if test.threshold is not S.One or not test.problem.space.is_real_line or test.problem.symbols:
+    space = test.problem.space
+    if test.threshold is not S.One or not isinstance(space, LineSpace) or test.problem.symbols:
         return False
     points = test.boundaries()
     if len(points) < 2:
         return False
     centre = simplest_between(*ends_of(ball_at((points[0] + points[-1]) / 2, 128)))
-    return Line(test.problem).mirrors_classes(to_rational(centre))
+    first, second = space.likelihoods
+    return are_mirror_images(first, second, to_rational(centre))
