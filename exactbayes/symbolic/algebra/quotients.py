@@ -72,14 +72,14 @@ def _common_factor(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
 
 
 @dataclass(frozen=True)
-class Quotient:
+class PolynomialQuotient:
     """numerator/denominator. Wherever the expression that it came from has a value, the denominator is not zero."""
 
     numerator: fmpq_mpoly
     denominator: fmpq_mpoly
 
     @classmethod
-    def of(cls, numerator: fmpq_mpoly, denominator: fmpq_mpoly | None = None) -> "Quotient":
+    def of(cls, numerator: fmpq_mpoly, denominator: fmpq_mpoly | None = None) -> "PolynomialQuotient":
         """The quotient in lowest terms, unless that is costly. The denominator is 1 by default."""
         terms = len(numerator) + (0 if denominator is None else len(denominator))
         spend(1 + terms // 8)
@@ -93,30 +93,32 @@ class Quotient:
         common = _common_factor(numerator, denominator) * denominator.leading_coefficient()
         return cls(numerator / common, denominator / common)
 
-    def __add__(self, other: "Quotient") -> "Quotient":
+    def __add__(self, other: "PolynomialQuotient") -> "PolynomialQuotient":
         if self.denominator == other.denominator:
-            return Quotient.of(self.numerator + other.numerator, self.denominator)
+            return PolynomialQuotient.of(self.numerator + other.numerator, self.denominator)
         crossed = _times(self.numerator, other.denominator) + _times(other.numerator, self.denominator)
-        return Quotient.of(crossed, _times(self.denominator, other.denominator))
+        return PolynomialQuotient.of(crossed, _times(self.denominator, other.denominator))
 
-    def __mul__(self, other: "Quotient") -> "Quotient":
-        return Quotient.of(_times(self.numerator, other.numerator), _times(self.denominator, other.denominator))
+    def __mul__(self, other: "PolynomialQuotient") -> "PolynomialQuotient":
+        return PolynomialQuotient.of(
+            _times(self.numerator, other.numerator), _times(self.denominator, other.denominator)
+        )
 
-    def __pow__(self, exponent: int) -> "Quotient":
-        base = self if exponent >= 0 else Quotient.of(self.denominator, self.numerator)
-        return Quotient(_raised(base.numerator, abs(exponent)), _raised(base.denominator, abs(exponent)))
+    def __pow__(self, exponent: int) -> "PolynomialQuotient":
+        base = self if exponent >= 0 else PolynomialQuotient.of(self.denominator, self.numerator)
+        return PolynomialQuotient(_raised(base.numerator, abs(exponent)), _raised(base.denominator, abs(exponent)))
 
     def replaced(
-        self, index: int, value: "Quotient", split: Callable[[int], tuple[int, int]] | None = None
-    ) -> "Quotient":
+        self, index: int, value: "PolynomialQuotient", split: Callable[[int], tuple[int, int]] | None = None
+    ) -> "PolynomialQuotient":
         """With v^k replaced by value^k for the variable v at `index`; or by value^i v^j, where split(k) = (i, j)."""
         context = self.numerator.context()
 
-        def replace_in(polynomial: fmpq_mpoly) -> Quotient:
-            total = Quotient.of(context.constant(0))
+        def replace_in(polynomial: fmpq_mpoly) -> PolynomialQuotient:
+            total = PolynomialQuotient.of(context.constant(0))
             for degree, coefficient in coefficients_in(polynomial, index).items():
                 moved, kept = split(degree) if split else (degree, 0)
-                total += Quotient.of(coefficient * context.gen(index) ** kept) * value**moved
+                total += PolynomialQuotient.of(coefficient * context.gen(index) ** kept) * value**moved
             return total
 
         if self.degree_in(index) <= 0:
@@ -134,10 +136,12 @@ class Quotient:
         return top / bottom, above + [(factor, -exponent) for factor, exponent in below]
 
 
-def to_quotient(expression: Expr, context: fmpq_mpoly_ctx, of_atom: Callable[[Expr], Quotient]) -> Quotient:
+def to_quotient(
+    expression: Expr, context: fmpq_mpoly_ctx, of_atom: Callable[[Expr], PolynomialQuotient]
+) -> PolynomialQuotient:
     """The expression as a quotient of polynomials, given one for each of its atoms."""
     if expression.is_Rational:
-        return Quotient.of(context.constant(to_flint(expression)))
+        return PolynomialQuotient.of(context.constant(to_flint(expression)))
     if expression.is_Add or expression.is_Mul:
         parts = (to_quotient(part, context, of_atom) for part in expression.args)
         return reduce(add if expression.is_Add else mul, parts)

@@ -12,7 +12,7 @@ from sympy import Add, Basic, Expr, Mul, Rational, S
 
 from exactbayes.symbolic.algebra.effort import spend
 from exactbayes.symbolic.algebra.quotients import (
-    Quotient,
+    PolynomialQuotient,
     TooHard,
     atoms_of,
     height_bits,
@@ -65,9 +65,9 @@ class Ring:
             raise TooHard("the formula has too many parts")
         self.atoms: list[Expr] = sorted([*roots, *self._other_atoms], key=cmp_to_key(Basic.compare))
         self.context = polynomial_context(len(self.atoms))
-        self._variables = dict(zip(self.atoms, map(Quotient.of, self.context.gens()), strict=True))
+        self._variables = dict(zip(self.atoms, map(PolynomialQuotient.of, self.context.gens()), strict=True))
 
-    def quotient(self, expression: Expr) -> Quotient:
+    def quotient(self, expression: Expr) -> PolynomialQuotient:
         """The expression or a part of it as a quotient, with (√b)² = b, |b|² = b² and the like applied, outer first."""
         quotient = self._unreduced(expression)
         dependent = [atom for atom in self.atoms if atom in self._squares or _is_root(atom) or _is_held(atom)]
@@ -89,7 +89,7 @@ class Ring:
         spend(len(polynomial) * 8)
         return Add(*(to_rational(coefficient) * self.monomial(degrees) for degrees, coefficient in polynomial.terms()))
 
-    def factors(self, quotient: Quotient) -> Factorization:
+    def factors(self, quotient: PolynomialQuotient) -> Factorization:
         """The quotient's constant and factors, as expressions."""
         constant, factors = quotient.factors()
         return to_rational(constant), [(self.expression(factor), exponent) for factor, exponent in factors]
@@ -109,7 +109,7 @@ class Ring:
                     self._squares[atom] = square
                     self._collect_atoms(square)
 
-    def _of_atom(self, atom: Expr) -> Quotient:
+    def _of_atom(self, atom: Expr) -> PolynomialQuotient:
         """The variable for the atom, or the power of a root's variable that it is."""
         base, exponent = as_power(atom)
         if exponent.q == 1 and atom in self._variables:
@@ -117,18 +117,20 @@ class Ring:
         order = self._root_orders[base]
         return self._variables[Power(base, Rational(1, order))] ** int(exponent.p * order // exponent.q)
 
-    def _unreduced(self, expression: Expr) -> Quotient:
+    def _unreduced(self, expression: Expr) -> PolynomialQuotient:
         """The expression as a quotient, as if the variables were independent."""
         return to_quotient(expression, self.context, self._of_atom)
 
-    def _with_powers_reduced(self, quotient: Quotient, atom: Expr, order: int, value: Expr) -> Quotient:
+    def _with_powers_reduced(
+        self, quotient: PolynomialQuotient, atom: Expr, order: int, value: Expr
+    ) -> PolynomialQuotient:
         """The quotient with atom^order = value applied, until only lower powers of the atom are left."""
         index = self.atoms.index(atom)
         if quotient.degree_in(index) < order:
             return quotient
         return quotient.replaced(index, self._unreduced(value), lambda degree: divmod(degree, order))
 
-    def _with_near_powers_joined(self, quotient: Quotient, held: Expr) -> Quotient:
+    def _with_near_powers_joined(self, quotient: PolynomialQuotient, held: Expr) -> PolynomialQuotient:
         """b^(N + k) = b^k b^N for a held b and small k, so that huge powers with near exponents become like terms."""
         index, base = self.atoms.index(held), held.args[0]
         reach = _MAX_EXPANDED_POWER

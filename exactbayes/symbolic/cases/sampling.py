@@ -12,7 +12,7 @@ from flint import fmpq
 from sympy import Expr
 
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic.algebra.quotients import Quotient, TooHard, atoms_of
+from exactbayes.symbolic.algebra.quotients import PolynomialQuotient, TooHard, atoms_of
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.rationals import to_rational
 from exactbayes.symbolic.signs.facts import Facts, declared_signs
@@ -104,7 +104,7 @@ class _Proposer:
         return size
 
 
-def _value_at(image: Quotient, variables: list[fmpq]) -> fmpq:
+def _value_at(image: PolynomialQuotient, variables: list[fmpq]) -> fmpq:
     """The quotient at these values of its first variables. The others do not occur in it."""
     padded = variables + [fmpq(0)] * (image.numerator.context().nvars() - len(variables))
     denominator = image.denominator(*padded)

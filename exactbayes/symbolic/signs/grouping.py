@@ -13,7 +13,7 @@ from sympy import Add, Expr, Mul, S
 from exactbayes.symbolic.algebra.length import length, shortest
 from exactbayes.symbolic.algebra.quotients import (
     PolynomialPowers,
-    Quotient,
+    PolynomialQuotient,
     coefficients_in,
     content,
     factor_polynomial,
@@ -43,7 +43,7 @@ class Grouping:
         self._sums_as_written = expression.atoms(Add)
         self._function_indices = [index for index, atom in enumerate(self.ring.atoms) if _is_function(atom)]
 
-    def factors(self, quotient: Quotient) -> Factorization:
+    def factors(self, quotient: PolynomialQuotient) -> Factorization:
         """A constant and factors. A sum is turned round if it is proved negative, or else if it was written so."""
         constant, polynomials = quotient.factors()
         factors = []
@@ -56,7 +56,7 @@ class Grouping:
             factors.append((factor, exponent))
         return to_rational(constant), factors
 
-    def product(self, quotient: Quotient, unit: Expr = S.One) -> Expr:
+    def product(self, quotient: PolynomialQuotient, unit: Expr = S.One) -> Expr:
         """unit * quotient, as a product of factors. A difference of unknown sign takes a minus in: -(a - b) = b - a."""
         constant, factors = self.factors(quotient)
         if constant.p < 0:
@@ -67,7 +67,7 @@ class Grouping:
                     break
         return Mul(constant, unit, *(power(factor, exponent) for factor, exponent in factors))
 
-    def grouped(self, quotient: Quotient) -> Expr:
+    def grouped(self, quotient: PolynomialQuotient) -> Expr:
         """The sum of the quotient's `terms`, by the shorter of the two ways to group the logarithms of numbers."""
         forms = [Add(*self.terms(quotient))]
         numeric_logs = [atom for atom in self.ring.atoms if isinstance(atom, Log) and not atom.free_symbols]
@@ -75,7 +75,7 @@ class Grouping:
             forms.append(Add(*self.terms(quotient, by_monomial=True)))
         return shortest(*forms)
 
-    def terms(self, quotient: Quotient, by_monomial: bool = False) -> list[Expr]:
+    def terms(self, quotient: PolynomialQuotient, by_monomial: bool = False) -> list[Expr]:
         """One term for each product of functions; logarithms with proportional coefficients share a term.
 
         With `by_monomial`, (x + 1) log 2 + x log 3 is x log 6 + log 2.
@@ -115,14 +115,14 @@ class Grouping:
         """The polynomial expanded; or, if that is shorter, grouped by its functions or by the powers of one atom."""
         expanded = self._expanded(polynomial)
         if len(polynomial) > 1 and self._has_function(polynomial):
-            return shortest(self.grouped(Quotient.of(polynomial)), expanded)
+            return shortest(self.grouped(PolynomialQuotient.of(polynomial)), expanded)
         if parts := _best_split(polynomial):
-            return shortest(expanded, Add(*(self.product(Quotient.of(part)) for part in parts)))
+            return shortest(expanded, Add(*(self.product(PolynomialQuotient.of(part)) for part in parts)))
         return expanded
 
     def _term(self, numerator: fmpq_mpoly, denominator: fmpq_mpoly, unit: Expr) -> Expr:
         """unit * numerator/denominator, in factors; a plain polynomial is expanded where that is no longer."""
-        quotient = Quotient.of(numerator, denominator)
+        quotient = PolynomialQuotient.of(numerator, denominator)
         product = self.product(quotient, unit)
         if unit is S.One and quotient.denominator.is_one():
             return shortest(self._expanded(quotient.numerator), product)

@@ -12,7 +12,13 @@ from typing import NamedTuple
 from flint import fmpq_mpoly
 from sympy import Expr
 
-from exactbayes.symbolic.algebra.quotients import Quotient, TooHard, factor_polynomial, polynomial_context, to_quotient
+from exactbayes.symbolic.algebra.quotients import (
+    PolynomialQuotient,
+    TooHard,
+    factor_polynomial,
+    polynomial_context,
+    to_quotient,
+)
 from exactbayes.symbolic.signs import sign_sets
 from exactbayes.symbolic.signs.sign_sets import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Signs, is_strict
 
@@ -35,7 +41,7 @@ class _UpperBound(NamedTuple):
 class PositiveMap:
     """Each atom met so far as a quotient of polynomials in variables, and the signs that each variable may have."""
 
-    images: dict[Expr, Quotient] = field(default_factory=dict)
+    images: dict[Expr, PolynomialQuotient] = field(default_factory=dict)
     ranges: list[Signs] = field(default_factory=list)  # of each variable: ANY, NONNEGATIVE or POSITIVE
 
     def copy(self) -> "PositiveMap":
@@ -61,14 +67,14 @@ class PositiveMap:
                         numerator = image.numerator * (side * min(denominator_signs))
                         self._impose(numerator, signs | POSITIVE, _MAX_ELIMINATIONS)
 
-    def _image(self, expression: Expr) -> Quotient:
+    def _image(self, expression: Expr) -> PolynomialQuotient:
         """The expression in the variables."""
         return to_quotient(expression, _CONTEXT, self._image_of_atom)
 
-    def _image_of_atom(self, atom: Expr) -> Quotient:
+    def _image_of_atom(self, atom: Expr) -> PolynomialQuotient:
         """The atom in the variables. One that is met for the first time gets a variable of any sign."""
         if atom not in self.images:
-            self.images[atom] = Quotient.of(self._new_variable(ANY))
+            self.images[atom] = PolynomialQuotient.of(self._new_variable(ANY))
         return self.images[atom]
 
     def _new_variable(self, signs: Signs) -> fmpq_mpoly:
@@ -123,7 +129,7 @@ class PositiveMap:
             rest_signs = self._signs(rest)
             if self.ranges[index] == ANY or (slope_signs == POSITIVE and 1 not in rest_signs):
                 # The polynomial itself becomes the variable.
-                self._replace(index, Quotient.of(_CONTEXT.gen(index) - rest, slope), wanted)
+                self._replace(index, PolynomialQuotient.of(_CONTEXT.gen(index) - rest, slope), wanted)
                 return True
             if slope_signs == NEGATIVE:
                 upper_bounds.append(_UpperBound(index, slope, rest, may_be_negative=-1 in rest_signs))
@@ -143,7 +149,7 @@ class PositiveMap:
         """Impose 0 <= variable <= -rest/slope, and the sign that this leaves to the rest; or change nothing."""
         trial = self.copy()
         rest_signs = wanted & self.ranges[bound.variable]
-        trial._confine_to_interval(bound.variable, Quotient.of(-bound.rest, bound.slope), wanted)
+        trial._confine_to_interval(bound.variable, PolynomialQuotient.of(-bound.rest, bound.slope), wanted)
         if not trial._impose(bound.rest, rest_signs, eliminations - 1):
             return False
         self.images, self.ranges = trial.images, trial.ranges
@@ -164,21 +170,23 @@ class PositiveMap:
         scale_index = len(trial.ranges)
         scale = trial._new_variable(POSITIVE)
         for index in used:
-            trial._replace(index, Quotient.of(scale * _CONTEXT.gen(index)), self.ranges[index])
-        trial._replace(scale_index, Quotient.of(_CONTEXT.constant(constant), 1 + constant - polynomial), POSITIVE)
+            trial._replace(index, PolynomialQuotient.of(scale * _CONTEXT.gen(index)), self.ranges[index])
+        trial._replace(
+            scale_index, PolynomialQuotient.of(_CONTEXT.constant(constant), 1 + constant - polynomial), POSITIVE
+        )
         self.images, self.ranges = trial.images, trial.ranges
         return True
 
-    def _confine_to_interval(self, index: int, bound: Quotient, wanted: Signs) -> None:
+    def _confine_to_interval(self, index: int, bound: PolynomialQuotient, wanted: Signs) -> None:
         """Put a variable between 0 and the bound: it may be 0 if it could before, and the bound if `wanted` has 0."""
         variable = _CONTEXT.gen(index)
         if self.ranges[index] == POSITIVE:
-            self._replace(index, bound * Quotient.of(variable + 1) ** -1, wanted)
+            self._replace(index, bound * PolynomialQuotient.of(variable + 1) ** -1, wanted)
         else:
             other = 1 if wanted == POSITIVE else self._new_variable(NONNEGATIVE)
-            self._replace(index, bound * Quotient.of(variable, variable + other), NONNEGATIVE)
+            self._replace(index, bound * PolynomialQuotient.of(variable, variable + other), NONNEGATIVE)
 
-    def _replace(self, index: int, value: Quotient, signs: Signs) -> None:
+    def _replace(self, index: int, value: PolynomialQuotient, signs: Signs) -> None:
         """Change a variable: put the value for it in all images, and give the new variable this range."""
         images = {atom: image.replaced(index, value) for atom, image in self.images.items()}
         if any(len(image.numerator) + len(image.denominator) > _MAX_IMAGE_TERMS for image in images.values()):
