@@ -117,7 +117,7 @@ class Problem:
 
         with assuming(self.assumptions):
             _validate_likelihoods(stated)
-            keep_features = names_features(stated.rule)
+            keep_features = bool(stated.rule) and names_features(stated.rule)
             self.space, self.statistic = reduced_space(self.stated_space, self.names, keep_features=keep_features)
         self.likelihoods: tuple[Distribution, ...] = self.space.likelihoods
         self.rule = tuple(map(self._checked_clause, stated.rule))

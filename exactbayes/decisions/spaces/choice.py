@@ -31,16 +31,27 @@ SPACES: tuple[type[SampleSpace], ...] = (
 
 def space_of(likelihoods: Sequence[Distribution], symbols: Sequence[Expr] = ()) -> SampleSpace:
     """The sample space of likelihoods that are known to describe the same observation. `symbols` are the problem's."""
-    for space in SPACES:
-        if space.holds(likelihoods):
-            return space(likelihoods, symbols)
-    raise CannotTell("no method is known for these features")
+    space = _first_holding(likelihoods)
+    if space is None:
+        raise CannotTell("no method is known for these features")
+    return space(likelihoods, symbols)
 
 
 def common_space(names: Sequence[str], likelihoods: Sequence[Distribution], symbols: Sequence[Expr]) -> SampleSpace:
     """The sample space of the named classes, after a check that they describe the same observation."""
+    space = _first_holding(likelihoods)
+    if space is not None and space.is_ordered:  # all are counts, or all densities: a sweep is spared the check
+        return space(likelihoods, symbols)
     common_kind(dict(zip(names, likelihoods, strict=True)))
     return space_of(likelihoods, symbols)
+
+
+def _first_holding(likelihoods: Sequence[Distribution]) -> type[SampleSpace] | None:
+    """The first of the SPACES that holds the likelihoods, if any does."""
+    for space in SPACES:
+        if space.holds(likelihoods):
+            return space
+    return None
 
 
 def reduced_space(

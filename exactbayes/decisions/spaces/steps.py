@@ -66,6 +66,8 @@ def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tu
 
 def within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
     """The part from low to high of a step function that ends at `stop`."""
+    if low is steps[0][0] and high is stop:
+        return list(steps)
     part = [(low, steps[0][1])]
     for point, label in steps[1:]:
         if len(part) == 1 and low != steps[0][0] and _order(point, low) <= 0:
