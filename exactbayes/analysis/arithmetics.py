@@ -1,8 +1,13 @@
 """Descriptions of a function f near part of the real line, in which a `Program` can run.
 
 `Samples` are its values at many points, `Expansion` its Taylor series, and `Slope` its bounds on a real or complex box.
-`Scaled` wraps any of them so that nothing underflows. The methods are those of `programs.Arithmetic`; in addition
-`centre` is f at the middle, and `times` multiplies f by a number.
+`Scaled` wraps any of them so that nothing underflows. All have the methods of `programs.Arithmetic`:
+
+- `+`, `*`, `power`, `exp`, `log` and `absolute` give the description of f + g, f g, f^c, e^f, log f and |f|;
+- `through(node)` gives that of g(f), where g is the node's function, and `constant` that of a constant on the same set;
+- `sign` is 1 or -1 if f is proved to keep that sign, and otherwise 0.
+
+They raise NoBound where they cannot. In addition, `centre` is f at the middle, and `times` multiplies f by a number.
 """
 
 from collections.abc import Callable

@@ -42,10 +42,9 @@ def _incomplete_gamma(a: Expr, x: Expr, *, upper: bool) -> Expr:
     x_sign = _sign_of_number(x)
     if x_sign == -1:
         raise _outside_domain("gamma", x)
-    if x_sign == 0:
-        return S.One if upper else S.Zero
-    if x is S.Infinity:
-        return S.Zero if upper else S.One
+    if x_sign == 0 or x is S.Infinity:
+        below = S.Zero if x_sign == 0 else S.One
+        return 1 - below if upper else below
     if a is S.Half:
         return erfc(sqrt(x)) if upper else erf(sqrt(x))
     if a.is_Integer and a.p <= _ELEMENTARY_TERMS and not _is_tiny(x):

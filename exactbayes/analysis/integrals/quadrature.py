@@ -48,10 +48,12 @@ class _Segment:
     high: fmpq
 
     def rough(self) -> arb:
+        """A cheap ball for the integral: the length times a bound on the integrand."""
         half = arb((self.high - self.low) / 2)
         return 2 * half * values_on_box(self.integrand, self.low + half, half * arb(0, 1)).real
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
+        """The integral to `bits` bits of its own size or of `known_size`; None if the segment is better split."""
         half = arb((self.high - self.low) / 2)
         middle = self.low + half
         choice = self._choose_rule(middle, half, known_size, bits)
@@ -86,9 +88,11 @@ class _Segment:
         return choice
 
     def is_below_resolution(self) -> bool:
+        """Whether the working precision cannot tell the ends of the segment apart."""
         return (self.high - self.low) * (1 << ctx.prec) < self.high
 
     def halves(self) -> tuple["_Segment", "_Segment"]:
+        """The segment, split at its middle."""
         middle = (self.low + self.high) / 2
         return _Segment(self.integrand, self.low, middle), _Segment(self.integrand, middle, self.high)
 
@@ -101,18 +105,22 @@ class _Tail:
     start: int
 
     def rough(self) -> arb:
+        """A bound on the integral, from the decay of the integrand; nan if there is none."""
         try:
             return self.integrand.growth(self.start).tail()
         except NoBound:
             return arb.nan()
 
     def fine(self, known_size: arb, bits: int) -> None:
-        return None
+        """None, so that it is split."""
+        return
 
     def is_below_resolution(self) -> bool:
+        """Never, as the range is infinite."""
         return False
 
     def halves(self) -> tuple[_Segment, "_Tail"]:
+        """The segment up to twice the start, and the rest."""
         if self.start >= _LAST_TAIL_START:
             raise CannotTell("cannot bound an integral near one of its limits; it may diverge there")
         middle = 2 * self.start

@@ -46,6 +46,7 @@ class _Terms:
     def __init__(self, term: Expr, variable: Expr, first: int) -> None:
         self.term, self.variable, self.first = term, variable, first
         self.can_bound_runs = _can_bound_runs(term, variable)
+        self._has_log_factorials = any(node.has(variable) for node in term.atoms(LogGamma))
         self._work = 0
 
     @cached_property
@@ -94,21 +95,35 @@ class _Terms:
         order = int(max(float(needed_order), 0)) + 2
         with working_precision(ctx.prec, order):
             series = self._program(Scaled(Expansion(arb_series([middle, 1], prec=order)))).plain().series
-        # Over the run, an even power k of r - middle adds up to 2 B_(k+1)(edge) / (k + 1), and an odd one to 0.
-        edge = arb(count + 1) / 2
-        total = sum((series[k] * 2 * edge.bernoulli_poly(k + 1) / (k + 1) for k in range(0, order, 2)), arb(0))
+            power_sums = _centred_power_sums(count, order)
+        total = sum((series[k] * power_sum for k, power_sum in power_sums.items()), arb(0))
         if not total.is_finite():
             return None
         return total + arb(0, (2 * most / arb(4) ** order).upper())
 
     def remainder(self, low: int) -> arb:
-        """A ball for the sum of all terms from `low` on: the narrower of two bounds, or nan if neither applies."""
-        balls = []
-        if (most := geometric_remainder(self.term, self.variable, low)) is not None:
-            balls.append(arb(0, most))
-        if self.can_bound_runs and (ball := self._inverse_square_bound.remainder(low)) is not None:
-            balls.append(ball)
-        return min(balls, key=arb.rad, default=arb.nan())
+        """A ball for the sum of all terms from `low` on: by the first of two bounds that applies, or else nan."""
+        if not self._has_log_factorials:  # the geometric bound has no rule for them
+            most = geometric_remainder(self.term, self.variable, low)
+            if most is not None:
+                return arb(0, most)
+        ball = self._inverse_square_bound.remainder(low) if self.can_bound_runs else None
+        return arb.nan() if ball is None else ball
+
+
+def _centred_power_sums(count: int, order: int) -> dict[int, arb]:
+    """Σ (r - middle)^k over `count` consecutive integers r, for each even k below the order. For an odd k it is 0.
+
+    It is k! times the coefficient of t^k in Σ exp((r - middle) t) = sinh(count t / 2) / sinh(t / 2).
+    """
+
+    def sinh_over_t(rate: arb) -> arb_series:
+        """The series of sinh(rate t) / t."""
+        coefficients = [arb(0) if k % 2 else rate ** (k + 1) / arb.fac_ui(k + 1) for k in range(order)]
+        return arb_series(coefficients, prec=order)
+
+    generating = sinh_over_t(arb(count) / 2) / sinh_over_t(arb(0.5))
+    return {k: generating[k] * arb.fac_ui(k) for k in range(0, order, 2)}
 
 
 def _can_bound_runs(term: Expr, variable: Expr) -> bool:
@@ -149,6 +164,7 @@ class _Run:
         return None
 
     def rough(self) -> arb:
+        """A cheap ball for the sum: the count times a bound on the terms."""
         if self._direct_total is not None:
             return self._direct_total
         count, middle = self.high - self.low, arb(self.low + self.high - 1) / 2
@@ -158,6 +174,7 @@ class _Run:
             return arb.nan()
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
+        """The sum to `bits` bits of its own size or of `known_size`; None if the run is better split."""
         if self._direct_total is not None or self.high - self.low <= 2 * bits:
             return self._direct_total
         try:
@@ -166,9 +183,11 @@ class _Run:
             return None
 
     def is_below_resolution(self) -> bool:
+        """Whether the working precision cannot tell the ends of the run apart."""
         return (self.high - self.low) << ctx.prec < self.high
 
     def halves(self) -> tuple["_Run", "_Run"]:
+        """The run, split at its middle."""
         middle = (self.low + self.high) // 2
         if middle >= _FARTHEST_INDEX or self._direct_total is not None:
             raise _no_bound_error()
@@ -183,15 +202,17 @@ class _Tail:
     low: int
 
     def rough(self) -> arb:
+        """A bound on the sum."""
         return self.terms.remainder(self.low)
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
-        """None, until terms that must be added one by one reach their limit. The rest then stays a wide ball."""
+        """None, so that it is split; but the rough ball, once terms that are added one by one reach their limit."""
         if self.terms.can_bound_runs or self.low - self.terms.first < limits.WRITTEN_TERMS:
             return None
         return self.rough()
 
     def is_below_resolution(self) -> bool:
+        """Never, as the range is infinite."""
         return False
 
     def halves(self) -> tuple[_Run, "_Tail"]:
