@@ -4,7 +4,7 @@ Most of the functions register themselves, in `symbolic.functions`. Those here a
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from flint import fmpq
 from sympy import Add, Expr, Mul, Rational, S
@@ -94,19 +94,21 @@ def _double(argument: Expr) -> Expr:
     return Rational(*nearest.as_integer_ratio())
 
 
-def _log(argument: Expr, base: Expr | None = None) -> Expr:
-    """The logarithm to the base, or the natural one."""
+def logarithm(argument: Expr, base: Expr | None = None, *, step: Callable[[Expr], Expr] = lambda value: value) -> Expr:
+    """ln(argument)/ln(base), or the natural logarithm. Each partial result goes through `step`, before any cancels."""
     if base is None:
         return build.log(argument)
-    return multiply([build.log(argument), build.power(build.log(base), -1)])
+    top = step(build.log(argument))
+    bottom = step(build.log(base))
+    return multiply([top, step(build.power(bottom, -1))])
 
 
 CONSTANTS = {"pi": S.Pi, "e": Exp(S.One), "oo": S.Infinity, "inf": S.Infinity}
 FUNCTIONS: dict[str, Constructor] = CONSTRUCTORS | {
     "double": _double,
-    "log": _log,
-    "log2": lambda argument: _log(argument, S(2)),
-    "log10": lambda argument: _log(argument, S(10)),
+    "log": logarithm,
+    "log2": lambda argument: logarithm(argument, S(2)),
+    "log10": lambda argument: logarithm(argument, S(10)),
     "polygamma": _polygamma,
     "gamma_below": gamma_below,
     "gamma_above": gamma_above,
