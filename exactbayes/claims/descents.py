@@ -1,99 +1,144 @@
-"""Searching for the point at which an inequality holds most narrowly. Estimates only guide the search."""
+"""Searching for the points at which an inequality holds most narrowly. Estimates only guide the search.
 
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field
+The *margin* at a point is about how far the inequality is from failing there. A *descent* narrows the margin by moving
+one symbol at a time. A *dip* is a point with a much wider margin on both sides, as beside a point of contact.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 
 from flint import arb
 from sympy import Expr, Rational, S
 
-from exactbayes.claims.points import Point, moved_inside
-from exactbayes.claims.trials import NoFormulaValue, Trial
-from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic.cases.assumptions import Assumptions
+from exactbayes.claims import work
+from exactbayes.claims.points import moved_points
+from exactbayes.claims.probing import ClaimRange
+from exactbayes.claims.symbolic_claim import NoFormulaValue, Sides
+from exactbayes.errors import CannotTell
 from exactbayes.symbolic.conditions import ALLOWED_SIGNS
 from exactbayes.symbolic.enclosure import enclose
 from exactbayes.symbolic.precision import working_precision
+from exactbayes.symbolic.value_domain import Point
 
 _DESCENTS = 4
 _MOVES = 48  # in one descent
-_MOVES_IN_A_DIP = 96
-_LARGEST_COSTLY_COUNT = 200
+_MOVES_IN_A_DIP = 96  # more, for the descent that ends in the narrowest dip
+_LARGEST_COSTLY_COUNT = 200  # where each point is a problem to solve
 _BITS = 96
-_NEARBY = Rational(1, 16)
+_NEARBY = Rational(1, 16)  # how far the sides of a dip are from it, as a share of the value and as a number
 _DEPTH = 4  # how many times wider the margin is beside a dip
 
 
-def tightest(trial: Trial, tried: Iterable[Point], known: Assumptions) -> list[Point]:
-    """The ends of descents from the tried points at which it holds most narrowly."""
-    rational = (point for point in tried if all(value.is_Rational for value in point.values()))
-    scored = [(margin, point) for point in rational if (margin := _margin(trial, point, known)) is not None]
-    scored.sort(key=lambda pair: pair[0])
-    # The narrowest may all lie beside one point of equality, so the starts are spread over the narrower half.
-    starts = scored[:: 1 + len(scored) // (2 * _DESCENTS)][:_DESCENTS]
-    descents = [_Descent(trial, known, point, margin) for margin, point in starts]
-    for descent in descents:
-        descent.advance(_MOVES)
-    dips = (each for each in sorted(descents, key=lambda each: each.margin) if is_a_dip(trial, each.point, known))
-    if deepest := next(dips, None):
-        deepest.advance(_MOVES_IN_A_DIP)
+@dataclass(frozen=True)
+class _Descent:
+    """Where a descent has got to, its margin there, and the step that each symbol is to take next."""
+
+    point: Point
+    margin: arb
+    steps: Mapping[Expr, Expr] = field(default_factory=dict)
+
+
+def tightest_points(on: ClaimRange) -> list[Point]:
+    """The ends of descents from those of the points spread over the range at which the margin is narrow."""
+    descents = [_advanced(on, start, _MOVES) for start in _starts(on)]
+    for index in sorted(range(len(descents)), key=lambda index: descents[index].margin):
+        if is_a_dip(on, descents[index].point):
+            descents[index] = _advanced(on, descents[index], _MOVES_IN_A_DIP)
+            break
     return [descent.point for descent in descents]
 
 
-@dataclass
-class _Descent:
-    trial: Trial
-    known: Assumptions
-    point: Point
-    margin: arb
-    steps: dict[Expr, Expr] = field(default_factory=dict)
-
-    def advance(self, moves: int) -> None:
-        relation = self.trial.relation
-        symbols = sorted(self.trial.symbols if relation is None else relation.free_symbols, key=str)
-        for symbol in islice(cycle(symbols), moves):
-            if self.margin > 0:
-                self._move(symbol)
-
-    def _move(self, symbol: Expr) -> None:
-        """The symbol's step is doubled if it narrows the margin, and else halved."""
-        value, is_whole = self.point[symbol], symbol in self.known.whole
-        step = self.steps.get(symbol, S.One if is_whole else value / 8 or S.Half)
-        self.steps[symbol] = step if is_whole and step.p % 2 else step / 2
-        for near in moved_inside(self.point, symbol, (value + step, value - step), self.known):
-            if (found := _margin(self.trial, near, self.known)) is not None and found < self.margin:
-                self.point, self.margin, self.steps[symbol] = near, found, 2 * (near[symbol] - value)
-                return
-
-
-def is_a_dip(trial: Trial, point: Point, known: Assumptions) -> bool:
-    """Whether the margin is much wider a little way off on both sides, as it is beside a point of contact."""
-    margin = _margin(trial, point, known)
+def is_a_dip(on: ClaimRange, point: Point) -> bool:
+    """Whether the margin is positive, and much wider a little way off on both sides along one symbol."""
+    margin = _margin(on, point)
     if margin is None or margin <= 0:
         return False
-    for symbol in sorted(trial.symbols - known.whole, key=str):
-        for step in (point[symbol] * _NEARBY, _NEARBY):
-            around = moved_inside(point, symbol, (point[symbol] + step, point[symbol] - step), known)
-            wider = [near for near in around if (_margin(trial, near, known) or 0) > _DEPTH * margin]
-            if len(wider) == 2:
+    for symbol in sorted(on.claim.symbols - on.counts, key=str):
+        value = point[symbol]
+        for step in (value * _NEARBY, _NEARBY):
+            margins = [
+                _margin(on, near) for near in moved_points(point, symbol, (value + step, value - step), on.known)
+            ]
+            if len(margins) == 2 and all(near is not None and near > _DEPTH * margin for near in margins):
                 return True
     return False
 
 
-def _margin(trial: Trial, point: Point, known: Assumptions) -> arb | None:
-    """About how far the inequality is from failing, relative to its smaller side unless that is zero."""
-    trial.check_time()
-    if trial.closed_form is None and any(abs(point[n].p) > _LARGEST_COSTLY_COUNT for n in known.whole & point.keys()):
+def _starts(on: ClaimRange) -> list[_Descent]:
+    """A few points of narrow margin.
+
+    The narrowest may all lie beside one point of equality, so they are taken evenly from the narrower half.
+    """
+    starts = []
+    for point in on.spread:
+        if all(value.is_Rational for value in point.values()):
+            margin = _margin(on, point)
+            if margin is not None:
+                starts.append(_Descent(point, margin))
+    starts.sort(key=lambda start: start.margin)
+    stride = 1 + len(starts) // (2 * _DESCENTS)
+    return starts[::stride][:_DESCENTS]
+
+
+def _advanced(on: ClaimRange, descent: _Descent, moves: int) -> _Descent:
+    """The descent after so many more moves, of each symbol in turn. It stops where the inequality seems to fail."""
+    relation = on.claim.relation
+    symbols = sorted(on.claim.symbols if relation is None else relation.free_symbols, key=str)
+    for symbol in islice(cycle(symbols), moves):
+        if descent.margin > 0:
+            descent = _moved(on, descent, symbol)
+    return descent
+
+
+def _moved(on: ClaimRange, descent: _Descent, symbol: Expr) -> _Descent:
+    """The descent after one move. The symbol's step is doubled if it narrows the margin, and otherwise halved."""
+    value, is_whole = descent.point[symbol], symbol in on.known.whole
+    step = descent.steps[symbol] if symbol in descent.steps else _first_step(value, is_whole=is_whole)
+    for near in moved_points(descent.point, symbol, (value + step, value - step), on.known):
+        margin = _margin(on, near)
+        if margin is not None and margin < descent.margin:
+            return _Descent(near, margin, {**descent.steps, symbol: 2 * (near[symbol] - value)})
+    is_odd_count = is_whole and step.p % 2 == 1
+    return replace(descent, steps={**descent.steps, symbol: step if is_odd_count else step / 2})
+
+
+def _first_step(value: Expr, *, is_whole: bool) -> Expr:
+    """1 for a count; otherwise an eighth of the value, or 1/2 from zero."""
+    if is_whole:
+        return S.One
+    return S.Half if value == 0 else value / 8
+
+
+def _margin(on: ClaimRange, point: Point) -> arb | None:
+    """The margin at the point; None if it cannot be told, or would be too costly."""
+    claim = on.claim
+    claim.spent.check()
+    counts = [point[count] for count in on.known.whole & point.keys()]
+    if claim.closed_form is None and any(abs(count.p) > _LARGEST_COSTLY_COUNT for count in counts):
         return None
-    with suppress(CannotTell, InputError, NoFormulaValue):
-        if (sides := trial.sides(point)) is not None:
-            with working_precision(_BITS):
-                left, right = map(enclose, sides)
-                gap = left - right if 1 in ALLOWED_SIGNS[trial.link.operator] else right - left
-                margin = gap if S.Zero in sides else gap / abs(left).min(abs(right))
-            if margin.is_finite() and not margin.contains(0):
-                return margin.mid()
-            if margin.is_finite() and trial.link.is_strict:  # a weak inequality is to be followed past its equalities
-                return arb(0)
-    return None
+    try:
+        sides = claim.sides_at(point)
+        if sides is None:
+            return None
+        margin = _relative_gap(sides, claim.stated.operator)
+    except NoFormulaValue:
+        return None
+    except CannotTell:
+        claim.spent.charge(work.UNSETTLED_STEPS)
+        return None
+    if not margin.is_finite():
+        return None
+    if margin.contains(0):  # a weak inequality is to be followed past its equalities
+        return arb(0) if claim.stated.is_strict else None
+    return margin.mid()
+
+
+def _relative_gap(sides: Sides, operator: str) -> arb:
+    """(larger - smaller) / min(|left|, |right|), by which side is said to be larger; undivided if a side is zero."""
+    with working_precision(_BITS):
+        left, right = map(enclose, sides)
+        gap: arb = left - right if 1 in ALLOWED_SIGNS[operator] else right - left
+        if S.Zero not in sides:
+            gap /= abs(left).min(abs(right))
+        return gap

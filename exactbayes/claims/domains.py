@@ -1,24 +1,26 @@
-"""Where a formula has a value, and which smooth formula it is there."""
+"""Where a formula has a value, and which smooth formula it is there: |t| is t or -t, once the sign of t is fixed.
 
-from collections.abc import Callable, Collection, Iterator
+A function whose class states no domain is out of reach, so nothing is ever concluded from it.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 from sympy import Basic, Expr, S
 
-from exactbayes.analysis.products import is_power
 from exactbayes.analysis.sums.summation import Sum
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic import functions as nodes
-from exactbayes.symbolic.build import INFINITIES, power, with_arguments
+from exactbayes.symbolic.build import log, power, with_arguments
 from exactbayes.symbolic.cases.assumptions import assuming, in_force
+from exactbayes.symbolic.cases.identities import NoValue
 from exactbayes.symbolic.conditions import Cases, Relation
-from exactbayes.symbolic.nodes import Binder
+from exactbayes.symbolic.domains import has_value, sufficient_relations
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Log, Power
+from exactbayes.symbolic.functions.piecewise import Kinked
+from exactbayes.symbolic.nodes import INFINITIES, Binder, is_power
 from exactbayes.symbolic.printing.forms import quoted
-from exactbayes.symbolic.signs.facts import current_scope
-from exactbayes.symbolic.signs.identities import DEFINED_EVERYWHERE, NoValue, has_value
-
-_OF_POSITIVE_NUMBERS = (nodes.Gamma, nodes.LogGamma, nodes.Digamma)
+from exactbayes.symbolic.signs.facts import current_facts
 
 
 class OutOfReach(CannotTell):
@@ -43,75 +45,73 @@ class Branch:
         if part.is_Symbol or not part.free_symbols or part in self.existing:
             return part
         if isinstance(part, Cases):
-            for formula, condition in part.rows:
-                if all(map(self.meets, condition)):
-                    return self.resolved(formula)
-            raise NoValue
+            return self.resolved(self._formula_that_applies(part))
         if isinstance(part, Sum) and _has_all_terms(part):
             return part
-        if not (part.is_Add or part.is_Mul or part.is_Pow or isinstance(part, nodes.Function)):
+        if not (part.is_Add or part.is_Mul or part.is_Pow or isinstance(part, Function)):
             raise OutOfReach(part)
         arguments = [self.resolved(argument) for argument in part.args]
         if any(argument in INFINITIES for argument in arguments):
             raise OutOfReach(part)
         try:
-            return self._applied(part, *arguments)
+            return self._applied(part, arguments)
         except InputError:
             raise NoValue from None
 
+    def _formula_that_applies(self, cases: Cases) -> Expr:
+        """The formula of the first row whose condition holds here. Raises NoValue if none does."""
+        for formula, condition in cases.rows:
+            if all(map(self.meets, condition)):
+                return formula
+        raise NoValue
+
     def meets(self, relation: Relation) -> bool:
+        """Whether the relation holds here."""
         return self.sign(self.resolved(relation.difference)) in relation.allowed_signs
 
-    def _applied(self, part: Expr, first: Expr, *others: Expr) -> Expr:
-        if is_power(part):
-            return self._power(first, others[0])
-        match part:
-            case nodes.Abs():
-                return self.sign(first) * first
-            case nodes.Min():
-                return reduce(lambda a, b: a if self.sign(a - b) <= 0 else b, others, first)
-            case nodes.Max():
-                return reduce(lambda a, b: a if self.sign(a - b) >= 0 else b, others, first)
-            case nodes.Log():
-                side = self.sign(first)
-                if side < 0:
-                    raise NoValue
-                return with_arguments(part, [first]) if side else S.NegativeInfinity
-        if not (part.is_Add or part.is_Mul or self._is_in_domain(part, first)):
-            raise OutOfReach(part)
-        return with_arguments(part, [first, *others])
+    def _applied(self, operation: Expr, arguments: Sequence[Expr]) -> Expr:
+        """The outermost operation of a formula, applied to arguments that are already resolved."""
+        if is_power(operation):
+            return self._power(*arguments)
+        if isinstance(operation, Kinked):
+            return operation.piece(self.sign, *arguments)
+        if isinstance(operation, Log):
+            return self._logarithm(*arguments)
+        if isinstance(operation, Function) and not self._is_in_domain(operation.func(*arguments)):
+            raise OutOfReach(operation)
+        return with_arguments(operation, arguments)
 
-    def _is_in_domain(self, function: Expr, first: Expr) -> bool:
-        if isinstance(function, _OF_POSITIVE_NUMBERS):
-            return self.sign(first) > 0
-        if isinstance(function, nodes.Choose):
-            return self.sign(first + 1) > 0
-        if isinstance(function, nodes.PhiInverse):
-            return self.sign(first) > 0 and self.sign(1 - first) > 0
-        return isinstance(function, DEFINED_EVERYWHERE)
+    def _is_in_domain(self, function: Expr) -> bool:
+        """Whether the function's arguments meet relations under which it is known to have a value."""
+        relations = sufficient_relations(function)
+        if relations is None:
+            return False
+        return all(self.sign(relation.difference) in relation.allowed_signs for relation in relations)
+
+    def _logarithm(self, argument: Expr) -> Expr:
+        """ln(argument), which is -oo at 0, and has no value below."""
+        side = self.sign(argument)
+        if side < 0:
+            raise NoValue
+        return S.NegativeInfinity if side == 0 else log(argument)
 
     def _power(self, base: Expr, exponent: Expr) -> Expr:
+        """base^exponent. A negative base needs a whole exponent, or a number for which (-1)^exponent is real."""
         if exponent.is_Integer and exponent.p >= 0:
             return power(base, exponent)
         side = self.sign(base)
         if side == 0:
             return power(S.Zero, S(self.sign(exponent)))
-        if side > 0 or is_whole(exponent):
+        if side > 0 or current_facts().is_whole(exponent):
             return power(base, exponent)
         if exponent.free_symbols:  # it has a value only where the exponent happens to be whole
-            raise OutOfReach(nodes.Power(base, exponent))
+            raise OutOfReach(Power(base, exponent))
         return power(S.NegativeOne, exponent) * power(-base, exponent)
 
 
-def is_whole(formula: Expr) -> bool:
-    """True only if it is an integer under the assumptions in force."""
-    if formula.is_Add or formula.is_Mul or isinstance(formula, nodes.Min | nodes.Max | nodes.Abs):
-        return all(map(is_whole, formula.args))
-    return bool(formula.is_Integer or current_scope().knowledge.is_whole(formula))
-
-
 def _has_all_terms(total: Sum) -> bool:
-    if not all(is_whole(end) and has_value(end) for end in (total.low, total.high)):
+    """Whether the limits of the sum are proved whole, and each of its terms to have a value."""
+    if not all(current_facts().is_whole(end) and has_value(end) for end in (total.low, total.high)):
         return False
     inside = in_force().running(total.variable, total.low, total.high, is_whole=True)
     if not inside.is_possible:

@@ -1,4 +1,7 @@
-"""Judging a comparison that holds symbols, wherever the values in it exist."""
+"""Setting up a comparison that holds symbols for `inquiry`, whether or not the problem has formulas for its sides.
+
+A *range* is an `Assumptions` that describes one part of where the values named in the claim exist.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,14 +9,12 @@ from itertools import pairwise
 
 from sympy import Expr
 
-from exactbayes.claims import points, probing
-from exactbayes.claims.inquiry import Inquiry, beyond_the_problem
-from exactbayes.claims.points import Point, point_prose
-from exactbayes.claims.relations import Link
-from exactbayes.claims.trials import NoFormulaValue, Trial
+from exactbayes.claims.inquiry import beyond_the_problem, judge_on_ranges
+from exactbayes.claims.probing import ClaimRange
+from exactbayes.claims.relations import ClaimRelation
+from exactbayes.claims.symbolic_claim import NoFormulaValue, SymbolicClaim, formula_of
 from exactbayes.claims.verdicts import Finding
-from exactbayes.decisions.observations import symbols_in
-from exactbayes.distributions.base import Kind
+from exactbayes.decisions.outcomes import symbols_in
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.parsing import syntax
 from exactbayes.parsing.names import symbol_key
@@ -25,35 +26,48 @@ from exactbayes.typesetting.equations import Detail, conditions_math
 
 
 def judge_formulas(
-    lookup: Lookup, link: Link, relation: Relation, ranges: Sequence[Assumptions], detail: Detail
+    lookup: Lookup, stated: ClaimRelation, relation: Relation, ranges: Sequence[Assumptions], detail: Detail
 ) -> Finding:
-    """`ranges` are where the values of the link exist."""
+    """The finding on a comparison whose sides have the formulas of `relation`, on all of the ranges."""
     symbols = frozenset(relation.free_symbols | set(lookup.problem.symbols))
-    trial = Trial(lookup, link, symbols, (relation.right, relation.left), relation)
-    return Inquiry(trial, ranges, detail).finding().provided(where_it_exists(lookup, ranges))
+    claim = SymbolicClaim(lookup, stated, symbols, (relation.right, relation.left), relation, detail)
+    finding = judge_on_ranges(claim, [ClaimRange(claim, known) for known in ranges])
+    return finding.provided(_format_ranges(lookup, ranges))
 
 
-def judge_without_formulas(lookup: Lookup, link: Link, detail: Detail) -> Finding:
-    """For a problem that has answers only in numbers: it is solved anew at each point."""
-    formulas = [part for side in reversed(link.sides) for part in _formulas_in(lookup, side)]
-    symbols = frozenset(open_symbols(lookup, link).union(*(each.free_symbols for each in formulas)))
+def judge_without_formulas(lookup: Lookup, stated: ClaimRelation, detail: Detail) -> Finding:
+    """The finding for a problem that has answers only in numbers, so that it is solved anew at each point."""
+    formulas = [part for side in reversed(stated.sides) for part in _formulas_in(lookup, side)]
+    symbols = frozenset(open_symbols(lookup, stated).union(*(formula.free_symbols for formula in formulas)))
     known = lookup.problem.assumptions
-    if observed_symbols(lookup, link) and lookup.problem.kind is Kind.COUNTS:
-        known = replace(known, whole=known.whole | observed_symbols(lookup, link))
-    trial = Trial(lookup, link, symbols, formulas, None)
-    _check_meaning(trial, known)
-    found = Inquiry(trial, [known], detail).finding()
-    return found.provided(absent_at(points.simplest_first(trial.where(None))))
+    if lookup.problem.space.has_whole_outcomes:
+        known = replace(known, whole=known.whole | observed_symbols(lookup, stated))
+    claim = SymbolicClaim(lookup, stated, symbols, formulas, None, detail)
+    whole_range = ClaimRange(claim, known)
+    _check_has_meaning(whole_range)
+    return judge_on_ranges(claim, [whole_range])
 
 
-def _check_meaning(trial: Trial, known: Assumptions) -> None:
-    """A formula that has a value at none of the first points is a mistake in the input, such as an unknown name."""
+def observed_symbols(lookup: Lookup, stated: ClaimRelation) -> set[Expr]:
+    """The symbols of the observation that have no value yet, if the comparison depends on the observation."""
+    symbols = symbols_in(lookup.observation) - lookup.fixed.keys()
+    keys = {"x", *(symbol_key(symbol.name) for symbol in symbols)}
+    return symbols if stated.observes(keys) else set()
+
+
+def open_symbols(lookup: Lookup, stated: ClaimRelation) -> set[Expr]:
+    """The symbols that the comparison's values may depend on: the problem's, the observation's and those of alpha."""
+    return {*lookup.problem.symbols, *observed_symbols(lookup, stated), *symbols_in(lookup.alpha)}
+
+
+def _check_has_meaning(on: ClaimRange) -> None:
+    """Raise an InputError if the formula has a value at none of the first points, as when it holds an unknown name."""
     reasons = []
-    for point in points.spread(known, trial.symbols, probing.FIRST_POINTS):
+    for point in on.first_points:
         try:
-            trial.sides(point)
-        except NoFormulaValue as lack:
-            reasons.append(str(lack))
+            on.claim.sides_at(point)
+        except NoFormulaValue as error:
+            reasons.append(str(error))
         except CannotTell:
             return
         else:
@@ -62,36 +76,21 @@ def _check_meaning(trial: Trial, known: Assumptions) -> None:
         raise InputError(reasons[0])
 
 
-def where_it_exists(lookup: Lookup, ranges: Sequence[Assumptions]) -> Prose:
-    """What the ranges ask beyond the problem's own assumptions."""
+def _format_ranges(lookup: Lookup, ranges: Sequence[Assumptions]) -> Prose:
+    """What the ranges ask beyond the problem's own assumptions; empty if one of them asks nothing."""
     conditions = tuple(dict.fromkeys(beyond_the_problem(lookup, known.relations) for known in ranges))
     return conditions_math(conditions) if all(conditions) else ()
 
 
-def absent_at(absences: Sequence[Point]) -> Prose:
-    """The condition of a claim whose values were found not to exist at these points."""
-    return ("its values exist (they do not at ", *point_prose(absences[0]), ")") if absences else ()
-
-
 def _formulas_in(lookup: Lookup, tree: syntax.Syntax) -> Iterator[Expr]:
-    """The largest parts of it that have formulas, for the sake of their kinks."""
-    if isinstance(tree, syntax.Comparison):
+    """The formulas of the largest parts of the tree that have one. They show where to look for kinks."""
+    if isinstance(tree, syntax.Comparison):  # a < b changes where max(a, b) has its kink
         for left, right in pairwise(tree.operands):
-            yield from _formulas_in(lookup, syntax.Call(tree.place, "max", (left, right)))
+            yield from _formulas_in(lookup, syntax.Call(tree.span, "max", (left, right)))
         return
-    try:
-        yield lookup.value(tree).expression
-    except (CannotTell, InputError):
-        for child in syntax.children(tree):
-            yield from _formulas_in(lookup, child)
-
-
-def observed_symbols(lookup: Lookup, link: Link) -> set[Expr]:
-    """Those of the observation that have no value yet, if the link depends on it."""
-    symbols = symbols_in(lookup.observation) - lookup.fixed.keys()
-    keys = {"x", *(symbol_key(symbol.name) for symbol in symbols)}
-    return symbols if link.observes(keys) else set()
-
-
-def open_symbols(lookup: Lookup, link: Link) -> set[Expr]:
-    return {*lookup.problem.symbols, *observed_symbols(lookup, link), *symbols_in(lookup.alpha)}
+    formula = formula_of(lookup, tree)
+    if formula is not None:
+        yield formula
+        return
+    for child in syntax.children(tree):
+        yield from _formulas_in(lookup, child)

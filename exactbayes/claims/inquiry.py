@@ -1,219 +1,274 @@
-"""The steps to a verdict on a comparison that holds symbols: algebra, root isolation, and trials at points."""
+"""The steps to a verdict on a comparison that holds symbols, from the cheapest to the costliest.
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+1. A few simple points, which refute most false claims.
+2. Algebra, which may prove it.
+3. Points all over its range, in each of its cases, and at its kinks.
+4. Root isolation, which may prove or refute it in one symbol, and may refute it in several.
+5. Points where it is most likely to fail. If it passes them all, and no obstacle was met, it agrees.
 
-from exactbayes import limits
-from exactbayes.claims import descents, points, probing, proofs, slices
-from exactbayes.claims.lines import Outcome
-from exactbayes.claims.numbers import AGREEING_DIGITS, readings_of
-from exactbayes.claims.points import Point, point_prose
-from exactbayes.claims.trials import OutOfTime, Trial, without_value
-from exactbayes.claims.unseen import unseen_case, unseen_term
-from exactbayes.claims.verdicts import Finding, Verdict
-from exactbayes.errors import CannotTell, InputError
+A *range* is one part of where the values that the claim names exist. A point is *settled* if the claim passes there.
+Each step takes the record of the trials so far and returns a new one; the first refutation ends them all.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from exactbayes.claims import descents, probing, proofs
+from exactbayes.claims.lines import PartStatus
+from exactbayes.claims.numbers import AGREEING_DIGITS, rounding_conditions
+from exactbayes.claims.points import absent_at, format_point, sample_points, simplest_first
+from exactbayes.claims.probing import POINTS_IN_A_CASE, ClaimRange
+from exactbayes.claims.slices import Doubt, RootSearch, search_by_roots
+from exactbayes.claims.symbolic_claim import SymbolicClaim
+from exactbayes.claims.trials import TrialRecord, refuted_for_no_value, try_point, try_points
+from exactbayes.claims.unseen import unseen_case, unseen_oscillation, unseen_term
+from exactbayes.claims.verdicts import Finding, Verdict, undecided, weakest
+from exactbayes.claims.work import OutOfWork
 from exactbayes.questions.lookup import Lookup
-from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.cases.merging import without_redundancy
-from exactbayes.symbolic.conditions import Condition, Relation
+from exactbayes.symbolic.conditions import Condition
 from exactbayes.typesetting.blocks import Prose
-from exactbayes.typesetting.equations import Detail, conditions_math
+from exactbayes.typesetting.equations import conditions_math
 from exactbayes.typesetting.text import plain
 
-_POINTS_IN_A_CASE = 4
 _LEAST_SHARE = 0.75  # of the points spread over the range, which must be settled
-_AT_A_ROOT = {
-    Outcome.EQUAL: Finding(Verdict.REFUTED, ("the two sides are equal",)),
-    Outcome.FAILS: Finding(Verdict.REFUTED),
-    Outcome.NO_VALUE: without_value(),
+_REFUTATIONS_AT_A_ROOT = {
+    PartStatus.EQUAL: Finding(Verdict.REFUTED, ("the two sides are equal",)),
+    PartStatus.FAILS: Finding(Verdict.REFUTED),
+    PartStatus.NO_VALUE: refuted_for_no_value(),
 }
 
 
-class _Refuted(Exception):
-    """The first counterexample ends the inquiry."""
-
-    def __init__(self, finding: Finding) -> None:
-        self.finding = finding
-
-
-@dataclass
-class Inquiry:
-    """The steps go from the cheapest to the costliest. `obstacles` are the reasons found against agreement."""
-
-    trial: Trial
-    ranges: Sequence[Assumptions]
-    detail: Detail
-    obstacles: list[str] = field(default_factory=list)
-
-    def finding(self) -> Finding:
-        try:
-            return self._unless_refuted()
-        except _Refuted as refuted:
-            return refuted.finding.adding(self._true_part())
-        except OutOfTime:
-            return Finding(
-                Verdict.UNDECIDED, (f"trying it at points takes more than {limits.CLAIM_SECONDS} s, the limit",)
-            )
-
-    def _unless_refuted(self) -> Finding:
-        trial = self.trial
-        for known in self.ranges:
-            self._try(points.spread(known, trial.symbols, probing.FIRST_POINTS), known)
-        proved = self._proof()
-        if proved and trial.settled and not any(map(self._gaps, self.ranges)):
-            return Finding(proved)
-        for known in self.ranges:
-            self._try_all_over(known)
-        decided = [self._decided(known) for known in self.ranges]
-        if trial.settled and all(decided):
-            return Finding(max(filter(None, decided), key=list(Verdict).index))
-        for known in self.ranges:
-            self._probe(known)
-        if proved and trial.settled:  # a proof counts only once the claim is known to have values somewhere
-            return Finding(proved).provided("the formula has a value")
-        return self._agreement()
-
-    def _try(self, candidates: Iterable[Point], known: Assumptions) -> None:
-        if (point := self.trial.failure(candidates)) is not None:
-            raise _Refuted(self.trial.counterexample(point, known, self.detail))
-
-    def _goals(self) -> dict[Verdict, Condition]:
-        """What must hold for each verdict."""
-        relation, printed = self.trial.relation, self.trial.link.printed
-        if relation is None:
-            return {}
-        return {Verdict.PROVED: (relation,), **(readings_of(printed, relation.left) if printed else {})}
-
-    def _proof(self) -> Verdict | None:
-        """By algebra, for wherever both sides have values."""
-        for verdict, goal in self._goals().items():
-            if all(proofs.is_proved(each, known) for known in self.ranges for each in goal):
-                return verdict
-        return None
-
-    def _gaps(self, known: Assumptions) -> list[Condition]:
-        return proofs.gaps_of(self.trial.formulas, self.trial.existing, known)
-
-    def _try_all_over(self, known: Assumptions) -> None:
-        """Most of the points that are spread out must be settled, and all of those in the cases and at the kinks."""
-        trial = self.trial
-        spread = [*probing.spread(trial, known), *probing.counts_in_a_row(trial, known)]
-        crucial = [*self._in_cases(known), *probing.at_kinks(trial, known)]
-        self._try([*spread, *crucial], known)
-        tried = list(filter(None, map(trial.verdict, spread)))
-        is_thin = sum(verdict.holds for verdict in tried) < _LEAST_SHARE * len(tried)
-        if is_thin:
-            self.obstacles.append(trial.trouble)
-        self._require_settled(crucial)
-
-    def _require_settled(self, crucial: Iterable[Point]) -> None:
-        if Verdict.UNDECIDED in map(self.trial.verdict, crucial):
-            self.obstacles.append(self.trial.trouble)
-
-    def _in_cases(self, known: Assumptions) -> Iterator[Point]:
-        """Points of each case in which the claim is not proved, or may have no value."""
-        trial = self.trial
-        for gap in filter(None, self._gaps(known)):
-            yield from points.spread(known.given(gap), trial.symbols, 1)
-        relations = [Relation(part, "=", 0) for part in trial.formulas] if trial.relation is None else [trial.relation]
-        for relation in relations:
-            with suppress(CannotTell, InputError):
-                for case in proofs.cases_of(relation, known):
-                    if case.condition and not case.result:
-                        yield from points.spread(known.given(case.condition), trial.symbols, _POINTS_IN_A_CASE)
-
-    def _decided(self, known: Assumptions) -> Verdict | None:
-        """By isolating roots: a verdict on all of the range if there is one symbol, and otherwise a search."""
-        for verdict, goal in self._goals().items():
-            doubts = [slices.doubts(self.trial, relation, known) for relation in goal]
-            for found in doubts:
-                doubtful = [doubt.point for doubt in found.places if doubt.can_be_tried]
-                self._try([*doubtful, *found.witnesses], known)
-                if found.is_complete:
-                    self._require_settled(doubtful)
-            if not self.trial.link.printed:
-                self._follow_up(doubts[0])
-            if all(found.is_complete and all(map(self._is_dispelled, found.places)) for found in doubts):
-                return verdict
-        return None
-
-    def _follow_up(self, doubts: slices.Doubts) -> None:
-        """The failures that trying their points did not confirm."""
-        for doubt in doubts.places:
-            if doubt.outcome is Outcome.OUT_OF_REACH or self._is_dispelled(doubt):
-                continue
-            if doubt.outcome is Outcome.TOO_CLOSE:
-                if self.trial.link.is_strict:
-                    self.obstacles.append("the sides come too close to tell whether they meet")
-                continue
-            if self._is_a_hidden_root(doubt):
-                raise _Refuted(_AT_A_ROOT[doubt.outcome].at(point_prose(doubt.point)))
-            self.obstacles.append(f"it seems to fail near {plain(point_prose(doubt.point))}")
-
-    def _is_a_hidden_root(self, doubt: slices.Doubt) -> bool:
-        """Whether it is a root that the claim fails at by construction, but at which it cannot be worked out."""
-        if not (doubt.is_inside and doubt.is_isolated) or all(value.is_Rational for value in doubt.point.values()):
-            return False
-        return not doubt.can_be_tried or self.trial.verdict(doubt.point) is Verdict.UNDECIDED
-
-    def _is_dispelled(self, doubt: slices.Doubt) -> bool:
-        """Whether it is a single point, at which the problem solved anew proves the claim."""
-        return doubt.is_isolated and doubt.can_be_tried and self.trial.verdict(doubt.point) is Verdict.PROVED
-
-    def _probe(self, known: Assumptions) -> None:
-        """Most of these points can only refute the claim: one that is past a limit does not count against it."""
-        trial = self.trial
-        self._try(probing.at_corners(trial, known), known)
-        if trial.closed_form is not None:
-            self._try(probing.on_boundaries(trial, known), known)
-        self._try(probing.at_peaks(trial, known), known)
-        self._try(probing.far_out(trial, known), known)
-        self._try(suggested := list(probing.at_own_scale(trial, known)), known)
-        self._require_settled(suggested)
-        if trial.closed_form is not None:
-            self._try(probing.at_own_scale(trial, known, order=3), known)
-        if trial.link.operator not in ("=", "!="):
-            ends = descents.tightest(trial, probing.spread(trial, known), known)
-            self._try(ends, known)
-            if not trial.link.is_strict and trial.link.is_plain:
-                return
-            for end in ends:
-                if descents.is_a_dip(trial, end, known):
-                    self.obstacles.append(f"the sides come close to meeting near {plain(point_prose(end))}")
-
-    def _agreement(self) -> Finding:
-        trial, settled = self.trial, self.trial.settled
-        count = "1 point" if len(settled) == 1 else f"{len(settled)} points"
-        if trial.where(Verdict.ROUNDED, Verdict.TRUNCATED):
-            reason = "the printed digits are right at each point tried, but that is no proof"
-        elif self.obstacles:
-            reason = self.obstacles[0]
-        elif not settled:
-            reason = "its values exist at none of the points tried"
-        elif trial.link.operator == "!=" or (trial.link.is_strict and not trial.link.is_plain):
-            reason = f"it holds at {count}, but only a proof can show that the sides are nowhere equal"
-        else:
-            reason = unseen_case(trial, self.ranges) or unseen_term(trial.lookup, trial.link, settled)
-        if reason:
-            return Finding(Verdict.UNDECIDED, (reason,))
-        closely = f"to {AGREEING_DIGITS} digits " if trial.link.operator == "=" else ""
-        return Finding(Verdict.AGREES, (f"{closely}at {count}",))
-
-    def _true_part(self) -> Prose:
-        """A part is named only if the claim is also seen to hold at points of it."""
-        trial, found = self.trial, []
-        if trial.relation is None:
-            return ()
-        for known in self.ranges:
-            for condition in proofs.true_part(trial.relation, trial.existing, known):
-                witnesses = points.spread(known.given(condition), trial.symbols, _POINTS_IN_A_CASE)
-                if witnesses and all(trial.verdict(each) in (Verdict.PROVED, Verdict.AGREES) for each in witnesses):
-                    found.append(beyond_the_problem(trial.lookup, (*known.relations, *condition)))
-        return ("true for ", conditions_math(tuple(found))) if found else ()
+def judge_on_ranges(claim: SymbolicClaim, ranges: Sequence[ClaimRange]) -> Finding:
+    """The finding on the claim over all of its ranges. A refutation also says where the claim is true."""
+    try:
+        record, proof = _seek_proof(claim, ranges)
+    except OutOfWork as error:
+        return undecided(str(error))
+    if record.refutation:
+        return record.refutation.adding(_format_true_part(claim, ranges, record))
+    return proof or _agreement(claim, ranges, record)
 
 
 def beyond_the_problem(lookup: Lookup, condition: Condition) -> Condition:
     """The condition, less what follows from the assumptions of the problem."""
     expected = lookup.problem.assumptions.expected
-    return without_redundancy(tuple(each for each in condition if each not in expected.relations), expected)
+    return without_redundancy(tuple(part for part in condition if part not in expected.relations), expected)
+
+
+def _seek_proof(claim: SymbolicClaim, ranges: Sequence[ClaimRange]) -> tuple[TrialRecord, Finding | None]:
+    """The five steps: the record of their trials, and the proof if there is one.
+
+    A proof counts only once a settled point shows that the claim has values somewhere, and if nothing refutes it.
+    """
+    record = _on_each(ranges, _try_first_points, TrialRecord())
+    if record.refutation:
+        return record, None
+
+    by_algebra = _verdict_by_algebra(claim, ranges)
+    if by_algebra and record.settled and not any(on.gaps for on in ranges):
+        return record, Finding(by_algebra)
+
+    record = _on_each(ranges, _try_all_over, record)
+
+    by_roots = []
+    for on in ranges:
+        record, verdict = _verdict_by_roots(on, record)
+        if verdict:
+            by_roots.append(Finding(verdict))
+    if record.settled and len(by_roots) == len(ranges):
+        return record, weakest(by_roots)
+
+    record = _on_each(ranges, _try_likely_failures, record)
+    if by_algebra and record.settled:
+        return record, Finding(by_algebra).provided("the formula has a value")
+    return record, None
+
+
+def _on_each(
+    ranges: Sequence[ClaimRange], step: Callable[[ClaimRange, TrialRecord], TrialRecord], record: TrialRecord
+) -> TrialRecord:
+    """The record after the step on each range in turn, until a refutation."""
+    for on in ranges:
+        if not record.refutation:
+            record = step(on, record)
+    return record
+
+
+def _goals(claim: SymbolicClaim) -> dict[Verdict, Condition]:
+    """The relations that must hold everywhere for each verdict that is a proof; none without formulas."""
+    if claim.relation is None:
+        return {}
+    goals: dict[Verdict, Condition] = {Verdict.PROVED: (claim.relation,)}
+    if claim.stated.printed:
+        goals |= rounding_conditions(claim.stated.printed, claim.relation.left)
+    return goals
+
+
+def _try_first_points(on: ClaimRange, record: TrialRecord) -> TrialRecord:
+    """Step 1."""
+    return try_points(on.claim, record, on.first_points, on.known)
+
+
+def _verdict_by_algebra(claim: SymbolicClaim, ranges: Sequence[ClaimRange]) -> Verdict | None:
+    """Step 2: the strongest verdict that is proved for wherever both sides have values, if any is."""
+    for verdict, goal in _goals(claim).items():
+        if all(proofs.is_proved(relation, on.known) for on in ranges for relation in goal):
+            return verdict
+    return None
+
+
+def _try_all_over(on: ClaimRange, record: TrialRecord) -> TrialRecord:
+    """Step 3. Most of the points that are spread out must be settled, and all of those in cases and at kinks."""
+    spread = [*on.spread, *probing.counts_in_a_row(on)]
+    crucial = [*probing.in_unproved_cases(on), *probing.at_kinks(on)]
+    record = try_points(on.claim, record, [*spread, *crucial], on.known)
+    verdicts = [verdict for verdict in map(record.verdict_at, spread) if verdict is not None]
+    if sum(verdict.holds for verdict in verdicts) < _LEAST_SHARE * len(verdicts):
+        record = record.with_obstacle(record.last_trouble)
+    return record.requiring_settled(crucial)
+
+
+def _verdict_by_roots(on: ClaimRange, record: TrialRecord) -> tuple[TrialRecord, Verdict | None]:
+    """Step 4: the record with trials wherever root isolation leaves a doubt, and the verdict if it leaves none."""
+    if record.refutation:
+        return record, None
+    for verdict, goal in _goals(on.claim).items():
+        searches = [search_by_roots(on, relation) for relation in goal]
+        for search in searches:
+            record = _try_doubts(on, search, record)
+        if not on.claim.stated.printed:  # a printed number that is not exact may still be rounded
+            record = _follow_up(on.claim, searches[0], record)
+        if record.refutation:
+            break
+        if all(_leaves_no_doubt(search, record) for search in searches):
+            return record, verdict
+    return record, None
+
+
+def _try_doubts(on: ClaimRange, search: RootSearch, record: TrialRecord) -> TrialRecord:
+    """The record with trials at the points of a search. Those of a search that covers the range must be settled."""
+    doubtful = [doubt.point for doubt in search.doubts if doubt.can_be_tried]
+    record = try_points(on.claim, record, [*doubtful, *search.witnesses], on.known)
+    return record.requiring_settled(doubtful) if search.is_complete else record
+
+
+def _follow_up(claim: SymbolicClaim, search: RootSearch, record: TrialRecord) -> TrialRecord:
+    """The record with an obstacle or a refutation for each failure that the trial of its point did not confirm."""
+    for doubt in search.doubts:
+        if record.refutation:
+            break
+        if doubt.status is PartStatus.OUT_OF_REACH or _is_dispelled(doubt, record):
+            continue
+        if doubt.status is PartStatus.TOO_CLOSE:
+            if claim.stated.is_strict:
+                record = record.with_obstacle("the sides come too close to tell whether they meet")
+        elif _is_a_hidden_root(doubt, record):
+            record = replace(record, refutation=_REFUTATIONS_AT_A_ROOT[doubt.status].at(format_point(doubt.point)))
+        else:
+            record = record.with_obstacle(f"it seems to fail near {plain(format_point(doubt.point))}")
+    return record
+
+
+def _leaves_no_doubt(search: RootSearch, record: TrialRecord) -> bool:
+    """Whether the search and the trials at its points prove the relation on all of the range."""
+    return search.is_complete and all(_is_dispelled(doubt, record) for doubt in search.doubts)
+
+
+def _is_dispelled(doubt: Doubt, record: TrialRecord) -> bool:
+    """Whether it is a single point, at which a trial has proved the claim."""
+    return doubt.is_isolated and doubt.can_be_tried and record.verdict_at(doubt.point) is Verdict.PROVED
+
+
+def _is_a_hidden_root(doubt: Doubt, record: TrialRecord) -> bool:
+    """Whether it is an irrational root that the claim fails at by construction, but cannot be worked out at."""
+    if not (doubt.is_inside and doubt.is_isolated) or all(value.is_Rational for value in doubt.point.values()):
+        return False
+    return not doubt.can_be_tried or record.verdict_at(doubt.point) is Verdict.UNDECIDED
+
+
+def _try_likely_failures(on: ClaimRange, record: TrialRecord) -> TrialRecord:
+    """Step 5. Most of these points can only refute the claim: one that is past a limit does not count against it."""
+    claim, known = on.claim, on.known
+    record = try_points(claim, record, probing.at_corners(on), known)
+    if claim.closed_form is not None:
+        record = try_points(claim, record, probing.on_boundaries(on), known)
+    record = try_points(claim, record, probing.at_peaks(on), known)
+    record = try_points(claim, record, probing.far_out(on, record), known)
+    if record.refutation:
+        return record
+    crucial = list(probing.past_its_numbers(on))
+    record = try_points(claim, record, crucial, known).requiring_settled(crucial)
+    if claim.closed_form is not None:
+        record = try_points(claim, record, probing.past_its_numbers(on, order=3), known)
+    if record.refutation or claim.stated.operator in ("=", "!="):
+        return record
+    return _try_tightest(on, record)
+
+
+def _try_tightest(on: ClaimRange, record: TrialRecord) -> TrialRecord:
+    """The record with trials where an inequality is tightest.
+
+    Sides that all but touch are an obstacle if it is strict, or has a value inside a function or a power.
+    """
+    ends = descents.tightest_points(on)
+    record = try_points(on.claim, record, ends, on.known)
+    if record.refutation or (on.claim.stated.is_plain and not on.claim.stated.is_strict):
+        return record
+    for end in ends:
+        if descents.is_a_dip(on, end):
+            record = record.with_obstacle(f"the sides come close to meeting near {plain(format_point(end))}")
+    return record
+
+
+def _agreement(claim: SymbolicClaim, ranges: Sequence[ClaimRange], record: TrialRecord) -> Finding:
+    """The finding on a claim that is neither proved nor refuted: it agrees, or it is undecided."""
+    if reason := _reason_against_agreement(claim, ranges, record):
+        return undecided(reason)
+    remark = f"at {_format_settled_count(record)}"
+    if claim.stated.operator == "=":
+        remark = f"to {AGREEING_DIGITS} digits {remark}"
+    finding = Finding(Verdict.AGREES, (remark,))
+    if claim.relation is None:  # no formula tells where its values exist
+        return finding.provided(absent_at(simplest_first(record.points_with(None))))
+    return finding
+
+
+def _reason_against_agreement(claim: SymbolicClaim, ranges: Sequence[ClaimRange], record: TrialRecord) -> str:
+    """Why the points tried do not let the claim agree; empty if they do."""
+    stated, settled = claim.stated, [trial.point for trial in record.settled]
+    if record.points_with(Verdict.ROUNDED, Verdict.TRUNCATED):
+        return "the printed digits are right at each point tried, but that is no proof"
+    if record.obstacles:
+        return record.obstacles[0]
+    if not settled:
+        return "its values exist at none of the points tried"
+    if stated.operator == "!=" or (stated.is_strict and not stated.is_plain):
+        count = _format_settled_count(record)
+        return f"it holds at {count}, but only a proof can show that the sides are nowhere equal"
+    return (
+        unseen_oscillation(claim)
+        or unseen_case(claim, [on.known for on in ranges], settled)
+        or unseen_term(claim.lookup, stated, settled)
+    )
+
+
+def _format_settled_count(record: TrialRecord) -> str:
+    """The number of settled points, as in "43 points"."""
+    count = len(record.settled)
+    return "1 point" if count == 1 else f"{count} points"
+
+
+def _format_true_part(claim: SymbolicClaim, ranges: Sequence[ClaimRange], record: TrialRecord) -> Prose:
+    """Where a false claim is true, as in "true for d > 0". A part is named only if it also passes points there."""
+    if claim.relation is None:
+        return ()
+    parts = []
+    for on in ranges:
+        for condition in proofs.true_part(claim.relation, claim.existing, on.known):
+            witnesses = sample_points(on.known.given(condition), claim.symbols, POINTS_IN_A_CASE)
+            for point in witnesses:
+                record = try_point(claim, record, point)
+            if witnesses and all(record.verdict_at(point) in (Verdict.PROVED, Verdict.AGREES) for point in witnesses):
+                parts.append(beyond_the_problem(claim.lookup, (*on.known.relations, *condition)))
+    return ("true for ", conditions_math(tuple(parts))) if parts else ()

@@ -1,4 +1,7 @@
-"""Deciding a relation in one symbol: its range is cut, at isolated roots, into parts on which it holds or fails."""
+"""Deciding a relation in one symbol: its range is cut, at isolated roots, into parts on which it holds or fails.
+
+A *cell* is a point or an open interval. One that a formula changes sign on is split, and its parts are taken in turn.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,24 +11,28 @@ from sympy import Expr, Integer, S
 
 from exactbayes.analysis.terms import X
 from exactbayes.analysis.work_limit import allowance
-from exactbayes.claims.cells import Cell, Split
+from exactbayes.claims.cells import SignCell, SplitCell
 from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError, LimitError
-from exactbayes.symbolic.binding import declared_range
-from exactbayes.symbolic.build import INFINITIES, ceiling, floor, phi
+from exactbayes.symbolic.build import ceiling, floor
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
+from exactbayes.symbolic.cases.identities import NoValue
 from exactbayes.symbolic.conditions import Relation
-from exactbayes.symbolic.functions import PhiInverse
-from exactbayes.symbolic.signs.identities import NoValue
-from exactbayes.symbolic.signs.proved import compare, known_sign, sign
+from exactbayes.symbolic.domains import has_value
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.nodes import INFINITIES, nodes_in
+from exactbayes.symbolic.signs.proved import compare, sign
 from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.value_domain import declared_range
 
-_CELLS = 400
+_CELLS = 400  # the most that one line is cut into
 _STEPS_FOR_ZEROS = 5_000
 _FEW_INTEGERS = 3  # so few in an interval are taken one by one
 
 
-class Outcome(Enum):
+class PartStatus(Enum):
+    """What is proved of a relation on one part of the line."""
+
     HOLDS = auto()
     FAILS = auto()
     EQUAL = auto()  # it fails because the sides are equal
@@ -35,61 +42,81 @@ class Outcome(Enum):
 
 
 @dataclass(frozen=True)
-class Part:
-    """A point of the range, or an interval with `place` inside it."""
+class LinePart:
+    """A part of the range: the single `point`, or an interval that has it inside."""
 
-    place: Expr
+    point: Expr
     is_point: bool
-    outcome: Outcome
+    status: PartStatus
 
 
-def parts_along(relation: Relation, symbol: Expr, known: Assumptions, steps: int) -> list[Part]:
-    """Parts that cover the range of the relation's only symbol. What is assumed of other symbols is not used.
+def parts_along(relation: Relation, symbol: Expr, known: Assumptions, steps: int) -> list[LinePart] | None:
+    """Parts that cover the range of the relation's only symbol, ascending; None if the line cannot be cut so.
 
-    `steps` bounds the work of isolating roots.
+    What is `known` of other symbols is not used. `steps` bounds the work of isolating roots.
     """
-    own = [each for each in known.relations if each.free_symbols == {symbol}]
-    own.extend(declared_range(symbol))
-    is_whole = known.knowledge().is_whole(symbol)
-    variable = phi(X) if _is_a_quantile(relation, symbol, known) else X
+    bounds = [condition for condition in known.relations if condition.free_symbols == {symbol}]
+    bounds += declared_range(symbol)
     try:
-        relation, *own = (substitute(each, {symbol: variable}) for each in (relation, *own))
-    except InputError:
-        raise OutOfReach(relation) from None
-    with allowance(steps):
-        parts = list(_parts(relation, own, is_whole))
-    return [replace(part, place=substitute(variable, {X: part.place})) for part in parts]
+        variable = _change_of_variable(relation, symbol, known)
+        in_x = substitute(relation, {symbol: variable})
+        conditions = [substitute(condition, {symbol: variable}) for condition in bounds]
+        with allowance(steps):
+            parts = list(_parts(in_x, conditions, is_whole=known.facts().is_whole(symbol)))
+        return [replace(part, point=substitute(variable, {X: part.point})) for part in parts]
+    except (CannotTell, InputError):  # the pieces are too many, or a cell's ends cannot be worked with
+        return None
 
 
-def _is_a_quantile(relation: Relation, symbol: Expr, known: Assumptions) -> bool:
-    """Whether the symbol a lies in (0, 1) and stands in Φ⁻¹(a), which the substitution a = Φ(x) removes."""
-    with assuming(known):
-        return relation.has(PhiInverse(symbol)) and known_sign(symbol) == known_sign(1 - symbol) == 1
+def _change_of_variable(relation: Relation, symbol: Expr, known: Assumptions) -> Expr:
+    """What to put for the symbol t: x, or else f⁻¹(x) if that removes an f(t) whose roots cannot be isolated.
+
+    So a = Φ(x) removes Φ⁻¹(a). As x runs over the line, t covers its range, if that lies inside the domain of f.
+    """
+    for node in nodes_in(relation):
+        inverse = _analytic_inverse(node) if node.args == (symbol,) else None
+        if inverse is not None:
+            with assuming(known):
+                if has_value(node):
+                    return inverse
+    return X
 
 
-def _parts(relation: Relation, conditions: Sequence[Relation], is_whole: bool) -> Iterator[Part]:
-    waiting = [Cell(S.NegativeInfinity, S.Infinity)]
+def _analytic_inverse(function: Expr) -> Expr | None:
+    """f⁻¹(x), if f is increasing and not known to be analytic, while f⁻¹ is analytic on the whole line; else None."""
+    if not isinstance(function, Function) or function.is_analytic or function.monotonicity != 1:
+        return None
+    inverse = None if function.inverse is None else function.inverse(X)
+    if isinstance(inverse, Function) and inverse.is_analytic and inverse.is_defined_everywhere:
+        return inverse
+    return None
+
+
+def _parts(relation: Relation, conditions: Sequence[Relation], *, is_whole: bool) -> Iterator[LinePart]:
+    """The parts of the line that may meet the conditions, for a relation in X. With `is_whole`, only integers count."""
+    waiting = [SignCell(S.NegativeInfinity, S.Infinity)]
     for _ in range(_CELLS):
         if not waiting:
             return
         cell = waiting.pop()
-        place = cell.sample
+        point = cell.sample
         if is_whole:
             integers = _integers_in(cell)
-            if len(integers) <= _FEW_INTEGERS and not (cell.is_point and cell.low.is_Integer):
-                waiting += [Cell(each, each) for each in reversed(integers)]
+            is_one_integer = cell.is_point and cell.low.is_Integer
+            if len(integers) <= _FEW_INTEGERS and not is_one_integer:
+                waiting += [SignCell(integer, integer) for integer in reversed(integers)]
                 continue
-            place = integers[0]
+            point = integers[0]
         try:
             if all(_may_meet(cell, condition) for condition in conditions):
-                yield Part(place, cell.is_point, _outcome(cell, relation, is_whole))
-        except Split as split:
+                yield LinePart(point, cell.is_point, _status(cell, relation, is_whole=is_whole))
+        except SplitCell as split:
             waiting += reversed(split.cells)
     raise CannotTell(f"the claim has more than {_CELLS} pieces")
 
 
-def _integers_in(cell: Cell) -> list[Expr]:
-    """All of them if they are few, and otherwise one more than that."""
+def _integers_in(cell: SignCell) -> list[Expr]:
+    """The integers in the cell if they are few, and otherwise one more than a few of them."""
     if cell.is_point:
         whole = floor(cell.low)
         return [whole] if compare(whole, cell.low) == 0 else []
@@ -100,7 +127,8 @@ def _integers_in(cell: Cell) -> list[Expr]:
     return [first + step for step in range(_FEW_INTEGERS + 1) if compare(first + step, last) <= 0]
 
 
-def _may_meet(cell: Cell, condition: Relation) -> bool:
+def _may_meet(cell: SignCell, condition: Relation) -> bool:
+    """False only if the condition is proved to fail, or to have no value, on all of the cell."""
     try:
         return Branch(cell.sign).meets(condition)
     except NoValue:
@@ -109,21 +137,22 @@ def _may_meet(cell: Cell, condition: Relation) -> bool:
         return True
 
 
-def _outcome(cell: Cell, relation: Relation, is_whole: bool) -> Outcome:
+def _status(cell: SignCell, relation: Relation, *, is_whole: bool) -> PartStatus:
+    """What is proved of the relation on the cell. It may raise SplitCell."""
     try:
-        found = _order(cell, relation, is_whole)
+        order = _order(cell, relation, is_whole=is_whole)
     except NoValue:
-        return Outcome.NO_VALUE
+        return PartStatus.NO_VALUE
     except (OutOfReach, LimitError, InputError):
-        return Outcome.OUT_OF_REACH
+        return PartStatus.OUT_OF_REACH
     except CannotTell:
-        return Outcome.TOO_CLOSE
-    if found in relation.allowed_signs:
-        return Outcome.HOLDS
-    return Outcome.FAILS if found else Outcome.EQUAL
+        return PartStatus.TOO_CLOSE
+    if order in relation.allowed_signs:
+        return PartStatus.HOLDS
+    return PartStatus.EQUAL if order == 0 else PartStatus.FAILS
 
 
-def _order(cell: Cell, relation: Relation, is_whole: bool) -> int:
+def _order(cell: SignCell, relation: Relation, *, is_whole: bool) -> int:
     """The sign of left - right: one that the relation allows only if all its signs on the cell are allowed."""
     branch = Branch(cell.sign)
     left, right = branch.resolved(relation.left), branch.resolved(relation.right)
@@ -141,10 +170,10 @@ def _order(cell: Cell, relation: Relation, is_whole: bool) -> int:
     return cell.sign(difference, but_for_touches=relation.operator in ("<=", ">="))
 
 
-def zeros_of(formula: Expr, symbol: Expr) -> list[Expr]:
+def breakpoints_of(formula: Expr, symbol: Expr) -> list[Expr]:
     """The points at which a formula in one symbol is zero, or changes its form, or ceases to have a value."""
     formula = substitute(formula, {symbol: X})
-    waiting = [Cell(S.NegativeInfinity, S.Infinity)]
+    waiting = [SignCell(S.NegativeInfinity, S.Infinity)]
     zeros: list[Expr] = []
     while waiting and len(zeros) < _CELLS:
         cell = waiting.pop()
@@ -155,7 +184,7 @@ def zeros_of(formula: Expr, symbol: Expr) -> list[Expr]:
             with allowance(_STEPS_FOR_ZEROS):
                 cell.sign(Branch(cell.sign).resolved(formula))
         except NoValue:
-            pass
-        except Split as split:
+            continue
+        except SplitCell as split:
             waiting += reversed(split.cells)
     return zeros

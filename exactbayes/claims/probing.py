@@ -1,8 +1,11 @@
-"""The points at which a claim is most likely to fail: on edges, at ties, far out, and where it is tightest."""
+"""The points at which a claim is tried: all over its range, and where it is most likely to fail.
+
+An *edge* is a formula that is zero where something changes. A *kink* is an edge of the claim's own formulas, at which
+they change their form or lose their value. A *start* is a point from which one symbol at a time is moved.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass
 from itertools import combinations, islice, pairwise, product
 
 from sympy import Add, Expr, Integer, S, preorder_traversal
@@ -10,203 +13,285 @@ from sympy import Add, Expr, Integer, S, preorder_traversal
 from exactbayes import limits
 from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.integrals.definite import Integral
-from exactbayes.claims import points
-from exactbayes.claims.points import Point, moved_inside
-from exactbayes.claims.trials import Trial
+from exactbayes.caching import cached_property
+from exactbayes.catalogue import QUESTIONS
+from exactbayes.claims import proofs
+from exactbayes.claims.edges import beside_edges, edges_in, on_two_edges
+from exactbayes.claims.points import moved_points, sample_points, value_at_point
+from exactbayes.claims.symbolic_claim import SymbolicClaim
+from exactbayes.claims.trials import TrialRecord
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.symbolic import functions as nodes
+from exactbayes.questions.source import Absent
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.balls import binary_exponent
-from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.enclosure import ball_at
-from exactbayes.symbolic.nodes import Binder, Node
-from exactbayes.symbolic.signs.sign_factors import sign_factors
-from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.nodes import INFINITIES, Binder, Node
+from exactbayes.symbolic.signs.factoring import sign_factors
+from exactbayes.symbolic.value_domain import Point
 
-FIRST_POINTS = 8
-_POINTS = 72  # the later ones are very large or small
-_COSTLY_POINTS = 28  # where each point is a problem to solve
+POINTS_IN_A_CASE = 4
+_FIRST_POINTS = 8
+_POINTS = 72  # spread over the range; the later ones are very large or small
+_COSTLY_POINTS = 28  # the same, where each point is a problem to solve
 _LARGEST_COSTLY_COUNT = 60
 _COUNTS_IN_A_ROW = 25
-_CORNERS = 24
+_CORNERS = 24  # pairs of edges whose meeting is tried
 _FAR_COUNTS = (Integer(150), Integer(151))
 _FARTHEST_COUNTS = (*(Integer(10) ** decade for decade in (4, 6, 9, 12)), Integer(limits.COUNT))
 _FAR_SIZES = (Integer(10) ** 3, Integer(10) ** 9)
 _FARTHEST_SIZES = (Integer(10) ** 15, Integer(10) ** 60)
-_LEAST_OWN_BITS, _MOST_OWN_BITS = 10, 2000
-_STEEP = (nodes.Exp, nodes.Phi, nodes.Erf, nodes.Erfc, nodes.Atan)
+# A number in the claim is extreme if |log2 |number|| is above the first, and out of reach from the second.
+_ORDINARY_BITS, _UNREACHABLE_BITS = 10, 2000
 
 
-def starts(trial: Trial, known: Assumptions) -> list[Point]:
-    """The points from which one symbol at a time is moved. The first is simple, and the second is not."""
-    spread = points.spread(known, trial.symbols, FIRST_POINTS + 1)
-    return spread[1 :: FIRST_POINTS - 1] or spread
+@dataclass(frozen=True)
+class ClaimRange:
+    """A claim on one part of where its values exist, which `known` describes, with what several steps need of it."""
+
+    claim: SymbolicClaim
+    known: Assumptions
+
+    @cached_property
+    def first_points(self) -> list[Point]:
+        """A few simple points."""
+        return sample_points(self.known, self.claim.symbols, _FIRST_POINTS)
+
+    @cached_property
+    def starts(self) -> list[Point]:
+        """Two starts, if the range has so many points. The first is simple, and the second is not."""
+        points = sample_points(self.known, self.claim.symbols, _FIRST_POINTS + 1)
+        if len(points) > _FIRST_POINTS:
+            return [points[1], points[-1]]
+        return points[1:2] or points
+
+    @cached_property
+    def counts(self) -> frozenset[Expr]:
+        """The claim's symbols that are whole numbers."""
+        return self.known.whole & self.claim.symbols
+
+    @cached_property
+    def spread(self) -> list[Point]:
+        """Points all over the range, and on and beside its ends."""
+        points = sample_points(self.known, self.claim.symbols, _POINTS)
+        ends = [relation.difference for relation in self.known.relations]
+        if self.claim.closed_form is not None:
+            return [*points, *beside_edges(ends, self.starts, self.known)]
+        # Each point is a problem to solve. Its cases are not known, but they mostly turn on signs and on orders.
+        reals = sorted(self.claim.symbols - self.counts, key=str)
+        orders = [first - second for first, second in pairwise(reals)]
+        on_edges = beside_edges([*ends, *reals, *orders], self.starts[:1], self.known)
+        return [*_affordable(points, self.counts), *on_edges]
+
+    @cached_property
+    def kinks(self) -> list[Expr]:
+        """The edges of the claim's formulas that hold symbols."""
+        return [edge for formula in self.claim.formulas for edge in edges_in(formula) if edge.free_symbols]
+
+    @cached_property
+    def gaps(self) -> list[Condition]:
+        """The cases outside which the claim's formulas are proved to have values."""
+        return proofs.gaps_of(self.claim.formulas, self.claim.existing, self.known)
 
 
-def spread(trial: Trial, known: Assumptions) -> list[Point]:
-    """Points all over the range, and on and beside its ends."""
-    found = points.spread(known, trial.symbols, _POINTS)
-    counts, origins = known.whole & trial.symbols, starts(trial, known)
-    ends = [relation.difference for relation in known.relations]
-    if trial.closed_form is None:  # its cases are not known, but they mostly turn on signs and on orders
-        small = [point for point in found if all(abs(point[n].p) <= _LARGEST_COSTLY_COUNT for n in counts)]
-        found = small[:: 1 + len(small) // _COSTLY_POINTS] or found[:FIRST_POINTS]
-        ordered, origins = sorted(trial.symbols - counts, key=str), origins[:1]
-        ends += [*ordered, *(first - second for first, second in pairwise(ordered))]
-    return [*found, *points.beside_edges(ends, origins, known)]
+def _affordable(points: list[Point], counts: frozenset[Expr]) -> list[Point]:
+    """Fewer of the points, taken evenly from those whose counts are small."""
+    small = [point for point in points if all(abs(point[count].p) <= _LARGEST_COSTLY_COUNT for count in counts)]
+    stride = 1 + len(small) // _COSTLY_POINTS
+    return small[::stride] or points[:_FIRST_POINTS]
 
 
-def counts_in_a_row(trial: Trial, known: Assumptions) -> Iterator[Point]:
-    """Each count takes all small values, for the sake of a formula that holds only for odd n, or the like."""
-    counts = sorted(known.whole & trial.symbols, key=str)
-    length = _COUNTS_IN_A_ROW if len(trial.symbols) == 1 else _COUNTS_IN_A_ROW // 2
-    for start, count in product(starts(trial, known)[-1:], counts):
+def counts_in_a_row(on: ClaimRange) -> Iterator[Point]:
+    """Points at which each count takes consecutive values, for a formula that holds only for odd n, or the like."""
+    length = _COUNTS_IN_A_ROW if len(on.claim.symbols) == 1 else _COUNTS_IN_A_ROW // 2
+    for start, count in product(on.starts[-1:], sorted(on.counts, key=str)):
         first = max(start[count].p - length, 0)
-        yield from islice(moved_inside(start, count, map(Integer, range(first, first + 3 * length)), known), length)
+        values = map(Integer, range(first, first + 3 * length))  # more than are wanted, as some are out of range
+        yield from islice(moved_points(start, count, values, on.known), length)
 
 
-def at_kinks(trial: Trial, known: Assumptions) -> Iterator[Point]:
-    """On and beside each place where a formula changes its form or loses its value."""
-    origins = starts(trial, known)
-    return points.beside_edges(_kinks(trial), origins[:1] if trial.closed_form is None else origins, known)
+def in_unproved_cases(on: ClaimRange) -> Iterator[Point]:
+    """Points of each case in which the claim may have no value, or is not proved."""
+    claim = on.claim
+    for gap in on.gaps:
+        if gap:
+            yield from sample_points(on.known.given(gap), claim.symbols, 1)
+    if claim.relation is None:
+        relations = [Relation(formula, "=", 0) for formula in claim.formulas]
+    else:
+        relations = [claim.relation]
+    for relation in relations:
+        for case in proofs.proofs_by_case(relation, on.known) or ():
+            if case.condition and not case.result and on.known.given(case.condition).is_possible:
+                yield from sample_points(on.known.given(case.condition), claim.symbols, POINTS_IN_A_CASE)
 
 
-def _kinks(trial: Trial) -> list[Expr]:
-    return [edge for formula in trial.formulas for edge in points.edges_in(formula) if edge.free_symbols]
+def at_kinks(on: ClaimRange) -> Iterator[Point]:
+    """Points on and beside each kink; from one start only, if each point is a problem to solve."""
+    starts = on.starts[:1] if on.claim.closed_form is None else on.starts
+    return beside_edges(on.kinks, starts, on.known)
 
 
-def at_corners(trial: Trial, known: Assumptions) -> Iterator[Point]:
-    """Where classes tie, and where two such ties, kinks or ends of the range meet."""
-    ties = list(_ties(trial))
-    ends = [relation.difference for relation in known.relations if 0 in relation.allowed_signs]
-    edges = [edge for edge in dict.fromkeys((*_kinks(trial), *ties, *ends)) if _is_linear(edge)]
+def at_corners(on: ClaimRange) -> Iterator[Point]:
+    """Points where classes tie, and where two such ties, kinks or ends of the range meet."""
+    ties = list(_ties(on.claim))
+    ends = [relation.difference for relation in on.known.relations if 0 in relation.allowed_signs]
     meetings: list[Sequence[Expr]] = [ties, ends, *([tie] for tie in ties)]
-    if len(trial.symbols) > 1:
+    if len(on.claim.symbols) > 1:
+        edges = [edge for edge in dict.fromkeys((*on.kinks, *ties, *ends)) if _is_linear(edge)]
         meetings += islice(combinations(edges, 2), _CORNERS)
     for meeting in meetings:
-        yield from _where_zero(meeting, trial, known)
+        yield from _where_zero(meeting, on)
 
 
-def _ties(trial: Trial) -> Iterator[Expr]:
-    """Formulas that are zero where two classes have the same prior, or the same value of a parameter."""
-    problem = trial.lookup.problem
-    for first, second in pairwise(zip(problem.priors, problem.likelihoods, strict=True)):
-        pairs = [(first[0], second[0])]
-        if type(first[1]) is type(second[1]):
-            pairs += zip(*(_parameters(each[1]) for each in (first, second)), strict=False)
-        yield from (one - other for one, other in pairs if (one - other).free_symbols)
-
-
-def _parameters(part: object) -> Iterator[Expr]:
-    if isinstance(part, Expr):
-        yield part
-    elif isinstance(part, tuple) or is_dataclass(part):
-        for item in part if isinstance(part, tuple) else (getattr(part, each.name) for each in fields(part)):
-            yield from _parameters(item)
+def _ties(claim: SymbolicClaim) -> Iterator[Expr]:
+    """Formulas that are zero where two neighbouring classes have the same prior, or the same value of a parameter."""
+    problem = claim.lookup.problem
+    for priors, (first, second) in zip(pairwise(problem.priors), pairwise(problem.likelihoods), strict=True):
+        pairs = [priors]
+        if type(first) is type(second):
+            pairs += zip(first.parameters(), second.parameters(), strict=False)
+        for one, other in pairs:
+            if (one - other).free_symbols:
+                yield one - other
 
 
 def _is_linear(formula: Expr) -> bool:
-    """In one of its symbols."""
+    """Whether it is linear in one of its symbols."""
     return any(as_line(formula, symbol) for symbol in formula.free_symbols)
 
 
-def _where_zero(formulas: Iterable[Expr], trial: Trial, known: Assumptions) -> list[Point]:
-    """A point of the range at which as many of them are zero as can be solved for, taken in order."""
-    narrowed = known
+def _where_zero(formulas: Iterable[Expr], on: ClaimRange) -> list[Point]:
+    """One point of the range at which as many of the formulas are zero as can be solved for, in order; or none."""
+    narrowed = on.known
     for formula in formulas:
-        with suppress(CannotTell, InputError):
-            further = narrowed.given([Relation(formula, "=", 0)])
-            if further.is_possible and len(further.knowledge().substitution) > len(narrowed.knowledge().substitution):
-                narrowed = further
-    return [] if narrowed is known else points.spread(narrowed, trial.symbols, 1)
+        further = narrowed.given([Relation(formula, "=", 0)])
+        if _solves_for_more(further, narrowed):
+            narrowed = further
+    return [] if narrowed is on.known else sample_points(narrowed, on.claim.symbols, 1)
 
 
-def on_boundaries(trial: Trial, known: Assumptions) -> Iterator[Point]:
-    """An observation or a threshold is moved onto each boundary, where two classes tie."""
-    with suppress(CannotTell, InputError):
-        entries = trial.lookup.answer(QUESTIONS["boundary"]).entries
-        places = [
-            each.value.expression for each in entries if each.name.startswith("boundary[") and each.value is not None
-        ]
-        for start, place in product(starts(trial, known), places):
-            for symbol in sorted(start.keys() - place.free_symbols - known.whole, key=str):
-                with suppress(CannotTell, InputError):
-                    yield from moved_inside(start, symbol, (substitute(place, start),), known)
+def _solves_for_more(further: Assumptions, before: Assumptions) -> bool:
+    """Whether the further assumptions are possible, and give one more symbol in terms of the others."""
+    try:
+        return further.is_possible and len(further.facts().substitution) > len(before.facts().substitution)
+    except (CannotTell, InputError):  # the solution leaves another assumption without a value
+        return False
 
 
-def at_peaks(trial: Trial, known: Assumptions) -> Iterator[Point]:
-    """Where a sum or the argument of a steep function is zero, and where that argument or an edge has an extreme.
+def on_boundaries(on: ClaimRange) -> Iterator[Point]:
+    """Points at which a symbol, such as an observation or a threshold, lies on a decision boundary."""
+    try:
+        entries = on.claim.lookup.answer(QUESTIONS["boundary"]).entries
+    except (CannotTell, Absent):
+        return
+    boundaries = [entry.value.expression for entry in entries if entry.name.startswith("boundary[")]
+    for start, boundary in product(on.starts, boundaries):
+        number = value_at_point(boundary, start)
+        if number is not None:
+            for symbol in sorted(start.keys() - boundary.free_symbols - on.known.whole, key=str):
+                yield from moved_points(start, symbol, (number,), on.known)
+
+
+def at_peaks(on: ClaimRange) -> Iterator[Point]:
+    """Points where a sum or the argument of a steep function is zero, or where that argument or a kink is extreme.
 
     A bump such as exp(-10^6 (d - 7)²) shows nowhere else.
     """
-    steep = {node.args[0] for formula in trial.formulas for node in formula.atoms(*_STEEP)}
-    sums = {total for formula in trial.formulas for total in formula.atoms(Add) if not total.has(Node)}
-    edges = _in_order(trial, steep) + _in_order(trial, sums)
-    for formula in dict.fromkeys((*_in_order(trial, steep), *_kinks(trial), *_factors(trial))):
-        with suppress(CannotTell, InputError):
-            slopes = [derivative(formula, symbol) for symbol in sorted(formula.free_symbols, key=str)]
-            if len(slopes) == 1:
-                edges += slopes
-            else:
-                yield from _where_zero(filter(_is_linear, slopes), trial, known)
-    for start in starts(trial, known)[:1]:
-        yield from points.beside_edges(edges, [start], known)
-        if len(trial.symbols) > 1:
-            yield from points.on_several_edges([*_kinks(trial), *edges], start, known)
+    steep_arguments = _steep_arguments(on.claim)
+    edges = steep_arguments + _algebraic_sums(on.claim)
+    for formula in dict.fromkeys((*steep_arguments, *on.kinks, *_touching_factors(on.claim))):
+        slopes = _gradient(formula)
+        if len(slopes) == 1:
+            edges += slopes
+        else:
+            yield from _where_zero(filter(_is_linear, slopes), on)
+    for start in on.starts[:1]:
+        yield from beside_edges(edges, [start], on.known)
+        if len(on.claim.symbols) > 1:
+            yield from on_two_edges([*on.kinks, *edges], start, on.known)
 
 
-def _in_order(trial: Trial, formulas: Iterable[Expr]) -> list[Expr]:
-    """Without those that hold no symbol, or the variable of a sum."""
-    return sorted((each for each in formulas if each.free_symbols and each.free_symbols <= trial.symbols), key=str)
+def _steep_arguments(claim: SymbolicClaim) -> list[Expr]:
+    """The arguments of the claim's steep functions: those that are flat far out, as exp and Φ are."""
+    functions = {function for formula in claim.formulas for function in formula.atoms(Function)}
+    return _in_claim_symbols(claim, {function.argument for function in functions if function.levels_off})
 
 
-def _factors(trial: Trial) -> list[Expr]:
-    """Those of the difference of the sides, which may touch zero at a single point."""
-    if trial.closed_form is None or not trial.link.is_strict:
+def _algebraic_sums(claim: SymbolicClaim) -> list[Expr]:
+    """The sums in the claim that hold no function."""
+    sums = {total for formula in claim.formulas for total in formula.atoms(Add)}
+    return _in_claim_symbols(claim, [total for total in sums if not total.has(Node)])
+
+
+def _in_claim_symbols(claim: SymbolicClaim, formulas: Iterable[Expr]) -> list[Expr]:
+    """The formulas in a fixed order, less those that hold no symbol, or hold the variable of a sum."""
+    kept = [formula for formula in formulas if formula.free_symbols and formula.free_symbols <= claim.symbols]
+    return sorted(kept, key=str)
+
+
+def _gradient(formula: Expr) -> list[Expr]:
+    """The derivative by each of its symbols; empty if one of them is not known."""
+    try:
+        return [derivative(formula, symbol) for symbol in sorted(formula.free_symbols, key=str)]
+    except (CannotTell, InputError):
         return []
-    with suppress(CannotTell, InputError):
-        return [factor for factor in sign_factors(trial.closed_form.difference) if len(factor.free_symbols) > 1]
-    return []
 
 
-def far_out(trial: Trial, known: Assumptions) -> Iterator[Point]:
-    """One symbol at a time takes an extreme value."""
-    counts, sizes = [*_FAR_COUNTS], [*_FAR_SIZES]
-    if trial.link.operator != "=":  # a bound often fails only there; an equation seldom does
+def _touching_factors(claim: SymbolicClaim) -> list[Expr]:
+    """For a strict claim, the factors of left - right that hold several symbols. One may touch zero at one point."""
+    if claim.closed_form is None or not claim.stated.is_strict:
+        return []
+    try:
+        factors = sign_factors(claim.closed_form.difference)
+    except (CannotTell, InputError):
+        return []
+    return [factor for factor in factors if len(factor.free_symbols) > 1]
+
+
+def far_out(on: ClaimRange, record: TrialRecord) -> Iterator[Point]:
+    """Points at which one symbol at a time is very large or very small."""
+    counts: list[Expr] = [*_FAR_COUNTS]
+    sizes: list[Expr] = [*_FAR_SIZES]
+    if on.claim.stated.operator != "=":  # a bound often fails only there; an equation seldom does
         counts += _FARTHEST_COUNTS
-    if trial.closed_form is not None:
+    if on.claim.closed_form is not None:
         sizes += _FARTHEST_SIZES
-    elif _has_integrals(trial):  # quadrature of so narrow a peak runs to its limit
+    elif _has_integrals(record):  # quadrature of so narrow a peak runs to its limit
         sizes = sizes[:1]
-    return _moved_far(trial, known, counts, sizes)
+    yield from _moved_far(on, counts, sizes)
 
 
-def _has_integrals(trial: Trial) -> bool:
-    return any(side.has(Integral) for point in trial.settled[:FIRST_POINTS] for side in trial.sides(point) or ())
+def _has_integrals(record: TrialRecord) -> bool:
+    """Whether a side of the claim held an integral at one of the first points that it passed."""
+    return any(side.has(Integral) for trial in record.settled[:_FIRST_POINTS] for side in trial.sides or ())
 
 
-def at_own_scale(trial: Trial, known: Assumptions, order: int = 1) -> Iterator[Point]:
-    """Past a power of the most extreme number in the formulas, which may be what puts a failure out of sight."""
-    parts = {part for formula in trial.formulas for part in preorder_traversal(formula) if isinstance(part, Expr)}
+def past_its_numbers(on: ClaimRange, order: int = 1) -> Iterator[Point]:
+    """Points past the `order`-th power of the claim's most extreme number, which may put a failure out of sight."""
+    parts = {part for formula in on.claim.formulas for part in preorder_traversal(formula) if isinstance(part, Expr)}
     bits = max(_bits_from_one(part) for part in (S.One, *parts) if not part.free_symbols)
-    if bits <= _LEAST_OWN_BITS:
-        return iter(())
-    size = Integer(10) ** (order * (bits * 3 // 10 + 2))
-    return _moved_far(trial, known, [size], [size])
+    if bits > _ORDINARY_BITS:
+        digits = bits * 3 // 10 + 2  # log10(2) is about 3/10
+        size = Integer(10) ** (order * digits)
+        yield from _moved_far(on, [size], [size])
 
 
 def _bits_from_one(number: Expr) -> int:
     """|log2 |number||, or 0 if that is out of reach."""
-    if number.has(Binder, *INFINITIES) or not (ball := ball_at(number, 64)).is_finite():
+    if number.has(Binder, *INFINITIES):
+        return 0
+    ball = ball_at(number, 64)
+    if not ball.is_finite():
         return 0
     bits = abs(binary_exponent(ball.mid()))
-    return bits if bits < _MOST_OWN_BITS else 0
+    return bits if bits < _UNREACHABLE_BITS else 0
 
 
-def _moved_far(trial: Trial, known: Assumptions, counts: Sequence[Expr], sizes: Sequence[Expr]) -> Iterator[Point]:
-    numbers = [sign * each for size in sizes for each in (size, 1 / size) for sign in (1, -1)]
-    for start, symbol in product(starts(trial, known), sorted(trial.symbols, key=str)):
-        yield from moved_inside(start, symbol, counts if symbol in known.whole else numbers, known)
+def _moved_far(on: ClaimRange, counts: Sequence[Expr], sizes: Sequence[Expr]) -> Iterator[Point]:
+    """From each start, each whole symbol is moved to the counts, and each other one to ±size and ±1/size."""
+    reals = [real for size in sizes for real in (size, -size, 1 / size, -1 / size)]
+    for start, symbol in product(on.starts, sorted(on.claim.symbols, key=str)):
+        yield from moved_points(start, symbol, counts if symbol in on.counts else reals, on.known)

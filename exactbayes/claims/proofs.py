@@ -1,66 +1,93 @@
-"""Proofs that a relation holds on all of a range, or on a part of it."""
+"""Proofs that a relation holds on all of a range, or on a part of it, by algebra.
+
+A range is the `Assumptions` that the symbols meet. A *case* is a part of it on which each sign that was asked for is
+fixed. `existing` are formulas that are known to have a value on all of the range.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
 
 from sympy import Add, Basic, Expr, Mul, S
 
 from exactbayes.analysis.integrals.definite import Integral
+from exactbayes.analysis.splitting import Case, in_cases
 from exactbayes.analysis.sums.summation import Sum, index_for
 from exactbayes.claims.domains import Branch, OutOfReach
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic.build import INFINITIES, with_arguments
+from exactbayes.symbolic.build import with_arguments
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming, in_force
-from exactbayes.symbolic.cases.splitting import Case, in_cases, merged
+from exactbayes.symbolic.cases.identities import NoValue, is_zero, resolve_piecewise
+from exactbayes.symbolic.cases.merging import merge_cases
 from exactbayes.symbolic.conditions import Cases, Condition, Relation
-from exactbayes.symbolic.nodes import Binder, Node
-from exactbayes.symbolic.signs.facts import Scope, current_scope, within
-from exactbayes.symbolic.signs.formula_signs import solved
-from exactbayes.symbolic.signs.identities import NoValue, has_value, is_zero, one_piece
+from exactbayes.symbolic.domains import has_value
+from exactbayes.symbolic.nodes import INFINITIES, Binder, Node
+from exactbayes.symbolic.signs.facts import current_facts, under
+from exactbayes.symbolic.signs.formula_signs import apply_equalities
 from exactbayes.symbolic.signs.proved import compare, possible_signs, sign
 from exactbayes.symbolic.substitution import substitute
 
-_CASES = 40
+_CASES = 40  # the most that are opened for one proof
 _TERMS = 64  # of a sum that is written out
+
+_Result = TypeVar("_Result")
+_Range = tuple[bool, Expr, Expr]  # whether it is that of a sum, not of an integral, and its limits
 
 
 def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
-    """True only if it holds wherever both sides have values."""
-    with suppress(CannotTell, InputError):
+    """Whether the relation is proved to hold wherever both its sides have values."""
+    try:
         with assuming(assumptions):
-            relation = _sums_written_out(relation)
+            left, right = _sums_written_out(relation.left), _sums_written_out(relation.right)
+            relation = Relation(left, relation.operator, right)
             if _holds(relation):
                 return True
-        return all(case.result is not False for case in cases_of(relation, assumptions))
-    return False
+    except (CannotTell, InputError):
+        return False
+    cases = proofs_by_case(relation, assumptions)
+    return cases is not None and all(case.result is not False for case in cases)
 
 
-def cases_of(relation: Relation, assumptions: Assumptions) -> list[Case[bool | None]]:
-    """The cases in which each side is one formula, and whether it is proved there; None if a side has no value."""
+def proofs_by_case(relation: Relation, assumptions: Assumptions) -> list[Case[bool | None]] | None:
+    """The cases in which each side is one formula; None if they cannot be listed.
 
-    def compute() -> bool | None:
+    The result of a case is whether the relation is proved there, or None if a side has no value.
+    """
+
+    def is_proved_in_case() -> bool | None:
         try:
-            return _holds(one_piece(relation))
+            return _holds(_in_one_piece(relation))
         except (NoValue, InputError):
             return None
 
-    return in_cases(compute, assumptions, _CASES)
+    return _listed_cases(is_proved_in_case, assumptions)
+
+
+def _in_one_piece(relation: Relation) -> Relation:
+    """The relation with each absolute value, extreme and formula by cases replaced by the piece that applies."""
+    return Relation(resolve_piecewise(relation.left), relation.operator, resolve_piecewise(relation.right))
+
+
+def _listed_cases(compute: Callable[[], _Result], assumptions: Assumptions) -> list[Case[_Result]] | None:
+    """The result of `compute` in each case that it opens; None if they are too many, or one cannot be worked out."""
+    try:
+        return in_cases(compute, assumptions, _CASES)
+    except (CannotTell, InputError):
+        return None
 
 
 def gaps_of(formulas: Sequence[Expr], existing: Collection[Basic], assumptions: Assumptions) -> list[Condition]:
-    """The cases outside which all the formulas are proved to have values, given that those in `existing` have."""
+    """The cases outside which all the formulas are proved to have values."""
     with assuming(assumptions):
         doubtful = [formula for formula in formulas if formula not in existing and not has_value(formula)]
-    try:
-        cases = in_cases(lambda: _have_values(doubtful, existing), assumptions, _CASES)
-    except (CannotTell, InputError):
-        return [()]
+    cases = _listed_cases(lambda: _have_values(doubtful, existing), assumptions)
+    if cases is None:
+        return [()]  # all of the range
     return [case.condition for case in cases if not case.result]
 
 
 def _have_values(formulas: Sequence[Expr], existing: Collection[Basic]) -> bool:
-    """It opens cases."""
+    """Whether all the formulas are proved to have values. It opens cases."""
     try:
         for formula in formulas:
             Branch(sign, existing).resolved(formula)
@@ -70,50 +97,68 @@ def _have_values(formulas: Sequence[Expr], existing: Collection[Basic]) -> bool:
 
 
 def true_part(relation: Relation, existing: Collection[Basic], assumptions: Assumptions) -> tuple[Condition, ...]:
-    """Conditions under each of which the relation is proved. Equalities are given only if there is nothing wider."""
+    """Conditions, free of functions, under each of which the relation is proved.
 
-    def compute() -> bool:
-        if not _have_values((relation.left, relation.right), existing):
-            return False
-        with suppress(NoValue, InputError):
-            piece = one_piece(relation)
-            if _holds(piece):
-                return True
-            with suppress(CannotTell):
-                return not _is_infinite(piece) and sign(piece.difference) in relation.allowed_signs
+    Those with an equality are given only if there is nothing wider.
+    """
+    cases = _listed_cases(lambda: _is_true_in_case(relation, existing), assumptions)
+    if cases is None:
+        return ()
+    true = [case for case in cases if case.result and not any(part.has(Node) for part in case.condition)]
+    wide = [case for case in true if all(part.operator != "=" for part in case.condition)]
+    named = wide or true
+    try:
+        _, conditions = merge_cases([(S.One if case in named else None, case.condition) for case in cases], assumptions)
+    except (CannotTell, InputError):
+        return ()
+    return conditions
+
+
+def _is_true_in_case(relation: Relation, existing: Collection[Basic]) -> bool:
+    """Whether both sides have values and the relation holds. It opens cases, even on the sign of left - right."""
+    if not _have_values((relation.left, relation.right), existing):
         return False
-
-    with suppress(CannotTell, InputError):
-        cases = in_cases(compute, assumptions, _CASES)
-        plain = [case for case in cases if case.result and not any(part.has(Node) for part in case.condition)]
-        wide = [case for case in plain if all(part.operator != "=" for part in case.condition)]
-        rows = [(S.One if case in (wide or plain) else None, case.condition) for case in cases]
-        return merged(rows, assumptions)[1]
-    return ()
+    try:
+        piece = _in_one_piece(relation)
+        if _holds(piece):
+            return True
+    except (NoValue, InputError):
+        return False
+    try:
+        return not _is_infinite(piece) and sign(piece.difference) in relation.allowed_signs
+    except (NoValue, CannotTell, InputError):
+        return False
 
 
 def _holds(relation: Relation) -> bool:
-    """Without opening a case."""
-    with within(Scope(current_scope().knowledge)):
-        left, right = solved(relation.left), solved(relation.right)
+    """Whether the relation is proved from the facts in force, without opening a case."""
+    with under(current_facts()):
+        left, right = apply_equalities(relation.left), apply_equalities(relation.right)
+        allowed = relation.allowed_signs
         if relation.has(S.NaN, S.ComplexInfinity):
             return False
         if left == right:
-            return 0 in relation.allowed_signs
+            return 0 in allowed
         if _is_infinite(left) or _is_infinite(right):
             is_plain = all(side in INFINITIES or not _is_infinite(side) for side in (left, right))
-            return is_plain and compare(left, right) in relation.allowed_signs
-        if 0 in relation.allowed_signs and (is_zero(left - right) or _cancels_term_by_term(left - right)):
+            return is_plain and compare(left, right) in allowed
+        if 0 in allowed and _is_identity(left - right):
             return True
-        return relation.operator != "=" and possible_signs(left - right) <= relation.allowed_signs
+        return relation.operator != "=" and possible_signs(left - right) <= allowed
+
+
+def _is_identity(difference: Expr) -> bool:
+    """Whether the difference of two sides is proved to be zero."""
+    return is_zero(difference) or _cancels_term_by_term(difference)
 
 
 def _is_infinite(part: Basic) -> bool:
-    """Whether it is so anywhere. The limits of a sum or an integral do not count."""
+    """Whether an infinity stands anywhere in it. The limits of a sum or an integral do not count."""
     return part in INFINITIES or any(map(_is_infinite, part.args[:1] if isinstance(part, Binder) else part.args))
 
 
-def _sums_written_out(part: Basic) -> Basic:
+def _sums_written_out(part: Expr) -> Expr:
+    """The same with each short sum written term by term, except inside another sum, an integral or cases."""
     if isinstance(part, Sum) and part.low.is_Integer and part.high.is_Integer and part.high.p - part.low.p < _TERMS:
         return part.expanded()
     if isinstance(part, Binder | Cases) or not part.has(Sum):
@@ -122,23 +167,31 @@ def _sums_written_out(part: Basic) -> Basic:
 
 
 def _cancels_term_by_term(difference: Expr) -> bool:
-    """Whether sums, or integrals, over one range add up to the sum of terms that are each zero."""
+    """Whether it is zero because Σ f - Σ g = Σ (f - g) with f - g = 0, for sums or integrals over the same range."""
     if not difference.free_symbols or not difference.has(Binder):
         return False
-    variable = index_for(difference, *(formula for formula, _ in current_scope().knowledge.premises))
-    bodies: dict[tuple[type, Expr, Expr] | None, list[Expr]] = defaultdict(list)
+    variable = index_for(difference, *(formula for formula, _ in current_facts().premises))
+    bodies, other_terms = _bodies_by_range(difference, variable)
+    if not bodies or not is_zero(Add(*other_terms)):
+        return False
+    for (is_sum, low, high), terms in bodies.items():
+        with assuming(in_force().running(variable, low, high, is_whole=is_sum)):
+            if not is_zero(Add(*terms)):
+                return False
+    return True
+
+
+def _bodies_by_range(difference: Expr, variable: Expr) -> tuple[dict[_Range, list[Expr]], list[Expr]]:
+    """For each range, the c·f(variable) of each term c·Σ f or c·∫ f; and the terms that are neither."""
+    bodies: dict[_Range, list[Expr]] = defaultdict(list)
+    other_terms = []
     for term in Add.make_args(difference):
         factors = list(Mul.make_args(term))
         total = next((factor for factor in factors if isinstance(factor, Sum | Integral)), None)
         if total is None:
-            bodies[None].append(term)
-        else:
-            factors[factors.index(total)] = substitute(total.body, {total.variable: variable})
-            bodies[type(total), total.args[2], total.args[3]].append(Mul(*factors))
-    if not any(bodies) or not is_zero(Add(*bodies.pop(None, []))):
-        return False
-    for kind, low, high in filter(None, bodies):
-        with assuming(in_force().running(variable, low, high, is_whole=kind is Sum)):
-            if not is_zero(Add(*bodies[kind, low, high])):
-                return False
-    return True
+            other_terms.append(term)
+            continue
+        factors[factors.index(total)] = substitute(total.body, {total.variable: variable})
+        low, high = total.args[2:4]
+        bodies[isinstance(total, Sum), low, high].append(Mul(*factors))
+    return bodies, other_terms

@@ -1,27 +1,38 @@
-"""A claim as the comparisons that it is made of."""
+"""A claim as the single comparisons that it is made of: `0 < error <= 1/2` is two.
 
-from collections.abc import Collection
+A *value* is something that a question reports, such as `error` or `posterior[1](r)`. A *printed* number is a decimal or
+a percentage, which may stand for a value that was rounded.
+"""
+
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeGuard
 
+from exactbayes.catalogue import REPORTED_BY
 from exactbayes.parsing import syntax
 from exactbayes.parsing.names import symbol_key
-from exactbayes.questions.naming import Named, takes_observation, values_in
+from exactbayes.questions.value_names import is_at_implicit_observation, values_in
+
+_MIRRORED = str.maketrans("<>", "><")
+_CONDITIONAL = ("Sum", "Integral", "Piecewise")  # their parts count only for some indices, or in some cases
 
 
 @dataclass(frozen=True)
-class Link:
+class ClaimRelation:
+    """One comparison, as it was typed. What is asked about is on its left, and what is said of that on its right."""
+
     left: syntax.Syntax
     operator: str
     right: syntax.Syntax
 
     @property
     def sides(self) -> tuple[syntax.Syntax, syntax.Syntax]:
+        """Left and right."""
         return self.left, self.right
 
     @property
     def printed(self) -> syntax.Number | None:
-        """The decimal or percentage of an equation. In an inequality or a formula, a decimal is meant exactly."""
+        """The printed number of an equation, if any. In an inequality or a formula, a decimal is meant exactly."""
         return self.right if self.operator == "=" and _is_printed(self.right) else None
 
     @property
@@ -32,75 +43,84 @@ class Link:
     @property
     def is_plain(self) -> bool:
         """Whether each side is a sum of products of values and formulas, unlike (error - 0.3)² or |ln error|."""
-        terms = (term for side in self.sides for term in getattr(side, "terms", (side,)))
-        return all(map(_is_product, terms))
+        return all(_is_plain_product(term) for side in self.sides for term in side.summands)
 
-    def observes(self, symbols: Collection[str]) -> bool:
-        """Whether it depends on an observation whose symbols have these keys."""
-        return any(_observes(side, symbols) for side in self.sides)
+    def observes(self, keys: Collection[str]) -> bool:
+        """Whether it depends on the observation, whose symbols have these `symbol_key`s."""
+        return any(_observes(side, keys) for side in self.sides)
 
     @property
     def needs_observation(self) -> bool:
-        """Whether it says of a value at no given observation what can be meant only at one."""
+        """Whether it has a meaning only at one observation and names none, as `posterior[1] = 0.25` does."""
         is_specific = self.is_decision or self.printed is not None
-        return is_specific and _is_at_the_observation(self.left) and self.left.name != "ratio_threshold"
+        return is_specific and is_at_implicit_observation(self.left)
 
     @property
     def is_decision(self) -> bool:
-        return getattr(self.left, "name", None) == "decide"
+        """Whether it says which action is best, as `decide = w2` does."""
+        return self.left.head == "decide"
 
 
-_MIRRORED = str.maketrans("<>", "><")
-
-
-def _is_product(node: syntax.Syntax) -> bool:
-    if isinstance(node, syntax.Product | syntax.Reciprocal | syntax.Negation):
-        return all(map(_is_product, syntax.children(node)))
-    named = values_in(node)
-    return not named or node in named
-
-
-def _is_at_the_observation(node: syntax.Syntax) -> TypeGuard[Named]:
-    is_value = isinstance(node, Named) and takes_observation(node.name) and node.name != "prior"
-    return is_value and not getattr(node, "arguments", ())
-
-
-def _observes(node: syntax.Syntax, symbols: Collection[str]) -> bool:
-    match node:
-        case syntax.Call(name="Sum" | "Integral", arguments=(_, syntax.TupleOf(items=(syntax.Name(name=name), *ends)))):
-            if symbol_key(name) in symbols:
-                return any(_observes(end, symbols) for end in ends)
-        case syntax.Name(name=name) if symbol_key(name) in symbols:
-            return True
-    return _is_at_the_observation(node) or any(_observes(child, symbols) for child in syntax.children(node))
-
-
-def links_of(tree: syntax.Syntax) -> list[Link]:
-    """Each has what is asked about on its left, and what is said of that on its right."""
+def relations_in_claim(tree: syntax.Syntax) -> list[ClaimRelation]:
+    """The comparisons in a chain, or in chains joined by `and`. `decide = w1 or w2` is one comparison with a list."""
     match tree:
         case syntax.Comparison(operands=operands) if set(tree.operators) == {"="}:
-            subject = max(operands, key=_rank)  # so that no rounded number is measured by another
-            return [Link(subject, "=", other) for other in operands if other is not subject]
+            subject = max(operands, key=_subject_rank)  # so that no rounded number is measured by another
+            return [ClaimRelation(subject, "=", other) for other in operands if other is not subject]
         case syntax.Comparison(operands=operands):
-            return list(map(_oriented, operands, tree.operators, operands[1:]))
+            return list(map(_subject_first, operands, tree.operators, operands[1:]))
         case syntax.Logical(operator="and"):
-            return [link for operand in tree.operands for link in links_of(operand)]
+            return [stated for operand in tree.operands for stated in relations_in_claim(operand)]
         case syntax.Logical(operands=(syntax.Comparison(operators=("=",)) as first, *others)):
-            link = links_of(first)[0]
-            if link.is_decision and not any(isinstance(other, syntax.Comparison) for other in others):
-                return [Link(link.left, "=", syntax.ListOf(tree.place, (link.right, *others)))]
-    raise tree.place.error("a claim is a comparison with =, <, <=, > or >=, such as error = 0.25")
+            stated = relations_in_claim(first)[0]
+            if stated.is_decision and not any(isinstance(other, syntax.Comparison) for other in others):
+                return [ClaimRelation(stated.left, "=", syntax.ListOf(tree.span, (stated.right, *others)))]
+    raise tree.span.error("a claim is a comparison with =, <, <=, > or >=, such as error = 0.25")
 
 
-def _oriented(left: syntax.Syntax, operator: str, right: syntax.Syntax) -> Link:
-    if _rank(right) > _rank(left):
-        return Link(right, operator.translate(_MIRRORED), left)
-    return Link(left, operator, right)
+def is_reported_value(node: syntax.Syntax) -> bool:
+    """Whether the node is a value by itself."""
+    return node.head in REPORTED_BY
 
 
-def _rank(side: syntax.Syntax) -> tuple[bool, bool, bool]:
-    return getattr(side, "name", None) == "decide", not _is_printed(side), bool(values_in(side))
+def unconditional_children(node: syntax.Syntax) -> Iterator[syntax.Syntax]:
+    """The nodes directly below it, unless it is a sum over an index, an integral or a formula in cases."""
+    if node.head not in _CONDITIONAL:
+        yield from syntax.children(node)
+
+
+def _subject_first(left: syntax.Syntax, operator: str, right: syntax.Syntax) -> ClaimRelation:
+    """The comparison, turned round if its right side is what it is about."""
+    if _subject_rank(right) > _subject_rank(left):
+        return ClaimRelation(right, operator.translate(_MIRRORED), left)
+    return ClaimRelation(left, operator, right)
+
+
+def _subject_rank(side: syntax.Syntax) -> tuple[bool, bool, bool]:
+    """A key that is highest for `decide`, then for a side with values in it, and lowest for a printed number."""
+    return side.head == "decide", not _is_printed(side), bool(values_in(side))
 
 
 def _is_printed(side: syntax.Syntax) -> TypeGuard[syntax.Number]:
+    """Whether it is a decimal or a percentage."""
     return isinstance(side, syntax.Number) and side.form != "whole"
+
+
+def _is_plain_product(node: syntax.Syntax) -> bool:
+    """Whether each of its factors is a value by itself, or holds no value."""
+    if isinstance(node, syntax.Product | syntax.Reciprocal | syntax.Negation):
+        return all(map(_is_plain_product, syntax.children(node)))
+    return is_reported_value(node) or not values_in(node)
+
+
+def _observes(node: syntax.Syntax, keys: Collection[str]) -> bool:
+    """Whether the node depends on the observation. A sum over the observation does so only through its limits."""
+    match node:
+        case syntax.Call(name="Sum" | "Integral", arguments=(_, syntax.TupleOf(items=(syntax.Name(name=name), *ends)))):
+            if symbol_key(name) in keys:
+                return any(_observes(end, keys) for end in ends)
+        case syntax.Name(name=name) if symbol_key(name) in keys:
+            return True
+        case syntax.Name(name="ratio_threshold"):  # a constant, but it is read from the answer at the observation
+            return True
+    return is_at_implicit_observation(node) or any(_observes(child, keys) for child in syntax.children(node))

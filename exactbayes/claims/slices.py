@@ -1,24 +1,26 @@
-"""A relation decided along each of its symbols, with the others held at a point. With one symbol that is all of it."""
+"""A relation decided by root isolation along each of its symbols, with the others held at a point.
+
+Such a line is a *slice* of the range. With one symbol the slice is all of the range, so the search can be a proof.
+"""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from sympy import Expr
 
-from exactbayes.claims import points, probing
-from exactbayes.claims.lines import Outcome, Part, parts_along
-from exactbayes.claims.points import Point
-from exactbayes.claims.trials import Trial
+from exactbayes.claims.lines import LinePart, PartStatus, parts_along
+from exactbayes.claims.points import is_in_range, moved_points, with_tied_symbols
+from exactbayes.claims.probing import ClaimRange
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.nodes import has_closed_form
 from exactbayes.symbolic.substitution import substitute
+from exactbayes.symbolic.value_domain import Point
 
-# Of isolating roots; 40,000 take about a second.
+# Steps of isolating roots; 40,000 take about a second.
 _STEPS = 100_000
-_STEPS_OF_THE_ONLY_PROOF = 250_000
+_STEPS_OF_THE_ONLY_PROOF = 250_000  # for !=, which points never let agree
 _STEPS_OF_ALL_SLICES = 16_000
 
 
@@ -27,65 +29,92 @@ class Doubt:
     """A point at or around which the relation fails, or is not proved."""
 
     point: Point
-    outcome: Outcome
-    is_isolated: bool  # along its line
+    status: PartStatus
+    is_isolated: bool  # it is a single point of its slice, and stands for no interval
     is_inside: bool  # it is proved to be in the range
 
     @property
     def can_be_tried(self) -> bool:
+        """Whether it is in the range, and its numbers can be put into a problem."""
         return self.is_inside and all(map(has_closed_form, self.point.values()))
 
 
 @dataclass(frozen=True)
-class Doubts:
-    """If `is_complete`, the relation is proved on all of the range but at and around these places.
+class RootSearch:
+    """What root isolation found. If `is_complete`, the relation is proved on all of the range but for the `doubts`.
 
     `witnesses` are points of the range at which it holds; an equality may leave the range no rational ones.
     """
 
-    places: list[Doubt]
-    is_complete: bool
+    doubts: Sequence[Doubt] = ()
+    is_complete: bool = False
     witnesses: Sequence[Point] = ()
 
 
-def doubts(trial: Trial, relation: Relation, known: Assumptions) -> Doubts:
-    starts = probing.starts(trial, known)
+def search_by_roots(on: ClaimRange, relation: Relation) -> RootSearch:
+    """Where the relation may fail: on all of the range if it has one free symbol, and otherwise along some slices."""
+    untied = _with_values(relation, on.known, on.known.facts().substitution)
+    if untied is None:
+        return RootSearch()
+    relation, known = untied
+    if len(relation.free_symbols) == 1:
+        search = _search_whole_range(on, relation, known)
+        if search is not None:
+            return search
+    return _search_slices(on, relation, known)
+
+
+def _with_values(relation: Relation, known: Assumptions, values: Point) -> tuple[Relation, Assumptions] | None:
+    """The relation and its range with values put in for some symbols; None if one of them then has no value."""
     try:
-        tied = known.knowledge().substitution
-        relation = substitute(relation, tied)
-        conditions = [substitute(each, tied) for each in known.relations]
+        conditions = tuple(substitute(condition, values) for condition in known.relations)
+        return substitute(relation, values), Assumptions(conditions, known.whole)
     except (CannotTell, InputError):
-        return Doubts([], is_complete=False)
+        return None
+
+
+def _search_whole_range(on: ClaimRange, relation: Relation, known: Assumptions) -> RootSearch | None:
+    """The complete search for a relation in one symbol; None if it fails, or its doubts depend on further symbols."""
+    (symbol,) = relation.free_symbols
+    steps = _STEPS_OF_THE_ONLY_PROOF if on.claim.stated.operator == "!=" else _STEPS
+    parts = parts_along(relation, symbol, known, steps)
+    if parts is None:
+        return None
+    if on.claim.symbols - on.known.facts().substitution.keys() == {symbol}:
+        return RootSearch(_doubts(parts, {}, symbol, on.known), True, _witnesses(parts, symbol, on.known))
+    if all(part.status is PartStatus.HOLDS for part in parts):
+        return RootSearch(is_complete=True)
+    return None
+
+
+def _search_slices(on: ClaimRange, relation: Relation, known: Assumptions) -> RootSearch:
+    """The doubts on the slices through each start, along each symbol. The slices share one allowance of steps."""
     symbols = sorted(relation.free_symbols, key=str)
-    if len(symbols) == 1:
-        with suppress(CannotTell, InputError):
-            steps = _STEPS_OF_THE_ONLY_PROOF if trial.link.operator == "!=" else _STEPS
-            parts = parts_along(relation, symbols[0], Assumptions(tuple(conditions), known.whole), steps)
-            is_alone = trial.symbols - tied.keys() == {symbols[0]}
-            if is_alone or all(part.outcome is Outcome.HOLDS for part in parts):
-                witnesses = _witnesses(parts, symbols[0], known) if is_alone else []
-                return Doubts(_doubts(parts, {}, symbols[0], known), True, witnesses)
-    found = []
-    for start in starts:
+    doubts = []
+    for start in on.starts:
         for symbol in symbols:
-            trial.check_time()
             others = {other: value for other, value in start.items() if other != symbol}
-            with suppress(CannotTell, InputError):
-                line = Assumptions(tuple(substitute(each, others) for each in conditions), known.whole)
-                steps = _STEPS_OF_ALL_SLICES // (len(starts) * len(symbols))
-                found += _doubts(parts_along(substitute(relation, others), symbol, line, steps), others, symbol, known)
-    return Doubts(found, is_complete=False)
+            on_slice = _with_values(relation, known, others)
+            if on_slice is None:
+                continue
+            sliced_relation, sliced_range = on_slice
+            steps = _STEPS_OF_ALL_SLICES // (len(on.starts) * len(symbols))
+            parts = parts_along(sliced_relation, symbol, sliced_range, steps)
+            doubts += _doubts(parts or (), others, symbol, on.known)
+    return RootSearch(doubts)
 
 
-def _witnesses(parts: list[Part], symbol: Expr, known: Assumptions) -> list[Point]:
-    places = [part.place for part in parts if part.outcome is Outcome.HOLDS and has_closed_form(part.place)]
-    return list(points.moved_inside({}, symbol, places[:1], known))
+def _witnesses(parts: Sequence[LinePart], symbol: Expr, known: Assumptions) -> list[Point]:
+    """A point of the first part on which the relation holds, if there is one with a closed form."""
+    values = [part.point for part in parts if part.status is PartStatus.HOLDS and has_closed_form(part.point)]
+    return list(moved_points({}, symbol, values[:1], known))
 
 
-def _doubts(parts: list[Part], others: Point, symbol: Expr, known: Assumptions) -> list[Doubt]:
-    found = []
+def _doubts(parts: Sequence[LinePart], others: Point, symbol: Expr, known: Assumptions) -> list[Doubt]:
+    """A doubt for each part of a slice on which the relation is not proved. `others` are the symbols that it holds."""
+    doubts = []
     for part in parts:
-        if part.outcome is not Outcome.HOLDS:
-            point = points.solved({**others, symbol: part.place}, known)
-            found.append(Doubt(point, part.outcome, part.is_point, points.is_inside(point, known)))
-    return found
+        if part.status is not PartStatus.HOLDS:
+            point = with_tied_symbols({**others, symbol: part.point}, known)
+            doubts.append(Doubt(point, part.status, part.is_point, is_in_range(point, known)))
+    return doubts

@@ -1,191 +1,143 @@
-"""Trying a comparison that holds symbols at points of their range."""
+"""Trying a comparison that holds symbols at points, and the record of what came of it.
 
-import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+A point is *settled* if the claim passes there. The record is immutable: each trial gives a new one.
+"""
 
-from sympy import Basic, Expr, S
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from exactbayes import limits
-from exactbayes.caching import cached_property
-from exactbayes.claims import points
-from exactbayes.claims.domains import unconditional_parts
+from sympy import Expr
+
+from exactbayes.claims import work
 from exactbayes.claims.numbers import finding_on_numbers, verdict_on_numbers
-from exactbayes.claims.points import Point, point_prose
-from exactbayes.claims.relations import Link
+from exactbayes.claims.points import format_point, simpler_points, simplest_first
+from exactbayes.claims.symbolic_claim import NoFormulaValue, Sides, SymbolicClaim
 from exactbayes.claims.verdicts import Finding, Verdict
-from exactbayes.decisions.observations import symbols_in
-from exactbayes.decisions.posterior import Impossible
-from exactbayes.errors import CannotTell, InputError
-from exactbayes.parsing import syntax
-from exactbayes.questions.catalogue import QUESTIONS
-from exactbayes.questions.lookup import Absent, Lookup
-from exactbayes.questions.naming import values_in
-from exactbayes.symbolic.build import INFINITIES, DivisionByZero
+from exactbayes.errors import CannotTell
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.conditions import Relation
-from exactbayes.symbolic.nodes import Binder
-from exactbayes.symbolic.substitution import substitute
-from exactbayes.typesetting.equations import Detail
+from exactbayes.symbolic.value_domain import Point
 
-INFINITE_QUOTIENT = "the formula divides by zero where the value is infinite"
 _EXACT_TRIES = 2  # differences that stayed undecided at full effort, after which balls alone are used
 
 
-class OutOfTime(Exception):
-    """Not a CannotTell, which would pass for the failure of one point."""
-
-
-class NoFormulaValue(Exception):
-    """The values that the claim names exist at the point, but what it makes of them does not."""
-
-
-@dataclass
+@dataclass(frozen=True)
 class Trial:
-    """A comparison, with its verdict at each point tried: None where a value that it names does not exist.
+    """The verdict at one point; None if a value that the claim names does not exist there.
 
-    `formulas` are the two sides of the `relation` or, where there is none, those parts of them that have one.
+    `reason` says why the formula has no value, or why the point could not be worked out.
     """
 
-    lookup: Lookup
-    link: Link
-    symbols: frozenset[Expr]
-    formulas: Sequence[Expr]
-    relation: Relation | None
-    verdicts: dict[frozenset[tuple[Expr, Expr]], Verdict | None] = field(default_factory=dict)
-    trouble: str = "it could not be settled at some of the points tried"
-    deadline: float = field(default_factory=lambda: time.process_time() + limits.CLAIM_SECONDS)
+    point: Point
+    verdict: Verdict | None
+    sides: Sides | None = None
+    reason: str = ""
 
-    @cached_property
-    def closed_form(self) -> Relation | None:
-        """The relation, if a point can be put into it. Otherwise the problem is solved anew at each."""
-        return None if self.relation is None or self.relation.has(Binder) else self.relation
 
-    @cached_property
-    def existing(self) -> frozenset[Basic]:
-        """The values that the claim names, and their parts. They exist on all of its range."""
-        named = (node for side in self.link.sides for node in _named_outside_sums(side))
-        parts: set[Basic] = set()
-        for node in named:
-            with suppress(CannotTell, InputError):
-                parts.update(unconditional_parts(self.lookup.value(node).expression))
-        return frozenset(parts)
+@dataclass(frozen=True)
+class TrialRecord:
+    """The trials so far, in order, with the `refutation` if one was found.
 
-    def where(self, *verdicts: Verdict | None) -> list[Point]:
-        """The points tried so far that have one of these verdicts."""
-        return [dict(key) for key, verdict in self.verdicts.items() if verdict in verdicts]
+    `obstacles` are the reasons why the claim cannot be said to agree, even if nothing refutes it.
+    """
+
+    trials: Mapping[frozenset[tuple[Expr, Expr]], Trial] = field(default_factory=dict)
+    refutation: Finding | None = None
+    obstacles: tuple[str, ...] = ()
+
+    def verdict_at(self, point: Point) -> Verdict | None:
+        """The verdict at a point; None if the claim says nothing there, or the point was not tried."""
+        trial = self.trials.get(_key(point))
+        return None if trial is None else trial.verdict
+
+    def points_with(self, *verdicts: Verdict | None) -> list[Point]:
+        """The points tried that have one of these verdicts."""
+        return [trial.point for trial in self.trials.values() if trial.verdict in verdicts]
 
     @property
-    def settled(self) -> list[Point]:
-        return self.where(*(verdict for verdict in Verdict if verdict.holds))
+    def settled(self) -> list[Trial]:
+        """The trials that the claim passed."""
+        return [trial for trial in self.trials.values() if trial.verdict is not None and trial.verdict.holds]
 
-    def check_time(self) -> None:
-        if time.process_time() > self.deadline:
-            raise OutOfTime
+    @property
+    def last_trouble(self) -> str:
+        """The latest reason why a point could not be settled."""
+        for trial in reversed(list(self.trials.values())):
+            if trial.verdict is Verdict.UNDECIDED and trial.reason:
+                return trial.reason
+        return "it could not be settled at some of the points tried"
 
-    def failure(self, candidates: Iterable[Point]) -> Point | None:
-        """The simplest of them at which the claim is false."""
-        for point in points.simplest_first(candidates):
-            self.check_time()
-            if self.verdict(point) is Verdict.REFUTED:
-                return point
-        return None
+    def with_obstacle(self, reason: str) -> "TrialRecord":
+        """The record with one more reason against agreement."""
+        return replace(self, obstacles=(*self.obstacles, reason))
 
-    def verdict(self, point: Point) -> Verdict | None:
-        if (key := frozenset(point.items())) not in self.verdicts:
-            try:
-                self.verdicts[key] = self._tried(point)
-            except NoFormulaValue:
-                self.verdicts[key] = Verdict.REFUTED
-            except CannotTell as error:
-                self.verdicts[key], self.trouble = Verdict.UNDECIDED, str(error)
-        return self.verdicts[key]
-
-    def _tried(self, point: Point) -> Verdict | None:
-        if (sides := self.sides(point)) is None:
-            return None
-        open_signs = sum(verdict in (Verdict.AGREES, Verdict.UNDECIDED) for verdict in self.verdicts.values())
-        by_balls_only = open_signs >= _EXACT_TRIES and not self.link.is_strict
-        return verdict_on_numbers(self.link, *sides, by_balls_only=by_balls_only)
-
-    def sides(self, point: Point) -> tuple[Expr, Expr] | None:
-        """None where a value that the claim names does not exist."""
-        if self.closed_form is not None:
-            with suppress(InputError):
-                left, right = substitute(self.closed_form.left, point), substitute(self.closed_form.right, point)
-                if _is_number(left) and _is_number(right):
-                    return left, right
-        try:
-            lookup = self.lookup.given(point)
-        except InputError:
-            return None
-        try:
-            left, right = (value.expression for value in lookup.values(self.link.sides)[0])
-        except (Absent, Impossible):
-            return None
-        except InputError as error:
-            if self._is_out_of_range(lookup):
-                return None
-            if divides_to_infinity(lookup, self.link, error):
-                raise CannotTell(INFINITE_QUOTIENT) from None
-            raise NoFormulaValue(str(error)) from None
-        if not (_is_number(left) and _is_number(right)):
-            raise CannotTell("a side of the claim is not a number at the points tried")
-        return left, right
-
-    def _is_out_of_range(self, lookup: Lookup) -> bool:
-        """Whether the observation cannot occur or a named value is absent, so that the formula needs no value."""
-        try:
-            if not symbols_in(lookup.observation).isdisjoint(lookup.fixed):
-                lookup.answer_at(QUESTIONS["posterior"], syntax.Name(self.link.left.place, "evidence"))
-            for side in self.link.sides:
-                for node in _named_outside_sums(side):
-                    lookup.value(node)
-        except (Absent, Impossible):
-            return True
-        except InputError:
-            pass
-        return False
-
-    def counterexample(self, point: Point, known: Assumptions, detail: Detail) -> Finding:
-        """What is found at a point where the claim is false, or at a simpler such point."""
-        for symbol in sorted(point, key=str):
-            with suppress(CannotTell):
-                candidates = points.simpler(point, symbol, known)
-                point = next((each for each in candidates if self.verdict(each) is Verdict.REFUTED), point)
-        try:
-            sides = self.sides(point)
-        except NoFormulaValue as lack:
-            return without_value(str(lack)).at(point_prose(point))
-        assert sides is not None
-        return finding_on_numbers(self.link, *sides, Verdict.REFUTED, detail).at(point_prose(point))
+    def requiring_settled(self, crucial: Iterable[Point]) -> "TrialRecord":
+        """The record with an obstacle if one of these points, which were tried, is undecided."""
+        if Verdict.UNDECIDED in map(self.verdict_at, crucial):
+            return self.with_obstacle(self.last_trouble)
+        return self
 
 
-def divides_to_infinity(lookup: Lookup, link: Link, error: InputError) -> bool:
-    """Whether the formula divides by zero where the value is infinite, as a likelihood ratio is by convention."""
-    with suppress(CannotTell, InputError):
-        return isinstance(error, DivisionByZero) and lookup.value(link.left).expression in INFINITIES
-    return False
+def try_point(claim: SymbolicClaim, record: TrialRecord, point: Point) -> TrialRecord:
+    """The record with a trial at this point, unless it already has one."""
+    if _key(point) in record.trials:
+        return record
+    open_signs = len(record.points_with(Verdict.AGREES, Verdict.UNDECIDED))
+    trial = _trial_at(claim, point, by_balls_only=open_signs >= _EXACT_TRIES and not claim.stated.is_strict)
+    if trial.verdict is Verdict.UNDECIDED:
+        claim.spent.charge(work.UNSETTLED_STEPS)
+    return replace(record, trials={**record.trials, _key(point): trial})
 
 
-def without_value(reason: str = "") -> Finding:
-    """The reason is that of an error, less its column."""
-    cause = reason.partition(" (column ")[0].partition(";")[0]
+def try_points(claim: SymbolicClaim, record: TrialRecord, points: Iterable[Point], known: Assumptions) -> TrialRecord:
+    """The record with trials at these points of the range `known`, the simplest first, up to a counterexample.
+
+    Once the record holds a refutation, the points are not even generated.
+    """
+    if record.refutation:
+        return record
+    for point in simplest_first(points):
+        claim.spent.check()
+        record = try_point(claim, record, point)
+        if record.verdict_at(point) is Verdict.REFUTED:
+            return _with_counterexample(claim, record, point, known)
+    return record
+
+
+def refuted_for_no_value(message: str = "") -> Finding:
+    """The finding on a formula that has no value. The message is an error's; its column and its remedy are left out."""
+    cause = message.partition(" (column ")[0].partition(";")[0]
     return Finding(Verdict.REFUTED, (f"the formula has no value ({cause})" if cause else "the formula has no value",))
 
 
-def _named_outside_sums(tree: syntax.Syntax) -> Iterator[syntax.Syntax]:
-    """Those under a condition are left out too, and so are those at an argument, which may have no value."""
-    if tree in values_in(tree):
-        if not getattr(tree, "arguments", ()):
-            yield tree
-    elif getattr(tree, "name", "") not in ("Sum", "Integral", "Piecewise"):
-        for child in syntax.children(tree):
-            yield from _named_outside_sums(child)
+def _key(point: Point) -> frozenset[tuple[Expr, Expr]]:
+    """The point in a form that can be hashed."""
+    return frozenset(point.items())
 
 
-def _is_number(side: Expr) -> bool:
-    if side.free_symbols or side.has(S.NaN, S.ComplexInfinity):
-        return False
-    return side in INFINITIES or not any(term in INFINITIES for term in side.args if not isinstance(side, Binder))
+def _trial_at(claim: SymbolicClaim, point: Point, *, by_balls_only: bool) -> Trial:
+    """The comparison of the two numbers that the claim has at the point."""
+    try:
+        sides = claim.sides_at(point)
+        if sides is None:
+            return Trial(point, None)
+        return Trial(point, verdict_on_numbers(claim.stated, *sides, by_balls_only=by_balls_only), sides)
+    except NoFormulaValue as error:
+        return Trial(point, Verdict.REFUTED, reason=str(error))
+    except CannotTell as error:
+        return Trial(point, Verdict.UNDECIDED, reason=str(error))
+
+
+def _with_counterexample(claim: SymbolicClaim, record: TrialRecord, point: Point, known: Assumptions) -> TrialRecord:
+    """The record with the refutation at a point where the claim is false, or at a simpler such point."""
+    for symbol in sorted(point, key=str):
+        for candidate in simpler_points(point, symbol, known):
+            record = try_point(claim, record, candidate)
+            if record.verdict_at(candidate) is Verdict.REFUTED:
+                point = candidate
+                break
+    trial = record.trials[_key(point)]
+    if trial.sides is None:
+        refutation = refuted_for_no_value(trial.reason)
+    else:
+        refutation = finding_on_numbers(claim.stated, *trial.sides, Verdict.REFUTED, claim.detail)
+    return replace(record, refutation=refutation.at(format_point(point)))

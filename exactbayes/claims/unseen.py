@@ -1,76 +1,106 @@
-"""Parts of a claim that none of the points tried has put to the test, so that agreement says nothing of them."""
+"""Parts of a claim that none of the points tried has put to the test, so that agreement says nothing of them.
+
+Each function gives a reason why the claim cannot be said to agree, or empty text if it finds none.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import product
 
 from flint import arb
 
 from exactbayes.claims import proofs
-from exactbayes.claims.numbers import AGREEING_DIGITS
-from exactbayes.claims.points import Point, is_inside
-from exactbayes.claims.relations import Link
-from exactbayes.claims.trials import Trial
+from exactbayes.claims.edges import edges_in
+from exactbayes.claims.numbers import AGREEING_BITS, AGREEING_DIGITS
+from exactbayes.claims.points import is_in_range
+from exactbayes.claims.relations import ClaimRelation, is_reported_value, unconditional_children
+from exactbayes.claims.symbolic_claim import SymbolicClaim
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.parsing import syntax
 from exactbayes.questions.lookup import Lookup
-from exactbayes.questions.naming import values_in
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.precision import working_precision
-from exactbayes.symbolic.printing.forms import conditions_text
-from exactbayes.symbolic.rationals import bits_for
+from exactbayes.symbolic.printing.forms import conditions_text, quoted
+from exactbayes.symbolic.value_domain import Point
 
 
-def unseen_case(trial: Trial, ranges: Sequence[Assumptions]) -> str:
-    """Why the claim cannot be said to agree, if it has a case that is not proved and holds none of the points."""
-    for known, formula in product(ranges, trial.formulas):
-        if formula in trial.existing:
+def unseen_oscillation(claim: SymbolicClaim) -> str:
+    """The reason, if a function that may oscillate gives the claim more peaks or kinks than any points can cover.
+
+    An inequality may fail at any one peak. An equation between smooth sides that fails anywhere fails almost
+    everywhere, so for it only such a function inside a kink counts, as in max(0, sin t - 0.99).
+    """
+    if claim.stated.operator == "=":
+        formulas = [edge for formula in claim.formulas for edge in edges_in(formula)]
+    else:
+        problem = claim.lookup.problem
+        parameters = [parameter for likelihood in problem.likelihoods for parameter in likelihood.parameters()]
+        formulas = [*claim.formulas, *problem.priors, *parameters]
+    for formula in formulas:
+        for function in sorted(filter(_may_oscillate, formula.atoms(Function)), key=str):
+            if function.free_symbols & claim.symbols:
+                return f"it holds wherever it was tried, but no points can cover all the swings of {quoted(function)}"
+    return ""
+
+
+def _may_oscillate(function: Function) -> bool:
+    """Whether it is periodic, or has one argument and states neither that it is monotone nor where it changes."""
+    if function.period is not None:
+        return True
+    return len(function.args) == 1 and not function.monotonicity and not function.edges()
+
+
+def unseen_case(claim: SymbolicClaim, ranges: Sequence[Assumptions], settled: Sequence[Point]) -> str:
+    """The reason, if a case of the claim's formulas is not proved and holds none of the points that it passed."""
+    for known, formula in product(ranges, claim.formulas):
+        if formula in claim.existing:
             continue
-        try:
-            cases = proofs.cases_of(Relation(formula, "=", formula), known)
-        except (CannotTell, InputError):
+        cases = proofs.proofs_by_case(Relation(formula, "=", formula), known)
+        if cases is None:
             return "its formula has too many cases to try it in each"
         for case in cases:
             narrowed = known.given(case.condition)
-            if not case.condition or any(is_inside(point, narrowed) for point in trial.settled):
+            if not case.condition or any(is_in_range(point, narrowed) for point in settled):
                 continue
-            if trial.relation is None or not proofs.is_proved(trial.relation, narrowed):
+            if claim.relation is None or not proofs.is_proved(claim.relation, narrowed):
                 return f"no point was found at which to try it where {conditions_text([case.condition])}"
     return ""
 
 
-def unseen_term(lookup: Lookup, link: Link, tried: Iterable[Point]) -> str:
-    """Why the claim cannot be said to agree, if it has a term that is lost in its sum at each of the points."""
-    unseen = [pair for side in link.sides for pair in _terms(side)]
-    for point in tried:
+def unseen_term(lookup: Lookup, stated: ClaimRelation, settled: Iterable[Point]) -> str:
+    """The reason, if a term of the claim is lost in its sum at each of the points that it passed."""
+    unseen = [pair for side in stated.sides for pair in _terms_with_sums(side)]
+    for point in settled:
         if not unseen:
             break
-        there = lookup.given(point)
-        unseen = [(term, total) for term, total in unseen if not _shows(there, term, total)]
+        at_point = lookup.given(point)
+        unseen = [(term, total) for term, total in unseen if not _shows(at_point, term, total)]
     if not unseen:
         return ""
-    return f"the term {unseen[0][0].place.text} is too small to show in {AGREEING_DIGITS} digits wherever it was tried"
+    term, _ = unseen[0]
+    return f"the term {term.span.text} is too small to show in {AGREEING_DIGITS} digits wherever it was tried"
 
 
-def _terms(tree: syntax.Syntax) -> Iterator[tuple[syntax.Syntax, syntax.Syntax]]:
-    """Each term but a bare value, with its sum. Those that hold only in a case, or for an index, are left out."""
+def _terms_with_sums(tree: syntax.Syntax) -> Iterator[tuple[syntax.Syntax, syntax.Syntax]]:
+    """Each term but 0 and a value by itself, with its sum. Those in a case, or under an index, are left out."""
     if isinstance(tree, syntax.Addition):
         for term in tree.terms:
             unsigned = term.operand if isinstance(term, syntax.Negation) else term
             is_zero = isinstance(term, syntax.Number) and term.mantissa == 0
-            if not (is_zero or unsigned in values_in(term)):
+            if not (is_zero or is_reported_value(unsigned)):
                 yield term, tree
-    if getattr(tree, "name", "") not in ("Sum", "Integral", "Piecewise"):
-        for child in syntax.children(tree):
-            yield from _terms(child)
+    for child in unconditional_children(tree):
+        yield from _terms_with_sums(child)
 
 
 def _shows(lookup: Lookup, term: syntax.Syntax, total: syntax.Syntax) -> bool:
-    with suppress(CannotTell, InputError):
+    """Whether |term| > 10^-50 |total| is proved."""
+    try:
         values, _ = lookup.values([term, total])
-        with working_precision(bits_for(AGREEING_DIGITS) + 64):
+        with working_precision(AGREEING_BITS):
             part, whole = (abs(enclose(value.expression)) for value in values)
             return bool(part * arb(10) ** AGREEING_DIGITS > whole)
-    return False
+    except (CannotTell, InputError):  # one of them has no value by itself, or none that can be worked out
+        return False

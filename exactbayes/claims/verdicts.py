@@ -1,4 +1,4 @@
-"""What is found of a claim."""
+"""The verdicts on a claim, and the remarks and conditions that go with one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,64 +8,85 @@ from exactbayes.typesetting.blocks import Math, Prose, parts_of
 
 
 class Verdict(StrEnum):
-    """From the strongest to the weakest."""
+    """What is established of a claim, from the strongest to the weakest."""
 
-    PROVED = "proved"
-    ROUNDED = "rounded"
-    TRUNCATED = "truncated"
-    AGREES = "agrees"
+    PROVED = "proved"  # it is exactly true
+    ROUNDED = "rounded"  # its printed number is proved to be the true one, rounded
+    TRUNCATED = "truncated"  # or the true one, cut off
+    AGREES = "agrees"  # it holds to many digits or at many points, which is no proof
     UNDECIDED = "undecided"
-    REFUTED = "refuted"
+    REFUTED = "refuted"  # it is proved false
 
     @property
     def holds(self) -> bool:
+        """Whether the claim passes."""
         return self not in (Verdict.UNDECIDED, Verdict.REFUTED)
+
+    @property
+    def weakness(self) -> int:
+        """Its position in the order above, from 0 for a proof."""
+        return list(Verdict).index(self)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """The verdict is given for where all the `conditions` hold. Elsewhere a value in the claim does not exist."""
+    """A verdict with its remarks, given for where all the `conditions` hold. Elsewhere a value does not exist."""
 
     verdict: Verdict
     remarks: tuple[Prose, ...] = ()
     conditions: tuple[Prose, ...] = ()
 
     def adding(self, *remarks: Prose) -> "Finding":
+        """The same with more remarks. Empty ones are left out."""
         return replace(self, remarks=(*self.remarks, *filter(None, remarks)))
 
     def provided(self, *conditions: Prose) -> "Finding":
-        """A counterexample needs no condition."""
+        """The same under more conditions. A verdict that does not pass needs none, and gets none."""
         if not self.verdict.holds:
             return self
         return replace(self, conditions=tuple(dict.fromkeys((*self.conditions, *filter(None, conditions)))))
 
-    def at(self, where: Prose) -> "Finding":
-        """The same, said of one point."""
+    def at(self, point: Prose) -> "Finding":
+        """The same, said of one point: its first remark begins "at d = 1"."""
         if not self.remarks:
-            return self.adding(("at ", *parts_of(where)))
+            return self.adding(("at ", *parts_of(point)))
         first, *others = self.remarks
-        return replace(self, remarks=(("at ", *parts_of(where), ", ", *parts_of(first)), *others))
+        return replace(self, remarks=(("at ", *parts_of(point), ", ", *parts_of(first)), *others))
 
     @property
     def condition(self) -> tuple[str | Math, ...]:
-        return separated(self.conditions, ", and where ")
+        """The conditions as one phrase."""
+        return join_prose(self.conditions, ", and where ")
 
     @property
     def remark(self) -> tuple[str | Math, ...]:
-        where = [("where ", *self.condition)] if self.conditions else []
-        return separated([*where, *self.remarks], "; ")
+        """The conditions and then the remarks, as one phrase."""
+        if not self.conditions:
+            return join_prose(self.remarks, "; ")
+        return join_prose([("where ", *self.condition), *self.remarks], "; ")
+
+
+def undecided(reason: str) -> Finding:
+    """No verdict, and why."""
+    return Finding(Verdict.UNDECIDED, (reason,))
 
 
 def weakest(findings: Iterable[Finding]) -> Finding:
-    """The first of the weakest verdict, under the conditions of all. Nothing is asked for after a refutation."""
+    """The first finding of the weakest verdict, under the conditions of all. None is asked for after a refutation."""
     seen = []
     for finding in findings:
         if finding.verdict is Verdict.REFUTED:
             return finding
         seen.append(finding)
-    least = max(seen, key=lambda finding: list(Verdict).index(finding.verdict))
+    least = max(seen, key=lambda finding: finding.verdict.weakness)
     return least.provided(*(condition for finding in seen for condition in finding.conditions))
 
 
-def separated(items: Iterable[Prose], separator: str) -> tuple[str | Math, ...]:
-    return tuple(part for item in items for part in (separator, *parts_of(item)))[1:]
+def join_prose(phrases: Iterable[Prose], separator: str) -> tuple[str | Math, ...]:
+    """The phrases in a row, with the separator between them."""
+    parts: list[str | Math] = []
+    for index, phrase in enumerate(phrases):
+        if index > 0:
+            parts.append(separator)
+        parts += parts_of(phrase)
+    return tuple(parts)

@@ -27,17 +27,13 @@ from exactbayes.parsing.syntax import (
 )
 from exactbayes.parsing.tokens import Token
 from exactbayes.parsing.trigonometric import TRIGONOMETRIC
+from exactbayes.symbolic.functions.registry import NEW_FACTOR_NAMES
 
 _NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # before a power and a bracket, as in Phi^2(x)
 _LOGARITHMS = ("ln", "log", "log2", "log10")
 _OFTEN_BARE = (*_LOGARITHMS, "exp")  # books print these without brackets too
-# After a bracketed divisor these start a new factor. Roots, moduli and gammas are as often a part of the divisor, and
-# any function that is not listed has two readings there.
-_NEW_FACTORS = {
-    *_OFTEN_BARE,
-    *TRIGONOMETRIC,
-    *("atan", "arctan", "erf", "erfc", "Phi", "Q", "Phi^-1", "Q^-1", "Sum", "Integral"),
-}
+# After a bracketed divisor these start a new factor. Any other function, such as a root, may be a part of the divisor.
+_NEW_FACTORS = {*NEW_FACTOR_NAMES, "Sum", "Integral"}
 
 
 def check_tokens(tokens: Sequence[Token]) -> None:
@@ -106,7 +102,7 @@ def _check_after_power(power: Power, right: Syntax) -> None:
         readings = f"({first})*{second}", f"{_text(power.base)}^({_text(power.exponent, right)})"
         refuse_unless_stored(right.span, _text(power, right), *readings)
     elif name in _LOGARITHMS and not power.is_grouped:
-        readings = f"{first}*{second} for a symbol", f"{name}({second})^{_text(power.exponent)}"
+        readings = f"{first}*{second} for a symbol", f"{name}({second}){first.removeprefix(name)}"
         refuse_unless_stored(right.span, _text(power, right), *readings)
 
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from exactbayes.parsing.characters import SUBSCRIPT_DIGITS, Normalised
-from exactbayes.parsing.functions import BUILT_IN
 from exactbayes.parsing.names import symbol_key
 from exactbayes.parsing.tokens import Token, text_token
-from exactbayes.parsing.trigonometric import TRIGONOMETRIC
+from exactbayes.symbolic.functions.registry import LATEX_COMMANDS
 from exactbayes.symbolic.printing.names import GREEK
 
 _Translation = list[tuple[str, str]]  # the type and the text of each token that a piece of LaTeX stands for
@@ -19,10 +18,8 @@ _SPACE = rf"(?:[\s~$]|\\[ ,;:!()\[\]]|\\(?:q?quad|displaystyle|textstyle|limits)
 _LEFT, _RIGHT = rf"\\(?:left|[bB]igg?l){_END}\s*", rf"\\(?:right|[bB]igg?r){_END}\s*"
 _SIZE = rf"(?:{_LEFT}|{_RIGHT}|\\[bB]igg?{_END}\s*)?"
 
-# The commands that name functions: LaTeX's own, and those that authors define. Each is read once it is built in.
-_FUNCTION_COMMANDS = {"ln", "log", "exp", "sqrt", "min", "max", "erf", "erfc", *TRIGONOMETRIC, "arcsin", "arccos"}
 _COMMANDS: dict[str, _Translation] = {
-    **{name: [("PREFIX", name)] for name in _FUNCTION_COMMANDS if name in BUILT_IN},
+    **{command: [("PREFIX", name)] for command, name in LATEX_COMMANDS.items()},
     **{name: [("FRACTION", "/")] for name in ("frac", "dfrac", "tfrac", "cfrac")},
     **{name: [("FRACTION", "binomial")] for name in ("binom", "dbinom", "tbinom")},
     **{name: [("COMPARE", "<=")] for name in ("le", "leq", "leqslant")},
@@ -32,7 +29,6 @@ _COMMANDS: dict[str, _Translation] = {
     **{name: [("_OR", "or")] for name in ("vee", "lor")},
     "lt": [("COMPARE", "<")],
     "gt": [("COMPARE", ">")],
-    "arctan": [("PREFIX", "atan")],
     "cdot": [("TIMES", "*")],
     "times": [("TIMES", "×")],
     "div": [("TIMES", "/")],

@@ -42,8 +42,8 @@ from exactbayes.symbolic.domains import (
     check_not_lost,
     domain_of,
     has_scattered_gaps,
+    necessary_relations,
     odd_root_power,
-    own_domain,
     restricted,
 )
 from exactbayes.symbolic.hidden_rationals import unmasked
@@ -111,7 +111,7 @@ class _TreeReader:
 
     def recorded(self, result: Expr) -> Expr:
         """The result of one step, after recording what its factors need in order to have values."""
-        self.needs.extend(relation for factor in Mul.make_args(result) for relation in own_domain(factor))
+        self.needs.extend(relation for factor in Mul.make_args(result) for relation in necessary_relations(factor))
         self.gappy_steps.extend(filter(has_scattered_gaps, Mul.make_args(result)))
         return result
 

@@ -9,10 +9,10 @@ from exactbayes.errors import InputError, LimitError
 from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.reading import parse
 from exactbayes.parsing.sympy_input import read_sympy
-from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
 from exactbayes.symbolic.hidden_rationals import unmasked
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.python_numbers import exact_number
 from exactbayes.symbolic.rationals import bit_size, bits_for
 from exactbayes.symbolic.value import Value

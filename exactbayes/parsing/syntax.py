@@ -11,7 +11,8 @@ from flint import fmpq, fmpz
 from sympy import Expr, Integer
 
 from exactbayes.errors import InputError
-from exactbayes.symbolic.build import EAGER_BITS, power
+from exactbayes.symbolic.build import power
+from exactbayes.symbolic.functions.sizes import EAGER_BITS
 from exactbayes.symbolic.rationals import bits_for, to_rational
 
 QUOTED_LENGTH = 50  # the most characters of one part of the input that a message repeats

@@ -1,4 +1,6 @@
+import itertools
 import re
+import time
 
 import mpmath
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactbayes as eb
+from exactbayes.claims import work
 from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.reading import parse
 
@@ -232,3 +235,23 @@ def test_a_term_too_small_to_show_prevents_agreement():
     found = judged(problem, "error = Sum(conditional_error(r) evidence(r), (r, 0, oo)) + 10^-4000")
     assert found.verdict == "undecided"
     assert "10^-4000" in found.remark
+
+
+def test_the_work_on_a_claim_is_counted_and_never_timed(monkeypatch):
+    claim = "error = (class_error[1] + class_error[2])/2"
+    hours = itertools.count(step=3600)
+    monkeypatch.setattr(time, "process_time", lambda: next(hours))
+    assert judged(MIXTURE, claim).verdict == "agrees"
+    monkeypatch.setattr(work, "CLAIM_STEPS", 300)
+    stopped = judged(MIXTURE, claim)
+    assert (stopped.verdict, stopped.remark) == (
+        "undecided",
+        "trying it at points takes more than 300 steps, the limit",
+    )
+    assert judged(MIXTURE, "error = class_error[1]").verdict == "refuted"
+
+
+def test_points_do_not_let_a_claim_agree_across_endless_swings():
+    """It is false just below each pole d = π/2 + kπ past 10^7, in windows that no point tried falls into."""
+    judgement = judged(SHIFTED, "error + 10^99 >= Piecewise((tan(d), d > 10^7), (0, True))")
+    assert judgement.verdict == "undecided" and "swings of tan(d)" in judgement.remark

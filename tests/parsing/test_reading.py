@@ -11,7 +11,9 @@ from exactbayes.parsing.names import symbol_key, unifying
 from exactbayes.parsing.reading import parse, parse_list
 from exactbayes.parsing.syntax import Call, Indexed, ListOf, MappingOf, Name, walk
 from exactbayes.symbolic.conditions import Relation
-from exactbayes.symbolic.functions import Abs, Exp, Log, Phi, Power
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
+from exactbayes.symbolic.functions.normal import Phi
+from exactbayes.symbolic.functions.piecewise import Abs
 
 a, b, n, p, r, x = symbols("a b n p r x")
 FAMILIES = ("N", "Normal", "Binomial", "Poisson", "Beta", "Categorical")

@@ -1,0 +1,43 @@
+"""The verdict on one comparison of two sides: as numbers if they hold no symbols, and otherwise as formulas."""
+
+from sympy import Expr
+
+from exactbayes.claims.common_mistakes import likely_mistake
+from exactbayes.claims.formulas import judge_formulas, judge_without_formulas, open_symbols
+from exactbayes.claims.numbers import finding_on_numbers, verdict_on_numbers
+from exactbayes.claims.relations import ClaimRelation
+from exactbayes.claims.unseen import unseen_term
+from exactbayes.claims.verdicts import Finding, Verdict, undecided
+from exactbayes.errors import CannotTell
+from exactbayes.questions.lookup import Lookup
+from exactbayes.questions.source import Absent
+from exactbayes.symbolic.conditions import Relation
+from exactbayes.typesetting.equations import Detail
+
+
+def judge_comparison(lookup: Lookup, stated: ClaimRelation, detail: Detail) -> Finding:
+    """The finding on a comparison, for wherever the values that it names exist."""
+    try:
+        (left, right), assumptions = lookup.values(stated.sides)
+    except CannotTell:
+        if not open_symbols(lookup, stated):
+            raise
+        return judge_without_formulas(lookup, stated, detail)
+    ranges = [assumptions.given(condition) for condition in left.conditions or [()]]
+    ranges = [known for known in ranges if known.is_possible]
+    if not ranges:
+        raise Absent(f"the values in this claim exist nowhere together ({stated.left.span})")
+    if left.expression.free_symbols or right.expression.free_symbols or left.conditions:
+        relation = Relation(left.expression, stated.operator, right.expression)
+        return judge_formulas(lookup, stated, relation, ranges, detail)
+    return _judge_numbers(lookup, stated, left.expression, right.expression, detail)
+
+
+def _judge_numbers(lookup: Lookup, stated: ClaimRelation, left: Expr, right: Expr, detail: Detail) -> Finding:
+    """The finding on two numbers. A refutation names the common mistake that gives the claimed one, if any does."""
+    finding = finding_on_numbers(stated, left, right, verdict_on_numbers(stated, left, right), detail)
+    if finding.verdict is Verdict.REFUTED:
+        return finding.adding(likely_mistake(lookup, stated, left, right))
+    if finding.verdict is Verdict.AGREES and (reason := unseen_term(lookup, stated, [{}])):
+        return undecided(reason)
+    return finding

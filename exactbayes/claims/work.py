@@ -1,0 +1,37 @@
+"""The limit on the work of trying one claim at points. It is counted, so no verdict depends on the clock.
+
+A step is about one substitution into a formula. The other prices are typical ratios to that.
+"""
+
+from dataclasses import dataclass
+
+CLAIM_STEPS = 25_000  # SHIM
+
+SUBSTITUTION_STEPS = 1  # the point is put into a closed form
+SOLUTION_STEPS = 10  # the problem is solved anew
+NUMERICAL_STEPS = 10  # more, if the solution holds roots or integrals without a closed form
+THRESHOLD_STEPS = 100  # more, if a Neyman-Pearson or minimax threshold is searched for
+UNSETTLED_STEPS = 250  # more, if nothing comes of it, since some method has then run to its own limit
+
+
+class OutOfWork(Exception):
+    """The claim's steps are spent. It is no `CannotTell`, which would pass for the failure of one point."""
+
+    def __str__(self) -> str:
+        return f"trying it at points takes more than {CLAIM_STEPS:,} steps, the limit"
+
+
+@dataclass
+class ClaimWork:
+    """A count of the steps spent on one claim."""
+
+    steps: int = 0
+
+    def charge(self, steps: int) -> None:
+        """Count more steps. It never raises, so that a counterexample can still be worked out past the limit."""
+        self.steps += steps
+
+    def check(self) -> None:
+        """Raise OutOfWork if the count is past the limit."""
+        if self.steps > CLAIM_STEPS:
+            raise OutOfWork
