@@ -1,218 +1,242 @@
-"""Asymptotic expansions as y grows, with remainders that are proved on a stated range of y."""
+"""Asymptotic expansions as y grows: exp, log, powers and other functions of a sum of monomials.
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cmp_to_key, lru_cache, reduce
+Each result holds on a stated range of y, with a proved remainder. Where the argument has an exact leading term, a
+function is expanded about it by Taylor's theorem. Otherwise the argument is bounded by one term, ball * monomial.
+Whatever cannot be bounded on the range raises NoBound: it may be further out, or with longer series.
+"""
+
+from functools import lru_cache, reduce
 from math import factorial
+from operator import mul
 
 from flint import arb, arb_series, ctx
 from sympy import Expr, S
 
-from exactbayes.analysis.asymptotics.scales import LOG, ONE, Monomial, Span, largest, order_of
+from exactbayes.analysis.asymptotics.monomial_sums import MonomialSum
+from exactbayes.analysis.asymptotics.ranges import ZERO_TO_ONE
+from exactbayes.analysis.asymptotics.scales import LOG, ONE, Monomial, compare_growth, largest, rough_exponential
 from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.power_series import series_of
+from exactbayes.analysis.programs import NoBound, power_near_zero
 from exactbayes.analysis.terms import X
-from exactbayes.analysis.work_limit import charge, charge_for
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic import build
+from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.enclosure import enclose, integer_power
-from exactbayes.symbolic.functions import Atan, Erf, Erfc, Exp, Log, Phi, Power
+from exactbayes.symbolic.functions import Atan, Erf, Erfc, Exp, Function, Log, Phi, Power
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
 
-
-class NotYet(Exception):
-    """The expansion does not hold on this range of y, or has too few terms. It may further out, or with more."""
+_MULTIPLIED_OUT = 8  # a higher whole power is taken by the binomial series
 
 
-@dataclass(frozen=True)
-class Expansion:
-    """Σ coefficient * monomial. A coefficient in `rest` is a function of y that stays within its ball."""
+class Expansion(MonomialSum):
+    """A function f of y, as a sum of monomials on a range of y. It is also an arithmetic that a `Program` can run."""
 
-    exact: dict[Monomial, Expr]
-    rest: dict[Monomial, arb] = field(default_factory=dict)
+    __slots__ = ()
 
-    @classmethod
-    def of(cls, exact: Iterable[tuple[Monomial, Expr]], rest: Iterable[tuple[Monomial, arb]] = ()) -> "Expansion":
-        sums: dict[Monomial, Expr] = {}
-        balls: dict[Monomial, arb] = {}
-        for monomial, factor in exact:
-            sums[monomial] = sums[monomial] + factor if monomial in sums else factor
-        for monomial, ball in rest:
-            balls[monomial] = balls.get(monomial, 0) + ball
-        charge_for(sums.values())
-        return cls({monomial: factor for monomial, factor in sums.items() if not _is_zero(factor)}, balls)
+    def exp(self) -> "Expansion":
+        """exp(f). The terms that grow go into the monomial, and those that fade are expanded."""
+        if not self.length:
+            return self._exp_of_bound()
+        growing = {monomial: number for monomial, number in self.exact.items() if _may_grow(monomial)}
+        exponent = frozenset(term for term in growing.items() if term[0] != LOG)
+        scale = Monomial(growing.get(LOG, S.Zero), S.Zero, exponent)
+        if any(map(_may_grow, self.rest)):
+            others = {monomial: number for monomial, number in self.exact.items() if monomial not in growing}
+            return self.exactly(S.One, scale) * self.with_terms(others, self.rest)._exp_of_bound()
+        factor = self.exactly(build.exp(self.exact.get(ONE, S.Zero)), scale)
+        if ONE in self.rest:
+            factor *= self.constant(self.rest[ONE].exp())
+        return factor * self.fading_part()._taylor_series(Exp(X), S.Zero)
 
-    def __add__(self, other: "Expansion") -> "Expansion":
-        return total([self, other])
+    def _exp_of_bound(self) -> "Expansion":
+        """exp(f), from the bound of f by one term: a ball if f is bounded, and otherwise a new monomial."""
+        lead, ball = self.as_one_term()
+        if compare_growth(lead, ONE) <= 0:
+            values = self.range.values({lead: ball})
+            if values.is_finite():
+                return self.constant(values.exp())
+        return self.constant(arb(1), rough_exponential(lead, ball))
 
-    def __mul__(self, other: "Expansion") -> "Expansion":
-        charge((len(self.exact) + len(self.rest)) * (len(other.exact) + len(other.rest)))
-        exact = ((one * two, a * b) for one, a in self.exact.items() for two, b in other.exact.items())
-        rest = [(one * two, a * b) for one, a in self.rest.items() for two, b in other.balls().items()]
-        rest += [(one * two, enclose(a) * b) for two, b in other.rest.items() for one, a in self.exact.items()]
-        return Expansion.of(exact, rest)
+    def log(self) -> "Expansion":
+        """log(f) = log(m) + log(f/m), where m is the leading monomial. f must be proved positive."""
+        if factored := self._factored():
+            lead, factor, small = factored
+            if known_sign(factor) != 1:
+                raise NoBound
+            of_cofactor = self.exactly(build.log(factor)) + small._taylor_series(Log(X), S.One)
+        else:
+            lead, ball = self.as_one_term()
+            if not ball > 0:
+                raise NoBound
+            of_cofactor = self.constant(ball.log())
+        of_lead = self.collected(lead.exact_logarithm().items(), self.range.inexact_logarithm(lead).items())
+        return of_lead + of_cofactor
 
-    def balls(self) -> dict[Monomial, arb]:
-        balls = {monomial: enclose(factor) for monomial, factor in self.exact.items()}
-        for monomial, ball in self.rest.items():
-            balls[monomial] = balls.get(monomial, 0) + ball
-        return balls
+    def power(self, exponent: Expr) -> "Expansion":
+        """f^exponent = m^exponent (f/m)^exponent, where m is the leading monomial and the exponent is a number."""
+        if self.length and exponent.is_Integer and 0 < exponent.p <= _MULTIPLIED_OUT:
+            return reduce(mul, [self] * exponent.p)
+        if factored := self._factored():
+            lead, factor, small = factored
+            if not exponent.is_Integer and known_sign(factor) != 1:
+                raise NoBound
+            series = small._taylor_series(build.power(X, exponent), S.One)
+            return self.exactly(build.power(factor, exponent), lead**exponent) * series
+        lead, ball = self.as_one_term()
+        return self.constant(_ball_power(ball, exponent), lead**exponent)
 
-    def part(self, order: int) -> "Expansion":
-        """The terms that grow (1), stay (0) or fade (-1)."""
-        return Expansion(
-            {monomial: factor for monomial, factor in self.exact.items() if order_of(monomial, ONE) == order},
-            {monomial: ball for monomial, ball in self.rest.items() if order_of(monomial, ONE) == order},
-        )
+    def absolute(self) -> "Expansion":
+        """|f|."""
+        if side := self.sign():
+            return self if side > 0 else -self
+        lead, ball = self.as_one_term()
+        return self.constant(ball.abs_upper().union(0), lead)
 
+    def through(self, node: Function) -> "Expansion":
+        """g(f), where g is the function that the node applies to its first argument."""
+        if self._has_exact_limit():
+            return self.fading_part()._taylor_series(node.func(X), self.exact.get(ONE, S.Zero))
+        values = self.values()
+        if values.is_finite() and not any(map(_may_grow, self.exact)):
+            return self.constant(node.apply(values))
+        return self._at_infinity(node)
 
-@lru_cache(maxsize=1024)
-def _is_zero(number: Expr) -> bool:
-    return known_sign(number) == 0
+    def _at_infinity(self, node: Function) -> "Expansion":
+        """g(f) for an f that may be unbounded, by what the class of g knows of large arguments."""
+        side = self.sign()
+        if isinstance(node, Erf | Erfc):
+            erfc = 2 * Phi(-build.sqrt(S(2)) * X)
+            return Expander(self)(erfc if isinstance(node, Erfc) else 1 - erfc)
+        if not isinstance(node, Phi | Atan):
+            raise NoBound
+        if side and abs((inverse := self.power(S.NegativeOne)).values()) < 1:
+            if isinstance(node, Atan):
+                return self.exactly(side * S.Pi / 2) + -inverse.through(node)
+            tail = self._normal_tail(inverse if side > 0 else -inverse)
+            return tail if side < 0 else self.exactly(S.One) + -tail
+        return self.constant(ZERO_TO_ONE if isinstance(node, Phi) else arb(0, 1) * arb.pi() / 2)
 
+    def _normal_tail(self, inverse: "Expansion") -> "Expansion":
+        """Φ(-|f|) = φ(f) (1/|f|) (1 - 1/f² + 3/f⁴ - ...), given 1/|f|.
 
-def constant(number: Expr, monomial: Monomial = ONE) -> Expansion:
-    return Expansion.of([(monomial, S(number))])
-
-
-def total(parts: list[Expansion]) -> Expansion:
-    return Expansion.of(
-        (item for part in parts for item in part.exact.items()), (item for part in parts for item in part.rest.items())
-    )
-
-
-class Expander:
-    """Expands functions of X on a span of y, given X itself. Each power series is taken to `length` terms."""
-
-    def __init__(self, x: Expansion, span: Span, length: int) -> None:
-        self.span, self.length = span, length
-        self.known = {X: x}
-
-    def __call__(self, expression: Expr) -> Expansion:
-        if expression not in self.known:
-            self.known[expression] = self._expand(expression)
-        return self.known[expression]
-
-    def _expand(self, expression: Expr) -> Expansion:
-        if not expression.free_symbols:
-            return constant(expression)
-        if expression.is_Add or expression.is_Mul:
-            parts = [self(part) for part in expression.args]
-            return total(parts) if expression.is_Add else reduce(Expansion.__mul__, parts)
-        inner = expression.args[0]
-        if expression.is_Pow or isinstance(expression, Power):
-            exponent = expression.args[1]
-            if exponent.free_symbols:
-                return self.exp(self(exponent) * self.log(self(inner)))
-            return self.power(self(inner), exponent)
-        if isinstance(expression, Exp | Log):
-            return self.exp(self(inner)) if isinstance(expression, Exp) else self.log(self(inner))
-        if isinstance(expression, Erf | Erfc):
-            complement = constant(2) * self._bounded(build.phi(X), self(-build.sqrt(S(2)) * inner))
-            return complement if isinstance(expression, Erfc) else constant(1) + constant(-1) * complement
-        if isinstance(expression, Phi | Atan):
-            return self._bounded(expression.func(X), self(inner))
-        raise CannotTell(f"cannot tell how {quoted(expression)} behaves at the end of its range")
-
-    def exp(self, exponent: Expansion) -> Expansion:
-        growing, steady = exponent.part(1), exponent.part(0)
-        if growing.rest:
-            return self._exp_bound(exponent)
-        powers = dict(growing.exact)
-        monomial = Monomial(powers.pop(LOG, S.Zero), S.Zero, frozenset(powers.items()))
-        factor = constant(build.exp(steady.exact.get(ONE, S.Zero)), monomial)
-        if steady.rest:
-            factor *= Expansion({}, {ONE: steady.rest[ONE].exp()})
-        return factor * self._series(Exp(X), S.Zero, exponent.part(-1))
-
-    def _exp_bound(self, exponent: Expansion) -> Expansion:
-        """Of an exponent that is known only roughly and falls: it is at most half of its leading term."""
-        lead, factor, _ = self._factored(exponent)
-        half = Expansion.of([(lead, factor / 2)])
-        if not self.span.upper((exponent + constant(-1) * half).balls()) <= 0:
-            raise NotYet
-        return self.exp(half) * Expansion({}, {ONE: arb(0.5, 0.5)})
-
-    def log(self, argument: Expansion) -> Expansion:
-        lead, factor, small = self._factored(argument)
-        if known_sign(factor) != 1:
-            raise NotYet
-        exact = [(ONE, build.log(factor)), (LOG, lead.power), *lead.exponent]
-        # 0 <= log L <= √L for L >= 1
-        rest = [(LOG**S.Half, enclose(lead.log_power) * arb(0.5, 0.5))] if lead.log_power != 0 else []
-        return Expansion.of(exact, rest) + self._series(Log(X), S.One, small)
-
-    def power(self, base: Expansion, exponent: Expr) -> Expansion:
-        if exponent.is_Integer and 0 < exponent.p <= 8:
-            return reduce(Expansion.__mul__, [base] * exponent.p)
-        lead, factor, small = self._factored(base)
-        if not exponent.is_Integer and known_sign(factor) != 1:
-            raise NotYet
-        series = self._series(build.power(X, exponent), S.One, small)
-        return constant(build.power(factor, exponent), lead**exponent) * series
-
-    def _bounded(self, function: Expr, argument: Expansion) -> Expansion:
-        """Φ or atan."""
-        growing, steady = argument.part(1), argument.part(0)
-        if not (growing.exact or growing.rest or steady.rest):
-            return self._series(function, steady.exact.get(ONE, S.Zero), argument.part(-1))
-        side = self.span.sign(argument.balls())
-        if side is None or not growing.exact:
-            raise NotYet
-        inverse = self.power(argument, S.NegativeOne)
-        if isinstance(function, Atan):  # atan z = ±π/2 - atan(1/z)
-            return constant(side * S.Pi / 2) + constant(-1) * self._bounded(function, inverse)
-        # Φ(-|z|) = φ(z) (1/|z| - 1/|z|³ + 3/|z|⁵ - ...), and the error is less than the first term left out.
-        term, terms = constant(side) * inverse, []
-        for step in range(self.length):
+        The error of this series lies between 0 and the first term that is left out.
+        """
+        square = inverse * inverse
+        term, terms = self.exactly(S.One), []
+        for step in range(max(self.length, 1)):
             terms.append(term)
-            term = self._shortened(term * inverse * inverse * constant(-2 * step - 1))
-        terms.append(term * Expansion({}, {ONE: arb(0, 1)}))
-        density = self.exp(constant(-S.Half) * argument * argument) * constant(1 / build.sqrt(2 * S.Pi))
-        return constant(int(side > 0)) + constant(-side) * density * total(terms)
+            term = (term * square * self.exactly(S(-2 * step - 1))).shortened()
+        terms.append(term * self.constant(ZERO_TO_ONE))
+        density = (self.exactly(-S.Half) * self * self).exp() * self.exactly(1 / build.sqrt(2 * S.Pi))
+        return density * (inverse * self.total(terms))
 
-    def _factored(self, expansion: Expansion) -> tuple[Monomial, Expr, Expansion]:
-        """As monomial * factor * (1 + small)."""
-        if not expansion.exact:
-            raise NotYet
-        lead = largest(expansion.exact)
-        if any(order_of(monomial, lead) >= 0 for monomial in expansion.rest):
-            raise NotYet
-        others = {monomial: factor for monomial, factor in expansion.exact.items() if monomial != lead}
-        inverse = constant(build.power(expansion.exact[lead], -1), lead**S.NegativeOne)
-        return lead, expansion.exact[lead], Expansion(others, expansion.rest) * inverse
+    def _has_exact_limit(self) -> bool:
+        """Whether f is an exact number plus terms that fade, so that a function of it has a Taylor series."""
+        return bool(self.length) and ONE not in self.rest and not any(map(_may_grow, [*self.exact, *self.rest]))
 
-    def _series(self, function: Expr, centre: Expr, small: Expansion) -> Expansion:
-        """The function of X at centre + small, by Taylor's theorem with Lagrange's remainder."""
-        if not (small.exact or small.rest):
-            return constant(_taylor_coefficient(function, centre, 0))
-        lead, size = self.span.factored(small.balls())
-        reach = (size * arb(0).union(self.span.upper({lead: arb(1)}))).union(arb(0))
+    def _factored(self) -> "tuple[Monomial, Expr, Expansion] | None":
+        """(m, c, small) such that f = c m (1 + small), if an exact term c m leads."""
+        if not self.exact:
+            return None
+        lead = largest(self.exact)
+        if any(compare_growth(monomial, lead) >= 0 for monomial in self.rest):
+            return None
+        others = {monomial: number for monomial, number in self.exact.items() if monomial != lead}
+        reciprocal = self.exactly(build.power(self.exact[lead], -1), lead.inverse)
+        return lead, self.exact[lead], self.with_terms(others, self.rest) * reciprocal
+
+    def _taylor_series(self, function: Expr, centre: Expr) -> "Expansion":
+        """g(centre + f), where g is a function of X, by Taylor's theorem with Lagrange's remainder.
+
+        That is Σ g^(k)(centre) f^k / k! for k < length, plus g^(length)(ξ) f^length / length! for a ξ within reach of f.
+        """
+        if not (self.exact or self.rest):
+            return self.exactly(_taylor_coefficient(function, centre, 0))
+        lead, size = self.as_one_term()
+        reach = self.range.values({lead: size}).union(arb(0))
         with working_precision(ctx.prec, self.length + 1):
             remainder = series_of(function, arb_series([enclose(centre) + reach, 1]))[self.length]
         if not (reach.is_finite() and remainder.is_finite()):
-            raise NotYet
-        terms = [Expansion({}, {lead ** S(self.length): remainder * integer_power(size, self.length)})]
-        power = constant(1)
+            raise NoBound
+        terms = [self.constant(remainder * integer_power(size, self.length), lead ** S(self.length))]
+        power = self.exactly(S.One)
         for degree in range(self.length):
-            power = self._shortened(power * small) if degree else power
-            terms.append(constant(_taylor_coefficient(function, centre, degree)) * power)
-        return total(terms)
+            if degree:
+                power = (power * self).shortened()
+            terms.append(self.exactly(_taylor_coefficient(function, centre, degree)) * power)
+        return self.total(terms)
 
-    def _shortened(self, expansion: Expansion) -> Expansion:
-        """With all but the leading terms gathered in one remainder."""
-        leading = sorted(expansion.exact, key=cmp_to_key(order_of), reverse=True)[: self.length + 1]
-        others = {monomial: factor for monomial, factor in expansion.exact.items() if monomial not in leading}
-        balls = Expansion(others, expansion.rest).balls()
-        rest = dict([self.span.factored(balls)]) if balls else {}
-        return Expansion({monomial: expansion.exact[monomial] for monomial in leading}, rest)
+    def span(self) -> arb:  # SHIM
+        return self.values()
+
+    def tail(self) -> arb:  # SHIM
+        from exactbayes.analysis.asymptotics.growth import tail_integral
+
+        return tail_integral(self)
+
+    def divergence(self) -> int:  # SHIM
+        from exactbayes.analysis.asymptotics.growth import divergence_sign
+
+        return divergence_sign(self)
+
+    def limit(self) -> Expr | None:  # SHIM
+        from exactbayes.analysis.asymptotics.growth import limit_at_infinity
+
+        return limit_at_infinity(self)
+
+
+class Expander:
+    """Expands functions of X, given the expansion of X itself. A part that recurs is expanded once."""
+
+    def __init__(self, x: Expansion) -> None:
+        self.x = x
+        self._known: dict[Expr, Expansion] = {X: x}
+
+    def __call__(self, expression: Expr) -> Expansion:
+        if expression not in self._known:
+            self._known[expression] = self._expand(expression)
+        return self._known[expression]
+
+    def _expand(self, expression: Expr) -> Expansion:
+        """The expansion of an expression, from those of its arguments."""
+        if not expression.free_symbols:
+            return self.x.exactly(expression)
+        if expression.is_Add or expression.is_Mul:
+            parts = [self(part) for part in expression.args]
+            return self.x.total(parts) if expression.is_Add else reduce(mul, parts)
+        if expression.is_Pow or isinstance(expression, Power):
+            base, exponent = expression.args
+            if exponent.free_symbols:
+                return (self(exponent) * self(base).log()).exp()
+            return self(base).power(exponent)
+        if isinstance(expression, Exp):
+            return self(expression.args[0]).exp()
+        if isinstance(expression, Log):
+            return self(expression.args[0]).log()
+        if isinstance(expression, Erf | Erfc | Phi | Atan):
+            return self(expression.args[0]).through(expression)
+        raise CannotTell(f"cannot tell how {quoted(expression)} behaves at the end of its range")
+
+
+def _may_grow(monomial: Monomial) -> bool:
+    """Whether the monomial is neither 1 nor known to tend to zero."""
+    return monomial != ONE and compare_growth(monomial, ONE) >= 0
+
+
+def _ball_power(ball: arb, exponent: Expr) -> arb:
+    """ball^exponent. Raises NoBound if the ball holds 0 and the exponent is not positive."""
+    if exponent.is_Integer and strict_sign(ball):
+        return integer_power(ball, exponent.p)
+    return ball ** enclose(exponent) if ball > 0 else power_near_zero(ball, exponent)
 
 
 @lru_cache(maxsize=256)
 def _taylor_coefficient(function: Expr, centre: Expr, degree: int) -> Expr:
+    """g^(degree)(centre) / degree!, where g is a function of X."""
     for _ in range(degree):
         function = derivative(function, X)
     return substitute(function, {X: centre}) / factorial(degree)

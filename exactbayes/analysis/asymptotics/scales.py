@@ -1,8 +1,12 @@
-"""Orders of growth as y tends to infinity, and bounds on their sums over a range of y."""
+"""Orders of growth as y tends to infinity, such as y² (log y) exp(-y), and which of two is the larger.
 
-from collections.abc import Iterable, Mapping
+All coefficients and powers here are numbers. A ball is an interval that is proved to hold a number.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cmp_to_key, lru_cache
+from typing import TypeVar
 
 from flint import arb
 from sympy import Expr, S
@@ -10,125 +14,144 @@ from sympy import Expr, S
 from exactbayes.caching import cached_property
 from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.signs.proved import sign
+from exactbayes.symbolic.functions import Between
+from exactbayes.symbolic.signs.proved import ball_sign, known_sign
+
+_Key = TypeVar("_Key")
+
+
+@dataclass(frozen=True, eq=False)
+class RoughTerm:
+    """One particular function of y, of which all that is known is that it lies in ball * monomial.
+
+    It is equal only to itself, so exp(v) / exp(v) cancels, and exp(v) / exp(w) does not, even if their bounds agree.
+    """
+
+    monomial: "Monomial"
+    ball: arb
 
 
 @dataclass(frozen=True)
 class Monomial:
-    """y^power * (log y)^log_power * exp(Σ coefficient * monomial), where those monomials grow and are not log y."""
+    """y^power * (log y)^log_power * exp(Σ c * m + Σ d * v), a positive function of y.
+
+    `exponent` has the pairs (m, c), where m is a monomial other than 1 and log y. `rough_exponent` has the pairs
+    (v, d), where v is a term that is known only within bounds.
+    """
 
     power: Expr
     log_power: Expr = S.Zero
     exponent: frozenset[tuple["Monomial", Expr]] = frozenset()
+    rough_exponent: frozenset[tuple[RoughTerm, Expr]] = frozenset()
 
     def __hash__(self) -> int:
         return self._hash
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.power, self.log_power, self.exponent))
+        """Remembered, since monomials are the keys of every expansion."""
+        return hash((self.power, self.log_power, self.exponent, self.rough_exponent))
 
     def __mul__(self, other: "Monomial") -> "Monomial":
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
         return _product(self, other)
 
+    def __truediv__(self, other: "Monomial") -> "Monomial":
+        return ONE if self is other else self * other.inverse
+
     def __pow__(self, times: Expr) -> "Monomial":
-        exponent = frozenset((monomial, factor * times) for monomial, factor in self.exponent)
-        return Monomial(self.power * times, self.log_power * times, exponent)
+        return _power(self, times)
+
+    @cached_property
+    def inverse(self) -> "Monomial":
+        """1 / self."""
+        return self**S.NegativeOne
+
+    def exact_logarithm(self) -> dict["Monomial", Expr]:
+        """The coefficients of power * log y + Σ c * m, which is the exactly known part of the logarithm."""
+        coefficients = dict(self.exponent)
+        if self.power is not S.Zero:
+            coefficients[LOG] = self.power
+        return coefficients
+
+    def rough_logarithm(self) -> dict["Monomial", arb]:
+        """Balls b such that Σ d * v lies in Σ b * monomial. None of them is exactly zero."""
+        balls: dict[Monomial, arb] = {}
+        for term, factor in self.rough_exponent:
+            balls[term.monomial] = enclose(factor) * term.ball + balls.get(term.monomial, 0)
+        return {monomial: ball for monomial, ball in balls.items() if not ball.is_zero()}
 
 
 ONE = Monomial(S.Zero)
-LOG = Monomial(S.Zero, S.One)
+LOG = Monomial(S.Zero, S.One)  # log y
+
+
+def rough_exponential(monomial: Monomial, ball: arb) -> Monomial:
+    """exp(v), for a new term v that lies in ball * monomial."""
+    return Monomial(S.Zero, rough_exponent=frozenset({(RoughTerm(monomial, ball), S.One)}))
 
 
 @lru_cache(maxsize=4096)
 def _product(one: Monomial, other: Monomial) -> Monomial:
-    sums = dict(one.exponent)
-    for monomial, factor in other.exponent:
-        sums[monomial] = sums.get(monomial, S.Zero) + factor
-    exponent = frozenset(item for item in sums.items() if sign(item[1]))
+    """one * other, with whatever is proved to cancel left out."""
     power, log_power = one.power + other.power, one.log_power + other.log_power
-    return Monomial(power if sign(power) else S.Zero, log_power if sign(log_power) else S.Zero, exponent)
+    product = Monomial(
+        S.Zero if _sign(power) == 0 else power,
+        S.Zero if _sign(log_power) == 0 else log_power,
+        _added(one.exponent, other.exponent),
+        _added(one.rough_exponent, other.rough_exponent),
+    )
+    return ONE if product == ONE else product
+
+
+def _added(one: frozenset[tuple[_Key, Expr]], other: frozenset[tuple[_Key, Expr]]) -> frozenset[tuple[_Key, Expr]]:
+    """The sum of two linear combinations, which are sets of pairs (key, coefficient)."""
+    if not (one and other):
+        return one or other
+    sums = dict(one)
+    for key, coefficient in other:
+        sums[key] = sums[key] + coefficient if key in sums else coefficient
+    return frozenset((key, coefficient) for key, coefficient in sums.items() if _sign(coefficient) != 0)
 
 
 @lru_cache(maxsize=4096)
-def _quotient(one: Monomial, other: Monomial) -> Monomial:
-    return _product(one, other**S.NegativeOne)
+def _power(base: Monomial, times: Expr) -> Monomial:
+    """base^times."""
+    if base is ONE or times is S.Zero:
+        return ONE
+    exponent = frozenset((monomial, factor * times) for monomial, factor in base.exponent)
+    rough_exponent = frozenset((term, factor * times) for term, factor in base.rough_exponent)
+    return Monomial(base.power * times, base.log_power * times, exponent, rough_exponent)
+
+
+def _sign(number: Expr) -> int | None:
+    """The sign, if it is proved. A number that is known only to lie in an interval gains nothing from more digits."""
+    if not number.is_Rational and number.has(Between):
+        return ball_sign(number, 64)
+    return known_sign(number)
 
 
 @lru_cache(maxsize=4096)
-def order_of(one: Monomial, other: Monomial) -> int:
-    """1 if one/other grows without bound, -1 if it fades, and 0 if it is 1."""
-    ratio = _quotient(one, other)
-    logarithm = dict(ratio.exponent) | ({LOG: ratio.power} if sign(ratio.power) else {})
-    return sign(logarithm[largest(logarithm)] if logarithm else ratio.log_power)
+def compare_growth(one: Monomial, other: Monomial) -> int:
+    """1 if one/other tends to infinity, and -1 if to zero. 0 if it is 1, or if the sign that decides is not known.
+
+    The largest term of the ratio's logarithm decides. For a ratio without an exponential the answer is proved. For
+    others it only chooses which term to lead with, and no bound depends on it.
+    """
+    ratio = one / other
+    exact, rough = ratio.exact_logarithm(), ratio.rough_logarithm()
+    if not (exact or rough):
+        return _sign(ratio.log_power) or 0
+    lead = largest([*exact, *rough])
+    if lead in rough:
+        return strict_sign(rough[lead] + enclose(exact.get(lead, S.Zero))) or 0
+    return _sign(exact[lead]) or 0
+
+
+BY_GROWTH = cmp_to_key(compare_growth)  # a key for sorting
 
 
 def largest(monomials: Iterable[Monomial]) -> Monomial:
-    return max(monomials, key=cmp_to_key(order_of))
-
-
-class Span:
-    """The values of y whose logarithm is from `near`, which is at least 1, to `far`; None stands for infinity."""
-
-    def __init__(self, near: arb, far: arb | None) -> None:
-        self.near, self.far = near, far
-        self.extents: dict[Monomial, tuple[arb, arb]] = {ONE: (arb(1), arb(1))}
-
-    def sign(self, balls: Mapping[Monomial, arb]) -> int | None:
-        return strict_sign(self.factored(balls)[1]) if balls else None
-
-    def factored(self, balls: Mapping[Monomial, arb]) -> tuple[Monomial, arb]:
-        """The largest monomial, and a ball that holds Σ ball * monomial divided by it."""
-        lead = largest(balls)
-        low = high = arb(0)
-        for monomial, ball in balls.items():
-            ratio = _quotient(monomial, lead)
-            low, high = low - self._top(ratio, -ball), high + self._top(ratio, ball)
-        return lead, low.union(high)
-
-    def upper(self, balls: Mapping[Monomial, arb]) -> arb:
-        """An upper bound of Σ ball * monomial, which may be infinite."""
-        if not balls:
-            return arb(0)
-        lead = largest(balls)
-        together = self._top(lead, sum(self._top(_quotient(monomial, lead), ball) for monomial, ball in balls.items()))
-        if together < 0 or len(balls) == 1:
-            return together
-        apart = _above(sum(self._top(monomial, ball) for monomial, ball in balls.items()))
-        return min(together, apart)
-
-    def _top(self, monomial: Monomial, ball: arb) -> arb:
-        """An upper bound of ball * monomial."""
-        if monomial not in self.extents:
-            least = self._log_upper(monomial**S.NegativeOne)
-            self.extents[monomial] = (
-                (-least).exp().lower().max(0) if least.is_finite() else arb(0),
-                _above(self._log_upper(monomial).exp()),
-            )
-        factor = _above(ball)
-        return _above(factor * self.extents[monomial][bool(factor > 0)])
-
-    def _log_upper(self, monomial: Monomial) -> arb:
-        power, log_power = enclose(monomial.power), enclose(monomial.log_power)
-        if monomial.exponent:
-            balls = {inner: enclose(factor) for inner, factor in monomial.exponent}
-            if monomial.power != 0:
-                balls[LOG] = power
-            if monomial.log_power != 0:  # 0 <= log L <= √L for L >= 1
-                balls[LOG**S.Half] = balls.get(LOG**S.Half, 0) + log_power * arb(0.5, 0.5)
-            return self.upper(balls)
-        # p L + q log L is greatest at an end, or, if p < 0 < q, where L = -q/p.
-        places = [self.near]
-        if self.far is not None:
-            places.append(self.far)
-        elif order_of(monomial, ONE) > 0:
-            return arb.pos_inf()
-        if not (power >= 0 or log_power <= 0):
-            peak = -log_power / power
-            if not (peak < self.near or (self.far is not None and peak > self.far)):
-                places.append(peak)
-        return max(_above(power * place + log_power * place.log()) for place in places)
-
-
-def _above(ball: arb) -> arb:
-    return ball.upper() if ball.is_finite() else arb.pos_inf()
+    """The monomial that grows fastest. Among those that cannot be ranked, it is any one."""
+    return max(monomials, key=BY_GROWTH)

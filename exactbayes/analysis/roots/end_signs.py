@@ -1,16 +1,21 @@
-"""Terms near an end of their interval: the sign of their sum there, from their asymptotic expansions."""
+"""The sign of a sum of terms near an end of its interval, from the asymptotic expansions of the terms.
+
+A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is a function of X such as log(X).
+The end is approached as y grows, where y is |x| for an infinite end, and 1/|x - end| for a finite one. The level of
+a point is log2 y.
+"""
 
 from dataclasses import dataclass
-from itertools import accumulate
 
 from flint import arb, fmpq
 from sympy import Add, Expr, S
 
-from exactbayes.analysis.asymptotics.expansions import Expander, Expansion, NotYet, constant
-from exactbayes.analysis.asymptotics.scales import ONE, Monomial, Span, largest
+from exactbayes.analysis.asymptotics.expansions import Expander, Expansion
+from exactbayes.analysis.asymptotics.ranges import FarRange
+from exactbayes.analysis.asymptotics.scales import ONE, Monomial, largest
+from exactbayes.analysis.programs import NoBound
 from exactbayes.analysis.roots.isolated import binary_size
 from exactbayes.analysis.roots.taylor_models import TermSum
-from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.balls import ends_of
 from exactbayes.symbolic.build import INFINITIES
@@ -26,145 +31,174 @@ _SLIVER_LEVELS = 1024
 _LENGTHS = (1, 3, 7)  # of the power series in an expansion
 # Nearer than these levels, moving further out costs less than the longest series. Toward infinity that soon ends.
 _LONG_SERIES_LEVEL, _LONG_SERIES_LEVEL_AT_INFINITY = 32, 4
+_POINT_BITS = 8  # the point of a level is placed to so many bits of its distance from the end
+_POINT_UNITS = 252  # its distance, in units of 2^-8 of the level's: short of 256 by more than any rounding
 
 
 @dataclass(frozen=True)
 class End:
-    """An end of an interval, which lies to its right if `inward` is 1 and to its left if -1.
+    """An end of an interval, at `position`. The interval lies to its right if `inward` is 1, and to its left if -1."""
 
-    The end is approached as y grows, where y is |x| or 1/|x - place|. The level of a point is log2 y.
-    """
-
-    place: Expr
+    position: Expr
     inward: int
 
-    @cached_property
-    def x(self) -> Expansion:
-        if self.place in INFINITIES:
-            return constant(-self.inward, Monomial(S.One))
-        return constant(self.place) + constant(self.inward, Monomial(S.NegativeOne))
+    @property
+    def is_infinite(self) -> bool:
+        """Whether the end is at ±∞."""
+        return self.position in INFINITIES
 
     def point(self, level: int) -> fmpq:
-        """A binary fraction of this level or a little more."""
-        if self.place in INFINITIES:
+        """A binary fraction in the interval, of this level or a little more."""
+        if self.is_infinite:
             return -self.inward * fmpq(2) ** level
-        unit = fmpq(2) ** -(level + 8)
-        return ((self._just_inside(level + 8) / unit).floor() + self.inward * 252) * unit
+        unit = fmpq(2) ** -(level + _POINT_BITS)
+        end_in_units = (self._just_inside(level + _POINT_BITS) / unit).floor()
+        return (end_in_units + self.inward * _POINT_UNITS) * unit
 
     def level(self, point: fmpq, limit: int) -> int:
-        """Within two of the level of a point, if that is at most about `limit`; 0 if the level is negative."""
-        if self.place in INFINITIES:
+        """The level of a point, give or take two, if that is at most about `limit`. 0 if the level is negative."""
+        if self.is_infinite:
             return max(binary_size(point), 0) if point * self.inward < 0 else 0
-        return max(-binary_size(point - self._just_inside(limit + 8)), 0)
+        return max(-binary_size(point - self._just_inside(limit + _POINT_BITS)), 0)
 
     def _just_inside(self, level: int) -> fmpq:
         """The end, or a rational within 2^-level of it on the side of the interval."""
-        if self.place.is_Rational:
-            return to_flint(self.place)
+        if self.position.is_Rational:
+            return to_flint(self.position)
         bits = level + 64
-        while not (ball := ball_at(self.place, bits)).rad() < fmpq(2) ** -(level + 1):
+        while not (ball := ball_at(self.position, bits)).rad() < fmpq(2) ** -(level + 1):
             bits *= 2
             if bits > 8 * _FARTHEST_LEVEL_ELSEWHERE:
-                raise CannotTell(f"cannot place the end {quoted(self.place)} precisely enough")
-        return ends_of(ball)[self.inward > 0]
+                raise CannotTell(f"cannot place the end {quoted(self.position)} precisely enough")
+        below, above = ends_of(ball)
+        return above if self.inward > 0 else below
 
     def expander(self, near: int, far: int | None, length: int) -> Expander:
+        """What expands functions of X in y, from the level `near` to the level `far`, or to the end if that is None."""
         log_two = arb.const_log2()
-        return Expander(
-            self.x, Span((near * log_two).lower(), None if far is None else (far * log_two).upper()), length
-        )
+        far_range = FarRange((near * log_two).lower(), None if far is None else (far * log_two).upper())
+        zero = Expansion(far_range, length, {}, {})
+        if self.is_infinite:
+            return Expander(zero.exactly(S(-self.inward), Monomial(S.One)))
+        return Expander(zero.collected([(ONE, self.position), (Monomial(S.NegativeOne), S(self.inward))], ()))
 
 
-def final_sign(terms: TermSum, end: End, level: int) -> tuple[int, int | None]:
+def final_sign(total: TermSum, end: End, level: int) -> tuple[int, int | None]:
     """A level, no less than the one given, and the sign that the sum has from there to the end.
 
     At a finite end the sign may be None: a crossing can lie too close to it to place, and is left in a sliver.
     """
-    cheap = end.place in INFINITIES or end.place == 0
-    level, sliver_level = max(level, NEAREST_LEVEL), level + _SLIVER_LEVELS
-    while level <= (_FARTHEST_LEVEL if cheap else _FARTHEST_LEVEL_ELSEWHERE):
-        if found := sign_near(terms, end, level):
-            return level, found
+    is_cheap = end.is_infinite or end.position == 0
+    farthest = _FARTHEST_LEVEL if is_cheap else _FARTHEST_LEVEL_ELSEWHERE
+    sliver_level = level + _SLIVER_LEVELS
+    level = max(level, NEAREST_LEVEL)
+    while level <= farthest:
+        if side := sign_near(total, end, level):
+            return level, side
         level *= 2
-    if end.place not in INFINITIES:
+    if not end.is_infinite:
         return sliver_level, None
-    raise CannotTell(f"cannot tell which density is the larger as x approaches {quoted(end.place)}")
+    raise CannotTell(f"cannot tell which density is the larger as x approaches {quoted(end.position)}")
 
 
-def sign_near(terms: TermSum, end: End, near: int, far: int | None = None) -> int | None:
+def sign_near(total: TermSum, end: End, near: int, far: int | None = None) -> int | None:
     """The sign of the sum from the level `near` to the level `far`, or to the end, if its leading terms prove one."""
-    long_level = _LONG_SERIES_LEVEL_AT_INFINITY if end.place in INFINITIES else _LONG_SERIES_LEVEL
+    long_level = _LONG_SERIES_LEVEL_AT_INFINITY if end.is_infinite else _LONG_SERIES_LEVEL
+    lengths = _LENGTHS if near >= long_level else _LENGTHS[:-1]
     with working_precision(128 + min(2 * near, 4096)):
-        for length in _LENGTHS if near >= long_level else _LENGTHS[:-1]:
-            expand = end.expander(near, far, length)
+        for length in lengths:
             try:
-                found, is_close = _sign(terms, expand)
-            except NotYet:
+                terms = _ExpandedTerms(total, end.expander(near, far, length))
+                if side := terms.sign_by_sizes():
+                    return side
+                if not terms.may_cancel():
+                    return None
+                if side := terms.sign_past_cancellation():
+                    return side
+            except NoBound:  # longer series may have one
                 continue
-            if found or not is_close:
-                return found
     return None
 
 
-def _sign(terms: TermSum, expand: Expander) -> tuple[int | None, bool]:
-    """The sign if it is proved, and whether leading terms may cancel, so that longer expansions could help."""
-    span = expand.span
-    statistics = [expand(statistic) for statistic in terms.statistics]
-    exponents = [_exponent(shape, statistics) for shape in terms.shapes]
-    balls = [exponent.balls() for exponent in exponents]
-    for index, exponent in enumerate(balls):
-        exponent[ONE] = exponent.get(ONE, 0) + terms.offset(index)
+class _ExpandedTerms:
+    """The terms of a sum on a range of y. `log_ratios[i]` holds log |term i / term top|, and `top` seems largest."""
 
-    def log_ratio(index: int, other: int) -> dict[Monomial, arb]:
-        """Exact coefficients that are equal leave nothing behind."""
-        one, two = exponents[index], exponents[other]
-        return {
-            monomial: balls[index].get(monomial, 0) - balls[other].get(monomial, 0)
-            for monomial in balls[index].keys() | balls[other].keys()
-            if monomial == ONE
-            or monomial in one.rest
-            or monomial in two.rest
-            or one.exact.get(monomial) != two.exact.get(monomial)
-        }
+    def __init__(self, total: TermSum, expand: Expander) -> None:
+        self.total, self.expand, self.range = total, expand, expand.x.range
+        statistics = [expand(statistic) for statistic in total.statistics]
+        self._exponents = [self._exponent(shape, statistics) for shape in total.shapes]
+        self._logarithms = [dict(exponent.balls()) for exponent in self._exponents]
+        for index, logarithm in enumerate(self._logarithms):
+            logarithm[ONE] = total.offset(index) + logarithm.get(ONE, 0)
+        self.top = 0
+        for index in range(1, len(total.terms)):
+            if self._seems_larger(index, self.top):
+                self.top = index
+        self.log_ratios = [self._log_ratio(index, self.top) for index in range(len(total.terms))]
 
-    def outweighs(index: int, other: int) -> bool:
-        """A guess, which only chooses the term that the others are compared with."""
-        ratio = log_ratio(index, other)
-        if span.far is None:
-            return bool(ratio[largest(ratio)].mid() > 0)
-        return bool(span.upper(ratio) > span.upper(log_ratio(other, index)))
+    def _exponent(self, shape: dict[int, Expr], statistics: list[Expansion]) -> Expansion:
+        """Σ coefficient * statistic, where `shape` maps the index of a statistic to its coefficient."""
+        exact, rest = [], []
+        for index, coefficient in shape.items():
+            exact += [(monomial, coefficient * number) for monomial, number in statistics[index].exact.items()]
+            rest += [(monomial, enclose(coefficient) * ball) for monomial, ball in statistics[index].rest.items()]
+        return self.expand.x.collected(exact, rest)
 
-    top = 0
-    for index in range(1, len(balls)):
-        top = index if outweighs(index, top) else top
-    ratios = [log_ratio(index, top) if index != top else {ONE: arb(0)} for index in range(len(balls))]
-    if terms.is_logarithm and span.upper(ratios[1 - top]) < 0:
-        return terms.signs[top], False
-    signed = list(zip(terms.signs, ratios, strict=True))
-    for side in (terms.signs[top], -terms.signs[top]):
-        most = sum((span.upper(ratio).exp() for found, ratio in signed if found != side), arb(0))
-        allies = (ratio for found, ratio in signed if found == side)
-        least = accumulate((-span.upper({key: -ball for key, ball in ally.items()})).exp() for ally in allies)
-        if most.is_finite() and any(part > most for part in least):
-            return side, False
-    leads = [(found, largest(ratio), ratio) for found, ratio in signed]
-    limit = sum((found * ratio[ONE].exp() for found, lead, ratio in leads if lead == ONE), arb(0))
-    if not (limit.contains(0) or any(lead != ONE and ratio[lead].contains(0) for _, lead, ratio in leads)):
-        return None, False
-    return _sign_past_cancellation(terms, top, expand), True
+    def _log_ratio(self, index: int, other: int) -> dict[Monomial, arb]:
+        """log |term index / term other|, as Σ ball * monomial. Exact coefficients that are equal leave nothing."""
+        if index == other:
+            return {ONE: arb(0)}
+        one, two = self._exponents[index], self._exponents[other]
+        above, below = self._logarithms[index], self._logarithms[other]
+        ratio = {}
+        for monomial in above.keys() | below.keys():
+            is_exact = monomial != ONE and monomial not in one.rest and monomial not in two.rest
+            if not (is_exact and one.exact.get(monomial) == two.exact.get(monomial)):
+                ratio[monomial] = above.get(monomial, arb(0)) - below.get(monomial, arb(0))
+        return ratio
 
+    def _seems_larger(self, index: int, other: int) -> bool:
+        """A guess at whether one term exceeds another. It only chooses the term that the rest are compared with."""
+        ratio = self._log_ratio(index, other)
+        if self.range.far is None:
+            return ratio[largest(ratio)].mid() > 0
+        return self.range.upper(ratio) > self.range.upper(self._log_ratio(other, index))
 
-def _exponent(shape: dict[int, Expr], statistics: list[Expansion]) -> Expansion:
-    parts = [(factor, statistics[place]) for place, factor in shape.items()]
-    return Expansion.of(
-        ((monomial, factor * own) for factor, part in parts for monomial, own in part.exact.items()),
-        ((monomial, enclose(factor) * ball) for factor, part in parts for monomial, ball in part.rest.items()),
-    )
+    def sign_by_sizes(self) -> int | None:
+        """The sign of the sum, if the terms of one sign are proved to outweigh those of the other."""
+        top_sign = self.total.signs[self.top]
+        if self.total.is_logarithm and self.range.upper(self.log_ratios[1 - self.top]) < 0:
+            return top_sign
+        return next((side for side in (top_sign, -top_sign) if self._outweighs(side)), None)
 
+    def _outweighs(self, side: int) -> bool:
+        """Whether the least that the terms of this sign add up to exceeds the most that the others do."""
+        signed = list(zip(self.total.signs, self.log_ratios, strict=True))
+        most = sum((self.range.upper(ratio).exp() for sign, ratio in signed if sign != side), arb(0))
+        if not most.is_finite():
+            return False
+        least = arb(0)
+        for sign, ratio in signed:
+            if sign == side:
+                least += self.range.lower(ratio).exp()
+                if least > most:
+                    return True
+        return False
 
-def _sign_past_cancellation(terms: TermSum, top: int, expand: Expander) -> int | None:
-    """The whole sum is expanded with exact coefficients, so that its leading terms can cancel."""
-    if terms.is_logarithm and (found := expand.span.sign(expand(terms.function).balls())):
-        return found
-    unit = terms.terms[top].times(S(terms.signs[top]))
-    return expand.span.sign(expand(Add(*(term.over(unit).expression for term in terms.terms))).balls())
+    def may_cancel(self) -> bool:
+        """Whether the leading terms may cancel or are known only roughly, so that longer expansions could help."""
+        limit = arb(0)  # of the sum divided by its largest term
+        for sign, ratio in zip(self.total.signs, self.log_ratios, strict=True):
+            lead = largest(ratio)
+            if lead == ONE:
+                limit += sign * ratio[ONE].exp()
+            elif ratio[lead].contains(0) or lead.rough_exponent:
+                return True
+        return limit.contains(0)
+
+    def sign_past_cancellation(self) -> int:
+        """The sign of the whole sum, expanded with exact coefficients so that they can cancel. 0 if none is proved."""
+        if self.total.is_logarithm and (side := self.expand(self.total.function).sign()):
+            return side
+        unit = self.total.terms[self.top].times(S(self.total.signs[self.top]))
+        return self.expand(Add(*(term.over(unit).expression for term in self.total.terms))).sign()

@@ -64,7 +64,7 @@ class _Search:
         (low_level, low_sign), (high_level, high_sign) = (final_sign(self.total, end, first) for end in self.ends)
         self.farthest = dict(zip(self.ends, (low_level, high_level), strict=True))
         start, stop = self.ends[0].point(low_level), self.ends[1].point(high_level)
-        yield self.ends[0].place, low_sign
+        yield self.ends[0].position, low_sign
         cells = [Cell(start, stop, _BITS, _ORDER, [0.0] * len(self.total.terms))]
         steps = 0
         while cells:
@@ -182,7 +182,7 @@ class _Search:
 
     def _is_sliver(self, cell: Cell, extent: arb) -> bool:
         level = max(
-            (end.level(cell.low, self.farthest[end]) for end in self.ends if end.place not in INFINITIES), default=0
+            (end.level(cell.low, self.farthest[end]) for end in self.ends if end.position not in INFINITIES), default=0
         )
         return binary_size(cell.high - cell.low) < -_SLIVER_BITS - level and abs(extent) < arb(2) ** -_SLIVER_BITS
 

@@ -41,10 +41,10 @@ def test_an_expansion_and_its_bound_hold_the_function(function, end, oracle, len
         expand = end.expander(5, None, length)
         balls = expand(function).balls()
         for y in (32, 33, 100, 1000):
-            x = mp.mpf(-end.inward * y) if end.place.is_infinite else int(end.place) + mp.mpf(end.inward) / y
+            x = mp.mpf(-end.inward * y) if end.position.is_infinite else int(end.position) + mp.mpf(end.inward) / y
             value = arb(mp.nstr(oracle(x), 150))
             assert sum(ball * size(monomial, arb(y)) for monomial, ball in balls.items()).overlaps(value)
-            assert not value > expand.span.upper(balls)
+            assert not value > expand.x.range.upper(balls)
 
 
 @pytest.mark.parametrize(("function", "end", "oracle"), FUNCTIONS)
