@@ -1,1 +1,13 @@
-"""Roots, limits, integrals and sums of functions of one variable."""
+"""Calculus for functions of one variable, exact or with proved bounds: roots, limits, integrals and sums.
+
+It knows nothing of distributions or decisions. Each line imports only from the lines below it.
+
+- `infeasibility`: proofs that no point meets all the relations of a case.
+- `sums`: sums over a range of integers. `gaussian`: exact matrices, and quadratics in normal variables.
+- `integrals`: definite integrals, in closed form or by proved quadrature.
+- `roots`: where a function changes sign.
+- `asymptotics`: how a function behaves at an end of its interval.
+- `products`: a formula as a sum of products. `piecewise`: piecewise functions. `power_series`: series of balls.
+- `polynomials`; `derivatives`; `programs`, to run one formula in many arithmetics; `work_limit`, on isolating roots.
+- `terms`: the observation X, and a function of it as a sum of exponential terms.
+"""

@@ -1,20 +1,23 @@
-"""Functions that are a sum of terms on each of several intervals, and zero elsewhere."""
+"""Functions that are a sum of terms on each of several intervals, and zero elsewhere; and step functions.
 
-from collections.abc import Iterable
+A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is a function of the observation.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sympy import Expr
 
 from exactbayes.analysis.terms import Term
 from exactbayes.symbolic.ordering import ranked
 
-Step = TypeVar("Step", bound=tuple[Any, Any])  # where a label starts to hold, and the label
+_Step = TypeVar("_Step", bound=tuple[object, object])  # where a label starts to hold, and the label
 
 
 @dataclass(frozen=True)
 class Piece:
-    """From `low` to `high` the function is the sum of the terms. Over the integers `high` is left out."""
+    """An interval from `low` to `high`, on which a function is the sum of the terms. Of integers, `high` is left out."""
 
     low: Expr
     high: Expr
@@ -22,10 +25,10 @@ class Piece:
 
 
 def weighted_sum(functions: Iterable[tuple[Expr, Iterable[Piece]]]) -> tuple[Piece, ...]:
-    """The pieces of Σ weight * function, in ascending order."""
+    """The pieces of Σ weight * function, in ascending order, from pairs (weight, the function's pieces)."""
     weighted = [(weight, piece) for weight, pieces in functions for piece in pieces]
     edges, rank = ranked(edge for _, piece in weighted for edge in (piece.low, piece.high))
-    cells: dict[int, list[Term]] = {}
+    cells: dict[int, list[Term]] = {}  # the terms between edge i and edge i + 1
     for weight, piece in weighted:
         terms = [term.times(weight) for term in piece.terms]
         for index in range(rank[piece.low], rank[piece.high]):
@@ -33,6 +36,6 @@ def weighted_sum(functions: Iterable[tuple[Expr, Iterable[Piece]]]) -> tuple[Pie
     return tuple(Piece(edges[index], edges[index + 1], tuple(cells[index])) for index in sorted(cells))
 
 
-def joined(steps: list[Step]) -> list[Step]:
-    """The same step function, without the steps that keep the label of the one before."""
+def joined(steps: Sequence[_Step]) -> list[_Step]:
+    """The same step function, without the steps (start, label) that keep the label of the one before."""
     return [step for index, step in enumerate(steps) if not index or step[1] != steps[index - 1][1]]

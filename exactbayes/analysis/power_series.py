@@ -1,4 +1,8 @@
-"""Power series of functions of X whose coefficients are balls, arranged so that wide balls stay useful."""
+"""Power series of functions of X whose coefficients are balls, arranged so that wide balls stay useful.
+
+A ball is an interval that is proved to hold a number. If the series x starts with a wide ball, the series of f(x)
+holds the Taylor coefficients of f at every point of that ball.
+"""
 
 from flint import arb, arb_poly, arb_series, ctx
 from sympy import Add, Expr, Mul
@@ -11,38 +15,58 @@ from exactbayes.symbolic.precision import working_precision
 
 
 def series_of(expression: Expr, x: arb_series) -> arb_series:
-    """The power series of a function of X; nan where the balls of x do not show it to be analytic."""
+    """The power series of a function of X at X = x. It is nan where the balls of x do not show it to be analytic."""
     if expression == X:
         return x
     try:
-        return _log_of_sum(expression.args[0], x) if isinstance(expression, Log) else enclose(expression, {X: x})
+        return _logarithm(expression.args[0], x) if isinstance(expression, Log) else _evaluated(expression, x)
     except (ValueError, ZeroDivisionError):  # flint refuses to divide by a series that may start with zero
         return arb_series([arb.nan()] * x.prec, prec=x.prec)
 
 
-def _log_of_sum(argument: Expr, x: arb_series) -> arb_series:
-    """The largest exponential is taken out first, since the ball of a steep exponential holds zero."""
+def _evaluated(expression: Expr, x: arb_series) -> arb_series:
+    """The series of the expression, just as it is written."""
+    series: arb_series = enclose(expression, {X: x})
+    return series
+
+
+def _logarithm(argument: Expr, x: arb_series) -> arb_series:
+    """The series of log(argument). For a sum of exponentials it is E + log Σ c_i exp(E_i - E), with E the largest E_i.
+
+    The largest is taken out first, since the ball of a steep exponential holds zero.
+    """
     if not argument.has(Exp):
         return _centred(argument, x).log()
-    factors, exponents = [], []
-    for part in Add.make_args(argument):
-        factors.append([enclose(factor, {X: x}) for factor in Mul.make_args(part) if not isinstance(factor, Exp)])
-        found = (enclose(factor.args[0], {X: x}) for factor in Mul.make_args(part) if isinstance(factor, Exp))
-        exponents.append(sum(found, 0 * x))
-    largest = max(exponents, key=lambda exponent: exponent[0].mid())
+    parts = [_factors_and_exponent(part, x) for part in Add.make_args(argument)]
+    largest = max((exponent for _, exponent in parts), key=lambda exponent: exponent[0].mid())
     total = 0 * x
-    for others, exponent in zip(factors, exponents, strict=True):
-        product = 1 if exponent is largest else (exponent - largest).exp()
-        for other in others:
-            product = product * other
+    for factors, exponent in parts:
+        product: arb_series | int = 1 if exponent is largest else (exponent - largest).exp()
+        for factor in factors:
+            product = product * factor
         total += product
     return largest + total.log()
 
 
+def _factors_and_exponent(product: Expr, x: arb_series) -> tuple[list[arb_series], arb_series]:
+    """The series of c_1, c_2, ... and of E, where the product is c_1 c_2 ... exp(E)."""
+    factors, exponent = [], 0 * x
+    for factor in Mul.make_args(product):
+        if isinstance(factor, Exp):
+            exponent += _evaluated(factor.args[0], x)
+        else:
+            factors.append(_evaluated(factor, x))
+    return factors, exponent
+
+
 def _centred(expression: Expr, x: arb_series) -> arb_series:
-    """A polynomial is first moved to the middle of the ball, so that its terms cancel there and not across it."""
-    if x[0].is_exact() or (degree := degree_bound(expression)) is None or degree < 2:
-        return enclose(expression, {X: x})
+    """The series of the expression, where x is linear.
+
+    A polynomial is first moved to the middle of the ball, so that its terms cancel there and not across it.
+    """
+    degree = None if x[0].is_exact() else degree_bound(expression)
+    if degree is None or degree < 2:
+        return _evaluated(expression, x)
     with working_precision(ctx.prec, degree + 1):
-        moved = arb_poly(enclose(expression, {X: arb_series([x[0].mid(), 1], prec=degree + 1)}).coeffs())
+        moved = arb_poly(_evaluated(expression, arb_series([x[0].mid(), 1], prec=degree + 1)).coeffs())
     return arb_series(moved(arb_poly([arb(0, x[0].rad()), x[1]])), prec=x.prec)

@@ -1,4 +1,7 @@
-"""Functions of the observation as sums of exponential terms, and charts of their signs."""
+"""The observation X, and functions of it as sums of terms weight * exp(constant + Σ coefficient * statistic).
+
+That is the form of an exponential family's density. Boundaries are solved from it, never from a family's name.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +16,7 @@ X = Symbol("x")  # the observation
 
 
 def features(dimension: int) -> tuple[Symbol, ...]:
-    """x1, x2, ..."""
+    """The symbols x1, x2, ... of an observation with several features."""
     return tuple(Symbol(f"x{index + 1}") for index in range(dimension))
 
 
@@ -31,7 +34,7 @@ class Term:
     shape: Mapping[Expr, Expr]
 
     @classmethod
-    def of(cls, constant: Expr, *statistics: tuple[Expr, Expr]) -> "Term":
+    def of(cls, constant: Expr, *statistics: tuple[Expr, Expr | int]) -> "Term":
         """The term of weight 1, from pairs (statistic, coefficient) that may repeat or be zero."""
         shape: dict[Expr, Expr] = {}
         for statistic, coefficient in statistics:
@@ -39,19 +42,28 @@ class Term:
         return cls(S.One, constant, {statistic: total for statistic, total in shape.items() if total is not S.Zero})
 
     def times(self, factor: Expr) -> "Term":
+        """The term multiplied by a factor that is free of X."""
         return Term(factor if self.weight is S.One else self.weight * factor, self.constant, self.shape)
 
     def over(self, other: "Term") -> "Term":
+        """The term divided by another."""
         inverse = ((statistic, -coefficient) for statistic, coefficient in other.shape.items())
         return Term.of(self.constant - other.constant, *self.shape.items(), *inverse).times(self.weight / other.weight)
 
     @property
     def exponent(self) -> Expr:
+        """constant + Σ coefficient * statistic."""
         return Add(self.constant, *(coefficient * statistic for statistic, coefficient in self.shape.items()))
 
     @property
     def expression(self) -> Expr:
+        """The term as a formula in X."""
         return self.weight * exp(self.exponent)
+
+
+def sum_of_terms(terms: Iterable[Term]) -> Expr:
+    """The sum of the terms, as a formula in X."""
+    return Add(*(term.expression for term in terms))
 
 
 def combined(terms: Iterable[Term]) -> list[Term]:
@@ -60,13 +72,15 @@ def combined(terms: Iterable[Term]) -> list[Term]:
     for term in terms:
         key = frozenset(term.shape.items())
         if first := by_shape.get(key):
-            term = Term(first.weight + term.weight * exp(term.constant - first.constant), first.constant, first.shape)
-        by_shape[key] = term
+            weight = first.weight + term.weight * exp(term.constant - first.constant)
+            by_shape[key] = Term(weight, first.constant, first.shape)
+        else:
+            by_shape[key] = term
     return [term for term in by_shape.values() if known_sign(term.weight) != 0]
 
 
 def constant_ratio(above: Sequence[Term], below: Sequence[Term]) -> Expr | None:
-    """The ratio of two combined sums, if their terms prove that it is constant."""
+    """Σ above / Σ below, if the terms prove that it is constant. Each sum must be `combined`."""
     if not below or len(above) != len(below):
         return None
     match = next((term for term in above if term.shape == below[0].shape), None)

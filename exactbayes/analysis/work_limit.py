@@ -1,4 +1,7 @@
-"""A bound on the work of isolating roots, for a caller that can do without them. It does not depend on the clock."""
+"""A bound on the work of isolating roots, for a caller that can do without them. It does not depend on the clock.
+
+Work is counted in steps. A step is about one product of two terms of an asymptotic expansion.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,7 +18,7 @@ _STEPS_LEFT: ContextVar[int | None] = ContextVar("steps left", default=None)
 
 @contextmanager
 def allowance(steps: int) -> Iterator[None]:
-    """Within this block, all isolation past so many steps raises LimitError."""
+    """A block within which all isolation past so many steps raises LimitError."""
     token = _STEPS_LEFT.set(steps)
     try:
         yield
@@ -23,21 +26,22 @@ def allowance(steps: int) -> Iterator[None]:
         _STEPS_LEFT.reset(token)
 
 
+def charge(steps: int) -> None:
+    """Take the steps from the allowance, if there is one. Raises LimitError once it is spent."""
+    left = _STEPS_LEFT.get()
+    if left is not None:
+        _STEPS_LEFT.set(left - steps)
+        if left < steps:
+            raise LimitError("its roots take too many steps to isolate")
+
+
 def charge_for(numbers: Iterable[Basic]) -> None:
-    """For enclosing them, which takes long once exact coefficients have grown."""
+    """Charge for computing the digits of exact numbers, which takes long once their formulas have grown."""
     if _STEPS_LEFT.get() is not None:
         charge(sum(map(_size, numbers)) // _PARTS_IN_A_STEP)
 
 
 @lru_cache(maxsize=4096)
 def _size(number: Basic) -> int:
+    """The number of parts in its formula."""
     return 1 + sum(map(_size, number.args))
-
-
-def charge(steps: int) -> None:
-    """A step is about one product of two terms of an expansion."""
-    left = _STEPS_LEFT.get()
-    if left is not None:
-        _STEPS_LEFT.set(left - steps)
-        if left < steps:
-            raise LimitError("its roots take too many steps to isolate")

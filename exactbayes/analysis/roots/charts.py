@@ -1,4 +1,7 @@
-"""A sign chart: the intervals on which a function is positive, negative or zero."""
+"""Sign charts, which say on which intervals a sum of terms is positive, negative or zero.
+
+A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is a function of the observation X.
+"""
 
 from dataclasses import dataclass, field
 
@@ -34,3 +37,8 @@ class SignChart:
     points: tuple[Expr, ...]
     signs: tuple[int | None, ...]
     working: Working | None = field(default=None, compare=False)
+
+    @classmethod
+    def constant(cls, side: int) -> "SignChart":
+        """The chart of a function that has one sign throughout."""
+        return cls((), (side,))

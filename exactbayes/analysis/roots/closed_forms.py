@@ -1,79 +1,92 @@
-"""The closed form of the one root that an equation is known to have."""
+"""The closed form of the one root that an equation is known to have.
 
-from collections.abc import Callable
+Since the root exists, a step need only follow from the equation. Three methods are tried, the cheapest first: the
+equation is linear; its operations can be undone one by one; or the chart of its signs has a closed form.
+"""
+
 from itertools import pairwise
 
-from sympy import Add, Expr, Mul, S
+from sympy import Dummy, Expr, S
 
-from exactbayes.analysis.products import is_power, varies
+from exactbayes.analysis.polynomials import NotPolynomial, expand_polynomial
+from exactbayes.analysis.products import varies
 from exactbayes.analysis.roots.formula_pieces import signed_pieces
+from exactbayes.analysis.roots.inversion import undo_outer_operations
 from exactbayes.analysis.terms import X
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic import functions as nodes
-from exactbayes.symbolic.build import FUNCTIONS, divide, exp, log, phi_inverse, power, tan
+from exactbayes.symbolic.build import divide, log
+from exactbayes.symbolic.functions import Exp, Log, Power
 from exactbayes.symbolic.nodes import Node, has_closed_form
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.signs.sign_factors import sign_factors
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 
-_INVERSES: dict[type, Callable[[Expr], Expr]] = {
-    nodes.Exp: log,
-    nodes.Log: exp,
-    nodes.Phi: phi_inverse,
-    nodes.Erf: FUNCTIONS["erfinv"],
-    nodes.Erfc: FUNCTIONS["erfcinv"],
-    nodes.Atan: tan,
-}
-_ELEMENTARY = (nodes.Exp, nodes.Log, nodes.Power)
 
+def closed_root(body: Expr, variable: Expr, between: tuple[Expr, Expr] | None = None) -> Expr | None:
+    """A formula for the point at which the caller knows the body to pass through zero, if just one can be that.
 
-def closed_root(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr | None:
-    """A point between `low` and `high` at which the caller knows the body to change sign, if just one can be that.
-
-    Since the point exists, a step need only follow from the equation. None if no closed form is found.
+    `between` is an interval that holds the point. With it the signs of the body can be charted, which costs more and
+    may open cases. None if no closed form is found.
     """
     try:
-        root = _root(tidy(substitute(body, {variable: X})), low, high)
+        root = _by_linear_equation(body, variable)
+        if root is None:
+            root = _by_rearranging(tidy(substitute(body, {variable: X})), between)
     except (CannotTell, InputError):
         return None
-    return None if root is None or not has_closed_form(root) else tidy(root)
+    return tidy(root) if root is not None and has_closed_form(root) else None
 
 
-def _root(body: Expr, low: Expr, high: Expr) -> Expr | None:
-    left, right = _peeled(body, S.Zero)
+def _by_linear_equation(body: Expr, variable: Expr) -> Expr | None:
+    """The root, if the equation is linear in the variable, in an exponential of it, or in the ratio of two such."""
+    exponentials = sorted((node for node in body.atoms(Exp) if node.has(variable)), key=Expr.sort_key)
+    if not exponentials:
+        return _zero_of_numerator(body, variable)
+    unknown, scale = Dummy(), Dummy()
+    if len(exponentials) == 1:
+        exponent = exponentials[0].args[0]
+        equation = body.xreplace({exponentials[0]: unknown})
+    elif len(exponentials) == 2:
+        first, second = exponentials
+        exponent = first.args[0] - second.args[0]
+        numerator = body.xreplace({first: unknown * scale, second: scale}).as_numer_denom()[0]
+        equation = tidy(numerator / scale)
+    else:
+        return None
+    value = None if equation.has(variable, scale) else _zero_of_numerator(equation, unknown)
+    return None if value is None else _zero_of_numerator(exponent - log(tidy(value)), variable)
+
+
+def _zero_of_numerator(fraction: Expr, variable: Expr) -> Expr | None:
+    """-b/a, if the numerator of the fraction is a * variable + b."""
+    try:
+        numerator = expand_polynomial(fraction.as_numer_denom()[0], variable)
+    except NotPolynomial:
+        return None
+    line = numerator.tidied()
+    return divide(tidy(-numerator[0]), line[1]) if line.degree == 1 else None
+
+
+def _by_rearranging(body: Expr, between: tuple[Expr, Expr] | None) -> Expr | None:
+    """The root of a tidy formula in X, by undoing its outer operations and then solving what is left."""
+    left, right = undo_outer_operations(body, S.Zero)
     if left != X:  # Φ(a) - Φ(b) has the sign of a - b, for one
         factors = [factor for factor in sign_factors(left - right) if varies(factor) and not known_sign(factor)]
         if len(factors) == 1:
-            left, right = _peeled(tidy(factors[0]), S.Zero)
+            left, right = undo_outer_operations(tidy(factors[0]), S.Zero)
     if left == X:
         return right
-    if not all(isinstance(node, _ELEMENTARY) for node in left.atoms(Node) if varies(node)):
+    root = _by_linear_equation(left - right, X)
+    if root is None and between is not None:
+        return _by_sign_chart(left - right, *between)
+    return root
+
+
+def _by_sign_chart(body: Expr, low: Expr, high: Expr) -> Expr | None:
+    """The point at which a formula in X changes sign, if it does so once. Only exp, log and powers have such charts."""
+    if not all(isinstance(node, Exp | Log | Power) for node in body.atoms(Node) if varies(node)):
         return None
-    pieces = signed_pieces(left - right, low, high)
+    pieces = signed_pieces(body, low, high)
     changes = [piece.low for (_, before), (piece, after) in pairwise(pieces) if before != after]
     return changes[0] if len(changes) == 1 else None
-
-
-def _peeled(left: Expr, right: Expr) -> tuple[Expr, Expr]:
-    """Undo the outer operations of left = right, for as long as X is in just one of their arguments."""
-    while len(inner := list(filter(varies, left.args))) == 1:
-        others = [argument for argument in left.args if not varies(argument)]
-        if left.is_Add:
-            right = right - Add(*others)
-        elif left.is_Mul:
-            right = divide(right, Mul(*others))
-        elif type(left) in _INVERSES:
-            right = _INVERSES[type(left)](right)
-        elif is_power(left) and inner[0] == left.args[1]:
-            right = divide(log(right), log(others[0]))
-        elif is_power(left) and others[0] is S.NegativeOne:
-            right = power(right, -1)
-        elif is_power(left) and (not others[0].is_Integer or known_sign(inner[0]) == 1):
-            right = power(right, 1 / others[0])
-        elif isinstance(left, nodes.Max) and all(known_sign(right - other) == 1 for other in others):
-            pass
-        else:
-            break
-        left, right = inner[0], tidy(right)
-    return left, right

@@ -14,7 +14,7 @@ from exactbayes.analysis.asymptotics.expansions import Expander, Expansion
 from exactbayes.analysis.asymptotics.ranges import FarRange
 from exactbayes.analysis.asymptotics.scales import ONE, Monomial, largest
 from exactbayes.analysis.programs import NoBound
-from exactbayes.analysis.roots.isolated import binary_size
+from exactbayes.analysis.roots.secants import binary_size
 from exactbayes.analysis.roots.taylor_models import TermSum
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.balls import ends_of

@@ -14,8 +14,9 @@ from sympy import Expr
 from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.roots.charts import SignChart, Working
 from exactbayes.analysis.roots.end_signs import NEAREST_LEVEL, End, final_sign, sign_near
-from exactbayes.analysis.roots.isolated import Root, binary_size, rational_if_simple
+from exactbayes.analysis.roots.isolated import Root, rational_if_simple
 from exactbayes.analysis.roots.newton import Newton
+from exactbayes.analysis.roots.secants import binary_size
 from exactbayes.analysis.roots.taylor_models import UNIT, Cell, Model, TermSum
 from exactbayes.analysis.terms import Term, X
 from exactbayes.analysis.work_limit import charge

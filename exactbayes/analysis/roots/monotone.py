@@ -11,7 +11,8 @@ from flint import arb, ctx, fmpq
 from sympy import Atom, Expr, Symbol
 
 from exactbayes import limits
-from exactbayes.analysis.roots.isolated import binary_size, root_between
+from exactbayes.analysis.roots.isolated import root_between
+from exactbayes.analysis.roots.secants import binary_size
 from exactbayes.errors import CannotTell, LimitError
 from exactbayes.symbolic.balls import ends_of
 from exactbayes.symbolic.build import INFINITIES

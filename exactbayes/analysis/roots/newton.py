@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from flint import arb, ctx
 
-from exactbayes.analysis.roots.isolated import binary_size
+from exactbayes.analysis.roots.secants import binary_size
 from exactbayes.analysis.roots.taylor_models import Model, TermSum
 from exactbayes.symbolic.balls import binary_exponent, strict_sign
 from exactbayes.symbolic.precision import working_precision

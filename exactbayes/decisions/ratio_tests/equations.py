@@ -128,7 +128,7 @@ def _closed_form(balance: Balance, family: Family) -> Expr | None:
     varying = [each for each in balances if each.has(_UNKNOWN)]
     if len(varying) != 1 or any(sign(each) == 0 for each in balances if not each.has(_UNKNOWN)):
         return None
-    return closed_root(varying[0], _UNKNOWN, low, high)
+    return closed_root(varying[0], _UNKNOWN, (low, high))
 
 
 def _is_met(relation: Relation) -> bool:

@@ -1,0 +1,77 @@
+"""Solve f(X) = c by undoing the operations of f from the outside in, as in exp(2X + 1) = c, so X = (log c - 1)/2.
+
+The caller knows that a solution exists, so a step need only follow from the equation.
+"""
+
+from collections.abc import Callable
+
+from sympy import Add, Expr, Mul, S
+
+from exactbayes.analysis.products import is_power, varies
+from exactbayes.analysis.terms import X
+from exactbayes.symbolic import functions as nodes
+from exactbayes.symbolic.build import FUNCTIONS, divide, exp, log, phi_inverse, power, tan
+from exactbayes.symbolic.signs.proved import known_sign
+from exactbayes.symbolic.simplify.tidy import tidy
+
+_INVERSES: dict[type, Callable[[Expr], Expr]] = {
+    nodes.Exp: log,
+    nodes.Log: exp,
+    nodes.Phi: phi_inverse,
+    nodes.Erf: FUNCTIONS["erfinv"],
+    nodes.Erfc: FUNCTIONS["erfcinv"],
+    nodes.Atan: tan,
+}
+
+
+def undo_outer_operations(left: Expr, right: Expr) -> tuple[Expr, Expr]:
+    """An equation that follows from left = right, with as little as possible around X on the left, and a tidy right."""
+    while step := _undo_one(left, right, is_base_positive=False):
+        left, right = step[0], tidy(step[1])
+    return left, right
+
+
+def inverse_at(statistic: Expr, value: Expr) -> Expr:
+    """The X at which the statistic has the value. X occurs once in it, and the base of any power is positive."""
+    while step := _undo_one(statistic, value, is_base_positive=True):
+        statistic, value = step
+    assert statistic == X
+    return value
+
+
+def _undo_one(left: Expr, right: Expr, *, is_base_positive: bool) -> tuple[Expr, Expr] | None:
+    """(g, c) such that g = c follows from left = right, where g is the one argument of `left` that holds X."""
+    varying = [argument for argument in left.args if varies(argument)]
+    if len(varying) != 1:
+        return None
+    inner, others = varying[0], [argument for argument in left.args if argument is not varying[0]]
+    if left.is_Add:
+        return inner, right - Add(*others)
+    if left.is_Mul:
+        return inner, divide(right, Mul(*others))
+    if is_power(left):
+        value = _undo_power(left, right, is_base_positive)
+    else:
+        value = _undo_function(left, others, right)
+    return None if value is None else (inner, value)
+
+
+def _undo_power(left: Expr, right: Expr, is_base_positive: bool) -> Expr | None:
+    """The value of whichever of b and e holds X, given b^e = right. None if b could have either sign."""
+    base, exponent = left.args
+    if varies(exponent):
+        return divide(log(right), log(base))
+    if exponent is S.NegativeOne:
+        return power(right, -1)
+    if is_base_positive or not exponent.is_Integer or known_sign(base) == 1:
+        return power(right, 1 / exponent)
+    return None
+
+
+def _undo_function(left: Expr, others: list[Expr], right: Expr) -> Expr | None:
+    """The value of the argument that holds X, given that a function of it and of `others` equals `right`."""
+    if type(left) in _INVERSES:
+        return _INVERSES[type(left)](right)
+    if isinstance(left, nodes.Max) and all(known_sign(right - other) == 1 for other in others):
+        return right
+    return None
