@@ -17,7 +17,10 @@ _Step = TypeVar("_Step", bound=tuple[object, object])  # where a label starts to
 
 @dataclass(frozen=True)
 class Piece:
-    """An interval from `low` to `high`, on which a function is the sum of the terms. Of integers, `high` is left out."""
+    """An interval from `low` to `high`, on which a function is the sum of the terms.
+
+    Over the integers `high` is left out.
+    """
 
     low: Expr
     high: Expr

@@ -14,7 +14,7 @@ from sympy import Add, Expr, S
 from exactbayes import limits
 from exactbayes.analysis.terms import X
 from exactbayes.symbolic.build import power
-from exactbayes.symbolic.functions import Power
+from exactbayes.symbolic.nodes import is_power
 from exactbayes.symbolic.rationals import to_flint, to_rational
 from exactbayes.symbolic.signs.proved import known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy
@@ -208,7 +208,7 @@ def degree_bound(expression: Expr, variable: Expr = X) -> int | None:
                 return None
             degrees.append(degree)
         return sum(degrees) if expression.is_Mul else max(degrees)
-    if expression.is_Pow or isinstance(expression, Power):
+    if is_power(expression):
         base, exponent = expression.args
         if exponent.is_Integer and 0 < exponent.p <= limits.DIMENSIONS + 1:
             degree = degree_bound(base, variable)

@@ -23,7 +23,9 @@ from exactbayes.errors import CannotTell
 from exactbayes.symbolic import build
 from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.enclosure import enclose, integer_power
-from exactbayes.symbolic.functions import Atan, Erf, Erfc, Exp, Function, Log, Phi, Power
+from exactbayes.symbolic.functions.base import AsymptoticSeries, Function
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.nodes import is_power
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.signs.proved import known_sign
@@ -98,41 +100,44 @@ class Expansion(MonomialSum):
 
     def through(self, node: Function) -> "Expansion":
         """g(f), where g is the function that the node applies to its first argument."""
-        if self._has_exact_limit():
+        if self._has_exact_limit() and _is_smooth(node):
             return self.fading_part()._taylor_series(node.func(X), self.exact.get(ONE, S.Zero))
         values = self.values()
         if values.is_finite() and not any(map(_may_grow, self.exact)):
             return self.constant(node.apply(values))
-        return self._at_infinity(node)
-
-    def _at_infinity(self, node: Function) -> "Expansion":
-        """g(f) for an f that may be unbounded, by what the class of g knows of large arguments."""
         side = self.sign()
-        if isinstance(node, Erf | Erfc):
-            erfc = 2 * Phi(-build.sqrt(S(2)) * X)
-            return Expander(self)(erfc if isinstance(node, Erfc) else 1 - erfc)
-        if not isinstance(node, Phi | Atan):
-            raise NoBound
-        if side and abs((inverse := self.power(S.NegativeOne)).values()) < 1:
-            if isinstance(node, Atan):
-                return self.exactly(side * S.Pi / 2) + -inverse.through(node)
-            tail = self._normal_tail(inverse if side > 0 else -inverse)
-            return tail if side < 0 else self.exactly(S.One) + -tail
-        return self.constant(ZERO_TO_ONE if isinstance(node, Phi) else arb(0, 1) * arb.pi() / 2)
+        if side and (series := node.asymptotic_series(side)):
+            magnitude = self if side > 0 else -self
+            reciprocal = magnitude.power(S.NegativeOne)
+            if reciprocal.values() < 1:  # otherwise the series holds, but says less than the range does
+                return magnitude._asymptotic_series(series, reciprocal)
+        return self.constant(self._range_of(node, side))
 
-    def _normal_tail(self, inverse: "Expansion") -> "Expansion":
-        """Φ(-|f|) = φ(f) (1/|f|) (1 - 1/f² + 3/f⁴ - ...), given 1/|f|.
+    def _asymptotic_series(self, series: AsymptoticSeries, reciprocal: "Expansion") -> "Expansion":
+        """limit + weight exp(-decay f²) (1/f) (1 + a₁/f² + a₂/f⁴ + ...), for a positive f, given 1/f.
 
-        The error of this series lies between 0 and the first term that is left out.
+        The error of such a series lies between 0 and the first term that is left out.
         """
-        square = inverse * inverse
+        square = reciprocal * reciprocal
         term, terms = self.exactly(S.One), []
-        for step in range(max(self.length, 1)):
+        for index in range(max(self.length, 1)):
             terms.append(term)
-            term = (term * square * self.exactly(S(-2 * step - 1))).shortened()
+            term = (term * square * self.exactly(series.ratio(index))).shortened()
         terms.append(term * self.constant(ZERO_TO_ONE))
-        density = (self.exactly(-S.Half) * self * self).exp() * self.exactly(1 / build.sqrt(2 * S.Pi))
-        return density * (inverse * self.total(terms))
+        tail = self.exactly(series.weight) * reciprocal * self.total(terms)
+        if series.decay is not S.Zero:
+            tail *= (self.exactly(-series.decay) * self * self).exp()
+        return self.exactly(series.limit) + tail
+
+    def _range_of(self, node: Function, side: int) -> arb:
+        """A ball that holds all values of g(f), for a bounded g. `side` is the sign of f, or 0 if that is not known."""
+        if node.value_range is None:
+            raise NoBound
+        if node.monotonicity and node.is_defined_everywhere and side in node.limits:
+            least = self.range.lower(self.absolute().balls()).max(arb(0))
+            at_least: arb = node.apply(side * least)
+            return at_least.union(enclose(node.limits[side]))
+        return enclose(node.value_range.low).union(enclose(node.value_range.high))
 
     def _has_exact_limit(self) -> bool:
         """Whether f is an exact number plus terms that fade, so that a function of it has a Taylor series."""
@@ -152,7 +157,7 @@ class Expansion(MonomialSum):
     def _taylor_series(self, function: Expr, centre: Expr) -> "Expansion":
         """g(centre + f), where g is a function of X, by Taylor's theorem with Lagrange's remainder.
 
-        That is Σ g^(k)(centre) f^k / k! for k < length, plus g^(length)(ξ) f^length / length! for a ξ within reach of f.
+        With n = length, that is Σ g^(k)(centre) f^k / k! over k < n, plus g^(n)(ξ) f^n / n! for a ξ in between.
         """
         if not (self.exact or self.rest):
             return self.exactly(_taylor_coefficient(function, centre, 0))
@@ -208,7 +213,7 @@ class Expander:
         if expression.is_Add or expression.is_Mul:
             parts = [self(part) for part in expression.args]
             return self.x.total(parts) if expression.is_Add else reduce(mul, parts)
-        if expression.is_Pow or isinstance(expression, Power):
+        if is_power(expression):
             base, exponent = expression.args
             if exponent.free_symbols:
                 return (self(exponent) * self(base).log()).exp()
@@ -217,9 +222,14 @@ class Expander:
             return self(expression.args[0]).exp()
         if isinstance(expression, Log):
             return self(expression.args[0]).log()
-        if isinstance(expression, Erf | Erfc | Phi | Atan):
+        if isinstance(expression, Function) and _is_smooth(expression):
             return self(expression.args[0]).through(expression)
         raise CannotTell(f"cannot tell how {quoted(expression)} behaves at the end of its range")
+
+
+def _is_smooth(node: Function) -> bool:
+    """Whether it is a function of one argument that has a Taylor series at every real point."""
+    return len(node.args) == 1 and node.is_analytic and node.is_defined_everywhere
 
 
 def _may_grow(monomial: Monomial) -> bool:

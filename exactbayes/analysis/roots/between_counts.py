@@ -1,4 +1,7 @@
-"""The real point between two neighbouring counts at which a sum of terms changes sign."""
+"""The real point between two neighbouring counts at which a sum of terms changes sign.
+
+A term is weight * exp(constant + Σ coefficient * statistic). Its factorials are gamma functions between the counts.
+"""
 
 from collections.abc import Iterable
 
@@ -20,8 +23,11 @@ from exactbayes.symbolic.substitution import substitute
 _MOST_PARTS = 4_000
 
 
-def real_crossing(terms: Iterable[Term], count: Integer) -> Expr:
-    """The sum has opposite signs at count - 1 and at count. It must be proved to cross zero just once between them."""
+def real_crossing(terms: Iterable[Term], count: Expr) -> Expr:
+    """The zero of the sum between count - 1 and count, at which it has opposite signs.
+
+    Raises CannotTell unless it is proved to cross zero just once between them.
+    """
     terms, _ = by_sign(terms)
     ratios = [term.over(terms[0]) for term in terms]
     if len(ratios) == 2:  # 1 - r has the sign of -log r, whose slope a wide ball shows better
@@ -35,7 +41,10 @@ def real_crossing(terms: Iterable[Term], count: Integer) -> Expr:
 
 
 def _rises_at_every_zero(body: Expr, count: int) -> bool:
-    """Then there is at most one zero, since of two neighbouring simple zeros one falls."""
+    """Whether the body is proved to have a positive slope wherever it is zero, from count - 1 to count.
+
+    Then there is at most one zero, since of two neighbouring simple zeros one falls.
+    """
     bits = 96 + 2 * count.bit_length() + 2 * max(map(bit_size, body.atoms(Rational)), default=0)
     parts = [(fmpq(count - 1), fmpq(count))]
     with working_precision(bits, 3):

@@ -19,7 +19,7 @@ from exactbayes.analysis.polynomials import (
     polynomial_product,
     polynomial_sum,
 )
-from exactbayes.analysis.products import is_power
+from exactbayes.symbolic.nodes import is_power
 from exactbayes.analysis.roots.charts import SignChart, Working
 from exactbayes.analysis.roots.inversion import inverse_at
 from exactbayes.analysis.roots.polynomial_roots import sign_changes
@@ -176,7 +176,7 @@ def _linear_exponent(leaf: Expr) -> Polynomial:
 
 
 def _common_rate(terms: Sequence[Term], logarithms: Sequence[Expr]) -> Expr | None:
-    """The largest r such that each exponential of X in the terms is a whole power of exp(r X). None if there is none."""
+    """The largest r such that each exponential of X in the terms is a whole power of exp(r X), if they have any."""
     rates = [term.shape[X] for term in terms if X in term.shape]
     rates += [_linear_exponent(leaf)[1] for key in logarithms for leaf in key.atoms(Exp) if leaf.has(X)]
     if not rates:

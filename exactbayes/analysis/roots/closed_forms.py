@@ -33,7 +33,9 @@ def closed_root(body: Expr, variable: Expr, between: tuple[Expr, Expr] | None = 
         root = _by_linear_equation(body, variable)
         if root is None:
             root = _by_rearranging(tidy(substitute(body, {variable: X})), between)
-    except (CannotTell, InputError):
+    except CannotTell:  # a sign that a step needs is not known
+        return None
+    except InputError:  # a step has no value, as log(-1) has none, in a case that is empty but not proved so
         return None
     return tidy(root) if root is not None and has_closed_form(root) else None
 

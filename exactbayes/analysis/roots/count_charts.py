@@ -1,4 +1,8 @@
-"""The sign of a sum of terms over a range of integers, without visiting each of them."""
+"""The sign of a sum of terms over a range of integers, without visiting each of them.
+
+A term is weight * exp(constant + Σ coefficient * statistic). Over the integers the statistics are X, loggamma(c + X)
+and loggamma(c - X), which covers the binomial, Poisson and their like. A ball is an interval proved to hold a number.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
@@ -25,17 +29,16 @@ _Runs = list[tuple[int, int]]  # the first outcome of each run, and its sign
 
 
 def count_chart(terms: Iterable[Term], low: Expr, high: Expr) -> SignChart:
-    """The chart on low <= r < high, for numbers only. The statistics are X, loggamma(c + X) and loggamma(c - X)."""
+    """The signs of the sum on the integers low <= r < high, for numbers only."""
     terms, sides = by_sign(terms)
     if len(sides) < 2:
-        return SignChart((), (next(iter(sides), 0),))
+        return SignChart.constant(next(iter(sides), 0))
     last = None if high is S.Infinity else high.p - 1
     runs = None
     if len(terms) == 2 and differ_linearly(*terms):
-        pair = sides[1][0], sides[-1][0].times(S.NegativeOne)
-        found = (Lines(pair, bits).runs(0, 1, low.p, last) for bits in _THRESHOLD_BITS)
-        runs = next(filter(None, found), None)
-    runs = runs or _bisected(terms, low.p, last)
+        runs = _runs_by_threshold(sides[1][0], sides[-1][0].times(S.NegativeOne), low.p, last)
+    if runs is None:
+        runs = _Bisection(terms, low.p, last).runs()
     return SignChart(tuple(Integer(start) for start, _ in runs[1:]), tuple(side for _, side in runs))
 
 
@@ -45,13 +48,23 @@ def differ_linearly(first: Term, second: Term) -> bool:
 
 
 def real_chart(terms: Iterable[Term]) -> SignChart | None:
-    """Where two terms have a log-ratio that is a line: its chart over the reals, with the working."""
+    """The chart over the reals, with its working, if the sum is of two terms whose log-ratio is linear."""
     terms, _ = by_sign(terms)
-    return line_chart(terms, S.NegativeInfinity, S.Infinity) if len(terms) == 2 and differ_linearly(*terms) else None
+    if len(terms) == 2 and differ_linearly(*terms):
+        return line_chart(terms, S.NegativeInfinity, S.Infinity)
+    return None
 
 
-class Lines:
-    """Positive terms whose logarithms differ by lines, with each line as two balls."""
+def _runs_by_threshold(one: Term, other: Term, first: int, last: int | None) -> _Runs | None:
+    """The signs of one - other, for positive terms whose log-ratio is linear, if some precision places its zero."""
+    for bits in _THRESHOLD_BITS:
+        if runs := LogLinearTerms((one, other), bits).runs(0, 1, first, last):
+            return runs
+    return None
+
+
+class LogLinearTerms:
+    """Positive terms whose logarithms are slope * X + offset, plus a part that all share. Both numbers are balls."""
 
     def __init__(self, terms: Sequence[Term], bits: int = _THRESHOLD_BITS[0]) -> None:
         self.terms, self.bits = terms, bits
@@ -60,23 +73,33 @@ class Lines:
             self.offsets = [enclose(term.weight).log() + enclose(term.constant) for term in terms]
 
     def runs(self, one: int, other: int, first: int, last: int | None) -> _Runs | None:
-        """The signs of one term less the other, unless the balls cannot place their crossing."""
+        """The signs of term `one` less term `other` from first to last. None if the balls cannot place their crossing."""
         with working_precision(self.bits):
             slope = self.slopes[one] - self.slopes[other]
             zero = (self.offsets[other] - self.offsets[one]) / slope
             if not (zero.rad() < 0.25 and abs(zero) < 1 << (self.bits - 32)):
                 return None
-            (whole, is_past_whole), rising = whole_near(zero), 1 if slope > 0 else -1
-        if whole < first or (last is not None and whole > last):
-            return [(first, rising if whole < first else -rising)]
-        at_whole = -rising
-        if not is_past_whole:
-            at_whole = _sign_at([self.terms[one], self.terms[other].times(S.NegativeOne)], whole)
-        before, after = [(first, -rising)] * (first < whole), [(whole + 1, rising)] * (whole != last)
-        return joined([*before, (whole, at_whole), *after])
+            whole, is_past_whole = whole_near(zero)
+            sign_after = 1 if slope > 0 else -1
+        if whole < first:
+            return [(first, sign_after)]
+        if last is not None and whole > last:
+            return [(first, -sign_after)]
+        runs = [(first, -sign_after)] if first < whole else []
+        if is_past_whole:
+            runs.append((whole, -sign_after))
+        else:
+            runs.append((whole, _sign_at([self.terms[one], self.terms[other].times(S.NegativeOne)], whole)))
+        if whole != last:
+            runs.append((whole + 1, sign_after))
+        return joined(runs)
+
+
+Lines = LogLinearTerms  # SHIM
 
 
 def _sign_at(terms: Sequence[Term], outcome: int) -> int:
+    """The exact sign of the sum at one outcome. If there are just two terms, they have opposite signs."""
     at = {X: Integer(outcome)}
     if len(terms) == 2:  # the logarithm of the ratio forms no large power
         ratio = terms[0].over(terms[1].times(S.NegativeOne))
@@ -84,72 +107,107 @@ def _sign_at(terms: Sequence[Term], outcome: int) -> int:
     return sign(Add(*(term.weight * exp(substitute(term.over(terms[0]).exponent, at)) for term in terms)))
 
 
-def _turns(ratio: Term, first: int, last: int | None) -> tuple[list[int], bool]:
-    """Outcomes between which the ratio is monotone, and whether it ends by rising."""
-    logarithms = []  # of ratio(r + 1) / ratio(r), by Γ(z + 1) = z Γ(z)
+def _turning_points(ratio: Term, first: int, last: int | None) -> tuple[list[int], bool]:
+    """Outcomes between which the ratio is monotone, and whether it ends by rising.
+
+    They come from the sign of ratio(r + 1) / ratio(r) - 1, which has no factorial, since Γ(z + 1) = z Γ(z).
+    """
+    if last is not None and last - first < 2:
+        return [], True
+    logarithms = []
     for statistic, coefficient in ratio.shape.items():
         if statistic != X:
             argument = statistic.args[0]
             ascends = not (argument - X).has(X)
             logarithms.append((log(argument), coefficient) if ascends else (log(argument - 1), -coefficient))
-    if last is not None and last - first < 2:
-        return [], True
     step = [Term.of(ratio.shape.get(X, S.Zero), *logarithms), Term(S.NegativeOne, S.Zero, {})]
     chart = line_chart(step, Integer(first), S.Infinity if last is None else Integer(last - 1))
     return [floor(point).p + shift for point in chart.points for shift in (0, 1)], chart.signs[-1] == 1
 
 
-def _bisected(terms: Sequence[Term], first: int, last: int | None) -> _Runs:
-    """Split the range until the terms of one sign provably outweigh the others on each part."""
-    sides = [sign(term.weight) for term in terms]
-    logarithms = [log(side * term.weight) + term.exponent for side, term in zip(sides, terms, strict=True)]
-    # Classes that differ only in their last digits need as many bits to tell apart.
-    bits = 96 + 2 * max(bit_size(number) for logarithm in logarithms for number in logarithm.atoms(Rational) | {S.One})
+class _Bisection:
+    """Splits the outcomes from first to last until, on each part, the terms of one sign provably outweigh the others.
 
-    @cache
-    def heights(outcome: int) -> list[arb]:
-        with working_precision(bits + 2 * outcome.bit_length()):
-            return [enclose(logarithm, {X: arb(outcome)}) for logarithm in logarithms]
+    The end of a part is included in it, and is None if the part has no end.
+    """
 
-    @cache
-    def turns(index: int, leader: int) -> tuple[list[int], bool]:
-        return _turns(terms[index].over(terms[leader]), first, last)
+    def __init__(self, terms: Sequence[Term], first: int, last: int | None) -> None:
+        self.terms, self.first, self.last = terms, first, last
+        self.signs = [sign(term.weight) for term in terms]
+        self.logarithms = [log(side * term.weight) + term.exponent for side, term in zip(self.signs, terms, strict=True)]
+        # Classes that differ only in their last digits need as many bits to tell apart.
+        rationals = [number for logarithm in self.logarithms for number in logarithm.atoms(Rational)]
+        self.bits = 96 + 2 * max(map(bit_size, [S.One, *rationals]))
+        self._heights = cache(self._heights_at)
+        self._turns = cache(self._turns_of)
 
-    def common_sign(start: int, end: int | None) -> int | None:
-        """A ratio to the leading term takes its extremes at the ends of the part or at its own turns."""
-        leader = max(range(len(terms)), key=lambda index: heights(start)[index].mid())
+    def runs(self) -> _Runs:
+        """The runs of the sum's sign."""
+        runs: _Runs = []
+        parts = [(self.first, self.last)]
+        for _ in range(_MOST_STEPS):
+            if not parts:
+                return joined(runs)
+            start, end = parts.pop()
+            side = self._common_sign(start, end)
+            if side is not None:
+                runs.append((start, side))
+            elif start == end:
+                runs.append((start, _sign_at(self.terms, start)))
+            else:
+                middle = 2 * start - self.first if end is None else (start + end) // 2
+                parts += [(middle + 1, end), (start, middle)]
+        raise CannotTell(
+            "cannot prove where the classes cross: their probabilities stay too close over too many outcomes"
+        )
+
+    def _heights_at(self, outcome: int) -> list[arb]:
+        """log |term| of each term, at one outcome."""
+        with working_precision(self.bits + 2 * outcome.bit_length()):
+            return [enclose(logarithm, {X: arb(outcome)}) for logarithm in self.logarithms]
+
+    def _turns_of(self, index: int, leader: int) -> tuple[list[int], bool]:
+        """The turning points of the ratio of two terms, and whether it ends by rising."""
+        return _turning_points(self.terms[index].over(self.terms[leader]), self.first, self.last)
+
+    def _common_sign(self, start: int, end: int | None) -> int | None:
+        """The sign that the sum has on a whole part, if comparing the terms with the largest at its start proves one."""
+        heights = self._heights(start)
+        leader = max(range(len(heights)), key=lambda index: heights[index].mid())
         # The leader may be outweighed by several lesser terms, so either sign may be proved.
-        return next((side for side in (sides[leader], -sides[leader]) if outweighs(side, leader, start, end)), None)
+        for side in (self.signs[leader], -self.signs[leader]):
+            if self._outweighs(side, leader, start, end):
+                return side
+        return None
 
-    def outweighs(side: int, leader: int, start: int, end: int | None) -> bool:
-        margin = arb(side * sides[leader])
-        for index in range(len(terms)):
+    def _outweighs(self, side: int, leader: int, start: int, end: int | None) -> bool:
+        """Whether side * Σ term / |leader| is proved positive on a part."""
+        margin = arb(side * self.signs[leader])
+        for index in range(len(self.terms)):
             if index == leader:
                 continue
-            points, ends_rising = turns(index, leader) if start != end else ([], False)
-            opposes = sides[index] != side
-            if end is None and opposes and ends_rising:
+            opposes = self.signs[index] != side
+            ratio = self._extreme_ratio(index, leader, start, end, is_greatest=opposes)
+            if ratio is None:
                 return False
-            if end is None and not opposes and not ends_rising:
-                continue  # the ratio is at least 0
-            inner = [point for point in points if start < point and (end is None or point < end)]
-            at = [heights(point) for point in (start, *inner, start if end is None else end)]
-            with working_precision(bits):
-                gaps = [height[index] - height[leader] for height in at]
-                extreme = reduce(arb.max if opposes else arb.min, gaps)  # unlike Python's, these keep a nan
-                margin += -extreme.upper().exp() if opposes else extreme.lower().exp()
-        return bool(margin > 0)
+            with working_precision(self.bits):
+                margin += -ratio if opposes else ratio
+        return margin > 0
 
-    runs: _Runs = []
-    parts = [(first, last)]
-    for _ in range(_MOST_STEPS):
-        if not parts:
-            return joined(runs)
-        start, end = parts.pop()
-        side = common_sign(start, end)
-        if side is None and start != end:
-            middle = 2 * start - first if end is None else (start + end) // 2
-            parts += [(middle + 1, end), (start, middle)]
-        else:
-            runs.append((start, _sign_at(terms, start) if side is None else side))
-    raise CannotTell("cannot prove where the classes cross: their probabilities stay too close over too many outcomes")
+    def _extreme_ratio(self, index: int, leader: int, start: int, end: int | None, *, is_greatest: bool) -> arb | None:
+        """An upper or a lower bound on |term / leader| over a part. None if the ratio may rise for ever.
+
+        The ratio takes its extremes at the ends of the part or at its own turning points.
+        """
+        turns, ends_rising = self._turns(index, leader) if start != end else ([], False)
+        outcomes = [start, *(turn for turn in turns if start < turn and (end is None or turn < end))]
+        if end is not None:
+            outcomes.append(end)
+        elif is_greatest == ends_rising:  # the extreme is approached at infinity
+            return None if is_greatest else arb(0)
+        heights = [self._heights(outcome) for outcome in outcomes]
+        with working_precision(self.bits):
+            gaps = [height[index] - height[leader] for height in heights]
+            if is_greatest:  # unlike Python's, flint's max and min keep a nan
+                return reduce(arb.max, gaps).upper().exp()
+            return reduce(arb.min, gaps).lower().exp()

@@ -1,4 +1,8 @@
-"""A formula in X as pieces on which it is a sum of terms, with the statistics that the named families use."""
+"""A formula in X as pieces on which it is a sum of terms of one sign, with the statistics of the named families.
+
+A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is an analytic function of X. So a
+factor F is written ±exp(log(±F)), and the interval must be cut wherever a factor changes sign.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,23 +14,32 @@ from sympy import Add, Expr, Mul, S
 from exactbayes import limits
 from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.piecewise import Piece
-from exactbayes.analysis.polynomials import Polynomial, read_polynomial
-from exactbayes.analysis.products import is_power, summands, varies
+from exactbayes.analysis.polynomials import Polynomial, read_line, read_polynomial
+from exactbayes.analysis.products import summands, varies
 from exactbayes.analysis.roots.line_charts import line_chart
 from exactbayes.analysis.roots.polynomial_roots import monic_factors, sign_changes
-from exactbayes.analysis.terms import Term, X, combined
+from exactbayes.analysis.terms import Term, X, combined, sum_of_terms
 from exactbayes.errors import CannotTell, InputError, LimitError
-from exactbayes.symbolic import functions as nodes
-from exactbayes.symbolic.build import exp, log, phi, power, sqrt
-from exactbayes.symbolic.conditions import Cases
-from exactbayes.symbolic.nodes import Node
+from exactbayes.symbolic.build import ceiling, exp, floor, log, power
+from exactbayes.symbolic.conditions import Cases, Relation
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.functions.gamma import Gamma
+from exactbayes.symbolic.functions.piecewise import Kinked
+from exactbayes.symbolic.nodes import INFINITIES, Node, is_power
 from exactbayes.symbolic.ordering import is_less, ranked
 from exactbayes.symbolic.signs.proved import sign
+from exactbayes.symbolic.simplify.tidy import tidy
 
 _MULTIPLIED_OUT = 4  # a higher power of a sum is one term, with the sum's logarithm as a statistic
+_MOST_PERIODIC_CUTS = 32  # for one periodic function; one that would need more is not cut at all
 
 
-class Undefined(InputError):
+class UnusableFormula(InputError):
+    """The formula cannot be written as sums of terms."""
+
+
+class Undefined(UnusableFormula):
     """The formula has no real value between `low` and `high`."""
 
     def __init__(self, low: Expr, high: Expr) -> None:
@@ -35,11 +48,10 @@ class Undefined(InputError):
 
 
 class _Cut(Exception):
-    """The interval must be split at the points. `signs`, if given, are those of `function` between them."""
+    """The interval must be split at the points. `signs`, if given, are those of `function` on the parts."""
 
     def __init__(self, points: Sequence[Expr], function: Expr | None = None, signs: Sequence[int] = ()) -> None:
-        self.points = points
-        self.facts = [{function: found} for found in signs] or [{}] * (len(points) + 1)
+        self.points, self.function, self.signs = points, function, signs
 
 
 def signed_pieces(formula: Expr, low: Expr, high: Expr, *, at_touches: bool = False) -> list[tuple[Piece, int]]:
@@ -47,113 +59,147 @@ def signed_pieces(formula: Expr, low: Expr, high: Expr, *, at_touches: bool = Fa
 
     Inside a piece it may still touch zero at single points, unless it is also split `at_touches`.
     """
-    found: list[tuple[Piece, int]] = []
+    pieces: list[tuple[Piece, int]] = []
     waiting = [_Interval(low, high, {})]
     while waiting:
-        if len(found) + len(waiting) > limits.FORMULA_PIECES:
+        if len(pieces) + len(waiting) > limits.FORMULA_PIECES:
             raise LimitError(f"a formula has more than {limits.FORMULA_PIECES} pieces, the limit")
         interval = waiting.pop()
         try:
             terms = interval.terms(interval.smooth(formula))
-            side = interval.sign_of(terms)
+            side = interval.sign_of_sum(terms)
         except _Cut as cut:
-            edges = [interval.low, *cut.points, interval.high]
-            waiting += reversed(list(map(_Interval, edges, edges[1:], (interval.known | fact for fact in cut.facts))))
+            waiting += reversed(interval.parts(cut))
             continue
-        edges = [interval.low, *(interval.turns() if at_touches else ()), interval.high]
-        found += [(Piece(start, stop, tuple(terms)), side) for start, stop in pairwise(edges)]
-    return found
+        touches = interval.possible_touches() if at_touches else []
+        edges = [interval.low, *touches, interval.high]
+        pieces += [(Piece(start, stop, tuple(terms)), side) for start, stop in pairwise(edges)]
+    return pieces
 
 
 def _product(left: list[Term], right: list[Term]) -> list[Term]:
+    """The terms of the product of two sums."""
     if len(left) * len(right) > limits.FORMULA_TERMS:
         raise LimitError(f"a formula has more than {limits.FORMULA_TERMS} terms when multiplied out, the limit")
-    return combined(
-        Term.of(one.constant + other.constant, *one.shape.items(), *other.shape.items()).times(
-            one.weight * other.weight
-        )
-        for one in left
-        for other in right
-    )
+    products = []
+    for one in left:
+        for other in right:
+            exponential = Term.of(one.constant + other.constant, *one.shape.items(), *other.shape.items())
+            products.append(exponential.times(one.weight * other.weight))
+    return combined(products)
 
 
 def _signed(function: Expr, side: int, order: int = 1) -> Term:
-    """function^order, where the function has the sign `side`."""
+    """function^order as a term, where the function has the sign `side`."""
     return Term.of(S.Zero, (log(side * function), S(order))).times(S(side**order))
+
+
+def _constant_terms(number: Expr) -> list[Term]:
+    """The terms of a constant: one, or none if it is zero."""
+    return combined([Term(number, S.Zero, {})])
+
+
+def _exponential_term(exponent: Expr) -> Term:
+    """exp(exponent) as a term, with one statistic for each summand of the exponent."""
+    pairs = [(function, value) for value, function in summands(exponent.expand(deep=True, power_base=False))]
+    constant = Add(*(value for function, value in pairs if function is S.One))
+    return Term.of(constant, *((function, value) for function, value in pairs if function is not S.One))
 
 
 @dataclass(frozen=True)
 class _Interval:
-    """Every method holds on the whole open interval, or raises _Cut."""
+    """An open interval. What a method returns holds on the whole of it; where nothing does, the method raises _Cut."""
 
     low: Expr
     high: Expr
-    known: dict[Expr | None, int]  # signs from earlier charts, which could not be proved again up to their own roots
+    known: dict[Expr, int]  # signs from earlier charts, which could not be proved again up to their own roots
     sums: list[list[Term]] = field(default_factory=list)  # all whose sign was asked for
 
-    def turns(self) -> list[Expr]:
-        """Where the formula, or a sum inside it, may touch zero.
+    def parts(self, cut: _Cut) -> list["_Interval"]:
+        """The intervals between the points of the cut, each with the sign that the cut proves on it."""
+        parts = []
+        for index, (low, high) in enumerate(pairwise([self.low, *cut.points, self.high])):
+            learnt = {} if cut.function is None else {cut.function: cut.signs[index]}
+            parts.append(_Interval(low, high, self.known | learnt))
+        return parts
+
+    # Signs
+
+    def possible_touches(self) -> list[Expr]:
+        """The points where the formula, or a sum inside it, may touch zero.
 
         Terms of one sign cannot. Others can only where the slope of their sum changes sign.
         """
         mixed = (terms for terms in self.sums if len({sign(term.weight) for term in terms} - {0}) > 1)
         points = []
-        for total in dict.fromkeys(Add(*(term.expression for term in terms)) for terms in mixed):
+        for total in dict.fromkeys(map(sum_of_terms, mixed)):
             slopes = signed_pieces(derivative(total, X), self.low, self.high)
             points += [piece.low for piece, _ in slopes[1:]]
         return ranked(points)[0]
 
-    def sign_of(self, terms: list[Term]) -> int:
+    def sign_of(self, formula: Expr) -> int:
+        """The sign of a formula that has no kinks."""
+        return self.sign_of_sum(self.terms(formula))
+
+    def sign_of_sum(self, terms: list[Term]) -> int:
+        """The sign of a sum of terms."""
         if len(terms) < 2:
             return sign(terms[0].weight) if terms else 0
         self.sums.append(terms)
         first = min(terms, key=lambda term: term.exponent.sort_key())
-        side = sign(first.weight)
-        if not side:
-            return self.sign_of([term for term in terms if term is not first])
-        function = Add(*(term.over(first).expression for term in terms))
+        first_sign = sign(first.weight)
+        if not first_sign:
+            return self.sign_of_sum([term for term in terms if term is not first])
+        function = sum_of_terms(term.over(first) for term in terms)
         if function in self.known:
-            return side * self.known[function]
+            return first_sign * self.known[function]
         chart = line_chart(terms, self.low, self.high)
-        if None in chart.signs:
+        signs = [side for side in chart.signs if side is not None]
+        if len(signs) < len(chart.signs):
             raise CannotTell("cannot tell the sign of a formula where it comes very close to zero")
         if chart.points:
-            raise _Cut(chart.points, function, [side * (found or 0) for found in chart.signs])
-        return chart.signs[0] or 0
+            raise _Cut(chart.points, function, [first_sign * side for side in signs])
+        return signs[0]
+
+    # Removing kinks
 
     def smooth(self, part: Expr) -> Expr:
         """The same function without kinks, and with logarithms and roots taken of each factor."""
         if part == X or not varies(part):
             return part
         if isinstance(part, Cases):
-            return self._row(part)
-        if not (part.is_Add or part.is_Mul or part.is_Pow or isinstance(part, nodes.Function)):
-            raise InputError("this formula cannot depend on x in that way; write pieces with abs, min and max")
+            return self._row_in_force(part)
+        if not (part.is_Add or part.is_Mul or part.is_Pow or isinstance(part, Function)):
+            raise UnusableFormula("this formula cannot depend on x in that way; write pieces with abs, min and max")
         arguments = [self.smooth(argument) for argument in part.args]
-        if isinstance(part, nodes.Abs):
-            return self.sign_of(self.terms(arguments[0])) * arguments[0]
-        if isinstance(part, nodes.Min | nodes.Max):
-            wanted = 1 if isinstance(part, nodes.Max) else -1
-            return reduce(lambda a, b: a if self.sign_of(self.terms(a - b)) == wanted else b, arguments)
-        if isinstance(part, nodes.Log):
+        if isinstance(part, Kinked):
+            return part.piece(self.sign_of, *arguments)
+        if isinstance(part, Log):
             return self._logarithm(arguments[0])
         if is_power(part):
             return self._power(*arguments)
         return part.rebuilt(*arguments) if isinstance(part, Node) else part.func(*arguments)
 
-    def _row(self, cases: Cases) -> Expr:
+    def _row_in_force(self, cases: Cases) -> Expr:
+        """The formula of the first row whose condition holds, without kinks."""
         for formula, condition in cases.rows:
-            if all(self.sign_of(self.terms(self.smooth(each.difference))) in each.allowed_signs for each in condition):
+            if all(map(self._holds, condition)):
                 return self.smooth(formula)
         raise Undefined(self.low, self.high)
 
+    def _holds(self, relation: Relation) -> bool:
+        """Whether the relation is true."""
+        return self.sign_of(self.smooth(relation.difference)) in relation.allowed_signs
+
     def _logarithm(self, argument: Expr) -> Expr:
+        """log(argument), as a sum with one logarithm for each factor."""
         term = self._one_term(argument)
         if sign(term.weight) <= 0:
             raise Undefined(self.low, self.high)
         return log(term.weight) + term.exponent
 
     def _power(self, base: Expr, order: Expr) -> Expr:
+        """base^order, as a product with one power for each factor."""
         if varies(order):
             return exp(order * self._logarithm(base))
         if order.is_Integer and order.p > 0:
@@ -162,64 +208,64 @@ class _Interval:
         side = sign(term.weight)
         if (side == 0 and sign(order) <= 0) or (side < 0 and not order.is_Integer):
             raise Undefined(self.low, self.high)
+        if side == 0:
+            return S.Zero
         factors = (
-            power(key.args[0], value * order) if isinstance(key, nodes.Log) else exp(value * order * key)
+            power(key.args[0], value * order) if isinstance(key, Log) else exp(value * order * key)
             for key, value in term.shape.items()
         )
-        return Mul(power(term.weight, order), exp(term.constant * order), *factors) if side else S.Zero
+        return Mul(power(term.weight, order), exp(term.constant * order), *factors)
+
+    # Writing as terms
 
     def _one_term(self, part: Expr) -> Term:
+        """A formula that has no kinks, as a single term."""
         if part.is_Mul:
             terms = reduce(_product, ([self._one_term(factor)] for factor in part.args))
         else:
             terms = self.terms(part)
-        side = self.sign_of(terms)
-        return Term(S.Zero, S.Zero, {}) if not side else terms[0] if len(terms) == 1 else _signed(part, side)
+        side = self.sign_of_sum(terms)
+        if not side:
+            return Term(S.Zero, S.Zero, {})
+        return terms[0] if len(terms) == 1 else _signed(part, side)
 
     def terms(self, part: Expr) -> list[Term]:
-        """The terms of a smooth formula."""
+        """The terms of a formula that has no kinks."""
         if not varies(part):
-            return combined([Term(part, S.Zero, {})])
+            return _constant_terms(part)
         if part.is_Mul:
             return reduce(_product, map(self.terms, part.args))
         if is_power(part):
             return self._power_terms(*part.args)
-        if (coefficients := read_polynomial(part)) and (factored := self._factored(coefficients)) is not None:
-            return factored
+        if polynomial := read_polynomial(part):
+            factored = self._factored(polynomial)
+            if factored is not None:
+                return factored
         if part.is_Add:
-            plain = Add(*filter(read_polynomial, part.args))
-            groups = part.args if plain == part else (plain, *(term for term in part.args if not read_polynomial(term)))
-            return combined(term for group in groups for term in self.terms(group))
-        return self._function_terms(part, part.args[0])
+            return self._sum_terms(part)
+        assert isinstance(part, Function)
+        return self._function_terms(part)
+
+    def _sum_terms(self, total: Expr) -> list[Term]:
+        """The terms of a sum. Its polynomial summands are taken together, so that they can be factored."""
+        others = [summand for summand in total.args if not read_polynomial(summand)]
+        groups: Sequence[Expr] = total.args
+        if others:
+            groups = [Add(*(summand for summand in total.args if summand not in others)), *others]
+        return combined(term for group in groups for term in self.terms(group))
 
     def _power_terms(self, base: Expr, order: Expr) -> list[Term]:
+        """The terms of base^order, where the order is free of X."""
         if order.is_Integer and 0 < order.p <= _MULTIPLIED_OUT:
             return reduce(_product, [self.terms(base)] * order.p)
         term = self._one_term(base)
         raised = Term.of(term.constant * order, *((key, value * order) for key, value in term.shape.items()))
         return combined([raised.times(power(term.weight, order))])
 
-    def _function_terms(self, part: Expr, argument: Expr) -> list[Term]:
-        if isinstance(part, nodes.Exp):
-            pairs = [(function, value) for value, function in summands(argument.expand(deep=True, power_base=False))]
-            constant = Add(*(value for function, value in pairs if function is S.One))
-            return [Term.of(constant, *(pair for pair in pairs if pair[0] is not S.One))]
-        if isinstance(part, nodes.Phi | nodes.Erfc):
-            return [_signed(part, 1)]
-        if isinstance(part, nodes.Erf):  # as ±1 and a small tail, so that the 1 can cancel
-            side = self.sign_of(self.terms(argument))
-            return self.terms(side - 2 * side * phi(-side * sqrt(S(2)) * argument))
-        if isinstance(part, nodes.Log | nodes.Atan):
-            side = self.sign_of(self.terms(argument - 1 if isinstance(part, nodes.Log) else argument))
-            return [_signed(part, side)] if side else []
-        if isinstance(part, nodes.Gamma) and self.sign_of(self.terms(argument)) > 0:
-            return [_signed(part, 1)]
-        raise InputError(f"{part.name} of x cannot be used in this formula; write pieces with abs, min and max")
-
     def _factored(self, polynomial: Polynomial) -> list[Term] | None:
         """A polynomial as one term, if its zeros can be found."""
         polynomial = polynomial.without_leading_zeros()
-        terms = combined([Term(polynomial.leading, S.Zero, {})])
+        terms = _constant_terms(polynomial.leading)
         if polynomial.degree == 0:
             return terms
         factors = monic_factors(polynomial.monic())
@@ -234,3 +280,58 @@ class _Interval:
                 raise _Cut(inside)
             terms = _product(terms, [_signed(factor.at(X), (-1) ** len(above), multiplicity)])
         return terms
+
+    def _function_terms(self, function: Function) -> list[Term]:
+        """The terms of f(t), where t is a formula in X."""
+        if isinstance(function, Exp):
+            return [_exponential_term(function.argument)]
+        if isinstance(function, Gamma) and self.sign_of(function.argument) > 0:
+            return [_signed(function, 1)]
+        # The argument of a logarithm was proved positive when the kinks were removed.
+        is_smooth = isinstance(function, Log) or (function.is_analytic and function.is_defined_everywhere)
+        terms = self._terms_by_rules(function) if is_smooth else None
+        if terms is None:
+            raise UnusableFormula(
+                f"{function.name} of x cannot be used in this formula; write pieces with abs, min and max"
+            )
+        return terms
+
+    def _terms_by_rules(self, function: Function) -> list[Term] | None:
+        """The terms of an analytic f(t), from what its class says of its sign or its range. None if it says nothing."""
+        if side := function.evident_sign():
+            return [_signed(function, side)]
+        if function.tail_form(1) is not None:  # as its limit and a small tail, so that the limit can cancel
+            side = self.sign_of(function.argument)
+            form = function.tail_form(side) if side else function.rebuilt(S.Zero)
+            return None if form is None else self.terms(form)
+        if (simpler := function.same_sign_as()) is not None:
+            side = self.sign_of(simpler)
+            return [_signed(function, side)] if side else []
+        if (side := self._periodic_sign(function)) is not None:
+            return [_signed(function, side)]
+        if function.value_range is not None:  # f = (f + c) - c, where f + c >= 1 needs no cut
+            lift = 1 - function.value_range.low
+            return [_signed(function + lift, 1), *_constant_terms(-lift)]
+        return None
+
+    def _periodic_sign(self, function: Function) -> int | None:
+        """The sign of a periodic function of a line, on an interval that is cut at its exact zeros and turning points.
+
+        None if those are not known, or are too many.
+        """
+        step = function.monotone_step
+        if step is None or self.low in INFINITIES or self.high in INFINITIES:
+            return None
+        line = read_line(function.argument)
+        if line is None or any(part.free_symbols for part in (*line, self.low, self.high)):
+            return None
+        slope, root = line
+        direction = sign(slope)
+        width = step / (direction * slope)  # the cuts are at root + k * width, for whole k
+        first = floor(tidy((self.low - root) / width)).p
+        last = ceiling(tidy((self.high - root) / width)).p
+        if last - first > _MOST_PERIODIC_CUTS:
+            return None
+        if last - first > 1:
+            raise _Cut([tidy(root + k * width) for k in range(first + 1, last)])
+        return sign(function.rebuilt(direction * (first + S.Half) * step))

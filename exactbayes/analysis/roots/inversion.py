@@ -3,26 +3,16 @@
 The caller knows that a solution exists, so a step need only follow from the equation.
 """
 
-from collections.abc import Callable
-
 from sympy import Add, Expr, Mul, S
 
-from exactbayes.analysis.products import is_power, varies
+from exactbayes.analysis.products import varies
 from exactbayes.analysis.terms import X
-from exactbayes.symbolic import functions as nodes
-from exactbayes.symbolic.build import FUNCTIONS, divide, exp, log, phi_inverse, power, tan
+from exactbayes.symbolic.build import divide, log, power
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.piecewise import Extreme
+from exactbayes.symbolic.nodes import is_power
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
-
-_INVERSES: dict[type, Callable[[Expr], Expr]] = {
-    nodes.Exp: log,
-    nodes.Log: exp,
-    nodes.Phi: phi_inverse,
-    nodes.Erf: FUNCTIONS["erfinv"],
-    nodes.Erfc: FUNCTIONS["erfcinv"],
-    nodes.Atan: tan,
-}
-
 
 def undo_outer_operations(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     """An equation that follows from left = right, with as little as possible around X on the left, and a tidy right."""
@@ -70,8 +60,7 @@ def _undo_power(left: Expr, right: Expr, is_base_positive: bool) -> Expr | None:
 
 def _undo_function(left: Expr, others: list[Expr], right: Expr) -> Expr | None:
     """The value of the argument that holds X, given that a function of it and of `others` equals `right`."""
-    if type(left) in _INVERSES:
-        return _INVERSES[type(left)](right)
-    if isinstance(left, nodes.Max) and all(known_sign(right - other) == 1 for other in others):
-        return right
-    return None
+    if isinstance(left, Extreme):  # if it lies beyond all the others, it is this argument
+        return right if all(known_sign(right - other) == left.side for other in others) else None
+    inverse = type(left).inverse if isinstance(left, Function) and not others else None
+    return None if inverse is None else inverse(right)

@@ -13,6 +13,7 @@ from exactbayes.analysis.roots.secants import refine_by_secants
 from exactbayes.symbolic.balls import ends_of, simple_rational_in
 from exactbayes.symbolic.enclosure import ball_at, enclose
 from exactbayes.symbolic.nodes import BallOf, Binder
+from exactbayes.symbolic.printing.written import Printed, Writer, Written
 from exactbayes.symbolic.rationals import to_flint, to_rational
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
@@ -20,7 +21,7 @@ from exactbayes.symbolic.substitution import substitute
 _FIRST_LOOK_BITS = 96  # of the ball that shows whether a root is a simple rational, or is another root
 
 
-class Root(Binder):
+class Root(Binder, Written):
     """`Root(body, variable, low, high)`: the one point between two rationals at which the body changes sign."""
 
     has_closed_form = False
@@ -51,6 +52,11 @@ class Root(Binder):
     def rebuilt(self, *args: Expr) -> Expr:
         """The root of the body with other numbers in it, which may be a rational."""
         return root_between(*args)
+
+    def in_latex(self, writer: Writer) -> Printed:
+        """root(body), with the bracket as a subscript."""
+        bracket = " < ".join(map(writer.script, (self.args[2], self.variable, self.args[3])))
+        return Printed(rf"\operatorname{{root}}_{{{bracket}}}{writer.bracketed(writer.text(self.body))}")
 
 
 @lru_cache(maxsize=64)

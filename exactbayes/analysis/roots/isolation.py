@@ -1,12 +1,16 @@
 """The proved sign chart of a sum of terms whose roots have no closed form.
 
-Leading terms settle the sign near both ends. What lies between is split into cells until, on each, the sum has one
-sign, or is monotonic, or has a multiple root at a rational, or is too close to zero to tell.
+A term is weight * exp(constant + Σ coefficient * statistic). Leading terms settle the sign near both ends. What lies
+between is split into cells until, on each, the sum has one sign, or is monotonic, or has a multiple root at a
+rational, or is too close to zero to tell: a sliver. Each is read from a Taylor model, a polynomial in t from -1 to 1
+with interval coefficients that holds the sum on the cell. A point's level is -log2 of its distance from a finite end,
+or log2 |x| towards an infinite one.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from flint import arb, arb_poly, fmpq
 from sympy import Expr
@@ -17,13 +21,12 @@ from exactbayes.analysis.roots.end_signs import NEAREST_LEVEL, End, final_sign, 
 from exactbayes.analysis.roots.isolated import Root, rational_if_simple
 from exactbayes.analysis.roots.newton import Newton
 from exactbayes.analysis.roots.secants import binary_size
-from exactbayes.analysis.roots.taylor_models import UNIT, Cell, Model, TermSum
+from exactbayes.analysis.roots.taylor_models import UNIT, TaylorCell, TaylorModel, TermSum
 from exactbayes.analysis.terms import Term, X
 from exactbayes.analysis.work_limit import charge
 from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.balls import strict_sign
-from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.rationals import bit_size, simplest_between, to_rational
 from exactbayes.symbolic.signs.proved import known_sign
@@ -32,183 +35,226 @@ from exactbayes.symbolic.substitution import substitute
 _BITS, _ORDER = 96, 6  # the effort that a cell starts with
 _MOST_BITS, _MOST_ORDER = 1 << 17, 400
 _MOST_STEPS = 100_000  # a cell is one step, or more if its numbers are long
+_BITS_IN_A_STEP = 8192  # of all the coefficients of a model together
 _STEPS_OF_A_MODEL = 4  # of one term, in the measure of `allowance`
 _MOST_MULTIPLICITY = 12
 _SLIVER_BITS = 1000
 _WIDE_LEVELS = 8  # a cell that spans more levels of an end is split geometrically
+_NEWTON_STEPS_ON_A_MODEL = 4
 
-Run = tuple[fmpq | Expr, int | None]  # where a sign starts, and the sign
+
+class _Run(NamedTuple):
+    """A sign, which holds from `start` until the next run starts. It is None on a sliver."""
+
+    start: fmpq | Expr
+    sign: int | None
+
+
+_Outcome = tuple[list[_Run], list[TaylorCell]]  # the runs of a cell, or else the cells to examine in its place
 
 
 def isolated_chart(terms: list[Term], low: Expr, high: Expr) -> SignChart:
     """The signs of a sum of `combined` terms in numbers, on an open interval whose ends may be infinite."""
     total = TermSum(terms)
     if len(set(total.signs)) < 2:
-        return SignChart((), (total.signs[0] if terms else 0,))
-    runs = [next(group) for _, group in groupby(_Search(total, low, high).runs(), key=lambda run: run[1])]
+        return SignChart.constant(total.signs[0] if terms else 0)
+    runs = [next(group) for _, group in groupby(_Search(total, low, high).runs(), key=lambda run: run.sign)]
     points = tuple(to_rational(start) if isinstance(start, fmpq) else start for start, _ in runs[1:])
-    return SignChart(points, tuple(found for _, found in runs), Working(total.function, total.is_logarithm))
+    return SignChart(points, tuple(run.sign for run in runs), Working(total.function, total.is_logarithm))
 
 
 class _Search:
+    """One search for the signs of a sum on an interval."""
+
     def __init__(self, total: TermSum, low: Expr, high: Expr) -> None:
         self.total = total
         self.ends = End(low, 1), End(high, -1)
         self.farthest: dict[End, int] = {}  # the level beyond which leading terms have settled the sign
-        self.derivatives: list[Expr] = []
-        self.zeros: dict[tuple[fmpq, int], bool] = {}
+        self.derivatives: list[Expr] = []  # of the sum, from order 0 up, as far as they have been needed
+        self.is_zero_at: dict[tuple[fmpq, int], bool] = {}  # by point and order of derivative
 
-    def runs(self) -> Iterator[Run]:
+    def runs(self) -> Iterator[_Run]:
+        """The runs from left to right. Neighbours may have the same sign."""
+        left, right = self.ends
         first = NEAREST_LEVEL
-        while not self.ends[0].point(first) < self.ends[1].point(first):
+        while not left.point(first) < right.point(first):
             first *= 2
-        (low_level, low_sign), (high_level, high_sign) = (final_sign(self.total, end, first) for end in self.ends)
-        self.farthest = dict(zip(self.ends, (low_level, high_level), strict=True))
-        start, stop = self.ends[0].point(low_level), self.ends[1].point(high_level)
-        yield self.ends[0].position, low_sign
-        cells = [Cell(start, stop, _BITS, _ORDER, [0.0] * len(self.total.terms))]
+        self.farthest[left], left_sign = final_sign(self.total, left, first)
+        self.farthest[right], right_sign = final_sign(self.total, right, first)
+        start, stop = left.point(self.farthest[left]), right.point(self.farthest[right])
+        yield _Run(left.position, left_sign)
+        cells = [TaylorCell(start, stop, _BITS, _ORDER, [0.0] * len(self.total.terms))]
         steps = 0
         while cells:
-            cost = 1 + cells[-1].order * cells[-1].bits // 8192
+            cell = cells.pop()
+            cost = 1 + cell.order * cell.bits // _BITS_IN_A_STEP
             charge(_STEPS_OF_A_MODEL * cost * len(self.total.terms))
             steps += cost
             if steps > _MOST_STEPS:
                 raise CannotTell(f"cannot separate the crossings of the densities within {_MOST_STEPS} steps")
-            runs, parts = self._examine(cells.pop())
+            runs, parts = self._examine_by_levels(cell) or self._examine_by_model(cell)
             yield from runs
             cells.extend(reversed(parts))
-        yield stop, high_sign
+        yield _Run(stop, right_sign)
 
-    def _examine(self, cell: Cell) -> tuple[list[Run], list[Cell]]:
-        """The runs of a cell, or else the cells to examine in its place."""
+    def _examine_by_levels(self, cell: TaylorCell) -> _Outcome | None:
+        """For a cell that spans many levels of an end: its sign by leading terms, or its geometric halves."""
         for end in self.ends:
-            near, far = (end.level(point, self.farthest[end]) for point in (cell.low, cell.high)[:: -end.inward])
-            if far - near > _WIDE_LEVELS:
-                if near >= NEAREST_LEVEL + 2 and (found := sign_near(self.total, end, near - 2, far + 2)):
-                    return [(cell.low, found)], []
-                return [], _halves(cell, end.point((near + far) // 2))
-        depth = binary_size(max(-cell.low, cell.high)) - binary_size(cell.high - cell.low)
-        if cell.bits < depth + 64:
-            cell = replace(cell, bits=depth + 96)
+            inner, outer = (cell.high, cell.low) if end.inward > 0 else (cell.low, cell.high)
+            near, far = end.level(inner, self.farthest[end]), end.level(outer, self.farthest[end])
+            if far - near <= _WIDE_LEVELS:
+                continue
+            # A level is known only within two.
+            if near >= NEAREST_LEVEL + 2 and (side := sign_near(self.total, end, near - 2, far + 2)):
+                return [_Run(cell.low, side)], []
+            return [], cell.split_at(end.point((near + far) // 2))
+        return None
+
+    def _examine_by_model(self, cell: TaylorCell) -> _Outcome:
+        """What the Taylor model of the sum shows on a cell."""
+        shared_bits = binary_size(max(-cell.low, cell.high)) - binary_size(cell.high - cell.low)
+        if cell.bits < shared_bits + 64:
+            cell = replace(cell, bits=shared_bits + _BITS)
         model = self.total.model(cell)
         if model.sign:
-            return [(cell.low, model.sign)], []
+            return [_Run(cell.low, model.sign)], []
         if model.polynomial is None:
-            return [], [_more_precise(cell)] if model.is_blurred else _halves(model.cell, _middle(cell))
+            return [], [_more_precise(cell)] if model.is_blurred else _halves(model.cell)
         with working_precision(cell.bits):
-            return self._examine_polynomial(model, model.polynomial)
+            runs = self._runs_of(model, model.polynomial)
+            return (runs, []) if runs else ([], self._with_more_effort(model, model.polynomial))
 
-    def _examine_polynomial(self, model: Model, polynomial: arb_poly) -> tuple[list[Run], list[Cell]]:
-        cell, extent = model.cell, polynomial(UNIT)
-        if found := strict_sign(extent):
-            return [(cell.low, found)], []
-        if runs := self._monotonic(model, polynomial) or self._multiple_root(cell, polynomial):
-            return runs, []
-        if self._is_sliver(cell, extent):
-            return [(cell.low, None)], []
-        # What to spend more on is only a guess: precision, order, or cells.
-        size = sum(abs(polynomial[degree].mid()) for degree in range(cell.order))
-        if not 64 * (polynomial[0].rad() + polynomial[1].rad()) < size and polynomial[0].rad() < 1 + size:
-            return [], [_more_precise(cell)]
+    def _runs_of(self, model: TaylorModel, polynomial: arb_poly) -> list[_Run]:
+        """The runs of a cell, if the model's polynomial settles them. Otherwise none."""
+        cell, values = model.cell, polynomial(UNIT)
+        if side := strict_sign(values):
+            return [_Run(cell.low, side)]
+        if runs := self._monotonic_runs(model, polynomial) or self._runs_at_multiple_root(cell, polynomial):
+            return runs
+        return [_Run(cell.low, None)] if self._is_sliver(cell, values) else []
+
+    def _with_more_effort(self, model: TaylorModel, polynomial: arb_poly) -> list[TaylorCell]:
+        """The cell with more precision, with a higher order, or in halves. Which will help is only a guess."""
+        cell = model.cell
+        size = sum((abs(polynomial[degree].mid()) for degree in range(cell.order)), arb(0))
+        rounding = polynomial[0].rad()
+        if not 64 * (rounding + polynomial[1].rad()) < size and rounding < 1 + size:
+            return [_more_precise(cell)]
         remainder = polynomial[cell.order].abs_upper()
         converging = arb(2) ** -cell.order * (model.steepness if self.total.is_logarithm else 1)
         if 16 * size < remainder < converging and 2 * cell.order <= _MOST_ORDER:  # the terms nearly cancel
-            return [], [replace(cell, order=2 * cell.order)]
-        return [], _halves(_more_precise(cell) if polynomial[0].rad() >= 1 + size else cell, _middle(cell))
+            return [replace(cell, order=2 * cell.order)]
+        return _halves(_more_precise(cell) if rounding >= 1 + size else cell)
 
-    def _monotonic(self, model: Model, polynomial: arb_poly) -> list[Run]:
-        cell, slopes = model.cell, polynomial.derivative()
-        slope = slopes(UNIT)
+    def _monotonic_runs(self, model: TaylorModel, polynomial: arb_poly) -> list[_Run]:
+        """The runs of a cell on which the model is monotonic, from the signs at its two ends. Otherwise none."""
+        cell, slope = model.cell, polynomial.derivative()(UNIT)
         direction = strict_sign(slope)
         if direction is None:
             return []
         first = strict_sign(polynomial(arb(-1))) or self._sign_at(model, cell.low)
         if first is not None and first != -direction:
-            return [(cell.low, direction)]
+            return [_Run(cell.low, direction)]
         last = strict_sign(polynomial(arb(1))) or self._sign_at(model, cell.high)
         if last is not None and last != direction:
-            return [(cell.low, -direction)]
+            return [_Run(cell.low, -direction)]
         if first is None or last is None or not 4 * slope.rad() < 3 * abs(slope.mid()):  # or Newton would be slow
             return []
+        return [_Run(cell.low, first), _Run(self._root_in(model, polynomial), last)]
+
+    def _root_in(self, model: TaylorModel, polynomial: arb_poly) -> Expr:
+        """The one root in the cell of a monotonic model that changes sign, with Newton's method to narrow it."""
+        cell, slopes = model.cell, polynomial.derivative()
         radius = arb((cell.high - cell.low) / 2)
         root = Root(self.total.function, X, to_rational(cell.low), to_rational(cell.high))
-        root.narrowed = Newton(self.total, model, slope / radius, slopes.derivative()(UNIT) / (radius * radius))
-        root.best_ball = 0, arb((cell.low + cell.high) / 2) + radius * _narrowed(polynomial, slopes)
-        return [(cell.low, first), (rational_if_simple(root, self._rational_bits), last)]
+        root.narrowed = Newton(self.total, model, slopes(UNIT) / radius, slopes.derivative()(UNIT) / (radius * radius))
+        root.best_ball = 0, arb((cell.low + cell.high) / 2) + radius * _root_of_model(polynomial, slopes)
+        return rational_if_simple(root, self._rational_bits)
 
     @cached_property
     def _rational_bits(self) -> int:
-        """Enough to recognise a root that is about as simple as the coefficients."""
+        """The bits that it takes to recognise a rational root that is about as simple as the coefficients."""
         sizes = (bit_size(factor) for shape in self.total.shapes for factor in shape.values() if factor.is_Rational)
         return min(64 + 2 * max(sizes, default=0), 2048)
 
-    def _sign_at(self, model: Model, point: fmpq) -> int | None:
+    def _sign_at(self, model: TaylorModel, point: fmpq) -> int | None:
+        """The sign of the sum at a point of the model's cell, if it is proved."""
         for bits in (model.cell.bits, 4 * model.cell.bits):
             with working_precision(bits, 2):
-                if found := strict_sign(self.total.tangent(model, arb(point), bits // 3)[0]):
-                    return found
+                value, _ = self.total.tangent(model, arb(point), bits // 3)
+                if side := strict_sign(value):
+                    return side
         return 0 if self._vanishes_to(point, 1) else None
 
-    def _multiple_root(self, cell: Cell, polynomial: arb_poly) -> list[Run]:
-        """If f and its first k - 1 derivatives are zero at q, then f(x) = (x - q)^k f^(k)(ξ) / k!."""
+    def _runs_at_multiple_root(self, cell: TaylorCell, polynomial: arb_poly) -> list[_Run]:
+        """The runs of a cell whose only root is a multiple one at a simple rational q. Otherwise none.
+
+        If f and its first k - 1 derivatives are zero at q, then f(x) = (x - q)^k f^(k)(ξ) / k!.
+        """
         point = simplest_between(cell.low, cell.high)
         if point and (cell.high - cell.low) * point.q**2 > fmpq(1, 16):
             return []
-        place = arb((2 * point - cell.low - cell.high) / (cell.high - cell.low))
-        if strict_sign(polynomial(place)) or strict_sign(polynomial.derivative()(place)):
+        t = arb((2 * point - cell.low - cell.high) / (cell.high - cell.low))
+        if strict_sign(polynomial(t)) or strict_sign(polynomial.derivative()(t)):
             return []
         order = max(cell.order, _MOST_MULTIPLICITY + 2)
-        whole = self.total.model(replace(cell, order=order), may_drop=False).polynomial
+        derived = self.total.model(replace(cell, order=order), may_drop=False).polynomial
         for multiplicity in range(1, _MOST_MULTIPLICITY + 1):
-            if whole is None or strict_sign(whole(place)):
+            if derived is None or strict_sign(derived(t)):
                 break
-            whole = whole.derivative()
-            if (after := strict_sign(whole(UNIT))) and self._vanishes_to(point, multiplicity):
-                runs: list[Run] = [(cell.low, after * (-1) ** multiplicity), (point, after)]
-                return runs[point == cell.low : 1 + (point < cell.high)]
+            derived = derived.derivative()
+            after = strict_sign(derived(UNIT))
+            if after and self._vanishes_to(point, multiplicity):
+                return _runs_around(point, after * (-1) ** multiplicity, after, cell)
         return []
 
     def _vanishes_to(self, point: fmpq, multiplicity: int) -> bool:
-        """Whether the function and its derivatives below this one are proved to be zero at the point."""
-        for degree in range(multiplicity):
-            if degree == len(self.derivatives):
-                self.derivatives.append(derivative(self.derivatives[-1], X) if degree else self.total.function)
-            if (point, degree) not in self.zeros:
-                self.zeros[point, degree] = (
-                    known_sign(substitute(self.derivatives[degree], {X: to_rational(point)})) == 0
-                )
-            if not self.zeros[point, degree]:
+        """Whether the function and its derivatives of order below `multiplicity` are proved zero at the point."""
+        for order in range(multiplicity):
+            if order == len(self.derivatives):
+                self.derivatives.append(derivative(self.derivatives[-1], X) if order else self.total.function)
+            if (point, order) not in self.is_zero_at:
+                value = substitute(self.derivatives[order], {X: to_rational(point)})
+                self.is_zero_at[point, order] = known_sign(value) == 0
+            if not self.is_zero_at[point, order]:
                 return False
         return True
 
-    def _is_sliver(self, cell: Cell, extent: arb) -> bool:
-        level = max(
-            (end.level(cell.low, self.farthest[end]) for end in self.ends if end.position not in INFINITIES), default=0
-        )
-        return binary_size(cell.high - cell.low) < -_SLIVER_BITS - level and abs(extent) < arb(2) ** -_SLIVER_BITS
+    def _is_sliver(self, cell: TaylorCell, values: arb) -> bool:
+        """Whether the values are below 2^-1000, on a cell as small against its distance from any finite end."""
+        level = max((end.level(cell.low, self.farthest[end]) for end in self.ends if not end.is_infinite), default=0)
+        return binary_size(cell.high - cell.low) < -_SLIVER_BITS - level and abs(values) < arb(2) ** -_SLIVER_BITS
 
 
-def _narrowed(polynomial: arb_poly, slopes: arb_poly) -> arb:
-    """Where in [-1, 1] the root of a monotonic model is, after a few interval Newton steps on the model."""
-    place = UNIT
-    for _ in range(4):
-        step = polynomial(place.mid()) / slopes(place).intersection(slopes(UNIT))
-        place = (place.mid() - step).intersection(place) if step.is_finite() else place
-    return place
+def _runs_around(point: fmpq, before: int, after: int, cell: TaylorCell) -> list[_Run]:
+    """The runs of a cell with one sign before a point and one after it. The point may be an end of the cell."""
+    runs = []
+    if cell.low < point:
+        runs.append(_Run(cell.low, before))
+    if point < cell.high:
+        runs.append(_Run(point, after))
+    return runs
 
 
-def _middle(cell: Cell) -> fmpq:
-    """A short binary fraction near the middle, but not the simplest, at which a root is likely to be."""
+def _root_of_model(polynomial: arb_poly, slopes: arb_poly) -> arb:
+    """A ball in [-1, 1] that holds the root of a monotonic model, after a few interval Newton steps on the model."""
+    ball = UNIT
+    for _ in range(_NEWTON_STEPS_ON_A_MODEL):
+        step = polynomial(ball.mid()) / slopes(ball).intersection(slopes(UNIT))
+        if step.is_finite():
+            ball = (ball.mid() - step).intersection(ball)
+    return ball
+
+
+def _halves(cell: TaylorCell) -> list[TaylorCell]:
+    """The cell split at a short binary fraction near its middle, but not the simplest, where a root is likely to be."""
     unit = fmpq(2) ** (binary_size(cell.high - cell.low) - 8)
-    return (((cell.low + cell.high) / (4 * unit)).floor() * 2 + 1) * unit
+    odd_number = ((cell.low + cell.high) / (4 * unit)).floor() * 2 + 1
+    return cell.split_at(odd_number * unit)
 
 
-def _halves(cell: Cell, point: fmpq) -> list[Cell]:
-    effort = cell.bits, cell.order, cell.levels
-    return [Cell(cell.low, point, *effort), Cell(point, cell.high, *effort)]
-
-
-def _more_precise(cell: Cell) -> Cell:
+def _more_precise(cell: TaylorCell) -> TaylorCell:
+    """The cell with twice the bits."""
     if cell.bits > _MOST_BITS:
         raise CannotTell(f"the densities are too close to compare with {_MOST_BITS} bits")
     return replace(cell, bits=2 * cell.bits)

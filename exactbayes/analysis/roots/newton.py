@@ -1,11 +1,15 @@
-"""Interval Newton steps, with doubling precision, for a root that a Taylor model isolates."""
+"""Interval Newton steps, with doubling precision, for a root that a Taylor model isolates.
+
+A Taylor model is a polynomial with interval coefficients that holds a function on one cell of the line. A ball is an
+interval that is proved to hold a number. Every accuracy here is in bits below the width of the cell.
+"""
 
 from dataclasses import dataclass
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from exactbayes.analysis.roots.secants import binary_size
-from exactbayes.analysis.roots.taylor_models import Model, TermSum
+from exactbayes.analysis.roots.taylor_models import TaylorModel, TermSum
 from exactbayes.symbolic.balls import binary_exponent, strict_sign
 from exactbayes.symbolic.precision import working_precision
 
@@ -14,27 +18,23 @@ _GUARD_BITS = 24
 
 @dataclass(frozen=True)
 class Newton:
-    """The way to the one root in a model's cell, on which the modelled function is monotonic."""
+    """Newton's method for the one root in a model's cell, on which the modelled function f is monotonic."""
 
     total: TermSum
-    model: Model
-    slope: arb  # holds the first derivative anywhere in the cell
-    bend: arb  # and the second
+    model: TaylorModel
+    slope: arb  # holds f' anywhere in the cell
+    bend: arb  # and f''
 
     def __call__(self, ball: arb) -> arb:
         """A ball as narrow as the working precision, from one that holds the root."""
         cell = self.model.cell
         scale = binary_size(cell.high - cell.low)
         wanted, guard = ctx.prec, cell.bits - 48
-        low, high = (arb((end.p, 1 - end.q.bit_length())) for end in (cell.low, cell.high))  # exactly
+        low, high = _exactly(cell.low), _exactly(cell.high)
         for _ in range(cell.bits + 200):
-            # All accuracies are in bits below the width of the cell.
-            goal = scale + wanted - (min(scale, 0) - wanted if ball.contains(0) else binary_exponent(ball.abs_lower()))
-            reached = scale - binary_exponent(ball.rad()) if not ball.is_exact() else goal
-            if reached >= goal or guard > 8 * (wanted + cell.bits):
+            goal = _next_goal(ball, scale, wanted)
+            if goal is None or guard > 8 * (wanted + cell.bits):
                 break
-            while goal > 2 * max(reached, _GUARD_BITS):  # so that only the last step is at full precision
-                goal = (goal + _GUARD_BITS) // 2
             with working_precision(goal + guard, 2):
                 point = min(max(ball.mid(), low), high)
                 value, slope = self.total.tangent(self.model, point, (goal + guard) * 2 // 3 - 16)
@@ -49,3 +49,22 @@ class Newton:
                 if step.is_finite():
                     ball = (point - step).intersection(ball)
         return ball
+
+
+def _next_goal(ball: arb, scale: int, wanted: int) -> int | None:
+    """The accuracy for the next step, in a cell of width 2^scale. None if the ball has `wanted` bits of the root."""
+    if ball.is_exact():
+        return None
+    root_size = min(scale, 0) - wanted if ball.contains(0) else binary_exponent(ball.abs_lower())
+    goal = scale + wanted - root_size
+    reached = scale - binary_exponent(ball.rad())
+    if reached >= goal:
+        return None
+    while goal > 2 * max(reached, _GUARD_BITS):  # so that only the last step is at full precision
+        goal = (goal + _GUARD_BITS) // 2
+    return goal
+
+
+def _exactly(fraction: fmpq) -> arb:
+    """A binary fraction as a ball of radius zero, whatever the working precision."""
+    return arb((fraction.p, 1 - fraction.q.bit_length()))

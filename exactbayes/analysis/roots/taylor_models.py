@@ -1,21 +1,24 @@
 """Taylor models of a sum of terms on a cell of the line.
 
+A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is an analytic function of X. A ball
+is an interval that is proved to hold a number.
+
 A model of f on middle ± radius is a polynomial in t, where x = middle + radius * t. Its coefficient number `order`
 holds that Taylor coefficient anywhere in the cell, and the others hold those at the middle. By Taylor's theorem, each
 derivative of the model at t then holds the same derivative of f.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf
-from typing import Any
+from typing import TypeVar
 
 from flint import arb, arb_poly, arb_series, ctx, fmpq
-from sympy import Add, Expr
+from sympy import Expr
 
 from exactbayes.analysis.power_series import series_of
-from exactbayes.analysis.terms import Term
+from exactbayes.analysis.terms import Term, sum_of_terms
 from exactbayes.caching import cached_property
 from exactbayes.symbolic.build import log
 from exactbayes.symbolic.enclosure import enclose
@@ -25,26 +28,34 @@ from exactbayes.symbolic.signs.proved import sign
 UNIT = arb(0, 1)  # the range of t
 _STEEP = 12  # an exponent that varies by more has no useful model of its exponential
 _SMALL = 12  # a term is never dropped unless it is below e^-12 times the largest
+_LEAST_TIER_BITS = 320
+
+_Series = TypeVar("_Series", arb_poly, arb_series)
 
 
 @dataclass(frozen=True)
-class Cell:
+class TaylorCell:
     """An interval between binary fractions, the effort that it is given, and what is known of the terms on it."""
 
     low: fmpq
     high: fmpq
     bits: int
     order: int
-    # Term i times its `_steepness` squared is at most exp(levels[i]) times the largest term, wherever levels[i] < 0.
-    # The floats are only compared with whole numbers, so their rounding does no harm.
-    levels: list[float]
+    # Term i times its `_steepness` squared is at most exp(log_shares[i]) times the largest term, wherever
+    # log_shares[i] < 0. The floats are only compared with whole numbers, so their rounding does no harm.
+    log_shares: list[float]
+
+    def split_at(self, point: fmpq) -> list["TaylorCell"]:
+        """The two cells on either side of a point, with the same effort and knowledge."""
+        rest = self.bits, self.order, self.log_shares
+        return [TaylorCell(self.low, point, *rest), TaylorCell(point, self.high, *rest)]
 
 
 @dataclass(frozen=True)
-class Model:
+class TaylorModel:
     """What a cell shows of the sum, divided by its term `reference`; of two terms, of the log of their ratio."""
 
-    cell: Cell  # with what was learnt of the terms
+    cell: TaylorCell  # with what was learnt of the terms
     reference: int
     sign: int | None = None  # if one term outweighs all that oppose it
     polynomial: arb_poly | None = None  # None if the cell is too wide. If terms were dropped, two derivatives hold
@@ -53,16 +64,18 @@ class Model:
 
 
 class TermSum:
-    """A sum of terms in numbers, ready for ball arithmetic."""
+    """A sum of terms in numbers, ready for ball arithmetic. A sum of two is modelled by the log of their ratio.
+
+    `shapes[i]` maps the index of each statistic in term i to its coefficient.
+    """
 
     def __init__(self, terms: list[Term]) -> None:
         self.terms = terms
         self.signs = [sign(term.weight) for term in terms]
         self.is_logarithm = len(terms) == 2
-        numbers = {statistic: None for term in terms for statistic in term.shape}
-        self.statistics = list(numbers)
-        place = {statistic: index for index, statistic in enumerate(numbers)}
-        self.shapes = [{place[statistic]: factor for statistic, factor in term.shape.items()} for term in terms]
+        self.statistics = list(dict.fromkeys(statistic for term in terms for statistic in term.shape))
+        index_of = {statistic: index for index, statistic in enumerate(self.statistics)}
+        self.shapes = [{index_of[statistic]: factor for statistic, factor in term.shape.items()} for term in terms]
         self._balls = cache(self._balls_at)
 
     @cached_property
@@ -71,95 +84,92 @@ class TermSum:
         if self.is_logarithm:
             ratio = self.terms[self.signs.index(1)].over(self.terms[self.signs.index(-1)])
             return ratio.exponent + log(-ratio.weight)
-        return Add(*(term.expression for term in self.terms))
+        return sum_of_terms(self.terms)
 
     def _balls_at(self, index: int, bits: int) -> tuple[arb, list[tuple[int, arb]]]:
+        """The offset of a term, and the pairs (index of a statistic, coefficient), as balls of so many bits."""
         with working_precision(bits):
             term = self.terms[index]
             offset = enclose(term.constant) + abs(enclose(term.weight)).log()
-            return offset, [(place, enclose(factor)) for place, factor in self.shapes[index].items()]
+            return offset, [(statistic, enclose(factor)) for statistic, factor in self.shapes[index].items()]
 
     def offset(self, index: int) -> arb:
-        """log |weight| + constant."""
+        """log |weight| + constant, of one term."""
         return self._balls(index, _tier(ctx.prec))[0]
 
-    def exponents(self, indices: list[int], statistic: Callable[[int], Any]) -> list[Any]:
-        """log |term| for each index, from the series or the models of the statistics."""
-        found, bits = [], _tier(ctx.prec)
-        known: dict[int, Any] = {}
+    def _exponents(self, indices: Sequence[int], expand: Callable[[Expr], _Series], zero: _Series) -> list[_Series]:
+        """log |term| for each index, where `expand` gives the series or the model of a statistic."""
+        bits = _tier(ctx.prec)
+        expanded: dict[int, _Series] = {}
+        exponents = []
         for index in indices:
-            exponent, shape = self._balls(index, bits)
-            for place, factor in shape:
-                if place not in known:
-                    known[place] = statistic(place)
-                exponent = known[place] * factor + exponent
-            found.append(exponent if shape else statistic(-1) + exponent)
-        return found
+            offset, shape = self._balls(index, bits)
+            exponent = zero + offset
+            for statistic, factor in shape:
+                if statistic not in expanded:
+                    expanded[statistic] = expand(self.statistics[statistic])
+                exponent = expanded[statistic] * factor + exponent
+            exponents.append(exponent)
+        return exponents
 
-    def model(self, cell: Cell, may_drop: bool = True) -> Model:
+    def model(self, cell: TaylorCell, may_drop: bool = True) -> TaylorModel:
+        """The model on a cell. If `may_drop`, terms too small to matter at its precision are only bounded."""
         with working_precision(cell.bits, cell.order + 1):
             return self._model(cell, cell.bits // 6 if may_drop and not self.is_logarithm else inf)
 
-    def _model(self, cell: Cell, depth: float) -> Model:
-        order, levels = cell.order, cell.levels.copy()
-        middle, radius = arb((cell.low + cell.high) / 2), arb((cell.high - cell.low) / 2)
-        at_middle = arb_series([middle, radius], prec=order)
-        anywhere = arb_series([middle + radius * UNIT, radius], prec=order + 1)
-
-        def statistic(place: int) -> arb_poly:
-            if place < 0:
-                return arb_poly()
-            model = arb_poly(series_of(self.statistics[place], at_middle).coeffs())
-            model[order] = series_of(self.statistics[place], anywhere)[order]
-            return model
-
-        active = [index for index, level in enumerate(levels) if level >= -depth]
-        exponents = self.exponents(active, statistic)
-        heights = [exponent[0].mid() for exponent in exponents]
-        top = max(range(len(active)), key=heights.__getitem__)
-        reference = active[top]
-        ratios = {index: exponent - exponents[top] for index, exponent in zip(active, exponents, strict=True)}
-        ratios[reference] = arb_poly()
-        ranges = {index: ratio(UNIT) for index, ratio in ratios.items()}
-        if not all(extent.is_finite() for extent in ranges.values()):
-            return Model(cell, reference, is_blurred=not all(ratio[0].is_finite() for ratio in ratios.values()))
-        for index, exponent in zip(active, exponents, strict=True):
-            if ranges[index] < -_SMALL:
-                levels[index] = min(levels[index], float((ranges[index] + 2 * _steepness(exponent).log()).upper()))
-        kept = [index for index in active if levels[index] >= -depth]
-        cell = Cell(cell.low, cell.high, cell.bits, order, levels)
-        sizes = {index: ranges[index].upper().exp() for index in kept}
-        dropped = _dropped(len(levels) - len(kept), depth, list(sizes.values()))
+    def _model(self, cell: TaylorCell, depth: float) -> TaylorModel:
+        """The model on a cell, in which a term below e^-depth times the largest is dropped."""
+        active = [index for index, share in enumerate(cell.log_shares) if share >= -depth]
+        exponents = dict(zip(active, self._exponents(active, _modeller(cell), arb_poly()), strict=True))
+        reference = max(active, key=lambda index: exponents[index][0].mid())
+        log_ratios = {index: exponent - exponents[reference] for index, exponent in exponents.items()}
+        log_ratios[reference] = arb_poly()
+        ranges = {index: ratio(UNIT) for index, ratio in log_ratios.items()}
+        if not all(values.is_finite() for values in ranges.values()):
+            is_blurred = not all(ratio[0].is_finite() for ratio in log_ratios.values())
+            return TaylorModel(cell, reference, is_blurred=is_blurred)
+        cell = _with_small_terms_noted(cell, exponents, ranges)
+        sizes = {index: ranges[index].upper().exp() for index in active if cell.log_shares[index] >= -depth}
+        dropped = _dropped(len(self.terms) - len(sizes), depth, list(sizes.values()))
         opposed = sum((size for index, size in sizes.items() if self.signs[index] != self.signs[reference]), dropped)
         if opposed < 1:
-            return Model(cell, reference, self.signs[reference])
-        steepness = _steepness(exponents[top])
+            return TaylorModel(cell, reference, self.signs[reference])
+        steepness = _steepness(exponents[reference])
         if self.is_logarithm:
-            return Model(cell, reference, None, ratios[1 - reference] * self.signs[1 - reference], steepness)
-        if any(ranges[index].rad() > _STEEP and sizes[index] > 1 for index in kept):
-            return Model(
-                cell, reference, is_blurred=any(ratios[index][0].rel_one_accuracy_bits() < 8 for index in kept)
-            )
-        shift = arb_poly([UNIT, 1])
+            other = 1 - reference
+            return TaylorModel(cell, reference, polynomial=log_ratios[other] * self.signs[other], steepness=steepness)
+        if any(ranges[index].rad() > _STEEP and size > 1 for index, size in sizes.items()):
+            is_blurred = any(log_ratios[index][0].rel_one_accuracy_bits() < 8 for index in sizes)
+            return TaylorModel(cell, reference, is_blurred=is_blurred)
+        polynomial = self._sum_of_exponentials({index: log_ratios[index] for index in sizes}, cell.order)
+        polynomial += arb_poly([1, steepness, steepness * steepness]) * (dropped * UNIT)
+        return TaylorModel(cell, reference, polynomial=polynomial, steepness=steepness)
+
+    def _sum_of_exponentials(self, exponents: Mapping[int, arb_poly], order: int) -> arb_poly:
+        """The model of Σ ±exp(E_i), from the models of the E_i, where each has the sign of term i."""
+        anywhere = arb_poly([UNIT, 1])
         total, last = arb_series([], prec=order), arb(0)
-        for index in kept:
-            near = arb_series(ratios[index], prec=order).exp()
-            far = arb_series(ratios[index](shift), prec=order + 1).exp()[order]
-            total, last = (total + near, last + far) if self.signs[index] > 0 else (total - near, last - far)
+        for index, exponent in exponents.items():
+            at_middle = arb_series(exponent, prec=order).exp()
+            remainder = arb_series(exponent(anywhere), prec=order + 1).exp()[order]
+            if self.signs[index] > 0:
+                total, last = total + at_middle, last + remainder
+            else:
+                total, last = total - at_middle, last - remainder
         polynomial = arb_poly(total.coeffs())
         polynomial[order] = last
-        polynomial += arb_poly([1, steepness, steepness * steepness]) * (dropped * UNIT)
-        return Model(cell, reference, polynomial=polynomial, steepness=steepness)
+        return polynomial
 
-    def tangent(self, model: Model, point: arb, depth: float) -> tuple[arb, arb]:
-        """The value and slope of what the model stands for, at a point of its cell; the series' cap must be 2."""
+    def tangent(self, model: TaylorModel, point: arb, depth: float) -> tuple[arb, arb]:
+        """The value and slope of what the model stands for, at a point of its cell. The series' length must be 2.
+
+        A term below e^-depth times the largest is only bounded.
+        """
         cell, reference = model.cell, model.reference
         x = arb_series([point, 1], prec=2)
         least = -inf if self.is_logarithm else -depth
-        others = [index for index, level in enumerate(cell.levels) if level >= least and index != reference]
-        base, *exponents = self.exponents(
-            [reference, *others], lambda place: 0 * x if place < 0 else series_of(self.statistics[place], x)
-        )
+        others = [index for index, share in enumerate(cell.log_shares) if share >= least and index != reference]
+        base, *exponents = self._exponents([reference, *others], lambda statistic: series_of(statistic, x), 0 * x)
         if self.is_logarithm:
             total = (exponents[0] - base) * self.signs[others[0]]
             return total[0], total[1]
@@ -173,18 +183,49 @@ class TermSum:
         return total[0] + dropped, total[1] + dropped * model.steepness / arb((cell.high - cell.low) / 2)
 
 
+def _modeller(cell: TaylorCell) -> Callable[[Expr], arb_poly]:
+    """The function that gives the Taylor model of a statistic on the cell."""
+    order = cell.order
+    middle, radius = arb((cell.low + cell.high) / 2), arb((cell.high - cell.low) / 2)
+    at_middle = arb_series([middle, radius], prec=order)
+    anywhere = arb_series([middle + radius * UNIT, radius], prec=order + 1)
+
+    def model_of(statistic: Expr) -> arb_poly:
+        model = arb_poly(series_of(statistic, at_middle).coeffs())
+        model[order] = series_of(statistic, anywhere)[order]
+        return model
+
+    return model_of
+
+
+def _with_small_terms_noted(cell: TaylorCell, exponents: Mapping[int, arb_poly], ranges: Mapping[int, arb]) -> TaylorCell:
+    """The cell with lower `log_shares`, given the model of each log |term| and its range relative to one term."""
+    shares = cell.log_shares.copy()
+    for index, exponent in exponents.items():
+        if ranges[index] < -_SMALL:
+            bound = ranges[index] + 2 * _steepness(exponent).log()
+            shares[index] = min(shares[index], float(bound.upper()))
+    return TaylorCell(cell.low, cell.high, cell.bits, cell.order, shares)
+
+
 def _tier(bits: int) -> int:
-    """A few precisions serve for all, so that the terms' numbers are enclosed only a few times."""
-    step = max(320, 1 << bits.bit_length() - 4)
+    """The precision rounded up to one of a few, so that the terms' numbers are enclosed only a few times."""
+    step = max(_LEAST_TIER_BITS, 1 << (bits.bit_length() - 4))
     return -(-bits // step) * step
 
 
 def _dropped(count: int, depth: float, sizes: list[arb]) -> arb:
-    """Each dropped term is at most e^-depth times the largest term, which therefore is among those kept."""
+    """count * e^-depth * Σ sizes, a bound on the sum of so many dropped terms, given the sizes of those kept.
+
+    Each dropped term is at most e^-depth times the largest term, which therefore is among those kept.
+    """
     return count * arb(-depth).exp() * sum(sizes) if count else arb(0)
 
 
 def _steepness(exponent: arb_poly) -> arb:
-    """w >= 1 + |E'| + |E''|. For D = E₁ - E₂, |(e^D)'| <= e^D w₁w₂ and |(e^D)''| <= 2 e^D (w₁w₂)²."""
+    """A number w >= 1 + |E'| + |E''| on the cell, for the exponent E of a term.
+
+    For D = E₁ - E₂, |(e^D)'| <= e^D w₁w₂ and |(e^D)''| <= 2 e^D (w₁w₂)².
+    """
     slope = exponent.derivative()
     return 1 + slope(UNIT).abs_upper() + slope.derivative()(UNIT).abs_upper()
