@@ -10,7 +10,7 @@ from sympy import Add, Expr, Mul
 from exactbayes.analysis.polynomials import degree_bound
 from exactbayes.analysis.terms import X
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Exp, Log
+from exactbayes.symbolic.functions.exponential import Exp, Log
 from exactbayes.symbolic.precision import working_precision
 
 

@@ -13,8 +13,8 @@ from sympy import Expr, S
 
 from exactbayes.caching import cached_property
 from exactbayes.symbolic.balls import strict_sign
+from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions import Between
 from exactbayes.symbolic.signs.proved import ball_sign, known_sign
 
 _Key = TypeVar("_Key")

@@ -6,7 +6,7 @@ A term is weight * exp(constant + Σ coefficient * statistic). Its factorials ar
 from collections.abc import Iterable
 
 from flint import arb, arb_series, fmpq
-from sympy import Add, Expr, Integer, Rational
+from sympy import Add, Expr, Rational
 
 from exactbayes.analysis.power_series import series_of
 from exactbayes.analysis.roots.isolated import root_between
@@ -14,7 +14,7 @@ from exactbayes.analysis.roots.line_charts import by_sign
 from exactbayes.analysis.terms import Term, X
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.build import log
-from exactbayes.symbolic.functions import Exp
+from exactbayes.symbolic.functions.exponential import Exp
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.rationals import bit_size
 from exactbayes.symbolic.signs.proved import sign

@@ -19,14 +19,14 @@ from exactbayes.analysis.polynomials import (
     polynomial_product,
     polynomial_sum,
 )
-from exactbayes.symbolic.nodes import is_power
 from exactbayes.analysis.roots.charts import SignChart, Working
 from exactbayes.analysis.roots.inversion import inverse_at
 from exactbayes.analysis.roots.polynomial_roots import sign_changes
 from exactbayes.analysis.terms import Term, X
 from exactbayes.errors import NoClosedForm
-from exactbayes.symbolic.build import INFINITIES, exp, log, power
-from exactbayes.symbolic.functions import Exp, Log
+from exactbayes.symbolic.build import exp, log, power
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.nodes import INFINITIES, is_power
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.signs.proved import known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy

@@ -15,10 +15,10 @@ from exactbayes.analysis.roots.inversion import undo_outer_operations
 from exactbayes.analysis.terms import X
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.build import divide, log
-from exactbayes.symbolic.functions import Exp, Log, Power
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.nodes import Node, has_closed_form
+from exactbayes.symbolic.signs.factoring import sign_factors
 from exactbayes.symbolic.signs.proved import known_sign
-from exactbayes.symbolic.signs.sign_factors import sign_factors
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 

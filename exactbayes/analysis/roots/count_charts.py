@@ -134,7 +134,9 @@ class _Bisection:
     def __init__(self, terms: Sequence[Term], first: int, last: int | None) -> None:
         self.terms, self.first, self.last = terms, first, last
         self.signs = [sign(term.weight) for term in terms]
-        self.logarithms = [log(side * term.weight) + term.exponent for side, term in zip(self.signs, terms, strict=True)]
+        self.logarithms = [
+            log(side * term.weight) + term.exponent for side, term in zip(self.signs, terms, strict=True)
+        ]
         # Classes that differ only in their last digits need as many bits to tell apart.
         rationals = [number for logarithm in self.logarithms for number in logarithm.atoms(Rational)]
         self.bits = 96 + 2 * max(map(bit_size, [S.One, *rationals]))

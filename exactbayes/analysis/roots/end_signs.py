@@ -18,8 +18,8 @@ from exactbayes.analysis.roots.secants import binary_size
 from exactbayes.analysis.roots.taylor_models import TermSum
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.balls import ends_of
-from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.enclosure import ball_at, enclose
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.rationals import to_flint

@@ -14,6 +14,7 @@ from exactbayes.symbolic.nodes import is_power
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 
+
 def undo_outer_operations(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     """An equation that follows from left = right, with as little as possible around X on the left, and a tidy right."""
     while step := _undo_one(left, right, is_base_positive=False):

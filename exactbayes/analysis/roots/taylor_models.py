@@ -198,7 +198,9 @@ def _modeller(cell: TaylorCell) -> Callable[[Expr], arb_poly]:
     return model_of
 
 
-def _with_small_terms_noted(cell: TaylorCell, exponents: Mapping[int, arb_poly], ranges: Mapping[int, arb]) -> TaylorCell:
+def _with_small_terms_noted(
+    cell: TaylorCell, exponents: Mapping[int, arb_poly], ranges: Mapping[int, arb]
+) -> TaylorCell:
     """The cell with lower `log_shares`, given the model of each log |term| and its range relative to one term."""
     shares = cell.log_shares.copy()
     for index, exponent in exponents.items():

@@ -8,15 +8,17 @@ from sympy import Expr, Symbol
 
 from exactbayes.analysis.roots.closed_forms import closed_root
 from exactbayes.analysis.roots.monotone import falling_root
+from exactbayes.analysis.splitting import in_cases
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.ratio_intervals import Line, Stretch, stretches_of
 from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, Balance, RatioTest
-from exactbayes.decisions.spaces.line_rules import Actions, Steps
+from exactbayes.decisions.rules import Actions
+from exactbayes.decisions.spaces.steps import Steps
 from exactbayes.errors import CannotTell, NoClosedForm
-from exactbayes.symbolic.build import INFINITIES, exp, log
+from exactbayes.symbolic.build import exp, log
 from exactbayes.symbolic.cases.assumptions import in_force
-from exactbayes.symbolic.cases.splitting import in_cases
 from exactbayes.symbolic.conditions import Relation
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.signs.proved import sign
 
 _UNKNOWN = Symbol("u*")  # no user can write this name

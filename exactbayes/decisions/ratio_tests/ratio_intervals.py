@@ -12,12 +12,13 @@ from exactbayes.analysis.roots.formula_pieces import signed_pieces
 from exactbayes.analysis.terms import Term, X, combined, constant_ratio
 from exactbayes.caching import cached_property
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.rules import Interval, Rule
-from exactbayes.decisions.spaces.line_rules import Actions, Steps, overlaid, piecewise_steps, regions_of, within
+from exactbayes.decisions.rules import Actions, Interval, Rule
+from exactbayes.decisions.spaces.steps import Steps, overlaid, piecewise_steps, regions_of, within
 from exactbayes.distributions.base import OneFeature
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic.build import INFINITIES, divide, exp
-from exactbayes.symbolic.signs.identities import is_zero
+from exactbayes.symbolic.build import divide, exp
+from exactbayes.symbolic.cases.identities import is_zero
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 

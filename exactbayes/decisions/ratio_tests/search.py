@@ -17,9 +17,9 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.equations import ByCut, ByThreshold, zero_of
 from exactbayes.decisions.ratio_tests.ratio_intervals import Line, Stretch, stretches_of
 from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, TIE, Balance, RatioTest
-from exactbayes.decisions.rules import Interval
-from exactbayes.decisions.spaces.line_rules import Actions, Steps
-from exactbayes.distributions.base import Kind
+from exactbayes.decisions.rules import Actions, Interval
+from exactbayes.decisions.spaces.steps import Steps
+from exactbayes.distributions.kinds import Kind
 from exactbayes.distributions.ratios import is_finite
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.symbolic.build import divide, exp, log

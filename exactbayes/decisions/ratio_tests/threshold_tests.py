@@ -7,18 +7,19 @@ from typing import Any
 
 from sympy import Expr, S
 
+from exactbayes.analysis.splitting import Case
 from exactbayes.caching import cached_property
-from exactbayes.decisions.answers import values_of
-from exactbayes.decisions.boundary import boundaries, decision_regions
+from exactbayes.decisions.boundary import decision_regions
+from exactbayes.decisions.boundary_points import boundary_points
+from exactbayes.decisions.case_values import values_of
 from exactbayes.decisions.partition import best_rule
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Gains, Interval, Region, Rule
-from exactbayes.distributions.base import Kind
+from exactbayes.distributions.kinds import Kind
 from exactbayes.errors import InputError
-from exactbayes.symbolic.build import EAGER_BITS
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.cases.splitting import Case
 from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
+from exactbayes.symbolic.functions.sizes import EAGER_BITS
 
 FIRST, SECOND, TIE = (0,), (1,), (0, 1)
 
@@ -89,14 +90,14 @@ class RatioTest:
         """For counts, an outcome at which the ratio equals its threshold is the boundary beside it."""
         gains = ratio_gains(self.threshold)
         if self.problem.kind is not Kind.COUNTS or not self.has_tie or self.threshold in (S.Zero, S.Infinity):
-            return boundaries(self.problem, gains, self.rule)
+            return boundary_points(self.problem, gains, self.rule)
         points: list[Expr] = []
         for left, right in pairwise(self.partition.regions):
             if isinstance(left.outcomes, Interval) and isinstance(right.outcomes, Interval):
                 if (left.actions == TIE) != (right.actions == TIE):
                     points.append(left.outcomes.high - 1 if left.actions == TIE else right.outcomes.low)
                 else:
-                    points += boundaries(self.problem, gains, Rule((left, right), 2))
+                    points += boundary_points(self.problem, gains, Rule((left, right), 2))
         return tuple(dict.fromkeys(points))
 
 

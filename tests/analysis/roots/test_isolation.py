@@ -14,7 +14,8 @@ from exactbayes.distributions.continuous import Cauchy, Laplace, Logistic, Norma
 from exactbayes.distributions.positive import Beta, Gamma, LogNormal, Weibull
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.build import exp, log, phi, power, sqrt
-from exactbayes.symbolic.rounding import to_decimal, to_mpf
+from exactbayes.symbolic.decimals import to_decimal
+from exactbayes.symbolic.rounding import to_mpf
 
 TENTH = Rational(1, 10)
 

@@ -11,8 +11,9 @@ from sympy import Rational, S, Symbol
 from exactbayes.analysis.roots import isolated as roots
 from exactbayes.analysis.roots.isolated import root_between
 from exactbayes.symbolic.build import absolute, exp, log, phi, power, sqrt
+from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.rationals import simplest_between
-from exactbayes.symbolic.rounding import to_decimal, to_mpf
+from exactbayes.symbolic.rounding import to_mpf
 from exactbayes.symbolic.substitution import substitute
 
 T = Symbol("t")
