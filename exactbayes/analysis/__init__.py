@@ -2,6 +2,7 @@
 
 It knows nothing of distributions or decisions. Each line imports only from the lines below it.
 
+- `splitting`: `in_cases`, which runs a computation once for each case of the signs that it asks for.
 - `infeasibility`: proofs that no point meets all the relations of a case.
 - `sums`: sums over a range of integers. `gaussian`: exact matrices, and quadratics in normal variables.
 - `integrals`: definite integrals, in closed form or by proved quadrature.

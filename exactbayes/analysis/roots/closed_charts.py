@@ -11,6 +11,7 @@ from math import gcd, lcm
 
 from sympy import Expr, Rational, S
 
+from exactbayes.analysis.periodic import MonotoneWave, as_monotone_wave
 from exactbayes.analysis.polynomials import (
     MOST_DEGREE,
     NotPolynomial,
@@ -19,6 +20,7 @@ from exactbayes.analysis.polynomials import (
     polynomial_product,
     polynomial_sum,
 )
+from exactbayes.analysis.products import split_constant
 from exactbayes.analysis.roots.charts import SignChart, Working
 from exactbayes.analysis.roots.inversion import inverse_at
 from exactbayes.analysis.roots.polynomial_roots import sign_changes
@@ -30,18 +32,29 @@ from exactbayes.symbolic.nodes import INFINITIES, is_power
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.signs.proved import known_sign, sign
 from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.substitution import substitute
 
 _MINUS_ONE = Term(S.NegativeOne, S.Zero, {})
 
 
 @dataclass(frozen=True)
 class _Statistic:
-    """A strictly monotone function of X on an interval, where it takes the values between `least` and `most`."""
+    """A strictly monotone function of X on an interval, with its limits at the two ends."""
 
     expression: Expr
-    least: Expr
-    most: Expr
+    at_low: Expr
+    at_high: Expr
     rises: bool = True
+    wave: MonotoneWave | None = None  # the periodic function, if the statistic is the logarithm of one
+
+    def inverse(self, value: Expr) -> Expr:
+        """The X at which the statistic has a value that lies between its limits."""
+        if self.wave is None:
+            return inverse_at(self.expression, value)
+        try:
+            return self.wave.inverse(exp(value))
+        except NoClosedForm:
+            raise NotPolynomial from None
 
 
 def closed_chart(terms: Sequence[Term], sides: Mapping[int, Sequence[Term]], low: Expr, high: Expr) -> SignChart | None:
@@ -97,29 +110,51 @@ def _common_measure(numbers: Iterable[Expr]) -> Rational:
 
 
 def _as_monotone(key: Expr, low: Expr, high: Expr) -> _Statistic | None:
-    """The statistic with its range, if it is X, or X^k for positive X and k, or log(c ± X)."""
+    """The statistic with its limits, if it is of a kind that is proved monotone on the interval and can be undone."""
     if key == X:
         return _Statistic(X, low, high)
     if is_power(key) and key.args[0] == X:
-        return _power_statistic(key, low, high)
+        return _monotone_power(key, low, high)
     if isinstance(key, Log):
-        for direction in (1, -1):
-            offset = key.args[0] - direction * X
-            if not offset.has(X):
-                ends = (end if end in INFINITIES else end + direction * offset for end in (low, high))
-                at_low, at_high = (log(direction * end) for end in ends)
-                return _Statistic(key, at_low, at_high) if direction > 0 else _Statistic(key, at_high, at_low, False)
+        return _monotone_logarithm(key, low, high)
+    if isinstance(key, Exp):
+        return _monotone_exponential(key, low, high)
     return None
 
 
-def _power_statistic(key: Expr, low: Expr, high: Expr) -> _Statistic | None:
-    """The statistic X^k with its range, if X and k are proved positive."""
+def _monotone_power(key: Expr, low: Expr, high: Expr) -> _Statistic | None:
+    """The statistic X^k, if X and k are proved positive."""
     exponent = key.args[1]
     if known_sign(low) not in (0, 1) or exponent.has(X) or known_sign(exponent) != 1:
         return None
-    least = S.Zero if low == 0 else power(low, exponent)
-    most = high if high is S.Infinity else power(high, exponent)
-    return _Statistic(key, least, most)
+    at_low = S.Zero if low == 0 else power(low, exponent)
+    at_high = high if high is S.Infinity else power(high, exponent)
+    return _Statistic(key, at_low, at_high)
+
+
+def _monotone_logarithm(key: Log, low: Expr, high: Expr) -> _Statistic | None:
+    """The statistic log(c ± X), or the logarithm of a periodic function that is monotone on the interval."""
+    for direction in (1, -1):
+        offset = key.argument - direction * X
+        if not offset.has(X):
+            ends = (end if end in INFINITIES else end + direction * offset for end in (low, high))
+            at_low, at_high = (log(direction * end) for end in ends)
+            return _Statistic(key, at_low, at_high, rises=direction > 0)
+    wave = as_monotone_wave(key.argument, low, high)
+    if wave is None:
+        return None
+    at_low, at_high = (substitute(key, {X: end}) for end in (low, high))
+    return _Statistic(key, at_low, at_high, is_less(at_low, at_high), wave)
+
+
+def _monotone_exponential(key: Exp, low: Expr, high: Expr) -> _Statistic | None:
+    """The statistic exp(a X), if the sign of a is proved."""
+    rate, variable = split_constant(key.argument)
+    direction = known_sign(rate) if variable == X else None
+    if not direction:
+        return None
+    at_low, at_high = (exp(direction * end if end in INFINITIES else rate * end) for end in (low, high))
+    return _Statistic(key, at_low, at_high, rises=direction > 0)
 
 
 def _by_clearing_denominators(terms: Sequence[Term], low: Expr, high: Expr) -> SignChart:
@@ -144,11 +179,11 @@ class _Unknown:
     rate: Expr | None
 
     def on(self, low: Expr, high: Expr) -> _Statistic:
-        """The unknown with its range on an interval."""
+        """The unknown with its limits on an interval."""
         if self.rate is None:
             return _Statistic(X, low, high)
-        least, most = (exp(end if end in INFINITIES else self.rate * end) for end in (low, high))
-        return _Statistic(exp(self.rate * X), least, most)
+        at_low, at_high = (exp(end if end in INFINITIES else self.rate * end) for end in (low, high))
+        return _Statistic(exp(self.rate * X), at_low, at_high)
 
     def read(self, leaf: Expr) -> Polynomial:
         """X, or exp(a X + b), as a multiple of a power of the unknown."""
@@ -220,11 +255,12 @@ def _solved(polynomial: Polynomial, statistic: _Statistic, function: Expr, is_lo
     roots = sign_changes(polynomial)
     if roots is None:
         raise NotPolynomial
-    below_most = [root for root in roots if is_less(root, statistic.most)]
-    inside = [root for root in below_most if is_less(statistic.least, root)]
+    least, most = (statistic.at_low, statistic.at_high) if statistic.rises else (statistic.at_high, statistic.at_low)
+    below_most = [root for root in roots if is_less(root, most)]
+    inside = [root for root in below_most if is_less(least, root)]
     last_sign = sign(polynomial.leading) * (-1) ** (len(roots) - len(below_most))
     signs = [last_sign * (-1) ** changes for changes in range(len(inside), -1, -1)]
-    points = [inverse_at(statistic.expression, root) for root in inside]
+    points = [statistic.inverse(root) for root in inside]
     if not statistic.rises:
         points.reverse()
         signs.reverse()

@@ -73,7 +73,7 @@ class LogLinearTerms:
             self.offsets = [enclose(term.weight).log() + enclose(term.constant) for term in terms]
 
     def runs(self, one: int, other: int, first: int, last: int | None) -> _Runs | None:
-        """The signs of term `one` less term `other` from first to last. None if the balls cannot place their crossing."""
+        """The signs of term `one` less term `other` from first to last, if the balls place their crossing."""
         with working_precision(self.bits):
             slope = self.slopes[one] - self.slopes[other]
             zero = (self.offsets[other] - self.offsets[one]) / slope
@@ -173,7 +173,7 @@ class _Bisection:
         return _turning_points(self.terms[index].over(self.terms[leader]), self.first, self.last)
 
     def _common_sign(self, start: int, end: int | None) -> int | None:
-        """The sign that the sum has on a whole part, if comparing the terms with the largest at its start proves one."""
+        """The sign that the sum has on a whole part, if comparing terms with the largest at its start proves one."""
         heights = self._heights(start)
         leader = max(range(len(heights)), key=lambda index: heights[index].mid())
         # The leader may be outweighed by several lesser terms, so either sign may be proved.

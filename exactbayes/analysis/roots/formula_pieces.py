@@ -13,14 +13,15 @@ from sympy import Add, Expr, Mul, S
 
 from exactbayes import limits
 from exactbayes.analysis.derivatives import derivative
+from exactbayes.analysis.periodic import stretch_at_middle
 from exactbayes.analysis.piecewise import Piece
-from exactbayes.analysis.polynomials import Polynomial, read_line, read_polynomial
+from exactbayes.analysis.polynomials import Polynomial, read_polynomial
 from exactbayes.analysis.products import summands, varies
 from exactbayes.analysis.roots.line_charts import line_chart
 from exactbayes.analysis.roots.polynomial_roots import monic_factors, sign_changes
 from exactbayes.analysis.terms import Term, X, combined, sum_of_terms
 from exactbayes.errors import CannotTell, InputError, LimitError
-from exactbayes.symbolic.build import ceiling, exp, floor, log, power
+from exactbayes.symbolic.build import exp, log, power
 from exactbayes.symbolic.conditions import Cases, Relation
 from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.functions.exponential import Exp, Log
@@ -29,10 +30,9 @@ from exactbayes.symbolic.functions.piecewise import Kinked
 from exactbayes.symbolic.nodes import INFINITIES, Node, is_power
 from exactbayes.symbolic.ordering import is_less, ranked
 from exactbayes.symbolic.signs.proved import sign
-from exactbayes.symbolic.simplify.tidy import tidy
 
 _MULTIPLIED_OUT = 4  # a higher power of a sum is one term, with the sum's logarithm as a statistic
-_MOST_PERIODIC_CUTS = 32  # for one periodic function; one that would need more is not cut at all
+_TOO_CLOSE = "cannot tell the sign of a formula where it comes very close to zero"
 
 
 class UnusableFormula(InputError):
@@ -156,7 +156,7 @@ class _Interval:
         chart = line_chart(terms, self.low, self.high)
         signs = [side for side in chart.signs if side is not None]
         if len(signs) < len(chart.signs):
-            raise CannotTell("cannot tell the sign of a formula where it comes very close to zero")
+            raise CannotTell(_TOO_CLOSE)
         if chart.points:
             raise _Cut(chart.points, function, [first_sign * side for side in signs])
         return signs[0]
@@ -307,31 +307,17 @@ class _Interval:
         if (simpler := function.same_sign_as()) is not None:
             side = self.sign_of(simpler)
             return [_signed(function, side)] if side else []
-        if (side := self._periodic_sign(function)) is not None:
-            return [_signed(function, side)]
+        if function.monotone_step is not None and self.low not in INFINITIES and self.high not in INFINITIES:
+            return [_signed(function, self._periodic_sign(function))]
         if function.value_range is not None:  # f = (f + c) - c, where f + c >= 1 needs no cut
             lift = 1 - function.value_range.low
             return [_signed(function + lift, 1), *_constant_terms(-lift)]
         return None
 
-    def _periodic_sign(self, function: Function) -> int | None:
-        """The sign of a periodic function of a line, on an interval that is cut at its exact zeros and turning points.
-
-        None if those are not known, or are too many.
-        """
-        step = function.monotone_step
-        if step is None or self.low in INFINITIES or self.high in INFINITIES:
-            return None
-        line = read_line(function.argument)
-        if line is None or any(part.free_symbols for part in (*line, self.low, self.high)):
-            return None
-        slope, root = line
-        direction = sign(slope)
-        width = step / (direction * slope)  # the cuts are at root + k * width, for whole k
-        first = floor(tidy((self.low - root) / width)).p
-        last = ceiling(tidy((self.high - root) / width)).p
-        if last - first > _MOST_PERIODIC_CUTS:
-            return None
-        if last - first > 1:
-            raise _Cut([tidy(root + k * width) for k in range(first + 1, last)])
-        return sign(function.rebuilt(direction * (first + S.Half) * step))
+    def _periodic_sign(self, function: Function) -> int:
+        """The sign of a periodic f(t), once t is proved to stay between a zero of f and a turning point beside it."""
+        stretch = stretch_at_middle(function, self.low, self.high)
+        gaps = function.argument - stretch.start, stretch.stop - function.argument
+        if not all(self.sign_of(gap) > 0 for gap in gaps):
+            raise CannotTell(_TOO_CLOSE)
+        return stretch.sign

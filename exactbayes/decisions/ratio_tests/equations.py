@@ -1,4 +1,8 @@
-"""Families of tests along which a balance is continuous, and its zero: in closed form, or else as a proved root."""
+"""Families of tests along which a balance is continuous, and its zero: in closed form, or else as a proved root.
+
+A test takes the second class where f₂ / f₁ exceeds a threshold. A balance is a linear function of its two error rates
+that falls as the threshold rises, such as false alarm - α.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +14,12 @@ from exactbayes.analysis.roots.closed_forms import closed_root
 from exactbayes.analysis.roots.monotone import falling_root
 from exactbayes.analysis.splitting import in_cases
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.ratio_tests.ratio_intervals import Line, Stretch, stretches_of
+from exactbayes.decisions.ratio_tests.ratio_intervals import (
+    Dispute,
+    DisputedInterval,
+    LikelihoodRatio,
+    disputed_intervals,
+)
 from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, Balance, RatioTest
 from exactbayes.decisions.rules import Actions
 from exactbayes.decisions.spaces.steps import Steps
@@ -25,58 +34,72 @@ _UNKNOWN = Symbol("u*")  # no user can write this name
 _MOST_CASES = 12
 
 
-class Family(Protocol):
+class FamilyOfTests(Protocol):
     """A test for each point of an open range. The threshold rises with the point."""
 
     @property
-    def problem(self) -> Problem: ...
+    def problem(self) -> Problem:
+        """The problem of two classes."""
 
     @property
-    def range(self) -> tuple[Expr, Expr]: ...
+    def range(self) -> tuple[Expr, Expr]:
+        """The ends of the range, which may be infinite."""
 
-    def test(self, point: Expr) -> RatioTest: ...
+    def test(self, point: Expr) -> RatioTest:
+        """The test at a point of the range."""
 
 
 @dataclass(frozen=True)
 class ByCut:
-    """The ratio is monotone on the one disputed stretch, so a test cuts it once: at direction * point.
+    """The tests that cut the one disputed interval at direction * point, where the ratio is monotone on it.
 
     Or the ratio is symmetric about `centre` and monotone to its right, and the cut has a mirror image.
     """
 
     problem: Problem
-    line: Line
-    disputed: Steps[Actions | Stretch]
-    stretch: Stretch
-    direction: int
+    ratio: LikelihoodRatio
+    dispute: Dispute
+    interval: DisputedInterval
+    direction: int  # 1 if the ratio rises at the cut, and -1 if it falls
     centre: Expr | None
 
     @classmethod
-    def of(cls, problem: Problem, line: Line, disputed: Steps[Actions | Stretch]) -> "ByCut | None":
-        stretch, *others = stretches_of(disputed)
-        slopes = [] if others else stretch.slopes()
-        if len(slopes) == 1 and slopes[0][1]:
-            return cls(problem, line, disputed, stretch, slopes[0][1], None)
-        if len(slopes) == 2 and stretch.is_symmetric(slopes[1][0]):
-            return cls(problem, line, disputed, stretch, slopes[1][1], slopes[1][0])
+    def of(cls, problem: Problem, ratio: LikelihoodRatio, dispute: Dispute) -> "ByCut | None":
+        """The family, if just one interval is disputed and the ratio has one of those two shapes on it."""
+        interval, *others = disputed_intervals(dispute)
+        slopes = [] if others else interval.slope_signs()
+        if not slopes:
+            return None
+        last_turn, direction = slopes[-1]
+        if len(slopes) == 1 and direction:
+            return cls(problem, ratio, dispute, interval, direction, None)
+        if len(slopes) == 2 and interval.is_symmetric(last_turn):
+            return cls(problem, ratio, dispute, interval, direction, last_turn)
         return None
 
     @property
     def range(self) -> tuple[Expr, Expr]:
-        low, high = self.stretch.low if self.centre is None else self.centre, self.stretch.high
+        """The values of direction * cut."""
+        low = self.interval.low if self.centre is None else self.centre
+        high = self.interval.high
         return (low, high) if self.direction > 0 else (-high, -low)
 
     def test(self, point: Expr) -> RatioTest:
-        cut, (before, after) = self.direction * point, (FIRST, SECOND)[:: self.direction]
-        low = self.stretch.low
-        left = [(low, before)] if self.centre is None else [(low, after), (2 * self.centre - cut, before)]
-        rule = self.line.rule(self.disputed, [[*left, (cut, after)]])
-        return RatioTest(self.problem, self.stretch.formulas.ratio_at(cut), rule)
+        """The test whose threshold is the ratio at the cut."""
+        cut = self.direction * point
+        before, after = (FIRST, SECOND) if self.direction > 0 else (SECOND, FIRST)
+        verdict: Steps[Actions]
+        if self.centre is None:
+            verdict = [(self.interval.low, before), (cut, after)]
+        else:
+            verdict = [(self.interval.low, after), (2 * self.centre - cut, before), (cut, after)]
+        rule = self.ratio.settled(self.dispute, [verdict])
+        return RatioTest(self.problem, self.interval.piece.ratio_at(cut), rule)
 
 
 @dataclass(frozen=True)
 class ByThreshold:
-    """The point is the logarithm of a threshold between `low` and `high`."""
+    """The tests with the threshold exp(point), between the thresholds `low` and `high`."""
 
     problem: Problem
     low: Expr
@@ -84,14 +107,16 @@ class ByThreshold:
 
     @property
     def range(self) -> tuple[Expr, Expr]:
+        """The values of log(threshold)."""
         return log(self.low), log(self.high)
 
     def test(self, point: Expr) -> RatioTest:
+        """The test with the threshold exp(point)."""
         return RatioTest.at(self.problem, exp(point))
 
 
-def zero_of(balance: Balance, family: Family) -> RatioTest:
-    """The balance is positive at the start of the family's range, and negative at its end."""
+def balanced_member(balance: Balance, family: FamilyOfTests) -> RatioTest:
+    """The test whose balance is zero. That is positive at the start of the family's range, and negative at its end."""
     point = _closed_form(balance, family)
     if point is None:
         if family.problem.symbols or balance.offset.free_symbols:
@@ -103,35 +128,39 @@ def zero_of(balance: Balance, family: Family) -> RatioTest:
     return test
 
 
-def _balance_at(balance: Balance, family: Family, point: Expr) -> Expr:
+def _balance_at(balance: Balance, family: FamilyOfTests, point: Expr) -> Expr:
+    """The balance of the test at a point. It is no closure, so that a root which holds it can be pickled."""
     return balance.of(family.test(point))
 
 
-def _closed_form(balance: Balance, family: Family) -> Expr | None:
-    """The balance is continuous if no case of the unknown has a tie. If it varies in just one case, and is not zero
-    in the others, then it changes sign inside that one, and so does that case's formula."""
+def _closed_form(balance: Balance, family: FamilyOfTests) -> Expr | None:
+    """A formula for the point at which the balance is zero, from the cases of an unknown point. None if there is none.
+
+    The balance is continuous if no case has a tie. If it varies in just one case, and is not zero in the others, then
+    it changes sign inside that one, and so does that case's formula.
+    """
     low, high = family.range
     ends = ((low, _UNKNOWN), (_UNKNOWN, high))
     inside = in_force().given(Relation(a, "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES)
 
-    def compute() -> tuple[Expr, bool]:
+    def balance_and_tie() -> tuple[Expr, bool]:
         test = family.test(_UNKNOWN)
         return balance.of(test), test.has_tie
 
     try:
-        cases = in_cases(compute, inside, _MOST_CASES)
-    except CannotTell:
+        cases = in_cases(balance_and_tie, inside, _MOST_CASES)
+    except CannotTell:  # the rule at an unknown point has no formula
         return None
-    # A relation without the unknown is about the user's symbols, so it is a case of the caller's.
-    cases = [case for case in cases if all(each.has(_UNKNOWN) or _is_met(each) for each in case.condition)]
+    cases = [case for case in cases if all(map(_may_hold, case.condition))]
     if any(case.result[1] for case in cases):
         return None
-    balances = [case.result[0] for case in cases if _UNKNOWN not in case.substitution]  # single points aside
-    varying = [each for each in balances if each.has(_UNKNOWN)]
-    if len(varying) != 1 or any(sign(each) == 0 for each in balances if not each.has(_UNKNOWN)):
+    formulas = [case.result[0] for case in cases if _UNKNOWN not in case.substitution]  # single points aside
+    varying = [formula for formula in formulas if formula.has(_UNKNOWN)]
+    if len(varying) != 1 or any(sign(formula) == 0 for formula in formulas if not formula.has(_UNKNOWN)):
         return None
     return closed_root(varying[0], _UNKNOWN, (low, high))
 
 
-def _is_met(relation: Relation) -> bool:
-    return sign(relation.difference) in relation.allowed_signs
+def _may_hold(relation: Relation) -> bool:
+    """Whether it holds the unknown, or else is true. One in the user's symbols alone opens a caller's case."""
+    return relation.has(_UNKNOWN) or sign(relation.difference) in relation.allowed_signs

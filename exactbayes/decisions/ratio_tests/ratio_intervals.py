@@ -1,20 +1,22 @@
-"""The likelihood ratio of one feature, on the stretches that two tests decide differently."""
+"""The likelihood ratio f₂ / f₁ of one feature, on the intervals that two tests decide differently.
+
+A likelihood is a sum of terms, weight * exp(exponent), on each piece of its support. `Steps` is a step function: a
+list of (point, label), where each label holds from its point to the next.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
 
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.piecewise import Piece, joined, weighted_sum
-from exactbayes.analysis.roots.formula_pieces import signed_pieces
+from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.terms import Term, X, combined, constant_ratio
 from exactbayes.caching import cached_property
-from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import Actions, Interval, Rule
+from exactbayes.decisions.spaces.ordered import OrderedSpace
 from exactbayes.decisions.spaces.steps import Steps, overlaid, piecewise_steps, regions_of, within
-from exactbayes.distributions.base import OneFeature
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.build import divide, exp
 from exactbayes.symbolic.cases.identities import is_zero
@@ -26,8 +28,8 @@ _MOST_PAIRS = 9  # of terms, for which the sign of the ratio's slope is sought
 
 
 @dataclass(frozen=True)
-class Formulas:
-    """From `low` to `high`, the two likelihoods are the sums of the terms `first` and `second`."""
+class RatioPiece:
+    """An interval from `low` to `high`, on which f₁ and f₂ are the sums of the terms `first` and `second`."""
 
     low: Expr
     high: Expr
@@ -35,6 +37,7 @@ class Formulas:
     second: Sequence[Term]
 
     def ratio_at(self, point: Expr) -> Expr:
+        """f₂ / f₁ at the point. Both are first divided by one term's exponential, so common factors cancel."""
         first, second = (
             Add(*(term.weight * exp(substitute(_excess(term, self.first[0]), {X: point})) for term in terms))
             for terms in (self.first, self.second)
@@ -42,119 +45,133 @@ class Formulas:
         return divide(second, first)
 
     def edge_ratios(self) -> Iterator[Expr]:
-        """Its limits at the two ends, where they are plainly finite and positive."""
+        """The limits of the ratio at the two ends, where they are plainly finite and positive."""
         statistics = {key for term in (*self.first, *self.second) for key in term.over(self.first[0]).shape}
         for edge in (self.low, self.high):
+            if edge in INFINITIES:
+                continue
             try:
-                if edge not in INFINITIES and not any(
-                    substitute(key, {X: edge}).has(*INFINITIES) for key in statistics
-                ):
+                if not any(substitute(key, {X: edge}).has(*INFINITIES) for key in statistics):
                     yield tidy(self.ratio_at(edge))
             except InputError:  # a pole
                 continue
 
-    @cached_property
-    def slopes(self) -> Steps[int]:
-        """The signs of the ratio's slope, which are those of f₂' f₁ - f₂ f₁'; none if they are not proved."""
+    @cached_property  # a piece lives within one case of one search, so what was proved of it stays true
+    def slope_signs(self) -> Steps[int]:
+        """The signs of the ratio's slope, which are those of f₂' f₁ - f₂ f₁'. Empty if they are not proved."""
         if len(self.first) * len(self.second) > _MOST_PAIRS:
             return []
         try:
-            products = (
-                own.weight
-                * other.weight
-                * exp(_excess(own, self.second[0]) + _excess(other, self.first[0]))
-                * derivative(_excess(own, other), X)
-                for own in self.second
-                for other in self.first
-            )
-            return joined([(piece.low, side) for piece, side in signed_pieces(Add(*products), self.low, self.high)])
-        except (CannotTell, InputError):
+            slope = Add(*(self._slope_part(above, below) for above in self.second for below in self.first))
+            pieces = signed_pieces(slope, self.low, self.high)
+        except (CannotTell, UnusableFormula):
             return []
+        return joined([(piece.low, side) for piece, side in pieces])
+
+    def _slope_part(self, above: Term, below: Term) -> Expr:
+        """a' b - a b' for a term a of f₂ and a term b of f₁, over a positive factor that all such pairs share."""
+        size = exp(_excess(above, self.second[0]) + _excess(below, self.first[0]))
+        return above.weight * below.weight * size * derivative(_excess(above, below), X)
 
     def flat_ratio(self) -> Expr | None:
         """The value of the ratio, if it is proved to be constant."""
         if (ratio := constant_ratio(self.second, self.first)) is not None:
             return tidy(ratio)
-        if self.slopes == [(self.low, 0)]:
-            ends = [end for end in (self.low, self.high) if end not in INFINITIES]
-            shift = int(self.high in INFINITIES) - int(self.low in INFINITIES)
-            return tidy(self.ratio_at(Add(*ends) / max(len(ends), 1) + shift))
+        if self.slope_signs == [(self.low, 0)]:
+            return tidy(self.ratio_at(_point_between(self.low, self.high)))
         return None
 
 
-def _total(terms: Sequence[Term]) -> Expr:
-    return Add(*(term.expression for term in terms))
-
-
-def _are_mirrored(low: Expr, high: Expr, centre: Expr) -> bool:
-    return bool(low == -high) if low in INFINITIES or high in INFINITIES else is_zero(low + high - 2 * centre)
-
-
 def _excess(term: Term, other: Term) -> Expr:
+    """The exponent of one term less that of the other."""
     return term.over(other).exponent
 
 
+def _point_between(low: Expr, high: Expr) -> Expr:
+    """A point inside an interval, whose ends may be infinite."""
+    if low in INFINITIES:
+        return S.Zero if high in INFINITIES else high - 1
+    return low + 1 if high in INFINITIES else (low + high) / 2
+
+
 @dataclass(frozen=True)
-class Stretch:
-    """For counts, `high` is the first outcome left out."""
+class DisputedInterval:
+    """An interval within one piece, which two tests decide differently. Of counts, `high` is left out."""
 
     low: Expr
     high: Expr
-    formulas: Formulas
+    piece: RatioPiece
 
-    def slopes(self) -> Steps[int]:
-        own = self.formulas.slopes
-        return own and within(own, self.low, self.high, self.formulas.high)
+    def slope_signs(self) -> Steps[int]:
+        """The signs of the ratio's slope on the interval. Empty if they are not proved."""
+        signs = self.piece.slope_signs
+        return within(signs, self.low, self.high, self.piece.high) if signs else []
 
     def is_symmetric(self, centre: Expr) -> bool:
-        ratio_at = self.formulas.ratio_at
-        return _are_mirrored(self.low, self.high, centre) and is_zero(ratio_at(2 * centre - X) - ratio_at(X))
+        """Whether the interval, and the ratio on it, are proved to be symmetric about the centre."""
+        if self.low in INFINITIES or self.high in INFINITIES:
+            is_centred = self.low == -self.high
+        else:
+            is_centred = is_zero(self.low + self.high - 2 * centre)
+        return is_centred and is_zero(self.piece.ratio_at(2 * centre - X) - self.piece.ratio_at(X))
 
 
-class Line:
-    """The pieces that two likelihoods of one feature have in common."""
+Dispute = Steps[Actions | DisputedInterval]  # the actions where two tests agree, and the intervals where they do not
 
-    def __init__(self, problem: Problem) -> None:
-        densities = [likelihood.pieces() for likelihood in cast(Sequence[OneFeature], problem.likelihoods)]
+
+def disputed_intervals(dispute: Dispute) -> list[DisputedInterval]:
+    """The intervals on which the two tests disagree, from left to right."""
+    return [label for _, label in dispute if isinstance(label, DisputedInterval)]
+
+
+class LikelihoodRatio:
+    """f₂ / f₁ for one numeric feature, on the pieces that the two likelihoods have in common."""
+
+    def __init__(self, space: OrderedSpace) -> None:
+        densities = space.densities()
         blank = [Piece(piece.low, piece.high, ()) for pieces in densities for piece in pieces]
         self.support, second = (weighted_sum([(S.One, pieces), (S.One, blank)]) for pieces in densities)
-        self.formulas = [
-            Formulas(one.low, one.high, combined(one.terms), combined(two.terms))
+        self.pieces = [
+            RatioPiece(one.low, one.high, combined(one.terms), combined(two.terms))
             for one, two in zip(self.support, second, strict=True)
         ]
 
-    def mirrors_classes(self, centre: Expr) -> bool:
-        """Whether it is proved that f₂(centre + x) = f₁(centre - x)."""
-        return all(
-            _are_mirrored(one.low, other.high, centre)
-            and _are_mirrored(other.low, one.high, centre)
-            and is_zero(_total(one.second) - substitute(_total(other.first), {X: 2 * centre - X}))
-            for one, other in zip(self.formulas, reversed(self.formulas), strict=True)
-        )
-
-    def disputed(self, one: Rule, other: Rule) -> Steps[Actions | Stretch]:
-        """The actions where the two rules agree, and stretches where they do not."""
+    def dispute(self, one: Rule, other: Rule) -> Dispute:
+        """Where two rules agree, and where they do not."""
         start, stop = self.support[0].low, self.support[-1].high
-        steps = ([(cast(Interval, each.outcomes).low, each.actions) for each in rule.regions] for rule in (one, other))
-        agreed = joined([(low, a if a == b else None) for low, _, a, b in overlaid(next(steps), next(steps), stop)])
-        labels: list[Any] = [((), (place,)) for place in range(len(self.support))]
-        places = piecewise_steps(self.support, labels, start, stop, None)
-        return [
-            (low, Stretch(low, high, self.formulas[place]) if actions is None else actions)
-            for low, high, actions, place in overlaid(agreed, places, stop)
-            if place is not None
-        ]
+        both = overlaid(_action_steps(one), _action_steps(other), stop)
+        agreed = joined([(low, first if first == second else None) for low, _, first, second in both])
+        labels: list[tuple[Sequence[Expr], Sequence[int | None]]] = [((), (i,)) for i in range(len(self.support))]
+        piece_indices = piecewise_steps(self.support, labels, start, stop, None)
+        dispute: Dispute = []
+        for low, high, actions, index in overlaid(agreed, piece_indices, stop):
+            if index is not None:
+                dispute.append((low, DisputedInterval(low, high, self.pieces[index]) if actions is None else actions))
+        return dispute
 
-    def rule(self, disputed: Steps[Actions | Stretch], verdicts: Sequence[Steps[Actions]]) -> Rule:
-        """The rule with the steps of one verdict in the place of each stretch."""
+    def settled(self, dispute: Dispute, verdicts: Sequence[Steps[Actions]]) -> Rule:
+        """The rule that keeps what is agreed, and decides each disputed interval by the next of the verdicts."""
         remaining = iter(verdicts)
-        steps = [
-            step
-            for low, label in disputed
-            for step in (next(remaining) if isinstance(label, Stretch) else [(low, label)])
-        ]
+        steps: Steps[Actions] = []
+        for low, label in dispute:
+            steps += next(remaining) if isinstance(label, DisputedInterval) else [(low, label)]
         return Rule(regions_of(joined(steps), self.support), 2)
 
 
-def stretches_of(disputed: Steps[Actions | Stretch]) -> list[Stretch]:
-    return [label for _, label in disputed if isinstance(label, Stretch)]
+def _action_steps(rule: Rule) -> Steps[Actions]:
+    """The actions of a rule whose regions are intervals, as a step function."""
+    steps = []
+    for region in rule.regions:
+        assert isinstance(region.outcomes, Interval)
+        steps.append((region.outcomes.low, region.actions))
+    return steps
+
+
+class Line:  # SHIM
+    def __init__(self, problem):  # type: ignore
+        self.likelihoods, self.formulas = problem.likelihoods, LikelihoodRatio(problem.space).pieces
+
+    def mirrors_classes(self, centre):  # type: ignore
+        from exactbayes.decisions.spaces.symmetry import are_mirror_images
+
+        return are_mirror_images(*self.likelihoods, centre)

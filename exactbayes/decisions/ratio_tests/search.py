@@ -1,11 +1,12 @@
 """The one search behind Neyman-Pearson and minimax: the likelihood-ratio test at which a balance is zero.
 
-The balance falls as the threshold rises. It jumps at a ratio that has positive probability, and randomising there
-fills the jump. So those ratios are tried first, and what is left is a continuous equation.
+A balance is a linear function of the test's two error rates, such as false alarm - α. It falls as the threshold
+rises. It jumps at a ratio that has positive probability, and randomising there fills the jump. So those ratios are
+tried first, and what is left is a continuous equation. An outcome is disputed while the two tests that bracket the
+answer decide it differently.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from sympy import Expr, S
@@ -14,13 +15,12 @@ from exactbayes.analysis.roots.count_charts import differ_linearly
 from exactbayes.analysis.roots.monotone import SearchTime, fraction_between
 from exactbayes.analysis.terms import X
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.ratio_tests.equations import ByCut, ByThreshold, zero_of
-from exactbayes.decisions.ratio_tests.ratio_intervals import Line, Stretch, stretches_of
+from exactbayes.decisions.ratio_tests.equations import ByCut, ByThreshold, balanced_member
+from exactbayes.decisions.ratio_tests.ratio_intervals import DisputedInterval, LikelihoodRatio, disputed_intervals
 from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, TIE, Balance, RatioTest
 from exactbayes.decisions.rules import Actions, Interval
+from exactbayes.decisions.spaces.ordered import OrderedSpace
 from exactbayes.decisions.spaces.steps import Steps
-from exactbayes.distributions.kinds import Kind
-from exactbayes.distributions.ratios import is_finite
 from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.symbolic.build import divide, exp, log
 from exactbayes.symbolic.invariants import check_equal
@@ -31,144 +31,184 @@ from exactbayes.symbolic.simplify.tidy import tidy
 
 _MOST_TRIALS, _MOST_SYMBOLIC_TRIALS = 1000, 20
 _TOO_MANY_CASES = "the test has a case for each of too many outcomes"
-_BY_SIDE = {-1: FIRST, 0: TIE, 1: SECOND}
+_BY_SIDE: dict[int, Actions] = {-1: FIRST, 0: TIE, 1: SECOND}  # by the sign of ratio - threshold
 
 
 @dataclass
 class _Bracket:
-    """The balance is positive at `low` and not at `high`."""
+    """Two tests with the answer between them: the balance is positive at `low`, and is not at `high`."""
 
     balance: Balance
     low: RatioTest
     high: RatioTest
 
     def narrow(self, test: RatioTest) -> RatioTest | None:
-        """The answer, if it has this threshold. Otherwise the test becomes an end."""
-        least = self.balance.of(test)
+        """The answer, if it has this test's threshold. Otherwise None, and the test becomes an end of the bracket."""
+        least = self.balance.of(test)  # with ties decided for the first class
         if is_positive(least):
             self.low = test
             return None
         test = test.randomized(S.One)
-        if test.has_tie and is_positive(most := self.balance.of(test)):
-            return test.randomized(S.Zero if known_sign(least) == 0 else divide(least, least - most))
+        if test.has_tie:
+            most = self.balance.of(test)
+            if is_positive(most):
+                return test.randomized(S.Zero if known_sign(least) == 0 else divide(least, least - most))
         self.high = test
         return None
 
     def holds(self, threshold: Expr) -> bool:
+        """Whether the threshold lies strictly between those of the two tests."""
         return is_less(self.low.threshold, threshold) and is_less(threshold, self.high.threshold)
 
 
 def balanced_test(problem: Problem, balance: Balance) -> RatioTest:
-    """If no test has a balance of zero, the nearest is at a threshold of 0 or infinity. Call it within `in_cases`."""
+    """The test whose balance is zero or, if none has that, the nearest: the one with a threshold of 0 or infinity.
+
+    Call it within `in_cases`.
+    """
     strictest = RatioTest.at(problem, S.Infinity).randomized(S.One)
     if not is_positive(-balance.of(strictest)):
         return strictest
     loosest = RatioTest.at(problem, S.Zero)
     if not is_positive(balance.of(loosest)):
         return loosest
-    test = _within(problem, _Bracket(balance, loosest, strictest))
-    if not (problem.symbols or balance.offset.free_symbols):
+    test = _search(problem, _Bracket(balance, loosest, strictest))
+    if not _is_symbolic(problem, balance):
         check_equal("the errors of a test are in balance", balance.of(test), S.Zero)
     return test
 
 
-def _within(problem: Problem, bracket: _Bracket) -> RatioTest:
-    if problem.kind is Kind.CONTINUOUS:
-        return _on_the_line(problem, bracket)
-    if problem.kind is Kind.SEVERAL and not is_finite(problem.likelihoods):
+def _is_symbolic(problem: Problem, balance: Balance) -> bool:
+    """Whether the answer depends on symbols."""
+    return bool(problem.symbols or balance.offset.free_symbols)
+
+
+def _search(problem: Problem, bracket: _Bracket) -> RatioTest:
+    """The balanced test within the bracket, by the method that suits the sample space."""
+    space = problem.space
+    if isinstance(space, OrderedSpace):
+        if space.is_real_line:
+            return _on_the_line(problem, LikelihoodRatio(space), bracket)
+        if isinstance(bracket.low.partition.regions[0].outcomes, Interval):
+            return _by_trials(problem, bracket, _trials_on_counts(problem, space, bracket))
+    if space.is_vector and not space.is_finite:
         return _for_normals(problem, bracket)
-    are_runs = isinstance(bracket.low.partition.regions[0].outcomes, Interval)
-    is_symbolic = bool(problem.symbols or bracket.balance.offset.free_symbols)
-    trials = (_by_outcomes if are_runs else _by_chords)(problem, bracket)
+    return _by_trials(problem, bracket, _trials_by_chords(problem, bracket))
+
+
+def _by_trials(problem: Problem, bracket: _Bracket, trials: Iterator[RatioTest]) -> RatioTest:
+    """The balanced test for discrete outcomes. Each trial is chosen after the one before has narrowed the bracket."""
+    is_symbolic = _is_symbolic(problem, bracket.balance)
     time = SearchTime()
     for _ in range(_MOST_SYMBOLIC_TRIALS if is_symbolic else _MOST_TRIALS):
         with time.of_trial():
-            if found := bracket.narrow(next(trials)):
-                return found
+            if answer := bracket.narrow(next(trials)):
+                return answer
     if is_symbolic:
         raise NoClosedForm(_TOO_MANY_CASES)
     raise CannotTell(f"cannot find the threshold within {_MOST_TRIALS} trials")
 
 
-def _by_chords(problem: Problem, bracket: _Bracket) -> Iterator[RatioTest]:
-    """The mean ratio of the disputed outcomes parts them, unless they all have that ratio."""
+def _trials_by_chords(problem: Problem, bracket: _Bracket) -> Iterator[RatioTest]:
+    """The tests at P₂(disputed) / P₁(disputed), the slope of the ROC curve's chord across the bracket.
+
+    That mean ratio parts the disputed outcomes, unless they all have that ratio.
+    """
     while True:
         low, high = bracket.low, bracket.high
         yield RatioTest.at(problem, divide(high.miss - low.miss, low.false_alarm - high.false_alarm))
 
 
-def _by_outcomes(problem: Problem, bracket: _Bracket) -> Iterator[RatioTest]:
-    """Each threshold halves the longest run of disputed counts, or doubles the way into an endless one."""
-    line = Line(problem)
-
-    def ratio(outcome: Expr) -> Expr:
-        first, second = (likelihood.likelihood(outcome) for likelihood in problem.likelihoods)
-        return divide(second, first)
-
+def _trials_on_counts(problem: Problem, space: OrderedSpace, bracket: _Bracket) -> Iterator[RatioTest]:
+    """Tests that each halve the longest run of disputed counts, or double the way into an endless one."""
+    ratio = LikelihoodRatio(space)
     while True:
-        disputed = line.disputed(bracket.low.rule, bracket.high.rule)
-        runs = stretches_of(disputed)
-        if any(run.high.free_symbols or run.low.free_symbols for run in runs):
-            raise NoClosedForm("the test has no formula while the range of the counts is unknown")
-        run = max(runs, key=lambda run: (run.high is S.Infinity, run.high.is_Integer and run.high.p - run.low.p))
-        if run.high is S.Infinity:
-            if (
-                bracket.balance.offset.free_symbols
-                and not problem.statement.assume
-                and run.formulas.flat_ratio() is None
-            ):
+        dispute = ratio.dispute(bracket.low.rule, bracket.high.rule)
+        runs = disputed_intervals(dispute)
+        longest = _longest(runs)
+        if longest.high is S.Infinity:
+            is_rate_free = bracket.balance.offset.free_symbols and not problem.statement.assume
+            if is_rate_free and longest.piece.flat_ratio() is None:
                 raise NoClosedForm(_TOO_MANY_CASES)
-            middle = 2 * run.low - line.support[0].low
+            middle = 2 * longest.low - ratio.support[0].low
         else:  # a little off the centre, where a symmetric ratio is level and its crossings are hard to prove
-            middle = run.low + 15 * (run.high.p - run.low.p - 1) // 32
-        if run.high == run.low + 1:
-            threshold = ratio(runs[len(runs) // 2].low)
-            verdicts = [[(each.low, _BY_SIDE[compare(ratio(each.low), threshold)])] for each in runs]
-        elif len(runs) == 1 and (verdict := _linear_verdict(run, middle)):
-            threshold, verdicts = ratio(middle), [verdict]
+            middle = longest.low + 15 * (longest.high.p - longest.low.p - 1) // 32
+        if longest.high == longest.low + 1:  # every run is a single count
+            threshold = _ratio_at(space, runs[len(runs) // 2].low)
+            verdicts = [[(run.low, _BY_SIDE[compare(_ratio_at(space, run.low), threshold)])] for run in runs]
+            yield RatioTest(problem, threshold, ratio.settled(dispute, verdicts))
+        elif len(runs) == 1 and (verdict := _linear_verdict(longest, middle)):
+            yield RatioTest(problem, _ratio_at(space, middle), ratio.settled(dispute, [verdict]))
         else:
-            yield RatioTest.at(problem, _parting(*map(run.formulas.ratio_at, (middle, middle + 1))))
-            continue
-        yield RatioTest(problem, threshold, line.rule(disputed, verdicts))
+            threshold = _threshold_between(longest.piece.ratio_at(middle), longest.piece.ratio_at(middle + 1))
+            yield RatioTest.at(problem, threshold)
 
 
-def _parting(one: Expr, other: Expr) -> Expr:
-    """A short threshold between two ratios, at which there is no tie to prove, unless they are equal."""
-    if one.free_symbols or other.free_symbols or not (order := compare(other, one)):
+def _longest(runs: list[DisputedInterval]) -> DisputedInterval:
+    """The first of the longest runs of counts. Their ends must be numbers."""
+    if any(run.high.free_symbols or run.low.free_symbols for run in runs):
+        raise NoClosedForm("the test has no formula while the range of the counts is unknown")
+    if runs[-1].high is S.Infinity:
+        return runs[-1]
+    return max(runs, key=lambda run: run.high.p - run.low.p)
+
+
+def _ratio_at(space: OrderedSpace, outcome: Expr) -> Expr:
+    """P(outcome | second class) / P(outcome | first class)."""
+    first, second = space.likelihoods_at(outcome)
+    return divide(second, first)
+
+
+def _threshold_between(one: Expr, other: Expr) -> Expr:
+    """A short threshold between two ratios, at which there is no tie to prove. The first, if they may be equal."""
+    order = 0 if one.free_symbols or other.free_symbols else compare(other, one)
+    if not order:
         return tidy(one)
-    return exp(to_rational(fraction_between(*(log(one), log(other))[::order])))
+    low, high = (one, other) if order > 0 else (other, one)
+    return exp(to_rational(fraction_between(log(low), log(high))))
 
 
-def _linear_verdict(run: Stretch, outcome: Expr) -> Steps[Actions] | None:
-    """Where the log-ratio is a line, its slope orders the run about any outcome but the last."""
-    terms = (*run.formulas.first, *run.formulas.second)
+def _linear_verdict(run: DisputedInterval, outcome: Expr) -> Steps[Actions] | None:
+    """The actions on a run, of the test whose threshold is the ratio at an outcome other than the run's last.
+
+    None unless the log-ratio is a line, whose slope then orders the run.
+    """
+    terms = (*run.piece.first, *run.piece.second)
     if len(terms) != 2 or not differ_linearly(*terms):
         return None
     slope = sign(terms[1].over(terms[0]).shape.get(X, S.Zero))
-    return [(run.low, _BY_SIDE[-slope]), (outcome, TIE), (outcome + 1, _BY_SIDE[slope])][run.low == outcome :]
+    before = [] if run.low == outcome else [(run.low, _BY_SIDE[-slope])]
+    return [*before, (outcome, TIE), (outcome + 1, _BY_SIDE[slope])]
 
 
-def _on_the_line(problem: Problem, bracket: _Bracket) -> RatioTest:
-    line = Line(problem)
-    shared = [formulas for formulas in line.formulas if formulas.first and formulas.second]
-    for level in (formulas.flat_ratio() for formulas in shared):
-        if level is not None and bracket.holds(level) and (found := bracket.narrow(RatioTest.at(problem, level))):
-            return found
-    edge_ratios = (level for formulas in shared for level in formulas.edge_ratios() if bracket.holds(level))
+def _on_the_line(problem: Problem, ratio: LikelihoodRatio, bracket: _Bracket) -> RatioTest:
+    """The balanced test for a continuous feature: at a level where the ratio is flat, or else by an equation.
+
+    The ratios at the edges of the pieces are tried only until the disputed set is simple enough for a closed form.
+    """
+    shared = [piece for piece in ratio.pieces if piece.first and piece.second]
+    for piece in shared:
+        level = piece.flat_ratio()
+        if level is not None and bracket.holds(level) and (answer := bracket.narrow(RatioTest.at(problem, level))):
+            return answer
+    edge_ratios = (level for piece in shared for level in piece.edge_ratios() if bracket.holds(level))
     while sign(bracket.balance.of(bracket.high)):
-        if cuts := ByCut.of(problem, line, line.disputed(bracket.low.rule, bracket.high.rule)):
-            return zero_of(bracket.balance, cuts)
+        if cuts := ByCut.of(problem, ratio, ratio.dispute(bracket.low.rule, bracket.high.rule)):
+            return balanced_member(bracket.balance, cuts)
         level = next(edge_ratios, None)
         if level is None:
-            return zero_of(bracket.balance, ByThreshold(problem, bracket.low.threshold, bracket.high.threshold))
-        with suppress(CannotTell):  # the ratio at an edge only helps to find a closed form
-            if found := bracket.narrow(RatioTest.at(problem, level)):
-                return found
+            return balanced_member(bracket.balance, ByThreshold(problem, bracket.low.threshold, bracket.high.threshold))
+        try:
+            answer = bracket.narrow(RatioTest.at(problem, level))
+        except CannotTell:  # the ratio at an edge only helps to find a closed form
+            continue
+        if answer:
+            return answer
     return bracket.high
 
 
 def _for_normals(problem: Problem, bracket: _Bracket) -> RatioTest:
-    """Their ratio has no jumps, unless the classes are the same."""
+    """The balanced test for normal vectors. Their balance has no jumps, unless the classes are the same."""
     even = RatioTest.at(problem, S.One)
-    found = bracket.narrow(even) if even.has_tie else None
-    return found or zero_of(bracket.balance, ByThreshold(problem, S.Zero, S.Infinity))
+    answer = bracket.narrow(even) if even.has_tie else None
+    return answer or balanced_member(bracket.balance, ByThreshold(problem, S.Zero, S.Infinity))
