@@ -1,113 +1,141 @@
-"""Bounds on the Bayes error, and distances between the classes."""
+"""The section on bounds on the Bayes error e_B, and on distances between the classes."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from sympy import Expr, S
 
 from exactbayes.analysis.integrals.definite import Integral
-from exactbayes.derivations.sheet import Sheet, together
+from exactbayes.decisions.bounds.answer import Bounds
+from exactbayes.derivations.context import DerivationContext
+from exactbayes.derivations.phrases import aligned_rows
 from exactbayes.derivations.steps import Step
-from exactbayes.distributions.base import Kind
-from exactbayes.symbolic.functions import Abs, Exp, Log, Power
-from exactbayes.symbolic.printing.notation import minus, negated, over, plus, times
+from exactbayes.symbolic.functions.exponential import Exp, Log, Power
+from exactbayes.symbolic.functions.piecewise import Abs
+from exactbayes.symbolic.printing.notation import Named, minus, negated, over, plus, times
 from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.blocks import Equation, Link, joined
 from exactbayes.typesetting.notation import named, notation, say, typeset
 
+_MOST_DIVERGENCES = 3  # classes whose divergences are shown
 
-def bounds(sheet: Sheet) -> Iterator[Step]:
-    found = sheet.result("bounds")
-    error = named("e_B", None if found.error is None else found.error.expression)
-    if found.bhattacharyya_bound is not None and found.bhattacharyya_distance is not None:
-        yield from _bhattacharyya(sheet, found, error)
-    if found.chernoff_bound is not None:
-        yield from _chernoff(sheet, found, error)
-    pairs = [(">=", found.lower_bound), ("<=", found.upper_bound)]
-    if rows := [_bound(sheet, error, relation, value=value) for relation, value in pairs if value is not None]:
-        parts = "components" if len(sheet.classes) == 2 else "classes"
-        yield Step(f"Taking the {parts} two at a time gives the bounds", together(rows))
-    if found.nearest_neighbor_error is not None:
-        doubt = times(sheet.name("(1 - ∑_i P(ω_i | @)^2)"), sheet.name("ℓ(@)"))
-        name = named("e_{NN}", found.nearest_neighbor_error.expression)
+
+def bounds_steps(context: DerivationContext) -> Iterator[Step]:
+    """Each bound and distance that the answer has, by its definition and its value; then why any are missing."""
+    answer, writer = context.answer(Bounds), context.writer
+    yield from _bhattacharyya_steps(context, answer)
+    yield from _chernoff_steps(context, answer)
+    yield from _pairwise_steps(context, answer)
+    if answer.nearest_neighbor_error is not None:
+        integrand = times(context.notation.name("(1 - ∑_i P(ω_i | @)^2)"), context.notation.name("ℓ(@)"))
         sentence = "As its sample grows, the error of the nearest-neighbour rule tends to"
-        yield Step(sentence, sheet.equation(name, _total(sheet, doubt), value=found.nearest_neighbor_error))
-    if found.error is not None:
-        yield Step("The Bayes error itself is", sheet.equation(error, value=found.error, is_result=True))
-    yield from _distances(sheet, found)
-    yield from (Step(note.replace("_", " ")) for note in found.notes)
+        yield Step(sentence, writer.definition("e_{NN}", answer.nearest_neighbor_error, _total(context, integrand)))
+    if answer.error is not None:
+        error = _name_of("e_B", answer.error)
+        yield Step("The Bayes error itself is", writer.equation(error, value=answer.error, is_result=True))
+    yield from _divergence_steps(context, answer)
+    yield from _distance_steps(context, answer)
+    for note in answer.notes:
+        yield Step(note.replace("_", " "))
 
 
-def _total(sheet: Sheet, body: Expr) -> Expr:
+def _name_of(spelling: str, value: Value | None) -> Named:
+    """A name for a value, which may be unknown."""
+    return named(spelling, None if value is None else value.expression)
+
+
+def _total(context: DerivationContext, integrand: Expr) -> Expr:
     """The integral or the sum over all observations."""
-    if sheet.problem.kind is Kind.CONTINUOUS:
-        return Integral(body, sheet.x, S.NegativeInfinity, S.Infinity)
-    sign, end = ("∫", "~d@") if sheet.p == "p" else ("∑_{@}", "")
-    return named(joined(notation(sheet.spelling(sign)), " ", typeset(body), notation(sheet.spelling(end))))
+    if context.space.is_real_line:
+        return Integral(integrand, context.x, S.NegativeInfinity, S.Infinity)
+    before, after = ("∑_{@}", "") if context.space.is_discrete else ("∫", "~d@")
+    filled = context.notation.filled
+    return named(joined(notation(filled(before)), " ", typeset(integrand), notation(filled(after))))
 
 
-def _bound(sheet: Sheet, error: Expr, relation: str, *sides: Expr, value: Value) -> Equation:
-    first, *others = sheet.equation(error, *sides, value=value).links or (Link("=", typeset(error)),)
-    if first.relation == "≈":  # a rounded bound need not be one
-        name = named(sheet.names.letter("UB" if relation == "<=" else "LA"), value.expression)
+def _bound_on_error(context: DerivationContext, answer: Bounds, relation: str, bound: Value, *sides: Expr) -> Equation:
+    """e_B ≤ side = ... = bound, or the same with another relation."""
+    error = _name_of("e_B", answer.error)
+    first, *others = context.writer.equation(error, *sides, value=bound).links or (Link("=", typeset(error)),)
+    if first.relation == "≈":  # a rounded bound need not be one, so a letter stands for the exact one
+        name = _name_of(context.glossary.free_letter("UB" if relation == "<=" else "LA"), bound)
         return Equation(typeset(error), (Link(relation, typeset(name)), first))
     return Equation(typeset(error), (Link(relation, first.side), *others))
 
 
-def _bhattacharyya(sheet: Sheet, found: Any, error: Expr) -> Iterator[Step]:
-    overlap = _total(sheet, Power(times(sheet.likelihood(0), sheet.likelihood(1)), S.Half))
-    distance = named("D_B", found.bhattacharyya_distance.expression)
+def _bhattacharyya_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:
+    """D_B = -ln ∫ √(p₁ p₂), and (1 - √(1 - 4 π₁ π₂ exp(-2 D_B))) / 2 ≤ e_B ≤ √(π₁ π₂) exp(-D_B)."""
+    if answer.bhattacharyya_bound is None or answer.bhattacharyya_distance is None:
+        return
+    terms = context.notation
+    overlap = _total(context, Power(times(terms.likelihood(0), terms.likelihood(1)), S.Half))
+    distance, priors = _name_of("D_B", answer.bhattacharyya_distance), (terms.prior(0), terms.prior(1))
     yield Step(
         "The Bhattacharyya distance measures how little the two likelihoods overlap:",
-        sheet.equation(distance, negated(Log(overlap)), value=found.bhattacharyya_distance),
+        context.writer.equation(distance, negated(Log(overlap)), value=answer.bhattacharyya_distance),
     )
-    priors = times(sheet.prior(0), sheet.prior(1))
-    upper = times(Power(priors, S.Half), Exp(-distance))
+    upper = times(Power(times(*priors), S.Half), Exp(-distance))
     yield Step(
         "Each observation adds the lesser of its two weighted likelihoods to the error. That is at most their "
         "geometric mean, so",
-        _bound(sheet, error, "<=", upper, value=found.bhattacharyya_bound),
+        _bound_on_error(context, answer, "<=", answer.bhattacharyya_bound, upper),
     )
-    if found.bhattacharyya_lower_bound is not None:
-        lower = over(minus(S.One, Power(minus(S.One, times(S(4), *priors.args, Exp(-2 * distance))), S.Half)), S(2))
-        bound = _bound(sheet, error, ">=", lower, value=found.bhattacharyya_lower_bound)
-        yield Step("By the Cauchy–Schwarz inequality, the same distance bounds it from below:", bound)
+    if answer.bhattacharyya_lower_bound is not None:
+        root = Power(minus(S.One, times(S(4), *priors, Exp(-2 * distance))), S.Half)
+        lower = _bound_on_error(context, answer, ">=", answer.bhattacharyya_lower_bound, over(minus(S.One, root), S(2)))
+        yield Step("By the Cauchy–Schwarz inequality, the same distance bounds it from below:", lower)
 
 
-def _chernoff(sheet: Sheet, found: Any, error: Expr) -> Iterator[Step]:
-    letter = sheet.names.letter("suv")
-    s = named(letter, None if found.chernoff_s is None else found.chernoff_s.expression)
-    first, second = (times(sheet.prior(place), sheet.likelihood(place)) for place in (0, 1))
-    sentence = say(
-        f"Chernoff’s bound uses $min(a, b) ≤ a^{letter} b^{{1-{letter}}}$, which holds for each {{}} from 0 to 1.", s
-    )
-    if found.chernoff_s is not None:
-        yield Step((*sentence, " It is tightest at"), sheet.equation(s, value=found.chernoff_s))
-    mean = _total(sheet, times(Power(first, s), Power(second, minus(S.One, s))))
-    lead = "where it gives" if found.chernoff_s is not None else (*sentence, " At its tightest it gives")
-    is_limit = s.meaning in (0, 1)  # then the integrand would count where a likelihood is zero
-    yield Step(lead, _bound(sheet, error, "<=", *[mean] * (not is_limit), value=found.chernoff_bound))
+def _chernoff_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:
+    """e_B ≤ ∫ (π₁ p₁)^s (π₂ p₂)^(1 - s), at the s for which that is least."""
+    if answer.chernoff_bound is None:
+        return
+    terms, letter = context.notation, context.glossary.free_letter("suv")
+    s = _name_of(letter, answer.chernoff_s)
+    first, second = (times(terms.prior(index), terms.likelihood(index)) for index in (0, 1))
+    sides = []
+    if s.meaning not in (0, 1):  # at those the integrand would count where a likelihood is zero
+        sides.append(_total(context, times(Power(first, s), Power(second, minus(S.One, s)))))
+    bound = _bound_on_error(context, answer, "<=", answer.chernoff_bound, *sides)
+    inequality = f"min(a, b) ≤ a^{letter} b^{{1-{letter}}}"
+    sentence = say(f"Chernoff’s bound uses ${inequality}$, which holds for each {{}} from 0 to 1.", s)
+    if answer.chernoff_s is None:
+        yield Step((*sentence, " At its tightest it gives"), bound)
+    else:
+        yield Step((*sentence, " It is tightest at"), context.writer.equation(s, value=answer.chernoff_s))
+        yield Step("where it gives", bound)
 
 
-def _distances(sheet: Sheet, found: Any) -> Iterator[Step]:
+def _pairwise_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:
+    """The lower and the upper bound from the pairs of classes, or of their components."""
+    bounds = {">=": answer.lower_bound, "<=": answer.upper_bound}
     rows = [
-        sheet.equation(
-            named(f"D(ω_{{{i + 1}}} ‖ ω_{{{j + 1}}})", value.expression),
-            _total(sheet, times(sheet.likelihood(i), Log(over(sheet.likelihood(i), sheet.likelihood(j))))),
-            value=value,
-        )
-        for i, row in enumerate(found.kl[:3])
-        for j, value in enumerate(row[:3])
-        if value is not None
+        _bound_on_error(context, answer, relation, bound) for relation, bound in bounds.items() if bound is not None
     ]
     if rows:
-        among = " among the first three classes" * (len(sheet.classes) > 3)
-        yield Step(f"The Kullback–Leibler divergences{among}, in nats, are", together(rows))
-    if found.total_variation is not None:
-        gap = times(S.Half, _total(sheet, Abs(plus(sheet.likelihood(0), -sheet.likelihood(1)))))
-        name = named(sheet.names.letter("δVT"), found.total_variation.expression)
-        yield Step("The total variation distance is", sheet.equation(name, gap, value=found.total_variation))
-    if found.chernoff_information is not None:
-        name = named(sheet.names.letter("CIK"), found.chernoff_information.expression)
+        parts = "components" if len(context.classes) == 2 else "classes"
+        yield Step(f"Taking the {parts} two at a time gives the bounds", aligned_rows(rows))
+
+
+def _divergence_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:
+    """The Kullback-Leibler divergences D(ω_i ‖ ω_j) = ∫ p_i ln(p_i / p_j) of the first few classes."""
+    likelihood, rows = context.notation.likelihood, []
+    for i, divergences in enumerate(answer.kl[:_MOST_DIVERGENCES]):
+        for j, divergence in enumerate(divergences[:_MOST_DIVERGENCES]):
+            if divergence is not None:
+                definition = _total(context, times(likelihood(i), Log(over(likelihood(i), likelihood(j)))))
+                rows.append(context.writer.definition(f"D(ω_{{{i + 1}}} ‖ ω_{{{j + 1}}})", divergence, definition))
+    if rows:
+        among = " among the first three classes" if len(context.classes) > _MOST_DIVERGENCES else ""
+        yield Step(f"The Kullback–Leibler divergences{among}, in nats, are", aligned_rows(rows))
+
+
+def _distance_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:
+    """The total variation distance ½ ∫ |p₁ - p₂|, and the Chernoff information."""
+    likelihood, free_letter, writer = context.notation.likelihood, context.glossary.free_letter, context.writer
+    if answer.total_variation is not None:
+        definition = times(S.Half, _total(context, Abs(plus(likelihood(0), -likelihood(1)))))
+        equation = writer.definition(free_letter("δVT"), answer.total_variation, definition)
+        yield Step("The total variation distance is", equation)
+    if answer.chernoff_information is not None:
         sentence = "The Chernoff information, the exponent of the best such bound without the priors, is"
-        yield Step(sentence, sheet.equation(name, value=found.chernoff_information))
+        yield Step(sentence, writer.definition(free_letter("CIK"), answer.chernoff_information))

@@ -1,33 +1,26 @@
-"""`derive`: the sections that each question needs, on one sheet."""
+"""`derive`: the model of a problem, followed by the worked answer to each question."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.decisions.problem import Problem
-from exactbayes.derivations import masses, posteriors, regions, rules
-from exactbayes.derivations.model import model
-from exactbayes.derivations.policies import Policy
-from exactbayes.derivations.sheet import Sheet, in_words
-from exactbayes.derivations.steps import Derivation, Section, Step
-from exactbayes.distributions.base import Kind
+from exactbayes.derivations.context import DerivationContext
+from exactbayes.derivations.model import loss_steps, model_steps
+from exactbayes.derivations.outline import Outline
+from exactbayes.derivations.phrases import count_in_words
+from exactbayes.derivations.sample_size import context_at_sample_size, sample_size_foreword
+from exactbayes.derivations.sections import add_question
+from exactbayes.derivations.steps import Derivation, Step
 from exactbayes.questions.judged import Judged, command_of
 from exactbayes.questions.requests import plain_options
-from exactbayes.symbolic.cases.assumptions import assuming
-from exactbayes.symbolic.rounding import check_digits
+from exactbayes.symbolic.decimals import check_digits
 from exactbayes.typesetting.blocks import Figure
 from exactbayes.typesetting.equations import Detail
 
-_Part = tuple[str, Callable[[Any], Iterator[Step]], Any]  # a section's title, what writes some of it, and from what
-_OWN_SECTIONS = {
-    "neyman-pearson": ("The Neyman–Pearson test", "ratio_tests:neyman_pearson"),
-    "bounds": ("Bounds on the error", "bounds:bounds"),
-    "sample-size": ("The sample size", "sample_size:sample_size"),
-    "minimax": ("The minimax rule", "ratio_tests:minimax"),
-}
+_MODEL = "The model"
 
 
 def derive(
@@ -51,91 +44,54 @@ def derive(
     commands = _commands(questions)
     images = {commands[0]: figure} if isinstance(figure, str | PathLike) else figure or {}
     options = plain_options({"at": at, "between": between, "alpha": alpha, "target": target})
-    sheet = Sheet(problem, Detail(digits, places, exact), options)
-    for command in commands:  # a question that has no answer fails before any step is written
-        if command != "posterior" or at is not None:
-            sheet.result(command)
-    answers = tuple(sheet.answers.values())
-    if commands == ["sample-size"]:  # the error is worked out at the size that was found
-        sheet = _at_sample_size(sheet)
-        commands.insert(0, "error")
-    policy = cache(lambda *kind: Policy(sheet, *kind))
-    parts: list[_Part] = [("The model", model, sheet)]
-    if problem.has_loss and not {"posterior", "boundary", "confusion", "risk", "minimax"}.isdisjoint(commands):
-        parts.append(("The model", rules.losses, sheet))
-    if commands == ["error", "sample-size"] and sheet.problem is not problem:
-        parts.append(("The model", resolve_name("exactbayes.derivations.sample_size:foreword"), sheet))
-    parts += [("The model", _shown, each) for each in _figures(sheet, images)]
-    parts += [part for command in commands for part in _parts(sheet, command, policy)]
-    sections: dict[str, list[Step]] = {title: [] for title, _, _ in parts}
-    parts.sort(key=lambda part: list(sections).index(part[0]))  # as they are read, so a name is defined before its use
-    with assuming(sheet.problem.assumptions):
-        for title, write, subject in dict.fromkeys(parts):
-            sections[title].extend(write(subject))
-    written = tuple(Section(title, tuple(steps)) for title, steps in sections.items() if steps)
-    return Derivation(problem.title or _title(sheet), written, answers)
-
-
-def _commands(questions: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(map(command_of, questions))) or ["error"]
+    context = DerivationContext.of(problem, commands, options, Detail(digits, places, exact))
+    # A question that has no answer fails before any step is written. Without an observation, `posterior` asks none.
+    answers = tuple(context.answer_to(command) for command in commands if command != "posterior" or at is not None)
+    outline = _outline_of(context, images)
+    return Derivation(problem.title or _title(outline.context), outline.sections(), answers)
 
 
 def figure_questions(problem: Problem, questions: Iterable[str], between: Any = None) -> list[str]:
-    """For each rule on the sheet, the first question that is about it."""
+    """For each rule in the derivation of these questions, the first question that is about it."""
     first: dict[Judged, str] = {}
     for command in _commands(questions):
         first.setdefault(Judged.by(command, problem, between), command)
     return list(first.values())
 
 
-def _at_sample_size(sheet: Sheet) -> Sheet:
-    size = sheet.result("sample-size").sample_size.expression
-    sized = Sheet(sheet.problem.given(n=size), sheet.detail, sheet.options)
-    sized.answers |= sheet.answers
-    return sized
+def _commands(questions: Iterable[str]) -> list[str]:
+    """The commands of the questions, each once; "error" if there are none."""
+    return list(dict.fromkeys(map(command_of, questions))) or ["error"]
 
 
-def _title(sheet: Sheet) -> str:
-    count = len(sheet.classes)
-    among = in_words(count, "coin") if sheet.are_coins else in_words(count, "class", "classes")
-    return f"Deciding between {among}" if count > 1 else "A single class"
-
-
-def _figures(sheet: Sheet, images: Mapping[str, str | Path]) -> Iterator[Figure]:
+def _outline_of(context: DerivationContext, images: Mapping[str, str | Path]) -> Outline:
+    """The model with its loss and the figures, and then each question's parts."""
+    is_sample_size_alone = context.commands == ["sample-size"]
+    if is_sample_size_alone:
+        context = context_at_sample_size(context)
+    outline = Outline(context)
+    outline.add(_MODEL, model_steps, context)
+    if context.problem.has_loss and any(QUESTIONS[command].uses_loss for command in context.commands):
+        outline.add(_MODEL, loss_steps, context)
+    if is_sample_size_alone:
+        outline.add(_MODEL, sample_size_foreword, context)
     for question, image in images.items():
-        judged = Judged.by(command_of(question), sheet.problem, sheet.options["between"])
-        yield Figure(Path(image), f"The likelihoods, and the regions of {judged.name}.")
+        rule = outline.judged_by(command_of(question)).name
+        outline.add(_MODEL, _figure_steps, Figure(Path(image), f"The likelihoods, and the regions of {rule}."))
+    for command in context.commands:
+        add_question(outline, command)
+    return outline
 
 
-def _shown(figure: Figure) -> Iterator[Step]:
+def _figure_steps(figure: Figure) -> Iterator[Step]:
+    """The figure, as a step without a sentence."""
     yield Step((), figure)
 
 
-def _parts(sheet: Sheet, command: str, policy: Callable[..., Policy]) -> Iterator[_Part]:
-    problem = sheet.problem
-    if command in _OWN_SECTIONS:
-        title, writer = _OWN_SECTIONS[command]
-        yield title, resolve_name(f"exactbayes.derivations.{writer}"), sheet
-        return
-    judged = Judged.by(command, problem, sheet.options["between"])
-    if not judged.is_own:
-        yield "The posteriors", posteriors.bayes_formula, sheet
-    if command == "posterior":
-        yield "The posteriors", posteriors.at_observation, sheet
-        return
-    rule = policy(judged.uses_loss, judged.is_own, judged.pair)
-    title = judged.name.capitalize().replace("rule of least error", "decision rule")
-    yield title, rules.decision_rule, rule
-    if problem.kind is Kind.SEVERAL:
-        from exactbayes.derivations import features
-
-        yield title, features.surfaces if command == "boundary" else features.mahalanobis, rule
-    if command == "boundary":
-        yield title, regions.boundaries, rule
-    else:
-        title, write = {
-            "error": ("The Bayes error", masses.error),
-            "confusion": ("The confusion matrix", masses.confusion),
-            "risk": ("The risk", masses.risk),
-        }[command]
-        yield title, write, rule
+def _title(context: DerivationContext) -> str:
+    """The title for a problem that has none, such as "Deciding between three coins"."""
+    count = len(context.classes)
+    if count == 1:
+        return "A single class"
+    among = count_in_words(count, "coin") if context.coins else count_in_words(count, "class", "classes")
+    return f"Deciding between {among}"

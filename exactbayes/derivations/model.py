@@ -1,170 +1,206 @@
-"""The first section: the classes, their priors and their likelihoods."""
+"""The first section of a derivation: the classes, their priors and their likelihoods, and the loss."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any, cast
+from collections.abc import Iterator, Sequence
 
-from sympy import Expr, S, Symbol
+from sympy import S, Symbol
 
-from exactbayes.decisions.displays import MOST_ROWS, abridged, assumed, class_table, likelihood_column, numbers
-from exactbayes.decisions.partition import are_normals
-from exactbayes.derivations.densities import density_on, within
-from exactbayes.derivations.parameters import normal_parameters, row_of
-from exactbayes.derivations.sheet import MOST_WORKED, Sheet, in_words, together
+from exactbayes.derivations.coins import Coins
+from exactbayes.derivations.context import DerivationContext
+from exactbayes.derivations.outcome_tables import compares_outcomes, table_by_outcome
+from exactbayes.derivations.phrases import MOST_WORKED, aligned_rows, count_in_words, range_note
 from exactbayes.derivations.steps import Step
-from exactbayes.distributions.base import Kind, common_outcomes
+from exactbayes.derivations.textbook_forms import density_on, interval_condition
+from exactbayes.derivations.vectors import covariance_math, entries_math
+from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.independent import Independent, Repeated, is_binary
+from exactbayes.distributions.multivariate import MultivariateNormal
+from exactbayes.distributions.statistics import Statistic
 from exactbayes.distributions.tables import Categorical
 from exactbayes.errors import CannotTell
+from exactbayes.reports.problems import (
+    MOST_ROWS,
+    Columns,
+    assumptions_sentence,
+    class_table,
+    likelihood_column,
+    loss_table,
+    number_column,
+)
 from exactbayes.symbolic.conditions import Cases
-from exactbayes.symbolic.functions import Choose, Power
+from exactbayes.symbolic.functions.exponential import Power
+from exactbayes.symbolic.functions.gamma import Choose
 from exactbayes.symbolic.printing.notation import minus, times
-from exactbayes.typesetting.blocks import Equation, Link, Prose, Table, joined, parts_of
-from exactbayes.typesetting.equations import conditions_math
-from exactbayes.typesetting.notation import named, say, typeset
-
-_OBSERVATIONS = {
-    Kind.COUNTS: "A count $@$ is observed. It comes from {}",
-    Kind.TABLE: "An outcome $@$ is observed. It comes from {}",
-    Kind.CONTINUOUS: "A real number $@$ is observed. It comes from {}",
-    Kind.SEVERAL: "A vector of features $𝐱$ is observed. It comes from {}",
-    Kind.GIVEN: "One observation $@$ has been made. It comes from {}",
-    Kind.NOTHING: "Nothing is observed of an item that comes from {}",
-}
+from exactbayes.typesetting.blocks import Equation, Link, Math, Prose, Table, joined
+from exactbayes.typesetting.notation import named, notation, say, typeset
 
 
-def model(sheet: Sheet) -> Iterator[Step]:
-    problem = sheet.problem
-    if sheet.are_coins and problem.stated_likelihoods == problem.likelihoods:
-        yield from _coins(sheet)
+def model_steps(context: DerivationContext) -> Iterator[Step]:
+    """What is observed, how it is distributed in each class, and what is assumed of the symbols."""
+    problem = context.problem
+    if context.coins and problem.stated_likelihoods == problem.likelihoods:
+        yield from _coin_steps(context, context.coins)
     else:
-        yield from _classes(sheet)
-    if sentence := assumed(problem):
+        yield from _class_steps(context)
+    sentence = assumptions_sentence(problem)
+    if sentence:
         yield Step(sentence)
 
 
-def is_tabular(sheet: Sheet) -> bool:
-    """Whether the outcomes are better compared one by one than by a formula."""
-    likelihoods = sheet.problem.likelihoods
-    if not sheet.is_counted:
-        return sheet.problem.kind is Kind.TABLE
-    each = [likelihood.outcomes() for likelihood in likelihoods]
-    pairs = zip(likelihoods, each, strict=True)
-    return (
-        None not in each
-        and any(isinstance(one, Categorical) or len(own or ()) <= 2 for one, own in pairs)
-        and (max(len(own or ()) for own in each) <= 100)
-    )
+def loss_steps(context: DerivationContext) -> Iterator[Step]:
+    """The table of the losses λ_ai."""
+    yield Step(say("Taking the action $α_a$ when the class is $ω_i$ costs $λ_{ai}$:"), loss_table(context.problem))
 
 
-def _origin(sheet: Sheet, noun: str, plural: str) -> str:
-    count = len(sheet.classes)
-    origin = f"one of {in_words(count, noun, plural)}" if count > 1 else f"a single {noun}"
-    statement = sheet.problem.statement
-    if not sheet.uses_priors:
-        return origin
-    if statement.omits_priors:
-        return f"{origin}, taken to be equally likely"
-    return f"{origin}, whose priors are in proportion to the given weights" if statement.are_weights else origin
+def _one_of(context: DerivationContext, noun: str, plural: str) -> str:
+    """The choice among the classes, such as "one of three coins"."""
+    count = len(context.classes)
+    return f"one of {count_in_words(count, noun, plural)}" if count > 1 else f"a single {noun}"
 
 
-def _coins(sheet: Sheet) -> Iterator[Step]:
-    coins: Any = sheet.problem.likelihoods
-    n, theta = coins[0].n, named("θ_i")
-    origin, tosses = _origin(sheet, "coin", "coins"), named(sheet.tosses_letter)
-    sentence = sheet.say(
+def _remark_on_priors(context: DerivationContext) -> str:
+    """A clause, with its leading comma, on where the priors come from if the user did not state them as such."""
+    statement = context.problem.statement
+    if context.uses_priors and statement.omits_priors:
+        return ", taken to be equally likely"
+    if context.uses_priors and statement.are_weights:
+        return ", whose priors are in proportion to the given weights"
+    return ""
+
+
+def _class_table(context: DerivationContext, columns: Columns) -> Table:
+    """A row for each class, with its prior if that plays a part, and these further columns."""
+    return class_table(context.problem, columns, context.uses_priors)
+
+
+def _coin_steps(context: DerivationContext, coins: Coins) -> Iterator[Step]:
+    """The coins, and the binomial formula for the count of heads."""
+    n, theta, r = named(coins.letter), named("θ_i"), context.x
+    subject, remark = _one_of(context, "coin", "coins").capitalize(), _remark_on_priors(context)
+    sentence = context.notation.say(
         "{} is tossed {} times and shows $@$ heads. Coin $ω_i$ {}shows heads with probability $θ_i$:",
-        origin.capitalize() + "," * ("," in origin),
-        tosses if n == Symbol("n") else joined(f"{sheet.tosses_letter} = ", typeset(n)),
-        say("is chosen with probability $π_i$, and ") if sheet.uses_priors else "",
+        f"{subject}{remark}," if remark else subject,
+        n if coins.n == Symbol("n") else joined(f"{coins.letter} = ", typeset(coins.n)),
+        say("is chosen with probability $π_i$, and ") if context.uses_priors else "",
     )
-    yield Step(
-        sentence,
-        class_table(sheet.problem, {say("heads $θ_i$"): numbers([coin.p for coin in coins])}, sheet.uses_priors),
-    )
-    binomial = times(Choose(tosses, sheet.x), Power(theta, sheet.x), Power(minus(S.One, theta), minus(tosses, sheet.x)))
-    counts = sheet.say(f"for $@ = 0, 1, …, {sheet.tosses_letter}$")
-    equation = Equation(typeset(sheet.name("ℓ(@ | ω_i)")), (Link("=", typeset(binomial)),), counts)
+    yield Step(sentence, _class_table(context, {say("heads $θ_i$"): number_column(coins.heads)}))
+    binomial = times(Choose(n, r), Power(theta, r), Power(minus(S.One, theta), minus(n, r)))
+    counts = context.notation.say(f"for $@ = 0, 1, …, {coins.letter}$")
+    equation = Equation(typeset(context.notation.name("ℓ(@ | ω_i)")), (Link("=", typeset(binomial)),), counts)
     yield Step("The tosses are independent, so the count of heads is binomial:", equation)
 
 
-def _classes(sheet: Sheet) -> Iterator[Step]:
-    problem = sheet.problem
-    stated = problem.stated_likelihoods
-    template = _OBSERVATIONS[stated[0].kind if problem.kind is not Kind.TABLE else Kind.TABLE]
-    if isinstance(stated[0], Repeated):
+def _opening(context: DerivationContext) -> tuple[str | Math, ...]:
+    """What is observed and where it comes from, without the closing punctuation."""
+    problem = context.problem
+    space = problem.space if problem.space.is_tabulated else problem.stated_space
+    if isinstance(problem.stated_likelihoods[0], Repeated):
         template = "Independent draws $x_1, x_2, …$ are observed. They all come from {}"
-    sentence = (*parts_of(sheet.say(template, _origin(sheet, "class", "classes"))), ":")
-    if are_normals(stated):
-        yield Step(sentence, class_table(problem, {}, sheet.uses_priors))
-        yield from normal_parameters(sheet)
+    elif not space.is_observed:
+        template = "Nothing is observed of an item that comes from {}"
+    elif not space.takes_observation:
+        template = "One observation $@$ has been made. It comes from {}"
+    else:
+        letter = space.letter if space.is_vector else "@"
+        template = f"{space.noun.capitalize()} ${letter}$ is observed. It comes from {{}}"
+    return context.notation.say(template, _one_of(context, "class", "classes") + _remark_on_priors(context))
+
+
+def _class_steps(context: DerivationContext) -> Iterator[Step]:
+    """The table of the classes, then their parameters, probabilities or densities."""
+    problem, opening = context.problem, _opening(context)
+    if problem.stated_space.normals:
+        yield Step((*opening, ":"), _class_table(context, {}))
+        yield _normal_parameters(problem.stated_space.normals)
         return
-    if all(isinstance(each, Independent) and all(map(is_binary, each.features)) for each in stated):
-        yield Step(
-            sentence[:-1] + say(". The features $x_j$ are independent, and each is 0 or 1:"), _binary_features(sheet)
-        )
+    binary_features = _binary_features(problem.stated_likelihoods)
+    if binary_features:
+        sentence = opening + say(". The features $x_j$ are independent, and each is 0 or 1:")
+        yield Step(sentence, _binary_feature_table(context, binary_features))
         return
-    is_listed = is_tabular(sheet) and len(sheet.classes) <= MOST_ROWS
-    are_tables = is_listed and all(isinstance(each, Categorical) for each in stated)
-    yield Step(sentence, class_table(problem, {} if are_tables else likelihood_column(stated), sheet.uses_priors))
+    lists_outcomes = compares_outcomes(context) and len(context.classes) <= MOST_ROWS
+    are_tables = all(isinstance(likelihood, Categorical) for likelihood in problem.stated_likelihoods)
+    columns = {} if lists_outcomes and are_tables else likelihood_column(problem.stated_likelihoods)
+    yield Step((*opening, ":"), _class_table(context, columns))
     if problem.statistic:
-        yield _statistic(sheet)
-    if is_listed:
-        yield Step("The probabilities of the outcomes in each class are:", _outcome_table(sheet))
-    elif problem.kind in (Kind.COUNTS, Kind.CONTINUOUS) and sheet.has_few_classes:
-        with suppress(CannotTell):  # the order of a mixture's edges may depend on the symbols
-            what = "probabilities of the count" if sheet.is_counted else "densities"
-            rows = together(row for place in sheet.classes if (row := _density(sheet, place)))
-            if rows:
-                yield Step(f"The class-conditional {what} are", rows)
+        yield _statistic_step(context, problem.statistic)
+    if lists_outcomes:
+        headings = [typeset(context.notation.likelihood(index)) for index in context.classes]
+        yield Step("The probabilities of the outcomes in each class are:", table_by_outcome(context, headings, list))
+    elif context.space.is_ordered and context.has_few_classes:
+        yield from _density_steps(context)
 
 
-def _binary_features(sheet: Sheet) -> Table:
-    def chances(place: int) -> Prose:
-        features = cast(Independent, sheet.problem.stated_likelihoods[place]).features
-        return row_of([feature.likelihood(S.One) for feature in features])
+def _normal_parameters(normals: Sequence[MultivariateNormal]) -> Step:
+    """The mean and the covariance of each class."""
+    rows = []
+    for number, normal in enumerate(normals[:MOST_ROWS], 1):
+        mean = joined("(", entries_math(normal.mean), notation(")ᵀ"))
+        covariance = covariance_math(normal.covariance)
+        beside = ("and ", joined(notation(f"Σ_{{{number}}} = "), covariance)) if covariance else ()
+        rows.append(Equation(notation(f"𝛍_{{{number}}}"), (Link("=", mean),), beside))
+    sentence = say(
+        "In class $ω_i$, the {} are normal with mean $𝛍_i$ and covariance $Σ_i$:",
+        count_in_words(normals[0].dimension, "feature"),
+    )
+    return Step(sentence, aligned_rows(rows))
 
-    return class_table(sheet.problem, {say("$P(x_j = 1 | ω_i)$ for $j = 1, 2, …$"): chances}, sheet.uses_priors)
+
+def _binary_features(likelihoods: Sequence[Distribution]) -> list[Sequence[Distribution]]:
+    """Each class's features if they are all independent and 0 or 1, and otherwise none."""
+    by_class: list[Sequence[Distribution]] = []
+    for likelihood in likelihoods:
+        if not (isinstance(likelihood, Independent) and all(map(is_binary, likelihood.features))):
+            return []
+        by_class.append(likelihood.features)
+    return by_class
 
 
-def _statistic(sheet: Sheet) -> Step:
-    problem, statistic = sheet.problem, sheet.problem.statistic
-    assert statistic is not None
-    sentence = sheet.say(
+def _binary_feature_table(context: DerivationContext, features: Sequence[Sequence[Distribution]]) -> Table:
+    """The classes, with the probability that each feature is 1."""
+
+    def cell(index: int) -> Prose:
+        return entries_math([feature.likelihood(S.One) for feature in features[index]])
+
+    return _class_table(context, {say("$P(x_j = 1 | ω_i)$ for $j = 1, 2, …$"): cell})
+
+
+def _statistic_step(context: DerivationContext, statistic: Statistic) -> Step:
+    """Why a statistic can stand for all the draws, and its distribution in each class."""
+    problem, is_vector = context.problem, context.space.is_vector
+    sentence = context.notation.say(
         "The draws are independent, and the ratio of any two classes’ likelihoods depends on them only through their "
         "{}, {}. This statistic is therefore sufficient: it gives the same posteriors as all the draws do{}. Its "
         "distribution in each class is:",
         statistic.name,
-        sheet.say("$@$ = {}", statistic.formula) if problem.kind is not Kind.SEVERAL else statistic.formula,
-        say(", and $𝐱$ stands for it from here on") if problem.kind is Kind.SEVERAL else "",
+        statistic.formula if is_vector else context.notation.say("$@$ = {}", statistic.formula),
+        say(", and $𝐱$ stands for it from here on") if is_vector else "",
     )
     return Step(sentence, class_table(problem, likelihood_column(problem.likelihoods), with_priors=False))
 
 
-def _outcome_table(sheet: Sheet) -> Table:
-    likelihoods = sheet.problem.likelihoods
-    outcomes = common_outcomes(likelihoods) or ()
+def _density_steps(context: DerivationContext) -> Iterator[Step]:
+    """The formulas of the classes' densities, as far as they can be written."""
+    try:
+        equations = [_density_equation(context, index) for index in context.classes]
+    except CannotTell:  # the order of a mixture's edges may depend on the symbols
+        return
+    rows = aligned_rows(equation for equation in equations if equation)
+    if rows:
+        what = "probabilities of the count" if context.space.has_whole_outcomes else "densities"
+        yield Step(f"The class-conditional {what} are", rows)
 
-    def row(place: int) -> tuple[Prose, ...]:
-        chances = numbers([likelihood.likelihood(outcomes[place]) for likelihood in likelihoods])
-        return sheet.observed(outcomes[place]), *map(chances, sheet.classes)
 
-    header = (sheet.observed(None), *(typeset(sheet.likelihood(place)) for place in sheet.classes))
-    return Table(header, abridged(len(outcomes), row))
-
-
-def _density(sheet: Sheet, place: int) -> Equation | None:
-    distribution: Any = sheet.problem.likelihoods[place]
-    rows: list[tuple[Expr, Any]] = [
-        (
-            density_on(distribution, sheet.x, piece.low, piece.high),
-            within(sheet.x, piece.low, piece.high, sheet.is_counted),
-        )
-        for piece in distribution.pieces()
-    ]
-    if len(rows) > MOST_WORKED:
+def _density_equation(context: DerivationContext, index: int) -> Equation | None:
+    """p(x | ω_i) = its formula on each piece of the support; None if the pieces are many."""
+    distribution, name = context.line_likelihoods[index], context.notation.likelihood(index)
+    pieces = distribution.pieces()
+    if len(pieces) > MOST_WORKED:
         return None
+    rows = []
+    for piece in pieces:
+        where = interval_condition(context.x, piece.low, piece.high, context.space.has_whole_outcomes)
+        rows.append((density_on(distribution, context.x, piece.low, piece.high), where))
     if len(rows) > 1:
-        return sheet.equation(sheet.likelihood(place), Cases.of(rows))
-    note = ("for ", conditions_math((rows[0][1],))) if rows[0][1] else ()
-    return Equation(typeset(sheet.likelihood(place)), (Link("=", typeset(rows[0][0])),), note)
+        return context.writer.equation(name, Cases.of(rows))
+    density, where = rows[0]
+    return Equation(typeset(name), (Link("=", typeset(density)),), range_note(where))

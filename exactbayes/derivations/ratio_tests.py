@@ -1,140 +1,181 @@
-"""The Neyman-Pearson test and the minimax rule: likelihood-ratio tests whose threshold meets a condition."""
+"""The sections on the Neyman-Pearson test and the minimax rule.
 
-from collections.abc import Iterator
-from contextlib import suppress
+Both decide ω_2 where the likelihood ratio Λ(x) = p(x | ω_2) / p(x | ω_1) exceeds a threshold η, and with the
+probability γ where it equals η. They differ in the condition that sets η.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from sympy import Expr, S
 
+from exactbayes.analysis.splitting import Case
+from exactbayes.decisions.ratio_tests.minimax import Minimax
+from exactbayes.decisions.ratio_tests.neyman_pearson import NeymanPearson
+from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest
 from exactbayes.decisions.rules import Rule
-from exactbayes.derivations.densities import within
-from exactbayes.derivations.masses import chance, explained
-from exactbayes.derivations.model import is_tabular
-from exactbayes.derivations.policies import Policy
-from exactbayes.derivations.regions import regions
-from exactbayes.derivations.sheet import Sheet, together
+from exactbayes.derivations.context import DerivationContext
+from exactbayes.derivations.criteria import Criterion
+from exactbayes.derivations.masses import probability_steps, worked_probability
+from exactbayes.derivations.outcome_tables import compares_outcomes
+from exactbayes.derivations.phrases import aligned_rows, range_note
+from exactbayes.derivations.regions import region_steps
+from exactbayes.derivations.risks import class_error
+from exactbayes.derivations.space_writers import writers_for
 from exactbayes.derivations.steps import Step
-from exactbayes.distributions.base import Kind
+from exactbayes.derivations.textbook_forms import interval_condition
 from exactbayes.distributions.parameters import probability
 from exactbayes.errors import CannotTell
-from exactbayes.symbolic.functions import Max
-from exactbayes.symbolic.printing.notation import minus, over, plus, times
+from exactbayes.symbolic.conditions import Condition
+from exactbayes.symbolic.functions.piecewise import Max
+from exactbayes.symbolic.printing.notation import Named, minus, over, plus, times
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.value import Value
-from exactbayes.typesetting.equations import conditions_math
 from exactbayes.typesetting.notation import named, say
 
 
-def _policy(sheet: Sheet, found: Any) -> Policy:
-    return Policy(sheet, found=tuple(replace(case, result=case.result.rule) for case in found.tests))
+def _criterion_of(context: DerivationContext, tests: Sequence[Case[RatioTest]], known: Condition = ()) -> Criterion:
+    """The criterion whose rule in each case is that case's test."""
+    cases = tuple(Case(case.condition, case.result.rule, case.substitution) for case in tests)
+    return Criterion(context, test_cases=cases, also_known=known)
 
 
-def _eta(sheet: Sheet) -> str:
-    return sheet.names.letter("ητκ")
+def _threshold_letter(context: DerivationContext) -> str:
+    """The letter of the threshold, usually η."""
+    return context.glossary.free_letter("ητκ")
 
 
-def _ratio(sheet: Sheet, sentence: str) -> Step:
-    """With its formula, where the classes have one each on the same support. The sentence leads to the threshold."""
-    sentence += f" exceeds a threshold ${_eta(sheet)}$:"
-    definition = over(sheet.likelihood(1), sheet.likelihood(0))
-    equation = sheet.equation(sheet.name("Λ(@)", definition), definition)
-    if sheet.problem.kind in (Kind.COUNTS, Kind.CONTINUOUS) and not is_tabular(sheet):
-        likelihoods: Any = sheet.problem.likelihoods
-        with suppress(CannotTell):
-            (low, high), *others = {(piece.low, piece.high) for each in likelihoods for piece in each.pieces()}
-            if not others:
-                null, other = (sheet.density(place, low, high) for place in (0, 1))
-                inside = within(sheet.x, low, high, sheet.is_counted)
-                equation = sheet.equation(sheet.name("Λ(@)", definition), definition, other / null)
-                equation = replace(equation, note=("for ", conditions_math((inside,))) if inside else ())
-                return Step(sheet.say(sentence), equation, inside)
-    return Step(sheet.say(sentence), equation)
+def _threshold_step(context: DerivationContext, lead: str, threshold: Value | Expr) -> Step:
+    """The lead, and η = its value."""
+    return Step(say(lead), context.writer.definition(_threshold_letter(context), context.writer.value_of(threshold)))
 
 
-def _test(policy: Policy, rule: Rule) -> Iterator[Step]:
-    """The regions, and the toss of a coin where the ratio equals its threshold."""
-    sheet = policy.sheet
-    letter = sheet.names.letter("γρξ") + policy.mark
-    for region in rule.regions:
-        if region.chances is not None:
-            sheet.points[region.chances[1]] = gamma = named(letter, region.chances[1])
-            sheet.points.setdefault(region.chances[0], named(f"(1 - {letter})", 1 - gamma))
-    if sheet.problem.kind not in (Kind.SEVERAL, Kind.NOTHING):
-        yield from regions(policy, rule)
-    elif chances := next((region.chances for region in rule.regions if region.chances), None):
+def _ratio_step(context: DerivationContext, lead: str) -> Step:
+    """The lead, "exceeds a threshold", and Λ(x), with its formula where it has one."""
+    terms = context.notation
+    sentence = terms.say(f"{lead} exceeds a threshold ${_threshold_letter(context)}$:")
+    definition = over(terms.likelihood(1), terms.likelihood(0))
+    name, written = terms.name("Λ(@)", definition), _ratio_formula(context)
+    if written is None:
+        return Step(sentence, context.writer.equation(name, definition))
+    ratio, where = written
+    return Step(sentence, replace(context.writer.equation(name, definition, ratio), note=range_note(where)), where)
+
+
+def _ratio_formula(context: DerivationContext) -> tuple[Expr, Condition] | None:
+    """Λ(x) and where it holds, if the two classes have one formula each on the same support."""
+    if not context.space.is_ordered or compares_outcomes(context):
+        return None
+    try:
+        intervals = {(piece.low, piece.high) for law in context.line_likelihoods for piece in law.pieces()}
+        if len(intervals) > 1:
+            return None
+        low, high = intervals.pop()
+        null, alternative = context.density(0, low, high), context.density(1, low, high)
+    except CannotTell:  # the order of a mixture's edges may depend on the symbols
+        return None
+    return alternative / null, interval_condition(context.x, low, high, context.space.has_whole_outcomes)
+
+
+def _test_steps(criterion: Criterion, rule: Rule) -> Iterator[Step]:
+    """The test's regions where they can be written as sets, and its probability γ if it decides at random."""
+    context = criterion.context
+    letter, names = context.glossary.free_letter("γρξ") + criterion.primes, context.points.names
+    chances = [region.chances for region in rule.regions if region.chances is not None]
+    for of_first, of_second in chances:
+        names[of_second] = named(letter, of_second)
+        names.setdefault(of_first, named(f"(1 - {letter})", 1 - names[of_second]))
+    if writers_for(context.space).has_sets:
+        yield from region_steps(criterion, rule)
+    elif chances:
+        _, gamma = chances[0]
         sentence = say("Where the ratio equals its threshold, the rule decides $ω_2$ with probability")
-        yield Step(sentence, sheet.equation(sheet.points[chances[1]], value=chances[1]))
+        yield Step(sentence, context.writer.equation(names[gamma], value=gamma))
 
 
-def _threshold(sheet: Sheet, value: Value | Expr, lead: str) -> Step:
-    expression = value.expression if isinstance(value, Value) else value
-    return Step(say(lead), sheet.equation(named(_eta(sheet), expression), value=value))
-
-
-def neyman_pearson(sheet: Sheet) -> Iterator[Step]:
-    found = sheet.result("neyman-pearson")
-    rate = sheet.problem.read(sheet.options["alpha"])
-    policy = replace(_policy(sheet, found), also_known=tuple(probability("alpha", rate).relations()))
-    yield Step(
-        say(
-            "Deciding $ω_2$ is a false alarm when the class is $ω_1$, and a detection when it is $ω_2$. The "
-            "probability $P_F$ of a false alarm may be at most {}, and that of a detection, $P_D$, is to be as large "
-            "as it can be. Priors play no part.",
-            rate,
-        )
+def neyman_pearson_steps(context: DerivationContext) -> Iterator[Step]:
+    """The test with the largest P_D among those with P_F ≤ α: its threshold, its regions, and those two."""
+    answer, alpha = context.answer(NeymanPearson), context.problem.read(context.options["alpha"])
+    criterion = _criterion_of(context, answer.tests, tuple(probability("alpha", alpha).relations()))
+    has_one_case = len(criterion.cases) == 1
+    aim = (
+        "Deciding $ω_2$ is a false alarm when the class is $ω_1$, and a detection when it is $ω_2$. The "
+        "probability $P_F$ of a false alarm may be at most {}, and that of a detection, $P_D$, is to be as large "
+        "as it can be. Priors play no part."
     )
-    yield _ratio(sheet, "By the Neyman–Pearson lemma, the best test decides $ω_2$ where this ratio")
-    yield _threshold(sheet, found.ratio_threshold, "The bound on $P_F$ sets the threshold at")
+    yield Step(say(aim, alpha))
+    yield _ratio_step(context, "By the Neyman–Pearson lemma, the best test decides $ω_2$ where this ratio")
+    yield _threshold_step(context, "The bound on $P_F$ sets the threshold at", answer.ratio_threshold)
 
-    def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
-        yield from _test(policy, rule)
-        known = (found.false_alarm, found.detection) if len(policy.cases) == 1 else (None, None)
-        rows = [chance(sheet, rule, place, name, bool, known[place])[1] for place, name in enumerate(("P_F", "P_D"))]
-        yield from explained(sheet, "The test decides $ω_2$ in the two classes with the probabilities", rows)
+    def write_case(rule: Rule, _is_brief: bool) -> Iterator[Step]:
+        yield from _test_steps(criterion, rule)
+        rates = []
+        for index, (spelling, value) in enumerate([("P_F", answer.false_alarm), ("P_D", answer.detection)]):
+            known = value if has_one_case else None
+            rates.append(worked_probability(context, rule, index, spelling, lambda choice: choice == 1, known))
+        yield from probability_steps(context, "The test decides $ω_2$ in the two classes with the probabilities", rates)
 
-    yield from policy.case_by_case(work)
-    if len(policy.cases) > 1:
-        yield from sheet.result_steps("Altogether,", named("P_D", found.detection.expression), found.detection)
+    yield from criterion.case_by_case(write_case)
+    if not has_one_case:
+        name = named("P_D", answer.detection.expression)
+        yield from context.writer.result_steps("Altogether,", name, answer.detection)
 
 
-def minimax(sheet: Sheet) -> Iterator[Step]:
-    found, problem = sheet.result("minimax"), sheet.problem
-    policy = _policy(sheet, found)
-    regrets = [problem.loss_of(1 - place, place) - problem.loss_of(place, place) for place in (0, 1)]
+def minimax_steps(context: DerivationContext) -> Iterator[Step]:
+    """The rule whose larger risk in the two classes is least: its threshold, regions and risk, and the worst priors."""
+    answer = context.answer(Minimax)
+    criterion = _criterion_of(context, answer.tests)
+    name, has_one_case = named("R_{mm}", answer.risk.expression), len(criterion.cases) == 1
     yield Step(
         "The priors are unknown. The risk of a rule is linear in them, so at its worst it is the larger of the rule’s "
         "risks in the two classes. That is least for a Bayes rule that makes the two as nearly equal as it can."
     )
-    yield _ratio(sheet, "A Bayes rule decides $ω_2$ where the likelihood ratio")
-    thresholds = {case.result.threshold for case in found.tests}
-    if len(thresholds) == 1:
-        yield _threshold(sheet, next(iter(thresholds)), "The two risks come closest at")
+    yield _ratio_step(context, "A Bayes rule decides $ω_2$ where the likelihood ratio")
+    thresholds = {case.result.threshold for case in answer.tests}
+    common_threshold = thresholds.pop() if len(thresholds) == 1 else None
+    lead = "The two risks come closest at"
+    if common_threshold is not None:
+        yield _threshold_step(context, lead, common_threshold)
 
-    def work(rule: Rule, is_brief: bool) -> Iterator[Step]:
-        if len(thresholds) > 1:
-            own = next(case.result.threshold for case in found.tests if case.result.rule is rule)
-            yield _threshold(sheet, tidy(own), "The two risks come closest at")
-        yield from _test(policy, rule)
-        errors = [chance(sheet, rule, place, f"{policy.epsilon}_{place + 1}", place.__ne__) for place in (0, 1)]
-        yield from explained(
-            sheet, "The two classes are misclassified with the probabilities", [row for _, row in errors]
-        )
-        risks = [plus(problem.loss_of(place, place), times(regrets[place], errors[place][0])) for place in (0, 1)]
-        value = found.risk if len(policy.cases) == 1 else None
-        yield Step("The minimax risk is", sheet.equation(name, Max(*risks), value=value, is_result=True))
+    def write_case(rule: Rule, _is_brief: bool) -> Iterator[Step]:
+        if common_threshold is None:
+            threshold = next(case.result.threshold for case in answer.tests if case.result.rule is rule)
+            yield _threshold_step(context, lead, tidy(threshold))
+        yield from _test_steps(criterion, rule)
+        yield from _minimax_risk_steps(criterion, rule, name, answer.risk if has_one_case else None)
 
-    name = named("R_{mm}", found.risk.expression)
-    yield from policy.case_by_case(work)
-    if len(policy.cases) > 1:
-        yield from sheet.result_steps("Altogether,", name, found.risk)
-    first, second = (named(f"π_{number}^*", prior.expression) for number, prior in enumerate(found.priors, 1))
-    sides = []
-    if len(thresholds) == 1 and (threshold := thresholds.pop()) is not S.Infinity:
-        weight = times(regrets[1], named(_eta(sheet), threshold))
-        sides = [over(weight, plus(weight, regrets[0]))]
-    rows = [
-        sheet.equation(first, *sides, value=found.priors[0]),
-        sheet.equation(second, minus(S.One, first), value=found.priors[1]),
+    yield from criterion.case_by_case(write_case)
+    if not has_one_case:
+        yield from context.writer.result_steps("Altogether,", name, answer.risk)
+    yield _least_favourable_priors(context, answer, common_threshold)
+
+
+def _regret(context: DerivationContext, index: int) -> Expr:
+    """What the wrong decision costs in one of two classes, over what the right one does."""
+    return context.problem.loss_of(1 - index, index) - context.problem.loss_of(index, index)
+
+
+def _minimax_risk_steps(criterion: Criterion, rule: Rule, name: Named, risk: Value | None) -> Iterator[Step]:
+    """The errors ε_i, and the larger of the two risks λ_ii + regret_i ε_i."""
+    context = criterion.context
+    errors = [class_error(criterion, rule, index) for index in (0, 1)]
+    yield from probability_steps(context, "The two classes are misclassified with the probabilities", errors)
+    risks = [
+        plus(context.problem.loss_of(index, index), times(_regret(context, index), error.name))
+        for index, error in enumerate(errors)
     ]
-    yield Step("The least favourable priors are those whose Bayes rule has this threshold:", together(rows))
+    yield Step("The minimax risk is", context.writer.equation(name, Max(*risks), value=risk, is_result=True))
+
+
+def _least_favourable_priors(context: DerivationContext, answer: Minimax, threshold: Expr | None) -> Step:
+    """π_1* = regret_2 η / (regret_2 η + regret_1), if there is one finite threshold, and π_2* = 1 - π_1*."""
+    first, second = (named(f"π_{number}^*", prior.expression) for number, prior in enumerate(answer.priors, 1))
+    sides = []
+    if threshold is not None and threshold is not S.Infinity:
+        weight = times(_regret(context, 1), named(_threshold_letter(context), threshold))
+        sides.append(over(weight, plus(weight, _regret(context, 0))))
+    rows = [
+        context.writer.equation(first, *sides, value=answer.priors[0]),
+        context.writer.equation(second, minus(S.One, first), value=answer.priors[1]),
+    ]
+    return Step("The least favourable priors are those whose Bayes rule has this threshold:", aligned_rows(rows))

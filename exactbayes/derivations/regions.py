@@ -1,154 +1,161 @@
-"""The regions of a rule, and the boundaries between them."""
+"""The regions of a rule as sets, such as ℛ_1 = (-∞, x*), and the boundaries between them on the line."""
 
 from collections.abc import Iterator, Sequence
 
-from sympy import Expr, S
+from sympy import Expr
 
-from exactbayes.decisions.displays import MOST_ROWS, abridged
-from exactbayes.decisions.rules import Interval, Listed, Region, Rule
-from exactbayes.derivations.policies import Policy
-from exactbayes.derivations.sheet import Sheet, in_words, is_short, together
+from exactbayes.decisions.boundary import Boundary
+from exactbayes.decisions.rules import Interval, Region, Rule
+from exactbayes.derivations.context import DerivationContext
+from exactbayes.derivations.criteria import Criterion
+from exactbayes.derivations.phrases import aligned_rows, count_in_words
+from exactbayes.derivations.points import is_short_point
 from exactbayes.derivations.steps import Step
-from exactbayes.distributions.base import Kind
-from exactbayes.symbolic.printing.notation import Named, plus
+from exactbayes.reports.problems import MOST_ROWS, abridged_rows
+from exactbayes.reports.regions import TIE
+from exactbayes.symbolic.printing.notation import Named
 from exactbayes.symbolic.simplify.tidy import tidy
+from exactbayes.symbolic.value import Value
 from exactbayes.typesetting.blocks import Equation, Link, Math, Prose, Table, joined
-from exactbayes.typesetting.notation import in_a_row, listing, named, notation, say, typeset
-
-_MOST_LISTED = 16  # outcomes of a region
+from exactbayes.typesetting.notation import in_a_row, listing, notation, say
 
 
 def long_ends(rule: Rule) -> list[Expr]:
     """The ends of regions that need a name, in ascending order."""
-    parts = (region.outcomes for region in rule.regions)
-    ends = dict.fromkeys(end for part in parts if isinstance(part, Interval) for end in (part.low, part.high))
-    return [end for end in ends if not end.is_Integer and not is_short(tidy(end))]
+    intervals = [region.outcomes for region in rule.regions if isinstance(region.outcomes, Interval)]
+    ends = dict.fromkeys(end for interval in intervals for end in (interval.low, interval.high))
+    return [end for end in ends if not end.is_Integer and not is_short_point(tidy(end))]
 
 
-def regions(policy: Policy, rule: Rule) -> Iterator[Step]:
-    sheet = policy.sheet
-    if sheet.problem.kind is Kind.NOTHING:
-        yield Step(say("That is {}.", listing(list(map(policy.action, rule.regions[0].actions)), "or")))
-        return
+def region_steps(criterion: Criterion, rule: Rule) -> Iterator[Step]:
+    """Each action's region as a union of intervals or lists, with its ties and random decisions; or a table of many."""
     if len(rule.regions) > MOST_ROWS:
-        yield _region_table(policy, rule)
+        yield _region_table(criterion, rule)
         return
-    unnamed = long_ends(rule)
-    rows = [row for end in unnamed for row in _named_end(sheet, end, len(unnamed) == 1)]
-    if rows:
-        lead = (
-            "The count is whole and must stay in its range, so the decision changes at"
-            if sheet.is_counted
-            else "The decision changes at"
-        )
-        yield Step(lead, together(rows))
-    own: dict[int, list[Region]] = {place: [] for place in range(len(policy.actions) * sheet.has_few_classes)}
-    for region in rule.regions:
-        if region.actions and region.chances is None:
-            own.setdefault(region.actions[0], []).append(region)
-    equations = [Equation(notation(policy.region(a)), (Link("=", _union(sheet, own[a])),)) for a in sorted(own)]
-    what = "takes the action $α_a$ on the region $%s$" if policy.uses_loss else "decides $ω_i$ on the region $%s$"
-    yield Step(
-        say(f"The rule {what % policy.region('a' if policy.uses_loss else 'i')}:"),
-        together(equations),
-        opens_paragraph=True,
-    )
-    if len(own) < len(policy.actions):
-        yield Step("The other regions are empty.")
+    yield from _end_definitions(criterion.context, rule)
+    yield from _region_definitions(criterion, rule)
     for region in rule.regions:
         if region.chances is not None:
-            sentence = say(
-                "On {} the ratio equals its threshold, and the rule decides $ω_2$ with probability",
-                _union(sheet, [region]),
-            )
-            yield Step(sentence, sheet.equation(sheet.points[region.chances[1]], value=tidy(region.chances[1])))
+            yield _random_decision(criterion.context, region, region.chances[1])
         elif len(region.actions) > 1:
-            tied = listing(list(map(policy.action, region.actions)))
-            yield Step(say("On {}, {} tie; the first of them is taken.", _union(sheet, [region]), tied))
+            tied = listing(list(map(criterion.choice_letter, region.actions)))
+            yield Step(say("On {}, {} {}; the first of them is taken.", _as_set(criterion.context, region), tied, TIE))
     if not all(region.actions for region in rule.regions):
         yield Step("On the slivers between these regions the curves are too close to order; the digits allow for that.")
 
 
-def _named_end(sheet: Sheet, end: Expr, is_alone: bool) -> list[Equation]:
-    if not sheet.is_counted:
-        return sheet.define(end, f"{sheet.x.name}^*" if is_alone else None)
-    if end in sheet.points:
-        return []
-    written = end.xreplace(sheet.points)
-    sheet.points[end] = sheet.points[tidy(end)] = named(sheet.names.reserve(end, "k" if is_alone else None, "k"), end)
-    return [sheet.equation(sheet.points[end], written)]
+def unlisted_region_step(criterion: Criterion, remark: str = "") -> Step:
+    """What ℛ_i means, for regions that are not written out, followed by the remark."""
+    choice, subscript = ("α_a", "a") if criterion.uses_loss else ("ω_i", "i")
+    sentence = f"The region ${criterion.general_region_name(subscript)}$ holds the outcomes that go to ${choice}$."
+    return Step(say(f"{sentence} {remark}" if remark else sentence))
 
 
-def _union(sheet: Sheet, parts: Sequence[Region]) -> Math:
-    return in_a_row([_extent(sheet, region) for region in parts], " ∪ ") if parts else notation("∅")
-
-
-def _extent(sheet: Sheet, region: Region) -> Math:
-    part = region.outcomes
-    if isinstance(part, Listed):
-        members = [sheet.observed(member) for member in part.members[:_MOST_LISTED]]
-        members = [joined("(", each, ")") for each in members] if isinstance(part.members[0], tuple) else members
-        return _set([*members, *[notation("…")] * (len(part.members) > _MOST_LISTED)])
-    assert isinstance(part, Interval)
-    low, high = sheet.point(part.low), sheet.point(part.high)
-    if not sheet.is_counted:
-        inside = in_a_row([typeset(low), typeset(high)], ", ")
-        return Math(f"({inside.text})", rf"\left({inside.latex}\right)")
-    if high is S.Infinity:
-        return _set([typeset(low), typeset(plus(low, S.One) if isinstance(low, Named) else low + 1), notation("…")])
-    if (high - low).is_Integer and high - low <= 3:
-        return _set([typeset(low + step) for step in range(high - low)])
-    return _set([typeset(low), notation("…"), typeset(sheet.last_before(high))])
-
-
-def _set(members: list[Math]) -> Math:
-    return joined(notation("⟨"), in_a_row(members, ", "), notation("⟩"))
-
-
-def _region_table(policy: Policy, rule: Rule) -> Step:
-    sheet = policy.sheet
-
-    def row(place: int) -> tuple[Prose, ...]:
-        region = rule.regions[place]
-        decision = in_a_row(list(map(policy.action, region.actions[:MOST_ROWS])), ", ")
-        if not isinstance(region.outcomes, Interval) or sheet.is_counted:
-            return decision, _extent(sheet, region)
-        return decision, joined("(", sheet.cell(region.outcomes.low), ", ", sheet.cell(region.outcomes.high), ")")
-
-    rounded = ", shown with rounded ends" * (sheet.problem.kind is Kind.CONTINUOUS)
-    parts = in_words(len(rule.regions), "part")
-    sentence = say(f"The rule’s regions ${policy.region('i')}$ are made of {parts}{rounded}:")
-    return Step(sentence, Table(("decision", "region"), abridged(len(rule.regions), row)))
-
-
-def boundaries(policy: Policy) -> Iterator[Step]:
-    """As the question reports them."""
-    sheet = policy.sheet
-    found, letter = sheet.result("boundary"), sheet.names.letter("bcz")
-    if sheet.problem.kind not in (Kind.COUNTS, Kind.CONTINUOUS):
-        return
-    if found.pairwise:
-        rows = [
-            sheet.equation(named(f"{letter}_{{{i + 1}{j + 1},{k + 1}}}", value.expression), value=value)
-            for i, row in enumerate(found.pairwise)
-            for j, values in enumerate(row)
-            for k, value in enumerate(values)
-        ]
-        yield Step(say(f"Each pair $ω_i$ and $ω_j$ crosses at the points ${letter}_{{ij,k}}$:"), together(rows))
-        return
-    count = len(found.boundaries)
-    points = [sheet.point(value.expression) for value in found.boundaries[:MOST_ROWS]]
-    what = "boundary is" if count == 1 else "boundaries are"
-    is_plain = count <= MOST_ROWS and not any(value.conditions for value in found.boundaries)
-    if not count:
-        yield Step("There is no boundary between two regions.")
-    elif is_plain and all(isinstance(point, Named) or is_short(point) for point in points):
-        yield Step(say(f"The {what} {{}}.", listing(points)))
+def _end_definitions(context: DerivationContext, rule: Rule) -> Iterator[Step]:
+    """Name the long ends of the regions that have no name yet."""
+    ends, rows = long_ends(rule), []
+    if context.space.has_whole_outcomes:
+        lead = "The count is whole and must stay in its range, so the decision changes at"
+        for end in ends:
+            rows += context.points.define_count(end, "k" if len(ends) == 1 else None)
     else:
-        rows = [
-            sheet.equation(named(f"{letter}_{{{place + 1}}}", value.expression), value=value)
-            for place in (range(count) if count <= MOST_ROWS else (0, 1, count - 1))
-            for value in [found.boundaries[place]]
-        ]
-        what = what if count <= MOST_ROWS else f"first two and the last of the {count:,} boundaries are"
-        yield Step(f"{'As real numbers, the' if sheet.is_counted else 'The'} {what}", together(rows))
+        lead = "The decision changes at"
+        for end in ends:
+            rows += context.points.define(end, f"{context.x.name}^*" if len(ends) == 1 else None)
+    if rows:
+        yield Step(lead, aligned_rows(rows))
+
+
+def _region_definitions(criterion: Criterion, rule: Rule) -> Iterator[Step]:
+    """ℛ_i = the union of the sets on which the choice is certain. Of many classes, the empty ones are left out."""
+    context = criterion.context
+    sets: dict[int, list[Math]] = {}
+    if context.has_few_classes:
+        sets = {choice: [] for choice in range(len(criterion.actions))}
+    for region in rule.regions:
+        if region.actions and region.chances is None:
+            sets.setdefault(region.actions[0], []).append(_as_set(context, region))
+    equations = []
+    for choice in sorted(sets):
+        union = in_a_row(sets[choice], " ∪ ") if sets[choice] else notation("∅")
+        equations.append(Equation(notation(criterion.region_name(choice)), (Link("=", union),)))
+    if criterion.uses_loss:
+        sentence = f"The rule takes the action $α_a$ on the region ${criterion.general_region_name('a')}$:"
+    else:
+        sentence = f"The rule decides $ω_i$ on the region ${criterion.general_region_name('i')}$:"
+    yield Step(say(sentence), aligned_rows(equations), opens_paragraph=True)
+    if len(sets) < len(criterion.actions):
+        yield Step("The other regions are empty.")
+
+
+def _random_decision(context: DerivationContext, region: Region, probability: Expr) -> Step:
+    """The probability, which must have a name, with which a test decides ω_2 on a region."""
+    template = "On {} the ratio equals its threshold, and the rule decides $ω_2$ with probability"
+    equation = context.writer.equation(context.points.names[probability], value=tidy(probability))
+    return Step(say(template, _as_set(context, region)), equation)
+
+
+def _as_set(context: DerivationContext, region: Region) -> Math:
+    """The region's outcomes in set notation, with the names that its ends have here."""
+    return context.space.extent(region.outcomes).as_set(context.points)
+
+
+def _region_table(criterion: Criterion, rule: Rule) -> Step:
+    """A table of the decision on each part of the regions. Real ends are rounded."""
+    context = criterion.context
+    has_rounded_ends = context.space.is_real_line
+
+    def row(index: int) -> tuple[Prose, ...]:
+        region = rule.regions[index]
+        decision = in_a_row(list(map(criterion.choice_letter, region.actions[:MOST_ROWS])), ", ")
+        if has_rounded_ends and isinstance(region.outcomes, Interval):
+            low, high = context.writer.cell(region.outcomes.low), context.writer.cell(region.outcomes.high)
+            return decision, joined("(", low, ", ", high, ")")
+        return decision, _as_set(context, region)
+
+    parts = count_in_words(len(rule.regions), "part")
+    ending = ", shown with rounded ends:" if has_rounded_ends else ":"
+    sentence = say(f"The rule’s regions ${criterion.general_region_name('i')}$ are made of {parts}{ending}")
+    return Step(sentence, Table(("decision", "region"), abridged_rows(len(rule.regions), row)))
+
+
+def boundary_point_steps(context: DerivationContext) -> Iterator[Step]:
+    """The points that the question `boundary` reports for one feature: by their names, or else by their values."""
+    answer, letter = context.answer(Boundary), context.glossary.free_letter("bcz")
+    boundaries = answer.boundaries
+    if answer.pairwise:
+        yield _pairwise_crossings(context, answer.pairwise, letter)
+        return
+    if not boundaries:
+        yield Step("There is no boundary between two regions.")
+        return
+    count = len(boundaries)
+    subject = "boundary is" if count == 1 else "boundaries are"
+    points = _short_forms(context, boundaries)
+    if points:
+        yield Step(say(f"The {subject} {{}}.", listing(points)))
+        return
+    shown: Sequence[int] = range(count)
+    if count > MOST_ROWS:
+        shown, subject = (0, 1, count - 1), f"first two and the last of the {count:,} boundaries are"
+    rows = [context.writer.definition(f"{letter}_{{{index + 1}}}", boundaries[index]) for index in shown]
+    article = "As real numbers, the" if context.space.has_whole_outcomes else "The"
+    yield Step(f"{article} {subject}", aligned_rows(rows))
+
+
+def _short_forms(context: DerivationContext, boundaries: Sequence[Value]) -> list[Expr]:
+    """The boundaries as a sentence can hold them; none unless they are few, always exist, and are short or named."""
+    if len(boundaries) > MOST_ROWS or any(value.conditions for value in boundaries):
+        return []
+    points = [context.points.point(value.expression) for value in boundaries]
+    return points if all(isinstance(point, Named) or is_short_point(point) for point in points) else []
+
+
+def _pairwise_crossings(context: DerivationContext, pairwise: Sequence[Sequence[Sequence[Value]]], letter: str) -> Step:
+    """b_ij,k, the k-th crossing of the classes i and j, for symbols that leave the order of the classes open."""
+    rows = []
+    for i, row in enumerate(pairwise, 1):
+        for j, crossings in enumerate(row, 1):
+            for k, crossing in enumerate(crossings, 1):
+                rows.append(context.writer.definition(f"{letter}_{{{i}{j},{k}}}", crossing))
+    return Step(say(f"Each pair $ω_i$ and $ω_j$ crosses at the points ${letter}_{{ij,k}}$:"), aligned_rows(rows))

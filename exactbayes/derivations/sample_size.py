@@ -1,37 +1,47 @@
-"""The least count of draws, shown by the errors on either side of the target."""
+"""The section on the least number of draws n at which the Bayes error reaches a target."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactbayes.derivations.sheet import Sheet, together
+from exactbayes.decisions.sample_size import SampleSize
+from exactbayes.derivations.context import DerivationContext
+from exactbayes.derivations.phrases import aligned_rows
 from exactbayes.derivations.steps import Step
 from exactbayes.typesetting.blocks import Link, joined
 from exactbayes.typesetting.notation import named, say, typeset
 
 
-def sample_size(sheet: Sheet) -> Iterator[Step]:
-    found, target = sheet.result("sample-size"), sheet.problem.read(sheet.options["target"])
-    count = found.sample_size.expression
+def sample_size_steps(context: DerivationContext) -> Iterator[Step]:
+    """e_B(n - 1) > target ≥ e_B(n), which shows that n is the least."""
+    answer, target = context.answer(SampleSize), context.problem.read(context.options["target"])
+    n = answer.sample_size.expression
     sentence = say(
         "Let $e_B(n)$ be the Bayes error with $n$ draws. A draw can always be ignored, so it never rises with $n$, and "
         "bisection finds where it reaches the target {}:",
         target,
     )
     rows = []
-    for size, error, relation in ((count - 1, found.error_before, ">"), (count, found.error, "<=")):
+    for size, error, relation in ((n - 1, answer.error_before, ">"), (n, answer.error, "<=")):
         if error is not None:
-            row = sheet.equation(named(f"e_B({size})", error.expression), value=error, is_bare=True)
+            row = context.writer.equation(named(f"e_B({size})", error.expression), value=error, omits_exact=True)
             rows.append(replace(row, links=(*row.links, Link(relation, typeset(target)))))
-    yield Step(sentence, together(rows))
-    yield Step(say("The least sample size is therefore {}.", joined("n = ", typeset(count))))
+    yield Step(sentence, aligned_rows(rows))
+    yield Step(say("The least sample size is therefore {}.", joined("n = ", typeset(n))))
 
 
-def foreword(sheet: Sheet) -> Iterator[Step]:
-    """For a sheet that works out the error at the size that was found."""
+def context_at_sample_size(context: DerivationContext) -> DerivationContext:
+    """The context in which the error is worked out at the n that was found, before that n is shown to be the least."""
+    problem = context.problem.given(n=context.answer(SampleSize).sample_size.expression)
+    sized = DerivationContext.of(problem, ["error", *context.commands], context.options, context.writer.detail)
+    sized.answers.update(context.answers)
+    return sized
+
+
+def sample_size_foreword(context: DerivationContext) -> Iterator[Step]:
+    """Why the derivation starts from the n that it ends with."""
     sentence = (
         "The aim is the least $n$ with an error of at most {}. The last section shows that it is {}, and the error is "
         "first worked out for that $n$."
     )
-    yield Step(
-        say(sentence, sheet.problem.read(sheet.options["target"]), sheet.result("sample-size").sample_size.expression)
-    )
+    target = context.problem.read(context.options["target"])
+    yield Step(say(sentence, target, context.answer(SampleSize).sample_size.expression))

@@ -104,6 +104,9 @@ class Evaluator:
         counts = range(low, int(high if high < inf else low + _FAR) + 1)
         return mpmath.fsum(self.at(node.variable, mpf(count))(node.body) for count in counts)
 
+    def _sumnotation(self, node):
+        return self._sum(node)
+
     def _integral(self, node):
         low, high = map(self, node.args[2:])
 

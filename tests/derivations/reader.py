@@ -11,7 +11,7 @@ import mpmath
 from mpmath import inf, mpf
 from sympy import Basic, Expr, Rational, Symbol
 
-from exactbayes.derivations.sheet import Likelihood
+from exactbayes.derivations.bayes_notation import Likelihood
 from exactbayes.parsing.numbers import as_expression
 from exactbayes.symbolic.printing.notation import Named
 from exactbayes.symbolic.substitution import substitute

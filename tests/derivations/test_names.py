@@ -6,7 +6,7 @@ import mpmath
 import pytest
 
 import exactbayes as eb
-from exactbayes.derivations.names import Names
+from exactbayes.derivations.glossary import Glossary
 from tests.derivations.reader import at_symbols, read
 
 
@@ -29,7 +29,7 @@ def test_each_case_defines_its_own_roots(s):
 
 
 def test_a_name_from_another_case_is_caught(monkeypatch):
-    monkeypatch.setattr(Names, "in_case", lambda *_: nullcontext())
+    monkeypatch.setattr(Glossary, "in_case", lambda *_: nullcontext())
     with pytest.raises(AssertionError, match="no definition in this case"):
         names_at(sheet(), 2)
 

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from pathlib import Path
+from statistics import NormalDist
 
 import pytest
 
@@ -130,3 +131,16 @@ def test_a_figure_lies_beside_a_source_but_not_beside_a_pdf(tmp_path):
         assert run(["derive", *COINS, "--figure", "-o", str(tmp_path / name)]) == 0
     assert sorted(file.name for file in tmp_path.iterdir()) == ["my sheet.tex", "my-sheet-figure.pdf", "other.pdf"]
     assert "{my-sheet-figure.pdf}" in (tmp_path / "my sheet.tex").read_text()
+
+
+def test_a_given_rule_on_a_mixture_of_normal_vectors():
+    normals = [eb.MultivariateNormal(mean, [[1, 0], [0, 1]]) for mean in ([0, 0], [1, 1], [2, 1])]
+    problem = eb.Problem(likelihoods=[0.5 * normals[0] + 0.5 * normals[1], normals[2]], rule=["x1 < 1: w1", "else: w2"])
+    tail = NormalDist().cdf(-1)
+    assert said(eb.derive(problem, "risk", digits=5)).endswith(f"≈ {((tail + 0.5) / 2 + tail) / 2:.5f}")
+
+
+def test_the_priors_are_shown_if_any_question_uses_them():
+    problem = eb.Problem([0.2, 0.8], ["N(0, 1)", "N(1, 1)"])
+    assert "prior π_i" not in said(eb.derive(problem, "neyman-pearson", alpha=0.1))
+    assert "prior π_i" in said(eb.derive(problem, "neyman-pearson", "posterior", alpha=0.1))

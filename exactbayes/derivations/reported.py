@@ -1,0 +1,13 @@
+"""The plain account of an answer that has no worked one: its values as the command reports them."""
+
+from collections.abc import Iterator
+
+from exactbayes.derivations.context import DerivationContext
+from exactbayes.derivations.steps import Step
+from exactbayes.reports.text import report
+
+
+def reported_steps(context: DerivationContext, command: str) -> Iterator[Step]:
+    """A step for each paragraph, list of values and table of the command's report."""
+    for block in report(context.answer_to(command), context.writer.detail).blocks:
+        yield Step((), block)
