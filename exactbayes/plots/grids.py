@@ -1,207 +1,185 @@
-"""Two features on a grid: the densities and the action at each point. These floats only draw."""
+"""The densities of two features on a grid, as floats that only draw.
+
+An array over the grid has a row for each point of the second feature, and a column for each point of the first.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
-from sympy import S
+from sympy import Expr
 
+from exactbayes.analysis.terms import features
 from exactbayes.caching import cached_property
-from exactbayes.decisions.clauses import feature_number
-from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest, ratio_gains
-from exactbayes.distributions.base import Distribution, Kind
+from exactbayes.distributions.base import Distribution, OneFeature
 from exactbayes.distributions.continuous import Normal
 from exactbayes.distributions.independent import Product
 from exactbayes.distributions.mixture import Mixture, components_of
-from exactbayes.errors import InputError
-from exactbayes.plots.panels import log_column
-from exactbayes.plots.rulers import AxisScale
-from exactbayes.plots.sampling import Curve, Floats, as_float, bits_for_heights, bulks, heights, log_of
-from exactbayes.plots.subject import AT_RANDOM, Subject
-from exactbayes.plots.windows import support, windows
+from exactbayes.distributions.multivariate import MultivariateNormal
+from exactbayes.errors import CannotTell
+from exactbayes.plots.axis_scale import AxisScale
+from exactbayes.plots.central_ranges import CentralRange, central_ranges
+from exactbayes.plots.curves import DensityCurve, bits_for_heights, heights_at
+from exactbayes.plots.floats import Floats, Indices, float_log, log_column, midpoint_float
+from exactbayes.plots.windows import Window, drawn_support, windows_for
 from exactbayes.symbolic.enclosure import ball_at, enclose
 from exactbayes.symbolic.precision import working_precision
 
 _CELLS = 240  # along each side
 _MOST_CIRCLES = 30  # likewise
-_TIE = 1e-11  # logarithms of scores that are this close are drawn as equal
+_MOST_REFINED = 12  # narrow components that get points of their own
 
 
 @dataclass(frozen=True)
-class Side:
-    """The grid along one feature. For counts each point is moved to the nearest outcome."""
+class GridSide:
+    """The grid along one feature: the `points` that are evaluated, and their `positions` on the axis.
 
-    ruler: AxisScale
+    For counts, each point is the outcome that is nearest to its position.
+    """
+
+    scale: AxisScale
     positions: Floats
     points: Sequence[fmpq]
     is_count: bool
     bits: int
 
     @classmethod
-    def over(cls, marginals: Sequence[Distribution], widening: int) -> "Side":
-        bits, masses = bits_for_heights(marginals), bulks(marginals)
-        curves = [Curve(marginal, bits) for marginal in marginals]
-        spans = windows(curves, masses, [])
-        low, high, is_count = spans[0][0], spans[-1][1], marginals[0].kind is Kind.COUNTS
-        pad = (high - low) * (fmpq(widening - 1, 2) + fmpq(int(len(spans) > 1), 20))
-        start, stop = support(curves)
-        low, high = low - pad * (start is None), high + pad * (stop is None)
+    def over(cls, marginals: Sequence[OneFeature], widening: int) -> "GridSide":
+        """The side that covers the mass of the marginals, and is `widening` times as long where they are unbounded."""
+        bits, ranges = bits_for_heights(marginals), central_ranges(marginals)
+        curves = [DensityCurve(marginal, bits) for marginal in marginals]
+        is_count = curves[0].is_count
+        low, high = _covered_window(curves, ranges, widening)
+        points = _spread_points(low, high, ranges, is_count)
+        scale = AxisScale.over(low, high)
+        positions = np.array([scale.position(point) for point in points])
         if is_count:
-            low, high = low.floor() + fmpq(1, 2), high.floor() + fmpq(1, 2)
-        points = {low + (high - low) * step / _CELLS for step in range(_CELLS + 1)}
-        if is_count and high - low <= _CELLS:  # a pair astride each step
-            steps = [low + step for step in range(int((high - low).floor()) + 1)]
-            points = {step + side * fmpq(1, 1000) for step in steps for side in (-1, 1)}
-        for bulk in masses[:12]:
-            if (width := bulk.high - bulk.low) < (high - low) / 8:
-                points |= {bulk.low + width * step / 24 for step in range(-4, 29)}
-        ordered, ruler = sorted(point for point in points if low <= point <= high), AxisScale.over(low, high)
-        positions = np.array([ruler.position(point) for point in ordered])
-        return cls(ruler, positions, [fmpq(each.round()) for each in ordered] if is_count else ordered, is_count, bits)
+            points = [fmpq(round(point)) for point in points]
+        return cls(scale, positions, points, is_count, bits)
 
-    def logs(self, distribution: Distribution) -> Floats:
-        rows = heights([Curve(distribution, self.bits)], self.points)
+    def log_densities(self, marginal: OneFeature) -> Floats:
+        """ln p(x) at each point."""
+        rows = heights_at([DensityCurve(marginal, self.bits)], self.points)
         with working_precision(self.bits):
-            return np.array([log_of(height) for (height,) in rows])
+            return np.array([float_log(height) for (height,) in rows])
 
-    def standardised(self, normal: Normal) -> Floats:
+    def standardised(self, mean: Expr, variance: Expr) -> Floats:
+        """(x - mean) / sqrt(variance) at each point."""
         with working_precision(self.bits):
-            mean, sd = enclose(normal.mean), enclose(normal.sd)
-            return np.array([as_float((point - mean) / sd) for point in self.points])
+            centre, sd = enclose(mean), enclose(variance).sqrt()
+            return np.array([midpoint_float((arb(point) - centre) / sd) for point in self.points])
 
     @cached_property
-    def outcomes(self) -> tuple[np.ndarray, Floats]:
-        """For counts: a place in the grid for each, and its position."""
-        places = {point: place for place, point in enumerate(self.points)}
-        return np.array(list(places.values())), np.array([self.ruler.position(point) for point in places])
+    def outcomes(self) -> tuple[Indices, Floats]:
+        """For counts: an index in the grid for each outcome, and the outcome's position."""
+        indices = {point: index for index, point in enumerate(self.points)}
+        return np.array(list(indices.values())), np.array([self.scale.position(point) for point in indices])
 
-    @property
-    def is_short(self) -> bool:
-        return self.is_count and len(self.outcomes[0]) <= _MOST_CIRCLES
+
+def _covered_window(curves: Sequence[DensityCurve], ranges: Sequence[CentralRange], widening: int) -> Window:
+    """One interval round all the central ranges, widened at each end where the support goes on."""
+    windows = windows_for(curves, ranges, [])
+    low, high = windows[0][0], windows[-1][1]
+    margin = fmpq(1, 20) if len(windows) > 1 else fmpq(0)
+    pad = (high - low) * (fmpq(widening - 1, 2) + margin)
+    start, stop = drawn_support(curves)
+    if start is None:
+        low -= pad
+    if stop is None:
+        high += pad
+    if curves[0].is_count:
+        return low.floor() + fmpq(1, 2), high.floor() + fmpq(1, 2)
+    return low, high
+
+
+def _spread_points(low: fmpq, high: fmpq, ranges: Sequence[CentralRange], is_count: bool) -> list[fmpq]:
+    """Ascending points: even ones, or a pair astride each step between a few counts; and more across narrow peaks."""
+    if is_count and high - low <= _CELLS:
+        steps = [low + step for step in range(int((high - low).floor()) + 1)]
+        points = {step + side * fmpq(1, 1000) for step in steps for side in (-1, 1)}
+    else:
+        points = {low + (high - low) * step / _CELLS for step in range(_CELLS + 1)}
+    for central in ranges[:_MOST_REFINED]:
+        if central.width < (high - low) / 8:
+            points |= {central.low + central.width * step / 24 for step in range(-4, 29)}
+    return sorted(point for point in points if low <= point <= high)
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Each class's log-density, alone and with its prior; the action `taken`, or -1; and its `margin`."""
+    """The first feature runs `across` and the second `up`. `logs[i]` is ln p(x | ω_i) over the grid."""
 
-    across: Side
-    up: Side
+    across: GridSide
+    up: GridSide
     logs: Floats
-    joint: Floats
-    taken: np.ndarray
-    margin: Floats
+
+    @classmethod
+    def over(cls, likelihoods: Sequence[Distribution], widening: int) -> "Grid":
+        """The grid that covers the classes, `widening` times over."""
+        components = dict.fromkeys(part for likelihood in likelihoods for _, part in components_of(likelihood))
+        firsts, seconds = zip(*(_marginals(component) for component in components), strict=True)
+        across, up = GridSide.over(firsts, widening), GridSide.over(seconds, widening)
+        with np.errstate(all="ignore"):
+            return cls(across, up, np.array([_log_density(likelihood, across, up) for likelihood in likelihoods]))
 
     @property
-    def actions(self) -> list[int]:
-        return list(map(int, np.unique(self.taken[self.taken >= 0])))
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return len(self.up.points), len(self.across.points)
 
     @property
-    def is_few_outcomes(self) -> bool:
-        return self.across.is_short and self.up.is_short
+    def has_few_outcomes(self) -> bool:
+        """Whether both features are counts, with so few outcomes that each can have a circle."""
+        return all(side.is_count and len(side.outcomes[0]) <= _MOST_CIRCLES for side in (self.across, self.up))
+
+    def weighted_logs(self, weights: Sequence[Expr]) -> Floats:
+        """ln(weight_i p(x | ω_i)) over the grid, for each class i."""
+        return self.logs + log_column(weights)[:, :, None]
+
+    def values_of(self, formula: Expr) -> Floats:
+        """A formula in x1 and x2 over the grid. It is nan where it has no value."""
+        first, second = features(2)
+        with working_precision(max(self.across.bits, self.up.bits)):
+            xs, ys = list(map(arb, self.across.points)), list(map(arb, self.up.points))
+            return np.array([[midpoint_float(enclose(formula, {first: x, second: y})) for x in xs] for y in ys])
 
 
-def grid_of(subject: Subject) -> Grid:
-    """It covers the classes, and is widened if that brings a boundary into view."""
-    snug = _grid(subject, 1)
-    candidates = chain([snug], (_grid(subject, widening) for widening in (2, 4)))
-    return next((grid for grid in candidates if len(grid.actions) > 1), snug)
+def _marginals(distribution: Distribution) -> list[OneFeature]:
+    """The distribution of each feature by itself. Only normals and independent features are known here."""
+    if isinstance(distribution, MultivariateNormal):
+        variances = (row[index] for index, row in enumerate(distribution.covariance))
+        return [Normal(mean, variance=variance) for mean, variance in zip(distribution.mean, variances, strict=True)]
+    if isinstance(distribution, Product):
+        return [marginal for factor in distribution.factors for marginal in _marginals(factor)]
+    if isinstance(distribution, OneFeature) and not distribution.has_several_features:
+        return [distribution]
+    raise CannotTell(f"the density of this {type(distribution).__name__} cannot be drawn in the plane")
 
 
-@np.errstate(all="ignore")
-def _grid(subject: Subject, widening: int) -> Grid:
-    problem = subject.problem
-    parts = dict.fromkeys(part for each in problem.stated_likelihoods for _, part in components_of(each))
-    across, up = (Side.over(marginals, widening) for marginals in zip(*map(_marginals, parts), strict=True))
-    logs = np.array([_log_density(each, across, up) for each in problem.stated_likelihoods])
-    joint = logs + log_column(subject.weights)[:, :, None]
-    if subject.test:
-        taken, margin = _test_actions(subject.test, logs)
-    elif problem.rule:
-        taken, margin = _own_actions(problem, across, up)
-    else:
-        taken, margin = _best_actions(problem, joint, subject.pair)
-    taken[np.isneginf(joint.max(axis=0))] = -1
-    return Grid(across, up, logs, joint, taken, margin)
-
-
-def _marginals(part: Any) -> Sequence[Any]:
-    if not isinstance(part, Product):
-        return [Normal(mean, variance=part.covariance[place][place]) for place, mean in enumerate(part.mean)]
-    if len(part.factors) == 1:
-        return _marginals(part.factors[0])
-    return [_marginals(factor)[0] if factor.kind is Kind.SEVERAL else factor for factor in part.factors]
-
-
-def _log_density(part: Any, across: Side, up: Side) -> Floats:
-    """A row for each point of `up`."""
-    if isinstance(part, Mixture):
-        terms = [log_of(ball_at(weight, 64)) + _log_density(each, across, up) for weight, each in part.parts]
+def _log_density(distribution: Distribution, across: GridSide, up: GridSide) -> Floats:
+    """ln p(x1, x2) over the grid."""
+    if isinstance(distribution, Mixture):
+        terms = [float_log(ball_at(weight, 64)) + _log_density(part, across, up) for weight, part in distribution.parts]
         return np.asarray(np.logaddexp.reduce(terms))
-    if isinstance(part, Product) and len(part.factors) == 1:
-        return _log_density(part.factors[0], across, up)
-    first, second = _marginals(part)
-    independent = np.add.outer(up.logs(second), across.logs(first))
-    if isinstance(part, Product):
-        return independent
-    with working_precision(across.bits):  # the marginals times the normal copula
-        correlation = enclose(part.covariance[0][1]) / (enclose(first.sd) * enclose(second.sd))
-        rho, rest = as_float(correlation), as_float(1 - correlation * correlation)
-    u, v = across.standardised(first)[None, :], up.standardised(second)[:, None]
-    return np.asarray(independent + v**2 / 2 - (v - rho * u) ** 2 / (2 * rest) - np.log(rest) / 2)
+    if isinstance(distribution, Product) and len(distribution.factors) == 1:
+        return _log_density(distribution.factors[0], across, up)
+    first, second = _marginals(distribution)
+    as_if_independent = np.add.outer(up.log_densities(second), across.log_densities(first))
+    if isinstance(distribution, MultivariateNormal):
+        return as_if_independent + _log_normal_copula(distribution, across, up)
+    return as_if_independent
 
 
-def _best_actions(problem: Problem, joint: Floats, pair: Sequence[int] | None) -> tuple[np.ndarray, Floats]:
-    """The action at each point, and a margin that falls to zero at the boundary."""
-    scores = joint
-    if problem.has_loss:  # taking a class's least loss from all of its losses changes no decision
-        classes, actions = range(len(problem.names)), pair or range(len(problem.actions))
-        loss = np.array([[as_float(ball_at(problem.loss_of(a, i), 64)) for i in classes] for a in actions])
-        regrets = np.log(loss - loss.min(axis=0))
-        scores = np.array([-np.logaddexp.reduce(joint + row[:, None, None]) for row in regrets])
-    ranked = np.sort(scores, axis=0)
-    margin = ranked[-1] - ranked[-2] if len(scores) > 1 else np.ones_like(ranked[0])
-    best = np.argmax(scores >= ranked[-1] - _TIE, axis=0)
-    return (np.array(pair)[best] if pair else best), margin
+def _log_normal_copula(normal: MultivariateNormal, across: GridSide, up: GridSide) -> Floats:
+    """ln(joint density / product of the marginals) = v²/2 - (v - ρu)² / (2(1 - ρ²)) - ln(1 - ρ²)/2.
 
-
-def _test_actions(test: RatioTest, logs: Floats) -> tuple[np.ndarray, Floats]:
-    """The same for a likelihood-ratio test."""
-    weights = [weight for gain in ratio_gains(test.threshold) for weight in gain.values()]
-    first, second = logs + log_column(weights)[:, :, None]
-    margin = np.where(first == second, 0, np.abs(second - first))
-    on_tie = {S.Zero: 0, S.One: 1}.get(test.randomization, AT_RANDOM)
-    is_tie = margin <= _TIE
-    return np.where(is_tie, on_tie, second > first), np.where(is_tie & test.has_tie, np.inf, margin)
-
-
-def _own_actions(problem: Problem, across: Side, up: Side) -> tuple[np.ndarray, Floats]:
-    taken = np.full((len(up.points), len(across.points)), -1)
-    margin = np.full(taken.shape, np.inf)
-    for clause in reversed(problem.rule):
-        for condition in clause.conditions:
-            holds = np.ones_like(taken, dtype=bool)
-            for relation in condition:
-                difference = _on_grid(relation.difference, across, up)
-                holds &= np.isin(np.sign(difference), list(relation.allowed_signs))
-                margin = np.minimum(margin, np.abs(difference))
-            taken[holds] = problem.actions.index(clause.action)
-    if (taken < 0).mean() > 0.05:
-        raise InputError("the rule leaves some observations undecided; end it with a clause such as 'else: w2'")
-    return taken, margin
-
-
-def _on_grid(formula: Any, across: Side, up: Side) -> Floats:
-    numbers = {symbol: feature_number(symbol) for symbol in formula.free_symbols}
-    if not set(numbers.values()) <= {1, 2}:
-        raise InputError("the rule must name the features as x1 and x2")
-
-    def value(*point: arb) -> float:
-        return as_float(enclose(formula, {symbol: point[number == 2] for symbol, number in numbers.items()}))
-
-    with working_precision(max(across.bits, up.bits)):
-        columns = [arb(point) for point in across.points]
-        return np.array([[value(x, y) for x in columns] for y in map(arb, up.points)])
+    Here u and v are the standardised features, and ρ is their correlation.
+    """
+    (first_variance, covariance), (_, second_variance) = normal.covariance
+    with working_precision(across.bits):
+        correlation = enclose(covariance) / (enclose(first_variance) * enclose(second_variance)).sqrt()
+        rho, unexplained = midpoint_float(correlation), midpoint_float(1 - correlation * correlation)
+    u = across.standardised(normal.mean[0], first_variance)[None, :]
+    v = up.standardised(normal.mean[1], second_variance)[:, None]
+    return np.asarray(v**2 / 2 - (v - rho * u) ** 2 / (2 * unexplained) - np.log(unexplained) / 2)

@@ -1,12 +1,18 @@
-"""Which stretches of the line to show, so that every mode and every boundary can be seen."""
+"""Which intervals of the line to show, so that every mode and every boundary can be seen.
+
+A *window* is one such interval. Where there are several, the axis is broken between them.
+"""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from exactbayes.plots.sampling import CentralRange, Curve, Span, heights, split_logs
+from exactbayes.plots.central_ranges import CentralRange
+from exactbayes.plots.curves import DensityCurve, Ends, heights_at, split_logs
+from exactbayes.plots.floats import Floats
+
+Window = tuple[fmpq, fmpq]
 
 _MOST_WINDOWS = 5
 _LEAST_FILLED = fmpq(1, 5)  # an axis with less to see than this share is broken
@@ -15,74 +21,110 @@ _FEW_OUTCOMES = 31  # that are all shown, however unlikely
 _MOST_NEIGHBOURHOODS = 20
 
 
-def windows(
-    curves: Sequence[Curve], bulks: Sequence[CentralRange], boundaries: Sequence[fmpq], *, every_mode: bool = True
-) -> list[Span]:
-    """One stretch, or several where the things to see are far apart for their size.
+def windows_for(
+    curves: Sequence[DensityCurve],
+    ranges: Sequence[CentralRange],
+    boundaries: Sequence[fmpq],
+    *,
+    every_mode: bool = True,
+) -> list[Window]:
+    """One window, or several where the things to see are far apart for their size.
 
     Posteriors and ratios do not need `every_mode`: one that would hide how they change at the boundaries is left out.
     """
-    start, stop = support(curves)
-    if curves[0].is_count and start is not None and stop is not None and stop - start <= _FEW_OUTCOMES:
+    is_count = curves[0].is_count
+    start, stop = drawn_support(curves)
+    if is_count and start is not None and stop is not None and stop - start <= _FEW_OUTCOMES:
         return [(start, stop)]
-    modes = [(bulk.low, bulk.high) for bulk in bulks]
-    reach = max(high - low for low, high in modes) / 8
-    near = [_neighbourhood(curves, point, reach) for point in boundaries[:_MOST_NEIGHBOURHOODS]]
-    if near and not every_mode:
-        modes = [(low, high) for low, high in modes if high - low < 12 * _length(near)]
-    least = min(((high - low) / 2 for low, high in near), default=reach)  # round each of the other boundaries
-    spans = _united([*modes, *near, *((point - least, point + least) for point in boundaries)])
-    found = _united(spans, gap=_length(spans) / 2)
+    wanted = _wanted_intervals(curves, ranges, boundaries, every_mode)
+    windows = _united(wanted, gap=_total_length(wanted) / 2)
     if not every_mode:
-        found = [(low, high) for low, high in found if any(low <= point <= high for point in boundaries)] or found
-    is_sparse = _length(spans) < _LEAST_FILLED * (spans[-1][1] - spans[0][0])
-    if not is_sparse or len(found) > _MOST_WINDOWS:
-        found = [(spans[0][0], spans[-1][1])]
-    return [_padded(span, (start, stop), curves[0].is_count) for span in found]
+        windows = _with_boundaries(windows, boundaries) or windows
+    first, last = wanted[0][0], wanted[-1][1]
+    is_sparse = _total_length(wanted) < _LEAST_FILLED * (last - first)
+    if not is_sparse or len(windows) > _MOST_WINDOWS:
+        windows = [(first, last)]
+    return [_padded(window, (start, stop), is_count) for window in windows]
 
 
-def support(curves: Sequence[Curve]) -> tuple[Any, Any]:
-    """None is no end. An outcome r reaches from r - 1/2 to r + 1/2."""
-    shift = fmpq(int(curves[0].is_count), 2)
-    starts, stops = [curve.ends[0][0] for curve in curves], [curve.ends[-1][1] for curve in curves]
-    return None if None in starts else min(starts) - shift, None if None in stops else max(stops) - shift
+def _wanted_intervals(
+    curves: Sequence[DensityCurve], ranges: Sequence[CentralRange], boundaries: Sequence[fmpq], every_mode: bool
+) -> list[Window]:
+    """The union of the central ranges and of a neighbourhood of each boundary."""
+    radius = max(central.width for central in ranges) / 8
+    neighbourhoods = [_neighbourhood(curves, point, radius) for point in boundaries[:_MOST_NEIGHBOURHOODS]]
+    if neighbourhoods and not every_mode:
+        ranges = [central for central in ranges if central.width < 12 * _total_length(neighbourhoods)]
+    modes = [(central.low, central.high) for central in ranges]
+    least_radius = min(((high - low) / 2 for low, high in neighbourhoods), default=radius)
+    round_all_boundaries = [(point - least_radius, point + least_radius) for point in boundaries]
+    return _united([*modes, *neighbourhoods, *round_all_boundaries])
 
 
-def _padded(span: Span, ends: tuple[Any, Any], is_count: bool) -> Span:
-    """An edge of a density gets room beyond it, but an outcome that cannot occur gets none."""
-    (low, high), (start, stop), pad = span, ends, (span[1] - span[0]) / 30
+def _with_boundaries(windows: Sequence[Window], boundaries: Sequence[fmpq]) -> list[Window]:
+    """The windows that hold a boundary."""
+    return [(low, high) for low, high in windows if any(low <= point <= high for point in boundaries)]
+
+
+def drawn_support(curves: Sequence[DensityCurve]) -> Ends:
+    """The ends of the union of the supports, as they are drawn: an outcome r reaches from r - 1/2 to r + 1/2."""
+    shift = fmpq(1, 2) if curves[0].is_count else fmpq(0)
+    starts, stops = zip(*(curve.support for curve in curves), strict=True)
+    start = None if None in starts else min(starts) - shift
+    stop = None if None in stops else max(stops) - shift
+    return start, stop
+
+
+def _padded(window: Window, support: Ends, is_count: bool) -> Window:
+    """The window with a margin. A density's edge gets room beyond it, but an outcome that cannot occur gets none."""
+    (low, high), (start, stop) = window, support
+    pad = (high - low) / 30
     if is_count:
-        low, high, pad = (low - pad).ceil() - fmpq(1, 2), (high + pad).floor() + fmpq(1, 2), fmpq(0)
-    return (low if start is None else max(low, start)) - pad, (high if stop is None else min(high, stop)) + pad
+        low, high = (low - pad).ceil() - fmpq(1, 2), (high + pad).floor() + fmpq(1, 2)
+        pad = fmpq(0)
+    if start is not None:
+        low = max(low, start)
+    if stop is not None:
+        high = min(high, stop)
+    return low - pad, high + pad
 
 
-def _length(spans: Iterable[Span]) -> fmpq:
-    return sum((high - low for low, high in spans), fmpq(0))
+def _total_length(intervals: Iterable[Window]) -> fmpq:
+    """Σ (high - low)."""
+    return sum((high - low for low, high in intervals), fmpq(0))
 
 
-def _united(spans: Iterable[Span], gap: fmpq | int = 0) -> list[Span]:
-    first, *others = sorted(spans)
+def _united(intervals: Iterable[Window], gap: fmpq | int = 0) -> list[Window]:
+    """The union as ascending intervals, with those joined that are at most `gap` apart."""
+    first, *others = sorted(intervals)
     united = [first]
     for low, high in others:
-        if low - united[-1][1] <= gap:
-            united[-1] = (united[-1][0], max(high, united[-1][1]))
+        last_low, last_high = united[-1]
+        if low - last_high <= gap:
+            united[-1] = (last_low, max(high, last_high))
         else:
             united.append((low, high))
     return united
 
 
-def _neighbourhood(curves: Sequence[Curve], point: fmpq, reach: fmpq) -> Span:
-    """Within `reach`, the stretch over which the posteriors of the two likeliest classes change places."""
-
-    def logs(*points: fmpq) -> np.ndarray:
-        whole = [fmpq(each.round()) for each in points] if curves[0].is_count else points
-        return split_logs(heights(curves, whole), curves[0].bits)[1]
-
-    pair = np.argsort(logs(point)[:, 0])[-2:]
-    least = fmpq(5) if curves[0].is_count else fmpq(0)
-    while reach > least:
-        before, after = logs(point - reach, point + reach)[pair].T
-        if not np.isfinite([before, after]).all() or abs(np.diff(after - before)[0]) < 1.5 * _SWING:
+def _neighbourhood(curves: Sequence[DensityCurve], boundary: fmpq, radius: fmpq) -> Window:
+    """Within `radius` of a boundary, the interval over which the two likeliest classes' posteriors change places."""
+    two_likeliest = np.argsort(_relative_logs(curves, [boundary])[:, 0])[-2:]
+    least_radius = fmpq(5) if curves[0].is_count else fmpq(0)
+    while radius > least_radius:
+        before, after = _relative_logs(curves, [boundary - radius, boundary + radius])[two_likeliest].T
+        if not np.isfinite([before, after]).all():
             break
-        reach *= fmpq(max(1, int(2**40 * _SWING / abs(np.diff(after - before)[0]))), 2**40)
-    return point - max(reach, least), point + max(reach, least)
+        swing = abs(np.diff(after - before)[0])
+        if swing < 1.5 * _SWING:
+            break
+        radius *= fmpq(max(1, int(2**40 * _SWING / swing)), 2**40)
+    radius = max(radius, least_radius)
+    return boundary - radius, boundary + radius
+
+
+def _relative_logs(curves: Sequence[DensityCurve], points: Sequence[fmpq]) -> Floats:
+    """ln(height / greatest height), with a row for each curve. For counts, it is taken at the nearest outcomes."""
+    if curves[0].is_count:
+        points = [fmpq(round(point)) for point in points]
+    return split_logs(heights_at(curves, points), curves[0].bits)[1]

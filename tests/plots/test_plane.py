@@ -70,3 +70,52 @@ def test_two_tables_are_drawn_as_one():
     classes = [f"Independent(Categorical({{0.5: {p}, 1.5: 1 - {p}}}), Bernoulli(0.2))" for p in (0.3, 0.6)]
     bars = eb.plot(eb.Problem(likelihoods=classes)).axes[0].containers[0]
     assert [bar.get_height() for bar in bars] == pytest.approx([0.12, 0.03, 0.28, 0.07])
+
+
+@pytest.mark.parametrize(
+    ("loss", "reject"),
+    [("0,1,1;1,0,1;1,1,0", 0.25), ("0,3,1;1,-1,2;2,1,0;0.6,0.5,0.4", None), ("0,1,9;1,0,9;4,4,0", 2)],
+)
+def test_each_point_has_the_action_of_the_least_conditional_risk(loss, reject):
+    priors, means = np.array([0.2, 0.3, 0.5]), np.array([[0, 0], [3, 0], [1, 2]])
+    figure = eb.plot(eb.Problem(priors, list(map(normal, means)), loss=loss, reject=reject))
+    losses = [[float(entry) for entry in row.split(",")] for row in loss.split(";")]
+    if reject is not None:
+        losses.append([reject] * 3)
+    checked = set()
+    for point in np.random.default_rng(0).uniform(-1.5, 3.5, (200, 2)):
+        joint = priors * np.exp(-((point - means) ** 2).sum(axis=1) / 2)
+        risks = np.array(losses) @ joint / joint.sum()
+        if np.diff(np.sort(risks))[0] > 0.02:  # clear of the boundaries
+            (region,) = drawn(figure, f"region {risks.argmin() + 1}")[0].get_paths()
+            assert region.contains_point(point)
+            checked.add(risks.argmin())
+    assert len(checked) >= 3
+
+
+def test_a_loss_that_two_actions_share_does_not_drown_their_difference():
+    """Near the third class the first two actions' risks agree to far more digits than a float has."""
+    problem = eb.Problem(likelihoods=[normal([0, -1]), normal([0, 1]), normal([20, 0])], loss="0,1,1;1,0,1;9,9,2")
+    x1, x2 = vertices(eb.plot(problem), "boundary")
+    assert x1.max() > 20 and x2 == pytest.approx(0, abs=1e-6)
+
+
+def test_a_given_rule_may_have_a_pole_on_the_grid():
+    problem = eb.Problem(likelihoods=[normal([0, 1]), normal([1, -1])], rule=["x1/x2 > 1: w2", "else: w1"])
+    (second,) = drawn(eb.plot(problem), "region 2")[0].get_paths()
+    assert list(second.contains_points([(2, 1), (-2, -1), (2, -1), (1, 2)])) == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        (["x1 > 1: w2"], "undecided"),
+        (["x3 > 1: w2", "else: w1"], "x1 to x2"),
+        (["sqrt(x1) > 1: w2", "else: w1"], "no real value"),
+    ],
+)
+def test_a_faulty_rule_gets_the_message_that_risk_gives(rule, message):
+    problem = eb.Problem(likelihoods=[normal([0, 0]), normal([2, 1])], rule=rule)
+    for question in (eb.risk, eb.plot):
+        with pytest.raises(eb.InputError, match=message):
+            question(problem)

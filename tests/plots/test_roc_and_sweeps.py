@@ -65,3 +65,9 @@ def test_a_sweep_shows_its_observation():
     problem = eb.Problem(likelihoods=["N(0, 1)", "N(d, 1)"])
     figure = eb.plot(problem, "sweep", columns="posterior[1]", sweep={"d": "1..3"}, at="1-3")
     assert says(figure, "At the observation -2.")
+
+
+def test_the_warning_of_a_gap_points_at_the_caller():
+    with pytest.warns(UserWarning) as warned:
+        eb.plot(APART, "sweep", sweep={"s": "0..2"})
+    assert warned[0].filename == __file__
