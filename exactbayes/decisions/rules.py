@@ -101,7 +101,7 @@ class Region:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ScoreDifference:
     """One action's score less another's, for one feature, with its signs. `densities` are those of the classes.
 
     It records how one rule was found. With symbols it is worked out at once, under the assumptions of that rule's case;
@@ -134,7 +134,7 @@ class Rule:
 
     regions: tuple[Region, ...]
     action_count: int
-    comparisons: Mapping[tuple[int, int], Comparison] = field(default_factory=dict, compare=False)
+    comparisons: Mapping[tuple[int, int], ScoreDifference] = field(default_factory=dict, compare=False)
     thresholds: tuple[Expr, ...] | None = None
 
     def merged_regions(self, payoff: Payoff) -> list[tuple[Expr | None, Outcomes]]:
@@ -187,3 +187,6 @@ def advantage_pieces(
     """The action's score less the other's, as a piecewise function of one feature."""
     weights = advantage(gains, action, other)
     return weighted_sum((weight, density_of(true_class)) for true_class, weight in weights.items())
+
+
+Comparison = ScoreDifference  # SHIM

@@ -15,7 +15,7 @@ from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.decisions.classes import read_classes
 from exactbayes.decisions.clauses import Clause, outcome_name, read_clauses, relations_in, symbols_of_rule
-from exactbayes.decisions.spaces.counts import COUNT
+from exactbayes.decisions.spaces.counts import COUNT_VARIABLE
 from exactbayes.distributions.base import Distribution, mapped_part
 from exactbayes.distributions.families import as_distribution
 from exactbayes.distributions.tables import Unobserved
@@ -91,7 +91,7 @@ class Statement:
         """The same with one spelling for each symbol, and with x for the observation."""
         spellings: dict[Expr, Expr] = dict(unifying(self.symbols).items())
         if self._calls_its_count_r():
-            spellings[COUNT] = X
+            spellings[COUNT_VARIABLE] = X
         return self.substituted(spellings) if spellings else self
 
     def expressions(self) -> Iterator[Basic]:
@@ -131,7 +131,7 @@ class Statement:
     def _calls_its_count_r(self) -> bool:
         """Whether r in the rule is the observation. Reports call a count r, so a rule that has no x may do so too."""
         used = symbols_of_rule(self.rule)
-        is_free = COUNT in used and X not in used and COUNT not in replace(self, rule=()).symbols
+        is_free = COUNT_VARIABLE in used and X not in used and COUNT_VARIABLE not in replace(self, rule=()).symbols
         return is_free and self.likelihoods[0].is_count
 
     def _names_an_outcome(self, symbol: Symbol) -> bool:

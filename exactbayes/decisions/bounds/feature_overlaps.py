@@ -15,7 +15,7 @@ from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.gaussian import normal_vectors
 from exactbayes.analysis.integrals.normalisers import log_integral, log_sum
 from exactbayes.analysis.terms import Term
-from exactbayes.decisions.spaces.cells import Cell, Decomposition
+from exactbayes.decisions.spaces.cells import Decomposition, LineCell
 from exactbayes.decisions.spaces.choice import space_of
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.multivariate import MultivariateNormal
@@ -120,7 +120,7 @@ class _Parts(NamedTuple):
 
     shared: list[tuple[Expr, Expr]]  # such sets on which both have mass
     unshared: list[tuple[Expr, Expr]]  # those on which one has none
-    cells: Sequence[Cell]  # intervals on which both have mass, and f/g varies
+    cells: Sequence[LineCell]  # intervals on which both have mass, and f/g varies
 
 
 @dataclass(frozen=True)
@@ -215,20 +215,20 @@ def _geometric_mean(f: Expr, g: Expr, s: Expr) -> Expr:
     return g * exp(s * log(divide(f, g)))
 
 
-def _ratio(cell: Cell) -> Term:
+def _ratio(cell: LineCell) -> Term:
     """f/g on the cell."""
     f, g = cast(tuple[Term, Term], cell.terms)  # a cell has two classes with mass
     return f.over(g)
 
 
-def _integrand(cell: Cell, s: Expr) -> Term:
+def _integrand(cell: LineCell, s: Expr) -> Term:
     """f^s g^(1-s) = g (f/g)^s on the cell."""
     ratio, g = _ratio(cell), cast(Term, cell.terms[1])
     ratio_to_the_s = ((statistic, s * coefficient) for statistic, coefficient in ratio.shape.items())
     return Term.of(g.constant + s * ratio.constant, *g.shape.items(), *ratio_to_the_s)
 
 
-def _cell_affinity(cell: Cell, s: Expr) -> Expr:
+def _cell_affinity(cell: LineCell, s: Expr) -> Expr:
     """∫ f^s g^(1-s) over the cell."""
     if s.is_Integer:
         f, g = cell.likelihoods
@@ -239,7 +239,7 @@ def _cell_affinity(cell: Cell, s: Expr) -> Expr:
     return cell.total(cell.formula(_integrand(cell, s)), seek_formula=s.is_Rational)
 
 
-def _closed_log_affinity(cell: Cell, s: Expr) -> Expr | None:
+def _closed_log_affinity(cell: LineCell, s: Expr) -> Expr | None:
     """ln ∫ f^s g^(1-s) over the cell, if the integrand is of a known family. By Hölder's inequality it is finite."""
     log_total = log_sum if cell.is_discrete else log_integral
     return log_total(_integrand(cell, s), cell.low, cell.high)

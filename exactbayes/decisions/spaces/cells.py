@@ -31,7 +31,7 @@ Homogeneous = Callable[[Sequence[Expr]], Expr]  # a function of the classes' lik
 
 
 @dataclass(frozen=True)
-class Cell:
+class LineCell:
     """The interval low <= x < high, on which each of the likelihoods is the sum of its `summands`, perhaps of none."""
 
     low: Expr
@@ -112,7 +112,7 @@ class Decomposition:
     """
 
     constant_ratio_sets: Sequence[ConstantRatioSet]
-    cells: Sequence[Cell]
+    cells: Sequence[LineCell]
 
     def total(self, function: Homogeneous, *, seek_formula: bool = True) -> Expr:
         """Σ_x or ∫ dx of function(p(x | ω_1), ..., p(x | ω_k)), over the whole space."""
@@ -145,7 +145,7 @@ def decompose(likelihoods: Sequence[OneFeature], *, is_discrete: bool, is_symbol
             by_class = zip(likelihoods, summands, strict=True)
             sets.append(tuple(likelihood.mass(low, high) if terms else S.Zero for likelihood, terms in by_class))
         else:
-            cells.append(Cell(low, high, likelihoods, summands, is_discrete, is_symbolic))
+            cells.append(LineCell(low, high, likelihoods, summands, is_discrete, is_symbolic))
     return Decomposition(sets, cells)
 
 

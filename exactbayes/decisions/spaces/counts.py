@@ -22,7 +22,7 @@ from exactbayes.symbolic.signs.proved import sign
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.symbolic.value import Value
 
-COUNT = Symbol("r")  # what a reader sees for the observation
+COUNT_VARIABLE = Symbol("r")  # what a reader sees for the observation
 
 
 class CountSpace(OrderedSpace):
@@ -40,7 +40,7 @@ class CountSpace(OrderedSpace):
     @property
     def variable(self) -> Symbol:
         """r, unless that is one of the problem's symbols."""
-        return X if COUNT in self.symbols else COUNT
+        return X if COUNT_VARIABLE in self.symbols else COUNT_VARIABLE
 
     def last_outcome(self, high: Expr) -> Expr:
         """The last count of the interval low <= r < high."""

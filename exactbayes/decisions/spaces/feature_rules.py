@@ -17,7 +17,7 @@ from exactbayes.analysis.terms import X, features
 from exactbayes.decisions.clauses import outcome_symbol
 from exactbayes.decisions.rules import Actions, Outcomes, Region
 from exactbayes.decisions.spaces.counts import CountSpace
-from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet, band_regions, varies
+from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet, band_regions, depends_on_features
 from exactbayes.decisions.spaces.line import LineSpace
 from exactbayes.decisions.spaces.ordered import OrderedSpace
 from exactbayes.decisions.spaces.product_rules import Tallied
@@ -175,7 +175,7 @@ def _normal_bands(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tup
     forms: dict[Expr, Quadratic] = {}
     for difference in rule.differences:
         forms.update(_quadratic_parts(difference, variables))
-    varying = {part: form for part, form in forms.items() if varies(form)}
+    varying = {part: form for part, form in forms.items() if depends_on_features(form)}
     if not varying:
         origin: dict[Expr, Expr] = dict.fromkeys(variables, S.Zero)
         signs = (sign(substitute(difference, origin)) for difference in rule.differences)

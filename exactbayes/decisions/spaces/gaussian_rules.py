@@ -75,7 +75,7 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: 
     first, second = _two_classes(gains, len(likelihoods))
     log_ratio = likelihoods[first].log_density - likelihoods[second].log_density
     lines = [(weights.get(first, S.Zero), weights.get(second, S.Zero)) for weights in gains]
-    if not varies(log_ratio):  # the classes are the same
+    if not depends_on_features(log_ratio):  # the classes are the same
         scores = [slope + offset for slope, offset in lines] if first != second else [slope for slope, _ in lines]
         return Rule((Region(QuadraticSet(), indices_of_largest(scores)),), len(gains))
     bands = ratio_bands(lines)
@@ -120,7 +120,7 @@ def ratio_bands(lines: Sequence[tuple[Expr, Expr]]) -> list[tuple[Expr, Actions]
         bands.append((crossings[soonest[0]], best))
 
 
-def varies(quadratic: Quadratic) -> bool:
+def depends_on_features(quadratic: Quadratic) -> bool:
     """Whether the quadratic depends on x. With symbols this may split the problem into cases."""
     return is_positive(_variation(quadratic))
 

@@ -17,10 +17,10 @@ from exactbayes.analysis.terms import Term, X
 from exactbayes.decisions.rules import (
     Actions,  # SHIM
     ChartOf,
-    Comparison,
     Gains,
     Interval,
     Rule,
+    ScoreDifference,
 )
 from exactbayes.decisions.spaces.steps import (  # SHIM
     Steps,
@@ -28,8 +28,9 @@ from exactbayes.decisions.spaces.steps import (  # SHIM
     overlaid,
     piecewise_steps,
     regions_of,
+    steps_within,
     support_of,
-    within,
+    within,  # noqa: F401
 )
 from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import ceiling, floor
@@ -58,7 +59,7 @@ class _Envelope:
     ) -> None:
         self.densities, self.gains, self.chart_of, self.lines = densities, gains, chart_of, lines
         self.start, self.stop = start, stop
-        self.comparisons: dict[tuple[int, int], Comparison] = {}
+        self.comparisons: dict[tuple[int, int], ScoreDifference] = {}
         self._signs: dict[tuple[int, int], Steps[int | None]] = {}
 
     def best_among(self, actions: range) -> Steps[Actions]:
@@ -76,7 +77,7 @@ class _Envelope:
                 merged.append((low, ()))
                 continue
             winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
-            signs = within(self._signs_of(left[0], right[0]), low, high, self.stop)
+            signs = steps_within(self._signs_of(left[0], right[0]), low, high, self.stop)
             merged += [(point, winners[sign]) for point, sign in signs]
         return joined(merged)
 
@@ -84,7 +85,7 @@ class _Envelope:
         """The sign of the action's score less the other's; None where it could not be proved."""
         pair = action, other
         if pair not in self._signs:
-            self.comparisons[pair] = Comparison(self.densities, self.gains, pair, self.chart_of)
+            self.comparisons[pair] = ScoreDifference(self.densities, self.gains, pair, self.chart_of)
             self._signs[pair] = self._signs_by_lines(action, other) or self._signs_by_charts(self.comparisons[pair])
         return self._signs[pair]
 
@@ -96,7 +97,7 @@ class _Envelope:
         runs = self.lines.runs(action, other, self.start.p, last)
         return [(Integer(outcome), sign) for outcome, sign in runs] if runs else None
 
-    def _signs_by_charts(self, comparison: Comparison) -> Steps[int | None]:
+    def _signs_by_charts(self, comparison: ScoreDifference) -> Steps[int | None]:
         """The signs from the zeros of the difference on each piece. Outside the pieces both scores are 0."""
         labels = [(chart.points, chart.signs) for chart in comparison.charts]
         return piecewise_steps(comparison.pieces, labels, self.start, self.stop, 0)

@@ -15,7 +15,7 @@ from typing import Self
 from sympy import Add, Expr, S
 
 from exactbayes.decisions.rules import Actions, Gains, Region, Rule, score
-from exactbayes.decisions.spaces.tallies import IntegerGains, halves, tally
+from exactbayes.decisions.spaces.tallies import IntegerGains, halves, tally_pairs
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.outcomes import common_outcomes
 from exactbayes.distributions.ratios import Draws, Groups, aligned_features, ratio_groups, rational_draws
@@ -100,7 +100,7 @@ def _by_integers(draws: Sequence[Draws], class_count: int, gains: Gains) -> Mass
     products_per_pair = sum(max(1, len(weights)) for weights in gains)
     small, large = halves(draws, class_count, products_per_pair)
     whole = Groups((), tuple(map(mul, small.denominators, large.denominators)))
-    totals = tally(small, large, _integer_gains(gains, list(map(int, whole.denominators))))
+    totals = tally_pairs(small, large, _integer_gains(gains, list(map(int, whole.denominators))))
     return {actions: whole.masses(numerators) for actions, numerators in totals.items()}
 
 

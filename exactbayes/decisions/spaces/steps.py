@@ -64,7 +64,7 @@ def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tu
     yield low, stop, left[i][1], right[j][1]
 
 
-def within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
+def steps_within(steps: Steps[Label], low: Expr, high: Expr, stop: Expr) -> Steps[Label]:
     """The part from low to high of a step function that ends at `stop`."""
     if low is steps[0][0] and high is stop:
         return list(steps)
@@ -88,6 +88,12 @@ def support_of(densities: Iterable[Iterable[Piece]]) -> tuple[Piece, ...]:
     """The union of the densities' supports, as ascending pieces without terms."""
     blanks = ([Piece(piece.low, piece.high, ()) for piece in pieces] for pieces in densities)
     return weighted_sum((S.One, pieces) for pieces in blanks)
+
+
+def on_common_pieces(densities: Sequence[Sequence[Piece]]) -> list[tuple[Piece, ...]]:
+    """The densities, each cut at the edges of all of them. A piece outside a density's own support has no terms."""
+    blank = [Piece(piece.low, piece.high, ()) for pieces in densities for piece in pieces]
+    return [weighted_sum([(S.One, pieces), (S.One, blank)]) for pieces in densities]
 
 
 def regions_of(actions: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
@@ -114,3 +120,6 @@ def _adjoining_regions(steps: Steps[Actions], stop: Expr) -> tuple[Region, ...]:
     """A region for each step, with no gaps between them."""
     ends = [*(low for low, _ in steps[1:]), stop]
     return tuple(Region(Interval(low, high), actions) for (low, actions), high in zip(steps, ends, strict=True))
+
+
+within = steps_within  # SHIM

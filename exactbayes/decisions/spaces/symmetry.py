@@ -1,9 +1,10 @@
 """Whether a reflection of the line swaps two distributions. Then the two errors of a symmetric test are equal."""
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr
 
-from exactbayes.analysis.piecewise import Piece, weighted_sum
+from exactbayes.analysis.piecewise import Piece
 from exactbayes.analysis.terms import X, combined
+from exactbayes.decisions.spaces.steps import on_common_pieces
 from exactbayes.distributions.base import OneFeature
 from exactbayes.symbolic.cases.identities import is_zero
 from exactbayes.symbolic.nodes import INFINITIES
@@ -13,7 +14,7 @@ from exactbayes.symbolic.substitution import substitute
 
 def are_mirror_images(first: OneFeature, second: OneFeature, centre: Expr) -> bool:
     """Whether it is proved that second(centre + x) = first(centre - x). Both are of counts, or both continuous."""
-    firsts, seconds = _on_common_pieces(first, second)
+    firsts, seconds = on_common_pieces([first.pieces(), second.pieces()])
     facing = list(zip(firsts, reversed(seconds), strict=True))
     # A piece of counts leaves out its upper end, so facing ends add up to one more than facing outcomes do.
     sum_of_ends = 2 * centre + 1 if first.is_count else 2 * centre
@@ -25,14 +26,6 @@ def are_mirror_images(first: OneFeature, second: OneFeature, centre: Expr) -> bo
         if not _is_proved_zero(reflected - _formula(image)):
             return False
     return True
-
-
-def _on_common_pieces(first: OneFeature, second: OneFeature) -> tuple[tuple[Piece, ...], tuple[Piece, ...]]:
-    """The two densities, each cut at the edges of both. A piece outside a density's support has no terms."""
-    densities = first.pieces(), second.pieces()
-    blank = [Piece(piece.low, piece.high, ()) for pieces in densities for piece in pieces]
-    firsts, seconds = (weighted_sum([(S.One, pieces), (S.One, blank)]) for pieces in densities)
-    return firsts, seconds
 
 
 def _add_up_to(total: Expr, end: Expr, other: Expr) -> bool:

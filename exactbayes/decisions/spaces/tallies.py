@@ -20,9 +20,9 @@ from exactbayes.decisions.rules import Actions
 from exactbayes.distributions.ratios import Draws, Groups, Masses, joint_groups, length_factor, too_many_groups
 
 IntegerGains = Sequence[Mapping[int, int]]  # for each action, the weight of each class
-Row = Sequence[int]  # Python's integers, or flint's, which have the same operations
+MassRow = Sequence[int]  # Python's integers, or flint's, which have the same operations
 # The best actions, an outer row, and the sum of the inner rows that are decided so when they are paired with it.
-Subtotal = tuple[Actions, Row, Row]
+_Subtotal = tuple[Actions, MassRow, MassRow]
 
 _MOST_BITS_IN_PYTHON = 1000  # Python's integers are the quicker up to here, and flint's after it
 _FEWEST_GROUPS_PRESUMED = 64  # to which merging might shrink a half
@@ -80,9 +80,9 @@ def _group_count(draws: Sequence[Draws]) -> int:
     return prod(groups.size_when_drawn(times) for groups, times in draws)
 
 
-def tally(small: Groups, large: Groups, gains: IntegerGains) -> dict[Actions, Masses]:
+def tally_pairs(small: Groups, large: Groups, gains: IntegerGains) -> dict[Actions, Masses]:
     """For each set of actions that is best somewhere, its mass in each class, over the halves' joint denominators."""
-    outer, inner = cast(Sequence[Row], small.rows), cast(Sequence[Row], large.rows)
+    outer, inner = cast(Sequence[MassRow], small.rows), cast(Sequence[MassRow], large.rows)
     if small.bits + large.bits < _MOST_BITS_IN_PYTHON:
         outer = [tuple(map(int, row)) for row in outer]
         inner = [tuple(map(int, row)) for row in inner]
@@ -95,7 +95,9 @@ def tally(small: Groups, large: Groups, gains: IntegerGains) -> dict[Actions, Ma
     return totals
 
 
-def _subtotals_by_scoring(outer: Sequence[Row], inner: Sequence[Row], gains: IntegerGains) -> Iterator[Subtotal]:
+def _subtotals_by_scoring(
+    outer: Sequence[MassRow], inner: Sequence[MassRow], gains: IntegerGains
+) -> Iterator[_Subtotal]:
     """The subtotals for any number of classes, by scoring every pair. `map` keeps the loops over inner rows in C."""
     columns = list(zip(*inner, strict=True))
     # The masses of a row are packed into one integer, so that one addition serves all classes.
@@ -114,7 +116,7 @@ def _subtotals_by_scoring(outer: Sequence[Row], inner: Sequence[Row], gains: Int
             yield actions, row, [(packed >> shift) & ((1 << width) - 1) for shift in shifts]
 
 
-def _scores(row: Row, columns: Sequence[Row], weights: Mapping[int, int]) -> list[int]:
+def _scores(row: MassRow, columns: Sequence[MassRow], weights: Mapping[int, int]) -> list[int]:
     """Σ_i weights[i] * row[i] * inner[i] for each inner row. `columns[i]` has their masses in class i."""
     scores: list[int] = []
     for true_class, weight in weights.items():
@@ -123,7 +125,9 @@ def _scores(row: Row, columns: Sequence[Row], weights: Mapping[int, int]) -> lis
     return scores or [0] * len(columns[0])
 
 
-def _subtotals_by_sorting(outer: Sequence[Row], inner: Sequence[Row], gains: IntegerGains) -> Iterator[Subtotal]:
+def _subtotals_by_sorting(
+    outer: Sequence[MassRow], inner: Sequence[MassRow], gains: IntegerGains
+) -> Iterator[_Subtotal]:
     """The subtotals for two classes. In the order of their ratio, the inner rows that are decided alike make a run.
 
     So bisection finds the runs, and cumulative sums give their masses.
@@ -164,6 +168,6 @@ def _tie_conditions(weights: Sequence[tuple[int, int]]) -> list[tuple[int, int]]
     return [(u, v) for u, v in gaps if u > 0 and v > 0]
 
 
-def _longest_sum(rows: Sequence[Row]) -> int:
+def _longest_sum(rows: Sequence[MassRow]) -> int:
     """The number of bits in the largest sum of a row."""
     return max((sum(row) for row in rows), default=0).bit_length()
