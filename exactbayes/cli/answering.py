@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from exactbayes.catalogue import QUESTIONS
+from exactbayes.catalogue import QUESTIONS, Question
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.options import CommandLine
@@ -15,7 +15,7 @@ from exactbayes.cli.workers import mapped
 from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.posterior import Impossible
 from exactbayes.decisions.problem import Problem
-from exactbayes.questions.requests import Point, Request
+from exactbayes.questions.requests import Point, Request, question_request
 from exactbayes.reports.cells import answer_cells, coordinate_cells, empty_boundary_cells
 from exactbayes.reports.notes import table_notes
 from exactbayes.reports.records import answer_members, json_line
@@ -27,22 +27,32 @@ def run_question(command: str, given: CommandLine) -> int:
     """Answer the command's question, or the columns of `table`, at each point. Returns the exit status."""
     detail, destination = stating.detail_of(given), Destination(given["output"], given["format_name"])
     question = QUESTIONS.get(command)
-    request = stating.request_of(given, question, () if question else stating.columns_of(given))
+    request = _request_of(question, given)
     maker = _RowMaker(request, detail, destination.format)
     points = request.points()
     first_two = list(islice(points, 2))
     is_sweep = len(first_two) > 1
     rows: Iterator[Row | None]
     if is_sweep:
-        total = None if request.lists_outcomes else request.size
         rows = mapped(maker, chain(first_two, points), given["jobs"])
-        rows = with_progress(rows, total, rows_are_visible=destination.is_terminal)
+        rows = with_progress(rows, request.row_count, rows_are_visible=destination.is_terminal)
     elif question and destination.format not in ("json", "csv"):
         destination.write_document(report(maker.answer(first_two[0]), detail))
         return DONE
     else:
         rows = iter([maker.row(first_two[0])])
     return RowWriter(destination, detail, request.statement, is_sweep).write(filter(None, rows))
+
+
+def _request_of(question: Question | None, given: CommandLine) -> Request:
+    """The request for the question or, without one, for the columns of `table`."""
+    statement = stating.stated_problem(given)
+    sweep, options = stating.settings_of(given), stating.question_options(given)
+    if question:
+        return question_request(statement, question, sweep, options)
+    from exactbayes.questions.tables import table_request  # a question starts sooner without it
+
+    return table_request(statement, stating.columns_of(given), sweep, options)
 
 
 @dataclass

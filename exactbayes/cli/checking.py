@@ -14,7 +14,7 @@ from exactbayes.cli.workers import mapped
 from exactbayes.decisions.statement import Statement
 from exactbayes.errors import ExactBayesError
 from exactbayes.questions.files import Claim
-from exactbayes.questions.requests import Point, Request
+from exactbayes.questions.requests import Point, read_request
 from exactbayes.questions.value_names import names_in, names_in_option
 from exactbayes.questions.value_parsing import parse_with_values
 from exactbayes.typesetting.equations import Detail
@@ -52,7 +52,7 @@ def _tasks(path: str | None, given: CommandLine) -> Iterator[_Task]:
         claims = tuple(map(Claim, given["claims"])) or file.claims
         used = [name for claim in claims for name in names_in(parse_with_values(claim.says, statement))]
         used += names_in_option([[claim.at, claim.alpha, *claim.parameters.values()] for claim in claims])
-        request = Request.read(statement, None, (), stating.settings_of(given), stating.question_options(given), used)
+        request = read_request(statement, stating.settings_of(given), stating.question_options(given), used)
     except ExactBayesError as error:
         yield _Task(path, failure=error)
         return

@@ -10,7 +10,7 @@ from exactbayes.cli.status import DONE, complain, status_of, worst
 from exactbayes.cli.workers import mapped
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.plots.figures import check_options, plot, require_matplotlib
-from exactbayes.questions.requests import Request
+from exactbayes.questions.tables import TableRequest, table_request
 
 _FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 
@@ -24,7 +24,9 @@ def run_plot(given: CommandLine) -> int:
     destination = Destination(given["output"], None, _FORMATS)
     check_options(kind, {**options, "columns": given["columns"] or None}, given["question"])
     if kind == "sweep":
-        return _plot_sweep(stating.request_of(given, columns=stating.columns_of(given)), given["jobs"], destination)
+        statement = stating.stated_problem(given)
+        table = table_request(statement, stating.columns_of(given), stating.settings_of(given), options)
+        return _plot_sweep(table, given["jobs"], destination)
     request = stating.request_of(given)
     if request.size > 1:
         raise InputError(f"--kind {kind} shows one problem; give single values, or use --kind sweep")
@@ -34,7 +36,7 @@ def run_plot(given: CommandLine) -> int:
     return DONE
 
 
-def _plot_sweep(request: Request, jobs: int | None, destination: Destination) -> int:
+def _plot_sweep(request: TableRequest, jobs: int | None, destination: Destination) -> int:
     """Draw the columns over the sweep, with gaps where points fail or are not reached. Returns the exit status."""
     from exactbayes.plots.sweeps import Sweep, first_failure  # it needs matplotlib
 

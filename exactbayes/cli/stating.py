@@ -1,12 +1,10 @@
 """From a command's options to the problem and the output that they ask for."""
 
 import re
-from collections.abc import Iterable
 
 import click
 from sympy import Symbol
 
-from exactbayes.catalogue import Question
 from exactbayes.cli.options import CommandLine
 from exactbayes.decisions.statement import Statement
 from exactbayes.distributions.counts import Binomial
@@ -14,15 +12,19 @@ from exactbayes.errors import InputError
 from exactbayes.parsing.lists import as_items
 from exactbayes.parsing.names import symbol_key
 from exactbayes.questions.files import ProblemFile, read_file
-from exactbayes.questions.requests import Request
+from exactbayes.questions.requests import Request, read_request
 from exactbayes.symbolic.decimals import check_digits
 from exactbayes.typesetting.equations import Detail
 
 
-def request_of(given: CommandLine, question: Question | None = None, columns: Iterable[str] = ()) -> Request:
-    """The request for a question or for columns, of the problem and over the sweep that the options state."""
-    statement = statement_of(problem_file(given["file"]), given)
-    return Request.read(statement, question, columns, settings_of(given), question_options(given))
+def stated_problem(given: CommandLine) -> Statement:
+    """The problem that the command's file and options state."""
+    return statement_of(problem_file(given["file"]), given)
+
+
+def request_of(given: CommandLine) -> Request:
+    """That problem, with the points that --set and the options of the questions make."""
+    return read_request(stated_problem(given), settings_of(given), question_options(given))
 
 
 def problem_file(path: str | None) -> ProblemFile:

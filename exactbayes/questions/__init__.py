@@ -3,8 +3,8 @@
 A "value" here is one that a question reports, such as `error` or `posterior[1]`. Claims and a table's columns are
 expressions in those.
 
-    requests       `Request`, a question or columns at each point of a sweep; and `table`
-    columns        the answer to a table's columns
+    tables         `table`: columns of values at each point of a sweep
+    requests       the points of a sweep, and a question at each
     lookup         `Lookup`, the Value of an expression in values
     expressions    one pass over such an expression: its names, indices, observations and sums
     named_values   one value, from the answer that reports it

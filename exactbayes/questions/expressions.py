@@ -218,7 +218,7 @@ class ExpressionReader:
         reader = replace(self._inside(names, variable), known=known, running=self.running | {variable})
         return bind(kind, reader._total(kind, body, inner), variable, low, high)
 
-    def _inside(self, names: Sequence[Symbol], value: Expr) -> Self:
+    def _inside(self, names: Sequence[Expr], value: Expr) -> Self:
         """The reader of a sum's body, where its variable has this value. The first of its `names` is as typed."""
         summed = dict(self.summed)
         for name in names:
@@ -227,8 +227,8 @@ class ExpressionReader:
 
 
 def _names_of_variable(
-    source: AnswerSource, symbol: Symbol, body: syntax.Syntax, limits_of_sum: syntax.Syntax
-) -> tuple[Symbol, ...]:
+    source: AnswerSource, symbol: Expr, body: syntax.Syntax, limits_of_sum: syntax.Syntax
+) -> tuple[Expr, ...]:
     """The symbols that a sum runs over. Reports call a count r, so a sum over r runs over the observation x too."""
     implicit = [value for value in values_in(body) if is_at_implicit_observation(value)]
     is_count = symbol == _COUNT and source.problem.space.has_whole_outcomes
@@ -240,9 +240,7 @@ def _names_of_variable(
     return symbol, X
 
 
-def _check_values_follow(
-    source: AnswerSource, symbol: Symbol, body: syntax.Syntax, limits_of_sum: syntax.Syntax
-) -> None:
+def _check_values_follow(source: AnswerSource, symbol: Expr, body: syntax.Syntax, limits_of_sum: syntax.Syntax) -> None:
     """Refuse Sum(error, (n, 1, 3)), in each term of which the error would be that of the problem's own n."""
     key = symbol_key(symbol.name)
     inputs = [*source.problem.statement.symbols, *source.problem.parameters]
@@ -265,7 +263,7 @@ def _is_arithmetic_in_values(tree: syntax.Syntax) -> bool:
     return calls_only_values and any(not is_boundary_name(value.name) for value in values_in(tree))
 
 
-def _variables_of(observation: Features) -> tuple[Symbol, ...]:
+def _variables_of(observation: Features) -> tuple[Expr, ...]:
     """The names of its features: x for one, and otherwise x1, x2, ..."""
     return (X,) if len(observation) == 1 else features(len(observation))
 

@@ -88,7 +88,7 @@ class AnswerSource:
         symbols = (symbol for option in self.options.values() for symbol in names_in_option(option))
         return {symbol_key(symbol.name): symbol for symbol in symbols if symbol.name not in self.problem.labels}
 
-    def symbol(self, name: str) -> Symbol:
+    def symbol(self, name: str) -> Expr:
         """The symbol of this name, in the spelling that the problem or the options gave it."""
         key = symbol_key(name)
         for symbol in (*self.problem.symbols, *self.problem.parameters):

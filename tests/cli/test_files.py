@@ -10,7 +10,8 @@ import sys
 import pytest
 
 import exactbayes as eb
-from exactbayes.questions.requests import Request
+from exactbayes.cli import stating
+from exactbayes.questions.requests import QuestionRequest, Request
 from exactbayes.typesetting.output_file import OutputFile
 
 ONE = "--theta 0.75,0 -n 1"  # its error is (1 - 0.75)/2
@@ -50,7 +51,7 @@ def test_the_destination_is_checked_before_the_work(command, monkeypatch, tmp_pa
     if line.startswith("plot"):
         pytest.importorskip("matplotlib")
     (tmp_path / "folder").mkdir()
-    monkeypatch.delattr(Request, "read")  # any work would now be a fault
+    monkeypatch.delattr(stating, "statement_of")  # any work would now be a fault
     done = command(f"{line} {ONE}")
     assert done.status == 2 and message in done.err
     assert os.listdir(tmp_path) == ["folder"]
@@ -167,6 +168,6 @@ def test_an_interrupt_keeps_the_finished_rows_and_the_older_file(
 @pytest.mark.parametrize("suffix", ["tex", "json"])
 def test_an_interrupt_before_any_row_writes_nothing(command, monkeypatch, tmp_path, suffix):
     (earlier := tmp_path / f"a.{suffix}.partial").write_text("kept")
-    monkeypatch.setattr(Request, "answer", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(QuestionRequest, "answer", lambda *_: signal.raise_signal(signal.SIGINT))
     assert command(f"error {SWEEP} -o a.{suffix}").status == 128 + signal.SIGINT
     assert os.listdir(tmp_path) == [earlier.name] and earlier.read_text() == "kept"

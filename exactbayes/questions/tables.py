@@ -1,0 +1,96 @@
+"""`table`: a row for each point of a sweep, with columns that are expressions in values, such as `log(error)`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from exactbayes.caching import cached_property
+from exactbayes.catalogue import QUESTIONS
+from exactbayes.decisions.answer import Answer
+from exactbayes.decisions.problem import Problem
+from exactbayes.decisions.statement import Statement
+from exactbayes.parsing import syntax
+from exactbayes.parsing.containers import by_name, in_any_order
+from exactbayes.questions.lookup import Lookup
+from exactbayes.questions.requests import Point, Request, read_request
+from exactbayes.questions.source import as_observation
+from exactbayes.questions.value_names import names_in, uses_priors, values_in
+from exactbayes.questions.value_parsing import parse_with_values
+from exactbayes.reports.findings import Entry
+from exactbayes.reports.observations import Observation
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnValues(Answer):
+    """One row of a table. No row of the catalogue describes it, so it lists its own entries."""
+
+    values: tuple[Entry, ...]
+    depends_on_priors: bool
+    at: Observation
+    decide: tuple[str, ...] | None
+    gives_decision: bool
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self.values
+
+    @property
+    def uses_priors(self) -> bool:
+        return self.depends_on_priors
+
+
+@dataclass(frozen=True)
+class TableRequest(Request):
+    """Columns of values. The column `decide` is the decision at the observation."""
+
+    columns: Mapping[str, syntax.Syntax]  # the tree of each, by its text
+
+    def answer(self, point: Point, problem: Problem) -> ColumnValues:
+        lookup = Lookup(problem, point.options)
+        values = tuple(Entry(text, lookup.value(tree)) for text, tree in self.columns.items() if text != "decide")
+        gives_decision = "decide" in self.columns
+        return ColumnValues(
+            problem=problem,
+            values=values,
+            depends_on_priors=self._depends_on_priors,
+            at=() if point.options.get("at") is None else as_observation(lookup.observation),
+            decide=lookup.answer(QUESTIONS["posterior"], lookup.observation).decide if gives_decision else None,
+            gives_decision=gives_decision,
+        )
+
+    @cached_property
+    def _depends_on_priors(self) -> bool:
+        """Whether any column depends on the priors."""
+        names = (node.name for tree in self.columns.values() for node in values_in(tree))
+        return "decide" in self.columns or any(map(uses_priors, names))
+
+
+def table_request(
+    statement: Statement,
+    columns: str | Iterable[str],
+    sweep: Mapping[str, object] | None,
+    options: Mapping[str, object],
+) -> TableRequest:
+    """The request for columns, in which the parameters of the sweep may stand too."""
+    sweep = by_name(sweep, "the sweep")
+    trees = {text: parse_with_values(text, statement, sweep) for text in map(str, in_any_order(columns, "columns"))}
+    request = read_request(statement, sweep, options, [name for tree in trees.values() for name in names_in(tree)])
+    return TableRequest(request.statement, request.parameters, request.options, trees)
+
+
+def table(
+    problem: Problem, columns: str | Iterable[str], sweep: Mapping[str, object] | None = None, **options: object
+) -> Iterator[dict[str, Any]]:
+    """A row for each point of the sweep: its coordinates, and a Value for each column, such as "log(error)".
+
+    `sweep` maps parameters to ranges such as "1..100", or to lists. The options are `at`, `alpha` and `target`.
+    """
+    request = table_request(problem.statement, columns, sweep, options)
+    for point in request.points():
+        answer = request.answer(point, request.problem(point))
+        row: dict[str, object] = {**point.coordinates(request.statement)}
+        for entry in answer.entries:
+            row[entry.name] = entry.value
+        if answer.gives_decision:
+            row["decide"] = answer.decide
+        yield row
