@@ -1,7 +1,7 @@
 """Descriptions of a function f near part of the real line, in which a `Program` can run.
 
-`Samples` are its values at many points, `Expansion` its Taylor series, and `Slope` its bounds on a real or complex box.
-`Scaled` wraps any of them so that nothing underflows. All have the methods of `programs.Arithmetic`:
+`Samples` are its values at many points, `TaylorSeries` its series about one, and `Slope` its bounds on a real or
+complex box. `Scaled` wraps any of them so that nothing underflows. All have the methods of `programs.Arithmetic`:
 
 - `+`, `*`, `power`, `exp`, `log` and `absolute` give the description of f + g, f g, f^c, e^f, log f and |f|;
 - `through(node)` gives that of g(f), where g is the node's function, and `constant` that of a constant on the same set;
@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 from flint import acb, arb, arb_series
 from sympy import Expr
 
-from exactbayes.analysis.programs import Box, NoBound, power_near_zero
+from exactbayes.analysis.programs import AnyBall, NoBound, power_near_zero
 from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.enclosure import enclose, integer_power
 from exactbayes.symbolic.functions.base import Function
@@ -85,7 +85,7 @@ class Samples:
         return Samples(list(map(node.apply, self.balls)))
 
 
-class Expansion:
+class TaylorSeries:
     """The Taylor series of a function about a real point, near which it is known to be analytic."""
 
     __slots__ = ("series",)
@@ -97,41 +97,41 @@ class Expansion:
     def centre(self) -> arb:
         return self.series[0]
 
-    def constant(self, ball: arb) -> "Expansion":
-        return Expansion(arb_series([ball], prec=self.series.prec))
+    def constant(self, ball: arb) -> "TaylorSeries":
+        return TaylorSeries(arb_series([ball], prec=self.series.prec))
 
     def sign(self) -> int:
         return strict_sign(self.centre) or 0
 
-    def __add__(self, other: "Expansion") -> "Expansion":
-        return Expansion(self.series + other.series)
+    def __add__(self, other: "TaylorSeries") -> "TaylorSeries":
+        return TaylorSeries(self.series + other.series)
 
-    def __mul__(self, other: "Expansion") -> "Expansion":
-        return Expansion(self.series * other.series)
+    def __mul__(self, other: "TaylorSeries") -> "TaylorSeries":
+        return TaylorSeries(self.series * other.series)
 
-    def times(self, factor: arb | int) -> "Expansion":
-        return Expansion(self.series * factor)
+    def times(self, factor: arb | int) -> "TaylorSeries":
+        return TaylorSeries(self.series * factor)
 
-    def power(self, exponent: Expr) -> "Expansion":
+    def power(self, exponent: Expr) -> "TaylorSeries":
         if not exponent.is_Integer or not self.sign():
             raise NoBound
-        return Expansion(_whole_power(self.series, exponent.p))
+        return TaylorSeries(_whole_power(self.series, exponent.p))
 
-    def exp(self) -> "Expansion":
-        return Expansion(self.series.exp())
+    def exp(self) -> "TaylorSeries":
+        return TaylorSeries(self.series.exp())
 
-    def log(self) -> "Expansion":
-        return Expansion(self.series.log())
+    def log(self) -> "TaylorSeries":
+        return TaylorSeries(self.series.log())
 
-    def absolute(self) -> "Expansion":
+    def absolute(self) -> "TaylorSeries":
         if not self.sign():
             raise NoBound
         return self.times(self.sign())
 
-    def through(self, node: Function) -> "Expansion":
+    def through(self, node: Function) -> "TaylorSeries":
         if not (node.is_analytic or isinstance(node, LogGamma | LogRising)):  # only these take a power series
             raise NoBound
-        return Expansion(node.apply(self.series))
+        return TaylorSeries(node.apply(self.series))
 
 
 class Slope:
@@ -143,11 +143,11 @@ class Slope:
 
     __slots__ = ("centre", "offsets", "slope", "span")
 
-    def __init__(self, centre: arb, slope: Box | int, span: Box, offsets: Box) -> None:
+    def __init__(self, centre: arb, slope: AnyBall | int, span: AnyBall, offsets: AnyBall) -> None:
         self.centre, self.slope, self.span, self.offsets = centre, slope, span, offsets
 
     @staticmethod
-    def of_variable(middle: arb, offsets: Box) -> "Slope":
+    def of_variable(middle: arb, offsets: AnyBall) -> "Slope":
         """The variable itself, on the box middle + offsets."""
         return Slope(middle, 1, middle + offsets, offsets)
 
@@ -155,7 +155,7 @@ class Slope:
         """Any function whose values lie in the ball, which is complex only on a complex box."""
         return Slope(ball, 0, ball, self.offsets)
 
-    def values(self) -> Box:
+    def values(self) -> AnyBall:
         """A finite ball that holds all values, the centre's too: the tighter of the two forms."""
         centred = self.centre + self.slope * self.offsets
         if not self.span.is_finite() or centred.rad() < self.span.rad():
@@ -221,7 +221,7 @@ class Slope:
             return self.constant(node.apply(span.real.lower()).union(node.apply(span.real.upper())))
         return self.constant(node.apply(span))
 
-    def _through_log_gamma(self, node: LogGamma | LogRising, z: Box) -> "Slope":
+    def _through_log_gamma(self, node: LogGamma | LogRising, z: AnyBall) -> "Slope":
         """The node of f, whose values z have x = Re z > 1. It keeps a slope, since log-factorials must cancel.
 
         By Binet's integral, log z - digamma(z) is at most 1/x in size, and its derivative at most 1/x².
@@ -238,7 +238,7 @@ class Slope:
         return Slope(centre, slope, centre + slope * self.offsets, self.offsets)
 
 
-_Inner = TypeVar("_Inner", Samples, Expansion, Slope)
+_Inner = TypeVar("_Inner", Samples, TaylorSeries, Slope)
 
 
 class Scaled(Generic[_Inner]):

@@ -8,7 +8,7 @@ from math import prod
 from sympy import Add, Expr, Mul, S
 
 from exactbayes import limits
-from exactbayes.analysis.polynomials import MOST_DEGREE, NotPolynomial, Polynomial, read_line, read_polynomial
+from exactbayes.analysis.polynomials import MOST_DEGREE, NotPolynomial, read_line, read_polynomial
 from exactbayes.analysis.terms import X
 from exactbayes.symbolic.build import exp, power
 from exactbayes.symbolic.functions.exponential import Exp, Log
@@ -126,11 +126,3 @@ def _is_positive(part: Expr, low: Expr, high: Expr) -> bool:
         has_negative_values = is_less(low, root) if known_sign(slope) == 1 else is_less(root, high)
         return not has_negative_values
     return isinstance(part, Exp)
-
-
-def polynomial(expression: Expr) -> dict[int, Expr] | None:  # SHIM
-    return dict(read.items()) if (read := read_polynomial(expression)) else None
-
-
-def value_at(coefficients: dict[int, Expr], point: Expr) -> Expr:  # SHIM
-    return Polynomial(coefficients).at(point)

@@ -19,7 +19,7 @@ from exactbayes.symbolic.functions.exponential import Exp, Log
 from exactbayes.symbolic.functions.piecewise import Abs, Extreme
 from exactbayes.symbolic.nodes import is_power
 
-Box: TypeAlias = arb | acb  # an interval of the real line, or a rectangle of the complex plane
+AnyBall: TypeAlias = arb | acb  # a box: an interval of the real line, or a rectangle of the complex plane
 
 
 class NoBound(Exception):

@@ -10,7 +10,7 @@ from sympy import Add, Expr, S
 
 from exactbayes.errors import InputError
 from exactbayes.special.regularized import beta_ball, gamma_ball, with_guard_bits
-from exactbayes.special.series import Number
+from exactbayes.special.series import ExactOrBall
 from exactbayes.special.tails import Probability, binomial_mass, binomial_tail, poisson_tail
 from exactbayes.symbolic.build import atan, divide, erf, erfc, exp, gamma, power, sqrt
 from exactbayes.symbolic.enclosure import ball_at
@@ -124,7 +124,7 @@ class GammaBelow(Probability, Function):
 
     name = "gamma_below"
 
-    def ball(self, *numbers: Number) -> arb:
+    def ball(self, *numbers: ExactOrBall) -> arb:
         return gamma_ball(*numbers, upper=False)
 
     def complement(self) -> "GammaAbove":
@@ -146,7 +146,7 @@ class GammaAbove(Probability, Function):
 
     name = "gamma_above"
 
-    def ball(self, *numbers: Number) -> arb:
+    def ball(self, *numbers: ExactOrBall) -> arb:
         return gamma_ball(*numbers, upper=True)
 
     def complement(self) -> GammaBelow:
@@ -173,7 +173,7 @@ class BetaBelow(Probability, Function):
 
     name = "beta_below"
 
-    def ball(self, *numbers: Number) -> arb:
+    def ball(self, *numbers: ExactOrBall) -> arb:
         return beta_ball(*numbers)
 
     def enclose(self, ball_of: BallOf) -> arb:

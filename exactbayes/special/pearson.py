@@ -21,7 +21,7 @@ from typing import Any
 from flint import arb, arb_mat, arb_poly, ctx, fmpq
 
 from exactbayes.errors import LimitError
-from exactbayes.special.series import Number, binary_splitting
+from exactbayes.special.series import ExactOrBall, binary_splitting
 from exactbayes.symbolic.balls import binary_exponent
 from exactbayes.symbolic.precision import working_precision
 
@@ -38,9 +38,9 @@ _LARGE_CURVATURE = 2.0 ** (2 * _FLOAT_BITS - 1)
 class PearsonIntegral:
     """m_0 = ∫ f over (0, 1), given by the equation of f. It needs 0 <= pole <= 1, slope > -1, slope + curvature > 0."""
 
-    slope: Number
-    curvature: Number
-    pole: Number
+    slope: ExactOrBall
+    curvature: ExactOrBall
+    pole: ExactOrBall
 
     def times(self, prefactor: arb) -> arb:
         """prefactor * m_0. The integral is worked out no more precisely than the prefactor is known."""
@@ -128,7 +128,7 @@ class PearsonIntegral:
         return arb.nan(), arb.nan()
 
 
-def _without_denominators(*numbers: Number) -> list[Any]:
+def _without_denominators(*numbers: ExactOrBall) -> list[Any]:
     """1 and the numbers, times their common denominator: an int for each rational, and a ball for each ball.
 
     Short exact factors are cheap at any precision.

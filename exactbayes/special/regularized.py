@@ -7,7 +7,7 @@ from sympy import Expr
 
 from exactbayes.errors import CannotTell
 from exactbayes.special.pearson import PearsonIntegral
-from exactbayes.special.series import Number
+from exactbayes.special.series import ExactOrBall
 from exactbayes.symbolic.balls import binary_exponent
 from exactbayes.symbolic.nodes import BallOf
 from exactbayes.symbolic.precision import working_precision
@@ -36,7 +36,7 @@ def with_guard_bits(function: Callable[..., arb], arguments: Sequence[Expr], bal
         return function(*_numbers(arguments, ball_of))
 
 
-def _numbers(arguments: Sequence[Expr], ball_of: BallOf) -> list[Number]:
+def _numbers(arguments: Sequence[Expr], ball_of: BallOf) -> list[ExactOrBall]:
     """The values of the arguments: exact where they are rational, and otherwise balls."""
     return [to_flint(argument) if argument.is_Rational else ball_of(argument) for argument in arguments]
 
@@ -46,12 +46,12 @@ def _is_tight(ball: arb) -> bool:
     return ball.rel_accuracy_bits() > ctx.prec * 3 // 4
 
 
-def _is_wide(x: Number) -> bool:
+def _is_wide(x: ExactOrBall) -> bool:
     """Whether x is a ball that is better replaced by its two ends, as the functions here are monotone in x."""
     return isinstance(x, arb) and not _is_tight(x)
 
 
-def beta_ball(a: Number, b: Number, x: Number, rest: Number | None = None) -> arb:
+def beta_ball(a: ExactOrBall, b: ExactOrBall, x: ExactOrBall, rest: ExactOrBall | None = None) -> arb:
     """I_x(a, b), for a, b > 0. It is 0 for x <= 0 and 1 for x >= 1. `rest` is 1 - x, where that is known better."""
     if rest is None:
         rest = 1 - x
@@ -68,7 +68,7 @@ def beta_ball(a: Number, b: Number, x: Number, rest: Number | None = None) -> ar
     return _beta_lower_tail(a, b, x, rest)
 
 
-def _beta_lower_tail(a: Number, b: Number, x: Number, rest: Number) -> arb:
+def _beta_lower_tail(a: ExactOrBall, b: ExactOrBall, x: ExactOrBall, rest: ExactOrBall) -> arb:
     """I_x(a, b), for x below about the mean, and rest = 1 - x.
 
     With the odds t / (1 - t) = (1 - u) x / (1 - x), it is x^a (1 - x)^b / B(a, b) times the integral over (0, 1) of
@@ -92,7 +92,7 @@ def _beta_lower_tail(a: Number, b: Number, x: Number, rest: Number) -> arb:
     return PearsonIntegral(slope, (b - 1) * x, x).times(prefactor)
 
 
-def gamma_ball(a: Number, x: Number, *, upper: bool) -> arb:
+def gamma_ball(a: ExactOrBall, x: ExactOrBall, *, upper: bool) -> arb:
     """Q(a, x) if `upper`, or else P(a, x), for a > 0. For x <= 0 it is the value at 0."""
     if _is_wide(x):
         return gamma_ball(a, arb(x).lower(), upper=upper).union(gamma_ball(a, arb(x).upper(), upper=upper))

@@ -9,7 +9,7 @@ from flint import arb, arb_poly, ctx, fmpq, fmpz, fmpz_poly
 from exactbayes import limits
 from exactbayes.errors import LimitError
 
-Number: TypeAlias = fmpq | arb  # a parameter: exact if it is rational
+ExactOrBall: TypeAlias = fmpq | arb  # a parameter: exact if it is rational
 _Part = TypeVar("_Part")
 # (P, Q, T) of a run of consecutive terms: its ratios multiply to P/Q, and its terms add up to T/Q times the first.
 # The three are integers, balls, or polynomials in the index of the run's first term.

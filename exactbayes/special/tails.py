@@ -10,7 +10,7 @@ from flint import arb, fmpq, fmpz, fmpz_poly
 from sympy import Expr, S, Symbol
 
 from exactbayes.special.regularized import beta_ball, gamma_ball, with_guard_bits
-from exactbayes.special.series import HypergeometricSeries, Number
+from exactbayes.special.series import ExactOrBall, HypergeometricSeries
 from exactbayes.special.sum_notation import SumNotation
 from exactbayes.symbolic.build import choose, divide, exp, gamma, power
 from exactbayes.symbolic.enclosure import ball_at
@@ -39,7 +39,7 @@ class Probability(Node):
 
     spare_bits: ClassVar[int] = 1 << 13
 
-    def ball(self, *numbers: Number) -> arb:
+    def ball(self, *numbers: ExactOrBall) -> arb:
         """The enclosure, given the values of the arguments."""
         raise NotImplementedError
 
@@ -99,7 +99,7 @@ class BinomialTail(Tail):
         n, _, start = self.args
         return start, n
 
-    def ball(self, *numbers: Number) -> arb:
+    def ball(self, *numbers: ExactOrBall) -> arb:
         n, p, start = numbers
         return beta_ball(start, n - start + 1, p)
 
@@ -157,7 +157,7 @@ class PoissonBelow(_PoissonTail):
     def limits(self) -> tuple[Expr, Expr]:
         return S.Zero, self.args[1] - 1
 
-    def ball(self, *numbers: Number) -> arb:
+    def ball(self, *numbers: ExactOrBall) -> arb:
         rate, threshold = numbers
         return gamma_ball(threshold, rate, upper=True)
 
@@ -176,7 +176,7 @@ class PoissonAbove(_PoissonTail):
     def limits(self) -> tuple[Expr, Expr]:
         return self.args[1], S.Infinity
 
-    def ball(self, *numbers: Number) -> arb:
+    def ball(self, *numbers: ExactOrBall) -> arb:
         rate, threshold = numbers
         return gamma_ball(threshold, rate, upper=False)
 

@@ -9,7 +9,7 @@ from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz
 from sympy import Expr, Integer, S
 
 from exactbayes.special.regularized import with_guard_bits
-from exactbayes.special.series import HypergeometricSeries, Number, binary_splitting
+from exactbayes.special.series import ExactOrBall, HypergeometricSeries, binary_splitting
 from exactbayes.special.tails import Tail
 from exactbayes.symbolic.build import choose, divide
 from exactbayes.symbolic.enclosure import ball_at
@@ -31,7 +31,7 @@ def beta_binomial_mass(n: Expr, alpha: Expr, beta: Expr, r: Expr) -> Expr:
 class _UrnTail(Tail):
     """A tail that is the mass at its threshold times a `HypergeometricSeries`."""
 
-    def mass_ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
+    def mass_ratio(self, r: Any, *parameters: ExactOrBall) -> tuple[Any, Any]:
         """P(X = r + 1) / P(X = r), as a numerator and a denominator. All three are flint's polynomials of one type."""
         raise NotImplementedError
 
@@ -39,7 +39,7 @@ class _UrnTail(Tail):
         """E[X]."""
         raise NotImplementedError
 
-    def is_log_concave(self, *parameters: Number) -> bool:
+    def is_log_concave(self, *parameters: ExactOrBall) -> bool:
         """Whether `mass_ratio` never rises with r."""
         return True
 
@@ -53,7 +53,7 @@ class _UrnTail(Tail):
     def enclose(self, ball_of: BallOf) -> arb:
         start = self.args[-1]
 
-        def summed(*numbers: Number) -> arb:
+        def summed(*numbers: ExactOrBall) -> arb:
             parameters = numbers[:-1]
             first_term: arb = ball_of(self.term(start))
             return self._series(*parameters).ball(self.is_log_concave(*parameters)) * first_term
@@ -74,7 +74,7 @@ class _UrnTail(Tail):
         first, last = self.limits()
         return last.p - first.p + 1
 
-    def _series(self, *parameters: Number) -> HypergeometricSeries:
+    def _series(self, *parameters: ExactOrBall) -> HypergeometricSeries:
         """The tail divided by its first term."""
         start = self.args[-1].p
         if all(isinstance(parameter, fmpq) for parameter in parameters):
@@ -105,7 +105,7 @@ class HypergeometricTail(_UrnTail):
         _, successes, draws, start = self.args
         return start, Integer(min(successes.p, draws.p))
 
-    def mass_ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
+    def mass_ratio(self, r: Any, *parameters: ExactOrBall) -> tuple[Any, Any]:
         population, successes, draws = parameters
         return (r - successes) * (r - draws), (r + 1) * (r + population - successes - draws + 1)
 
@@ -165,7 +165,7 @@ class BetaBinomialTail(_UrnTail):
         n, _, _, start = self.args
         return start, n
 
-    def mass_ratio(self, r: Any, *parameters: Number) -> tuple[Any, Any]:
+    def mass_ratio(self, r: Any, *parameters: ExactOrBall) -> tuple[Any, Any]:
         n, alpha, beta = parameters
         return (r - n) * (r + alpha), (r + 1) * (r - n + 1 - beta)
 
@@ -173,7 +173,7 @@ class BetaBinomialTail(_UrnTail):
         n, alpha, beta, _ = self.args
         return divide(n * alpha, alpha + beta)
 
-    def is_log_concave(self, *parameters: Number) -> bool:
+    def is_log_concave(self, *parameters: ExactOrBall) -> bool:
         _, alpha, beta = parameters
         return alpha >= 1 and beta >= 1
 

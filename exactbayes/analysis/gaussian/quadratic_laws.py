@@ -8,6 +8,7 @@ from sympy import Expr, Rational, S, Tuple
 
 from exactbayes import limits
 from exactbayes.analysis.polynomials import Polynomial
+from exactbayes.caching import cached_property
 from exactbayes.errors import CannotTell, LimitError, NoClosedForm
 from exactbayes.special.incomplete import gamma_above, gamma_below
 from exactbayes.special.quadratic_forms import enclose_chance_positive
@@ -55,6 +56,11 @@ class QuadraticLaw:
         return _is_zero(self.shift.leading)
 
     @property
+    def is_central(self) -> bool:
+        """Whether it is proved that every w_j is zero, so that q is m and squares alone."""
+        return _are_zero(coefficient for _, coefficient in self.shift.items())
+
+    @property
     def extreme(self) -> Expr:
         """m + Σ w_j / (2 a_j), the value of q where its gradient vanishes, provided that it `has_no_linear_part`."""
         return self.constant + divide(self.shift[self.rank - 1], 2 * self.determinant.leading)
@@ -65,7 +71,7 @@ class QuadraticLaw:
 
     def is_bounded_above(self) -> bool:
         """Whether it is proved that `extreme` is the greatest value: D has no positive root and q no linear part."""
-        return self.has_no_linear_part and all(known_sign(entry) == 1 for entry in self.determinant.coefficients)
+        return self.has_no_linear_part and all(known_sign(entry) == 1 for _, entry in self.determinant.items())
 
     def chance_positive(self) -> Expr:
         """P(q > 0). Only the constant may hold symbols where there is no closed form."""
@@ -138,7 +144,7 @@ def _chance_of_chi_square(law: QuadraticLaw) -> Expr | None:
     The real a_j are all equal just when Cauchy-Schwarz is tight: (Σ a)² = rank Σ a².
     """
     rank = law.rank
-    if rank < 2 or not _are_zero(law.shift.coefficients):
+    if rank < 2 or not law.is_central:
         return None
     total, pairs = law.determinant[1], law.determinant[2]  # Σ a_j, and Σ a_i a_j over i < j
     if not _is_zero((rank - 1) * total * total - 2 * rank * pairs):
@@ -166,7 +172,7 @@ def _chance_of_one_sign(law: QuadraticLaw) -> Expr | None:
 
 def _chance_by_symmetry(law: QuadraticLaw) -> Expr | None:
     """P(q > 0) = 1/2, if -q has the distribution of q: just when D is even, and so is m s + s² N / (2 D)."""
-    if not _are_zero(law.determinant.coefficients[1::2]):
+    if not _are_zero(law.determinant[k] for k in range(1, law.rank + 1, 2)):
         return None
     # The odd part of 2 m s D + s² N has these coefficients.
     odd_part = (2 * law.constant * law.determinant[k] + law.shift[k - 1] for k in range(0, law.rank + 1, 2))
@@ -175,7 +181,7 @@ def _chance_by_symmetry(law: QuadraticLaw) -> Expr | None:
 
 def _chance_of_wedge(law: QuadraticLaw) -> Expr | None:
     """P(q > 0) by the angle of the wedge in which q is positive, if q = -(a₁ Z₁² + a₂ Z₂²) / 2 with a₁ a₂ < 0."""
-    if law.rank != 2 or not _are_zero([*law.shift.coefficients, law.constant]) or known_sign(law.determinant[2]) != -1:
+    if law.rank != 2 or not (law.is_central and _is_zero(law.constant)) or known_sign(law.determinant[2]) != -1:
         return None
     return S.Half - atan(divide(law.determinant[1], 2 * sqrt(-law.determinant[2]))) / S.Pi
 
@@ -190,7 +196,7 @@ class QuadraticMass(Node):
     has_closed_form = False
     spare_bits = 512
 
-    @property
+    @cached_property
     def law(self) -> QuadraticLaw:
         """The distribution of q."""
         constant, determinant, shift, copies = self.args
@@ -206,7 +212,7 @@ class QuadraticMass(Node):
             return 1 if known_sign(law.extreme) == 1 else None
         if known_sign(law.shift.leading):
             return 1
-        return 1 if any(known_sign(entry) == -1 for entry in law.determinant.coefficients) else None
+        return 1 if any(known_sign(entry) == -1 for _, entry in law.determinant.items()) else None
 
     def complement_form(self) -> Expr:
         """P(q > 0) or 1 - P(-q > 0). Of q and -q, always the same one is kept, so that their two masses can cancel."""

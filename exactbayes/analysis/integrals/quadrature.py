@@ -10,6 +10,7 @@ from sympy import Expr
 
 from exactbayes import limits
 from exactbayes.analysis.arithmetics import Samples
+from exactbayes.analysis.asymptotics.growth import tail_integral
 from exactbayes.analysis.integrals.adaptive import Subtotal, adaptive_sum
 from exactbayes.analysis.integrals.transforms import EndIntegrand, Integrand, integrands, values_on_box
 from exactbayes.analysis.programs import NoBound
@@ -107,7 +108,7 @@ class _Tail:
     def rough(self) -> arb:
         """A bound on the integral, from the decay of the integrand; nan if there is none."""
         try:
-            return self.integrand.growth(self.start).tail()
+            return tail_integral(self.integrand.growth(self.start))
         except NoBound:
             return arb.nan()
 

@@ -14,9 +14,10 @@ from flint import acb, arb, ctx
 from sympy import Add, Expr, Integer, S
 
 from exactbayes.analysis.arithmetics import Samples, Scaled, Slope
-from exactbayes.analysis.asymptotics.growth import Growth
+from exactbayes.analysis.asymptotics.expansions import Expansion
+from exactbayes.analysis.asymptotics.growth import divergence_sign, exponential_variable, limit_at_infinity
 from exactbayes.analysis.derivatives import derivative
-from exactbayes.analysis.programs import Box, NoBound, Program
+from exactbayes.analysis.programs import AnyBall, NoBound, Program
 from exactbayes.errors import CannotTell
 from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.enclosure import enclose
@@ -67,15 +68,15 @@ class EndIntegrand:
                 x = Scaled(x.plain())
             return self.program(x).plain()
 
-    def growth(self, start: int) -> Growth:
+    def growth(self, start: int) -> Expansion:
         """The behaviour of g for all t >= start. It may raise NoBound."""
-        return self.for_tail(Growth(start, self.scale, Integer(self.rate)))
+        return self.for_tail(exponential_variable(start, self.scale, Integer(self.rate)))
 
 
 Integrand: TypeAlias = MiddleIntegrand | EndIntegrand
 
 
-def values_on_box(integrand: Integrand, middle: arb, offsets: Box) -> Box:
+def values_on_box(integrand: Integrand, middle: arb, offsets: AnyBall) -> AnyBall:
     """All values on middle + offsets; not finite unless they are bounded and, on a complex box, analytic."""
     try:
         return integrand.at(Slope.of_variable(middle, offsets)).values()
@@ -109,7 +110,7 @@ def divergence_signs(body: Expr, variable: Expr, low: Expr, high: Expr) -> set[i
         for integrand in integrands(body, variable, low, high):
             if isinstance(integrand, EndIntegrand):
                 with suppress(NoBound):
-                    signs.add(integrand.growth(_FAR_TAIL).divergence())
+                    signs.add(divergence_sign(integrand.growth(_FAR_TAIL)))
     return signs - {0}
 
 
@@ -117,7 +118,7 @@ def singular_limit(body: Expr, variable: Expr, point: Expr, side: int) -> Expr |
     """The limit at the point from above (side 1) or from below (side -1), if it is proved to be 0 or infinite."""
     with working_precision(_LEADING_TERM_BITS), suppress(NoBound):
         near = _in_distance_from(point, side, body, variable)
-        return _towards_zero(near, variable, arb(1)).growth(_FAR_TAIL).limit()
+        return limit_at_infinity(_towards_zero(near, variable, arb(1)).growth(_FAR_TAIL))
     return None
 
 

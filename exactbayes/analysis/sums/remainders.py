@@ -12,7 +12,7 @@ from operator import mul
 from flint import arb, fmpq
 from sympy import Add, Expr, S
 
-from exactbayes.analysis.asymptotics.growth import Growth
+from exactbayes.analysis.asymptotics.growth import exponential_variable
 from exactbayes.analysis.polynomials import degree_bound, expand_polynomial
 from exactbayes.analysis.programs import NoBound, Program
 from exactbayes.symbolic.between import Between
@@ -22,11 +22,11 @@ from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.functions.gamma import Choose, Gamma, LogGamma
 from exactbayes.symbolic.functions.piecewise import Abs, Max, Min
-from exactbayes.symbolic.nodes import Binder, is_power
+from exactbayes.symbolic.nodes import Binder, is_power, nodes_in
 from exactbayes.symbolic.rationals import to_flint
 
 _LOG_POWER = fmpq(1, 16)  # the power that bounds a logarithm
-_LEAST_START = 32  # `Growth` needs log r >= 3
+_LEAST_START = 32  # earlier terms are quicker to add than to bound
 
 
 def geometric_remainder(term: Expr, variable: Expr, start: int) -> arb | None:
@@ -212,10 +212,13 @@ class InverseSquareBound:
 
     def __init__(self, term: Expr, r: Expr) -> None:
         self._least_start = _LEAST_START
+        nodes = nodes_in(term)
         # A sum within a constant of the term may bind the same letter. Its factorials are kept as they are.
-        stirling_forms: dict[Expr, Expr] = {binder: binder for binder in term.atoms(Binder)}
-        for node in term.atoms(LogGamma):
-            a = node.args[0] - r
+        stirling_forms: dict[Expr, Expr] = {node: node for node in nodes if isinstance(node, Binder)}
+        for node in nodes:
+            if not isinstance(node, LogGamma):
+                continue
+            a = node.argument - r
             if a.free_symbols:
                 continue
             size = ceiling(absolute(a))
@@ -230,8 +233,9 @@ class InverseSquareBound:
         if start < self._least_start:
             return None
         first_t = int(math.log(start))
+        r = exponential_variable(first_t, start / arb(first_t).exp(), S.One)  # r = start e^(t - first_t)
         try:
-            ball = self._program(Growth(first_t, start / arb(first_t).exp(), S.One)).span()  # r = start e^(t - first_t)
+            ball = self._program(r).values()
         except NoBound:
             return None
         return ball.union(0) if ball.is_finite() else None

@@ -4,22 +4,23 @@ The range is split into runs of consecutive terms, the run that could hold the m
 long one is summed through the term's Taylor series, and the runs too small to matter are only bounded.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from flint import acb, arb, arb_series, ctx
 from sympy import Expr, Pow
 
 from exactbayes import limits
-from exactbayes.analysis.arithmetics import Expansion, LogRising, Samples, Scaled, Slope
+from exactbayes.analysis.arithmetics import LogRising, Samples, Scaled, Slope, TaylorSeries
 from exactbayes.analysis.integrals.adaptive import adaptive_sum
-from exactbayes.analysis.programs import Box, NoBound, Program
+from exactbayes.analysis.programs import AnyBall, NoBound, Program
 from exactbayes.analysis.sums.remainders import InverseSquareBound, geometric_remainder
 from exactbayes.caching import cached_property
 from exactbayes.errors import LimitError
 from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.enclosure import enclose
-from exactbayes.symbolic.functions.exponential import Power
 from exactbayes.symbolic.functions.gamma import Choose, Gamma, LogGamma
+from exactbayes.symbolic.nodes import is_power, nodes_in
 from exactbayes.symbolic.ordering import ranked
 from exactbayes.symbolic.precision import working_precision
 
@@ -45,14 +46,15 @@ class _Terms:
 
     def __init__(self, term: Expr, variable: Expr, first: int) -> None:
         self.term, self.variable, self.first = term, variable, first
-        self.can_bound_runs = _can_bound_runs(term, variable)
-        self._has_log_factorials = any(node.has(variable) for node in term.atoms(LogGamma))
+        varying_nodes = [node for node in nodes_in(term) if variable in node.free_symbols]
+        self.can_bound_runs = _can_bound_runs([*varying_nodes, *term.atoms(Pow)], variable)
+        self._log_factorials = [node for node in varying_nodes if isinstance(node, LogGamma)]
         self._work = 0
 
     @cached_property
     def _program(self) -> Program:
         """The term, compiled."""
-        return Program(_with_rising_factorials(self.term, self.variable), self.variable)
+        return Program(_with_rising_factorials(self.term, self._log_factorials, self.variable), self.variable)
 
     @cached_property
     def _inverse_square_bound(self) -> InverseSquareBound:
@@ -75,7 +77,7 @@ class _Terms:
                 return total
         return sum((enclose(self.term, {self.variable: point}) for point in points), arb(0))
 
-    def on_box(self, middle: arb, offsets: Box) -> Box:
+    def on_box(self, middle: arb, offsets: AnyBall) -> AnyBall:
         """All values of the term on middle + offsets, or NoBound. On a complex box it is also proved analytic."""
         self._charge(_BOX_COST)
         return self._program(Scaled(Slope.of_variable(middle, offsets))).plain().values()
@@ -94,7 +96,7 @@ class _Terms:
             return None
         order = int(max(float(needed_order), 0)) + 2
         with working_precision(ctx.prec, order):
-            series = self._program(Scaled(Expansion(arb_series([middle, 1], prec=order)))).plain().series
+            series = self._program(Scaled(TaylorSeries(arb_series([middle, 1], prec=order)))).plain().series
             power_sums = _centred_power_sums(count, order)
         total = sum((series[k] * power_sum for k, power_sum in power_sums.items()), arb(0))
         if not total.is_finite():
@@ -103,7 +105,7 @@ class _Terms:
 
     def remainder(self, low: int) -> arb:
         """A ball for the sum of all terms from `low` on: by the first of two bounds that applies, or else nan."""
-        if not self._has_log_factorials:  # the geometric bound has no rule for them
+        if not self._log_factorials:  # the geometric bound has no rule for them
             most = geometric_remainder(self.term, self.variable, low)
             if most is not None:
                 return arb(0, most)
@@ -126,21 +128,23 @@ def _centred_power_sums(count: int, order: int) -> dict[int, arb]:
     return {k: generating[k] * arb.fac_ui(k) for k in range(0, order, 2)}
 
 
-def _can_bound_runs(term: Expr, variable: Expr) -> bool:
-    """Whether a bound on a whole interval of the variable can stand in for the terms in it.
+def _can_bound_runs(parts: Iterable[Expr], variable: Expr) -> bool:
+    """Whether a bound on a whole interval of the variable can stand in for terms that have these parts.
 
     A factorial outside a logarithm is too steep for such a bound to be of use. And the bound on a root means only its
     real values, so it could pass over a term that has no value.
     """
-    if any(factorial.has(variable) for factorial in term.atoms(Gamma, Choose)):
-        return False
-    powers = (power.args for power in term.atoms(Pow, Power))
-    return all(exponent.is_Integer for base, exponent in powers if base.has(variable))
+    for part in parts:
+        if isinstance(part, Gamma | Choose):
+            return False
+        if is_power(part) and not part.args[1].is_Integer and variable in part.args[0].free_symbols:
+            return False
+    return True
 
 
-def _with_rising_factorials(term: Expr, r: Expr) -> Expr:
+def _with_rising_factorials(term: Expr, log_factorials: Iterable[LogGamma], r: Expr) -> Expr:
     """The term with each log Γ(r + a) as log Γ(r + least a) + a `LogRising`, so that a ratio of factorials cancels."""
-    by_shift = {node.args[0] - r: node for node in term.atoms(LogGamma) if node.has(r)}
+    by_shift = {node.argument - r: node for node in log_factorials}
     shifts, _ = ranked(shift for shift in by_shift if not shift.has(r))
     if not shifts:
         return term
