@@ -10,7 +10,7 @@ from sympy import Basic, Expr, S
 
 from exactbayes.analysis.sums.summation import Sum
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.symbolic.build import log, power, with_arguments
+from exactbayes.symbolic.build import as_function, log, power, with_arguments
 from exactbayes.symbolic.cases.assumptions import assuming, in_force
 from exactbayes.symbolic.cases.identities import NoValue
 from exactbayes.symbolic.conditions import Cases, Relation
@@ -48,7 +48,7 @@ class Branch:
             return self.resolved(self._formula_that_applies(part))
         if isinstance(part, Sum) and _has_all_terms(part):
             return part
-        if not (part.is_Add or part.is_Mul or part.is_Pow or isinstance(part, Function)):
+        if not (part.is_Add or part.is_Mul or as_function(part) is not None):
             raise OutOfReach(part)
         arguments = [self.resolved(argument) for argument in part.args]
         if any(argument in INFINITIES for argument in arguments):

@@ -239,6 +239,8 @@ def _reason_against_agreement(claim: SymbolicClaim, ranges: Sequence[ClaimRange]
     stated, settled = claim.stated, [trial.point for trial in record.settled]
     if record.points_with(Verdict.ROUNDED, Verdict.TRUNCATED):
         return "the printed digits are right at each point tried, but that is no proof"
+    if reason := unseen_oscillation(claim):
+        return reason
     if record.obstacles:
         return record.obstacles[0]
     if not settled:
@@ -246,11 +248,7 @@ def _reason_against_agreement(claim: SymbolicClaim, ranges: Sequence[ClaimRange]
     if stated.operator == "!=" or (stated.is_strict and not stated.is_plain):
         count = _format_settled_count(record)
         return f"it holds at {count}, but only a proof can show that the sides are nowhere equal"
-    return (
-        unseen_oscillation(claim)
-        or unseen_case(claim, [on.known for on in ranges], settled)
-        or unseen_term(claim.lookup, stated, settled)
-    )
+    return unseen_case(claim, [on.known for on in ranges], settled) or unseen_term(claim.lookup, stated, settled)
 
 
 def _format_settled_count(record: TrialRecord) -> str:

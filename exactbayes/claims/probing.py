@@ -168,17 +168,9 @@ def _where_zero(formulas: Iterable[Expr], on: ClaimRange) -> list[Point]:
     narrowed = on.known
     for formula in formulas:
         further = narrowed.given([Relation(formula, "=", 0)])
-        if _solves_for_more(further, narrowed):
+        if further.is_possible and len(further.facts().substitution) > len(narrowed.facts().substitution):
             narrowed = further
     return [] if narrowed is on.known else sample_points(narrowed, on.claim.symbols, 1)
-
-
-def _solves_for_more(further: Assumptions, before: Assumptions) -> bool:
-    """Whether the further assumptions are possible, and give one more symbol in terms of the others."""
-    try:
-        return further.is_possible and len(further.facts().substitution) > len(before.facts().substitution)
-    except (CannotTell, InputError):  # the solution leaves another assumption without a value
-        return False
 
 
 def on_boundaries(on: ClaimRange) -> Iterator[Point]:
@@ -236,7 +228,7 @@ def _gradient(formula: Expr) -> list[Expr]:
     """The derivative by each of its symbols; empty if one of them is not known."""
     try:
         return [derivative(formula, symbol) for symbol in sorted(formula.free_symbols, key=str)]
-    except (CannotTell, InputError):
+    except (CannotTell, InputError):  # a function states none, or it has no value, as that of 0^t has not
         return []
 
 
@@ -246,7 +238,7 @@ def _touching_factors(claim: SymbolicClaim) -> list[Expr]:
         return []
     try:
         factors = sign_factors(claim.closed_form.difference)
-    except (CannotTell, InputError):
+    except CannotTell:
         return []
     return [factor for factor in factors if len(factor.free_symbols) > 1]
 

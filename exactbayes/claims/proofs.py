@@ -42,7 +42,7 @@ def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
             relation = Relation(left, relation.operator, right)
             if _holds(relation):
                 return True
-    except (CannotTell, InputError):
+    except (CannotTell, InputError):  # a term of a sum, or a side under an assumed equality, has no value
         return False
     cases = proofs_by_case(relation, assumptions)
     return cases is not None and all(case.result is not False for case in cases)
@@ -109,24 +109,27 @@ def true_part(relation: Relation, existing: Collection[Basic], assumptions: Assu
     named = wide or true
     try:
         _, conditions = merge_cases([(S.One if case in named else None, case.condition) for case in cases], assumptions)
-    except (CannotTell, InputError):
+    except CannotTell:
         return ()
     return conditions
 
 
 def _is_true_in_case(relation: Relation, existing: Collection[Basic]) -> bool:
-    """Whether both sides have values and the relation holds. It opens cases, even on the sign of left - right."""
+    """Whether both sides have values and the relation holds. It opens cases."""
     if not _have_values((relation.left, relation.right), existing):
         return False
     try:
         piece = _in_one_piece(relation)
-        if _holds(piece):
-            return True
+        return _holds(piece) or _has_allowed_sign(piece)
     except (NoValue, InputError):
         return False
+
+
+def _has_allowed_sign(relation: Relation) -> bool:
+    """Whether left - right has a sign that the relation allows. It opens a case for each sign that it can have."""
     try:
-        return not _is_infinite(piece) and sign(piece.difference) in relation.allowed_signs
-    except (NoValue, CannotTell, InputError):
+        return not _is_infinite(relation) and sign(relation.difference) in relation.allowed_signs
+    except CannotTell:
         return False
 
 

@@ -41,7 +41,7 @@ def unseen_oscillation(claim: SymbolicClaim) -> str:
     for formula in formulas:
         for function in sorted(filter(_may_oscillate, formula.atoms(Function)), key=str):
             if function.free_symbols & claim.symbols:
-                return f"it holds wherever it was tried, but no points can cover all the swings of {quoted(function)}"
+                return f"no proof was found, and no points can cover all the swings of {quoted(function)}"
     return ""
 
 

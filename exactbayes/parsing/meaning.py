@@ -7,6 +7,7 @@ them, so what each step needs is recorded as it is built, and what the result do
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from inspect import signature
 from itertools import chain, product
 from math import prod
@@ -15,7 +16,7 @@ from sympy import Expr, Mul, S, Symbol
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.parsing.functions import CONSTANTS, FUNCTIONS, add, bind, cases, multiply
+from exactbayes.parsing.functions import CONSTANTS, FUNCTIONS, add, bind, cases, logarithm, multiply
 from exactbayes.parsing.names import symbol_key
 from exactbayes.parsing.syntax import (
     Addition,
@@ -185,18 +186,13 @@ class _TreeReader:
             case "Piecewise", rows, ():
                 return _applied(node, cases, [case for row in rows for case in self.rows(row)])
             case "log", (argument, base), ():
-                return self.logarithm(node, argument, base)
+                recording = partial(logarithm, step=self.recorded)  # log(b, b) cancels, but needs b > 0 and b != 1
+                return _applied(node, recording, self.expression(argument), self.expression(base))
             case name, arguments, () if name in FUNCTIONS and _accepts(FUNCTIONS[name], len(arguments)):
                 return self.recorded(_applied(node, FUNCTIONS[name], *map(self.expression, arguments)))
             case name, _, _ if name in (*FUNCTIONS, "Symbol", "Sum", "Integral", "Piecewise"):
                 raise node.span.error(f"{name} does not take these arguments")
         raise node.span.error(f"a number or a formula is expected here, not {node.name}(...)")
-
-    def logarithm(self, node: Call, argument: Syntax, base: Syntax) -> Expr:
-        """log(a, b) = ln a / ln b, in three steps, so that log(b, b) still needs b > 0 and b != 1."""
-        top = self.recorded(_applied(node, build.log, self.expression(argument)))
-        bottom = self.recorded(_applied(node, build.log, self.expression(base)))
-        return _applied(node, multiply, [top, self.recorded(_applied(node, build.power, bottom, -1))])
 
     def total(self, node: Call, body: Syntax, ranges: list[Syntax]) -> Expr:
         """The sum or the integral of the body over the ranges. As in SymPy, the first range is the innermost."""

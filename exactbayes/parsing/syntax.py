@@ -74,19 +74,12 @@ class TextSpan:
         return self.error(f"{written} is read in two ways; write {first} or {second}")
 
 
-Place = TextSpan  # SHIM
-
-
 @dataclass(frozen=True)
 class Syntax:
     """A node of the tree. Its properties hold for any node, so that a caller need not test the class first."""
 
     span: TextSpan = field(compare=False, repr=False)
     is_grouped: bool = field(default=False, compare=False, repr=False, kw_only=True)  # it stands in its own brackets
-
-    @property
-    def place(self) -> TextSpan:  # SHIM
-        return self.span
 
     @property
     def head(self) -> str:
