@@ -7,7 +7,7 @@ from sympy import Expr, S
 from exactbayes.analysis.integrals.definite import Integral
 from exactbayes.decisions.bounds.answer import Bounds
 from exactbayes.derivations.context import DerivationContext
-from exactbayes.derivations.phrases import aligned_rows
+from exactbayes.derivations.phrases import one_display
 from exactbayes.derivations.steps import Step
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.functions.piecewise import Abs
@@ -113,7 +113,7 @@ def _pairwise_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step
     ]
     if rows:
         parts = "components" if len(context.classes) == 2 else "classes"
-        yield Step(f"Taking the {parts} two at a time gives the bounds", aligned_rows(rows))
+        yield Step(f"Taking the {parts} two at a time gives the bounds", one_display(rows))
 
 
 def _divergence_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:
@@ -126,7 +126,7 @@ def _divergence_steps(context: DerivationContext, answer: Bounds) -> Iterator[St
                 rows.append(context.writer.definition(f"D(ω_{{{i + 1}}} ‖ ω_{{{j + 1}}})", divergence, definition))
     if rows:
         among = " among the first three classes" if len(context.classes) > _MOST_DIVERGENCES else ""
-        yield Step(f"The Kullback–Leibler divergences{among}, in nats, are", aligned_rows(rows))
+        yield Step(f"The Kullback–Leibler divergences{among}, in nats, are", one_display(rows))
 
 
 def _distance_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:

@@ -13,7 +13,7 @@ from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet
 from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.criteria import Criterion
 from exactbayes.derivations.inequalities import preference_step
-from exactbayes.derivations.phrases import aligned_rows
+from exactbayes.derivations.phrases import one_display
 from exactbayes.derivations.regions import region_steps, unlisted_region_step
 from exactbayes.derivations.rules import principle_step
 from exactbayes.derivations.steps import Step
@@ -74,7 +74,7 @@ def _written_discriminants(criterion: Criterion) -> Iterator[Step]:
         total = plus(*(times(weight, context.notation.likelihood(index)) for index, weight in weights.items()))
         name = named(f"g{criterion.primes}_{{{action + 1}}}(𝐱)", Log(total))
         rows.append(context.writer.equation(name, _in_falling_powers(functions[action])))
-    yield Step("Written out, the discriminants are", aligned_rows(rows))
+    yield Step("Written out, the discriminants are", one_display(rows))
 
 
 def _case_steps(criterion: Criterion, rule: Rule, _is_brief: bool) -> Iterator[Step]:

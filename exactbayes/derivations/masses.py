@@ -12,7 +12,7 @@ from exactbayes.decisions.rules import Interval, Listed, Outcomes, Rule
 from exactbayes.decisions.spaces.gaussian_rules import QuadraticSet
 from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.normal_masses import quadratic_mass_forms
-from exactbayes.derivations.phrases import aligned_rows
+from exactbayes.derivations.phrases import one_display
 from exactbayes.derivations.steps import Step
 from exactbayes.derivations.textbook_forms import mass_between
 from exactbayes.errors import CannotTell
@@ -159,7 +159,7 @@ def probability_steps(context: DerivationContext, lead: str, worked: Sequence[Wo
     glossary, rows = context.glossary, [probability.equation for probability in worked]
     unseen = [row for row in rows if row not in glossary.here.worked_probabilities]
     if unseen:
-        yield Step(say(lead), aligned_rows(unseen))
+        yield Step(say(lead), one_display(unseen))
     glossary.here.worked_probabilities.update(dict.fromkeys(unseen))
     sides = [link.side.expression for row in rows for link in row.links]
     if "Φ" not in glossary.letters and any(side is not None and side.has(Phi) for side in sides):

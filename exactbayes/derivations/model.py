@@ -7,7 +7,7 @@ from sympy import S, Symbol
 from exactbayes.derivations.coins import Coins
 from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.outcome_tables import compares_outcomes, table_by_outcome
-from exactbayes.derivations.phrases import MOST_WORKED, aligned_rows, count_in_words, range_note
+from exactbayes.derivations.phrases import MOST_WORKED, count_in_words, one_display, range_note
 from exactbayes.derivations.steps import Step
 from exactbayes.derivations.textbook_forms import density_on, interval_condition
 from exactbayes.derivations.vectors import covariance_math, entries_math
@@ -142,7 +142,7 @@ def _normal_parameters(normals: Sequence[MultivariateNormal]) -> Step:
         "In class $ω_i$, the {} are normal with mean $𝛍_i$ and covariance $Σ_i$:",
         count_in_words(normals[0].dimension, "feature"),
     )
-    return Step(sentence, aligned_rows(rows))
+    return Step(sentence, one_display(rows))
 
 
 def _binary_features(likelihoods: Sequence[Distribution]) -> list[Sequence[Distribution]]:
@@ -184,7 +184,7 @@ def _density_steps(context: DerivationContext) -> Iterator[Step]:
         equations = [_density_equation(context, index) for index in context.classes]
     except CannotTell:  # the order of a mixture's edges may depend on the symbols
         return
-    rows = aligned_rows(equation for equation in equations if equation)
+    rows = one_display(equation for equation in equations if equation)
     if rows:
         what = "probabilities of the count" if context.space.has_whole_outcomes else "densities"
         yield Step(f"The class-conditional {what} are", rows)

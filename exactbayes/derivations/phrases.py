@@ -48,7 +48,7 @@ def range_note(condition: Condition) -> Prose:
     return ("for ", conditions_math((condition,))) if condition else ()
 
 
-def aligned_rows(rows: Iterable[Equation]) -> Equations | None:
+def one_display(rows: Iterable[Equation]) -> Equations | None:
     """One display of the equations that have a right side, or None if none has."""
     kept = tuple(row for row in rows if row.links)
     return Equations(kept) if kept else None

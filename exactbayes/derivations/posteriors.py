@@ -9,7 +9,7 @@ from exactbayes.decisions.observations import assumptions_at
 from exactbayes.decisions.posterior import Posterior, posterior, posterior_table
 from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.outcome_tables import has_posterior_table
-from exactbayes.derivations.phrases import action_letter, aligned_rows, count_in_words
+from exactbayes.derivations.phrases import action_letter, count_in_words, one_display
 from exactbayes.derivations.steps import Step
 from exactbayes.reports.problems import abridged_rows, action_label, omega
 from exactbayes.reports.regions import TIE
@@ -115,7 +115,7 @@ def _worked_posteriors(context: DerivationContext, answer: Posterior) -> Iterato
         equation(likelihoods[index], *_density_at_number(context, index, answer), value=answer.likelihoods[index])
         for index in context.classes
     ]
-    yield Step(_likelihoods_lead(context, answer), aligned_rows(rows))
+    yield Step(_likelihoods_lead(context, answer), one_display(rows))
     joint = [times(prior, likelihood) for prior, likelihood in zip(context.written_priors, likelihoods, strict=True)]
     evidence = terms.evidence(at)
     sentence = "The evidence is their mean, weighted by the priors:"
@@ -124,7 +124,7 @@ def _worked_posteriors(context: DerivationContext, answer: Posterior) -> Iterato
         equation(terms.posterior(index, at), over(joint[index], evidence), value=answer.posteriors[index])
         for index in context.classes
     ]
-    yield Step("Each posterior is its class’s share of the evidence:", aligned_rows(rows))
+    yield Step("Each posterior is its class’s share of the evidence:", one_display(rows))
 
 
 def _density_at_number(context: DerivationContext, index: int, answer: Posterior) -> list[Math]:
@@ -175,7 +175,7 @@ def _conditional_risks_step(context: DerivationContext, answer: Posterior) -> St
         losses = {index: context.problem.loss_of(action, index) for index in context.classes}
         mean = plus(*(times(loss, terms.posterior(index, answer.at)) for index, loss in losses.items() if loss != 0))
         rows.append(context.writer.equation(terms.conditional_risk(action, answer.at), mean, value=risk))
-    return Step("The conditional risk of an action is its loss, averaged over the posteriors:", aligned_rows(rows))
+    return Step("The conditional risk of an action is its loss, averaged over the posteriors:", one_display(rows))
 
 
 def _decision_step(context: DerivationContext, names: Sequence[str]) -> Step:

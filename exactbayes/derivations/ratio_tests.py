@@ -18,7 +18,7 @@ from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.criteria import Criterion
 from exactbayes.derivations.masses import probability_steps, worked_probability
 from exactbayes.derivations.outcome_tables import compares_outcomes
-from exactbayes.derivations.phrases import aligned_rows, range_note
+from exactbayes.derivations.phrases import one_display, range_note
 from exactbayes.derivations.regions import region_steps
 from exactbayes.derivations.risks import class_error
 from exactbayes.derivations.space_writers import writers_for
@@ -178,4 +178,4 @@ def _least_favourable_priors(context: DerivationContext, answer: Minimax, thresh
         context.writer.equation(first, *sides, value=answer.priors[0]),
         context.writer.equation(second, minus(S.One, first), value=answer.priors[1]),
     ]
-    return Step("The least favourable priors are those whose Bayes rule has this threshold:", aligned_rows(rows))
+    return Step("The least favourable priors are those whose Bayes rule has this threshold:", one_display(rows))

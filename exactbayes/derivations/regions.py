@@ -8,7 +8,7 @@ from exactbayes.decisions.boundary import Boundary
 from exactbayes.decisions.rules import Interval, Region, Rule
 from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.criteria import Criterion
-from exactbayes.derivations.phrases import aligned_rows, count_in_words
+from exactbayes.derivations.phrases import count_in_words, one_display
 from exactbayes.derivations.points import is_short_point
 from exactbayes.derivations.steps import Step
 from exactbayes.reports.problems import MOST_ROWS, abridged_rows
@@ -63,7 +63,7 @@ def _end_definitions(context: DerivationContext, rule: Rule) -> Iterator[Step]:
         for end in ends:
             rows += context.points.define(end, f"{context.x.name}^*" if len(ends) == 1 else None)
     if rows:
-        yield Step(lead, aligned_rows(rows))
+        yield Step(lead, one_display(rows))
 
 
 def _region_definitions(criterion: Criterion, rule: Rule) -> Iterator[Step]:
@@ -83,7 +83,7 @@ def _region_definitions(criterion: Criterion, rule: Rule) -> Iterator[Step]:
         sentence = f"The rule takes the action $α_a$ on the region ${criterion.general_region_name('a')}$:"
     else:
         sentence = f"The rule decides $ω_i$ on the region ${criterion.general_region_name('i')}$:"
-    yield Step(say(sentence), aligned_rows(equations), opens_paragraph=True)
+    yield Step(say(sentence), one_display(equations), opens_paragraph=True)
     if len(sets) < len(criterion.actions):
         yield Step("The other regions are empty.")
 
@@ -140,7 +140,7 @@ def boundary_point_steps(context: DerivationContext) -> Iterator[Step]:
         shown, subject = (0, 1, count - 1), f"first two and the last of the {count:,} boundaries are"
     rows = [context.writer.definition(f"{letter}_{{{index + 1}}}", boundaries[index]) for index in shown]
     article = "As real numbers, the" if context.space.has_whole_outcomes else "The"
-    yield Step(f"{article} {subject}", aligned_rows(rows))
+    yield Step(f"{article} {subject}", one_display(rows))
 
 
 def _short_forms(context: DerivationContext, boundaries: Sequence[Value]) -> list[Expr]:
@@ -158,4 +158,4 @@ def _pairwise_crossings(context: DerivationContext, pairwise: Sequence[Sequence[
         for j, crossings in enumerate(row, 1):
             for k, crossing in enumerate(crossings, 1):
                 rows.append(context.writer.definition(f"{letter}_{{{i}{j},{k}}}", crossing))
-    return Step(say(f"Each pair $ω_i$ and $ω_j$ crosses at the points ${letter}_{{ij,k}}$:"), aligned_rows(rows))
+    return Step(say(f"Each pair $ω_i$ and $ω_j$ crosses at the points ${letter}_{{ij,k}}$:"), one_display(rows))

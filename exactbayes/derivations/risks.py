@@ -13,7 +13,7 @@ from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.criteria import Criterion
 from exactbayes.derivations.masses import WorkedProbability, probability_steps, worked_probability
 from exactbayes.derivations.outcome_tables import has_posterior_table
-from exactbayes.derivations.phrases import MOST_WORKED, aligned_rows, count_in_words
+from exactbayes.derivations.phrases import MOST_WORKED, count_in_words, one_display
 from exactbayes.derivations.steps import Step
 from exactbayes.reports.problems import MOST_ROWS, action_table, omega
 from exactbayes.symbolic.printing.notation import Named, plus, times
@@ -160,7 +160,7 @@ def confusion_steps(criterion: Criterion) -> Iterator[Step]:
     if errors[0].left not in {row.left for row in context.glossary.here.worked_probabilities}:
         ending = ":" if len(errors) == len(context.classes) else f". For the first {count_in_words(len(errors))},"
         sentence = f"Class $ω_i$ is taken for another class with probability ${epsilon}_i${ending}"
-        yield Step(say(sentence), aligned_rows(errors))
+        yield Step(say(sentence), one_display(errors))
 
 
 def _confusion_entries(criterion: Criterion, rule: Rule, is_brief: bool) -> Iterator[Step]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from exactbayes.decisions.sample_size import SampleSize
 from exactbayes.derivations.context import DerivationContext
-from exactbayes.derivations.phrases import aligned_rows
+from exactbayes.derivations.phrases import one_display
 from exactbayes.derivations.steps import Step
 from exactbayes.typesetting.blocks import Link, joined
 from exactbayes.typesetting.notation import named, say, typeset
@@ -25,7 +25,7 @@ def sample_size_steps(context: DerivationContext) -> Iterator[Step]:
         if error is not None:
             row = context.writer.equation(named(f"e_B({size})", error.expression), value=error, omits_exact=True)
             rows.append(replace(row, links=(*row.links, Link(relation, typeset(target)))))
-    yield Step(sentence, aligned_rows(rows))
+    yield Step(sentence, one_display(rows))
     yield Step(say("The least sample size is therefore {}.", joined("n = ", typeset(n))))
 
 

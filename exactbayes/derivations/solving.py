@@ -17,7 +17,7 @@ from exactbayes.analysis.roots.count_charts import real_chart
 from exactbayes.decisions.rules import Comparison
 from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.inequalities import PairInequality
-from exactbayes.derivations.phrases import MOST_WORKED, aligned_rows, count_in_words, equivalences
+from exactbayes.derivations.phrases import MOST_WORKED, count_in_words, equivalences, one_display
 from exactbayes.derivations.points import is_short_point
 from exactbayes.derivations.polynomial_forms import PolynomialInequality, without_negated_logs
 from exactbayes.derivations.steps import Step
@@ -125,7 +125,7 @@ class _PieceSolver:
             "No closed form is found for the points where the two sides are equal. Interval arithmetic proves that "
             f"their difference changes sign at exactly {count_in_words(len(chart.points), 'point')}"
         )
-        rows = aligned_rows(row for point in chart.points for row in context.points.define(point))
+        rows = one_display(row for point in chart.points for row in context.points.define(point))
         yield Step(sentence + (":" if rows else "."), rows)
         yield Step(say("The condition holds where {}.", self._solution(chart, False)))
 
@@ -217,7 +217,7 @@ class _PieceSolver:
             reason += say("Now {} {} as {} rises. ", statistic, "falls" if falls else "rises", x)
         rows = self._define_crossings(real, root_form)
         sentence = (*reason, *say("So the condition is {}", self._solution(real, False)), *self._in_whole_numbers())
-        return Step((*sentence, ", with" if rows else "."), aligned_rows(rows))
+        return Step((*sentence, ", with" if rows else "."), one_display(rows))
 
     def _define_crossings(self, real: SignChart, root_form: Expr | None) -> list[Equation]:
         """Name the chart's points that need a name, and return their definitions."""

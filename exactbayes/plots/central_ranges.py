@@ -21,7 +21,7 @@ from exactbayes.plots.curves import (
     is_infinite_end,
     parameter_bits,
 )
-from exactbayes.plots.floats import Floats, Indices, exact_point, float_log
+from exactbayes.plots.floats import Floats, IntArray, exact_point, float_log
 from exactbayes.symbolic.precision import working_precision
 
 _MOST_CELLS = 3000
@@ -140,7 +140,7 @@ def _log_heights(curve: DensityCurve, points: Iterable[fmpq]) -> list[tuple[fmpq
 
 
 @np.errstate(all="ignore")
-def _masses_and_coarse_cells(logs: Floats, widths: Sequence[fmpq], is_count: bool) -> tuple[Floats, Indices]:
+def _masses_and_coarse_cells(logs: Floats, widths: Sequence[fmpq], is_count: bool) -> tuple[Floats, IntArray]:
     """Each cell's width times its greater height; and the cells that hold much mass or lie by an unresolved peak."""
     log_widths = np.array([math.log(int(width.p)) - math.log(int(width.q)) for width in widths])
     is_one_outcome = (log_widths == 0) & is_count

@@ -50,14 +50,14 @@ def plot(
     The densities come with the rule that `risk` judges, or with that of another `question`, such as "minimax".
     """
     options = {"between": between, "alpha": alpha, "at": at, "target": target}
-    check_options(kind, {**options, "columns": columns, "sweep": sweep}, question)
+    check_plot_options(kind, {**options, "columns": columns, "sweep": sweep}, question)
     require_matplotlib()
     from exactbayes.plots.drawing import draw  # it imports matplotlib, which is optional
 
     return draw(problem, kind, command_of(question) if question else None, columns, sweep, options)
 
 
-def check_options(kind: str, options: Mapping[str, object], question: str | None = None) -> None:
+def check_plot_options(kind: str, options: Mapping[str, object], question: str | None = None) -> None:
     """Refuse an unknown kind, and an option that is not None but that the kind, or the question, does not take."""
     if kind not in _OPTIONS_OF_KINDS:
         raise InputError(f"the kind of plot is '{kind}'; it must be one of {', '.join(_OPTIONS_OF_KINDS)}")
@@ -77,3 +77,6 @@ def _check_option_of_question(name: str, question: str) -> None:
     """Refuse an option that has no bearing on the question's rule. An observation never has."""
     if name == "at" or name not in QUESTIONS[command_of(question)].options:
         raise InputError(f"a plot of the rule of {question} takes no {name}; leave it out")
+
+
+check_options = check_plot_options  # SHIM

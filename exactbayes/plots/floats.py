@@ -12,7 +12,7 @@ from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.rationals import to_flint
 
 Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+IntArray = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 LN10 = math.log(10)

@@ -15,7 +15,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest
 from exactbayes.decisions.rules import Gains, advantage
 from exactbayes.decisions.spaces.rule_reading import RuleReading, undecided
-from exactbayes.plots.floats import Floats, Indices, Mask, float_log
+from exactbayes.plots.floats import Floats, IntArray, Mask, float_log
 from exactbayes.plots.grids import Grid
 from exactbayes.plots.plotted import AT_RANDOM, PlottedProblem
 from exactbayes.symbolic.enclosure import ball_at
@@ -30,7 +30,7 @@ _MOST_UNDECIDED = 0.05  # the share of the grid that may lie on the edges of a r
 class GridDecisions:
     """The action `taken` at each point, and a `margin` that falls to zero where the action changes."""
 
-    taken: Indices
+    taken: IntArray
     margin: Floats
 
     @property
@@ -98,7 +98,7 @@ def _log_weighted_sum(log_weights: Mapping[int, float], logs: Floats, where: Mas
 def _with_ties_settled(test: RatioTest, decisions: GridDecisions) -> GridDecisions:
     """The decisions with the test's own where the ratio equals its threshold, which may be a region by itself."""
     is_tie = decisions.margin <= _TIE
-    on_tie = int(test.randomization) if test.randomization in (0, 1) else AT_RANDOM
+    on_tie = AT_RANDOM if len(test.tie_actions) > 1 else test.tie_actions[0]
     margin = np.where(is_tie & test.has_tie, np.inf, decisions.margin)
     return GridDecisions(np.where(is_tie, on_tie, decisions.taken), margin)
 

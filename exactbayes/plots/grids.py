@@ -21,7 +21,7 @@ from exactbayes.errors import CannotTell
 from exactbayes.plots.axis_scale import AxisScale
 from exactbayes.plots.central_ranges import CentralRange, central_ranges
 from exactbayes.plots.curves import DensityCurve, bits_for_heights, heights_at
-from exactbayes.plots.floats import Floats, Indices, float_log, log_column, midpoint_float
+from exactbayes.plots.floats import Floats, IntArray, float_log, log_column, midpoint_float
 from exactbayes.plots.windows import Window, drawn_support, windows_for
 from exactbayes.symbolic.enclosure import ball_at, enclose
 from exactbayes.symbolic.precision import working_precision
@@ -71,7 +71,7 @@ class GridSide:
             return np.array([midpoint_float((arb(point) - centre) / sd) for point in self.points])
 
     @cached_property
-    def outcomes(self) -> tuple[Indices, Floats]:
+    def outcomes(self) -> tuple[IntArray, Floats]:
         """For counts: an index in the grid for each outcome, and the outcome's position."""
         indices = {point: index for index, point in enumerate(self.points)}
         return np.array(list(indices.values())), np.array([self.scale.position(point) for point in indices])

@@ -8,7 +8,7 @@ import numpy as np
 from exactbayes.decisions.rules import Region
 from exactbayes.plots.axis_scale import AxisScale
 from exactbayes.plots.canvas import Style, line_style, marker_style
-from exactbayes.plots.floats import Floats, Indices, midpoint_float
+from exactbayes.plots.floats import Floats, IntArray, midpoint_float
 from exactbayes.symbolic.enclosure import ball_at
 
 _MOST_DOTS = 60
@@ -46,7 +46,7 @@ class Panel:
     has_mass: bool = True  # otherwise it is there to show a boundary
     names: Sequence[str] = ()  # of the outcomes of a table
 
-    def evenly_spaced(self, count: int) -> Indices:
+    def evenly_spaced(self, count: int) -> IntArray:
         """The indices of so many positions that are about evenly spaced."""
         return np.searchsorted(self.positions, np.linspace(self.positions[0], self.positions[-1], count))
 

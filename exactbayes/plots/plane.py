@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from exactbayes.plots.canvas import INK, TICK_STEPS, Page, Style, line_style, text_width, tidy_axes, tint
 from exactbayes.plots.captions import error_sentences, scope_sentences
-from exactbayes.plots.floats import Floats, Indices, Mask
+from exactbayes.plots.floats import Floats, IntArray, Mask
 from exactbayes.plots.grid_decisions import NO_ACTION, GridDecisions, decide_on_grid
 from exactbayes.plots.grids import Grid
 from exactbayes.plots.plotted import PlottedProblem
@@ -145,7 +145,7 @@ def _name_regions(
             axes.text(xs[column], ys[row], name, ha="center", va="center", color=INK, gid="region")
 
 
-def _is_like_its_neighbours(layers: Indices) -> Mask:
+def _is_like_its_neighbours(layers: IntArray) -> Mask:
     """Whether each cell agrees, in all the layers, with the cell below it and the cell to its left."""
     agrees = (layers == np.roll(layers, 1, axis=1)) & (layers == np.roll(layers, 1, axis=2))
     return np.asarray(agrees.all(axis=0))

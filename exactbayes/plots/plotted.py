@@ -13,7 +13,7 @@ from exactbayes.decisions.risk import judged_rule
 from exactbayes.decisions.rules import Gains, Rule
 from exactbayes.plots.canvas import GREY, LegendEntry, literal_label, palette_colour
 
-Between = str | Iterable[str | int]  # two classes, by name or by number
+ClassPair = str | Iterable[str | int]  # two classes, by name or by number
 
 AT_RANDOM = 2  # the index of a test's random decision, after its two certain ones
 
@@ -34,7 +34,7 @@ class PlottedProblem:
     test_sentences: tuple[str, ...] = ()  # for the caption, in place of the error
 
     @classmethod
-    def of(cls, whole: Problem, between: Between | None = None) -> "PlottedProblem":
+    def of(cls, whole: Problem, between: ClassPair | None = None) -> "PlottedProblem":
         """The whole problem, or the problem of deciding `between` two classes, given that one of them occurs."""
         if between is None:
             return cls(whole, whole, tuple(range(len(whole.names))))
