@@ -17,6 +17,10 @@ from exactbayes.symbolic.weighted_sums import weighted_total
 _Monomial: TypeAlias = tuple[int, ...]  # the indices of the variables that are multiplied, ascending
 
 
+class _NotQuadratic(InputError):
+    """The refusal of a rule that is not a quadratic."""
+
+
 @dataclass(frozen=True, eq=False)
 class NormalParameters:
     """The mean vector of a normal distribution, and its covariance, which is symmetric and positive definite."""
@@ -98,6 +102,14 @@ class Quadratic:
         return Add(self.constant, *terms)
 
 
+def read_quadratic(expression: Expr, variables: Sequence[Expr]) -> Quadratic | None:
+    """The expression as a quadratic in the variables, or None if it is none."""
+    try:
+        return Quadratic.from_expression(expression, variables)
+    except _NotQuadratic:
+        return None
+
+
 def _tidied(matrix: Matrix) -> Matrix:
     """The matrix with each entry simplified, if it holds symbols."""
     return Matrix.of([list(map(tidy, row)) for row in matrix.rows]) if matrix.is_symbolic else matrix
@@ -134,8 +146,8 @@ def _gathered(terms: Iterable[tuple[_Monomial, Expr]]) -> dict[_Monomial, Expr]:
     return {monomial: Add(*coefficients) for monomial, coefficients in groups.items()}
 
 
-def _not_quadratic(expression: Expr) -> InputError:
-    """The refusal of a rule that is not a quadratic."""
-    return InputError(
+def _not_quadratic(expression: Expr) -> _NotQuadratic:
+    """The refusal, naming the part of the rule that is at fault."""
+    return _NotQuadratic(
         f"{quoted(expression)} is not linear or quadratic in the features; a rule for several normals must be"
     )

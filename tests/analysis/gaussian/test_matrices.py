@@ -8,7 +8,7 @@ from sympy import Rational, S, Symbol, sqrt
 
 from exactbayes.analysis.gaussian.matrices import Matrix
 from exactbayes.analysis.gaussian.pencils import MinorSum, pencil
-from exactbayes.analysis.gaussian.quadratics import Quadratic
+from exactbayes.analysis.gaussian.quadratics import Quadratic, read_quadratic
 from exactbayes.analysis.terms import features
 from exactbayes.errors import InputError, LimitError
 from exactbayes.symbolic.rounding import to_double
@@ -86,6 +86,7 @@ def test_too_many_different_factors_are_refused():
 def test_a_quadratic_reads_and_writes_its_expression(rule):
     quadratic = Quadratic.from_expression(rule, (x1, x2))
     assert sympy.expand(quadratic.expression() - rule) == 0
+    assert read_quadratic(rule, (x1, x2)).expression() == quadratic.expression()
     other = Quadratic.from_expression(x1 * x2 + x1, (x1, x2))
     assert (
         sympy.expand((-quadratic - other + a).expression((s, x1)) - (a - rule - x1 * x2 - x1).xreplace({x1: s, x2: x1}))
@@ -96,5 +97,6 @@ def test_a_quadratic_reads_and_writes_its_expression(rule):
 
 @pytest.mark.parametrize("rule", [x1**3, x1 * x2**2, 1 / x1, sqrt(x2) + x1])
 def test_other_rules_are_refused(rule):
+    assert read_quadratic(rule, (x1, x2)) is None
     with pytest.raises(InputError, match="not linear or quadratic"):
         Quadratic.from_expression(rule, (x1, x2))
