@@ -82,7 +82,8 @@ def _product(factor: Function, wave: Expr) -> Expr:
 def _cofactor(polynomial: Polynomial, rate: Expr, wave: Expr) -> Expr:
     """The F for which e^(cX) F is an antiderivative of P e^(cX) g, where c is the rate and g is a wave or 1.
 
-    e^(cX) H(g) is an antiderivative of e^(cX) g, for H(g) = (c g - g')/(c² + a²). By parts, F = Σ (-1)^k P^(k) H^(k+1)(g).
+    e^(cX) H(g) is an antiderivative of e^(cX) g, for H(g) = (c g - g')/(c² + a²).
+    By parts, F = Σ (-1)^k P^(k) H^(k+1)(g).
     """
     frequency = _frequency(wave) if varies(wave) else S.Zero
     if rate is S.Zero and frequency is S.Zero:

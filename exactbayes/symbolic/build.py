@@ -8,15 +8,11 @@ from collections.abc import Sequence
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.symbolic.functions.base import Function
-from exactbayes.symbolic.functions.exponential import DivisionByZero as DivisionByZero  # SHIM
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
-from exactbayes.symbolic.functions.exponential import without_large_roots as without_large_roots  # SHIM
 from exactbayes.symbolic.functions.gamma import Choose, Digamma, Gamma, LogGamma
 from exactbayes.symbolic.functions.normal import Erf, Erfc, Phi, PhiInverse
 from exactbayes.symbolic.functions.piecewise import Abs, Ceiling, Floor, Max, Min
-from exactbayes.symbolic.functions.registry import CONSTRUCTORS as FUNCTIONS  # noqa: F401  # SHIM
 from exactbayes.symbolic.functions.registry import LATEX_COMMANDS, typed_as
-from exactbayes.symbolic.functions.sizes import EAGER_BITS as EAGER_BITS  # SHIM
 from exactbayes.symbolic.functions.trigonometric import Atan, Tan
 from exactbayes.symbolic.nodes import INFINITIES as INFINITIES  # SHIM
 from exactbayes.symbolic.nodes import Node, is_power

@@ -16,7 +16,7 @@ from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.functions.exponential import Power
 from exactbayes.symbolic.nodes import INFINITIES, Binder, has_symbols, nodes_in
 from exactbayes.symbolic.printing.forms import quoted
-from exactbayes.symbolic.signs.formula_signs import solved
+from exactbayes.symbolic.signs.formula_signs import apply_equalities
 from exactbayes.symbolic.signs.proved import possible_signs
 from exactbayes.symbolic.substitution import holds
 
@@ -37,13 +37,10 @@ def necessary_relations(operation: Expr) -> Condition:
     return function.domain() or ()
 
 
-own_domain = necessary_relations  # SHIM
-
-
 def has_value(expression: Expr, wherever: Expr = S.Zero) -> bool:
     """True only if the expression is proved to have a value at each point where `wherever` has one."""
     try:
-        expression, wherever = solved(expression), solved(wherever)
+        expression, wherever = apply_equalities(expression), apply_equalities(wherever)
         if expression.has(S.NaN, S.ComplexInfinity) or (expression.has(*INFINITIES) and expression != wherever):
             return False
         parts = set(preorder_traversal(expression)) - set(preorder_traversal(wherever))

@@ -10,8 +10,8 @@ from exactbayes import limits
 from exactbayes.analysis.roots.count_charts import count_chart
 from exactbayes.analysis.terms import Term, X
 from exactbayes.symbolic.balls import ends_of, whole_near
+from exactbayes.symbolic.between import Between
 from exactbayes.symbolic.enclosure import ball_at
-from exactbayes.symbolic.functions import Between
 from exactbayes.symbolic.precision import working_precision
 
 

@@ -9,8 +9,8 @@ from sympy import Basic, Expr, S
 
 from exactbayes.errors import InternalError
 from exactbayes.symbolic.conditions import Cases, Condition, Relation
-from exactbayes.symbolic.nodes import Binder, Node
-from exactbayes.symbolic.printing.notation import Bars, IntegralSign, Named, Over, Plus, SumSign, Times
+from exactbayes.symbolic.nodes import Node
+from exactbayes.symbolic.printing.notation import Bars, Named, Over, Plus, Times
 from exactbayes.symbolic.printing.order import Quotient, as_quotient, base_and_exponent, is_negative, ordered_terms
 from exactbayes.symbolic.printing.written import Binding, Printed, Written
 from exactbayes.symbolic.rationals import integer_text
@@ -126,8 +126,6 @@ class Printer(ABC):
                 return self.absolute(node.args[0])
             case Cases():
                 return self.cases(node)
-        if printed := self._by_class_name(node):  # SHIM
-            return printed  # SHIM
         printed = self.special_notation(node) if isinstance(node, Written) else None
         if printed is not None:
             return printed
@@ -136,12 +134,6 @@ class Printer(ABC):
             return self.printed(formula)
         name = self.name_of(node) if isinstance(node, Written) else ""
         return self.call(name or type(node).__name__, *node.args)
-
-    def _by_class_name(self, node: Node) -> Printed | None:  # SHIM
-        kind = type(node).__name__
-        if isinstance(node, Binder) and kind in ("Sum", "SumNotation", "LongSum", "Integral"):
-            return self.special_notation((IntegralSign if kind == "Integral" else SumSign)(*node.args[:4]))
-        return None
 
     def _sum(self, terms: Sequence[Expr]) -> Printed:
         """The terms in their given order."""

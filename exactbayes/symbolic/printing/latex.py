@@ -18,7 +18,6 @@ from exactbayes.symbolic.printing.written import Binding, Printed, Written, layo
 _TALL = re.compile(r"\\(frac|binom|sum|int|begin)(?![a-z])")
 _STARTS_AS_NUMBER = re.compile(r"\d|\\frac|\(-[\d.]+\)")
 _AFTER_THIN_SPACE = (r"\Phi", r"\Gamma", r"\mathit", "e^")  # how the factors start that are set off from the one before
-_OLD_NAMES = {"lowergamma": r"\gamma", "uppergamma": r"\Gamma"}  # SHIM
 
 
 class _Factor(NamedTuple):
@@ -81,18 +80,7 @@ class LatexPrinter(Printer):
         return node.in_latex(self)
 
     def name_of(self, node: Written) -> str:
-        if node.name in _OLD_NAMES:  # SHIM
-            return _OLD_NAMES[node.name]  # SHIM
         return node.latex_name or node.name
-
-    def _by_class_name(self, node: Node) -> Printed | None:  # SHIM
-        if type(node).__name__ == "BetaBelow":
-            shapes = ", ".join(map(self.text, node.args[:2]))
-            return Printed(f"I_{{{self.script(node.args[2])}}}{self.bracketed(shapes)}")
-        if type(node).__name__ == "Root":
-            interval = " < ".join(map(self.script, (node.args[2], node.args[1], node.args[3])))
-            return Printed(rf"\operatorname{{root}}_{{{interval}}}{self.bracketed(self.text(node.args[0]))}")
-        return super()._by_class_name(node)
 
     def symbol(self, name: str) -> str:
         return symbol_latex(name)
