@@ -81,7 +81,8 @@ class Polynomial:
     @property
     def coefficients(self) -> tuple[Expr, ...]:
         """c_0, c_1, ..., c_degree."""
-        return tuple(self[degree] for degree in range(self.degree + 1))
+        stored, zero = self.by_degree, S.Zero
+        return tuple([stored.get(degree, zero) for degree in range(self.degree + 1)])
 
     @property
     def is_rational(self) -> bool:
@@ -216,7 +217,3 @@ def degree_bound(expression: Expr, variable: Expr = X) -> int | None:
     if expression == variable:
         return 1
     return None if expression.free_symbols else 0
-
-
-def as_polynomial(expression: Expr, read_leaf: Callable[[Expr], Polynomial]) -> Polynomial:  # SHIM
-    return expand_polynomial(expression, X, lambda leaf: Polynomial(dict(read_leaf(leaf).items())))

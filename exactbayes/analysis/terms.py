@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from sympy import Add, Expr, S, Symbol
 
-from exactbayes.analysis.roots.charts import SignChart, Working  # noqa: F401  # SHIM
 from exactbayes.symbolic.build import exp
 from exactbayes.symbolic.signs.proved import known_sign
 

@@ -175,24 +175,6 @@ class Expansion(MonomialSum):
             terms.append(self.exactly(_taylor_coefficient(function, centre, degree)) * power)
         return self.total(terms)
 
-    def span(self) -> arb:  # SHIM
-        return self.values()
-
-    def tail(self) -> arb:  # SHIM
-        from exactbayes.analysis.asymptotics.growth import tail_integral
-
-        return tail_integral(self)
-
-    def divergence(self) -> int:  # SHIM
-        from exactbayes.analysis.asymptotics.growth import divergence_sign
-
-        return divergence_sign(self)
-
-    def limit(self) -> Expr | None:  # SHIM
-        from exactbayes.analysis.asymptotics.growth import limit_at_infinity
-
-        return limit_at_infinity(self)
-
 
 class Expander:
     """Expands functions of X, given the expansion of X itself. A part that recurs is expanded once."""

@@ -55,6 +55,3 @@ def _sign_if_at_least(function: Expansion, floor: Monomial) -> int:
     lead, factor = function.as_one_term()
     is_above_floor = function.range.upper({floor / lead: arb(1)}).is_finite()
     return (strict_sign(factor) or 0) if is_above_floor else 0
-
-
-Growth = exponential_variable  # SHIM

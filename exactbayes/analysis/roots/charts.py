@@ -23,6 +23,7 @@ class Working:
     coefficients: tuple[Expr, ...] = ()
     roots: tuple[Expr, ...] = ()
     is_rooted: bool = False  # the two sides were first raised to a positive power other than 1
+    rises: bool = True  # whether the statistic rises with X on the interval; otherwise it falls
 
 
 @dataclass(frozen=True)

@@ -264,5 +264,7 @@ def _solved(polynomial: Polynomial, statistic: _Statistic, function: Expr, is_lo
     if not statistic.rises:
         points.reverse()
         signs.reverse()
-    working = Working(function, is_logarithm, statistic.expression, polynomial.coefficients, tuple(roots))
+    working = Working(
+        function, is_logarithm, statistic.expression, polynomial.coefficients, tuple(roots), rises=statistic.rises
+    )
     return SignChart(tuple(points), tuple(signs), working)

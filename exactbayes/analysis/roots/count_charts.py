@@ -100,7 +100,7 @@ Lines = LogLinearTerms  # SHIM
 
 def _sign_at(terms: Sequence[Term], outcome: int) -> int:
     """The exact sign of the sum at one outcome. If there are just two terms, they have opposite signs."""
-    at = {X: Integer(outcome)}
+    at: dict[Expr, Expr] = {X: Integer(outcome)}
     if len(terms) == 2:  # the logarithm of the ratio forms no large power
         ratio = terms[0].over(terms[1].times(S.NegativeOne))
         return sign(terms[0].weight) * sign(log(ratio.weight) + substitute(ratio.exponent, at))

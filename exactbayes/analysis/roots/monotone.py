@@ -106,6 +106,7 @@ def falling_root(function: Callable[[Expr], Expr], low: Expr, high: Expr) -> Exp
 
     @cache
     def point_at(level: int) -> Expr:
+        """The trial point of a level; that of level 0 is the start."""
         return to_rational(_toward(start, end, side, level) if level else start)
 
     procedure = _Procedure(function, uuid4().hex)

@@ -5,8 +5,9 @@ the coefficients are rational multiples of one number, or if the polynomial is o
 """
 
 from functools import cmp_to_key
+from typing import cast
 
-from flint import fmpq_poly
+from flint import acb, fmpq_poly
 from sympy import Expr, S
 
 from exactbayes.analysis.polynomials import Polynomial
@@ -73,7 +74,9 @@ def _roots_of_irreducible(factor: fmpq_poly) -> list[Expr]:
     if polynomial.degree == 4 and (roots := _roots_of_even(polynomial)) is not None:
         return roots
     with working_precision(64):  # the balls are disjoint, and a real root has an imaginary part of exactly zero
-        balls = [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
+        # flint's stubs leave out the multiplicity that comes with each root.
+        complex_roots = cast(list[tuple[acb, int]], factor.complex_roots())
+        balls = [root.real for root, _ in complex_roots if root.imag.is_zero()]
     body = polynomial.at(X)
     return [root_between(body, X, *map(to_rational, ends_of(ball))) for ball in balls]
 

@@ -131,8 +131,7 @@ class TermSum:
         cell = _with_small_terms_noted(cell, exponents, ranges)
         sizes = {index: ranges[index].upper().exp() for index in active if cell.log_shares[index] >= -depth}
         dropped = _dropped(len(self.terms) - len(sizes), depth, list(sizes.values()))
-        opposed = sum((size for index, size in sizes.items() if self.signs[index] != self.signs[reference]), dropped)
-        if opposed < 1:
+        if self._opposed_to(reference, sizes) + dropped < 1:
             return TaylorModel(cell, reference, self.signs[reference])
         steepness = _steepness(exponents[reference])
         if self.is_logarithm:
@@ -144,6 +143,10 @@ class TermSum:
         polynomial = self._sum_of_exponentials({index: log_ratios[index] for index in sizes}, cell.order)
         polynomial += arb_poly([1, steepness, steepness * steepness]) * (dropped * UNIT)
         return TaylorModel(cell, reference, polynomial=polynomial, steepness=steepness)
+
+    def _opposed_to(self, reference: int, sizes: Mapping[int, arb]) -> arb:
+        """The total size of the terms whose sign is not that of the reference."""
+        return sum((size for index, size in sizes.items() if self.signs[index] != self.signs[reference]), arb(0))
 
     def _sum_of_exponentials(self, exponents: Mapping[int, arb_poly], order: int) -> arb_poly:
         """The model of Σ ±exp(E_i), from the models of the E_i, where each has the sign of term i."""
@@ -191,6 +194,7 @@ def _modeller(cell: TaylorCell) -> Callable[[Expr], arb_poly]:
     anywhere = arb_series([middle + radius * UNIT, radius], prec=order + 1)
 
     def model_of(statistic: Expr) -> arb_poly:
+        """The Taylor coefficients at the middle, and last of all the one that holds anywhere in the cell."""
         model = arb_poly(series_of(statistic, at_middle).coeffs())
         model[order] = series_of(statistic, anywhere)[order]
         return model

@@ -6,13 +6,13 @@ that falls as the threshold rises, such as false alarm - α.
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sympy import Expr, Symbol
 
 from exactbayes.analysis.roots.closed_forms import closed_root
 from exactbayes.analysis.roots.monotone import falling_root
-from exactbayes.analysis.splitting import in_cases
+from exactbayes.analysis.splitting import Case, in_cases
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.ratio_intervals import (
     Dispute,
@@ -139,26 +139,39 @@ def _closed_form(balance: Balance, family: FamilyOfTests) -> Expr | None:
     The balance is continuous if no case has a tie. If it varies in just one case, and is not zero in the others, then
     it changes sign inside that one, and so does that case's formula.
     """
+    cases = _cases_of_unknown_point(balance, family)
+    if cases is None or any(case.result.has_tie for case in cases):
+        return None
+    formulas = [case.result.balance for case in cases if _UNKNOWN not in case.substitution]  # single points aside
+    varying = [formula for formula in formulas if formula.has(_UNKNOWN)]
+    if len(varying) != 1 or any(sign(formula) == 0 for formula in formulas if not formula.has(_UNKNOWN)):
+        return None
+    return closed_root(varying[0], _UNKNOWN, family.range)
+
+
+class _AtUnknown(NamedTuple):
+    """What is known of the test at an unknown point, in one case of that point."""
+
+    balance: Expr
+    has_tie: bool
+
+
+def _cases_of_unknown_point(balance: Balance, family: FamilyOfTests) -> list[Case[_AtUnknown]] | None:
+    """The cases of the test at an unknown point of the range. None if it has no formula, or too many cases."""
     low, high = family.range
     ends = ((low, _UNKNOWN), (_UNKNOWN, high))
     inside = in_force().given(Relation(a, "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES)
 
-    def balance_and_tie() -> tuple[Expr, bool]:
+    def at_unknown() -> _AtUnknown:
+        """The result in the case that is in force."""
         test = family.test(_UNKNOWN)
-        return balance.of(test), test.has_tie
+        return _AtUnknown(balance.of(test), test.has_tie)
 
     try:
-        cases = in_cases(balance_and_tie, inside, _MOST_CASES)
-    except CannotTell:  # the rule at an unknown point has no formula
+        cases = in_cases(at_unknown, inside, _MOST_CASES)
+    except CannotTell:
         return None
-    cases = [case for case in cases if all(map(_may_hold, case.condition))]
-    if any(case.result[1] for case in cases):
-        return None
-    formulas = [case.result[0] for case in cases if _UNKNOWN not in case.substitution]  # single points aside
-    varying = [formula for formula in formulas if formula.has(_UNKNOWN)]
-    if len(varying) != 1 or any(sign(formula) == 0 for formula in formulas if not formula.has(_UNKNOWN)):
-        return None
-    return closed_root(varying[0], _UNKNOWN, (low, high))
+    return [case for case in cases if all(map(_may_hold, case.condition))]
 
 
 def _may_hold(relation: Relation) -> bool:

@@ -10,13 +10,20 @@ from dataclasses import dataclass
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.derivatives import derivative
-from exactbayes.analysis.piecewise import Piece, joined, weighted_sum
+from exactbayes.analysis.piecewise import joined
 from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.terms import Term, X, combined, constant_ratio
 from exactbayes.caching import cached_property
 from exactbayes.decisions.rules import Actions, Interval, Rule
 from exactbayes.decisions.spaces.ordered import OrderedSpace
-from exactbayes.decisions.spaces.steps import Steps, overlaid, piecewise_steps, regions_of, within
+from exactbayes.decisions.spaces.steps import (
+    Steps,
+    on_common_pieces,
+    overlaid,
+    piecewise_steps,
+    regions_of,
+    steps_within,
+)
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.build import divide, exp
 from exactbayes.symbolic.cases.identities import is_zero
@@ -105,7 +112,7 @@ class DisputedInterval:
     def slope_signs(self) -> Steps[int]:
         """The signs of the ratio's slope on the interval. Empty if they are not proved."""
         signs = self.piece.slope_signs
-        return within(signs, self.low, self.high, self.piece.high) if signs else []
+        return steps_within(signs, self.low, self.high, self.piece.high) if signs else []
 
     def is_symmetric(self, centre: Expr) -> bool:
         """Whether the interval, and the ratio on it, are proved to be symmetric about the centre."""
@@ -128,9 +135,7 @@ class LikelihoodRatio:
     """f₂ / f₁ for one numeric feature, on the pieces that the two likelihoods have in common."""
 
     def __init__(self, space: OrderedSpace) -> None:
-        densities = space.densities()
-        blank = [Piece(piece.low, piece.high, ()) for pieces in densities for piece in pieces]
-        self.support, second = (weighted_sum([(S.One, pieces), (S.One, blank)]) for pieces in densities)
+        self.support, second = on_common_pieces(space.densities())
         self.pieces = [
             RatioPiece(one.low, one.high, combined(one.terms), combined(two.terms))
             for one, two in zip(self.support, second, strict=True)
@@ -169,9 +174,4 @@ def _action_steps(rule: Rule) -> Steps[Actions]:
 
 class Line:  # SHIM
     def __init__(self, problem):  # type: ignore
-        self.likelihoods, self.formulas = problem.likelihoods, LikelihoodRatio(problem.space).pieces
-
-    def mirrors_classes(self, centre):  # type: ignore
-        from exactbayes.decisions.spaces.symmetry import are_mirror_images
-
-        return are_mirror_images(*self.likelihoods, centre)
+        self.formulas = LikelihoodRatio(problem.space).pieces

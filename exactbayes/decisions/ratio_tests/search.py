@@ -16,7 +16,12 @@ from exactbayes.analysis.roots.monotone import SearchTime, fraction_between
 from exactbayes.analysis.terms import X
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.equations import ByCut, ByThreshold, balanced_member
-from exactbayes.decisions.ratio_tests.ratio_intervals import DisputedInterval, LikelihoodRatio, disputed_intervals
+from exactbayes.decisions.ratio_tests.ratio_intervals import (
+    DisputedInterval,
+    LikelihoodRatio,
+    RatioPiece,
+    disputed_intervals,
+)
 from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, TIE, Balance, RatioTest
 from exactbayes.decisions.rules import Actions, Interval
 from exactbayes.decisions.spaces.ordered import OrderedSpace
@@ -187,10 +192,8 @@ def _on_the_line(problem: Problem, ratio: LikelihoodRatio, bracket: _Bracket) ->
     The ratios at the edges of the pieces are tried only until the disputed set is simple enough for a closed form.
     """
     shared = [piece for piece in ratio.pieces if piece.first and piece.second]
-    for piece in shared:
-        level = piece.flat_ratio()
-        if level is not None and bracket.holds(level) and (answer := bracket.narrow(RatioTest.at(problem, level))):
-            return answer
+    if answer := _at_flat_ratio(problem, shared, bracket):
+        return answer
     edge_ratios = (level for piece in shared for level in piece.edge_ratios() if bracket.holds(level))
     while sign(bracket.balance.of(bracket.high)):
         if cuts := ByCut.of(problem, ratio, ratio.dispute(bracket.low.rule, bracket.high.rule)):
@@ -205,6 +208,15 @@ def _on_the_line(problem: Problem, ratio: LikelihoodRatio, bracket: _Bracket) ->
         if answer:
             return answer
     return bracket.high
+
+
+def _at_flat_ratio(problem: Problem, pieces: list[RatioPiece], bracket: _Bracket) -> RatioTest | None:
+    """The balanced test, if its threshold is the constant ratio of some piece. Each such ratio narrows the bracket."""
+    for piece in pieces:
+        level = piece.flat_ratio()
+        if level is not None and bracket.holds(level) and (answer := bracket.narrow(RatioTest.at(problem, level))):
+            return answer
+    return None
 
 
 def _for_normals(problem: Problem, bracket: _Bracket) -> RatioTest:
