@@ -10,7 +10,7 @@ from exactbayes.errors import InputError
 from exactbayes.parsing.meaning import to_conditions
 from exactbayes.parsing.reading import parse
 from exactbayes.parsing.scientific import check_x_is_not_times
-from exactbayes.reports.observations import feature_number  # SHIM
+from exactbayes.reports.observations import feature_number
 from exactbayes.symbolic.conditions import Condition, Relation
 
 _QUOTED_OUTCOME = r"""(?<=[=≠<>])\s*(["'])(.*?)\1"""  # as in x = "light red"

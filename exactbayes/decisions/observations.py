@@ -5,13 +5,13 @@ from functools import partial
 
 from sympy import Expr, S
 
-from exactbayes.decisions.outcomes import symbols_in, unpacked  # SHIM
+from exactbayes.decisions.outcomes import symbols_in, unpacked
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.spaces.vectors import read_features, wrong_dimension
 from exactbayes.distributions.statistics import Statistic
 from exactbayes.errors import InputError
 from exactbayes.parsing.numbers import as_parameter
-from exactbayes.reports.observations import Observation, observation_text  # noqa: F401  # SHIM
+from exactbayes.reports.observations import Observation
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.domains import domain_of, wholeness

@@ -4,7 +4,7 @@ from sympy import Expr
 
 from exactbayes.parsing.containers import is_container
 from exactbayes.parsing.labels import by_feature
-from exactbayes.reports.observations import Observation, observation_text  # noqa: F401  # SHIM
+from exactbayes.reports.observations import Observation
 
 
 def unpacked(at: object) -> object:

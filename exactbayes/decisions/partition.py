@@ -7,9 +7,7 @@ from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.rules import (
     Gains,
     Rule,
-    score,  # noqa: F401  # SHIM
 )
-from exactbayes.decisions.spaces.gaussian import are_normals  # noqa: F401  # SHIM
 
 
 def error_gains(problem: Problem) -> Gains:
@@ -35,11 +33,3 @@ def best_rule(problem: Problem, gains: Gains) -> Rule:
 def user_rule(problem: Problem) -> Rule:
     """The rule that the problem's clauses state. With symbols, call it within `in_cases`."""
     return problem.space.user_rule(problem.rule, problem.actions)
-
-
-def has_few_outcomes(problem: Problem, most: int = 12) -> bool:  # SHIM
-    return problem.space.has_few_outcomes(most)
-
-
-def table_rule(problem: Problem, gains: Gains) -> Rule:  # SHIM
-    return problem.space.listed_rule(gains)

@@ -15,8 +15,7 @@ from exactbayes.decisions.ranges import assumptions_of, check_observation_is_no_
 from exactbayes.decisions.spaces.base import SampleSpace
 from exactbayes.decisions.spaces.choice import common_space, reduced_space
 from exactbayes.decisions.statement import Statement
-from exactbayes.distributions.base import Distribution, common_kind
-from exactbayes.distributions.kinds import Kind
+from exactbayes.distributions.base import Distribution
 from exactbayes.errors import InputError
 from exactbayes.parsing.names import as_names, name_among
 from exactbayes.parsing.numbers import as_expression
@@ -128,13 +127,6 @@ class Problem:
         if action not in self.actions:
             raise InputError(f"the rule's action '{action}' is not one of {', '.join(self.actions)}")
         return replace(clause, action=action)
-
-    @cached_property
-    def kind(self) -> Kind:  # SHIM
-        return common_kind(dict(zip(self.names, self.likelihoods, strict=True)))
-
-    def likelihoods_for(self, observation: object) -> tuple[Distribution, ...]:  # SHIM
-        return self.space_for(observation).likelihoods
 
     def space_for(self, observation: object) -> SampleSpace:
         """The space of all the features if the observation gives them all, and otherwise that of their statistic."""

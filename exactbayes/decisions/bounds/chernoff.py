@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from sympy import Expr, Rational, S
 
+from exactbayes.analysis.roots.closed_forms import closed_root
 from exactbayes.analysis.roots.isolated import Root, root_between
-from exactbayes.analysis.roots.minima import CostlyRoot, Least, closed_zero
+from exactbayes.analysis.roots.minima import CostlyRoot, Least
 from exactbayes.decisions.bounds.coefficient import ChernoffCoefficient
 from exactbayes.decisions.bounds.exchangeability import are_exchangeable
 from exactbayes.decisions.bounds.feature_overlaps import EXPONENT
@@ -23,7 +24,6 @@ from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.signs.proved import compare, known_sign, sign
-from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 
 _BITS = 64  # with which the sign of the slope is sought, at the least
@@ -70,7 +70,7 @@ def _best_exponent(coefficient: ChernoffCoefficient, shift: Expr, is_symbolic: b
         if is_closed and known_sign(coefficient.scaled_slope(S.Half, shift)) == 0:
             return S.Half
     if is_closed:
-        s = _closed_exponent(coefficient, shift, slope, is_symbolic)
+        s = _closed_exponent(coefficient, shift, slope)
         if s is not None:
             return s
     if is_symbolic:
@@ -78,7 +78,7 @@ def _best_exponent(coefficient: ChernoffCoefficient, shift: Expr, is_symbolic: b
     return _searched_exponent(coefficient, shift, slope, sign_at_half)
 
 
-def _closed_exponent(coefficient: ChernoffCoefficient, shift: Expr, slope: Expr, is_symbolic: bool) -> Expr | None:
+def _closed_exponent(coefficient: ChernoffCoefficient, shift: Expr, slope: Expr) -> Expr | None:
     """The best exponent, for a slope without sums or integrals, if it is an end or has a closed form; else None."""
     is_linear = all(sign(gap) == 0 for overlap, _ in coefficient.factors for gap in overlap.differences())
     if is_linear:  # the least is at 0 if it rises, at 1 if it falls, and is taken at 1/2 if it is flat
@@ -88,10 +88,7 @@ def _closed_exponent(coefficient: ChernoffCoefficient, shift: Expr, slope: Expr,
             return S(end)
     if length(slope) > _LONGEST_SOLVED:
         return None
-    zero = closed_zero(slope, EXPONENT)
-    if zero is None and is_symbolic:
-        return closed_zero(tidy(slope), EXPONENT)
-    return zero
+    return closed_root(slope, EXPONENT)
 
 
 def _is_least_at(end: int, coefficient: ChernoffCoefficient, shift: Expr) -> bool:

@@ -68,9 +68,6 @@ def nearest_neighbor_error_by_coefficient(priors: Sequence[Expr], coefficient: C
     return harmonic_mean(weighted_affinity, EXPONENT, at_half, degrees)
 
 
-by_affinity = nearest_neighbor_error_by_coefficient  # SHIM
-
-
 def _disagreement(joint: Sequence[Expr], *, is_deferred: bool) -> Expr:
     """2 Σ_{i<j} a_i a_j / Σ_i a_i, which is p(x) (1 - Σ_i P(ω_i | x)²) where a_i = π_i p(x | ω_i).
 

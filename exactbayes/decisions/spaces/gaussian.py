@@ -20,6 +20,3 @@ class GaussianSpace(VectorSpace):
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
         """Bands of the likelihood ratio. It is refused where more than two classes take part."""
         return normal_rule(self.normals, gains)
-
-
-are_normals = GaussianSpace.holds  # SHIM

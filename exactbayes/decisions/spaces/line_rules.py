@@ -11,18 +11,18 @@ from typing import cast
 from sympy import Expr, Integer, S
 
 from exactbayes.analysis.piecewise import Piece, joined
-from exactbayes.analysis.roots.count_charts import Lines, count_chart, differ_linearly
+from exactbayes.analysis.roots.count_charts import LogLinearTerms, count_chart, differ_linearly
 from exactbayes.analysis.roots.line_charts import line_chart
 from exactbayes.analysis.terms import Term, X
 from exactbayes.decisions.rules import (
-    Actions,  # SHIM
+    Actions,
     ChartOf,
     Gains,
     Interval,
     Rule,
     ScoreDifference,
 )
-from exactbayes.decisions.spaces.steps import (  # SHIM
+from exactbayes.decisions.spaces.steps import (
     Steps,
     count_regions,
     overlaid,
@@ -30,7 +30,6 @@ from exactbayes.decisions.spaces.steps import (  # SHIM
     regions_of,
     steps_within,
     support_of,
-    within,  # noqa: F401
 )
 from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import ceiling, floor
@@ -40,7 +39,7 @@ from exactbayes.symbolic.simplify.tidy import tidy
 Densities = Sequence[Sequence[Piece]]
 
 
-def envelope_rule(densities: Densities, gains: Gains, chart_of: ChartOf, lines: Lines | None = None) -> Rule:
+def envelope_rule(densities: Densities, gains: Gains, chart_of: ChartOf, lines: LogLinearTerms | None = None) -> Rule:
     """The rule that takes the action of the largest score at each point of the classes' supports.
 
     `chart_of` finds the signs of a difference of scores. `lines`, where it is given, is a quicker way to them.
@@ -55,7 +54,13 @@ class _Envelope:
     """The search for the largest score from `start` to `stop`. It compares each pair of actions at most once."""
 
     def __init__(
-        self, densities: Densities, gains: Gains, chart_of: ChartOf, lines: Lines | None, start: Expr, stop: Expr
+        self,
+        densities: Densities,
+        gains: Gains,
+        chart_of: ChartOf,
+        lines: LogLinearTerms | None,
+        start: Expr,
+        stop: Expr,
     ) -> None:
         self.densities, self.gains, self.chart_of, self.lines = densities, gains, chart_of, lines
         self.start, self.stop = start, stop
@@ -138,7 +143,7 @@ def _single_terms(densities: Densities) -> list[Term] | None:
     return [pieces[0].terms[0] for pieces in densities]
 
 
-def _score_lines(densities: Densities, gains: Gains) -> Lines | None:
+def _score_lines(densities: Densities, gains: Gains) -> LogLinearTerms | None:
     """The scores, if each is a positive multiple of one of the `_single_terms`, as for coins. Balls compare those."""
     if any(len(weights) != 1 for weights in gains):
         return None
@@ -146,4 +151,4 @@ def _score_lines(densities: Densities, gains: Gains) -> Lines | None:
     if terms is None:
         return None
     scores = [terms[true_class].times(weight) for weights in gains for true_class, weight in weights.items()]
-    return Lines(scores) if all(known_sign(score.weight) == 1 for score in scores) else None
+    return LogLinearTerms(scores) if all(known_sign(score.weight) == 1 for score in scores) else None

@@ -1,1 +1,0 @@
-from exactbayes.decisions.partition import user_rule as own_rule  # noqa: F401  # SHIM
