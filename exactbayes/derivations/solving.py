@@ -14,7 +14,7 @@ from sympy import Expr, S
 from exactbayes.analysis.piecewise import Piece
 from exactbayes.analysis.roots.charts import SignChart, Working
 from exactbayes.analysis.roots.count_charts import real_chart
-from exactbayes.decisions.rules import Comparison
+from exactbayes.decisions.rules import ScoreDifference
 from exactbayes.derivations.context import DerivationContext
 from exactbayes.derivations.inequalities import PairInequality
 from exactbayes.derivations.phrases import MOST_WORKED, count_in_words, equivalences, one_display
@@ -41,7 +41,7 @@ _Words = tuple[str | Math, ...]
 def solving_steps(
     context: DerivationContext,
     inequality: PairInequality,
-    comparison: Comparison,
+    comparison: ScoreDifference,
     point_name: str | None,
     is_brief: bool,
 ) -> Iterator[Step]:
@@ -205,16 +205,17 @@ class _PieceSolver:
                 reason = (*_division_remark(statistic, sign), ". ")
         elif leading is not S.One:
             yield Step((*_division_remark(statistic, sign), ":"), equivalences([polynomial.divided(sign)]))
-        yield self._conclusion(real, statistic, reason, root_form)
+        yield self._conclusion(real, polynomial, reason, root_form)
 
-    def _conclusion(self, real: SignChart, statistic: Expr, reason: _Words, root_form: Expr | None) -> Step:
+    def _conclusion(
+        self, real: SignChart, polynomial: PolynomialInequality, reason: _Words, root_form: Expr | None
+    ) -> Step:
         """The reason, the observations that meet the condition, and the definitions of their ends."""
-        x = self.context.x
+        x, statistic = self.context.x, polynomial.statistic
         if not real.points:
             return Step((*reason, f"So the condition {_verdict(real)}."))
         if statistic != x:
-            falls = isinstance(statistic, Log) and not (statistic.args[0] + x).has(x)  # it is ln(c - x)
-            reason += say("Now {} {} as {} rises. ", statistic, "falls" if falls else "rises", x)
+            reason += say("Now {} {} as {} rises. ", statistic, "rises" if polynomial.working.rises else "falls", x)
         rows = self._define_crossings(real, root_form)
         sentence = (*reason, *say("So the condition is {}", self._solution(real, False)), *self._in_whole_numbers())
         return Step((*sentence, ", with" if rows else "."), one_display(rows))

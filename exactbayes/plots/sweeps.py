@@ -15,7 +15,8 @@ from exactbayes.errors import ExactBayesError, InputError
 from exactbayes.parsing.numbers import as_parameter
 from exactbayes.plots.canvas import Page, literal_label
 from exactbayes.plots.sweep_lines import draw_lines, parameter_label
-from exactbayes.questions.requests import Point, Request
+from exactbayes.questions.requests import Point
+from exactbayes.questions.tables import TableRequest, table_request
 from exactbayes.reports.findings import Entry
 from exactbayes.reports.observations import observation_text
 from exactbayes.symbolic.printing.names import symbol_latex
@@ -39,11 +40,11 @@ class SweptValues:
 class Sweep:
     """A request, and the values of each parameter that varies. A call works out one point, as a worker process can."""
 
-    request: Request
+    request: TableRequest
     ranges: Mapping[str, Sequence[Expr]] = field(repr=False)
 
     @classmethod
-    def of(cls, request: Request) -> "Sweep":
+    def of(cls, request: TableRequest) -> "Sweep":
         """The sweep of a request, which must have a range, and only numbers in its ranges."""
         options = [(_OPTION_SYMBOLS.get(name, name), values) for name, values in request.options.items()]
         ranges = {}
@@ -123,7 +124,7 @@ def sweep_figure(
     problem: Problem, columns: Iterable[str], ranges: Mapping[str, Any] | None, options: Mapping[str, Any]
 ) -> Page:
     """The columns, by default the error, against the last range. A point that fails leaves a gap and a warning."""
-    sweep = Sweep.of(Request.read(problem.statement, None, list(columns) or ["error"], ranges, options))
+    sweep = Sweep.of(table_request(problem.statement, list(columns) or ["error"], ranges, options))
     points = list(map(sweep, sweep.request.points()))
     page = sweep.figure(points)
     failure = first_failure(points)

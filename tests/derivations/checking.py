@@ -15,6 +15,7 @@ from tests import oracles
 
 TOLERANCE = 1e-9
 _FAR = 400  # counts past this have no mass in these tests
+_DEEPEST = mpf(10) ** 300  # of an exponent; mpmath stalls on exp(-exp(-x)) at the far points of a quadrature
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
 _FUNCTIONS = {
     **dict.fromkeys(["Add", "Plus"], lambda *terms: mpmath.fsum(terms)),
@@ -31,7 +32,11 @@ _FUNCTIONS = {
     "GammaBelow": lambda shape, x: mpmath.gammainc(shape, 0, x, regularized=True),
     "GammaAbove": lambda shape, x: mpmath.gammainc(shape, x, inf, regularized=True),
     "BetaBelow": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
-    **{name: getattr(mpmath, name.lower()) for name in ("Exp", "Log", "Atan", "Erf", "Erfc", "Gamma", "LogGamma")},
+    "Exp": lambda x: mpmath.exp(max(-_DEEPEST, min(x, _DEEPEST))),
+    **{
+        name: getattr(mpmath, name.lower())
+        for name in ("Log", "Sin", "Cos", "Atan", "Erf", "Erfc", "Gamma", "LogGamma")
+    },
 }
 
 

@@ -144,3 +144,15 @@ def test_the_priors_are_shown_if_any_question_uses_them():
     problem = eb.Problem([0.2, 0.8], ["N(0, 1)", "N(1, 1)"])
     assert "prior π_i" not in said(eb.derive(problem, "neyman-pearson", alpha=0.1))
     assert "prior π_i" in said(eb.derive(problem, "neyman-pearson", "posterior", alpha=0.1))
+
+
+@pytest.mark.parametrize(
+    ("likelihoods", "sentence"),
+    [
+        (["Gumbel(0, 1)", "Gumbel(1, 1)"], "exp(-x) falls as x rises"),
+        (["Beta(1, 3)", "Beta(1, 2)"], "ln(1 - x) falls as x rises"),
+        (["Beta(3, 1)", "Beta(2, 1)"], "ln(x) rises as x rises"),
+    ],
+)
+def test_it_says_which_way_the_statistic_runs(likelihoods, sentence):
+    assert sentence in said(eb.derive(eb.Problem(likelihoods=likelihoods), "boundary"))
