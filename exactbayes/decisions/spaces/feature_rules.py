@@ -11,7 +11,7 @@ from typing import TypeVar
 from sympy import Expr, S, Symbol
 
 from exactbayes import limits
-from exactbayes.analysis.gaussian.quadratics import Quadratic
+from exactbayes.analysis.gaussian.quadratics import Quadratic, read_quadratic
 from exactbayes.analysis.piecewise import joined
 from exactbayes.analysis.terms import X, features
 from exactbayes.decisions.clauses import outcome_symbol
@@ -35,7 +35,7 @@ from exactbayes.distributions.independent import factors_of
 from exactbayes.distributions.mixture import components_of
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.distributions.outcomes import common_outcomes
-from exactbayes.errors import CannotTell, InputError, LimitError
+from exactbayes.errors import CannotTell, LimitError
 from exactbayes.symbolic.domains import domain_of
 from exactbayes.symbolic.signs.proved import sign
 from exactbayes.symbolic.simplify.tidy import tidy
@@ -206,11 +206,12 @@ def _quadratic_parts(expression: Expr, variables: Sequence[Expr]) -> Iterator[tu
     """The largest parts that are linear or quadratic in the variables, such as x1 - x2 in |x1 - x2| - 1."""
     if not expression.has(*variables):
         return
-    try:
-        yield expression, Quadratic.from_expression(expression, variables)
-    except InputError:
-        for part in expression.args:
-            yield from _quadratic_parts(part, variables)
+    quadratic = read_quadratic(expression, variables)
+    if quadratic is not None:
+        yield expression, quadratic
+        return
+    for part in expression.args:
+        yield from _quadratic_parts(part, variables)
 
 
 def _multiple_of(statistic: Quadratic, form: Quadratic) -> Expr:

@@ -120,6 +120,3 @@ def _adjoining_regions(steps: Steps[Actions], stop: Expr) -> tuple[Region, ...]:
     """A region for each step, with no gaps between them."""
     ends = [*(low for low, _ in steps[1:]), stop]
     return tuple(Region(Interval(low, high), actions) for (low, actions), high in zip(steps, ends, strict=True))
-
-
-within = steps_within  # SHIM
