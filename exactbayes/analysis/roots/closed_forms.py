@@ -1,7 +1,7 @@
 """The closed form of the one root that an equation is known to have.
 
-Since the root exists, a step need only follow from the equation. Three methods are tried, the cheapest first: the
-equation is linear; its operations can be undone one by one; or the chart of its signs has a closed form.
+Since the root exists, a step need only follow from the equation. Its outer operations are undone one by one. What is
+left is solved by the chart of its signs if an interval is given, and otherwise only if it is linear.
 """
 
 from itertools import pairwise
@@ -30,14 +30,15 @@ def closed_root(body: Expr, variable: Expr, between: tuple[Expr, Expr] | None = 
     may open cases. None if no closed form is found.
     """
     try:
-        root = _by_linear_equation(body, variable)
+        # Simplifying is the costly step, and a linear equation needs none.
+        root = _by_linear_equation(body, variable) if between is None else None
         if root is None:
             root = _by_rearranging(tidy(substitute(body, {variable: X})), between)
     except CannotTell:  # a sign that a step needs is not known
         return None
     except InputError:  # a step has no value, as log(-1) has none, in a case that is empty but not proved so
         return None
-    return tidy(root) if root is not None and has_closed_form(root) else None
+    return root if root is not None and has_closed_form(root) else None
 
 
 def _by_linear_equation(body: Expr, variable: Expr) -> Expr | None:
@@ -78,11 +79,10 @@ def _by_rearranging(body: Expr, between: tuple[Expr, Expr] | None) -> Expr | Non
         if len(factors) == 1:
             left, right = undo_outer_operations(tidy(factors[0]), S.Zero)
     if left == X:
-        return right
-    root = _by_linear_equation(left - right, X)
-    if root is None and between is not None:
-        return _by_sign_chart(left - right, *between)
-    return root
+        return tidy(right)
+    if between is None:
+        return _by_linear_equation(left - right, X)
+    return _by_sign_chart(left - right, *between)
 
 
 def _by_sign_chart(body: Expr, low: Expr, high: Expr) -> Expr | None:
@@ -91,4 +91,4 @@ def _by_sign_chart(body: Expr, low: Expr, high: Expr) -> Expr | None:
         return None
     pieces = signed_pieces(body, low, high)
     changes = [piece.low for (_, before), (piece, after) in pairwise(pieces) if before != after]
-    return changes[0] if len(changes) == 1 else None
+    return tidy(changes[0]) if len(changes) == 1 and has_closed_form(changes[0]) else None

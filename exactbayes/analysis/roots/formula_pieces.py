@@ -113,6 +113,8 @@ class _Interval:
     low: Expr
     high: Expr
     known: dict[Expr, int]  # signs from earlier charts, which could not be proved again up to their own roots
+    # Bounded functions that are written (f + c) - c. Parts of the interval keep that form, or `known` would not match.
+    lifted: set[Function] = field(default_factory=set)
     sums: list[list[Term]] = field(default_factory=list)  # all whose sign was asked for
 
     def parts(self, cut: _Cut) -> list["_Interval"]:
@@ -120,7 +122,7 @@ class _Interval:
         parts = []
         for index, (low, high) in enumerate(pairwise([self.low, *cut.points, self.high])):
             learnt = {} if cut.function is None else {cut.function: cut.signs[index]}
-            parts.append(_Interval(low, high, self.known | learnt))
+            parts.append(_Interval(low, high, self.known | learnt, self.lifted.copy()))
         return parts
 
     # Signs
@@ -307,9 +309,11 @@ class _Interval:
         if (simpler := function.same_sign_as()) is not None:
             side = self.sign_of(simpler)
             return [_signed(function, side)] if side else []
-        if function.monotone_step is not None and self.low not in INFINITIES and self.high not in INFINITIES:
+        is_bounded = self.low not in INFINITIES and self.high not in INFINITIES
+        if function.monotone_step is not None and is_bounded and function not in self.lifted:
             return [_signed(function, self._periodic_sign(function))]
         if function.value_range is not None:  # f = (f + c) - c, where f + c >= 1 needs no cut
+            self.lifted.add(function)
             lift = 1 - function.value_range.low
             return [_signed(function + lift, 1), *_constant_terms(-lift)]
         return None
