@@ -95,9 +95,6 @@ class LogLinearTerms:
         return joined(runs)
 
 
-Lines = LogLinearTerms  # SHIM
-
-
 def _sign_at(terms: Sequence[Term], outcome: int) -> int:
     """The exact sign of the sum at one outcome. If there are just two terms, they have opposite signs."""
     at: dict[Expr, Expr] = {X: Integer(outcome)}

@@ -6,7 +6,6 @@ Both are nodes: numbers without a closed form, which give a ball (an interval pr
 from flint import arb, ctx
 from sympy import Expr
 
-from exactbayes.analysis.roots.closed_forms import closed_root as closed_zero  # noqa: F401  # SHIM
 from exactbayes.analysis.roots.isolated import Root
 from exactbayes.symbolic.enclosure import ball_at, enclose
 from exactbayes.symbolic.nodes import BallOf, Binder
