@@ -10,7 +10,7 @@ from functools import cache, reduce
 from flint import arb
 from sympy import Add, Expr, Integer, Rational, S
 
-from exactbayes.analysis.piecewise import joined
+from exactbayes.analysis.piecewise import merge_equal_steps
 from exactbayes.analysis.roots.charts import SignChart
 from exactbayes.analysis.roots.line_charts import by_sign, line_chart
 from exactbayes.analysis.terms import Term, X
@@ -92,7 +92,7 @@ class LogLinearTerms:
             runs.append((whole, _sign_at([self.terms[one], self.terms[other].times(S.NegativeOne)], whole)))
         if whole != last:
             runs.append((whole + 1, sign_after))
-        return joined(runs)
+        return merge_equal_steps(runs)
 
 
 def _sign_at(terms: Sequence[Term], outcome: int) -> int:
@@ -146,7 +146,7 @@ class _Bisection:
         parts = [(self.first, self.last)]
         for _ in range(_MOST_STEPS):
             if not parts:
-                return joined(runs)
+                return merge_equal_steps(runs)
             start, end = parts.pop()
             side = self._common_sign(start, end)
             if side is not None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.derivatives import derivative
-from exactbayes.analysis.piecewise import joined
+from exactbayes.analysis.piecewise import merge_equal_steps
 from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.terms import Term, X, combined, constant_ratio
 from exactbayes.caching import cached_property
@@ -73,7 +73,7 @@ class RatioPiece:
             pieces = signed_pieces(slope, self.low, self.high)
         except (CannotTell, UnusableFormula):
             return []
-        return joined([(piece.low, side) for piece, side in pieces])
+        return merge_equal_steps([(piece.low, side) for piece, side in pieces])
 
     def _slope_part(self, above: Term, below: Term) -> Expr:
         """a' b - a b' for a term a of f₂ and a term b of f₁, over a positive factor that all such pairs share."""
@@ -145,7 +145,7 @@ class LikelihoodRatio:
         """Where two rules agree, and where they do not."""
         start, stop = self.support[0].low, self.support[-1].high
         both = overlaid(_action_steps(one), _action_steps(other), stop)
-        agreed = joined([(low, first if first == second else None) for low, _, first, second in both])
+        agreed = merge_equal_steps([(low, first if first == second else None) for low, _, first, second in both])
         labels: list[tuple[Sequence[Expr], Sequence[int | None]]] = [((), (i,)) for i in range(len(self.support))]
         piece_indices = piecewise_steps(self.support, labels, start, stop, None)
         dispute: Dispute = []
@@ -160,7 +160,7 @@ class LikelihoodRatio:
         steps: Steps[Actions] = []
         for low, label in dispute:
             steps += next(remaining) if isinstance(label, DisputedInterval) else [(low, label)]
-        return Rule(regions_of(joined(steps), self.support), 2)
+        return Rule(regions_of(merge_equal_steps(steps), self.support), 2)
 
 
 def _action_steps(rule: Rule) -> Steps[Actions]:

@@ -22,7 +22,7 @@ from exactbayes.decisions.ratio_tests.ratio_intervals import (
     RatioPiece,
     disputed_intervals,
 )
-from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, TIE, Balance, RatioTest
+from exactbayes.decisions.ratio_tests.threshold_tests import EITHER, FIRST, SECOND, Balance, RatioTest
 from exactbayes.decisions.rules import Actions, Interval
 from exactbayes.decisions.spaces.ordered import OrderedSpace
 from exactbayes.decisions.spaces.steps import Steps
@@ -36,7 +36,7 @@ from exactbayes.symbolic.simplify.tidy import tidy
 
 _MOST_TRIALS, _MOST_SYMBOLIC_TRIALS = 1000, 20
 _TOO_MANY_CASES = "the test has a case for each of too many outcomes"
-_BY_SIDE: dict[int, Actions] = {-1: FIRST, 0: TIE, 1: SECOND}  # by the sign of ratio - threshold
+_BY_SIDE: dict[int, Actions] = {-1: FIRST, 0: EITHER, 1: SECOND}  # by the sign of ratio - threshold
 
 
 @dataclass
@@ -183,7 +183,7 @@ def _linear_verdict(run: DisputedInterval, outcome: Expr) -> Steps[Actions] | No
         return None
     slope = sign(terms[1].over(terms[0]).shape.get(X, S.Zero))
     before = [] if run.low == outcome else [(run.low, _BY_SIDE[-slope])]
-    return [*before, (outcome, TIE), (outcome + 1, _BY_SIDE[slope])]
+    return [*before, (outcome, EITHER), (outcome + 1, _BY_SIDE[slope])]
 
 
 def _on_the_line(problem: Problem, ratio: LikelihoodRatio, bracket: _Bracket) -> RatioTest:

@@ -26,7 +26,7 @@ from exactbayes.symbolic.signs.caches import cached_property_by_facts
 
 FIRST: Actions = (0,)
 SECOND: Actions = (1,)
-TIE: Actions = (0, 1)
+EITHER: Actions = (0, 1)  # a tie
 
 
 def two_classes(problem: Problem, command: str, *, keep_loss: bool) -> Problem:
@@ -67,14 +67,14 @@ class RatioTest:
     @property
     def has_tie(self) -> bool:
         """Whether the ratio equals the threshold on some region."""
-        return any(region.actions == TIE for region in self.partition.regions)
+        return any(region.actions == EITHER for region in self.partition.regions)
 
     @property
     def tie_actions(self) -> Actions:
         """What the test does where the ratio equals the threshold: one action, or both if it draws lots."""
         if self.randomization == 0:
             return FIRST
-        return SECOND if self.randomization == 1 else TIE
+        return SECOND if self.randomization == 1 else EITHER
 
     def randomized(self, chance: Expr) -> "RatioTest":
         """The test that takes the second class with this chance at a tie."""
@@ -93,9 +93,9 @@ class RatioTest:
 
     def _decided(self, region: Region) -> Region:
         """The region of the partition, with the test's decision if it is a tie."""
-        if region.actions != TIE:
+        if region.actions != EITHER:
             return region
-        chances = (1 - self.randomization, self.randomization) if self.tie_actions == TIE else None
+        chances = (1 - self.randomization, self.randomization) if self.tie_actions == EITHER else None
         return Region(region.outcomes, self.tie_actions, chances)
 
     def chance(self, action: int, true_class: int) -> Expr:
@@ -123,9 +123,9 @@ class RatioTest:
         for left, right in pairwise(self.partition.regions):
             if not (isinstance(left.outcomes, Interval) and isinstance(right.outcomes, Interval)):
                 continue
-            if left.actions == TIE and right.actions != TIE:
+            if left.actions == EITHER and right.actions != EITHER:
                 points.append(left.outcomes.high - 1)
-            elif left.actions != TIE and right.actions == TIE:
+            elif left.actions != EITHER and right.actions == EITHER:
                 points.append(right.outcomes.low)
             else:
                 points += boundary_points(self.problem, gains, Rule((left, right), 2))
