@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from exactbayes.claims.checking import judged
+from exactbayes.claims.checking import judge_claims
 from exactbayes.cli import stating
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.options import CommandLine
@@ -78,7 +78,7 @@ class _Judge:
         if task.statement is not None:
             try:
                 statement = task.statement.with_parameters(task.point.parameters)
-                checked = judged(statement, task.claims, task.point.options, self.detail)
+                checked = judge_claims(statement, task.claims, task.point.options, self.detail)
             except ExactBayesError as error:
                 failure = error
         has_equal_priors = task.statement is not None and task.statement.omits_priors and not task.path

@@ -9,7 +9,7 @@ from exactbayes.cli.progress import with_progress
 from exactbayes.cli.status import DONE, complain, status_of, worst
 from exactbayes.cli.workers import mapped
 from exactbayes.errors import CannotTell, InputError
-from exactbayes.plots.figures import check_options, plot, require_matplotlib
+from exactbayes.plots.figures import check_plot_options, plot, require_matplotlib
 from exactbayes.questions.tables import TableRequest, table_request
 
 _FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
@@ -22,7 +22,7 @@ def run_plot(given: CommandLine) -> int:
     if Path(given["output"] or "").suffix.lower() not in _FORMATS:
         raise InputError("give the plot a file that ends in .png, .svg or .pdf, as in -o densities.png")
     destination = Destination(given["output"], None, _FORMATS)
-    check_options(kind, {**options, "columns": given["columns"] or None}, given["question"])
+    check_plot_options(kind, {**options, "columns": given["columns"] or None}, given["question"])
     if kind == "sweep":
         statement = stating.stated_problem(given)
         table = table_request(statement, stating.columns_of(given), stating.settings_of(given), options)

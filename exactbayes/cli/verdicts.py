@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from exactbayes.claims.checking import Checked, Judgement, tally
+from exactbayes.claims.judgements import Checked, Judgement, format_tally
 from exactbayes.claims.verdicts import Verdict
 from exactbayes.cli.destination import Destination
 from exactbayes.cli.rows import csv_line
@@ -98,7 +98,7 @@ class VerdictWriter:
         lines = [EQUAL_PRIORS] if self.has_equal_priors else []
         if self.has_headings or self.verdicts.total() > 1:
             failed = f"; {self.failures} of the files or points could not be checked" if self.failures else ""
-            lines.append(f"{tally(self.verdicts)}{failed}.")
+            lines.append(f"{format_tally(self.verdicts)}{failed}.")
         return lines
 
 

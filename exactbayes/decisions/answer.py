@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar, Self, TypeAlias
+from typing import ClassVar, TypeAlias
 
 from exactbayes.caching import cached_property
 from exactbayes.catalogue import QUESTIONS, Question, Reported
@@ -11,6 +11,7 @@ from exactbayes.distributions.statistics import Statistic
 from exactbayes.reports.findings import Entry, Findings, indexed_name
 from exactbayes.reports.text import report
 from exactbayes.symbolic.value import Value
+from exactbayes.typesetting import markdown
 from exactbayes.typesetting.equations import Detail
 
 # What an answer's attribute holds. None is a value that does not exist, as a ratio of 0 to 0 does not.
@@ -72,13 +73,9 @@ class Answer(Findings):
         is_observed = self.at != () and problem.space_for(self.at) is problem.space
         return problem.statistic if is_observed or self.gives_regions else None
 
-    @property
-    def result(self) -> Self:  # SHIM
-        return self
-
     def _repr_markdown_(self) -> str:
         """The command's report, for Jupyter."""
-        return report(self, Detail())._repr_markdown_()
+        return markdown.render(report(self, Detail()))
 
 
 def _with_indices(nested: _Nested, indices: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Value]]:

@@ -29,8 +29,6 @@ from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.value import Value
 from exactbayes.symbolic.value_domain import Domain
 
-boundaries = boundary_points  # SHIM
-
 
 @dataclass(frozen=True, kw_only=True)
 class Boundary(Answer):

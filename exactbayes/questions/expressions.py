@@ -20,7 +20,7 @@ from exactbayes.parsing.names import name_among, symbol_key
 from exactbayes.questions.existence import Existence
 from exactbayes.questions.named_values import ValueFetcher
 from exactbayes.questions.settings import check_parameter
-from exactbayes.questions.source import Absent, AnswerSource, Features
+from exactbayes.questions.source import Absent, AnswerSource, Bindings, Features, with_bindings
 from exactbayes.questions.value_names import (
     is_at_implicit_observation,
     is_boundary_name,
@@ -32,7 +32,6 @@ from exactbayes.questions.value_names import (
 from exactbayes.reports.observations import feature_number
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.nodes import nodes_in
-from exactbayes.symbolic.substitution import substitute
 
 _COUNT = Symbol("r")
 
@@ -53,7 +52,7 @@ class ExpressionReader:
 
     source: AnswerSource
     record: _Record
-    bindings: Mapping[Expr, Expr]  # the fixed symbols, and the variables of the enclosing sums
+    bindings: Bindings  # the fixed symbols, and the variables of the enclosing sums
     known: Assumptions  # the problem's, and the ranges of the running variables
     running: frozenset[Expr] = frozenset()  # the variables of the enclosing sums that are not written out
     summed: Mapping[Expr, Expr] = field(default_factory=dict)  # the variables of enclosing sums, under all their names
@@ -151,7 +150,7 @@ class ExpressionReader:
         value = problem.parameters.get(symbol)
         if value is not None:
             check_parameter(node, value, problem.statement, [*problem.symbols, *source.option_symbols.values()])
-            return substitute(value, source.fixed) if value.free_symbols else value
+            return with_bindings(value, source.fixed) if value.free_symbols else value
         if symbol_key(name) in CONSTANTS and isinstance(node, syntax.Name):
             return CONSTANTS[symbol_key(name)]
         if symbol in problem.symbols or symbol in source.option_symbols.values():
@@ -169,10 +168,16 @@ class ExpressionReader:
         """That of the option `at`, or else x. A sum or an integral over x runs over it, whatever `at` is."""
         self.record.uses_implicit_observation = True
         given = self.source.observation
-        parts = (part if isinstance(part, str) else substitute(part, self.bindings) for part in given)
+        parts = map(self._bound, given)
         return tuple(
             self.summed.get(variable, part) for variable, part in zip(_variables_of(given), parts, strict=True)
         )
+
+    def _bound(self, feature: Expr | str) -> Expr | str:
+        """A feature of the implicit observation, with the values of the fixed symbols and the sums' variables."""
+        if isinstance(feature, str):
+            return feature
+        return self.bindings[feature] if feature in self.bindings else with_bindings(feature, self.bindings)
 
     def _feature(self, tree: syntax.Syntax) -> Expr | str:
         """One feature of an observation that is written in brackets: a formula, or the name of an outcome."""

@@ -1,17 +1,14 @@
 """`Lookup`: the Value of an expression in what the questions report, such as `log(error)` or `posterior[1](r)`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-
-from sympy import Expr
 
 from exactbayes.catalogue import Question
 from exactbayes.decisions.answer import Answer
 from exactbayes.decisions.problem import Problem
 from exactbayes.parsing import syntax
 from exactbayes.questions.expressions import ExpressionReader
-from exactbayes.questions.source import Absent as Absent  # SHIM
-from exactbayes.questions.source import AnswerSource
+from exactbayes.questions.source import AnswerSource, Bindings
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.value import Value
 
@@ -36,7 +33,7 @@ class Lookup(AnswerSource):
         """The answer at the observation in the node's brackets, or else at that of the options."""
         return self.answer(question, ExpressionReader.of(self).observation_of(node))
 
-    def given(self, point: Mapping[Expr, Expr]) -> "Lookup":
+    def given(self, point: Bindings) -> "Lookup":
         """The same with values for some symbols, of the problem or of the options."""
         parameters = {symbol: value for symbol, value in point.items() if symbol in self.problem.symbols}
         fixed = {**self.fixed, **{symbol: value for symbol, value in point.items() if symbol not in parameters}}

@@ -20,6 +20,7 @@ from exactbayes.symbolic.signs.caches import cached_property_by_facts
 from exactbayes.symbolic.substitution import substitute
 
 Features = tuple[Expr | str, ...]  # an observation, with a formula or the name of an outcome for each feature
+Bindings = Mapping[Expr, Expr | str]  # the formula, or the name of an outcome, that each of some symbols stands for
 
 
 class Absent(InputError):
@@ -29,6 +30,11 @@ class Absent(InputError):
 def as_observation(features: Features) -> Observation:
     """The observation as the questions take it: one feature stands by itself, not in a tuple."""
     return features[0] if len(features) == 1 else features
+
+
+def with_bindings(formula: Expr, bindings: Bindings) -> Expr:
+    """The formula with values for those of its symbols that are bound to formulas."""
+    return substitute(formula, {symbol: value for symbol, value in bindings.items() if not isinstance(value, str)})
 
 
 def _as_features(observation: Observation) -> Features:
@@ -47,7 +53,7 @@ class AnswerSource:
 
     problem: Problem
     options: Mapping[str, object] = field(default_factory=dict)
-    fixed: Mapping[Expr, Expr] = field(default_factory=dict)
+    fixed: Bindings = field(default_factory=dict)
     _answers: dict[tuple[object, ...], Answer] = field(default_factory=dict)  # by the command and what it varies with
 
     def answer(self, question: Question, at: Features = ()) -> Answer:
@@ -70,7 +76,7 @@ class AnswerSource:
     def alpha(self) -> Expr | None:
         """The false-alarm rate of the option `alpha`, with the fixed symbols put in."""
         given = self.options.get("alpha")
-        return None if given is None else substitute(self.problem.read(given), self.fixed)
+        return None if given is None else with_bindings(self.problem.read(given), self.fixed)
 
     @cached_property_by_facts
     def observation(self) -> Features:

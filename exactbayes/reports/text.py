@@ -106,7 +106,3 @@ def _region_tables(answer: Findings, detail: Detail) -> Iterator[Block]:
         named = replace(detail, names={**detail.names, **end_names(answer, regions)})
         rows = [(region.decision_in_words(named), region.extent.in_words(answer.letter, named)) for region in regions]
         yield Table(("decide", "where"), tuple(rows))
-
-
-def observation_of(answer: Findings):  # SHIM
-    return None if answer.at == () else answer.at

@@ -60,8 +60,8 @@ def test_a_bad_file_does_not_lose_the_others(command):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_sweep_has_an_object_for_each_point(command, jobs):
     done = command(f"{NORMALS} --set d=-100..100 --claim 'error = Q(d/2)' --format json --jobs {jobs}")
-    found = [(int(row["parameters"]["d"]), row["claims"][0]["verdict"]) for row in done.rows]
-    assert found == [(d, "refuted" if d < 0 else "proved") for d in range(-100, 101)]
+    verdicts = [(int(row["parameters"]["d"]), row["claims"][0]["verdict"]) for row in done.rows]
+    assert verdicts == [(d, "refuted" if d < 0 else "proved") for d in range(-100, 101)]
 
 
 def test_csv_has_a_row_for_each_claim(command):

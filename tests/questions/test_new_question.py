@@ -16,6 +16,7 @@ from exactbayes.reports.cells import answer_cells
 from exactbayes.reports.records import answer_members
 from exactbayes.reports.text import report
 from exactbayes.typesetting.equations import Detail
+from exactbayes.typesetting.text import render
 
 ODDS = Reported("prior_odds", "odds", "Odds on {i}", "i")
 ROW = Question("odds", f"{__name__}:odds", "The odds on each class.", "--prior 0.2,0.8", (ODDS,))
@@ -42,7 +43,7 @@ def _with_the_row(monkeypatch):
 
 def test_it_has_every_view():
     answer = ask(ROW, PROBLEM)
-    assert str(report(answer, Detail())).splitlines() == ["Odds on rain  1/4 = 0.25", "Odds on dry   4"]
+    assert render(report(answer, Detail())).splitlines() == ["Odds on rain  1/4 = 0.25", "Odds on dry   4"]
     assert r"Odds on rain $\displaystyle = \frac{1}{4}" in answer._repr_markdown_()
     assert json.loads(json.dumps(answer_members(answer, Detail())))["values"]["prior_odds[1]"]["exact"] == "1/4"
     assert answer_cells(answer, Detail(), every_value=True)["prior_odds[2]"].text == "4"

@@ -10,7 +10,7 @@ from exactbayes.decisions.case_values import PROBABILITY, cases_of, with_spans
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.answer import RatioTestAnswer
 from exactbayes.decisions.ratio_tests.search import balanced_test
-from exactbayes.decisions.ratio_tests.threshold_tests import Balance, Found, RatioTest, answer_fields, two_classes
+from exactbayes.decisions.ratio_tests.threshold_tests import Balance, RatioTest, SolvedTest, answer_fields, two_classes
 from exactbayes.decisions.risk import span_of_loss
 from exactbayes.decisions.spaces.line import LineSpace
 from exactbayes.decisions.spaces.symmetry import are_mirror_images
@@ -35,14 +35,18 @@ class Minimax(RatioTestAnswer):
     priors: tuple[Value, ...]
 
 
+class NoMinimaxRule(InputError):
+    """The loss leaves the two classes without a minimax test of their likelihood ratio."""
+
+
 def minimax(problem: Problem) -> Minimax:
     """The rule for two classes with the least maxᵢ R(rule | class i). It follows the loss, and ignores the priors."""
     pair = two_classes(problem, "minimax", keep_loss=True)
     if len(pair.actions) > 2:
-        raise InputError(f"minimax needs exactly two actions, one for each class; leave out {pair.actions[2]}")
+        raise NoMinimaxRule(f"minimax needs exactly two actions, one for each class; leave out {pair.actions[2]}")
     cases = cases_of(pair, lambda: _minimax(pair))
     if not any(case.result for case in cases):
-        raise InputError(
+        raise NoMinimaxRule(
             "minimax needs a loss in which, for each class, the wrong decision costs more than the right one; "
             "the loss has a row for each action and a column for each true class"
         )
@@ -50,7 +54,7 @@ def minimax(problem: Problem) -> Minimax:
     return Minimax(problem=problem, **with_spans(spans, answer_fields(pair, cases, pair.assumptions)))
 
 
-def _minimax(problem: Problem) -> Found | None:
+def _minimax(problem: Problem) -> SolvedTest | None:
     """The test whose two conditional risks are equal, with its formulas. None unless both regrets are positive.
 
     The risk given a class is the loss of the right decision, plus the regret (the further loss) of the wrong one

@@ -9,7 +9,7 @@ from exactbayes.decisions.case_values import NOT_NEGATIVE, PROBABILITY, cases_of
 from exactbayes.decisions.problem import Problem
 from exactbayes.decisions.ratio_tests.answer import RatioTestAnswer
 from exactbayes.decisions.ratio_tests.search import balanced_test
-from exactbayes.decisions.ratio_tests.threshold_tests import Balance, Found, answer_fields, two_classes
+from exactbayes.decisions.ratio_tests.threshold_tests import Balance, SolvedTest, answer_fields, two_classes
 from exactbayes.distributions.parameters import probability
 from exactbayes.errors import InputError
 from exactbayes.parsing.numbers import as_parameter
@@ -54,7 +54,7 @@ def neyman_pearson(problem: Problem, alpha: object = None) -> NeymanPearson:
     return NeymanPearson(problem=problem, **with_spans(spans, answer_fields(pair, cases, known)))
 
 
-def _most_powerful(problem: Problem, rate: Expr) -> Found | None:
+def _most_powerful(problem: Problem, rate: Expr) -> SolvedTest | None:
     """The test of the likelihood ratio whose false-alarm rate is `rate`, with its formulas."""
     test = balanced_test(problem, Balance(S.One, S.Zero, -rate))
     if test.threshold is S.Zero:
