@@ -66,6 +66,8 @@ def precise_oracle():
         ("exp(-log(x)**2/2)/x", (0, 1, 3)),
         ("exp(-x)/(1 + exp(-x))**2", (-100, -10, 0, 1)),
         ("exp(-x - exp(-x))", (-5, 0, 10, "oo")),
+        ("(x**2 + 1)*sin(3*x - 1)", (-1, 2)),
+        ("cos(x)*sqrt(sin(x))", ("1/2", 2)),
     ],
 )
 def test_closed_forms(body, points):
@@ -97,6 +99,13 @@ def test_closed_forms(body, points):
         ("log(1 - exp(-x)) exp(-x)", 0, "oo", lambda: -1),
         ("1/sqrt(exp(x) - 1)", 0, "oo", lambda: +mpmath.pi),
         ("sqrt(x^2)", -1, 2, lambda: 2.5),
+        ("sin(x)/x", 0, 20, lambda: mpmath.si(20)),
+        ("atan(x)/x", 0, 1, lambda: +mpmath.catalan),
+        ("(1 - cos(x))/x^2", 0, 1, lambda: mpmath.si(1) + mpmath.cos(1) - 1),
+        ("exp(cos(x))", 0, "pi", lambda: mpmath.pi * mpmath.besseli(0, 1)),
+        ("log(sin(x))", 0, "pi", lambda: -mpmath.pi * mpmath.log(2)),
+        ("|sin(x)|", 0, 4, lambda: 3 + mpmath.cos(4)),
+        ("cos(2x) exp(-x^2)", "-oo", "oo", lambda: mpmath.sqrt(mpmath.pi) / mpmath.e),
         ("atan(x)/(1 + x^2)", 0, "oo", lambda: mpmath.pi**2 / 8),
     ],
 )
@@ -122,10 +131,19 @@ def test_divergence_at_a_limit(body, low, high, expected):
     assert integral(*read(body, low, high)) is expected
 
 
-@pytest.mark.parametrize(("body", "low", "high"), [("1/(x - 1/3)^2", 0, 1), ("x", "-oo", "oo"), ("1/x", -1, 2)])
+@pytest.mark.parametrize(
+    ("body", "low", "high"),
+    [("1/(x - 1/3)^2", 0, 1), ("x", "-oo", "oo"), ("1/x", -1, 2), ("sin(x)", 0, "oo"), ("sin(x) cos(x)^2", 0, "oo")],
+)
 def test_no_digits_for_an_integral_without_a_value(body, low, high):
     with pytest.raises(CannotTell):
         to_mpf(integral(*read(body, low, high)), 53)
+
+
+def test_no_formula_is_sought_on_request():
+    node = integral(*read("x", 0, 2), seek_formula=False)
+    assert isinstance(node, Integral)
+    assert_close(node, 2)
 
 
 def test_reversed_limits():

@@ -1,14 +1,22 @@
 from fractions import Fraction
 from math import comb
 
+import mpmath
 import pytest
+from flint import arb
 from sympy import Rational, S, Symbol, symbols
 
-from exactbayes.analysis.sums.summation import index_for, summation
-from exactbayes.errors import InputError, LimitError
-from exactbayes.symbolic.build import choose, exp, gamma, power
+from exactbayes.analysis.sums.summation import LongSum, index_for, summation
+from exactbayes.errors import CannotTell, InputError, LimitError
+from exactbayes.parsing.numbers import as_expression
+from exactbayes.symbolic.build import choose, exp, gamma, log, power
+from exactbayes.symbolic.decimals import to_decimal
+from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import written_out
-from exactbayes.symbolic.rounding import to_decimal
+from exactbayes.symbolic.functions.exponential import Exp, Log
+from exactbayes.symbolic.functions.gamma import LogGamma
+from exactbayes.symbolic.functions.trigonometric import Sin
+from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.substitution import substitute
 
 n, p, r = symbols("n p r")
@@ -47,3 +55,61 @@ def test_refusals():
 def test_the_index_is_free():
     assert index_for(n) == r
     assert index_for(r + n) == Symbol("j")
+
+
+def digits_of(expression, digits=25):
+    return mpmath.mpf(to_decimal(expression, digits + 3)[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Sum((999/1000)^k, (k, 0, oo))", lambda: 1000),  # far more terms matter than can be written out
+        ("Sum(k/2^k, (k, -3, oo))", lambda: 2 - 24 - 8 - 2),
+        ("Sum(2^(10^4 - k), (k, 10^4, oo))", lambda: 2),
+        ("Sum(sqrt(k)/2^k, (k, 0, oo))", lambda: mpmath.polylog(-0.5, 0.5)),
+        ("Sum(300^k/(k! (k + 1)), (k, 0, oo))", lambda: mpmath.expm1(300) / 300),
+        ("Sum(min(exp(-1000 k), exp(-9000)), (k, 0, oo))", lambda: 10 * mpmath.exp(-9000)),
+        ("Sum(sin(k)/2^k, (k, 0, oo))", lambda: 2 * mpmath.sin(1) / (5 - 4 * mpmath.cos(1))),
+        ("Sum(cos(k)/k!, (k, 0, oo))", lambda: mpmath.exp(mpmath.cos(1)) * mpmath.cos(mpmath.sin(1))),
+    ],
+)
+def test_infinite_sums(text, expected):
+    total = as_expression(text)
+    assert total.has(LongSum)
+    with mpmath.workdps(40):
+        assert mpmath.almosteq(digits_of(total), expected(), 1e-25, 0)
+
+
+@pytest.mark.parametrize("text", ["2^(-k)/(k - 300)", "sqrt(k - 1002) 3000^k/k!", "ln(abs(k - 900))/2^k"])
+def test_a_tiny_term_without_a_value_is_not_passed_over(text):
+    with pytest.raises(CannotTell):
+        to_decimal(as_expression(f"Sum({text}, (k, {1000 if 'sqrt' in text else 0}, oo))"))
+
+
+def test_a_sum_of_any_length_without_a_formula():
+    with mpmath.workdps(40):
+        harmonic = summation(1 / r, r, S.One, S(10**15), seek_formula=False)
+        assert mpmath.almosteq(digits_of(harmonic), mpmath.harmonic(10**15), 1e-25)
+        rate = S(10**9)  # the Poisson masses, whose peak is far from the first term
+        masses = summation(Exp(r * log(rate) - rate - LogGamma(r + 1)), r, S.Zero, S.Infinity, seek_formula=False)
+        assert ball_at(masses, 100).contains(1)
+        assert ball_at(masses, 100).rel_accuracy_bits() > 90
+        wave = summation(Sin(r / 10**6), r, S.Zero, S(10**6), seek_formula=False)
+        step = mpmath.mpf(10) ** -6
+        lagrange = mpmath.sin(0.5) * mpmath.sin((1 + step) / 2) / mpmath.sin(step / 2)
+        assert mpmath.almosteq(digits_of(wave), lagrange, 1e-25)
+
+
+@pytest.mark.parametrize("bits", [64, 700, 3000])
+def test_a_long_run_is_summed_to_the_full_precision(bits):
+    ball = ball_at(summation(1 / (r * (r + 1)), r, S(10**8), S(10**9), seek_formula=False), bits)
+    with working_precision(bits + 100):
+        assert ball.contains(1 / arb(10**8) - 1 / arb(10**9 + 1))  # it telescopes
+    assert ball.rel_accuracy_bits() > bits - 10
+
+
+def test_a_sum_within_a_constant_may_bind_the_same_letter():
+    inner = summation(Exp(-LogGamma(r + 1)), r, S.Zero, S.Infinity, seek_formula=False)  # e
+    outer = summation(Exp(r * Log(inner) - LogGamma(r + 1)), r, S.Zero, S.Infinity, seek_formula=False)
+    assert to_decimal(outer)[0] == "15.154262241479264190"  # e^e
