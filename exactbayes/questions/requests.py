@@ -75,12 +75,6 @@ class Request:
         """The problem with the point's values for its parameters."""
         return Problem.of(self.statement.with_parameters(point.parameters))
 
-    @staticmethod
-    def read(statement, question, columns, parameters, options):  # type: ignore[no-untyped-def]  # SHIM
-        from exactbayes.questions.tables import table_request
-
-        return table_request(statement, columns, parameters, options)
-
     def answer(self, point: Point, problem: Problem) -> Answer:
         """The answer at a point. The caller passes its problem, which rows that differ only in options can share."""
         raise NotImplementedError
