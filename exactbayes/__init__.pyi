@@ -52,5 +52,5 @@ from exactbayes.errors import LimitError as LimitError
 from exactbayes.errors import NoClosedForm as NoClosedForm
 from exactbayes.plots.figures import plot as plot
 from exactbayes.questions.files import load as load
-from exactbayes.questions.requests import table as table
+from exactbayes.questions.tables import table as table
 from exactbayes.symbolic.value import Value as Value

@@ -33,5 +33,5 @@ PLOTTED_OUTCOMES = 200  # outcomes that a figure draws one by one
 CASES = 100  # cases of a symbolic answer
 CASES_OF_MANY_CLASSES = 9  # the same for three or more classes: fewer than the orders of three
 SEARCH_SECONDS = 15  # of CPU time, in the search for the threshold of a Neyman-Pearson or minimax test
-CLAIM_SECONDS = 25  # of trying one claim at points, after which it is undecided
+CLAIM_STEPS = 25_000  # of trying one claim at points, after which it is undecided; claims/work.py prices them
 PDF_SECONDS = 120  # of one run of pdflatex

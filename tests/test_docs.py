@@ -10,9 +10,9 @@ import pytest
 
 import exactbayes as eb
 from exactbayes import limits
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.cli.main import run
 from exactbayes.distributions.families import FAMILIES
-from exactbayes.questions.catalogue import QUESTIONS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

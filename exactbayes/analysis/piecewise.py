@@ -42,6 +42,3 @@ def weighted_sum(functions: Iterable[tuple[Expr, Iterable[Piece]]]) -> tuple[Pie
 def merge_equal_steps(steps: Sequence[_Step]) -> list[_Step]:
     """The same step function, without the steps (start, label) that keep the label of the one before."""
     return [step for index, step in enumerate(steps) if not index or step[1] != steps[index - 1][1]]
-
-
-joined = merge_equal_steps  # SHIM

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 from exactbayes.claims.formatting import format_claim
 from exactbayes.claims.judgements import Checked, Judgement, options_of_claim
-from exactbayes.claims.judgements import format_tally as tally  # noqa: F401  # SHIM
 from exactbayes.claims.judging import judge
 from exactbayes.claims.relations import relations_in_claim
 from exactbayes.decisions.outcomes import unpacked
@@ -59,9 +58,6 @@ def judge_claims(
         finding = judge(lookup, tree, detail)
         judgements.append(Judgement(claim, format_claim(tree), finding, _observation_used(lookup, tree)))
     return Checked(tuple(judgements))
-
-
-judged = judge_claims  # SHIM
 
 
 def _read_claim(claim: Claim, statement: Statement, options: Mapping[str, object]) -> syntax.Syntax:

@@ -5,7 +5,7 @@ A step is about one substitution into a formula. The other prices are typical ra
 
 from dataclasses import dataclass
 
-CLAIM_STEPS = 25_000  # SHIM
+from exactbayes import limits
 
 SUBSTITUTION_STEPS = 1  # the point is put into a closed form
 SOLUTION_STEPS = 10  # the problem is solved anew
@@ -18,7 +18,7 @@ class OutOfWork(Exception):
     """The claim's steps are spent. It is no `CannotTell`, which would pass for the failure of one point."""
 
     def __str__(self) -> str:
-        return f"trying it at points takes more than {CLAIM_STEPS:,} steps, the limit"
+        return f"trying it at points takes more than {limits.CLAIM_STEPS:,} steps, the limit"
 
 
 @dataclass
@@ -33,5 +33,5 @@ class ClaimWork:
 
     def check(self) -> None:
         """Raise OutOfWork if the count is past the limit."""
-        if self.steps > CLAIM_STEPS:
+        if self.steps > limits.CLAIM_STEPS:
             raise OutOfWork

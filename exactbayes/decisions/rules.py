@@ -187,6 +187,3 @@ def advantage_pieces(
     """The action's score less the other's, as a piecewise function of one feature."""
     weights = advantage(gains, action, other)
     return weighted_sum((weight, density_of(true_class)) for true_class, weight in weights.items())
-
-
-Comparison = ScoreDifference  # SHIM

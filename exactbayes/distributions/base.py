@@ -9,9 +9,8 @@ from sympy import Basic, Expr, S
 from exactbayes.analysis.piecewise import Piece
 from exactbayes.caching import cached_property
 from exactbayes.distributions.formatting import format_call, format_keyword
-from exactbayes.distributions.kinds import Kind as Kind  # SHIM
-from exactbayes.distributions.outcomes import common_outcomes as common_outcomes  # SHIM
-from exactbayes.distributions.outcomes import labels_of as labels_of  # SHIM
+from exactbayes.distributions.kinds import Kind
+from exactbayes.distributions.outcomes import common_outcomes
 from exactbayes.distributions.parameters import Requirement
 from exactbayes.errors import InputError
 from exactbayes.parsing.numbers import as_parameter

@@ -24,7 +24,7 @@ from exactbayes.errors import InputError
 from exactbayes.special import tails, urns
 from exactbayes.special.incomplete import negative_binomial_tail
 from exactbayes.symbolic.build import divide, floor, log, log_gamma, maximum, minimum, power
-from exactbayes.symbolic.functions import LogGamma
+from exactbayes.symbolic.functions.gamma import LogGamma
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.signs.caches import cache_by_facts

@@ -26,15 +26,15 @@ from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.numbers import as_expression, as_parameter
 from exactbayes.parsing.reading import parse
 from exactbayes.parsing.scientific import check_x_is_not_times
-from exactbayes.symbolic.build import INFINITIES, absolute
+from exactbayes.symbolic.build import absolute
 from exactbayes.symbolic.cases.assumptions import in_force
-from exactbayes.symbolic.cases.branching import explored
-from exactbayes.symbolic.cases.sampling import samples
+from exactbayes.symbolic.cases.branching import explore_cases
+from exactbayes.symbolic.cases.sampling import sample_points
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.domains import domain_of, restricted, unrestricted
-from exactbayes.symbolic.functions import Abs
-from exactbayes.symbolic.nodes import Node, has_closed_form
+from exactbayes.symbolic.functions.piecewise import Abs
+from exactbayes.symbolic.nodes import INFINITIES, Node, has_closed_form
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.printing.forms import conditions_text, to_text
 from exactbayes.symbolic.signs.caches import cached_property_by_facts
@@ -97,7 +97,7 @@ class Density(Continuous):
 
     def validate(self) -> None:
         """Check that the formula is a density: with symbols, in each case of their signs."""
-        list(explored(self._check_total, current_facts(), limits.CASES))
+        list(explore_cases(self._check_total, current_facts(), limits.CASES))
 
     def _check_total(self) -> None:
         """Refuse a total that is not 1. One in symbols that algebra does not settle is tried at a few points."""
@@ -106,7 +106,7 @@ class Density(Continuous):
             return
         if not total.atoms(Node):  # algebra settles a rational function
             raise self._wrong_total(total)
-        points = samples(current_facts(), (), total.free_symbols, seed=0)
+        points = sample_points(current_facts(), (), total.free_symbols, seed=0)
         for point in islice(points, _SAMPLES):
             if not _is_nearly_one(substitute(total, point)):
                 raise self._wrong_total(total)

@@ -1,7 +1,6 @@
 """The parts from which a distribution is written: as text that reads back, and as LaTeX. A `Math` holds both."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from sympy import Expr, S
 
@@ -9,10 +8,6 @@ from exactbayes.symbolic.printing.forms import to_text
 from exactbayes.typesetting.blocks import Math, joined
 from exactbayes.typesetting.escaping import latex_text
 from exactbayes.typesetting.notation import in_a_row, slashed
-
-
-def spelt(distribution: Any) -> Math:  # SHIM
-    return distribution.formatted()  # type: ignore  # SHIM
 
 
 def format_call(name: str, arguments: Sequence[Math]) -> Math:

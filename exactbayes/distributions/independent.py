@@ -26,7 +26,7 @@ from exactbayes.parsing.containers import is_container
 from exactbayes.parsing.labels import by_feature
 from exactbayes.parsing.numbers import as_parameter
 from exactbayes.symbolic.build import exp, log, power
-from exactbayes.symbolic.functions import Exp
+from exactbayes.symbolic.functions.exponential import Exp
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.typesetting.blocks import Math
 from exactbayes.typesetting.notation import slashed
@@ -248,11 +248,3 @@ def _log_likelihood(factor: Distribution, variable: Any) -> Expr:
         return log(factor.density(variable))
     term = pieces[0].terms[0]
     return log(term.weight) + substitute(term.exponent, {X: variable})
-
-
-def __getattr__(name):  # type: ignore  # SHIM
-    if name == "check_kinds":
-        from exactbayes.distributions import compatibility
-
-        return compatibility.check_kinds
-    raise AttributeError(name)

@@ -8,9 +8,8 @@ from sympy import Add, Expr, Integer, S
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
 from exactbayes.parsing.numbers import as_parameter
-from exactbayes.symbolic.build import INFINITIES
 from exactbayes.symbolic.conditions import Relation
-from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.nodes import INFINITIES, has_symbols
 from exactbayes.symbolic.printing.forms import to_text
 from exactbayes.symbolic.signs.proved import compare
 

@@ -173,11 +173,3 @@ def _outcome(tree: syntax.Syntax) -> Expr | str:
     if number.free_symbols:
         raise tree.span.error("an outcome is a number or a name; put quotes round a name of several words")
     return number
-
-
-def __getattr__(name):  # type: ignore  # SHIM
-    if name == "as_distribution":
-        from exactbayes.distributions import families
-
-        return families.as_distribution
-    raise AttributeError(name)

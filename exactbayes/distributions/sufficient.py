@@ -15,8 +15,7 @@ from exactbayes.distributions.independent import Independent, Product, Repeated,
 from exactbayes.distributions.mixture import Mixture
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.distributions.outcomes import common_outcomes
-from exactbayes.distributions.statistics import Statistic as Statistic  # SHIM
-from exactbayes.distributions.statistics import Summary, summaries_of_draws
+from exactbayes.distributions.statistics import Statistic, Summary, summaries_of_draws
 from exactbayes.distributions.tables import Unobserved
 
 # The distribution in each class, and the statistic that they are of; None if they are of the features themselves.

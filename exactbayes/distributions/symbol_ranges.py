@@ -11,9 +11,10 @@ from typing import NamedTuple
 from sympy import Add, Expr, Mul, S
 
 from exactbayes.analysis.polynomials import Polynomial, read_polynomial
-from exactbayes.analysis.products import is_power, split_constant, varies
-from exactbayes.symbolic.build import INFINITIES
-from exactbayes.symbolic.functions import Abs, Exp
+from exactbayes.analysis.products import split_constant, varies
+from exactbayes.symbolic.functions.exponential import Exp
+from exactbayes.symbolic.functions.piecewise import Abs
+from exactbayes.symbolic.nodes import INFINITIES, is_power
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 

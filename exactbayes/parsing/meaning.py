@@ -48,7 +48,7 @@ from exactbayes.symbolic.domains import (
     restricted,
 )
 from exactbayes.symbolic.hidden_rationals import unmasked
-from exactbayes.symbolic.nodes import has_symbols
+from exactbayes.symbolic.nodes import INFINITIES, has_symbols
 from exactbayes.symbolic.substitution import holds
 
 Resolver = Callable[[Named], Expr | None]  # what a name, call or indexed name stands for; None if it does not know
@@ -97,7 +97,7 @@ class _TreeReader:
         if self.known is not None and reader.gappy_steps:
             with self.assuming():
                 check_not_lost(reader.gappy_steps, expression)
-        if not reader.needs or expression in build.INFINITIES:
+        if not reader.needs or expression in INFINITIES:
             return expression
         shown = domain_of(expression)
         lost = [relation for relation in dict.fromkeys(reader.needs) if relation not in shown]
@@ -121,7 +121,7 @@ class _TreeReader:
         if not has_symbols(exponent):
             exponent = unmasked(exponent)
         is_odd_root = exponent.is_Rational and exponent.q > 1 and exponent.q % 2 == 1
-        if not is_odd_root or base in build.INFINITIES:
+        if not is_odd_root or base in INFINITIES:
             return build.power(base, exponent)
         with self.assuming():
             return odd_root_power(base, exponent, two_sided=self.known is not None)

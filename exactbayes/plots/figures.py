@@ -77,6 +77,3 @@ def _check_option_of_question(name: str, question: str) -> None:
     """Refuse an option that has no bearing on the question's rule. An observation never has."""
     if name == "at" or name not in QUESTIONS[command_of(question)].options:
         raise InputError(f"a plot of the rule of {question} takes no {name}; leave it out")
-
-
-check_options = check_plot_options  # SHIM

@@ -171,9 +171,3 @@ def plain_options(options: Mapping[str, object]) -> dict[str, Any]:
         name: tuple(in_order(given, name)) if name != "at" and is_container(given) else unpacked(given)
         for name, given in options.items()
     }
-
-
-def table(problem, columns, sweep=None, **options):  # type: ignore[no-untyped-def]  # SHIM
-    from exactbayes.questions.tables import table
-
-    return table(problem, columns, sweep, **options)

@@ -6,7 +6,6 @@ from typing import Protocol
 from sympy import Expr, Symbol
 
 from exactbayes.distributions.base import Distribution
-from exactbayes.distributions.formatting import spelt
 from exactbayes.distributions.tables import Given, Unobserved
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.conditions import Condition, Relation
@@ -128,7 +127,7 @@ def likelihood_column(likelihoods: Sequence[Distribution]) -> Columns:
     """The column of the classes' distributions, or of their likelihoods if those are numbers; or none without any."""
 
     def cell(index: int) -> Prose:
-        whole = spelt(likelihoods[index])
+        whole = likelihoods[index].formatted()
         return whole if len(whole.text) <= _LONGEST_DISTRIBUTION else f"{type(likelihoods[index]).__name__}(…)"
 
     if isinstance(likelihoods[0], Unobserved):

@@ -14,7 +14,6 @@ from exactbayes.symbolic.functions.normal import Erf, Erfc, Phi, PhiInverse
 from exactbayes.symbolic.functions.piecewise import Abs, Ceiling, Floor, Max, Min
 from exactbayes.symbolic.functions.registry import LATEX_COMMANDS, typed_as
 from exactbayes.symbolic.functions.trigonometric import Atan, Tan
-from exactbayes.symbolic.nodes import INFINITIES as INFINITIES  # SHIM
 from exactbayes.symbolic.nodes import Node, is_power
 
 exp = Exp.of

@@ -88,6 +88,3 @@ class Cases(Node):
     def enclose(self, ball_of: BallOf) -> arb:
         """Never a ball: a formula by cases has symbols."""
         raise CannotTell("the symbols need values before a case can be chosen")
-
-
-narrowed = add_to_alternatives  # SHIM

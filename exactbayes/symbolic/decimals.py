@@ -6,7 +6,7 @@ from sympy import Expr, S
 
 from exactbayes import limits
 from exactbayes.errors import InputError, LimitError
-from exactbayes.symbolic.build import INFINITIES
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.rationals import integer_text
 from exactbayes.symbolic.rounding import round_value
 

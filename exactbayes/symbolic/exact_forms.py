@@ -10,7 +10,7 @@ from sympy import Expr, Rational
 from exactbayes import limits
 from exactbayes.errors import LimitError
 from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
-from exactbayes.symbolic.functions import Function
+from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.nodes import has_closed_form, nodes_in
 from exactbayes.symbolic.printing.forms import to_text
 from exactbayes.symbolic.rationals import bit_size, bits_for, integer_text

@@ -37,6 +37,3 @@ def indices_of_largest(scores: Sequence[Expr]) -> tuple[int, ...]:
         elif order == 0:
             best.append(index)
     return tuple(best)
-
-
-largest = indices_of_largest  # SHIM

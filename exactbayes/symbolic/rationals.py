@@ -69,11 +69,3 @@ def _has_one_large_prime_at_most(integer: int) -> bool:
     factors = [factor for factor, _ in fmpz(integer).factor_smooth(_TRIAL_DIVISION_BITS)]
     large = [factor for factor in factors if factor.bit_length() > _TRIAL_DIVISION_BITS]
     return len(large) <= 1 and all(factor.is_probable_prime() for factor in large)
-
-
-def __getattr__(name):  # type: ignore  # SHIM
-    if name in {"binary_text": "shortest_decimal"}:
-        from exactbayes.symbolic import python_numbers  # SHIM
-
-        return getattr(python_numbers, {"binary_text": "shortest_decimal"}[name])
-    raise AttributeError(name)

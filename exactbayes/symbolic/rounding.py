@@ -13,8 +13,9 @@ from sympy import Expr, Integer, Rational
 from exactbayes import limits
 from exactbayes.errors import CannotTell, LimitError
 from exactbayes.symbolic.balls import binary_exponent, floor_of, whole_near
-from exactbayes.symbolic.build import INFINITIES, power
+from exactbayes.symbolic.build import power
 from exactbayes.symbolic.enclosure import enclose, precisions
+from exactbayes.symbolic.nodes import INFINITIES
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.rationals import bits_for
 from exactbayes.symbolic.signs.proved import known_sign
@@ -155,11 +156,3 @@ def to_mpf(expression: Expr, bits: int) -> mpmath.mpf:
         return mpmath.mpf(float(expression))
     rounded = round_value(expression, 2, bits)
     return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(rounded.mantissa, rounded.exponent))
-
-
-def __getattr__(name):  # type: ignore  # SHIM
-    if name in {"to_decimal": "to_decimal", "check_digits": "check_digits"}:
-        from exactbayes.symbolic import decimals  # SHIM
-
-        return getattr(decimals, {"to_decimal": "to_decimal", "check_digits": "check_digits"}[name])
-    raise AttributeError(name)

@@ -40,7 +40,8 @@ class Shared(Node):
         return (self.total,)
 
     def enclose(self, ball_of: BallOf) -> arb:
-        return ball_of(self.total)
+        ball: arb = ball_of(self.total)
+        return ball
 
     def formula(self) -> Expr:
         return self.total

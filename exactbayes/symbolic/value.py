@@ -50,9 +50,6 @@ class Value:
     span: tuple[Expr, Expr] | None = None  # where theory puts it, such as 0 to 1; nothing is shown of a value outside
 
     def __post_init__(self) -> None:
-        old: Any = self  # SHIM
-        if type(old.domain) is tuple:  # SHIM
-            vars(self).update(domain=Domain(old.span or Assumptions(), old.domain), span=None)  # SHIM
         # In a number, an undefined part makes the whole an undefined atom. Formulas are left to `check`.
         if self.expression.is_Atom and not self.expression.is_Rational:
             check_defined(self.expression)

@@ -11,13 +11,11 @@ from sympy import Expr, S
 
 from exactbayes.errors import CannotTell, InputError
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.cases.branching import OPERATORS
-from exactbayes.symbolic.conditions import Cases, Condition, Relation, narrowed
+from exactbayes.symbolic.conditions import OPERATORS, Cases, Condition, Relation, add_to_alternatives
 from exactbayes.symbolic.domains import domain_of, wholeness
 from exactbayes.symbolic.hidden_rationals import unmasked
 from exactbayes.symbolic.printing.forms import conditions_text, quoted
-from exactbayes.symbolic.signs.facts import under
-from exactbayes.symbolic.signs.formula_signs import declared_signs
+from exactbayes.symbolic.signs.facts import declared_signs, under
 from exactbayes.symbolic.signs.sign_sets import ANY
 from exactbayes.symbolic.substitution import holds, substitute
 
@@ -58,7 +56,7 @@ class Domain:
         """The formula as an expression that has no value outside the domain, for use within another formula."""
         counts = sorted(self.assumptions.whole | self.assumptions.counts, key=str)
         assumed = (*self.assumptions.relations, *map(wholeness, counts))
-        alternatives = narrowed(self.conditions, assumed)
+        alternatives = add_to_alternatives(self.conditions, assumed)
         if not alternatives:
             return formula
         return Cases.of([(formula, condition) for condition in alternatives])
@@ -67,7 +65,7 @@ class Domain:
         """The domain of the symbols that are left once these have values. Raises InputError for a point outside."""
         conditions = _conditions_at(self.conditions, point)
         assumptions, new_relations = _assumptions_at(self.assumptions, point)
-        return Domain(assumptions, narrowed(conditions, new_relations))
+        return Domain(assumptions, add_to_alternatives(conditions, new_relations))
 
     def is_proved_to_hold(self, point: Point) -> bool:
         """Whether a point that meets the assumptions is proved to meet one of the conditions."""

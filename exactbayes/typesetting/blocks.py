@@ -132,13 +132,3 @@ class Document:
     """Blocks, one after another."""
 
     blocks: tuple[Block, ...]
-
-    def __str__(self) -> str:  # SHIM
-        from exactbayes.typesetting.text import render
-
-        return render(self)
-
-    def _repr_markdown_(self) -> str:  # SHIM
-        from exactbayes.typesetting.markdown import render
-
-        return render(self)

@@ -134,8 +134,3 @@ def in_a_row(parts: Sequence[Math], separator: Math | str) -> Math:
     text = between.text.join(part.text for part in parts)
     latex = f" {between.latex} ".join(part.latex for part in parts)
     return Math(text, latex)
-
-
-in_tenths = prefers_decimals  # SHIM
-end_soon = have_short_decimals  # SHIM
-as_written = as_written_weights  # SHIM

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactbayes as eb
-from exactbayes.claims import work
+from exactbayes import limits
 from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.reading import parse
 
@@ -242,7 +242,7 @@ def test_the_work_on_a_claim_is_counted_and_never_timed(monkeypatch):
     hours = itertools.count(step=3600)
     monkeypatch.setattr(time, "process_time", lambda: next(hours))
     assert judged(MIXTURE, claim).verdict == "agrees"
-    monkeypatch.setattr(work, "CLAIM_STEPS", 300)
+    monkeypatch.setattr(limits, "CLAIM_STEPS", 300)
     stopped = judged(MIXTURE, claim)
     assert (stopped.verdict, stopped.remark) == (
         "undecided",

@@ -11,7 +11,7 @@ import mpmath
 
 import exactbayes as eb
 from exactbayes.caching import cached_property
-from exactbayes.questions.catalogue import QUESTIONS
+from exactbayes.catalogue import QUESTIONS
 from tests.comparison import formulas
 from tests.comparison.truth import decisions, divergences, ratio_tests, regions
 from tests.comparison.truth.spaces import DIGITS, TIE

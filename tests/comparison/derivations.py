@@ -11,7 +11,7 @@ from sympy import Symbol
 
 import exactbayes as eb
 from exactbayes.analysis.integrals.definite import Integral
-from exactbayes.symbolic.functions import Abs, Max, Min
+from exactbayes.symbolic.functions.piecewise import Abs, Max, Min
 from exactbayes.typesetting.text import plain
 from tests import oracles
 from tests.derivations.checking import Evaluator, equations, sides_of

@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 
 import exactbayes as eb
+from exactbayes.catalogue import QUESTIONS
 from exactbayes.distributions.families import FAMILIES
-from exactbayes.questions.catalogue import QUESTIONS
 from tests.comparison import answers, several, symbols
 from tests.comparison.cases import Case, with_own_rule
 from tests.comparison.points import Ranges

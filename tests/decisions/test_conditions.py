@@ -14,7 +14,7 @@ from exactbayes.analysis.integrals.mellin import harmonic_mean
 from exactbayes.analysis.roots.between_counts import real_crossing
 from exactbayes.analysis.terms import Term, X
 from exactbayes.decisions.bounds.trees import HeaviestTree, heaviest_tree
-from exactbayes.decisions.ratio_tests.ratio_intervals import Line
+from exactbayes.decisions.ratio_tests.ratio_intervals import LikelihoodRatio
 from exactbayes.symbolic.build import atan, log
 from exactbayes.symbolic.functions.exponential import Exp
 from exactbayes.symbolic.functions.piecewise import Abs
@@ -97,7 +97,7 @@ def test_three_crossings_between_two_counts_are_not_given_as_one():
 def test_mixtures_of_the_same_parts_have_a_flat_ratio_only_in_proportion():
     def flat_ratio(second):
         problem = eb.Problem(likelihoods=["1/2 Exponential(rate=1) + 1/2 Exponential(rate=2)", second])
-        return Line(problem).formulas[-1].flat_ratio()
+        return LikelihoodRatio(problem.space).pieces[-1].flat_ratio()
 
     assert flat_ratio("1/4 Exponential(rate=1) + 3/4 Exponential(rate=2)") is None
     assert flat_ratio("1/4 Exponential(rate=1) + 1/4 Exponential(rate=2) + 1/2 Uniform(-1, 0)") == S.Half

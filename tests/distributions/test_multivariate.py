@@ -13,12 +13,13 @@ from sympy import Rational, S, Symbol, diag, eye, sqrt
 from exactbayes.analysis.gaussian.normal_vectors import kullback_leibler, log_affinity, log_affinity_slope
 from exactbayes.analysis.gaussian.quadratic_laws import QuadraticMass
 from exactbayes.analysis.gaussian.quadratics import Quadratic
+from exactbayes.analysis.splitting import in_cases
 from exactbayes.analysis.terms import features
 from exactbayes.distributions.multivariate import MultivariateNormal
 from exactbayes.errors import InputError, LimitError, NoClosedForm
 from exactbayes.symbolic.build import log, phi
 from exactbayes.symbolic.cases.assumptions import Assumptions
-from exactbayes.symbolic.cases.splitting import in_cases, merged
+from exactbayes.symbolic.cases.merging import merge_cases
 from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.enclosure import enclose
 from exactbayes.symbolic.precision import working_precision
@@ -180,7 +181,7 @@ def test_a_symbolic_error_agrees_with_the_numeric_one(pair):
     relations = [relation for n in normals for need in n.requirements() for relation in need.relations()]
     assumptions = Assumptions.of(relations)
     cases = in_cases(lambda: error(*normals), assumptions)
-    formula, _ = merged([(case.result, case.condition) for case in cases], assumptions)
+    formula, _ = merge_cases([(case.result, case.condition) for case in cases], assumptions)
     for value in (S.Half, S.One, S(3)):
         numeric = error(*(normal.mapped(partial(substitute, values={a: value})) for normal in normals))
         assert to_mpf(substitute(formula, {a: value}), 100) == to_mpf(numeric, 100)

@@ -170,8 +170,3 @@ def _action_steps(rule: Rule) -> Steps[Actions]:
         assert isinstance(region.outcomes, Interval)
         steps.append((region.outcomes.low, region.actions))
     return steps
-
-
-class Line:  # SHIM
-    def __init__(self, problem):  # type: ignore
-        self.formulas = LikelihoodRatio(problem.space).pieces

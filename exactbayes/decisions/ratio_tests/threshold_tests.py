@@ -163,7 +163,6 @@ class Balance:
 
 
 SolvedTest = tuple[RatioTest, dict[str, Expr | tuple[Expr, ...]]]  # with its formulas, by the answer's field names
-Found = SolvedTest  # SHIM
 
 
 def answer_fields(problem: Problem, cases: Sequence[Case[SolvedTest | None]], known: Assumptions) -> dict[str, Any]:

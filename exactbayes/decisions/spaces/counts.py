@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from sympy import Expr, S, Symbol
 
-from exactbayes.analysis.piecewise import joined
+from exactbayes.analysis.piecewise import merge_equal_steps
 from exactbayes.analysis.terms import X
 from exactbayes.decisions.rules import Actions, Gains, Interval, Outcomes, Region, Rule
 from exactbayes.decisions.spaces.line_rules import count_rule, symbolic_count_rule
@@ -100,7 +100,7 @@ def _labelled_runs(
                 runs.append((at_or_above, label(signs)))
         if point != last:
             runs.append((next_count, actions))
-    return joined(runs)
+    return merge_equal_steps(runs)
 
 
 def _sign_at(function: Expr, point: Expr) -> int | None:

@@ -12,7 +12,7 @@ from sympy import Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.analysis.gaussian.quadratics import Quadratic, read_quadratic
-from exactbayes.analysis.piecewise import joined
+from exactbayes.analysis.piecewise import merge_equal_steps
 from exactbayes.analysis.terms import X, features
 from exactbayes.decisions.clauses import outcome_symbol
 from exactbayes.decisions.rules import Actions, Outcomes, Region
@@ -198,7 +198,7 @@ def _bands_of(
     low = S.NegativeInfinity
     if any(map(_has_restricted_domain, functions)) and normal.mass_where_positive(-statistic) == 0:
         low = S.Zero  # so that a square root of a statistic that is never negative has a value
-    steps = joined(labelled_steps(functions, low, S.Infinity, rule.decision))
+    steps = merge_equal_steps(labelled_steps(functions, low, S.Infinity, rule.decision))
     return band_regions([statistic - point for point, _ in steps[1:]], [actions for _, actions in steps])
 
 

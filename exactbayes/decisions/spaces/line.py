@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from sympy import Expr, S
 
-from exactbayes.analysis.piecewise import joined
+from exactbayes.analysis.piecewise import merge_equal_steps
 from exactbayes.analysis.roots.line_charts import line_chart
 from exactbayes.analysis.splitting import ImpossibleCase
 from exactbayes.decisions.rules import Actions, Gains, Interval, Outcomes, Region, Rule, score
@@ -57,7 +57,7 @@ class LineSpace(OrderedSpace):
         """The support, split into intervals on each of which label(the signs of the functions of x) is constant."""
         support = support_of(self.densities())
         steps = labelled_steps(functions, support[0].low, support[-1].high, label)
-        return regions_of(joined(steps), support)
+        return regions_of(merge_equal_steps(steps), support)
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
         """The intervals on which each action has the largest score."""

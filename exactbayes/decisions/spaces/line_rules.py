@@ -10,7 +10,7 @@ from typing import cast
 
 from sympy import Expr, Integer, S
 
-from exactbayes.analysis.piecewise import Piece, joined
+from exactbayes.analysis.piecewise import Piece, merge_equal_steps
 from exactbayes.analysis.roots.count_charts import LogLinearTerms, count_chart, differ_linearly
 from exactbayes.analysis.roots.line_charts import line_chart
 from exactbayes.analysis.terms import Term, X
@@ -84,7 +84,7 @@ class _Envelope:
             winners: dict[int | None, Actions] = {1: left, -1: right, 0: left + right, None: ()}
             signs = steps_within(self._signs_of(left[0], right[0]), low, high, self.stop)
             merged += [(point, winners[sign]) for point, sign in signs]
-        return joined(merged)
+        return merge_equal_steps(merged)
 
     def _signs_of(self, action: int, other: int) -> Steps[int | None]:
         """The sign of the action's score less the other's; None where it could not be proved."""

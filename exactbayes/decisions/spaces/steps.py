@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sympy import Expr, S
 
-from exactbayes.analysis.piecewise import Piece, joined, weighted_sum
+from exactbayes.analysis.piecewise import Piece, merge_equal_steps, weighted_sum
 from exactbayes.analysis.roots.isolated import are_same_root
 from exactbayes.decisions.rules import Actions, Interval, Region
 from exactbayes.symbolic.build import maximum, minimum
@@ -40,7 +40,7 @@ def piecewise_steps(
         reached = piece.high
     if compare(reached, stop):
         steps.append((reached, elsewhere))
-    return joined(steps)
+    return merge_equal_steps(steps)
 
 
 def overlaid(left: Steps[Label], right: Steps[Other], stop: Expr) -> Iterator[tuple[Expr, Expr, Label, Other]]:
@@ -110,7 +110,9 @@ def count_regions(runs: Steps[Actions], support: Sequence[Piece]) -> tuple[Regio
     """`regions_of` for whole steps that may start outside the support. A symbolic region may turn out to be empty."""
     start, stop = support[0].low, support[-1].high
     cuts = [start, *(minimum(stop, maximum(start, cut)) for cut, _ in runs[1:]), stop]
-    steps = joined([(low, run[1]) for low, high, run in zip(cuts, cuts[1:], runs, strict=False) if low != high])
+    steps = merge_equal_steps(
+        [(low, run[1]) for low, high, run in zip(cuts, cuts[1:], runs, strict=False) if low != high]
+    )
     if any(cut.free_symbols for cut in cuts):
         return _adjoining_regions(steps, stop)
     return regions_of(steps, support)

@@ -189,6 +189,3 @@ def _is_held(atom: Expr) -> bool:
 def _depth(expression: Basic) -> int:
     """The height of the expression's tree."""
     return 1 + max(map(_depth, expression.args), default=0)
-
-
-collected = coefficients_by_power  # SHIM

@@ -75,8 +75,6 @@ class Assumptions:
             return facts
         raise CannotTell("cannot tell the cases of the symbols apart; give them values, or bound them with --assume")
 
-    knowledge = facts  # SHIM
-
     def samples(self, symbols: Iterable[Expr], seed: int = 0) -> Iterator[dict[Expr, Expr]]:
         """Distinct rational points, proved to satisfy all relations, for these symbols and those of the relations.
 

@@ -12,7 +12,6 @@ from sympy import Expr
 from exactbayes.errors import InputError, NoClosedForm
 from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.cases.boundaries import sign_relations
-from exactbayes.symbolic.conditions import OPERATORS as OPERATORS  # SHIM
 from exactbayes.symbolic.signs import sign_sets
 from exactbayes.symbolic.signs.factoring import exponential_weights, sign_factors
 from exactbayes.symbolic.signs.facts import Facts, Scope, current_scope, in_scope
@@ -139,6 +138,3 @@ def _weight_of_unknown_sign(factor: Expr, asked: set[Expr]) -> Expr | None:
             if weight.free_symbols and weight not in asked and known_sign(weight) is None:
                 return weight
     return None
-
-
-explored = explore_cases  # SHIM

@@ -120,6 +120,3 @@ def _satisfies(point: dict[Expr, Expr], facts: Facts, relations: Condition) -> b
         if not is_of_its_kind or known_sign(value) not in declared_signs(symbol):
             return False
     return all(holds(substitute(relation, point)) for relation in relations)
-
-
-samples = sample_points  # SHIM

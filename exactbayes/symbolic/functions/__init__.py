@@ -9,11 +9,3 @@
 
 To add a function, write a subclass of `Function` in one of these files. `build.py` imports them all.
 """
-
-from exactbayes.symbolic.between import Between  # noqa: F401  # SHIM
-from exactbayes.symbolic.functions.base import Function  # noqa: F401  # SHIM
-from exactbayes.symbolic.functions.exponential import Exp, Log, Power  # noqa: F401  # SHIM
-from exactbayes.symbolic.functions.gamma import Choose, Digamma, Gamma, LogGamma  # noqa: F401  # SHIM
-from exactbayes.symbolic.functions.normal import Erf, Erfc, Phi, PhiInverse  # noqa: F401  # SHIM
-from exactbayes.symbolic.functions.piecewise import Abs, Ceiling, Floor, Max, Min  # noqa: F401  # SHIM
-from exactbayes.symbolic.functions.trigonometric import Atan, Tan  # noqa: F401  # SHIM

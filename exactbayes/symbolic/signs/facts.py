@@ -56,10 +56,6 @@ class Scope:
     condition: Condition = ()  # what the open cases assume, as a reader is told it
     open_case: CaseOpener | None = None  # None outside `in_cases`
 
-    @property
-    def knowledge(self) -> Facts:  # SHIM
-        return self.facts
-
 
 _NOTHING_ASSUMED = Scope(Facts())
 _SCOPE: ContextVar[Scope] = ContextVar("scope", default=_NOTHING_ASSUMED)
@@ -89,6 +85,3 @@ def under(facts: Facts) -> AbstractContextManager[None]:
 def assuming_nothing() -> AbstractContextManager[None]:
     """A block in which no facts are in force, and no case is opened."""
     return under(Facts())
-
-
-within = in_scope  # SHIM

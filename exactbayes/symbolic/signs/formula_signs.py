@@ -24,8 +24,7 @@ from exactbayes.symbolic.signs import proved, sign_sets
 from exactbayes.symbolic.signs.atom_bounds import with_atoms_bounded
 from exactbayes.symbolic.signs.caches import TableByFacts
 from exactbayes.symbolic.signs.factoring import sign_factors
-from exactbayes.symbolic.signs.facts import current_facts
-from exactbayes.symbolic.signs.facts import declared_signs as declared_signs  # SHIM
+from exactbayes.symbolic.signs.facts import current_facts, declared_signs
 from exactbayes.symbolic.signs.grouping import terms_by_logarithm
 from exactbayes.symbolic.signs.sign_sets import ANY, NONNEGATIVE, NONZERO, Signs
 from exactbayes.symbolic.substitution import substitute
@@ -181,6 +180,3 @@ def _by_discriminant(formula: Expr) -> Signs:
         if root.is_Add:  # without b, the signs of the terms tell as much
             return sign_sets.of_product([leading_signs, sign_sets.of_sum([NONNEGATIVE, proved.possible_signs(margin)])])
     return ANY
-
-
-solved = apply_equalities  # SHIM

@@ -1,1 +1,0 @@
-from exactbayes.catalogue import QUESTIONS, Question, Reported  # noqa: F401  # SHIM

@@ -1,1 +1,0 @@
-from exactbayes.symbolic.signs.factoring import sign_factors  # noqa: F401  # SHIM
