@@ -21,6 +21,7 @@ from exactbayes.symbolic.algebra.quotients import (
 )
 from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.functions.exponential import Exp, Power
+from exactbayes.symbolic.functions.piecewise import Abs
 from exactbayes.symbolic.rationals import bit_size, to_rational
 
 _MAX_ATOMS = 400
@@ -75,7 +76,7 @@ class Ring:
             if _is_held(atom):
                 quotient = self._with_near_powers_joined(quotient, atom)
             elif atom in self._squares:
-                quotient = self._with_powers_reduced(quotient, atom, 2, self._squares[atom])
+                quotient = self._with_squares_reduced(quotient, atom)
             elif not isinstance(atom.args[0], Exp):
                 quotient = self._with_powers_reduced(quotient, atom, atom.args[1].q, atom.args[0])
         return quotient
@@ -129,6 +130,12 @@ class Ring:
         if quotient.degree_in(index) < order:
             return quotient
         return quotient.replaced(index, self._unreduced(value), lambda degree: divmod(degree, order))
+
+    def _with_squares_reduced(self, quotient: PolynomialQuotient, atom: Expr) -> PolynomialQuotient:
+        """The quotient with the atom's square replaced: |t|² always, but cos² by 1 - sin² only if that saves terms."""
+        reduced = self._with_powers_reduced(quotient, atom, 2, self._squares[atom])
+        before, after = (len(form.numerator) + len(form.denominator) for form in (quotient, reduced))
+        return reduced if isinstance(atom, Abs) or after < before else quotient
 
     def _with_near_powers_joined(self, quotient: PolynomialQuotient, held: Expr) -> PolynomialQuotient:
         """b^(N + k) = b^k b^N for a held b and small k, so that huge powers with near exponents become like terms."""
