@@ -9,6 +9,10 @@ class InputError(ExactBayesError, ValueError):
     """The input is wrong. The message names the value and the remedy."""
 
 
+class DomainError(InputError):
+    """A function or a formula has no real value at these arguments, as ln(-1) and 1/0 have none."""
+
+
 class CannotTell(ExactBayesError):
     """The input is sound, but no answer could be proved."""
 

@@ -10,11 +10,11 @@ from dataclasses import replace
 
 from sympy import Add, Expr, Integer, S
 
-from exactbayes.analysis.roots.formula_pieces import signed_pieces
+from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.sums.summation import Sum
 from exactbayes.analysis.terms import X
 from exactbayes.analysis.work_limit import allowance
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.algebra.length import length
 from exactbayes.symbolic.algebra.quotients import atoms_of
@@ -95,7 +95,7 @@ def _implied_unless_false(condition: Condition) -> list[Relation] | None:
     """Relations that follow from the condition, as many as the budget allows; None if one is proved false."""
     implied = []
     budget = Budget(_ALGEBRA_STEPS)
-    with suppress(CannotTell, InputError):  # the next is too large or has no value, and those found so far stand
+    with suppress(CannotTell, DomainError):  # the next is too large or has no value, and those found so far stand
         for relation in implied_relations(condition):
             if holds(relation) is False:
                 return None
@@ -153,7 +153,7 @@ def _left_by(relation: Relation, span: _Span) -> list[_Span]:
         if low is high:
             return [span] if _may_hold_at(relation, low) else []
         return list(_left_in_interval(relation, low, high))
-    except (CannotTell, InputError):  # its roots are out of reach, or it lacks a value somewhere: nothing is ruled out
+    except (CannotTell, DomainError, UnusableFormula):  # its roots are out of reach: nothing is ruled out
         return [span]
 
 

@@ -6,7 +6,7 @@ strictly monotone and is not zero.
 
 from typing import NamedTuple
 
-from sympy import Expr, S
+from sympy import Expr
 
 from exactbayes.analysis.polynomials import read_line
 from exactbayes.analysis.terms import X
@@ -64,13 +64,15 @@ class MonotoneWave(NamedTuple):
 
     def inverse(self, value: Expr) -> Expr:
         """The X at which the wave has the value, which the caller knows it to take on the interval."""
-        function, start, stop = self.stretch
+        function, start, _ = self.stretch
         period = function.period
         assert period is not None
+        turns = _whole_part_near(start / period)  # only a guess: `holds` proves which solution is in the stretch
         for solution in function.solutions_in_period(tidy(value / self.multiple)) or ():
-            nearest = solution + period * _whole_part_near(((start + stop) / 2 - solution) / period + S.Half)
-            if self.stretch.holds(nearest):
-                return self.root + divide(nearest, self.slope)
+            for shift in (turns, turns + 1, turns - 1):
+                argument = solution + shift * period
+                if self.stretch.holds(argument):
+                    return self.root + divide(argument, self.slope)
         raise NoClosedForm("the boundary equation has no closed form")
 
 

@@ -10,12 +10,12 @@ from itertools import pairwise
 from sympy import Expr
 
 from exactbayes.analysis.products import varies
-from exactbayes.analysis.roots.formula_pieces import signed_pieces
+from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.roots.monotone import fraction_between
 from exactbayes.analysis.terms import X
 from exactbayes.caching import cached_property
 from exactbayes.claims.domains import OutOfReach
-from exactbayes.errors import InputError
+from exactbayes.errors import DomainError
 from exactbayes.symbolic.balls import ends_of
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.cases.identities import is_zero
@@ -149,7 +149,7 @@ def _chart(function: Expr, low: Expr, high: Expr, but_for_touches: bool) -> tupl
     """The zeros of a continuous function on an open interval, ascending, and its signs between them."""
     try:
         pieces = signed_pieces(function, low, high, at_touches=not but_for_touches)
-    except InputError:
+    except (DomainError, UnusableFormula):
         raise OutOfReach(function) from None
     zeros, signs = [], [pieces[0][1]]
     for piece, side in pieces[1:]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sympy import Basic, Expr, S
 
 from exactbayes.analysis.sums.summation import Sum
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.build import as_function, log, power, with_arguments
 from exactbayes.symbolic.cases.assumptions import assuming, in_force
 from exactbayes.symbolic.cases.identities import NoValue
@@ -55,7 +55,7 @@ class Branch:
             raise OutOfReach(part)
         try:
             return self._applied(part, arguments)
-        except InputError:
+        except DomainError:
             raise NoValue from None
 
     def _formula_that_applies(self, cases: Cases) -> Expr:

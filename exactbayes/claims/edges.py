@@ -10,9 +10,10 @@ from itertools import combinations, islice, pairwise
 
 from sympy import Basic, Expr, Integer, Rational
 
+from exactbayes.analysis.roots.formula_pieces import UnusableFormula
 from exactbayes.claims.lines import breakpoints_of
 from exactbayes.claims.points import is_in_range, moved_points, value_at_point, with_tied_symbols
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.algebra.rational_functions import coefficients_by_power
 from exactbayes.symbolic.balls import ends_of
 from exactbayes.symbolic.build import as_function, divide, floor
@@ -94,7 +95,11 @@ def _values_near_edge(edge: Expr, symbol: Expr, start: Point, *, is_whole: bool)
             yield floor(middle) if is_whole else middle
         for zero in zeros:
             yield from _values_near(zero, is_whole=is_whole)
-    except (CannotTell, InputError):  # the edge has no value along this line, or a zero cannot be rounded
+    except (
+        CannotTell,
+        DomainError,
+        UnusableFormula,
+    ):  # the edge has no value along this line, or no roots
         return
 
 
@@ -118,7 +123,7 @@ def _zeros(edge: Expr, symbol: Expr) -> list[Expr]:
             return [divide(-coefficients.get(0, Integer(0)), coefficients[1])]
         zeros = breakpoints_of(edge, symbol)
         return [zero if has_closed_form(zero) else _rational_near(zero) for zero in zeros]
-    except (CannotTell, InputError):  # they cannot be isolated
+    except (CannotTell, DomainError, UnusableFormula):  # they cannot be isolated
         return list(_near_sign_changes(edge, symbol))
 
 

@@ -181,7 +181,7 @@ def _is_dispelled(doubt: Doubt, record: TrialRecord) -> bool:
 
 
 def _is_a_hidden_root(doubt: Doubt, record: TrialRecord) -> bool:
-    """Whether it is an irrational root that the claim fails at by construction, but cannot be worked out at."""
+    """Whether root isolation proved a failure at an irrational point, where no trial can confirm it."""
     if not (doubt.is_inside and doubt.is_isolated) or all(value.is_Rational for value in doubt.point.values()):
         return False
     return not doubt.can_be_tried or record.verdict_at(doubt.point) is Verdict.UNDECIDED

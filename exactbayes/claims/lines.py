@@ -9,11 +9,12 @@ from enum import Enum, auto
 
 from sympy import Expr, Integer, S
 
+from exactbayes.analysis.roots.formula_pieces import UnusableFormula
 from exactbayes.analysis.terms import X
 from exactbayes.analysis.work_limit import allowance
 from exactbayes.claims.cells import SignCell, SplitCell
 from exactbayes.claims.domains import Branch, OutOfReach
-from exactbayes.errors import CannotTell, InputError, LimitError
+from exactbayes.errors import CannotTell, DomainError, LimitError
 from exactbayes.symbolic.build import ceiling, floor
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
 from exactbayes.symbolic.cases.identities import NoValue
@@ -64,7 +65,11 @@ def parts_along(relation: Relation, symbol: Expr, known: Assumptions, steps: int
         with allowance(steps):
             parts = list(_parts(in_x, conditions, is_whole=known.facts().is_whole(symbol)))
         return [replace(part, point=substitute(variable, {X: part.point})) for part in parts]
-    except (CannotTell, InputError):  # the pieces are too many, or a cell's ends cannot be worked with
+    except (
+        CannotTell,
+        DomainError,
+        UnusableFormula,
+    ):  # the pieces are too many, or out of reach
         return None
 
 
@@ -87,7 +92,7 @@ def _analytic_inverse(function: Expr) -> Expr | None:
     if not isinstance(function, Function) or function.is_analytic or function.monotonicity != 1:
         return None
     inverse = None if function.inverse is None else function.inverse(X)
-    if isinstance(inverse, Function) and inverse.is_analytic and inverse.is_defined_everywhere:
+    if isinstance(inverse, Function) and inverse.is_analytic_everywhere:
         return inverse
     return None
 
@@ -143,7 +148,7 @@ def _status(cell: SignCell, relation: Relation, *, is_whole: bool) -> PartStatus
         order = _order(cell, relation, is_whole=is_whole)
     except NoValue:
         return PartStatus.NO_VALUE
-    except (OutOfReach, LimitError, InputError):
+    except (OutOfReach, LimitError, DomainError, UnusableFormula):
         return PartStatus.OUT_OF_REACH
     except CannotTell:
         return PartStatus.TOO_CLOSE

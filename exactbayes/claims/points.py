@@ -9,7 +9,7 @@ from itertools import islice
 from sympy import Expr, Integer, S
 
 from exactbayes.claims.verdicts import join_prose
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.reports.observations import observation_text
 from exactbayes.symbolic.balls import binary_exponent
 from exactbayes.symbolic.build import floor, power
@@ -42,7 +42,7 @@ def value_at_point(expression: Expr, point: Point) -> Expr | None:
     """The expression with the point's numbers put in; None if it has no value there, or none can be worked out."""
     try:
         return substitute(expression, point)
-    except (CannotTell, InputError):
+    except (CannotTell, DomainError):
         return None
 
 
@@ -56,7 +56,7 @@ def is_in_range(point: Point, known: Assumptions) -> bool:
                 return False
         meets_relations = all(holds(substitute(relation, point)) for relation in known.relations)
         return meets_relations and has_whole_counts(point, known)
-    except (CannotTell, InputError):  # an assumption has no value there, or none that can be worked out
+    except (CannotTell, DomainError):  # an assumption has no value there, or none that can be worked out
         return False
 
 

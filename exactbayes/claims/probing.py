@@ -20,7 +20,7 @@ from exactbayes.claims.edges import beside_edges, edges_in, on_two_edges
 from exactbayes.claims.points import moved_points, sample_points, value_at_point
 from exactbayes.claims.symbolic_claim import SymbolicClaim
 from exactbayes.claims.trials import TrialRecord
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.questions.source import Absent
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.balls import binary_exponent
@@ -61,7 +61,7 @@ class ClaimRange:
 
     @cached_property
     def starts(self) -> list[Point]:
-        """Two starts, if the range has so many points. The first is simple, and the second is not."""
+        """A simple point to start from and, if the range has many sample points, a less simple one."""
         points = sample_points(self.known, self.claim.symbols, _FIRST_POINTS + 1)
         if len(points) > _FIRST_POINTS:
             return [points[1], points[-1]]
@@ -228,7 +228,7 @@ def _gradient(formula: Expr) -> list[Expr]:
     """The derivative by each of its symbols; empty if one of them is not known."""
     try:
         return [derivative(formula, symbol) for symbol in sorted(formula.free_symbols, key=str)]
-    except (CannotTell, InputError):  # a function states none, or it has no value, as that of 0^t has not
+    except (CannotTell, DomainError):  # a function states none, or it has no value, as that of 0^t has not
         return []
 
 

@@ -14,7 +14,7 @@ from exactbayes.analysis.integrals.definite import Integral
 from exactbayes.analysis.splitting import Case, in_cases
 from exactbayes.analysis.sums.summation import Sum, index_for
 from exactbayes.claims.domains import Branch, OutOfReach
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError, InputError
 from exactbayes.symbolic.build import with_arguments
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming, in_force
 from exactbayes.symbolic.cases.identities import NoValue, is_zero, resolve_piecewise
@@ -31,7 +31,7 @@ _CASES = 40  # the most that are opened for one proof
 _TERMS = 64  # of a sum that is written out
 
 _Result = TypeVar("_Result")
-_Range = tuple[bool, Expr, Expr]  # whether it is that of a sum, not of an integral, and its limits
+_Limits = tuple[bool, Expr, Expr]  # whether it is that of a sum, not of an integral, and its limits
 
 
 def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
@@ -42,7 +42,7 @@ def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
             relation = Relation(left, relation.operator, right)
             if _holds(relation):
                 return True
-    except (CannotTell, InputError):  # a term of a sum, or a side under an assumed equality, has no value
+    except (CannotTell, DomainError):  # a term of a sum, or a side under an assumed equality, has no value
         return False
     cases = proofs_by_case(relation, assumptions)
     return cases is not None and all(case.result is not False for case in cases)
@@ -57,7 +57,7 @@ def proofs_by_case(relation: Relation, assumptions: Assumptions) -> list[Case[bo
     def is_proved_in_case() -> bool | None:
         try:
             return _holds(_in_one_piece(relation))
-        except (NoValue, InputError):
+        except (NoValue, DomainError):
             return None
 
     return _listed_cases(is_proved_in_case, assumptions)
@@ -121,7 +121,7 @@ def _is_true_in_case(relation: Relation, existing: Collection[Basic]) -> bool:
     try:
         piece = _in_one_piece(relation)
         return _holds(piece) or _has_allowed_sign(piece)
-    except (NoValue, InputError):
+    except (NoValue, DomainError):
         return False
 
 
@@ -184,9 +184,9 @@ def _cancels_term_by_term(difference: Expr) -> bool:
     return True
 
 
-def _bodies_by_range(difference: Expr, variable: Expr) -> tuple[dict[_Range, list[Expr]], list[Expr]]:
+def _bodies_by_range(difference: Expr, variable: Expr) -> tuple[dict[_Limits, list[Expr]], list[Expr]]:
     """For each range, the c·f(variable) of each term c·Σ f or c·∫ f; and the terms that are neither."""
-    bodies: dict[_Range, list[Expr]] = defaultdict(list)
+    bodies: dict[_Limits, list[Expr]] = defaultdict(list)
     other_terms = []
     for term in Add.make_args(difference):
         factors = list(Mul.make_args(term))

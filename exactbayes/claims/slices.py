@@ -11,7 +11,7 @@ from sympy import Expr
 from exactbayes.claims.lines import LinePart, PartStatus, parts_along
 from exactbayes.claims.points import is_in_range, moved_points, with_tied_symbols
 from exactbayes.claims.probing import ClaimRange
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.nodes import has_closed_form
@@ -69,7 +69,7 @@ def _with_values(relation: Relation, known: Assumptions, values: Point) -> tuple
     try:
         conditions = tuple(substitute(condition, values) for condition in known.relations)
         return substitute(relation, values), Assumptions(conditions, known.whole)
-    except (CannotTell, InputError):
+    except (CannotTell, DomainError):
         return None
 
 

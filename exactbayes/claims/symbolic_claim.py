@@ -16,7 +16,7 @@ from exactbayes.claims.domains import unconditional_parts
 from exactbayes.claims.relations import ClaimRelation, is_reported_value, unconditional_children
 from exactbayes.decisions.outcomes import symbols_in
 from exactbayes.decisions.posterior import Impossible
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError, InputError
 from exactbayes.parsing import syntax
 from exactbayes.questions.lookup import Lookup
 from exactbayes.questions.source import Absent
@@ -94,7 +94,7 @@ class SymbolicClaim:
             return None
         try:
             left, right = substitute(self.closed_form.left, point), substitute(self.closed_form.right, point)
-        except InputError:  # solving tells whether a value is absent, or the formula has none
+        except DomainError:  # solving tells whether a value is absent, or the formula has none
             return None
         return (left, right) if _is_number(left) and _is_number(right) else None
 

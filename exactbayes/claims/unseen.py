@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from flint import arb
+from sympy import Expr
 
 from exactbayes.claims import proofs
 from exactbayes.claims.edges import edges_in
@@ -21,6 +22,7 @@ from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.enclosure import enclose
 from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.nodes import Binder
 from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import conditions_text, quoted
 from exactbayes.symbolic.value_domain import Point
@@ -38,11 +40,18 @@ def unseen_oscillation(claim: SymbolicClaim) -> str:
         problem = claim.lookup.problem
         parameters = [parameter for likelihood in problem.likelihoods for parameter in likelihood.parameters()]
         formulas = [*claim.formulas, *problem.priors, *parameters]
+    varying = claim.symbols | _bound_variables(claim)
     for formula in formulas:
         for function in sorted(filter(_may_oscillate, formula.atoms(Function)), key=str):
-            if function.free_symbols & claim.symbols:
+            if function.free_symbols & varying:
                 return f"no proof was found, and no points can cover all the swings of {quoted(function)}"
     return ""
+
+
+def _bound_variables(claim: SymbolicClaim) -> set[Expr]:
+    """The variables of the sums and integrals that depend on symbols, as Σ sin k from 1 to n swings with n."""
+    binders = (binder for formula in claim.formulas for binder in formula.atoms(Binder))
+    return {binder.variable for binder in binders if binder.free_symbols}
 
 
 def _may_oscillate(function: Function) -> bool:

@@ -10,7 +10,7 @@ from exactbayes import limits
 SUBSTITUTION_STEPS = 1  # the point is put into a closed form
 SOLUTION_STEPS = 10  # the problem is solved anew
 NUMERICAL_STEPS = 10  # more, if the solution holds roots or integrals without a closed form
-THRESHOLD_STEPS = 100  # more, if a Neyman-Pearson or minimax threshold is searched for
+THRESHOLD_STEPS = 300  # more, if a Neyman-Pearson or minimax threshold is searched for
 UNSETTLED_STEPS = 250  # more, if nothing comes of it, since some method has then run to its own limit
 
 

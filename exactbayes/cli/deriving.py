@@ -44,7 +44,7 @@ def run_derive(given: CommandLine) -> int:
             exact=detail.exact,
             figure={question: _reference_to(image, destination) for question, image in images.items()},
         )
-        for image, picture in zip(images.values(), pictures, strict=True):  # only once nothing else can fail
+        for image, picture in zip(images.values(), pictures, strict=True):  # only once the derivation has succeeded
             image.save(picture)
         if destination.format == "json":
             destination.write([json_line(point.coordinates(request.statement), _members(derivation, detail))])

@@ -74,8 +74,8 @@ class Answer(Findings):
         return problem.statistic if is_observed or self.gives_regions else None
 
     def _repr_markdown_(self) -> str:
-        """The command's report, for Jupyter."""
-        return markdown.render(report(self, Detail()))
+        """The command's report, abridged, for Jupyter."""
+        return markdown.render(report(self, Detail(), abridged=True))
 
 
 def _with_indices(nested: _Nested, indices: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Value]]:

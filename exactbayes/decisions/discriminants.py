@@ -46,8 +46,8 @@ class Surface:
 def savings(problem: Problem) -> Gains:
     """For action a and class i, (max_b loss[b][i] - loss[a][i]) * prior[i], where that is not zero.
 
-    None is negative, and Σ saving * likelihood is largest for the action of the least conditional risk. Without a loss,
-    each class's action saves its prior.
+    No saving is negative, and Σ saving * likelihood is largest for the action of the least conditional risk. Without a
+    loss, each class's action saves its prior.
     """
     if not problem.has_loss:
         return [{true_class: prior} if prior != 0 else {} for true_class, prior in enumerate(problem.priors)]

@@ -67,14 +67,14 @@ def sample_size(problem: Problem, target: object = None) -> SampleSize:
     def reaches(count: int) -> bool:
         return compare(error_at(count).expression, wanted) <= 0
 
-    # The limit is met only if no observation leaves a doubt that matters, and one that does at n = 1 can recur.
+    # The limit is reached at some n only if it is reached at n = 1, since an ambiguous draw can recur n times.
     side = compare(wanted, limiting_error)
     if side < 0 or (side == 0 and not reaches(1)):
         raise InputError(
             f"no n can reach the target {to_text(wanted, decimals=True)}: however many the draws, the error "
             f"{'never falls below' if side else 'stays above'} {to_text(limiting_error, decimals=True)}"
         )
-    count = _least_count(reaches, lambda count: _is_bounded_above_target(problem_at(count), wanted))
+    count = _least_count(reaches, lambda count: _is_proved_to_exceed(problem_at(count), wanted))
     return SampleSize(
         problem=problem,
         sample_size=Value(Integer(count)),
@@ -83,7 +83,7 @@ def sample_size(problem: Problem, target: object = None) -> SampleSize:
     )
 
 
-def _is_bounded_above_target(problem: Problem, target: Expr) -> bool:
+def _is_proved_to_exceed(problem: Problem, target: Expr) -> bool:
     """Whether a lower bound, which is within reach where the error is not, proves that the error exceeds the target."""
     known = bounds(problem)
     least = known.bhattacharyya_lower_bound if len(problem.names) == 2 else known.lower_bound

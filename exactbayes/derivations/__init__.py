@@ -13,7 +13,7 @@ A derivation retells what `decisions` has computed, and decides nothing itself. 
                                 the inequality between two actions, solved step by step
     masses, normal_masses       the probability of a region
     criteria, outcome_tables    a way to decide; tables with a row for each outcome
-    context                     what all sections share: the answers, and the next five
+    context                     what all sections share: the answers, and the modules on the next line
     points, bayes_notation, equation_writer, coins, glossary
                                 named points, π_i and p(x | ω_i), equations, the coins' notation, the names so far
     textbook_forms, vectors, phrases, steps

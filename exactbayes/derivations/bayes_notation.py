@@ -64,6 +64,14 @@ class BayesNotation:
             return Math(at, rf"\text{{{latex_text(at)}}}")
         return typeset(S(at))
 
+    def vector_name(self, at: Observation) -> Math:
+        """𝐱; or x_1, x_2, … for draws, where their sufficient statistic has taken the letter x."""
+        statistic = self._problem.statistic
+        are_draws = self._problem.space_for(at) is not self._space
+        if statistic is not None and are_draws and not self._space.has_whole_outcomes:
+            return notation(f"{statistic.letter}_1, {statistic.letter}_2, …")
+        return notation("𝐱")
+
     def prior(self, index: int) -> Named:
         """π_i."""
         return named(f"π_{{{index + 1}}}", self._problem.priors[index])
@@ -106,7 +114,7 @@ class BayesNotation:
     def _argument(self, at: Observation | None) -> Math:
         """The observation inside p(...). A vector, or a long one, goes by its letter."""
         if isinstance(at, tuple):
-            return notation("𝐱" if at else self._space.letter)
+            return self.vector_name(at) if at else notation(self._space.letter)
         if at is not None and len(observation_text(at)) > _LONGEST_ARGUMENT:
             return notation(self._space.letter)
         return self.observed(at)

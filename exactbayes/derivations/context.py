@@ -53,7 +53,10 @@ class DerivationContext:
         coins = Coins.of(problem, glossary)
         notation = BayesNotation(problem, are_coins=coins is not None)
         writer = EquationWriter(detail, glossary)
-        points = PointNames(problem.space.variable.name, glossary, writer, notation, coins)
+        point_letter = problem.space.variable.name
+        if problem.statistic is not None and problem.statistic.letter == point_letter:
+            point_letter = glossary.free_letter("tuv")  # x1, x2, ... are the draws
+        points = PointNames(point_letter, glossary, writer, notation, coins)
         return cls(problem, commands, options, glossary, notation, writer, points, coins)
 
     def answer_to(self, command: str) -> Answer:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sympy import S, Symbol
+from sympy import Expr, S, Symbol
 
 from exactbayes.derivations.coins import Coins
 from exactbayes.derivations.context import DerivationContext
@@ -94,7 +94,8 @@ def _opening(context: DerivationContext) -> tuple[str | Math, ...]:
     problem = context.problem
     space = problem.space if problem.space.is_tabulated else problem.stated_space
     if isinstance(problem.stated_likelihoods[0], Repeated):
-        template = "Independent draws $x_1, x_2, …$ are observed. They all come from {}"
+        letter = "x" if problem.statistic is None else problem.statistic.letter
+        template = f"Independent draws ${letter}_1, {letter}_2, …$ are observed. They all come from {{}}"
     elif not space.is_observed:
         template = "Nothing is observed of an item that comes from {}"
     elif not space.takes_observation:
@@ -196,10 +197,15 @@ def _density_equation(context: DerivationContext, index: int) -> Equation | None
     pieces = distribution.pieces()
     if len(pieces) > MOST_WORKED:
         return None
-    rows = []
+    spans: list[tuple[Expr, Expr, Expr]] = []  # a formula, and the ends of the neighbouring pieces that share it
     for piece in pieces:
-        where = interval_condition(context.x, piece.low, piece.high, context.space.has_whole_outcomes)
-        rows.append((density_on(distribution, context.x, piece.low, piece.high), where))
+        density = density_on(distribution, context.x, piece.low, piece.high)
+        low = piece.low
+        if spans and spans[-1][0] == density and spans[-1][2] == low:
+            _, low, _ = spans.pop()
+        spans.append((density, low, piece.high))
+    is_count = context.space.has_whole_outcomes
+    rows = [(density, interval_condition(context.x, low, high, is_count)) for density, low, high in spans]
     if len(rows) > 1:
         return context.writer.equation(name, Cases.of(rows))
     density, where = rows[0]

@@ -103,7 +103,10 @@ def _likelihoods_lead(context: DerivationContext, answer: Posterior) -> Prose:
         return "The likelihoods are"
     observed = context.notation.observed(answer.at)
     if isinstance(answer.at, tuple):
-        return say("At {} the likelihoods are", joined(notation("𝐱 = ("), observed, ")"))
+        return say(
+            "At {} the likelihoods are",
+            joined(context.notation.vector_name(answer.at), notation(" = ("), observed, ")"),
+        )
     return say("At {} the likelihoods are", joined(context.notation.observed(None), " = ", observed))
 
 

@@ -1,6 +1,7 @@
 """The regions of a rule as sets, such as ℛ_1 = (-∞, x*), and the boundaries between them on the line."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from sympy import Expr
 
@@ -59,11 +60,24 @@ def _end_definitions(context: DerivationContext, rule: Rule) -> Iterator[Step]:
         for end in ends:
             rows += context.points.define_count(end, "k" if len(ends) == 1 else None)
     else:
-        lead = "The decision changes at"
+        are_all_changes = set(ends) <= _changes_of_decision(rule)
+        lead = "The decision changes at" if are_all_changes else "The regions have their ends at"
         for end in ends:
             rows += context.points.define(end, f"{context.x.name}^*" if len(ends) == 1 else None)
     if rows:
         yield Step(lead, one_display(rows))
+
+
+def _changes_of_decision(rule: Rule) -> set[Expr]:
+    """The points at which one interval of the rule ends, and another with other actions begins."""
+    points = set()
+    for before, after in pairwise(rule.regions):
+        left, right = before.outcomes, after.outcomes
+        if not (isinstance(left, Interval) and isinstance(right, Interval)):
+            continue
+        if left.high == right.low and before.actions != after.actions:
+            points.add(left.high)
+    return points
 
 
 def _region_definitions(criterion: Criterion, rule: Rule) -> Iterator[Step]:

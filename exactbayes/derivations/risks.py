@@ -113,7 +113,7 @@ def error_steps(criterion: Criterion) -> Iterator[Step]:
         return
     yield from _mean_of_class_errors(criterion, name, answer.error)
     if has_posterior_table(context):
-        sentence = "It is also the mean $∑_{@} e_B(@)~ℓ(@)$ of the last column of the table of posteriors."
+        sentence = "It is also the mean $∑_{@} e_B(@)~ℓ(@)$ of the column $e_B(@)$ of the table of posteriors."
         yield Step(context.notation.say(sentence))
     if not context.problem.symbols and len(context.classes) > 1:
         yield _prior_error_step(context, answer.prior_error)

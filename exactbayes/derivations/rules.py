@@ -39,11 +39,16 @@ def principle_step(criterion: Criterion) -> Step:
     return Step(context.notation.say(sentence))
 
 
-def general_rule_steps(criterion: Criterion) -> Iterator[Step]:
-    """What is true of the rule in any sample space: the principle, and what its regions mean."""
+def _opening_steps(criterion: Criterion) -> Iterator[Step]:
+    """The principle of the rule and, for two actions, when the first is preferred."""
     yield principle_step(criterion)
     if len(criterion.actions) == 2 and not criterion.is_given:
         yield preference_step(criterion, 0, 1)
+
+
+def general_rule_steps(criterion: Criterion) -> Iterator[Step]:
+    """What is true of the rule in any sample space: the principle, and what its regions mean."""
+    yield from _opening_steps(criterion)
     yield unlisted_region_step(criterion)
 
 
@@ -78,9 +83,7 @@ def line_rule_steps(criterion: Criterion) -> Iterator[Step]:
     if compares_outcomes(criterion.context):
         yield from table_rule_steps(criterion)
         return
-    yield principle_step(criterion)
-    if len(criterion.actions) == 2 and not criterion.is_given:
-        yield preference_step(criterion, 0, 1)
+    yield from _opening_steps(criterion)
     if not criterion.cases:
         yield _NO_REGIONS
     yield from _worked_and_remaining_cases(criterion, partial(_line_case_steps, criterion))

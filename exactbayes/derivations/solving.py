@@ -240,13 +240,13 @@ class _PieceSolver:
             return (", which every possible count meets",)
         return say(", or in whole numbers {}", self._solution(self.chart, True))
 
-    def _solution(self, chart: SignChart, is_of_counts: bool) -> Math:
+    def _solution(self, chart: SignChart, is_count: bool) -> Math:
         """The intervals on which a chart is positive, as conditions on the observation."""
-        points = chart.points if is_of_counts else map(self.context.points.point, chart.points)
+        points = chart.points if is_count else map(self.context.points.point, chart.points)
         intervals = pairwise([S.NegativeInfinity, *points, S.Infinity])
         positive = [interval for interval, sign in zip(intervals, chart.signs, strict=True) if sign == 1]
         x = self.context.x
-        return conditions_math(tuple(interval_condition(x, low, high, is_of_counts) for low, high in positive))
+        return conditions_math(tuple(interval_condition(x, low, high, is_count) for low, high in positive))
 
 
 def _verdict(chart: SignChart, may_touch: bool = True) -> str:

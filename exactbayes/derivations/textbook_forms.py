@@ -15,6 +15,7 @@ from exactbayes.symbolic.functions.normal import Phi
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.printing.notation import Named, minus, over, plus, times
 from exactbayes.symbolic.printing.order import base_and_exponent
+from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.typesetting.notation import as_decimal, as_written_weights
@@ -79,6 +80,9 @@ def logarithm_by_factors(ratio: Expr, x: Expr) -> Expr:
     for exponent in sorted(bases, key=lambda exponent: exponent.is_Add):  # r before n - r
         above, below = bases[exponent]
         powers.append(times(exponent, Log(_quotient(Mul(*above), Mul(*below)))))
+    if known_sign(Mul(*constant)) != 1:  # the varying factors may then be negative too, so the two stay together
+        varying += constant
+        constant = []
     rest = [Log(product) for product in (Mul(*varying), Mul(*constant)) if product is not S.One]
     return plus(*powers, *exponents, *rest)
 

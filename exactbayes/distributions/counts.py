@@ -120,7 +120,7 @@ class Counts(OneFeature, Mixable):
 
 @dataclass(frozen=True)
 class _Summed(Counts):
-    """A family whose masses are sums: Σ P(X = r) where there are symbols, and otherwise a tail that is never summed."""
+    """A family whose masses are the sums Σ P(X = r) where there are symbols, and otherwise come from `tail`."""
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
         """P(X >= t) if `upper`, and otherwise P(X < t), for numbers."""

@@ -21,7 +21,7 @@ from exactbayes.analysis.terms import X
 from exactbayes.distributions.continuous import Continuous
 from exactbayes.distributions.parameters import Requirement, greater, positive
 from exactbayes.distributions.symbol_ranges import must_be_positive
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError, InputError
 from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.numbers import as_expression, as_parameter
 from exactbayes.parsing.reading import parse
@@ -226,7 +226,7 @@ def _finite_value(formula: Expr, x: Expr) -> Expr | None:
     """The formula at x; None if it is undefined or infinite there."""
     try:
         value = substitute(formula, {X: x})
-    except InputError:  # as for log(0) or 1/0
+    except DomainError:  # as for log(0) or 1/0
         return None
     return None if value.has(S.NaN, S.ComplexInfinity, *INFINITIES) else value
 

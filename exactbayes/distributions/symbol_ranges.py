@@ -1,7 +1,8 @@
 """The ranges of the symbols in a user's own density: what must be positive for the formula to be a density.
 
 Two common kinds are recognised: a polynomial, and constant * Π polynomial^order * exp(exponent). These ranges are only
-assumed, and are stated with the result. That the formula is a density on them is proved separately.
+assumed, and are stated with the result. That the formula is a density on them is
+checked by `Density.validate`.
 """
 
 from collections.abc import Iterator
@@ -40,15 +41,12 @@ class _Kernel:
 
     @property
     def polynomial_exponent(self) -> Polynomial | None:
-        """The exponent, if it is a polynomial other than 0."""
-        polynomial = read_polynomial(self.exponent)
-        if polynomial is None or not list(polynomial.items()):
-            return None
-        return polynomial
+        """The exponent, if it is a polynomial; 0 is one."""
+        return read_polynomial(self.exponent)
 
 
 def must_be_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
-    """Formulas in the symbols that are positive if `formula` is a density from `low` to `high`."""
+    """Formulas in the symbols that are assumed positive, so that `formula` can be a density from `low` to `high`."""
     finite_ends = [end for end in (low, high) if end not in INFINITIES]
     polynomial = read_polynomial(formula)
     if polynomial is not None:
@@ -87,7 +85,7 @@ def _read_kernel(formula: Expr) -> _Kernel | None:
 
 
 def _integrable_at(kernel: _Kernel, end: Expr) -> Iterator[Expr]:
-    """k > 0, where the kernel is like |x - end|^(k - 1) near a finite end, as a gamma or a Weibull density is."""
+    """k > 0, where the kernel is like |x - end|^(k - 1) near a finite end, as a gamma, beta or Weibull density is."""
     vanishing = [power for power in kernel.powers if power.is_linear and known_sign(power.base.at(end)) == 0]
     k = 1 + Add(*(power.order for power in vanishing))
     _, function = split_constant(kernel.exponent)

@@ -11,7 +11,7 @@ from itertools import pairwise
 from exactbayes.parsing.functions import BUILT_IN
 from exactbayes.parsing.names import symbol_key
 from exactbayes.parsing.scientific import is_times_letter, power_of_ten, run_together_power_of_ten
-from exactbayes.parsing.stored import refuse_unless_stored
+from exactbayes.parsing.stored import is_newer_than_text, refuse_unless_stored
 from exactbayes.parsing.syntax import (
     QUOTED_LENGTH,
     Addition,
@@ -96,7 +96,8 @@ def _check_after_power(power: Power, right: Syntax) -> None:
     """Refuse `Phi^2(x)` and `ln^2 x`, which would be powers of symbols, and `e^2x`, whose exponent may go on."""
     first, second = _text(power), _text(right)
     name = power.base.name if isinstance(power.base, Name) else ""
-    if symbol_key(name) in _NO_SYMBOLS and second.startswith(("(", "\\left(")):
+    is_function = symbol_key(name) in _NO_SYMBOLS and not is_newer_than_text(name, power.span)
+    if is_function and second.startswith(("(", "\\left(")):
         raise power.span.error(f"{first} is no function; for a power write {name}(x)^2, and for a product write *")
     if _exponent_may_go_on(power, right):
         readings = f"({first})*{second}", f"{_text(power.base)}^({_text(power.exponent, right)})"
@@ -160,6 +161,8 @@ def _readings_of_divided_call(call: Call, divisor: Syntax) -> tuple[str, str] | 
     function, argument = _function_with_power(call), call.arguments[0]
     above, below = _text(argument), _text(divisor)
     if call.name in _LOGARITHMS and any(_function_name(part) == "ln" for part in walk(divisor)):  # ln a/ln b
+        return None
+    if call.name in TRIGONOMETRIC and divisor.head in TRIGONOMETRIC:  # sin a/cos b
         return None
     if _is_logarithm_of_sum(call):
         is_odds = _symbol_keys(argument) & _symbol_keys(divisor)  # as in \ln(1-p)/p

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from exactbayes.errors import InputError
 from exactbayes.parsing.functions import BUILT_IN, CONSTANTS
 from exactbayes.parsing.names import is_letter, symbol_key
+from exactbayes.parsing.stored import is_newer_than_text, refuse_unless_stored
 from exactbayes.parsing.syntax import QUOTED_LENGTH
 from exactbayes.parsing.tokens import Token
 from exactbayes.parsing.trigonometric import INVERSE_TRIGONOMETRIC, TRIGONOMETRIC
@@ -52,7 +53,8 @@ def is_function_name(key: str) -> bool:
 
 def classify_before_operand(name: Token) -> None:
     """Set the type of a name directly before an operand: `ln 2` is a function and its argument, but `Q x` a product."""
-    if name.text in BUILT_IN and not is_letter(name.text):
+    may_be_a_symbol = is_newer_than_text(name.text, name.span) and name.text not in _WELL_KNOWN
+    if name.text in BUILT_IN and not is_letter(name.text) and not may_be_a_symbol:
         name.type = "PREFIX"
     elif name.text in _WELL_KNOWN:
         raise _unknown_function(name, ())
@@ -79,8 +81,19 @@ def _function_called(name: Token, bracket: Bracket, callables: Callables) -> str
     if _is_greek_letter(name):
         return _greek_function(name, bracket, callables)
     if key in BUILT_IN or (is_round and _is_callable(key, callables, has_arguments=bracket.has_arguments)):
-        return key
+        return None if _is_a_stored_product(name, bracket, callables) else key
     return None
+
+
+def _is_a_stored_product(name: Token, bracket: Bracket, callables: Callables) -> bool:
+    """Whether a file has the name of a newer function or family where a symbol could stand, as in pareto(1 - p)."""
+    if not is_newer_than_text(name.text, name.span):
+        return False
+    if bracket.has_arguments or name.text.lower() in _WELL_KNOWN or _looks_called(name, bracket.opener, callables):
+        return False
+    as_call = rf"\operatorname{{{name.text}}}(...)"
+    refuse_unless_stored(name.span, f"{name.text}(...)", "a symbol times a bracket", as_call)
+    return True
 
 
 def _is_greek_letter(name: Token) -> bool:
@@ -117,7 +130,10 @@ def _looks_called(name: Token, opener: Token, callables: Callables) -> bool:
         return True
     if is_letter(name.text) or not name.span.touches(opener.span):
         return False
-    return name.text[0].isupper() or name.text[0] == "_" or _nearest(name.text, callables, _MISSPELT) is not None
+    if name.text[0].isupper() or name.text[0] == "_":
+        return True
+    older = [other for other in _call_names(callables) if not is_newer_than_text(other, name.span)]
+    return _nearest(name.text, older, _MISSPELT) is not None
 
 
 def _listed(callables: Callables) -> Collection[str]:
@@ -125,9 +141,14 @@ def _listed(callables: Callables) -> Collection[str]:
     return () if callable(callables) else callables
 
 
-def _nearest(name: str, callables: Callables, least_similarity: float) -> str | None:
-    """The function or family whose name is most like this one, if any is like enough."""
-    by_small_letters = {other.lower(): other for other in (*BUILT_IN, *_listed(callables))}
+def _call_names(callables: Callables) -> tuple[str, ...]:
+    """The names of all the functions and families that can be listed."""
+    return *BUILT_IN, *_listed(callables)
+
+
+def _nearest(name: str, others: Collection[str], least_similarity: float) -> str | None:
+    """The one of the other names that is most like this one, if any is like enough."""
+    by_small_letters = {other.lower(): other for other in others}
     matches = get_close_matches(name[:QUOTED_LENGTH].lower(), by_small_letters, 1, least_similarity)
     return by_small_letters[matches[0]] if matches else None
 
@@ -137,6 +158,6 @@ def _unknown_function(name: Token, callables: Callables) -> InputError:
     typed, remedy = name.text.lower(), "for a product, write * after it"
     if typed not in _WELL_KNOWN:
         completions = [other for other in _listed(callables) if other.lower().startswith(typed)]
-        if suggestion := " or ".join(completions) or _nearest(name.text, callables, _WORTH_SUGGESTING):
+        if suggestion := " or ".join(completions) or _nearest(name.text, _call_names(callables), _WORTH_SUGGESTING):
             remedy = f"did you mean {suggestion}?"
     return name.span.error(f"no function or family is called '{name.text[:QUOTED_LENGTH]}'; {remedy}")

@@ -9,11 +9,10 @@ from exactbayes.errors import InputError, LimitError
 from exactbayes.parsing.meaning import to_expression
 from exactbayes.parsing.reading import parse
 from exactbayes.parsing.sympy_input import read_sympy
-from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
 from exactbayes.symbolic.hidden_rationals import unmasked
 from exactbayes.symbolic.nodes import INFINITIES
-from exactbayes.symbolic.python_numbers import exact_number
+from exactbayes.symbolic.python_numbers import exact_number, is_past_the_input_limit
 from exactbayes.symbolic.rationals import bit_size, bits_for
 from exactbayes.symbolic.value import Value
 
@@ -54,5 +53,4 @@ def _is_too_large(expression: Expr) -> bool:
         return True
     if expression.free_symbols or expression.is_Rational:
         return False
-    ball = ball_at(expression, 64)
-    return bool(ball.abs_lower() > largest or (not ball.contains(0) and ball.abs_upper() * largest < 1))
+    return is_past_the_input_limit(expression)

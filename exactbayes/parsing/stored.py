@@ -10,6 +10,20 @@ from dataclasses import dataclass, field
 
 from exactbayes.parsing.syntax import TextSpan
 
+# The functions and families that format 1 began with. This list never grows: a file may use any other name for a
+# symbol, so a function that is added later must not change how such a file is read.
+_FIRST_FUNCTIONS = """
+    Abs Eq Integral Max Min Ne Phi Phi^-1 Piecewise Pow Q Q^-1 Sum Symbol abs arctan atan beta_below betainc_regularized
+    binomial ceil ceiling diag digamma double erf erfc erfcinv erfinv exp factorial floor gamma gamma_above gamma_below
+    ln log log10 log2 loggamma lowergamma max min polygamma sqrt tan uppergamma
+"""
+_FIRST_FAMILIES = """
+    Bernoulli Beta BetaBinomial Binomial Categorical Cauchy ChiSquared Density DiscreteUniform Exponential Gamma
+    Gaussian Geometric Hypergeometric Independent Laplace Logistic LogNormal MultivariateNormal N NegativeBinomial
+    Normal Poisson Rayleigh Repeated StudentT Triangular Uniform Weibull
+"""
+_FIRST_NAMES = frozenset((_FIRST_FUNCTIONS + _FIRST_FAMILIES).lower().split())
+
 
 @dataclass(frozen=True)
 class _StoredTexts:
@@ -38,6 +52,11 @@ def is_stored(span: TextSpan) -> bool:
     """Whether the span's source is stored text, or a part of one, as a row of a loss and a rule's condition are."""
     source = span.source.replace(";", ",")
     return any(source in text.replace(";", ",") for text in _STORED.get().texts)
+
+
+def is_newer_than_text(name: str, span: TextSpan) -> bool:
+    """Whether the span is stored text, which may have been written before this function or family existed."""
+    return name.lower() not in _FIRST_NAMES and is_stored(span)
 
 
 def refuse_unless_stored(span: TextSpan, written: str, usual: str, other: str) -> None:

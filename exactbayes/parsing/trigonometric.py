@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from exactbayes.parsing.functions import BUILT_IN
+from exactbayes.parsing.stored import is_stored, refuse_unless_stored
 from exactbayes.parsing.tokens import STARTS_OPERAND, Token
 
 _RATIOS = ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "coth")
@@ -20,7 +21,8 @@ _CLOSERS = {"(": ")", "{": "}"}
 def attach_powers(scanned: Iterable[Token]) -> Iterator[Token]:
     """The tokens, with the `sin`, `^` and `2` of sin^2 x made into one function that carries its exponent.
 
-    Any other power of such a name is refused, since it would pass for a power of a symbol.
+    Any other power of such a name is refused, since it would pass for a power of a symbol. A problem file may have a
+    symbol of such a name, so there it is one, with a note, unless it is typed as a LaTeX command.
     """
     tokens = iter(scanned)
     for token in tokens:
@@ -36,11 +38,19 @@ def _with_powers_attached(tokens: Sequence[Token]) -> Iterator[Token]:
     while index < len(tokens):
         token = tokens[index]
         is_raised = index + 1 < len(tokens) and tokens[index + 1].type == "_CARET"
-        if token.text in TRIGONOMETRIC and is_raised:
+        if token.text in TRIGONOMETRIC and is_raised and not _is_a_stored_symbol(token):
             token, index = _raised_function(tokens, index)
         else:
             index += 1
         yield token
+
+
+def _is_a_stored_symbol(name: Token) -> bool:
+    """Whether a name that has a power stands in a problem file, as a plain name. If so, the reading is noted."""
+    if name.type != "NAME" or not is_stored(name.span):
+        return False
+    refuse_unless_stored(name.span, f"{name.text}^...", f"a power of the symbol {name.text}", f"{name.text}(x)^n")
+    return True
 
 
 def _raised_function(tokens: Sequence[Token], start: int) -> tuple[Token, int]:
@@ -54,8 +64,10 @@ def _raised_function(tokens: Sequence[Token], start: int) -> tuple[Token, int]:
             end = start + 3
         case [opener, Token("NUMBER") as exponent, closer, argument] if _CLOSERS.get(opener.text) == closer.text:
             end = start + 5
+        case [Token(text="-"), *_] | [_, Token(text="-"), *_]:
+            raise function.span.error(f"{name}^-1 may mean its inverse; for a power, write {name}(x)^n")
         case _:
             raise function.span.error(f"for a power of {name}, write {name}(x)^n")
-    if exponent.text not in _POWERS or argument.type not in (*STARTS_OPERAND, "BAR"):
+    if exponent.text not in _POWERS or argument.type not in (*STARTS_OPERAND, "BAR", "ROOT"):
         raise function.span.error(f"for a power of {name}, write {name}(x)^n")
     return replace(function, type="PREFIX", span=function.span.through(tokens[end - 1].span), exponent=exponent), end

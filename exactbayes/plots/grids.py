@@ -27,7 +27,7 @@ from exactbayes.symbolic.enclosure import ball_at, enclose
 from exactbayes.symbolic.precision import working_precision
 
 _CELLS = 240  # along each side
-_MOST_CIRCLES = 30  # likewise
+_MOST_CIRCLES = 30  # outcomes along each side
 _MOST_REFINED = 12  # narrow components that get points of their own
 
 

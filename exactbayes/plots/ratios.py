@@ -51,7 +51,7 @@ def ratio_figure(plotted: PlottedProblem, panels: Sequence[Panel]) -> Page:
     classes = sorted({index for pair in pairs for index in pair})
     caption = [*class_key_sentences(plotted, classes), *region_sentences(plotted)]
     if any(line.get_gid() == "infinity" for axes in row for line in axes.lines):
-        caption.append(r"Arrowheads mark a ratio of $0$ or $\infty$.")
+        caption.append(r"Arrowheads mark a ratio of $0$ or $\infty$, or one too extreme to draw.")
     page.finish(plotted.problem.title, caption, [*entries, *grey_region_entries(plotted, row)])
     return page
 

@@ -13,7 +13,7 @@ from sympy import Expr, Rational, S
 
 from exactbayes.decisions.partition import best_rule, error_gains, risk_gains
 from exactbayes.decisions.problem import Problem
-from exactbayes.decisions.ratio_tests.minimax import minimax
+from exactbayes.decisions.ratio_tests.minimax import NoMinimaxRule, minimax
 from exactbayes.decisions.ratio_tests.neyman_pearson import neyman_pearson
 from exactbayes.decisions.ratio_tests.threshold_tests import RatioTest
 from exactbayes.decisions.risk import judged_rule
@@ -113,7 +113,7 @@ def _operating_points(problem: Problem, alpha: object) -> tuple[list[_OperatingP
         points = [_OperatingPoint.of_rule("Bayes", _BAYES, problem, best_rule(problem, risk_gains(problem)))]
         try:
             points.append(_OperatingPoint.of_rule("minimax", _MINIMAX, problem, minimax(problem).tests[0].result.rule))
-        except (CannotTell, InputError):  # the question's own refusal, of this loss or of these likelihoods
+        except (CannotTell, NoMinimaxRule):  # the question's own refusal, of this loss or of these likelihoods
             notes.append("No minimax rule was found.")
     else:
         least_error = best_rule(problem, error_gains(problem))

@@ -13,6 +13,7 @@ from sympy import Expr, Integer, Symbol
 from exactbayes import limits
 from exactbayes.analysis.terms import X, features
 from exactbayes.catalogue import REPORTED, REPORTED_BY
+from exactbayes.decisions.spaces.counts import COUNT_VARIABLE
 from exactbayes.parsing import syntax
 from exactbayes.parsing.functions import CONSTANTS, add, bind
 from exactbayes.parsing.meaning import to_expression
@@ -32,8 +33,6 @@ from exactbayes.questions.value_names import (
 from exactbayes.reports.observations import feature_number
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.nodes import nodes_in
-
-_COUNT = Symbol("r")
 
 
 @dataclass
@@ -236,8 +235,8 @@ def _names_of_variable(
 ) -> tuple[Expr, ...]:
     """The symbols that a sum runs over. Reports call a count r, so a sum over r runs over the observation x too."""
     implicit = [value for value in values_in(body) if is_at_implicit_observation(value)]
-    is_count = symbol == _COUNT and source.problem.space.has_whole_outcomes
-    if not implicit or not is_count or source.observation == (_COUNT,):
+    is_count = symbol == COUNT_VARIABLE and source.problem.space.has_whole_outcomes
+    if not implicit or not is_count or source.observation == (COUNT_VARIABLE,):
         return (symbol,)
     if source.options.get("at") is not None or X in (*names_in(body), *names_in(limits_of_sum)):
         written = implicit[0].span.text

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sympy import Expr, Symbol, Tuple
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.reports.findings import Findings
 from exactbayes.reports.regions import DecisionRegion
 from exactbayes.symbolic.cases.assumptions import Assumptions, assuming
@@ -26,7 +26,7 @@ def part_names(answer: Findings) -> Names:
 
 
 def boundary_names(answer: Findings) -> dict[str, Math]:
-    """Names such as t₁ for the symbolic boundaries, by their entries' names. None unless a region has a long end."""
+    """Names such as t₁ for the symbolic boundaries, by their entries' names. Empty unless a region has a long end."""
     if not any(len(to_text(end)) >= LONG_PART for end in _symbolic_ends(answer.regions)):
         return {}
     boundaries = [
@@ -58,7 +58,7 @@ def _is_boundary(point: Expr, boundary: Expr, case: Assumptions) -> bool:
             if isinstance(in_case, Cases):
                 return False
             return has_value(in_case, wherever=point) and is_zero(in_case - point)
-    except (CannotTell, InputError):  # no proof, or the boundary does not exist in this case
+    except (CannotTell, DomainError):  # no proof, or the boundary does not exist in this case
         return False
 
 

@@ -8,7 +8,7 @@ from exactbayes.reports.abbreviations import boundary_names, end_names, part_nam
 from exactbayes.reports.findings import Entry, Findings
 from exactbayes.reports.notes import report_notes
 from exactbayes.reports.observations import observation_math
-from exactbayes.reports.problems import ShownProblem
+from exactbayes.reports.problems import MOST_ROWS, ShownProblem, abridged_rows
 from exactbayes.reports.regions import BoundaryEquation
 from exactbayes.typesetting.blocks import Block, Document, Equation, Link, Paragraph, Prose, Results, Table, formula
 from exactbayes.typesetting.equations import (
@@ -20,22 +20,36 @@ from exactbayes.typesetting.equations import (
 )
 from exactbayes.typesetting.naming import definitions
 
+_MOST_ABRIDGED_VALUES = 64
 
-def report(answer: Findings, detail: Detail) -> Document:
-    """The observation, the values, the decision, the boundaries' equations, the regions and the notes, in turn."""
+
+def report(answer: Findings, detail: Detail, *, abridged: bool = False) -> Document:
+    """The observation, the values, the decision, the boundaries' equations, the regions and the notes, in turn.
+
+    A notebook shows it `abridged`: with only the first values, and a few rows of each long list.
+    """
     entries = [entry for entry in answer.entries if not answer.is_trivial(entry)]
+    omitted = max(len(entries) - _MOST_ABRIDGED_VALUES, 0) if abridged else 0
+    entries = entries[: len(entries) - omitted]
+    equations = answer.equations[:MOST_ROWS] if abridged else answer.equations
     if not detail.exact:
         detail = replace(detail, names=part_names(answer))
     blocks: list[Block] = []
     if answer.at != ():
         blocks.append(Paragraph(("At the observation ", observation_math(answer.at), ":")))
-    blocks += _values(answer, entries, detail)
+    if omitted:
+        blocks.append(_labelled_lines(answer, entries, detail))
+        blocks.append(Paragraph(f"There are {omitted:,} more values."))
+    else:
+        blocks += _values(answer, entries, detail)
     blocks += definitions(detail.names)
     if answer.decide:
         blocks.append(Paragraph(_decision_sentence(answer.decide)))
-    for equation in answer.equations:
+    for equation in equations:
         blocks += _boundary_equation(answer.problem, equation, detail)
-    blocks += _region_tables(answer, detail)
+    if len(equations) < len(answer.equations):
+        blocks.append(Paragraph(f"There are {len(answer.equations) - len(equations):,} more boundaries."))
+    blocks += _region_tables(answer, detail, abridged)
     blocks += map(Paragraph, report_notes(answer))
     if detail.exact:
         inexact = [entry.name for entry in entries if entry.value.shown(full=True) is None]
@@ -97,7 +111,7 @@ def _boundary_equation(problem: ShownProblem, equation: BoundaryEquation, detail
             yield Equation(rounded_left, (Link("≈", rounded_right),))
 
 
-def _region_tables(answer: Findings, detail: Detail) -> Iterator[Block]:
+def _region_tables(answer: Findings, detail: Detail, abridged: bool) -> Iterator[Block]:
     """A table of the regions for each case of the symbols."""
     for condition, group in groupby(answer.regions, lambda region: region.condition):
         if condition:
@@ -105,4 +119,5 @@ def _region_tables(answer: Findings, detail: Detail) -> Iterator[Block]:
         regions = list(group)
         named = replace(detail, names={**detail.names, **end_names(answer, regions)})
         rows = [(region.decision_in_words(named), region.extent.in_words(answer.letter, named)) for region in regions]
-        yield Table(("decide", "where"), tuple(rows))
+        shown = abridged_rows(len(rows), rows.__getitem__) if abridged else tuple(rows)
+        yield Table(("decide", "where"), shown)

@@ -8,7 +8,7 @@ import sympy
 from flint import arb
 from sympy import Add, Expr, S
 
-from exactbayes.errors import InputError
+from exactbayes.errors import DomainError
 from exactbayes.special.regularized import beta_ball, gamma_ball, with_guard_bits
 from exactbayes.special.series import ExactOrBall
 from exactbayes.special.tails import Probability, binomial_mass, binomial_tail, poisson_tail
@@ -106,12 +106,12 @@ def _check_shapes(function: str, *shapes: Expr) -> None:
     """Refuse a shape that is a number, but not a finite and positive one."""
     for shape in shapes:
         if shape is S.Infinity or _sign_of_number(shape) in (-1, 0):
-            raise InputError(f"a shape of the incomplete {function} function is {quoted(shape)}; it must be positive")
+            raise DomainError(f"a shape of the incomplete {function} function is {quoted(shape)}; it must be positive")
 
 
-def _outside_domain(function: str, x: Expr) -> InputError:
+def _outside_domain(function: str, x: Expr) -> DomainError:
     """The refusal of a point outside the function's domain."""
-    return InputError(f"the incomplete {function} function has no value at {quoted(x)}")
+    return DomainError(f"the incomplete {function} function has no value at {quoted(x)}")
 
 
 def _is_tiny(x: Expr) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from sympy import Basic, Expr, Mul, S, preorder_traversal
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.algebra.rational_functions import as_power
 from exactbayes.symbolic.build import absolute, as_function, divide, floor, maximum, power, with_arguments
 from exactbayes.symbolic.conditions import Cases, Condition, Relation
@@ -45,7 +45,7 @@ def has_value(expression: Expr, wherever: Expr = S.Zero) -> bool:
             return False
         parts = set(preorder_traversal(expression)) - set(preorder_traversal(wherever))
         return all(_is_in_domain(part) for part in parts if part.args and part.free_symbols)
-    except (CannotTell, InputError):  # an equality in force leaves it without a value, or a proof is too hard
+    except (CannotTell, DomainError):  # an equality in force leaves it without a value, or a proof is too hard
         return False
 
 

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 
 from sympy import Add, Expr, S, Tuple
 
-from exactbayes.errors import CannotTell, InputError, InternalError
+from exactbayes.errors import CannotTell, DomainError, InternalError
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.enclosure import enclose
@@ -33,7 +33,7 @@ def check_defined(expression: Expr) -> None:
 
 
 def is_plainly_inside(decimal: str, span: tuple[Expr, Expr]) -> bool:
-    """Whether a decimal is at a glance from 0 to the span's end. One that is not gets the proved check, in balls."""
+    """Whether the decimal plainly lies in a span that starts at 0. If not, the caller checks with balls."""
     low, high = span
     if low is not S.Zero or decimal.startswith("-"):
         return False
@@ -76,7 +76,7 @@ def check_formulas_ascending(
     domain = Domain(assumptions, tuple(conditions))
     with assuming_nothing():
         for point in _trial_points(assumptions, frozenset(together.free_symbols)):
-            with suppress(CannotTell, InputError):  # a formula need not have a value at every point
+            with suppress(CannotTell, DomainError):  # a formula need not have a value at every point
                 if domain.is_proved_to_hold(point):
                     check_ascending(law, [substitute(formula, point) for formula in formulas])
 
@@ -87,5 +87,5 @@ def _trial_points(assumptions: Assumptions, symbols: frozenset[Expr]) -> tuple[d
     try:
         points = islice(assumptions.samples(symbols), _POINTS)
         return tuple(point for point in points if has_whole_counts(point, assumptions))
-    except (CannotTell, InputError):  # a count has no value at a point, or the assumptions cannot be told apart
+    except (CannotTell, DomainError):  # a count has no value at a point, or the assumptions cannot be told apart
         return ()

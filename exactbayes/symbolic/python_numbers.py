@@ -7,10 +7,13 @@ import numbers
 from decimal import Decimal, InvalidOperation
 
 import mpmath
+from flint import fmpz
 from mpmath import libmp
 from sympy import Expr, Float, Integer, S
 
+from exactbayes import limits
 from exactbayes.symbolic.build import power
+from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.sympy_internals import raw_rational
 
 _CHECKED_BITS = 10_000  # mpmath cannot read a longer decimal back
@@ -43,6 +46,13 @@ def exact_decimal(text: str) -> Expr | None:
     sign, digits, exponent = number.as_tuple()
     mantissa = int(Decimal((sign, digits, 0)))
     return Integer(mantissa) * power(Integer(10), int(exponent))
+
+
+def is_past_the_input_limit(number: Expr) -> bool:
+    """Whether a finite number is proved to be above 10^limit in size, or below 10^-limit and not zero."""
+    largest = fmpz(10) ** limits.INPUT_DIGITS
+    ball = ball_at(number, 64)
+    return ball.abs_lower() > largest or (not ball.contains(0) and ball.abs_upper() * largest < 1)
 
 
 def shortest_decimal(number: mpmath.mpf | Float) -> str:

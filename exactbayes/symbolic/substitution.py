@@ -6,7 +6,7 @@ from typing import overload
 
 from sympy import Expr
 
-from exactbayes.errors import InputError
+from exactbayes.errors import DomainError
 from exactbayes.symbolic.build import with_arguments
 from exactbayes.symbolic.conditions import Cases, Condition, Relation
 from exactbayes.symbolic.nodes import Binder
@@ -69,9 +69,9 @@ def _choose_case(cases: Cases, values: Mapping[Expr, Expr]) -> Expr:
         if not undecided:
             break
     if not rows and len(cases.rows) == 1:
-        raise InputError(f"the formula has a value only where {conditions_text([cases.rows[0][1]])}")
+        raise DomainError(f"the formula has a value only where {conditions_text([cases.rows[0][1]])}")
     if not rows:
-        raise InputError("the formula has no case for these values")
+        raise DomainError("the formula has no case for these values")
     first_formula, first_condition = rows[0]
     return Cases.of(rows) if first_condition else first_formula
 

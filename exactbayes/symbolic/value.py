@@ -10,7 +10,6 @@ from functools import total_ordering
 from typing import Any
 
 import mpmath
-from flint import fmpz
 from sympy import Expr, S
 
 from exactbayes import limits
@@ -19,7 +18,6 @@ from exactbayes.errors import CannotTell, InputError, LimitError
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.decimals import check_digits, to_decimal
-from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.exact_evaluation import written_out
 from exactbayes.symbolic.exact_forms import Form, form_to_show, in_full, is_short_formula
 from exactbayes.symbolic.hidden_rationals import unmasked
@@ -27,7 +25,7 @@ from exactbayes.symbolic.invariants import check_defined, check_formulas_ascendi
 from exactbayes.symbolic.nodes import has_symbols
 from exactbayes.symbolic.printing.forms import conditions_text, decimal_latex, to_latex, to_text
 from exactbayes.symbolic.printing.names import symbol_latex
-from exactbayes.symbolic.python_numbers import exact_decimal, exact_number
+from exactbayes.symbolic.python_numbers import exact_decimal, exact_number, is_past_the_input_limit
 from exactbayes.symbolic.rationals import bits_for
 from exactbayes.symbolic.rounding import to_double, to_mpf
 from exactbayes.symbolic.signs.proved import compare
@@ -316,18 +314,9 @@ def _as_value(given: object) -> Value:
     number = _number_in_text(given) if isinstance(given, str) else exact_number(given)
     if number is None:
         raise InputError(f"{given!r} is not a number; write one such as 2, 0.25 or '1/3'")
-    if not number.is_Rational and _is_past_the_limit(number):
+    if not (number.is_Rational or number.is_infinite) and is_past_the_input_limit(number):
         raise LimitError(f"{given} has more than {limits.INPUT_DIGITS} digits, the limit on a parameter")
     return Value(written_out(number))
-
-
-def _is_past_the_limit(decimal: Expr) -> bool:
-    """Whether mantissa * 10^exponent is finite, and lies outside 10^±limit."""
-    if decimal.is_infinite:
-        return False
-    size = ball_at(decimal, 64)
-    limit = fmpz(10) ** limits.INPUT_DIGITS
-    return size.abs_lower() > 10 * limit or size.abs_upper() * limit < 1
 
 
 def _number_in_text(text: str) -> Expr | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Expr, S
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError, InputError
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.conditions import OPERATORS, Cases, Condition, Relation, add_to_alternatives
 from exactbayes.symbolic.domains import domain_of, wholeness
@@ -151,7 +151,7 @@ def _relation_at(relation: Relation, point: Point) -> Relation | None:
         remaining = substitute(relation, point)
         is_finite = not remaining.has(S.Infinity, S.NegativeInfinity)
         verdict = is_finite and holds(remaining)
-    except InputError:  # a side has no value there
+    except DomainError:  # a side has no value there
         raise _outside((relation,)) from None
     if verdict is False:
         raise _outside((relation,))
@@ -175,7 +175,7 @@ def _conditions_at(conditions: tuple[Condition, ...], point: Point) -> tuple[Con
     indicator = Cases.of([(S.One, condition) for condition in conditions])
     try:
         remaining = substitute(indicator, point)
-    except InputError:
+    except DomainError:
         raise InputError(f"the value exists only where {conditions_text(conditions)}") from None
     if not isinstance(remaining, Cases):
         return ()

@@ -1,4 +1,4 @@
-"""Short names for the long parts that a formula repeats: "where t = ..."."""
+"""Short names for the long parts that a formula repeats: "where u = ..."."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence

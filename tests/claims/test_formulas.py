@@ -1,4 +1,5 @@
 import itertools
+import math
 import re
 import time
 
@@ -255,3 +256,10 @@ def test_points_do_not_let_a_claim_agree_across_endless_swings():
     """It is false just below each pole d = π/2 + kπ past 10^7, in windows that no point tried falls into."""
     judgement = judged(SHIFTED, "error + 10^99 >= Piecewise((tan(d), d > 10^7), (0, True))")
     assert judgement.verdict == "undecided" and "swings of tan(d)" in judgement.remark
+
+
+def test_a_sum_that_swings_with_its_length_does_not_agree():
+    assert math.fsum(map(math.sin, range(1, 167))) > 1.958
+    problem = eb.Problem(likelihoods=["Binomial(n, 0.4)", "Binomial(n, 0.6)"])
+    (claim,) = eb.check(problem, "Sum(sin(k), (k, 1, n)) <= 1.958").claims
+    assert not claim.verdict.holds

@@ -223,3 +223,9 @@ def test_a_feature_that_is_a_count_in_one_class_and_a_table_in_another():
 def test_a_feature_that_is_a_count_in_one_class_and_a_name_in_another(condition, refusal):
     with pytest.raises(refusal):
         risk_of("Independent(Poisson(1), N(1, 1))", "Independent(Categorical({a: 1/2, b: 1/2}), N(0, 1))", condition)
+
+
+def test_a_rule_has_no_condition_where_nothing_is_observed():
+    assert eb.risk(eb.Problem(priors=[0.3, 0.7], rule=["else: w1"])).risk == 0.7
+    with pytest.raises(eb.InputError, match="nothing is observed"):
+        eb.risk(eb.Problem(priors=[0.3, 0.7], rule=["x < 1: w1", "else: w2"]))

@@ -63,3 +63,29 @@ def test_a_cut_on_either_side_of_a_symbolic_edge():
     reader = at_symbols([lambda x, a=a: mpmath.mpf(0 < x < a) / a for a in (2, 3)], (0, 2, 3), a=2, c=1)
     list(read(eb.derive(problem, "risk"), reader, [mpmath.mpf(0.5)]))
     assert reader.names["R"] == pytest.approx((1 / 2 + 1 / 3) / 2)
+
+
+def text_of(likelihoods, *questions, **options):
+    return " ".join(eb.derive(eb.Problem(likelihoods=likelihoods), *questions, **options).text().split())
+
+
+def test_the_draws_share_no_name_with_a_boundary_or_with_their_statistic():
+    waiting = text_of([f"Repeated(Exponential(rate={rate}), 2)" for rate in (1, 2)], "error", "minimax")
+    assert "x = x1 + x2" in waiting and "t₁ ≈" in waiting and "x₁ ≈" not in waiting
+    observed = text_of([f"Repeated(N({mean}, 1), 3)" for mean in (0, 1)], "posterior", at="1,2,3")
+    assert "At x₁, x₂, … = (1, 2, 3)" in observed and "p(x₁, x₂, … | ω₁)" in observed
+
+
+def test_a_starred_name_times_a_factor_is_no_power():
+    text = text_of(["Beta(2, 1)", "Beta(2, 3)"], "error")
+    assert "(x*)*" in text and "**" not in text
+
+
+def test_no_logarithm_is_taken_of_a_negative_factor():
+    text = text_of(["Density(-2*x, -1, 0)", "Uniform(-1, 0)"], "error")
+    assert "ln(-2*x)" in text and "ln(x)" not in text
+
+
+def test_the_end_of_a_support_is_no_change_of_decision():
+    text = text_of(["Density(sin(x), 0, pi/2)", "Density(cos(x), 0, pi/2)"], "boundary")
+    assert "The regions have their ends at" in text and "decision changes" not in text

@@ -137,3 +137,8 @@ def test_symbolic_parameters(arguments, cdf):
         below = density.below(POINT)
     assert not below.has(Integral)
     assert to_double(substitute(below, {a: Rational(5, 2)})) == pytest.approx(cdf(0.75, 2.5), rel=1e-13)
+
+
+def test_the_shapes_of_a_beta_formula_are_assumed_positive():
+    density = Density("x^(a-1)*(1-x)^(b-1)*gamma(a+b)/(gamma(a)*gamma(b))", 0, 1)
+    assert {"a", "b"} <= {requirement.name for requirement in density.requirements()}

@@ -64,3 +64,23 @@ def test_the_command_warns_of_the_file_and_refuses_an_option(tmp_path, capsys):
 def test_what_no_file_could_hold_is_still_refused(tmp_path, mean):
     with pytest.raises(eb.InputError, match="two ways"):
         eb.load(saved(tmp_path, mean))
+
+
+@pytest.mark.filterwarnings("ignore:.*in the file is read as")
+@pytest.mark.parametrize(
+    ("symbol", "mean"),
+    [
+        *((name, f"{name}(1-a)") for name in ("cost", "cons", "sine", "part", "gumbel")),
+        *(("pareto", "pareto (1-a)"), ("Pareto", "Pareto (1-a)")),
+        *(("sec", "sec^2/3"), ("cos", "cos^2 (a/6)"), ("tan", "tan^2 a/6"), ("sin", "sin²/3")),
+    ],
+)
+def test_a_newer_function_or_family_leaves_the_symbols_of_a_file_alone(tmp_path, symbol, mean):
+    problem = eb.load(saved(tmp_path, mean)).given(**{symbol: 3})
+    problem = problem.given(a=2) if problem.symbols else problem
+    assert float(eb.bayes_error(problem)) == pytest.approx(float(mpmath.ncdf(-1.5)), rel=1e-14)
+
+
+def test_a_file_can_use_a_newer_function_or_family(tmp_path):
+    problem = eb.load(saved(tmp_path, r"\sin^2 \pi + \cos 0", first="Gumbel(sin(0), 1)"))
+    assert float(eb.posterior(problem, 0).likelihood_ratio) == pytest.approx(float(mpmath.exp(-1) / mpmath.npdf(1)))

@@ -69,3 +69,10 @@ def test_results_are_typeset():
 def test_jupyter_shows_the_report_of_the_command(command, ask, capsys):
     assert run([*command, "-l", "Poisson(2)", "-l", "Poisson(5)", "--format", "markdown"]) == 0
     assert ask(eb.Problem(likelihoods=["Poisson(2)", "Poisson(5)"]))._repr_markdown_() == capsys.readouterr().out
+
+
+def test_a_notebook_shows_only_the_first_of_many_values():
+    problem = eb.Problem(likelihoods=[f"N({mean}, 1)" for mean in range(40)])
+    shown = eb.confusion(problem)._repr_markdown_()
+    assert "more values." in shown and len(shown) < 15_000
+    assert eb.boundary(problem)._repr_markdown_().count(r"\vdots") == 2

@@ -135,7 +135,7 @@ def test_what_is_assumed_around_a_formula_does_not_reach_it():
         assert (str(value), value.exact) == ("d^2", d**2)
 
 
-@pytest.mark.parametrize("given", ["1e-20001", Decimal("1e999999999"), mpmath.mpf("1e-30000")])
+@pytest.mark.parametrize("given", ["1e-20001", "1e20001", Decimal("1e999999999"), mpmath.mpf("1e-30000")])
 def test_subs_refuses_a_number_past_the_limit(given):
     with pytest.raises(LimitError):
         Value(p).subs(p=given)

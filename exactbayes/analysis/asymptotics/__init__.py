@@ -3,8 +3,9 @@
 One analysis serves the signs at the ends of an interval, the tails of integrals and the tails of sums. From the top:
 
 - `growth`: the integral of a tail, divergence and limits, from a function's leading term.
-- `expander`: the expansion of an expression, with exact coefficients.
-- `expansions`: `Expansion`, a sum of exact terms and bounded remainders, and its arithmetic.
+- `expansions`: `Expansion`, a sum of exact terms and bounded remainders, and its arithmetic; and `Expander`,
+  which finds that of an expression.
+- `monomial_sums`: the exact terms, and their arithmetic.
 - `ranges`: `FarRange`, a range of y, and bounds on sums of monomials over it.
 - `scales`: `Monomial`, an order of growth such as y² (log y) exp(-y), and how two compare.
 """

@@ -211,7 +211,7 @@ class Expander:
 
 def _is_smooth(node: Function) -> bool:
     """Whether it is a function of one argument that has a Taylor series at every real point."""
-    return len(node.args) == 1 and node.is_analytic and node.is_defined_everywhere
+    return len(node.args) == 1 and node.is_analytic_everywhere
 
 
 def _may_grow(monomial: Monomial) -> bool:

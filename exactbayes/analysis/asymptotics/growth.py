@@ -44,7 +44,7 @@ def divergence_sign(function: Expansion) -> int:
 def limit_at_infinity(function: Expansion) -> Expr | None:
     """0 if |f| <= c/√t is proved, ±∞ if |f| >= c√t is, and otherwise None."""
     lead, factor = function.as_one_term()
-    if function.range.values({lead * _ROOT_OF_T: factor}).is_finite():
+    if factor.is_zero() or function.range.values({lead * _ROOT_OF_T: factor}).is_finite():
         return S.Zero
     side = _sign_if_at_least(function, _ROOT_OF_T)
     return side * S.Infinity if side else None

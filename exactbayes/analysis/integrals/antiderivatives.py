@@ -241,7 +241,7 @@ def _chain_rule(product: ProductForm, low: Expr, high: Expr) -> Expr:
 
 def _is_smooth_function_of_line(f: Expr) -> bool:
     """Whether f is g(ax + b), with a ≠ 0, for a function g that is analytic on the whole real line."""
-    if not (isinstance(f, Function) and len(f.args) == 1 and f.is_analytic and f.is_defined_everywhere):
+    if not (isinstance(f, Function) and len(f.args) == 1 and f.is_analytic_everywhere):
         return False
     return read_line(f.argument) is not None
 

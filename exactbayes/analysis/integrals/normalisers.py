@@ -7,8 +7,8 @@ coefficients may hold any symbol.
 from sympy import Expr, S
 
 from exactbayes.analysis.terms import Term, X
-from exactbayes.symbolic.build import divide, exp, log, log_gamma
-from exactbayes.symbolic.functions.exponential import Log
+from exactbayes.symbolic.build import absolute, divide, exp, log, log_gamma
+from exactbayes.symbolic.functions.exponential import Exp, Log
 from exactbayes.symbolic.functions.gamma import LogGamma
 from exactbayes.symbolic.nodes import is_power
 from exactbayes.symbolic.signs.proved import known_sign
@@ -18,14 +18,16 @@ _LOG_COMPLEMENT = Log(1 - X)
 
 
 def log_integral(term: Term, low: Expr, high: Expr) -> Expr | None:
-    """log ∫ term dx, if it has the shape and the support of a normal, beta, log-normal or generalised gamma density."""
+    """log ∫ term dx, if it has the shape and the support of a normal, Gumbel, beta, log-normal or generalised gamma."""
     statistics = term.shape.keys()
 
     def coefficient(statistic: Expr) -> Expr:
         return term.shape.get(statistic, S.Zero)
 
-    if (low, high) == (S.NegativeInfinity, S.Infinity) and statistics <= {X, X**2}:
-        return term.constant + _log_gaussian_integral(coefficient(X), -coefficient(X**2))
+    if (low, high) == (S.NegativeInfinity, S.Infinity):
+        if statistics <= {X, X**2}:
+            return term.constant + _log_gaussian_integral(coefficient(X), -coefficient(X**2))
+        return _log_gumbel_integral(term)
     a = coefficient(_LOG_X) + 1  # the term has the factor x^(a - 1)
     if (low, high) == (S.Zero, S.One) and statistics <= {_LOG_X, _LOG_COMPLEMENT}:
         b = coefficient(_LOG_COMPLEMENT) + 1
@@ -45,6 +47,21 @@ def log_integral(term: Term, low: Expr, high: Expr) -> Expr | None:
 def _log_gaussian_integral(slope: Expr, curvature: Expr) -> Expr:
     """log ∫ exp(slope y - curvature y²) dy, over the whole line."""
     return divide(slope**2, 4 * curvature) + (log(2 * S.Pi) - log(2 * curvature)) / 2
+
+
+def _log_gumbel_integral(term: Term) -> Expr | None:
+    """log ∫ exp(c + b x - k exp(a x)) dx = c + log Γ(b/a) - (b/a) log k - log |a|; None for a term of another shape."""
+    others = term.shape.keys() - {X}
+    if len(others) != 1:
+        return None
+    (other,) = others
+    if not isinstance(other, Exp):
+        return None
+    rate, variable = other.argument.as_independent(X, as_Add=False)
+    if variable != X or known_sign(rate) not in (-1, 1):
+        return None
+    shape = divide(term.shape.get(X, S.Zero), rate)
+    return term.constant + log_gamma(shape) - shape * log(-term.shape[other]) - log(absolute(rate))
 
 
 def _positive_degree(statistic: Expr) -> Expr | None:

@@ -98,7 +98,8 @@ def final_sign(total: TermSum, end: End, level: int) -> tuple[int, int | None]:
         level *= 2
     if not end.is_infinite:
         return sliver_level, None
-    raise CannotTell(f"cannot tell which density is the larger as x approaches {quoted(end.position)}")
+    position = quoted(end.position)
+    raise CannotTell(f"cannot tell which of two curves is higher as x approaches {position}; they may keep crossing")
 
 
 def sign_near(total: TermSum, end: End, near: int, far: int | None = None) -> int | None:

@@ -290,7 +290,7 @@ class _Interval:
         if isinstance(function, Gamma) and self.sign_of(function.argument) > 0:
             return [_signed(function, 1)]
         # The argument of a logarithm was proved positive when the kinks were removed.
-        is_smooth = isinstance(function, Log) or (function.is_analytic and function.is_defined_everywhere)
+        is_smooth = isinstance(function, Log) or function.is_analytic_everywhere
         terms = self._terms_by_rules(function) if is_smooth else None
         if terms is None:
             raise UnusableFormula(

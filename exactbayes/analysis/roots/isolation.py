@@ -91,7 +91,7 @@ class _Search:
             charge(_STEPS_OF_A_MODEL * cost * len(self.total.terms))
             steps += cost
             if steps > _MOST_STEPS:
-                raise CannotTell(f"cannot separate the crossings of the densities within {_MOST_STEPS} steps")
+                raise CannotTell(f"cannot separate the crossings of two curves within {_MOST_STEPS} steps")
             runs, parts = self._examine_by_levels(cell) or self._examine_by_model(cell)
             yield from runs
             cells.extend(reversed(parts))
@@ -256,5 +256,5 @@ def _halves(cell: TaylorCell) -> list[TaylorCell]:
 def _more_precise(cell: TaylorCell) -> TaylorCell:
     """The cell with twice the bits."""
     if cell.bits > _MOST_BITS:
-        raise CannotTell(f"the densities are too close to compare with {_MOST_BITS} bits")
+        raise CannotTell(f"two curves are too close to compare with {_MOST_BITS} bits")
     return replace(cell, bits=2 * cell.bits)

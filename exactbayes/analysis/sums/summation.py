@@ -8,7 +8,7 @@ from exactbayes.analysis.integrals.definite import symbols_as_numbers
 from exactbayes.analysis.sums.remainders import geometric_remainder
 from exactbayes.analysis.sums.runs import enclose_sum
 from exactbayes.analysis.sums.tail_forms import as_tail_probabilities
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.special.sum_notation import SumNotation
 from exactbayes.symbolic.hidden_rationals import unmasked
 from exactbayes.symbolic.nodes import INFINITIES, BallOf
@@ -78,7 +78,7 @@ def _checked_limit(limit: Expr) -> Expr:
         return limit
     limit = unmasked(limit)
     if not (limit.is_Integer or limit in INFINITIES):
-        raise InputError(f"a limit of a sum is {quoted(limit)}; it must be a whole number")
+        raise DomainError(f"a limit of a sum is {quoted(limit)}; it must be a whole number")
     return limit
 
 

@@ -20,7 +20,7 @@ from exactbayes.decisions.ratio_tests.ratio_intervals import (
     LikelihoodRatio,
     disputed_intervals,
 )
-from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, Balance, RatioTest
+from exactbayes.decisions.ratio_tests.threshold_tests import FIRST, SECOND, Balance, RatioTest, depends_on_symbols
 from exactbayes.decisions.rules import Actions
 from exactbayes.decisions.spaces.steps import Steps
 from exactbayes.errors import CannotTell, NoClosedForm
@@ -119,7 +119,7 @@ def balanced_member(balance: Balance, family: FamilyOfTests) -> RatioTest:
     """The test whose balance is zero. That is positive at the start of the family's range, and negative at its end."""
     point = _closed_form(balance, family)
     if point is None:
-        if family.problem.symbols or balance.offset.free_symbols:
+        if depends_on_symbols(family.problem, balance):
             raise NoClosedForm("the threshold has no closed form")
         point = falling_root(partial(_balance_at, balance, family), *family.range)
     test = family.test(point)

@@ -24,7 +24,7 @@ from exactbayes.decisions.spaces.steps import (
     regions_of,
     steps_within,
 )
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.build import divide, exp
 from exactbayes.symbolic.cases.identities import is_zero
 from exactbayes.symbolic.nodes import INFINITIES
@@ -60,7 +60,7 @@ class RatioPiece:
             try:
                 if not any(substitute(key, {X: edge}).has(*INFINITIES) for key in statistics):
                     yield tidy(self.ratio_at(edge))
-            except InputError:  # a pole
+            except DomainError:  # a pole
                 continue
 
     @cached_property  # a piece lives within one case of one search, so what was proved of it stays true
@@ -71,7 +71,7 @@ class RatioPiece:
         try:
             slope = Add(*(self._slope_part(above, below) for above in self.second for below in self.first))
             pieces = signed_pieces(slope, self.low, self.high)
-        except (CannotTell, UnusableFormula):
+        except (CannotTell, DomainError, UnusableFormula):
             return []
         return merge_equal_steps([(piece.low, side) for piece, side in pieces])
 

@@ -22,7 +22,14 @@ from exactbayes.decisions.ratio_tests.ratio_intervals import (
     RatioPiece,
     disputed_intervals,
 )
-from exactbayes.decisions.ratio_tests.threshold_tests import EITHER, FIRST, SECOND, Balance, RatioTest
+from exactbayes.decisions.ratio_tests.threshold_tests import (
+    EITHER,
+    FIRST,
+    SECOND,
+    Balance,
+    RatioTest,
+    depends_on_symbols,
+)
 from exactbayes.decisions.rules import Actions, Interval
 from exactbayes.decisions.spaces.ordered import OrderedSpace
 from exactbayes.decisions.spaces.steps import Steps
@@ -78,14 +85,9 @@ def balanced_test(problem: Problem, balance: Balance) -> RatioTest:
     if not is_positive(balance.of(loosest)):
         return loosest
     test = _search(problem, _Bracket(balance, loosest, strictest))
-    if not _is_symbolic(problem, balance):
+    if not depends_on_symbols(problem, balance):
         check_equal("the errors of a test are in balance", balance.of(test), S.Zero)
     return test
-
-
-def _is_symbolic(problem: Problem, balance: Balance) -> bool:
-    """Whether the answer depends on symbols."""
-    return bool(problem.symbols or balance.offset.free_symbols)
 
 
 def _search(problem: Problem, bracket: _Bracket) -> RatioTest:
@@ -103,7 +105,7 @@ def _search(problem: Problem, bracket: _Bracket) -> RatioTest:
 
 def _by_trials(problem: Problem, bracket: _Bracket, trials: Iterator[RatioTest]) -> RatioTest:
     """The balanced test for discrete outcomes. Each trial is chosen after the one before has narrowed the bracket."""
-    is_symbolic = _is_symbolic(problem, bracket.balance)
+    is_symbolic = depends_on_symbols(problem, bracket.balance)
     time = SearchTime()
     for _ in range(_MOST_SYMBOLIC_TRIALS if is_symbolic else _MOST_TRIALS):
         with time.of_trial():

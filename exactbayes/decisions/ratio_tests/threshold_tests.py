@@ -172,3 +172,8 @@ def answer_fields(problem: Problem, cases: Sequence[Case[SolvedTest | None]], kn
     rules = [Case(case.condition, case.result.rule, case.substitution) for case in tests]
     regions = decision_regions(problem, rules, problem.names, known)
     return {**values_of(formulas, known), "regions": regions, "tests": tests}
+
+
+def depends_on_symbols(problem: Problem, balance: Balance) -> bool:
+    """Whether the test at which the balance is zero depends on symbols."""
+    return bool(problem.symbols or balance.offset.free_symbols)

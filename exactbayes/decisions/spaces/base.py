@@ -73,7 +73,7 @@ class SampleSpace(ABC):
 
     @property
     def dimension(self) -> int:
-        """The number of features. It is a formula where the number of draws is one."""
+        """The number of features. It is symbolic if the count of draws is."""
         return self.likelihoods[0].dimension
 
     @property

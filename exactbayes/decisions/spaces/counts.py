@@ -12,7 +12,7 @@ from exactbayes.decisions.spaces.ordered import OrderedSpace
 from exactbayes.decisions.spaces.rule_reading import RelationSigns, labelled_steps
 from exactbayes.decisions.spaces.steps import Steps, count_regions, support_of
 from exactbayes.distributions.base import Distribution
-from exactbayes.errors import InputError, NoClosedForm
+from exactbayes.errors import DomainError, NoClosedForm
 from exactbayes.reports.extents import CountRange, Extent
 from exactbayes.symbolic.build import ceiling, floor
 from exactbayes.symbolic.cases.assumptions import Assumptions
@@ -107,5 +107,5 @@ def _sign_at(function: Expr, point: Expr) -> int | None:
     """The sign of a function of x at the point, or None if it has no value there."""
     try:
         return sign(substitute(function, {X: point}))
-    except InputError:  # no harm, if an earlier clause decides there
+    except DomainError:  # no harm, if an earlier clause decides there
         return None

@@ -153,8 +153,10 @@ def _states_on_intervals(
     """What is left of the differences on each interval of a feature, where those that hold it keep their signs."""
     involved = [difference for difference in dict.fromkeys(differences) if difference.has(variable)]
     functions = [substitute(difference, {variable: X}) for difference in involved]
-    unknowns = {*rule.variables, *map(outcome_symbol, rule.labels)}
-    if any(function.free_symbols & unknowns for function in functions):
+    symbols = {symbol for function in functions for symbol in function.free_symbols}
+    if not symbols.isdisjoint(map(outcome_symbol, rule.labels)):
+        raise CannotTell("a named outcome cannot be compared with a feature that is a number in another class")
+    if not symbols.isdisjoint(rule.variables):
         raise CannotTell(_NO_METHOD)
     # Each interval is labelled with the signs of the functions on it, in the field that otherwise holds actions.
     for region in feature.regions_by_signs(functions, lambda signs: tuple(map(required_sign, signs))):

@@ -25,7 +25,7 @@ from exactbayes.symbolic.ordering import indices_of_largest
 from exactbayes.symbolic.signs.proved import known_sign
 
 _MOST_LISTED = 256  # outcomes that a rule names one by one
-_MOST_OPEN_SIGNS = 12  # times the symbols in them
+_MOST_OPEN_SIGNS = 12  # the limit on (undecided comparisons) * (symbols in them)
 
 MassesByActions = dict[Actions, tuple[Expr, ...]]  # the mass in each class of the outcomes where those actions are best
 

@@ -42,7 +42,7 @@ def halves(draws: Sequence[Draws], class_count: int, products_per_pair: int) -> 
     longest = max(length_factor(first_draws), length_factor(second_draws))
     fewest_groups = min(_group_count(first_draws), _group_count(second_draws), _FEWEST_GROUPS_PRESUMED)
     most_groups = min(
-        limits.RATIO_GROUPS // (1 + longest // 5),
+        limits.RATIO_GROUPS // (1 + longest // 5),  # long integers lower the limit, by the memory that they take
         most_pairs // fewest_groups,  # so that a hopeless problem is refused early
     )
     first = joint_groups(first_draws, class_count, most_groups)

@@ -5,9 +5,11 @@ from typing import ClassVar
 
 from sympy import Expr
 
+from exactbayes.analysis.terms import X
 from exactbayes.decisions.clauses import Clause
-from exactbayes.decisions.rules import Gains, Rule
+from exactbayes.decisions.rules import Gains, Region, Rule
 from exactbayes.decisions.spaces.base import NumberReader, SampleSpace
+from exactbayes.decisions.spaces.rule_reading import RuleReading
 from exactbayes.distributions.base import Distribution
 from exactbayes.distributions.kinds import Kind
 from exactbayes.errors import InputError
@@ -49,6 +51,12 @@ class UnobservedSpace(_OnePointSpace):
     noun = "nothing"
     is_observed = False
     _kind = Kind.NOTHING
+
+    def _user_regions(self, rule: RuleReading) -> tuple[Region, ...]:
+        """The one region of a rule that is a lone `else`. Any other rule is refused."""
+        if any(difference.has(X) for difference in rule.differences):
+            raise InputError("nothing is observed, so the rule can have no condition on x; give likelihoods")
+        return super()._user_regions(rule)
 
 
 class GivenSpace(_OnePointSpace):

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sympy import Expr
 
-from exactbayes.errors import InputError, NoClosedForm
+from exactbayes.errors import DomainError, NoClosedForm
 from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.cases.boundaries import sign_relations
 from exactbayes.symbolic.signs import sign_sets
@@ -96,7 +96,7 @@ def _next_question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) 
     possible = possible_signs(formula)
     try:
         factors = sign_factors(apply_equalities(formula))
-    except InputError:  # it has no value under the equalities
+    except DomainError:  # it has no value under the equalities
         factors = {}
     powers = {factor: sign_sets.of_power(possible_signs(factor), exponent) for factor, exponent in factors.items()}
     for factor in sorted(factors, key=lambda factor: factors[factor] > 0):  # denominators first

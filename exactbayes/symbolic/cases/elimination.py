@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from sympy import Add, Expr, Mul, S
+from sympy import Add, Expr, Mul
 
 from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_line, as_power
@@ -16,6 +16,7 @@ from exactbayes.symbolic.build import divide, log, phi
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.functions.exponential import Log
 from exactbayes.symbolic.functions.normal import PhiInverse
+from exactbayes.symbolic.printing.order import is_square_root
 from exactbayes.symbolic.signs.proved import known_sign, possible_signs
 from exactbayes.symbolic.signs.sign_sets import NONPOSITIVE
 
@@ -57,10 +58,10 @@ def _without_root(inequality: _Inequality, nonnegative: Collection[Expr]) -> Ite
     formula, is_strict = inequality
     for term in Add.make_args(formula):
         factors = Mul.make_args(term)
-        radicands = [factor.args[0] for factor in factors if _is_square_root(factor)]
+        radicands = [factor.args[0] for factor in factors if is_square_root(factor)]
         if not any(radicand.free_symbols for radicand in radicands):
             continue
-        square = Mul(*radicands, *(factor**2 for factor in factors if not _is_square_root(factor)))
+        square = Mul(*radicands, *(factor**2 for factor in factors if not is_square_root(factor)))
         rest = formula - term
         if possible_signs(term) <= NONPOSITIVE:
             yield _Inequality(rest**2 - square, is_strict)
@@ -68,11 +69,6 @@ def _without_root(inequality: _Inequality, nonnegative: Collection[Expr]) -> Ite
             yield _Inequality(square - rest**2, is_strict)
         elif term - rest in nonnegative:
             yield _Inequality(square - rest**2, is_strict=False)
-
-
-def _is_square_root(factor: Expr) -> bool:
-    """Whether it is a power with the exponent 1/2."""
-    return as_power(factor)[1] == S.Half
 
 
 def _without_quantile(inequality: _Inequality) -> Iterator[_Inequality]:

@@ -6,7 +6,7 @@ may instead cancel on each of its pieces.
 
 from sympy import Expr, S
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.build import with_arguments
 from exactbayes.symbolic.cases.branching import explore_cases
 from exactbayes.symbolic.conditions import Cases, Relation
@@ -36,7 +36,7 @@ def is_zero(expression: Expr) -> bool:
             return False
         cases = explore_cases(lambda: _cancels_in_case(expression), current_facts(), _MAX_CASES)
         return all(cancels for _, cancels in cases)
-    except (CannotTell, InputError):  # the algebra is too long, or a part has no value in some case: nothing is proved
+    except (CannotTell, DomainError):  # the algebra is too long, or a part has no value in some case: nothing is proved
         return False
 
 

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from sympy import Dummy, Expr, Mul, S
 
-from exactbayes.errors import CannotTell, InputError, NoClosedForm
+from exactbayes.errors import CannotTell, DomainError, NoClosedForm
 from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.algebra.length import length
 from exactbayes.symbolic.algebra.rational_functions import as_line, as_power
@@ -181,7 +181,10 @@ def _guesses(first: _Row, second: _Row, pivot: Relation, assumptions: Assumption
     guesses = sorted((first_formula, second_formula), key=length)
     if pivot.allowed_signs != ZERO and Relation(pivot.left, "=", pivot.right) not in second_condition:
         difference = pivot.difference if 1 in pivot.allowed_signs else -pivot.difference
-        with under(assumptions.facts()), suppress(CannotTell, InputError):  # a guess may be too large, or have no value
+        with (
+            under(assumptions.facts()),
+            suppress(CannotTell, DomainError),
+        ):  # a guess may be too large, or undefined
             guesses.append(_with_roots_joined(guesses[0]))
             guesses += _symmetric_forms(first_formula, second_formula, difference)
     return guesses

@@ -11,7 +11,7 @@ from random import Random
 from flint import fmpq
 from sympy import Expr
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.algebra.quotients import PolynomialQuotient, TooHard, atoms_of
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.rationals import to_rational
@@ -43,7 +43,7 @@ def sample_points(facts: Facts, relations: Condition, symbols: Iterable[Expr], s
         try:
             point = proposer.point(attempt)
             is_new = tuple(point.values()) not in seen and _satisfies(point, facts, relations)
-        except (CannotTell, InputError):  # a formula is too large at this point, or has no value there
+        except (CannotTell, DomainError):  # a formula is too large at this point, or has no value there
             is_new = False
         failures = 0 if is_new else failures + 1
         if is_new:

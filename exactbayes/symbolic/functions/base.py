@@ -137,6 +137,11 @@ class Function(Written):
         """Whether f is known to have a value for all real arguments."""
         return self.domain() == ()
 
+    @property
+    def is_analytic_everywhere(self) -> bool:
+        """Whether f has a value, and a power series, at every real argument."""
+        return self.is_analytic and self.is_defined_everywhere
+
     def edges(self) -> tuple[Expr, ...]:
         """Formulas that are zero where f has a kink or a step, or loses its value. They guide a search, not a proof."""
         return ()

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from flint import acb, arb, ctx, fmpq, fmpz
 from sympy import Add, Expr, Mul, Pow, S, preorder_traversal
 
-from exactbayes.errors import InputError
+from exactbayes.errors import DomainError
 from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.enclosure import integer_power
 from exactbayes.symbolic.functions.base import Function
@@ -31,7 +31,7 @@ _SHORT_EXPONENT_PARTS = 9
 _SHORT_EXPONENT_NUMBER = 10**15
 
 
-class DivisionByZero(InputError):
+class DivisionByZero(DomainError):
     """1/0. It is told apart from other formulas without a value, since books may mean infinity by it."""
 
 
@@ -132,7 +132,7 @@ class Log(Function):
             return Log(argument)  # only an assumed equality could make it 0
         sign = proved.known_sign(argument)
         if sign == -1 and not argument.free_symbols:
-            raise InputError(f"the logarithm of the negative number {quoted(argument)} is not real")
+            raise DomainError(f"the logarithm of the negative number {quoted(argument)} is not real")
         return S.NegativeInfinity if sign == 0 else Log(argument)
 
     @staticmethod
@@ -209,7 +209,7 @@ class Power(Function):
         if exponent.is_Integer:
             return _whole_power(base, exponent)
         if base_sign == -1 and not exponent.free_symbols:
-            raise InputError(f"a root or fractional power of the negative number {quoted(base)} is not real")
+            raise DomainError(f"a root or fractional power of the negative number {quoted(base)} is not real")
         return _fractional_power(base, exponent) if exponent.is_Rational else Power(base, exponent)
 
     def enclose(self, ball_of: BallOf) -> Any:
@@ -279,7 +279,7 @@ def _infinite_power(base: Expr, exponent: Expr) -> Expr:
         return Pow(base, exponent)
     sign_of_log = proved.known_sign(base - 1)
     if not sign_of_log or proved.known_sign(base) == -1:
-        raise InputError("this power of infinity has no value")
+        raise DomainError("this power of infinity has no value")
     return Exp.of(exponent * sign_of_log)
 
 

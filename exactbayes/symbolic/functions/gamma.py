@@ -7,7 +7,7 @@ import sympy
 from flint import acb, arb, fmpq, fmpz
 from sympy import Add, Expr, Mul, S, Symbol
 
-from exactbayes.errors import InputError
+from exactbayes.errors import DomainError
 from exactbayes.symbolic.algebra.quotients import TooHard
 from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.functions.base import Function, RationalOf, Rewrite
@@ -51,7 +51,7 @@ class _WithGammaPoles(Function):
 def _check_argument(argument: Expr) -> None:
     """Raise an error at a pole of Γ, and for a number too large."""
     if argument in INFINITIES or (argument.is_Integer and argument.p <= 0):
-        raise InputError(f"the gamma function has no value at {quoted(argument)}")
+        raise DomainError(f"the gamma function has no value at {quoted(argument)}")
     check_exponent(argument)
 
 
@@ -178,7 +178,7 @@ class Choose(Function):
     def of(top: Expr, bottom: Expr) -> Expr:
         """C(top, bottom), exactly if the top is rational, the bottom whole, and the result not too large."""
         if top in INFINITIES or bottom in INFINITIES:
-            raise InputError("a binomial coefficient needs finite arguments")
+            raise DomainError("a binomial coefficient needs finite arguments")
         check_exponent(top)
         if bottom is S.Zero:
             return S.One

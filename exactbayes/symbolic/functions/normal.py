@@ -10,7 +10,7 @@ import sympy
 from flint import acb, arb
 from sympy import Expr, Rational, S
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.conditions import Condition, Relation
 from exactbayes.symbolic.enclosure import ball_at
 from exactbayes.symbolic.functions.base import AsymptoticSeries, Function, Parity, Rewrite, ValueRange
@@ -116,7 +116,7 @@ class PhiInverse(Function):
         if isinstance(chance, Phi):
             return chance.argument
         if proved.known_sign(chance) == -1 or proved.known_sign(1 - chance) == -1:
-            raise InputError(f"Phi^-1 has no value at {quoted(chance)}; it needs a probability")
+            raise DomainError(f"Phi^-1 has no value at {quoted(chance)}; it needs a probability")
         side = proved.known_sign(chance - S.Half)
         if side == 1 or (side is None and chance.as_coeff_Add()[0] is S.One):
             return -PhiInverse.of(1 - chance)

@@ -8,7 +8,7 @@ import sympy
 from flint import acb, arb
 from sympy import Add, Expr, Mul, Rational, S
 
-from exactbayes.errors import InputError
+from exactbayes.errors import DomainError
 from exactbayes.symbolic.balls import strict_sign
 from exactbayes.symbolic.conditions import Condition
 from exactbayes.symbolic.enclosure import ball_at
@@ -144,7 +144,7 @@ class Cos(_Sinusoid):
 def _sinusoid(angle: Expr, quarter_turns: int) -> Expr:
     """sin(angle + quarter_turns π/2), as ±sin u or ±cos u, where u has no minus sign and no whole quarter turns."""
     if angle in INFINITIES:
-        raise InputError(f"the sine and the cosine have no value at {quoted(angle)}")
+        raise DomainError(f"the sine and the cosine have no value at {quoted(angle)}")
     half_turns = angle.as_coefficients_dict().get(S.Pi, S.Zero)
     rest = angle - half_turns * S.Pi
     if rest is S.Zero:
@@ -254,7 +254,7 @@ class Tan(Function):
         if angle.could_extract_minus_sign():
             return -Tan.of(-angle)
         if angle is S.Infinity or (angle / S.Pi - S.Half).is_Integer:
-            raise InputError(f"the tangent has no value at {quoted(angle)}")
+            raise DomainError(f"the tangent has no value at {quoted(angle)}")
         return _TANGENTS.get(angle, Tan(angle))
 
     def apply(self, *balls: Any) -> Any:

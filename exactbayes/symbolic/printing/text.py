@@ -72,7 +72,9 @@ class TextPrinter(Printer):
         """The factors joined by *; 1 if there are none."""
         if len(factors) <= 1:
             return self.printed(factors[0] if factors else S.One)
-        return Printed("*".join(self.text(factor, Binding.POWER) for factor in factors), Binding.PRODUCT)
+        *leading, last = (self.text(factor, Binding.POWER) for factor in factors)
+        closed = [f"({text})" if text.endswith("*") else text for text in leading]  # x* times y is not x**y
+        return Printed("*".join([*closed, last]), Binding.PRODUCT)
 
     def times(self, factors: Sequence[Expr]) -> Printed:
         text = self.text(factors[0], Binding.PRODUCT)

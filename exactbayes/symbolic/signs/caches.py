@@ -19,7 +19,7 @@ _RESULTS_PER_OBJECT = 8
 
 
 def _key_of(scope: Scope) -> Hashable:
-    """All that a computation can learn from the scope: the facts, and whether a sign that they leave open is refused.
+    """All in the scope that a result may depend on: the facts, and whether a sign that they leave open is refused.
 
     All scopes that assume nothing and open no case share the key None.
     """

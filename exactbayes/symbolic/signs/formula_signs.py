@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from sympy import Expr, Mul, S
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import coefficients_by_power
@@ -67,7 +67,7 @@ def formula_signs(formula: Expr) -> Signs:
     proof.goals.append(formula)
     try:
         signs = _by_all_rules(formula) or ANY
-    except (CannotTell, InputError):  # a step was too hard, or the formula has no value under an equality
+    except (CannotTell, DomainError):  # a step was too hard, or the formula has no value under an equality
         signs = _assumed_signs(formula)
     finally:
         proof.goals.pop()

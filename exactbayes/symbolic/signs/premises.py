@@ -12,7 +12,7 @@ from math import gcd
 
 from sympy import Add, Expr, Mul, Rational
 
-from exactbayes.errors import InputError
+from exactbayes.errors import DomainError
 from exactbayes.symbolic.algebra.quotients import atoms_of
 from exactbayes.symbolic.algebra.rational_functions import as_line
 from exactbayes.symbolic.build import divide
@@ -41,7 +41,7 @@ def add_premise(facts: Facts, formula: Expr, allowed: Signs) -> Facts | None:
     with under(facts):
         try:
             formula = apply_equalities(formula)
-        except InputError:  # it has no value under the equalities
+        except DomainError:  # it has no value under the equalities
             return None
         narrowed_signs = _narrowed_signs(formula, allowed)
         if not all(narrowed_signs.values()):
@@ -145,7 +145,7 @@ def _with_solution(facts: Facts, premise: Premise, symbol: Expr, value: Expr) ->
     """The facts with a premise that gives a symbol this value. All premises are added anew, without the symbol."""
     try:
         substitution = {other: substitute(old, {symbol: value}) for other, old in facts.substitution.items()}
-    except InputError:  # an earlier solution has no value there
+    except DomainError:  # an earlier solution has no value there
         return None
     substitution[symbol] = value
     if any(facts.is_whole(other) and new.is_Rational and new.q > 1 for other, new in substitution.items()):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sympy import Add, Expr, Mul
 
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.algebra.effort import Budget
 from exactbayes.symbolic.algebra.length import length, shortest
 from exactbayes.symbolic.algebra.quotients import atoms_of
@@ -38,7 +38,7 @@ _ALGEBRA_STEPS = 60_000  # the parts that are reached later stay as they are
 _MAX_EXPANDED_TERMS = 80
 _MAX_REGROUPED_ATOMS = 20
 _FEW_TERMS = 8
-_LONG_SUMS: TableByFacts[Expr, Expr] = TableByFacts(maxsize=17)  # their tidy forms, since many values may share one
+_LONG_SUMS: TableByFacts[Expr, Expr] = TableByFacts(maxsize=16)  # their tidy forms, since many values may share one
 
 
 def tidy(expression: Expr) -> Expr:
@@ -85,7 +85,7 @@ class _Tidier:
                 self._best.setdefault(best, best)
                 best = self._with_parts_tidied(best)
             return oriented(best)
-        except (CannotTell, InputError):  # the next form is too large or has no value, and those found so far stand
+        except (CannotTell, DomainError):  # the next form is too large or has no value, and those found so far stand
             return best
 
     def _with_parts_tidied(self, expression: Expr) -> Expr:
