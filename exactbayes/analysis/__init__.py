@@ -6,7 +6,7 @@ It knows nothing of distributions or decisions. Each line imports only from the 
 - `infeasibility`: proofs that no point meets all the relations of a case.
 - `sums`: sums over a range of integers. `gaussian`: exact matrices, and quadratics in normal variables.
 - `integrals`: definite integrals, in closed form or by proved quadrature.
-- `roots`: where a function changes sign. `wave_integrals`: antiderivatives of products with sines and cosines.
+- `roots`: where a function changes sign.
 - `asymptotics`: how a function behaves at an end of its interval.
 - `products`, a formula as a sum of products; `piecewise` and `periodic` functions; `power_series` of intervals;
   `arithmetics`, which are the values and bounds that a program can compute.

@@ -4,7 +4,7 @@ import pytest
 from sympy import Rational, Symbol
 
 import exactbayes as eb
-from exactbayes.parsing.numbers import as_parameter
+from exactbayes.parsing.numbers import as_expression, as_parameter
 
 ZERO, TWO = "(log(4) - 2*log(2))", "(log(4)/log(2))"
 
@@ -76,3 +76,7 @@ def test_a_part_of_weight_zero_in_disguise_has_no_support():
 def test_an_outcome_is_not_both_a_name_and_a_number(second):
     with pytest.raises(eb.InputError, match="outcome 1 is a name"):
         eb.bayes_error(eb.Problem(likelihoods=[eb.Categorical({"1": 0.3, "2": 0.7}), eb.Categorical(second)]))
+
+
+def test_the_gamma_function_at_a_whole_number_in_disguise():
+    assert eb.Value(as_expression("gamma(1/(sqrt(2) - 1) - sqrt(2) + 2)")) == 2

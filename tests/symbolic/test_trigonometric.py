@@ -169,3 +169,8 @@ def test_a_bound_that_is_attained_is_not_proved_strict():
 def test_a_derivation_says_where_the_sine_falls():
     text = " ".join(str(eb.derive(eb.Problem(likelihoods=[SINE, "Uniform(0, pi)"]))).split())
     assert text.count("ln(sin(x)) rises as x rises") == text.count("ln(sin(x)) falls as x rises") == 1
+
+
+@pytest.mark.parametrize("zero", ["sin(pi/5) - cos(3*pi/10)", "tan(pi)", "tan(3*pi/4) + 1", "tan(-7*pi/3) + sqrt(3)"])
+def test_one_number_has_one_form(zero):
+    assert as_expression(zero) == 0

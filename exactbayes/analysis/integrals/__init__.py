@@ -1,7 +1,8 @@
 """Definite integrals, in closed form or with proved digits. Each module imports only from those after it.
 
 - `definite`: `integral`, the one way to make an integral, and its node `Integral`.
-- `antiderivatives`, `standard`: the table of closed forms, and the standard integrals that it reduces to.
+- `antiderivatives`, `waves`, `standard`: the table of closed forms, its rule for sines and cosines, and the standard
+  integrals that it reduces to.
 - `quadrature`, `transforms`, `adaptive`: Gauss-Legendre rules with proved errors, the changes of variable at infinite
   and singular limits, and the scheme that chooses where to work.
 - `normalisers`: the totals of the exponential families, as formulas in their parameters.

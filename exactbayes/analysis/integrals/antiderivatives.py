@@ -13,17 +13,18 @@ from sympy import Add, Dummy, Expr, Mul, Pow, S, apart
 from exactbayes.analysis.derivatives import derivative
 from exactbayes.analysis.integrals import standard
 from exactbayes.analysis.integrals.standard import NO_CLOSED_FORM, TwoTerms, ascending, give_up, require, shifted
+from exactbayes.analysis.integrals.waves import wave_integral
 from exactbayes.analysis.polynomials import MOST_DEGREE, Polynomial, read_line, read_polynomial
 from exactbayes.analysis.products import ProductForm, product_forms, summands, varies
+from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.terms import X
-from exactbayes.analysis.wave_integrals import wave_integral
-from exactbayes.errors import NoClosedForm
+from exactbayes.errors import CannotTell, NoClosedForm
 from exactbayes.symbolic.build import exp, log, power
 from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.nodes import INFINITIES, is_power
 from exactbayes.symbolic.ordering import is_less
-from exactbayes.symbolic.signs.proved import is_positive, known_sign, sign
+from exactbayes.symbolic.signs.proved import is_positive, known_sign, possible_signs, sign
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 
@@ -233,10 +234,20 @@ def _chain_rule(product: ProductForm, low: Expr, high: Expr) -> Expr:
         if not (_is_smooth_function_of_line(f) or read_polynomial(f)) or known_sign(q) != 1:
             continue
         factor = _multiple_of_derivative(product, f, low, high)
-        if factor is not None:
+        if factor is not None and (q.is_Integer or _has_no_dip_below_zero(f, low, high)):
             start, stop = _value_at_limit(f, low), _value_at_limit(f, high)
             return factor * (power(stop, q + 1) - power(start, q + 1)) / (q + 1)
     raise NoClosedForm(NO_CLOSED_FORM)
+
+
+def _has_no_dip_below_zero(f: Expr, low: Expr, high: Expr) -> bool:
+    """Whether f >= 0 between the limits is proved, given that it holds at both. A fractional power of f needs that."""
+    if (isinstance(f, Function) and f.monotonicity) or -1 not in possible_signs(f):
+        return True
+    try:
+        return all(side >= 0 for _, side in signed_pieces(f, low, high))
+    except (CannotTell, UnusableFormula):
+        return False
 
 
 def _is_smooth_function_of_line(f: Expr) -> bool:

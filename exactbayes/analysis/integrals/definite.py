@@ -46,7 +46,7 @@ def symbols_as_numbers(node: Binder, ball_of: BallOf) -> dict[Expr, Expr]:
     for symbol in node.free_symbols:
         ball = ball_of(symbol)
         if not (isinstance(ball, arb) and ball.is_finite()):
-            raise CannotTell(f"an integral needs a real value for {symbol}")
+            raise CannotTell(f"a sum or an integral needs a real value for {symbol}")
         least, most = map(to_rational, ends_of(ball))
         numbers[symbol] = Between(least, most) if least != most else least
     return numbers

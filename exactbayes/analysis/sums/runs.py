@@ -27,7 +27,7 @@ from exactbayes.symbolic.precision import working_precision
 _BOX_COST = 16  # a bound on a box takes as long as so many terms
 _SHORT_RUN = 32
 _GUARD_BITS = 80  # log n! takes about 66 bits before the point, at the limit on n
-_FARTHEST_INDEX = 1 << 200
+_FARTHEST_INDEX = 1 << 200  # counted from the first term
 
 
 def enclose_sum(term: Expr, variable: Expr, first: int, last: int | None) -> arb:
@@ -193,7 +193,7 @@ class _Run:
     def halves(self) -> tuple["_Run", "_Run"]:
         """The run, split at its middle."""
         middle = (self.low + self.high) // 2
-        if middle >= _FARTHEST_INDEX or self._direct_total is not None:
+        if middle - self.terms.first >= _FARTHEST_INDEX or self._direct_total is not None:
             raise _no_bound_error()
         return _Run(self.terms, self.low, middle), _Run(self.terms, middle, self.high)
 
@@ -222,7 +222,7 @@ class _Tail:
     def halves(self) -> tuple[_Run, "_Tail"]:
         """A run as long as all the terms before it, and the rest."""
         middle = self.low + max(self.low - self.terms.first, _SHORT_RUN)
-        if middle >= _FARTHEST_INDEX:
+        if middle - self.terms.first >= _FARTHEST_INDEX:
             raise _no_bound_error()
         return _Run(self.terms, self.low, middle), _Tail(self.terms, middle)
 

@@ -1,7 +1,7 @@
 """`Function`, the base of exp, Φ, Γ and the rest: the list of the rules that a function may state about itself.
 
-No other part of the project knows a function by name, except that the algebra knows exp, ln, powers and |t|. It asks
-for these rules. A rule that is not stated means "unknown", and whatever needs it refuses.
+The rest of the project asks for these rules. By name it knows only exp, ln, powers, |t|, min and max, and has some
+shortcuts for Φ and the factorials. A rule that is not stated means "unknown", and whatever needs it refuses.
 
 Below, f is the function and t its first argument. A ball is an interval that is proved to hold a value.
 """
@@ -58,7 +58,7 @@ class AsymptoticSeries(NamedTuple):
 class Function(Written):
     """A function of its arguments' values. `F(t)` is the bare node, and `F.of(t)` is checked and simplified.
 
-    A subclass must give `name`, `of` and `apply`. Every other rule is optional. Having `of` registers it.
+    One that users can type gives `name`, `of` and `apply`; having `of` registers it. Every other rule is optional.
     """
 
     # Names. `name` is SymPy's name for the function; users may type it, `text_name` and the aliases.

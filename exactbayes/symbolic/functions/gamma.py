@@ -93,7 +93,7 @@ class Gamma(_WithGammaPoles):
         most_shift = _MOST_NUMERIC_SHIFT if new.is_Rational else _MOST_SYMBOLIC_SHIFT
         if shift is None or shift.q > 1 or abs(shift.p) > most_shift:
             return None
-        if old.is_Integer and new.p <= 0:
+        if old.is_Integer and old.p + shift.p <= 0:
             raise TooHard("a pole of the gamma function")
         lower = old if shift.p > 0 else new
         rising = Mul(*(lower + step for step in range(abs(shift.p))))

@@ -180,13 +180,14 @@ def _as_fraction(value: Expr) -> tuple[Expr, Expr]:
 
 
 def _at_multiple_of_pi(half_turns: Expr, quarter_turns: int) -> Expr:
-    """sin(half_turns π + quarter_turns π/2) for a rational half_turns, by an angle from 0 to π/2."""
+    """sin(half_turns π + quarter_turns π/2) for a rational half_turns, by an angle from 0 to π/4, so in one form."""
     turned = (half_turns + Rational(quarter_turns, 2)) % 2
     sign = 1 if turned <= 1 else -1
-    angle = min(turned % 1, 1 - turned % 1) * S.Pi
+    share = min(turned % 1, 1 - turned % 1)
+    angle = share * S.Pi
     if angle in _SINES:
         return sign * _SINES[angle]
-    return sign * (Cos(S.Pi / 2 - angle) if quarter_turns % 2 else Sin(angle))
+    return sign * (Cos(S.Pi / 2 - angle) if share > Rational(1, 4) else Sin(angle))
 
 
 def _arcsine(value: Expr) -> Expr | None:
@@ -248,12 +249,15 @@ class Tan(Function):
 
     @staticmethod
     def of(angle: Expr) -> Expr:
-        """tan(angle), exactly at 0, ±π/6, ±π/4 and ±π/3."""
+        """tan(angle), exactly at the multiples of π/6 and of π/4."""
         if isinstance(angle, Atan):
             return angle.argument
+        half_turns = angle / S.Pi
+        if half_turns.is_Rational and 2 * half_turns.p > half_turns.q and half_turns.q != 2:  # the period is π
+            return Tan.of(((half_turns + S.Half) % 1 - S.Half) * S.Pi)
         if angle.could_extract_minus_sign():
             return -Tan.of(-angle)
-        if angle is S.Infinity or (angle / S.Pi - S.Half).is_Integer:
+        if angle is S.Infinity or (half_turns - S.Half).is_Integer:
             raise DomainError(f"the tangent has no value at {quoted(angle)}")
         return _TANGENTS.get(angle, Tan(angle))
 

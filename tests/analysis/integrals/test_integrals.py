@@ -9,7 +9,7 @@ from sympy import Rational, S, Symbol, lambdify, sympify
 
 from exactbayes.analysis.integrals.definite import Integral, integral
 from exactbayes.analysis.terms import X
-from exactbayes.errors import CannotTell
+from exactbayes.errors import CannotTell, ExactBayesError
 from exactbayes.parsing.numbers import as_expression
 from exactbayes.symbolic.enclosure import ball_at, enclose
 from exactbayes.symbolic.precision import working_precision
@@ -161,3 +161,13 @@ def test_a_symbol_may_be_a_ball():
         ball = enclose(Integral(*read("(1 + x^2)^(-a)", "-oo", "oo")), {Symbol("a"): arb(1, 1e-20)})
         assert ball.contains(arb.pi() + arb(0, 4e-20))  # the slope in a is -2 pi log 2
         assert ball.rad() < 1e-17
+
+
+@pytest.mark.parametrize("text", ["cos(x)*sqrt(sin(x)), (x, 0, 5*pi/2)", "x*sqrt(x^2 - 1), (x, -2, 3)"])
+def test_a_root_of_what_dips_below_zero_has_no_integral(text):
+    with pytest.raises(ExactBayesError):
+        to_mpf(as_expression(f"Integral({text})"), 60)
+
+
+def test_a_root_of_what_stays_positive_keeps_its_closed_form():
+    assert 3 * as_expression("Integral(cos(x)*sqrt(sin(x)), (x, 0, pi/2))") == 2

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from sympy import Add, Expr, S
 
 from exactbayes.analysis.derivatives import derivative
+from exactbayes.analysis.integrals.standard import give_up
 from exactbayes.analysis.polynomials import Polynomial, read_line, read_polynomial
 from exactbayes.analysis.products import ProductForm, summands, varies
 from exactbayes.analysis.terms import X
-from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import divide, exp, power
 from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.nodes import INFINITIES
@@ -23,19 +23,12 @@ _MOST_FACTORS = 24
 _MOST_WAVES = 64  # in the sum that a product becomes
 
 
-class _DoesNotFit(NoClosedForm):
-    """The integrand is not of this kind, or the integral diverges."""
-
-    def __init__(self) -> None:
-        super().__init__("the integral has no closed form")
-
-
 def wave_integral(product: ProductForm, low: Expr, high: Expr) -> Expr:
     """∫ P(X) exp(cX + d) Π waves dX from low to high. It raises NoClosedForm for any other product."""
     waves = _as_sum_of_waves(product.powers)
     multiplier, exponent = read_polynomial(product.multiplier), read_polynomial(product.exponent)
     if multiplier is None or exponent is None or exponent.degree > 1:
-        raise _DoesNotFit
+        give_up()
     rate = exponent[1] if sign(exponent[1]) else S.Zero
     cofactor = Add(*(constant * _cofactor(multiplier, rate, wave) for constant, wave in summands(waves)))
 
@@ -43,7 +36,7 @@ def wave_integral(product: ProductForm, low: Expr, high: Expr) -> Expr:
         if end not in INFINITIES:
             return exp(exponent.at(end)) * substitute(cofactor, {X: end})
         if sign(rate) * sign(end) >= 0:
-            raise _DoesNotFit
+            give_up()
         return S.Zero
 
     return antiderivative_at(high) - antiderivative_at(low)
@@ -54,18 +47,18 @@ def _as_sum_of_waves(powers: Mapping[Expr, Expr]) -> Expr:
     factors: list[Function] = []
     for base, order in powers.items():
         if not isinstance(base, Function) or base.period is None:
-            raise _DoesNotFit
+            give_up()
         if not (order.is_Integer and 0 < order.p <= _MOST_FACTORS):
-            raise _DoesNotFit
+            give_up()
         factors += [base] * order.p
     if not 0 < len(factors) <= _MOST_FACTORS:
-        raise _DoesNotFit
+        give_up()
     total: Expr = factors[0]
     for factor in factors[1:]:
         terms = [constant * _product(factor, wave) for constant, wave in summands(total)]
         total = Add(*terms)
         if len(Add.make_args(total)) > _MOST_WAVES:
-            raise _DoesNotFit
+            give_up()
     return total
 
 
@@ -75,7 +68,7 @@ def _product(factor: Function, wave: Expr) -> Expr:
         return wave * factor
     total = factor.product_as_sum(wave)
     if total is None:
-        raise _DoesNotFit
+        give_up()
     return total
 
 
@@ -102,8 +95,8 @@ def _cofactor(polynomial: Polynomial, rate: Expr, wave: Expr) -> Expr:
 def _frequency(wave: Expr) -> Expr:
     """The a of a wave f(aX + b), which is checked to be one, with an a that is not zero."""
     if not isinstance(wave, Function):
-        raise _DoesNotFit
+        give_up()
     line, alone = read_line(wave.argument), wave.rebuilt(X)
     if line is None or derivative(derivative(alone, X), X) != -alone:
-        raise _DoesNotFit
+        give_up()
     return line[0]
