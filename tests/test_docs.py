@@ -77,3 +77,10 @@ def test_links_lead_somewhere():
         folder = ROOT if name == "README.md" else ROOT / "docs"
         targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", text) + re.findall(r'src="(.*?)"', text)
         assert [target for target in targets if not (folder / target).exists()] == []
+
+
+def test_the_files_that_the_architecture_names_exist():
+    package = Path(eb.__file__).parent
+    named = re.findall(r"`([\w/]+\.pyi?)`", PAGES["architecture.md"])
+    missing = [name for name in named if not ((package / name).exists() or (ROOT / name).exists())]
+    assert named and missing == []

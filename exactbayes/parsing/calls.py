@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from exactbayes.errors import InputError
 from exactbayes.parsing.functions import BUILT_IN, CONSTANTS
 from exactbayes.parsing.names import is_letter, symbol_key
-from exactbayes.parsing.stored import is_newer_than_text, refuse_unless_stored
+from exactbayes.parsing.stored import is_newer_than_text, is_original_name, refuse_unless_stored
 from exactbayes.parsing.syntax import QUOTED_LENGTH
 from exactbayes.parsing.tokens import Token
 from exactbayes.parsing.trigonometric import INVERSE_TRIGONOMETRIC, TRIGONOMETRIC
@@ -132,18 +132,14 @@ def _looks_called(name: Token, opener: Token, callables: Callables) -> bool:
         return False
     if name.text[0].isupper() or name.text[0] == "_":
         return True
-    older = [other for other in _call_names(callables) if not is_newer_than_text(other, name.span)]
-    return _nearest(name.text, older, _MISSPELT) is not None
+    functions = filter(is_original_name, BUILT_IN)  # cost(1 - p) stays a product, although cos is a function
+    others = (other for other in _listed(callables) if not is_newer_than_text(other, name.span))
+    return _nearest(name.text, [*functions, *others], _MISSPELT) is not None
 
 
 def _listed(callables: Callables) -> Collection[str]:
     """The names of the callables, or none if they are given by a test."""
     return () if callable(callables) else callables
-
-
-def _call_names(callables: Callables) -> tuple[str, ...]:
-    """The names of all the functions and families that can be listed."""
-    return *BUILT_IN, *_listed(callables)
 
 
 def _nearest(name: str, others: Collection[str], least_similarity: float) -> str | None:
@@ -158,6 +154,8 @@ def _unknown_function(name: Token, callables: Callables) -> InputError:
     typed, remedy = name.text.lower(), "for a product, write * after it"
     if typed not in _WELL_KNOWN:
         completions = [other for other in _listed(callables) if other.lower().startswith(typed)]
-        if suggestion := " or ".join(completions) or _nearest(name.text, _call_names(callables), _WORTH_SUGGESTING):
+        if suggestion := " or ".join(completions) or _nearest(
+            name.text, [*BUILT_IN, *_listed(callables)], _WORTH_SUGGESTING
+        ):
             remedy = f"did you mean {suggestion}?"
     return name.span.error(f"no function or family is called '{name.text[:QUOTED_LENGTH]}'; {remedy}")

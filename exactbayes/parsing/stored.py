@@ -54,9 +54,14 @@ def is_stored(span: TextSpan) -> bool:
     return any(source in text.replace(";", ",") for text in _STORED.get().texts)
 
 
+def is_original_name(name: str) -> bool:
+    """Whether the function or family is as old as the format of problem files."""
+    return name.lower() in _FIRST_NAMES
+
+
 def is_newer_than_text(name: str, span: TextSpan) -> bool:
     """Whether the span is stored text, which may have been written before this function or family existed."""
-    return name.lower() not in _FIRST_NAMES and is_stored(span)
+    return not is_original_name(name) and is_stored(span)
 
 
 def refuse_unless_stored(span: TextSpan, written: str, usual: str, other: str) -> None:

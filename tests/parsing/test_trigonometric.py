@@ -42,3 +42,7 @@ def test_a_power_of_the_name_is_a_power_of_the_value(typed, meant):
 def test_a_function_never_passes_for_a_symbol_that_is_raised(typed, says):
     with pytest.raises(InputError, match=says):
         parse(typed)
+
+
+def test_a_symbol_whose_name_is_like_cos_is_still_a_factor():
+    assert parse("cost(1-p)") == parse("cost*(1-p)")
