@@ -36,6 +36,7 @@ class Answer(Findings):
 
     @property
     def entries(self) -> tuple[Entry, ...]:
+        """The values that exist, in the order in which they are reported."""
         return self._entries
 
     @cached_property
@@ -61,14 +62,17 @@ class Answer(Findings):
 
     @property
     def assumes_equal_priors(self) -> bool:
+        """Whether the answer depends on priors that the user did not give."""
         return self.problem.statement.omits_priors and self.uses_priors
 
     @property
     def letter(self) -> str:
+        """The letter that stands for the observation in the regions."""
         return self.problem.space.letter
 
     @property
     def statistic(self) -> Statistic | None:
+        """The sufficient statistic that the regions or the observation are of, if they are not of the draws."""
         problem = self.problem
         is_observed = self.at != () and problem.space_for(self.at) is problem.space
         return problem.statistic if is_observed or self.gives_regions else None

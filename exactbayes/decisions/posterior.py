@@ -80,6 +80,7 @@ class Posterior(Answer):
     conditional_risks: tuple[Value, ...] = ()
 
     def is_trivial(self, entry: Entry) -> bool:
+        """Whether the value says nothing, so that a report for people leaves it out."""
         if self.problem.space.is_observed:
             return False
         return entry.reported is not None and entry.reported.name in _ONE_WITHOUT_LIKELIHOODS

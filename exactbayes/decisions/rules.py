@@ -53,9 +53,11 @@ class Interval:
     high: Expr
 
     def mass(self, distribution: OneFeature) -> Expr:
+        """The probability of the set under the distribution."""
         return distribution.mass(self.low, self.high)
 
     def extent(self) -> Extent:
+        """The set in a form that can be shown."""
         return RealInterval(Value(self.low), Value(self.high))
 
     @classmethod
@@ -71,13 +73,16 @@ class Listed:
     members: tuple[Observation, ...]
 
     def mass(self, distribution: Distribution) -> Expr:
+        """The probability of the set under the distribution."""
         return Add(*map(distribution.likelihood, self.members))
 
     def extent(self) -> Extent:
+        """The set in a form that can be shown."""
         return OutcomeList(self.members)
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
+        """As few sets as hold the outcomes of these neighbours."""
         return neighbours
 
 

@@ -179,6 +179,7 @@ class Distribution:
         return self.formatted().text
 
     def _repr_latex_(self) -> str:
+        """The LaTeX that Jupyter typesets."""
         return rf"$\displaystyle {self.formatted().latex}$"
 
 

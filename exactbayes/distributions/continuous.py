@@ -42,6 +42,7 @@ class _Symmetric(Continuous):
 
     @property
     def support(self) -> tuple[Expr, Expr]:
+        """The ends of the support."""
         return S.NegativeInfinity, S.Infinity
 
     def standardised(self, x: Expr) -> Expr:
@@ -68,12 +69,14 @@ class _LocationScale(_Symmetric):
 
     @property
     def centre(self) -> Expr:
+        """The point about which it is symmetric."""
         return self.location
 
     def requirements(self) -> Iterator[Requirement]:
         yield positive("scale", self.scale)
 
     def standardised(self, x: Expr) -> Expr:
+        """z = (x - centre)/scale."""
         return _standardised(x, self.location, self.scale)
 
 
@@ -114,6 +117,7 @@ class Normal(_Symmetric):
 
     @property
     def centre(self) -> Expr:
+        """The point about which it is symmetric."""
         return self.mean
 
     @property
@@ -139,12 +143,15 @@ class Normal(_Symmetric):
         return exp(-power(x - self.mean, 2) / (2 * self.variance)) / (sqrt(2 * S.Pi) * self.sd)
 
     def standardised(self, x: Expr) -> Expr:
+        """z = (x - centre)/scale."""
         return _standardised(x, self.mean, self.sd)
 
     def standard_below(self, z: Expr) -> Expr:
+        """F(z), the standard distribution function."""
         return phi(z)
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         if self.variance is S.One or _is_symbol_squared(self.variance):
             spread = slashed(self.variance)
         elif self.given_sd is None:
@@ -177,6 +184,7 @@ class Laplace(_LocationScale):
         return exp(-absolute(x - self.location) / self.scale) / (2 * self.scale)
 
     def standard_below(self, z: Expr) -> Expr:
+        """F(z), the standard distribution function."""
         if is_less(S.Zero, z):
             return 1 - exp(-z) / 2
         return exp(z) / 2
@@ -198,6 +206,7 @@ class Cauchy(_LocationScale):
         return self.scale / (S.Pi * (power(x - self.location, 2) + self.scale**2))
 
     def standard_below(self, z: Expr) -> Expr:
+        """F(z), the standard distribution function."""
         return S.Half + atan(z) / S.Pi
 
 
@@ -218,6 +227,7 @@ class Logistic(_LocationScale):
         return odds / (self.scale * (1 + odds) ** 2)
 
     def standard_below(self, z: Expr) -> Expr:
+        """F(z), the standard distribution function."""
         return 1 / (1 + exp(-z))
 
 
@@ -246,6 +256,7 @@ class StudentT(_LocationScale):
         return height * power(1 + power(self.standardised(x), 2) / self.df, -half - S.Half)
 
     def standard_below(self, z: Expr) -> Expr:
+        """F(z), the standard distribution function."""
         tail = beta_below(self.df / 2, S.Half, self.df / (self.df + power(z, 2))) / 2
         return 1 - tail if is_less(S.Zero, z) else tail
 
@@ -301,6 +312,7 @@ class Uniform(Continuous):
         return self.between(t, self.high)
 
     def between(self, low: Expr, high: Expr) -> Expr:
+        """P(low <= X < high), for two inner points."""
         return (high - low) / (self.high - self.low)
 
 

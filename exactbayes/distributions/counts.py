@@ -83,6 +83,7 @@ class Counts(OneFeature, Mixable):
     kind = Kind.COUNTS
 
     def outcomes(self) -> Sequence[Any] | None:
+        """The outcomes that may occur, if they are finitely many."""
         start, stop = self.support
         if start.is_Integer and stop.is_Integer:
             return range(start.p, stop.p)
@@ -137,6 +138,7 @@ class _Summed(Counts):
         return self.tail(t, upper=True)
 
     def between(self, low: Expr, high: Expr) -> Expr:
+        """P(low <= X < high), for two inner points."""
         if self._holds_symbols(low) or self._holds_symbols(high):
             return self._sum(low, high)
         return super().between(low, high)
@@ -170,6 +172,7 @@ class Bernoulli(_Summed):
         return power(self.p, x) * power(1 - self.p, 1 - x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
+        """P(X >= t) if `upper`, and otherwise P(X < t)."""
         return self._sum(t, S(2)) if upper else self._sum(S.Zero, t)
 
 
@@ -207,6 +210,7 @@ class Binomial(_Summed):
         return tails.binomial_mass(self.n, self.p, x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
+        """P(X >= t) if `upper`, and otherwise P(X < t)."""
         if upper:
             return tails.binomial_tail(self.n, self.p, t)
         fewest_tails = Integer(self.n.p - t.p + 1)
@@ -231,6 +235,7 @@ class Poisson(_Summed):
         return tails.poisson_mass(self.rate, x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
+        """P(X >= t) if `upper`, and otherwise P(X < t)."""
         return tails.poisson_tail(self.rate, t, upper=upper)
 
 
@@ -246,6 +251,7 @@ class Geometric(Counts):
     keyword_parameters = ("start",)
 
     def read_field(self, name: str, given: Any) -> Any:
+        """The exact value of one parameter, from what the caller gave."""
         if name == "start" and given is None:
             raise InputError(
                 f"Geometric({self.p}) is read both ways in books; write Geometric({self.p}, start=0) to count "
@@ -272,6 +278,7 @@ class Geometric(Counts):
         return power(1 - self.p, t - self.start)
 
     def between(self, low: Expr, high: Expr) -> Expr:
+        """P(low <= X < high), for two inner points."""
         return self.above(low) - self.above(high)
 
 
@@ -297,6 +304,7 @@ class NegativeBinomial(_Summed):
         return tails.negative_binomial_mass(self.successes, self.p, x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
+        """P(X >= t) if `upper`, and otherwise P(X < t)."""
         return negative_binomial_tail(self.successes, self.p, t, upper=upper)
 
 
@@ -330,6 +338,7 @@ class Hypergeometric(_Summed):
         return urns.hypergeometric_mass(self.population, self.successes, self.draws, x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
+        """P(X >= t) if `upper`, and otherwise P(X < t)."""
         if upper:
             return urns.hypergeometric_tail(self.population, self.successes, self.draws, t)
         failures = self.population - self.successes
@@ -360,6 +369,7 @@ class BetaBinomial(_Summed):
         return urns.beta_binomial_mass(self.n, self.alpha, self.beta, x)
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
+        """P(X >= t) if `upper`, and otherwise P(X < t)."""
         if upper:
             return urns.beta_binomial_tail(self.n, self.alpha, self.beta, t)
         return urns.beta_binomial_tail(self.n, self.beta, self.alpha, self.n - t + 1)
@@ -394,6 +404,7 @@ class DiscreteUniform(Counts):
         return self.between(t, self.high + 1)
 
     def between(self, low: Expr, high: Expr) -> Expr:
+        """P(low <= X < high), for two inner points."""
         return divide(high - low, self.size)
 
 

@@ -67,6 +67,7 @@ class Density(Continuous):
     high: Expr = S.Infinity
 
     def read_field(self, name: str, given: Any) -> Expr:
+        """The exact value of one parameter, from what the caller gave."""
         if name == "formula":
             return _read_formula(given)
         return _read_end(name, given)
@@ -112,6 +113,7 @@ class Density(Continuous):
                 raise self._wrong_total(total)
 
     def pieces(self) -> tuple[Piece, ...]:
+        """The density as terms weight * exp(exponent), on each stretch between its kinks."""
         return self._normalised.pieces
 
     def density(self, x: Expr) -> Expr:
@@ -133,9 +135,11 @@ class Density(Continuous):
         return limit
 
     def below(self, t: Expr) -> Expr:
+        """P(X < t)."""
         return self.between(S.NegativeInfinity, t)
 
     def above(self, t: Expr) -> Expr:
+        """P(X >= t)."""
         return self.between(t, S.Infinity)
 
     def between(self, low: Expr, high: Expr) -> Expr:

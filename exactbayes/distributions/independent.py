@@ -45,6 +45,7 @@ class Product(Mixable):
         raise NotImplementedError
 
     def validate(self) -> None:
+        """Make the costlier checks of each part."""
         for part in dict.fromkeys(self.constituents):
             part.validate()
 
@@ -87,6 +88,7 @@ class Product(Mixable):
         return tuple(map(_edges_of_support, self.factors))
 
     def paired(self, observation: Sequence[Any]) -> Iterator[tuple[Distribution, Any]]:
+        """Each independent part of the distribution, with its share of the observation."""
         if len(observation) != self.dimension:
             raise InputError(f"the observation has {len(observation)} features but the class has {self.dimension}")
         start = 0
@@ -115,6 +117,7 @@ class Independent(Product):
 
     @property
     def constituents(self) -> tuple[Distribution, ...]:
+        """The distributions that it is made of."""
         return self.features
 
     @property
@@ -124,14 +127,17 @@ class Independent(Product):
 
     @cached_property
     def factors(self) -> tuple[Distribution, ...]:
+        """The independent parts, in the order of the features. None of them is itself a product."""
         check_listable(self.dimension)
         return tuple(factor for feature in self.features for factor in factors_of(feature))
 
     def requirements(self) -> Iterator[Requirement]:
+        """The ranges that the parameters must lie in."""
         for feature in dict.fromkeys(self.features):
             yield from feature.requirements()
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         return format_call("Independent", [feature.formatted() for feature in self.features])
 
 
@@ -143,6 +149,7 @@ class Repeated(Product):
     n: Expr
 
     def read_field(self, name: str, given: Any) -> Any:
+        """The exact value of one parameter, from what the caller gave."""
         example = "Repeated(N(0, 1), 10)"
         if name == "draw":
             return _as_part(given, "Repeated", example)
@@ -152,6 +159,7 @@ class Repeated(Product):
 
     @property
     def constituents(self) -> tuple[Distribution, ...]:
+        """The distributions that it is made of."""
         return (self.draw,)
 
     @property
@@ -162,12 +170,14 @@ class Repeated(Product):
 
     @cached_property
     def factors(self) -> tuple[Distribution, ...]:
+        """The independent parts, in the order of the features. None of them is itself a product."""
         check_listable(self.dimension)
         if self.dimension == 0:
             return ()
         return factors_of(self.draw) * self.n.p
 
     def requirements(self) -> Iterator[Requirement]:
+        """The ranges that the parameters must lie in."""
         yield count("n", self.n, least=1 if self.n.free_symbols else 0)
         yield from self.draw.requirements()
 
@@ -176,6 +186,7 @@ class Repeated(Product):
         count("n", self.n).check("Repeated")
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         return format_call("Repeated", [self.draw.formatted(), slashed(self.n)])
 
 

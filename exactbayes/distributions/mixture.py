@@ -53,6 +53,7 @@ class Mixture(OneFeature):
         super().__post_init__()
 
     def read_field(self, name: str, given: Any) -> Any:
+        """The exact value of one parameter, from what the caller gave."""
         if name == "weights":
             return tuple(map(as_parameter, given))
         return tuple(given)
@@ -75,6 +76,7 @@ class Mixture(OneFeature):
 
     @property
     def constituents(self) -> tuple[Distribution, ...]:
+        """The distributions that it is made of."""
         return self.components
 
     @property
@@ -89,31 +91,38 @@ class Mixture(OneFeature):
 
     @property
     def kind(self) -> Kind:
+        """The kind of observation that the components share."""
         return common_kind(self.named_components)
 
     @property
     def dimension(self) -> int:
+        """The number of features."""
         return int(self.components[0].dimension)
 
     def requirements(self) -> Iterator[Requirement]:
+        """The ranges that the parameters must lie in."""
         for weight, component in zip(self.weights, self.components, strict=True):
             yield probability("a weight", weight)
             yield from component.requirements()
         yield sum_of_one("weights", self.weights)
 
     def validate(self) -> None:
+        """Make the costlier checks of each part."""
         for component in self.components:
             component.validate()
 
     def outcomes(self) -> Sequence[Any] | None:
+        """The outcomes that may occur, if they are finitely many."""
         return common_outcomes([component for _, component in self.parts])
 
     @property
     def support(self) -> tuple[Expr, Expr]:
+        """The ends of the support."""
         lows, highs = zip(*(component.support for _, component in self.parts), strict=True)
         return minimum(*lows), maximum(*highs)
 
     def pieces(self) -> tuple[Piece, ...]:
+        """The density as terms weight * exp(exponent), on each stretch between its kinks."""
         return weighted_sum((weight, component.pieces()) for weight, component in self.parts)
 
     def likelihood(self, observation: Any) -> Expr:
@@ -124,6 +133,7 @@ class Mixture(OneFeature):
         return Add(*(weight * height for weight, height in heights))
 
     def density(self, x: Expr) -> Expr:
+        """p(x)."""
         return self.likelihood(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
@@ -131,6 +141,7 @@ class Mixture(OneFeature):
         return weighted_total((weight, component.mass(low, high)) for weight, component in self.parts)
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         terms = []
         for weight, component in zip(self.weights, self.components, strict=True):
             written = component.formatted()

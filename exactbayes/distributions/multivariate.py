@@ -45,6 +45,7 @@ class MultivariateNormal(Mixable):
         return type(self), (self.mean, self.covariance)
 
     def read_field(self, name: str, given: Any) -> Any:
+        """The exact value of one parameter, from what the caller gave."""
         if name == "mean":
             return _numbers(name, _listed(name, given, entries_of))
         rows = _listed(name, given, rows_of)
@@ -52,9 +53,11 @@ class MultivariateNormal(Mixable):
 
     @property
     def dimension(self) -> int:
+        """The number of features."""
         return len(self.mean)
 
     def parameters(self) -> Iterator[Expr]:
+        """The entries of the mean and of the covariance."""
         return chain(self.mean, *self.covariance)
 
     def requirements(self) -> Iterator[Requirement]:
@@ -149,9 +152,11 @@ class MultivariateNormal(Mixable):
         return self.gaussian.log_density
 
     def log_likelihood(self, variables: tuple[Expr, ...]) -> Expr:
+        """ln p(x), as a formula in the variables."""
         return self.log_density.expression(variables)
 
     def likelihood(self, observation: tuple[Expr, ...]) -> Expr:
+        """p(observation | class)."""
         self._check_dimension("observation", len(observation))
         gap = Matrix.column(observation) - self.gaussian.mean
         normaliser = power(2 * S.Pi, S(self.dimension) / 2) * sqrt(self._matrix.determinant)
@@ -169,6 +174,7 @@ class MultivariateNormal(Mixable):
             raise InputError(f"the {what} has {dimension} features but the class has {self.dimension} dimensions")
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         return format_call("MultivariateNormal", [format_vector(self.mean), format_matrix(self.covariance)])
 
 

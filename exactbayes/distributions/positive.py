@@ -116,6 +116,7 @@ class ChiSquared(_GammaLike):
 
     @property
     def shape(self) -> Expr:
+        """df/2."""
         return self.df / 2
 
     def requirements(self) -> Iterator[Requirement]:
@@ -150,6 +151,7 @@ class Weibull(_WeibullLike):
 
     @property
     def rate(self) -> Expr:
+        """scale^(-shape)."""
         return power(self.scale, -self.shape)
 
     def requirements(self) -> Iterator[Requirement]:
@@ -166,6 +168,7 @@ class Rayleigh(_WeibullLike):
 
     @property
     def rate(self) -> Expr:
+        """1/(2 scale²)."""
         return 1 / (2 * self.scale**2)
 
     def requirements(self) -> Iterator[Requirement]:

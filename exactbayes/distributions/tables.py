@@ -68,18 +68,22 @@ class Categorical(OneFeature, Mixable):
         return all(isinstance(key, str) or key.is_Rational for key in self.keys)
 
     def labels(self) -> Iterator[str]:
+        """The outcomes that are names."""
         return (key for key in self.keys if isinstance(key, str))
 
     def requirements(self) -> Iterator[Requirement]:
+        """The ranges that the parameters must lie in."""
         for key, chance in zip(self.keys, self.probabilities, strict=True):
             yield probability(f"the probability of {key}", chance)
         yield sum_of_one("probabilities", self.probabilities)
 
     def outcomes(self) -> Sequence[Any]:
+        """The outcomes that may occur, if they are finitely many."""
         keys = [key for key, chance in self.table.items() if chance != 0]
         return keys if self._has_plain_keys else distinct_outcomes(keys)
 
     def pieces(self) -> tuple[Piece, ...]:
+        """The density as terms weight * exp(exponent), on each stretch between its kinks."""
         return tuple(Piece(key, key + 1, (Term(self.table[key], S.Zero, {}),)) for key in self._ascending)
 
     @cached_property_by_facts
@@ -96,6 +100,7 @@ class Categorical(OneFeature, Mixable):
         return Add(*(chance for key, chance in numbered if compare(S(observation), key) == 0))
 
     def density(self, x: Expr) -> Expr:
+        """p(x)."""
         return self.likelihood(x)
 
     def mass(self, low: Expr, high: Expr) -> Expr:
@@ -107,6 +112,7 @@ class Categorical(OneFeature, Mixable):
         return Add(*(self.table[key] for key in ascending[start:stop]))
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         return format_call("Categorical", [format_table(self.table)])
 
 
@@ -118,12 +124,15 @@ class Given(Distribution):
     kind = Kind.GIVEN
 
     def requirements(self) -> Iterator[Requirement]:
+        """The ranges that the parameters must lie in."""
         yield Requirement("the likelihood", self.value, "0 or more", low=S.Zero, closed=True)
 
     def likelihood(self, observation: Any) -> Expr:
+        """p(observation | class)."""
         return self.value
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         return slashed(self.value)
 
 
@@ -134,10 +143,13 @@ class Unobserved(Distribution):
     kind = Kind.NOTHING
 
     def outcomes(self) -> Sequence[Any]:
+        """The outcomes that may occur, if they are finitely many."""
         return [()]
 
     def likelihood(self, observation: Any) -> Expr:
+        """p(observation | class)."""
         return S.One
 
     def formatted(self) -> Math:
+        """Text that reads back as this distribution, with its LaTeX."""
         return Math("", "")

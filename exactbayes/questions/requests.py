@@ -88,9 +88,11 @@ class QuestionRequest(Request):
 
     @property
     def row_count(self) -> int | None:
+        """The number of points that `points` gives, if that is known in advance."""
         return None if self._lists_outcomes else self.size
 
     def points(self) -> Iterator[Point]:
+        """The point of each row, in order."""
         for point in super().points():
             outcomes = self._outcomes(point) if self._lists_outcomes else None
             if outcomes is None:
@@ -100,6 +102,7 @@ class QuestionRequest(Request):
                     yield Point(point.parameters, {**point.options, "at": outcome}, is_optional=True)
 
     def answer(self, point: Point, problem: Problem) -> Answer:
+        """The answer at a point, whose problem the caller passes."""
         return ask(self.question, problem, **point.options)
 
     @property

@@ -32,10 +32,12 @@ class ColumnValues(Answer):
 
     @property
     def entries(self) -> tuple[Entry, ...]:
+        """The values that exist, in the order in which they are reported."""
         return self.values
 
     @property
     def uses_priors(self) -> bool:
+        """Whether the priors play a part."""
         return self.depends_on_priors
 
 
@@ -46,6 +48,7 @@ class TableRequest(Request):
     columns: Mapping[str, syntax.Syntax]  # the tree of each, by its text
 
     def answer(self, point: Point, problem: Problem) -> ColumnValues:
+        """The answer at a point, whose problem the caller passes."""
         lookup = Lookup(problem, point.options)
         values = tuple(Entry(text, lookup.value(tree)) for text, tree in self.columns.items() if text != "decide")
         gives_decision = "decide" in self.columns

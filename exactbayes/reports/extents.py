@@ -79,12 +79,15 @@ class FeatureRange(Extent):
 
     @property
     def ends(self) -> tuple[Value, ...]:
+        """The low and the high end."""
         return self.low, self.high
 
     def with_ends(self, convert: Callable[[Value], Value]) -> Self:
+        """The same set with each end converted, such as to its simplest form."""
         return type(self)(convert(self.low), convert(self.high))
 
     def json_members(self, detail: Detail) -> dict[str, str | list[str]]:
+        """The members of a region's JSON object that say where it is."""
         return {
             key: to_portable(end.expression) if end.is_symbolic else self._end_math(end, detail).text
             for key, end in (("from", self.low), ("to", self.high))
@@ -110,9 +113,11 @@ class RealInterval(FeatureRange):
     """The open interval (low, high) of the real line."""
 
     def in_words(self, letter: str, detail: Detail) -> str | Math:
+        """Where it is, for a report or a cell. `letter` stands for the observation."""
         return self._inequality(letter, RELATIONS["<"], detail)
 
     def as_set(self, names: SetNotation) -> Math:
+        """The set in a derivation's notation."""
         inside = in_a_row([typeset(names.point(end.expression)) for end in self.ends], ", ")
         return Math(f"({inside.text})", rf"\left({inside.latex}\right)")
 
@@ -121,11 +126,13 @@ class CountRange(FeatureRange):
     """The whole numbers from `low` to `high`, both included."""
 
     def in_words(self, letter: str, detail: Detail) -> str | Math:
+        """Where it is, for a report or a cell. `letter` stands for the observation."""
         if self.low.expression == self.high.expression and not self.low.expression.is_infinite:
             return in_a_row([Math(letter, letter), self._end_math(self.low, detail)], Math(" = ", "="))
         return self._inequality(letter, RELATIONS["<="], detail)
 
     def as_set(self, names: SetNotation) -> Math:
+        """The set in a derivation's notation."""
         low, stop = names.point(self.low.expression), names.point(self.high.expression + 1)
         dots = notation("…")
         if stop is S.Infinity:
@@ -151,12 +158,14 @@ class OutcomeList(Extent):
     members: tuple[Observation, ...]
 
     def in_words(self, letter: str, detail: Detail) -> str | Math:
+        """Where it is, for a report or a cell. `letter` stands for the observation."""
         listed = "; ".join(map(observation_text, self.members[:_MOST_IN_WORDS]))
         if len(self.members) > _MOST_IN_WORDS:
             return f"{listed}; ... ({len(self.members)} outcomes)"
         return listed or "always"  # the only outcome of a problem without an observation has no text
 
     def as_set(self, names: SetNotation) -> Math:
+        """The set in a derivation's notation."""
         members = [names.observed(member) for member in self.members[:_MOST_IN_A_SET]]
         if isinstance(self.members[0], tuple):
             members = [joined("(", member, ")") for member in members]
@@ -165,6 +174,7 @@ class OutcomeList(Extent):
         return _in_braces(members)
 
     def json_members(self, detail: Detail) -> dict[str, str | list[str]]:
+        """The members of a region's JSON object that say where it is."""
         return {"outcomes": list(map(observation_text, self.members))}
 
 
@@ -175,11 +185,13 @@ class Inequalities(Extent):
     relations: Condition
 
     def in_words(self, letter: str, detail: Detail) -> str | Math:
+        """Where it is, for a report or a cell. `letter` stands for the observation."""
         if not self.relations:
             return "everywhere"
         return self._rounded(detail) or conditions_math((self.relations,))
 
     def json_members(self, detail: Detail) -> dict[str, str | list[str]]:
+        """The members of a region's JSON object that say where it is."""
         rounded = self._rounded(detail)
         return {"where": [rounded.text] if rounded else list(map(to_portable, self.relations))}
 
@@ -199,9 +211,11 @@ class Unlisted(Extent):
     """Outcomes that are too many to list."""
 
     def in_words(self, letter: str, detail: Detail) -> str | Math:
+        """Where it is, for a report or a cell. `letter` stands for the observation."""
         return "not listed"
 
     def json_members(self, detail: Detail) -> dict[str, str | list[str]]:
+        """The members of a region's JSON object that say where it is."""
         return {}
 
 

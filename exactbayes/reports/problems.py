@@ -27,9 +27,12 @@ class ShownClause(Protocol):
     """A clause of the user's rule: take the action where one of the conditions holds."""
 
     @property
-    def conditions(self) -> tuple[Condition, ...]: ...
+    def conditions(self) -> tuple[Condition, ...]:
+        """The conditions, one of which must hold. `else` is one without relations."""
+
     @property
-    def action(self) -> str: ...
+    def action(self) -> str:
+        """The name of the action that the clause takes."""
 
 
 class ShownProblem(Protocol):
@@ -39,28 +42,51 @@ class ShownProblem(Protocol):
     """
 
     @property
-    def title(self) -> str | None: ...
+    def title(self) -> str | None:
+        """The problem's title."""
+
     @property
-    def names(self) -> tuple[str, ...]: ...
+    def names(self) -> tuple[str, ...]:
+        """The names of the classes."""
+
     @property
-    def actions(self) -> tuple[str, ...]: ...
+    def actions(self) -> tuple[str, ...]:
+        """The names of the actions."""
+
     @property
-    def priors(self) -> tuple[Expr, ...]: ...
+    def priors(self) -> tuple[Expr, ...]:
+        """The prior of each class."""
+
     @property
-    def stated_likelihoods(self) -> tuple[Distribution, ...]: ...
+    def stated_likelihoods(self) -> tuple[Distribution, ...]:
+        """The likelihoods as given, before any reduction to a statistic."""
+
     @property
-    def symbols(self) -> tuple[Symbol, ...]: ...
+    def symbols(self) -> tuple[Symbol, ...]:
+        """The parameters that have no value."""
+
     @property
-    def assumptions(self) -> Assumptions: ...
+    def assumptions(self) -> Assumptions:
+        """What is assumed of the symbols."""
+
     @property
-    def loss(self) -> Sequence[Sequence[Expr]] | None: ...
+    def loss(self) -> Sequence[Sequence[Expr]] | None:
+        """The loss matrix, with a row for each action, if one was given."""
+
     @property
-    def reject(self) -> Expr | None: ...
+    def reject(self) -> Expr | None:
+        """The cost of rejecting, if that is an action."""
+
     @property
-    def has_loss(self) -> bool: ...
+    def has_loss(self) -> bool:
+        """Whether there is a loss matrix or a reject option."""
+
     @property
-    def rule(self) -> Sequence[ShownClause]: ...
-    def loss_of(self, action: int, true_class: int) -> Expr: ...
+    def rule(self) -> Sequence[ShownClause]:
+        """The clauses of the user's own rule."""
+
+    def loss_of(self, action: int, true_class: int) -> Expr:
+        """The loss of the action when the class is true."""
 
 
 def problem_document(problem: ShownProblem) -> Document:

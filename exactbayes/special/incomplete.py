@@ -125,18 +125,23 @@ class GammaBelow(Probability, Function):
     name = "gamma_below"
 
     def ball(self, *numbers: ExactOrBall) -> arb:
+        """A ball that holds the probability, given the values of the arguments."""
         return gamma_ball(*numbers, upper=False)
 
     def complement(self) -> "GammaAbove":
+        """1 minus this, as a node of its own."""
         return GammaAbove(*self.args)
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return gamma_below(*args)
 
     def formula(self) -> Expr:
+        """The expression that is printed in its place."""
         return LowerGamma(*self.args) / Gamma(self.args[0])
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """The same in SymPy's own functions, given the arguments in those."""
         a, x = args
         return sympy.lowergamma(a, x, evaluate=False) / _sympy_gamma(a)
 
@@ -147,18 +152,23 @@ class GammaAbove(Probability, Function):
     name = "gamma_above"
 
     def ball(self, *numbers: ExactOrBall) -> arb:
+        """A ball that holds the probability, given the values of the arguments."""
         return gamma_ball(*numbers, upper=True)
 
     def complement(self) -> GammaBelow:
+        """1 minus this, as a node of its own."""
         return GammaBelow(*self.args)
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return gamma_above(*args)
 
     def formula(self) -> Expr:
+        """The expression that is printed in its place."""
         return UpperGamma(*self.args) / Gamma(self.args[0])
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """The same in SymPy's own functions, given the arguments in those."""
         a, x = args
         return sympy.uppergamma(a, x, evaluate=False) / _sympy_gamma(a)
 
@@ -174,29 +184,36 @@ class BetaBelow(Probability, Function):
     name = "beta_below"
 
     def ball(self, *numbers: ExactOrBall) -> arb:
+        """A ball that holds the probability, given the values of the arguments."""
         return beta_ball(*numbers)
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         a, b, x = self.args
         return with_guard_bits(self.ball, (a, b, x, 1 - x), ball_of)
 
     def complement(self) -> "BetaBelow":
+        """1 minus this, as a node of its own."""
         a, b, x = self.args
         return BetaBelow(b, a, 1 - x)
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return beta_below(*args)
 
     def formula(self) -> Expr:
+        """The expression that is printed in its place."""
         a, b, x = self.args
         return BetaBetween(a, b, S.Zero, x)
 
     def in_latex(self, writer: Writer) -> Printed:
+        """The node in LaTeX."""
         a, b, x = self.args
         shapes = f"{writer.text(a)}, {writer.text(b)}"
         return Printed(f"I_{{{writer.script(x)}}}{writer.bracketed(shapes)}")
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """The same in SymPy's own functions, given the arguments in those."""
         a, b, x = args
         return sympy.betainc_regularized(a, b, S.Zero, x)
 

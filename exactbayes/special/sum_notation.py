@@ -38,9 +38,11 @@ class SumNotation(SumSign):
         return Add(*(substitute(self.body, {self.variable: Integer(r)}) for r in range(low.p, high.p + 1)))
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         ball: arb = ball_of(self.expanded())
         return ball
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """The same in SymPy's own functions, given the arguments in those."""
         term, variable, low, high = args
         return sympy.Sum(term, (variable, low, high))

@@ -48,12 +48,15 @@ class Probability(Node):
         raise NotImplementedError
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         return with_guard_bits(self.ball, self.args, ball_of)
 
     def evident_sign(self) -> int | None:
+        """The sign that it has whatever its arguments, if there is one."""
         return None if self.free_symbols else 1
 
     def complement_form(self) -> Expr:
+        """The same number as a rational plus small terms, so that the rational can cancel."""
         return 1 - self.complement() if not self.free_symbols and ball_at(self, 64) > 0.5 else self
 
 
@@ -74,6 +77,7 @@ class Tail(Probability):
         return SumNotation(self.term(r), r, *self.limits())
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """The same in SymPy's own functions, given the arguments in those."""
         return to_sympy(self.formula())
 
 
@@ -92,26 +96,32 @@ class BinomialTail(Tail):
     """P(X >= start) = I_p(start, n - start + 1), with the arguments n, p, start. Make it with `binomial_tail`."""
 
     def term(self, r: Expr) -> Expr:
+        """P(X = r)."""
         n, p, _ = self.args
         return binomial_mass(n, p, r)
 
     def limits(self) -> tuple[Expr, Expr]:
+        """The first and the last outcome in the tail."""
         n, _, start = self.args
         return start, n
 
     def ball(self, *numbers: ExactOrBall) -> arb:
+        """A ball that holds the probability, given the values of the arguments."""
         n, p, start = numbers
         return beta_ball(start, n - start + 1, p)
 
     def complement(self) -> "BinomialTail":
+        """1 minus this, as a node of its own."""
         n, p, start = self.args
         return BinomialTail(n, 1 - p, n - start + 1)
 
     def exact_size_bits(self) -> int | None:
+        """About how many bits the exact value has; None if it puts off no arithmetic."""
         n, p, _ = self.args
         return 2 * n.p * (p.q - 1).bit_length() if p.is_Rational else None
 
     def evaluate_exactly(self) -> fmpq:
+        """The value, with its exact arithmetic done."""
         return fmpq(*self.unreduced())
 
     def unreduced(self) -> tuple[fmpz, fmpz]:
@@ -144,9 +154,11 @@ class _PoissonTail(Tail):
     """Either tail of a Poisson distribution, with the arguments rate, threshold. Make it with `poisson_tail`."""
 
     def term(self, r: Expr) -> Expr:
+        """P(X = r)."""
         return poisson_mass(self.args[0], r)
 
     def exact_size_bits(self) -> int | None:
+        """About how many bits the exact value has; None if it puts off no arithmetic."""
         rate, threshold = self.args
         return 2 * threshold.p * (bit_size(rate) + threshold.p.bit_length()) if rate.is_Rational else None
 
@@ -155,16 +167,20 @@ class PoissonBelow(_PoissonTail):
     """P(X < threshold), which is the incomplete gamma function Q(threshold, rate)."""
 
     def limits(self) -> tuple[Expr, Expr]:
+        """The first and the last outcome in the tail."""
         return S.Zero, self.args[1] - 1
 
     def ball(self, *numbers: ExactOrBall) -> arb:
+        """A ball that holds the probability, given the values of the arguments."""
         rate, threshold = numbers
         return gamma_ball(threshold, rate, upper=True)
 
     def complement(self) -> "PoissonAbove":
+        """1 minus this, as a node of its own."""
         return PoissonAbove(*self.args)
 
     def evaluate_exactly(self) -> Expr:
+        """The value, with its exact arithmetic done."""
         rate, threshold = self.args
         series = HypergeometricSeries(fmpz_poly([rate.p]), rate.q * fmpz_poly([1, 1]), threshold.p)
         return to_rational(fmpq(*series.exact())) * exp(-rate)
@@ -174,14 +190,18 @@ class PoissonAbove(_PoissonTail):
     """P(X >= threshold), which is the incomplete gamma function P(threshold, rate)."""
 
     def limits(self) -> tuple[Expr, Expr]:
+        """The first and the last outcome in the tail."""
         return self.args[1], S.Infinity
 
     def ball(self, *numbers: ExactOrBall) -> arb:
+        """A ball that holds the probability, given the values of the arguments."""
         rate, threshold = numbers
         return gamma_ball(threshold, rate, upper=False)
 
     def complement(self) -> PoissonBelow:
+        """1 minus this, as a node of its own."""
         return PoissonBelow(*self.args)
 
     def evaluate_exactly(self) -> Expr:
+        """The value, with its exact arithmetic done."""
         return 1 - self.complement().evaluate_exactly()

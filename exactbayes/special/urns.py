@@ -48,9 +48,11 @@ class _UrnTail(Tail):
         raise NotImplementedError
 
     def complement(self) -> Self:
+        """1 minus this, as a node of its own."""
         raise NotImplementedError
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         start = self.args[-1]
 
         def summed(*numbers: ExactOrBall) -> arb:
@@ -64,6 +66,7 @@ class _UrnTail(Tail):
         return with_guard_bits(summed, self.args, ball_of)
 
     def evaluate_exactly(self) -> fmpq:
+        """The value, with its exact arithmetic done."""
         complement = self.complement()
         if complement._term_count() < self._term_count():
             return 1 - complement.evaluate_exactly()
@@ -98,31 +101,38 @@ class HypergeometricTail(_UrnTail):
     """P(X >= start), with the arguments population, successes, draws, start. Make it with `hypergeometric_tail`."""
 
     def term(self, r: Expr) -> Expr:
+        """P(X = r)."""
         population, successes, draws, _ = self.args
         return hypergeometric_mass(population, successes, draws, r)
 
     def limits(self) -> tuple[Expr, Expr]:
+        """The first and the last outcome in the tail."""
         _, successes, draws, start = self.args
         return start, Integer(min(successes.p, draws.p))
 
     def mass_ratio(self, r: Any, *parameters: ExactOrBall) -> tuple[Any, Any]:
+        """P(X = r + 1) / P(X = r), as a numerator and a denominator. All three are flint's polynomials of one type."""
         population, successes, draws = parameters
         return (r - successes) * (r - draws), (r + 1) * (r + population - successes - draws + 1)
 
     def mean(self) -> Expr:
+        """E[X]."""
         population, successes, draws, _ = self.args
         return successes * draws / population
 
     def complement(self) -> "HypergeometricTail":
+        """1 minus this, as a node of its own."""
         population, successes, draws, start = self.args
         return HypergeometricTail(population, population - successes, draws, draws - start + 1)
 
     def exact_size_bits(self) -> int:
+        """About how many bits the exact value has; None if it puts off no arithmetic."""
         population = self.args[0].p
         _, draws, _ = self._with_fewest_draws()
         return 2 * min(population, min(draws.p, population - draws.p) * population.bit_length())
 
     def exact_first_term(self) -> fmpq:
+        """The mass at the threshold, for rational parameters."""
         return to_flint(written_out(hypergeometric_mass(self.args[0], *self._with_fewest_draws())))
 
     def _with_fewest_draws(self) -> tuple[Expr, Expr, Expr]:
@@ -158,36 +168,44 @@ class BetaBinomialTail(_UrnTail):
     """P(X >= start), with the arguments n, α, β, start. Make it with `beta_binomial_tail`."""
 
     def term(self, r: Expr) -> Expr:
+        """P(X = r)."""
         n, alpha, beta, _ = self.args
         return beta_binomial_mass(n, alpha, beta, r)
 
     def limits(self) -> tuple[Expr, Expr]:
+        """The first and the last outcome in the tail."""
         n, _, _, start = self.args
         return start, n
 
     def mass_ratio(self, r: Any, *parameters: ExactOrBall) -> tuple[Any, Any]:
+        """P(X = r + 1) / P(X = r), as a numerator and a denominator. All three are flint's polynomials of one type."""
         n, alpha, beta = parameters
         return (r - n) * (r + alpha), (r + 1) * (r - n + 1 - beta)
 
     def mean(self) -> Expr:
+        """E[X]."""
         n, alpha, beta, _ = self.args
         return divide(n * alpha, alpha + beta)
 
     def is_log_concave(self, *parameters: ExactOrBall) -> bool:
+        """Whether `mass_ratio` never rises with r."""
         _, alpha, beta = parameters
         return alpha >= 1 and beta >= 1
 
     def complement(self) -> "BetaBinomialTail":
+        """1 minus this, as a node of its own."""
         n, alpha, beta, start = self.args
         return BetaBinomialTail(n, beta, alpha, n - start + 1)
 
     def exact_size_bits(self) -> int | None:
+        """About how many bits the exact value has; None if it puts off no arithmetic."""
         n, alpha, beta, _ = self.args
         if not (alpha.is_Rational and beta.is_Rational):
             return None
         return 2 * n.p * (bit_size(alpha) + bit_size(beta) + n.p.bit_length())
 
     def exact_first_term(self) -> fmpq:
+        """The mass at the threshold, for rational parameters."""
         n, alpha, beta, start = self.args
         rising = _rising_factorial(alpha, start.p) * _rising_factorial(beta, n.p - start.p)
         return to_flint(written_out(choose(n, start))) * (rising / _rising_factorial(alpha + beta, n.p))

@@ -17,5 +17,6 @@ class Between(Node):
         return super().__new__(cls, low, high, Integer(uuid4().int) if identity is None else identity)
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         low: arb = ball_of(self.args[0])
         return low.union(ball_of(self.args[1]))

@@ -37,22 +37,28 @@ class Shared(Node):
         return (self.total,)
 
     def _hashable_content(self) -> tuple[Expr]:
+        """What SymPy compares and hashes it by."""
         return (self.total,)
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         ball: arb = ball_of(self.total)
         return ball
 
     def formula(self) -> Expr:
+        """The expression that is printed in its place."""
         return self.total
 
     def complement_form(self) -> Expr:
+        """The same number as a rational plus small terms, so that the rational can cancel."""
         return self.total.xreplace({node: node.complement_form() for node in nodes_in(self.total)})
 
     def exact_size_bits(self) -> int:
+        """About how many bits the exact value has; None if it puts off no arithmetic."""
         return self._bits
 
     def evaluate_exactly(self) -> Expr:
+        """The value, with its exact arithmetic done."""
         return self._written
 
     @cached_property

@@ -28,13 +28,16 @@ class Whole(Node):
     """A sum that nearly cancels, closed so that SymPy asks us for its digits and does not add its terms in floats."""
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         ball: arb = ball_of(self.args[0])
         return ball
 
     def formula(self) -> Expr:
+        """The expression that is printed in its place."""
         return self.args[0]
 
     def complement_form(self) -> Expr:
+        """The same number as a rational plus small terms, so that the rational can cancel."""
         return self.args[0].xreplace({node: node.complement_form() for node in self.args[0].atoms(Node)})
 
 

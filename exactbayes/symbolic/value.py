@@ -252,6 +252,7 @@ class Value:
         return f"Value({self})"
 
     def _repr_latex_(self) -> str:
+        """The LaTeX that Jupyter typesets."""
         return rf"$\displaystyle {self._statement(latex=True)}$"
 
     def _statement(self, latex: bool) -> str:
@@ -282,6 +283,7 @@ class Value:
         return ["=", digits] if follows_exact_form else [digits]
 
     def _sympy_(self) -> Expr:
+        """What SymPy takes it for in its own arithmetic."""
         return self.exact
 
     def __reduce__(self) -> tuple[type["Value"], tuple[object, ...]]:

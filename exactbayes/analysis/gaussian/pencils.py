@@ -107,6 +107,7 @@ class MinorSum(Node):
     spare_bits = 512
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         order, entries = self.args
         return _minor_sums(entries, (ctx.prec + 255) // 256 * 256)[order.p]
 

@@ -203,6 +203,7 @@ class QuadraticMass(Node):
         return QuadraticLaw(constant, Polynomial.of(determinant.args), Polynomial.of(shift.args), copies)
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return QuadraticMass(*args).law.chance_positive()
 
     def evident_sign(self) -> int | None:
@@ -222,6 +223,7 @@ class QuadraticMass(Node):
         return 1 - law.negated().chance_positive() if _lean(law) > 0 else self
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         law = self.law
         bits = max(ctx.prec - _UNUSED_BITS, 20)
         if bits > bits_for(limits.QUADRATIC_DIGITS) + 2 * self.spare_bits:

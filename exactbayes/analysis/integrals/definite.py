@@ -33,9 +33,11 @@ class Integral(IntegralSign):
         return enclose_integral(substitute(self.body, numbers), self.variable, low, high)
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return integral(*args)
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """The same in SymPy's own functions, given the arguments in those."""
         body, variable, low, high = args
         return sympy.Integral(body, (variable, low, high))
 

@@ -23,12 +23,14 @@ class Sum(SumNotation):
     """A sum that `summation` works out as soon as its symbols get values."""
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         if self.low.free_symbols or self.high.free_symbols:
             raise CannotTell("the limits of a sum need values before digits can be given")
         ball: arb = ball_of(self.expanded() if self.free_symbols else summation(*self.args))
         return ball
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return summation(*args)
 
 
@@ -44,6 +46,7 @@ class LongSum(Sum):
         return enclose_sum(self.body.xreplace(symbols_as_numbers(self, ball_of)), self.variable, self.low.p, last)
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return LongSum(*args)
 
 

@@ -142,6 +142,7 @@ class Bounds(Answer):
 
     @property
     def entries(self) -> tuple[Entry, ...]:
+        """The values that exist, in the order in which they are reported."""
         return tuple(entry for entry in super().entries if entry.name not in self.left_out)
 
     @property

@@ -95,21 +95,27 @@ class NormalOverlap(Overlap):
 
     @property
     def is_disjoint(self) -> bool:
+        """Whether f and g are nowhere both positive, so that ρ is 0."""
         return False
 
     def is_one_at(self, end: int) -> bool:
+        """Whether ρ(end) = 1: at 1, if f lies within the support of g; at 0, if g lies within that of f."""
         return True
 
     def differences(self) -> list[Expr]:
+        """Formulas that all vanish just when f/g is constant where both are positive."""
         return [a - b for a, b in zip(self.first.parameters(), self.second.parameters(), strict=True)]
 
     def affinity(self, s: Expr) -> Expr:
+        """ρ(s) = ∫ f^s g^(1-s)."""
         return S.One if s.is_Integer else exp(self.closed_form(s))
 
     def closed_form(self, s: Expr) -> Expr:
+        """ln ρ(s), where one formula for a whole exponential family gives it; otherwise None."""
         return normal_vectors.log_affinity(self.first.gaussian, self.second.gaussian, s)
 
     def log_slope(self, s: Expr) -> Expr:
+        """The derivative of ln ρ at s."""
         if s is S.One:
             return normal_vectors.kullback_leibler(self.first.gaussian, self.second.gaussian)
         return normal_vectors.log_affinity_slope(self.first.gaussian, self.second.gaussian, s)
@@ -142,28 +148,34 @@ class SummedOverlap(Overlap):
 
     @property
     def is_disjoint(self) -> bool:
+        """Whether f and g are nowhere both positive, so that ρ is 0."""
         shared, _, cells = self._parts
         return not shared and not cells
 
     def is_one_at(self, end: int) -> bool:
+        """Whether ρ(end) = 1: at 1, if f lies within the support of g; at 0, if g lies within that of f."""
         return all((f if end == 1 else g) is S.Zero for f, g in self._parts.unshared)
 
     def differences(self) -> list[Expr]:
+        """Formulas that all vanish just when f/g is constant where both are positive."""
         shared, _, cells = self._parts
         cross_products = [f * shared[0][1] - g * shared[0][0] for f, g in shared[1:]]
         return cross_products + [coefficient for cell in cells for coefficient in _ratio(cell).shape.values()]
 
     def affinity(self, s: Expr) -> Expr:
+        """ρ(s) = ∫ f^s g^(1-s)."""
         shared, _, cells = self._parts
         if s.is_Integer and self.is_one_at(s.p):
             return S.One
         return Add(*(_geometric_mean(f, g, s) for f, g in shared), *(_cell_affinity(cell, s) for cell in cells))
 
     def closed_form(self, s: Expr) -> Expr | None:
+        """ln ρ(s), where one formula for a whole exponential family gives it; otherwise None."""
         shared, _, cells = self._parts
         return _closed_log_affinity(cells[0], s) if len(cells) == 1 and not shared else None
 
     def log_slope(self, s: Expr) -> Expr:
+        """The derivative of ln ρ at s."""
         closed = self.closed_form(EXPONENT)
         if closed is not None:
             return _derivative_at(closed, s)

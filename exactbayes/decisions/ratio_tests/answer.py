@@ -25,4 +25,5 @@ class RatioTestAnswer(Answer):
 
     @property
     def criterion(self) -> str:
+        """What decides at each outcome of the regions, such as "the largest posterior"."""
         return "the likelihood ratio"

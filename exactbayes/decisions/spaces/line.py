@@ -36,9 +36,11 @@ class LineSpace(OrderedSpace):
 
     @property
     def is_discrete(self) -> bool:
+        """False, since the likelihoods are densities."""
         return False
 
     def has_few_outcomes(self, most: int = FEW_OUTCOMES) -> bool:
+        """False, since the outcomes are infinitely many."""
         return False
 
     def last_outcome(self, high: Expr) -> Expr:

@@ -42,10 +42,12 @@ class Tallied:
         return self.masses[self.likelihoods.index(distribution)]
 
     def extent(self) -> Extent:
+        """The set in a form that can be shown."""
         return Unlisted()
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
+        """As few sets as hold the outcomes of these neighbours."""
         return neighbours
 
 

@@ -35,4 +35,5 @@ class TableSpace(SampleSpace):
         return super().read_observation(at, read_number)
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        """The action of the largest score, outcome by outcome."""
         return self.listed_rule(gains)

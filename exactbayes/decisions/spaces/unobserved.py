@@ -29,9 +29,11 @@ class _OnePointSpace(SampleSpace):
 
     @property
     def variables(self) -> tuple[Expr, ...]:
+        """No symbols, since the likelihoods are not formulas in an outcome."""
         return ()
 
     def outcomes(self) -> Sequence[Observation]:
+        """The outcomes that may occur, if they are finitely many."""
         return [()]
 
     def read_observation(self, at: object, read_number: NumberReader) -> Observation:
@@ -41,6 +43,7 @@ class _OnePointSpace(SampleSpace):
         return ()
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
+        """The action of the largest score, outcome by outcome."""
         self.check_has_distributions()
         return self.listed_rule(gains)
 

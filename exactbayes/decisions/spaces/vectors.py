@@ -38,6 +38,7 @@ class VectorSpace(SampleSpace):
 
     @property
     def letter(self) -> str:
+        """The letter of the observation in a sentence."""
         return "𝐱"
 
     @property
@@ -53,6 +54,7 @@ class VectorSpace(SampleSpace):
 
     @property
     def is_finite(self) -> bool:
+        """Whether the outcomes are finitely many."""
         return is_finite(self.likelihoods)
 
     def has_few_outcomes(self, most: int = FEW_OUTCOMES) -> bool:

@@ -83,6 +83,7 @@ class Function(Written):
             LATEX_COMMANDS[command] = command if command == cls.text_name else cls.name
 
     def rebuilt(self, *args: Expr) -> Expr:
+        """The same with other arguments, checked and simplified anew."""
         return type(self).of(*args)
 
     @property
@@ -97,6 +98,7 @@ class Function(Written):
 
     @property
     def free_symbols(self) -> set[Expr]:
+        """The symbols in the arguments."""
         return set(self._symbols)
 
     # Values
@@ -109,6 +111,7 @@ class Function(Written):
         raise NotImplementedError
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         ball: arb = self.apply(*map(ball_of, self.args))
         return ball
 

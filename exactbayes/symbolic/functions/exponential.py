@@ -67,6 +67,7 @@ class Exp(Function):
 
     @staticmethod
     def inverse(value: Expr) -> Expr:
+        """The argument at which the function has this value."""
         return Log.of(value)
 
     def apply(self, *balls: Any) -> Any:
@@ -74,12 +75,15 @@ class Exp(Function):
         return balls[0].exp()
 
     def is_analytic_on(self, box: arb | acb) -> bool:
+        """Whether it is proved analytic on the whole box."""
         return True
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return ()
 
     def evident_sign(self) -> int:
+        """The sign that it has whatever its arguments, if there is one."""
         return 1
 
     def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
@@ -87,6 +91,7 @@ class Exp(Function):
         yield self - 1, proved.possible_signs(self.argument)
 
     def partial_derivative(self, index: int) -> Expr:
+        """The derivative by the argument at this index."""
         return Exp.of(self.argument)
 
     def in_text(self, writer: Writer) -> Printed | None:
@@ -137,6 +142,7 @@ class Log(Function):
 
     @staticmethod
     def inverse(value: Expr) -> Expr:
+        """The argument at which the function has this value."""
         return Exp.of(value)
 
     def apply(self, *balls: Any) -> Any:
@@ -152,6 +158,7 @@ class Log(Function):
         return ball_of(argument).log()
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return (Relation(0, "<", self.argument),)
 
     def edges(self) -> tuple[Expr, ...]:
@@ -159,9 +166,11 @@ class Log(Function):
         return self.args
 
     def same_sign_as(self) -> Expr:
+        """A simpler expression of the same sign."""
         return self.argument - 1
 
     def partial_derivative(self, index: int) -> Expr:
+        """The derivative by the argument at this index."""
         return Power.of(self.argument, -1)
 
     def antilogarithm(self) -> Expr:
@@ -230,6 +239,7 @@ class Power(Function):
         return (bit_size(base) - 1) * abs(exponent.p) if base.is_Rational and exponent.is_Integer else None
 
     def evaluate_exactly(self) -> fmpq:
+        """The value, with its exact arithmetic done."""
         return to_flint(self.args[0]) ** self.args[1].p
 
     def domain(self) -> Condition:
@@ -247,6 +257,7 @@ class Power(Function):
 
     @property
     def is_domain_exact(self) -> bool:
+        """Whether it has no value where `domain` fails."""
         return not self.has_scattered_gaps
 
     def edges(self) -> tuple[Expr, ...]:

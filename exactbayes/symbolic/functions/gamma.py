@@ -38,9 +38,11 @@ class _WithGammaPoles(Function):
     is_expanded_by_sympy = True
 
     def is_analytic_on(self, box: arb | acb) -> bool:
+        """Whether it is proved analytic on the whole box."""
         return box.real > 0
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return (Relation(0, "<", self.argument),)
 
     def edges(self) -> tuple[Expr, ...]:
@@ -81,6 +83,7 @@ class Gamma(_WithGammaPoles):
         return argument.p * argument.p.bit_length() if argument.is_Integer else None
 
     def evaluate_exactly(self) -> fmpq:
+        """The value, with its exact arithmetic done."""
         return fmpq(fmpz.fac_ui(fmpz(self.argument.p - 1)))
 
     def signs_from_arguments(self) -> Signs:
@@ -109,6 +112,7 @@ class Gamma(_WithGammaPoles):
         return None
 
     def in_latex(self, writer: Writer) -> Printed | None:
+        """The node in LaTeX."""
         return self.in_text(writer)
 
 
@@ -137,6 +141,7 @@ class LogGamma(_WithGammaPoles):
         return balls[0].lgamma()
 
     def partial_derivative(self, index: int) -> Expr:
+        """The derivative by the argument at this index."""
         return Digamma.of(self.argument)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr | None:
@@ -203,10 +208,12 @@ class Choose(Function):
         return min(top.p, min(bottom.p, top.p - bottom.p) * top.p.bit_length())  # C(n, k) <= min(2^n, n^k)
 
     def evaluate_exactly(self) -> fmpq:
+        """The value, with its exact arithmetic done."""
         top, bottom = self.args[0].p, self.args[1].p
         return fmpq(fmpz.bin_uiui(top, min(bottom, top - bottom)))
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return (Relation(0, "<", self.args[0] + 1),)
 
     def edges(self) -> tuple[Expr, ...]:
@@ -233,6 +240,7 @@ class Choose(Function):
         return whole / (part * rest)
 
     def in_latex(self, writer: Writer) -> Printed:
+        """The node in LaTeX."""
         top, bottom = map(writer.text, self.args)
         return Printed(rf"\binom{{{top}}}{{{bottom}}}")
 

@@ -47,9 +47,11 @@ class _NormalIntegral(Function):
         return cls.limits[-1] if argument is S.NegativeInfinity else cls(argument)
 
     def is_analytic_on(self, box: arb | acb) -> bool:
+        """Whether it is proved analytic on the whole box."""
         return True
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return ()
 
 
@@ -74,6 +76,7 @@ class Phi(_NormalIntegral):
 
     @staticmethod
     def inverse(value: Expr) -> Expr:
+        """The argument at which the function has this value."""
         return PhiInverse.of(value)
 
     def apply(self, *balls: Any) -> Any:
@@ -81,9 +84,11 @@ class Phi(_NormalIntegral):
         return _erfc_ball(-balls[0] / arb(2).sqrt()) / 2
 
     def evident_sign(self) -> int:
+        """The sign that it has whatever its arguments, if there is one."""
         return 1
 
     def partial_derivative(self, index: int) -> Expr:
+        """The derivative by the argument at this index."""
         return Exp.of(-Power.of(self.argument, 2) / 2) / sympy.sqrt(2 * S.Pi)
 
     def asymptotic_series(self, side: int) -> AsymptoticSeries:
@@ -99,6 +104,7 @@ class Phi(_NormalIntegral):
         return Erfc(-self.argument / sympy.sqrt(2)) / 2
 
     def to_sympy(self, *args: Expr) -> Expr:
+        """The same in SymPy's own functions, given the arguments in those."""
         return sympy.erfc(-args[0] / sympy.sqrt(2), evaluate=False) / 2
 
 
@@ -126,6 +132,7 @@ class PhiInverse(Function):
 
     @staticmethod
     def inverse(value: Expr) -> Expr:
+        """The argument at which the function has this value."""
         return Phi.of(value)
 
     def apply(self, *balls: Any) -> Any:
@@ -135,9 +142,11 @@ class PhiInverse(Function):
         return -arb(2).sqrt() * (2 * balls[0]).erfcinv()
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return Relation(0, "<", self.argument), Relation(self.argument, "<", 1)
 
     def same_sign_as(self) -> Expr:
+        """A simpler expression of the same sign."""
         return 2 * self.argument - 1
 
     def portable_form(self) -> Expr:
@@ -173,6 +182,7 @@ class Erf(_NormalIntegral):
 
     @staticmethod
     def inverse(value: Expr) -> Expr:
+        """The argument at which the function has this value."""
         return PhiInverse.of((1 + value) / 2) / sympy.sqrt(2)
 
     def apply(self, *balls: Any) -> Any:
@@ -180,9 +190,11 @@ class Erf(_NormalIntegral):
         return balls[0].erf()
 
     def same_sign_as(self) -> Expr:
+        """A simpler expression of the same sign."""
         return self.argument
 
     def partial_derivative(self, index: int) -> Expr:
+        """The derivative by the argument at this index."""
         return 2 * Exp.of(-Power.of(self.argument, 2)) / sympy.sqrt(S.Pi)
 
     def asymptotic_series(self, side: int) -> AsymptoticSeries:
@@ -194,6 +206,7 @@ class Erf(_NormalIntegral):
         return side - 2 * side * Phi.of(-side * sympy.sqrt(2) * self.argument)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr:
+        """The same value by more basic functions, each passed through `rewrite`."""
         return 2 * rewrite(Phi(Power(S(2), S.Half) * self.argument)) - 1
 
     def complement_form(self) -> Expr:
@@ -217,6 +230,7 @@ class Erfc(_NormalIntegral):
 
     @staticmethod
     def inverse(value: Expr) -> Expr:
+        """The argument at which the function has this value."""
         return -PhiInverse.of(value / 2) / sympy.sqrt(2)
 
     def apply(self, *balls: Any) -> Any:
@@ -224,9 +238,11 @@ class Erfc(_NormalIntegral):
         return _erfc_ball(balls[0])
 
     def evident_sign(self) -> int:
+        """The sign that it has whatever its arguments, if there is one."""
         return 1
 
     def partial_derivative(self, index: int) -> Expr:
+        """The derivative by the argument at this index."""
         return -Erf(self.argument).partial_derivative(index)
 
     def asymptotic_series(self, side: int) -> AsymptoticSeries:
@@ -234,6 +250,7 @@ class Erfc(_NormalIntegral):
         return AsymptoticSeries(self.limits[side], side / sympy.sqrt(S.Pi), S.One, _erfc_ratio)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr:
+        """The same value by more basic functions, each passed through `rewrite`."""
         return 1 - Erf(self.argument).in_simpler_functions(rewrite)
 
     def complement_form(self) -> Expr:

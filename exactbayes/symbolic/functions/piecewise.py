@@ -32,6 +32,7 @@ class Kinked(Function):
     keeps_whole_numbers = True
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return ()
 
     def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
@@ -78,9 +79,11 @@ class Abs(Kinked):
         return self.argument**2
 
     def in_text(self, writer: Writer) -> Printed:
+        """The node in text for people."""
         return writer.absolute(self.argument)
 
     def in_latex(self, writer: Writer) -> Printed:
+        """The node in LaTeX."""
         return writer.absolute(self.argument)
 
 
@@ -181,6 +184,7 @@ class Stepped(Function):
     side: ClassVar[int]  # 1 for floor t, and -1 for ceiling t = -floor(-t)
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return ()
 
     def edges(self) -> tuple[Expr, ...]:
@@ -229,6 +233,7 @@ class Floor(Stepped):
         yield self - self.argument + 1, POSITIVE
 
     def in_latex(self, writer: Writer) -> Printed:
+        """The node in LaTeX."""
         return Printed(writer.bracketed(writer.text(self.argument), r"\lfloor ", r"\rfloor "))
 
 
@@ -271,4 +276,5 @@ class Ceiling(Stepped):
         yield self - self.argument - 1, NEGATIVE
 
     def in_latex(self, writer: Writer) -> Printed:
+        """The node in LaTeX."""
         return Printed(writer.bracketed(writer.text(self.argument), r"\lceil ", r"\rceil "))

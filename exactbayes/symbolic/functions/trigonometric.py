@@ -45,9 +45,11 @@ class _Sinusoid(Function):
     monotone_step = S.Pi / 2
 
     def is_analytic_on(self, box: arb | acb) -> bool:
+        """Whether it is proved analytic on the whole box."""
         return True
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return ()
 
     def signs_from_arguments(self) -> Signs:
@@ -290,6 +292,7 @@ class Atan(Function):
 
     @staticmethod
     def inverse(value: Expr) -> Expr:
+        """The argument at which the function has this value."""
         return Tan.of(value)
 
     def apply(self, *balls: Any) -> Any:
@@ -301,12 +304,15 @@ class Atan(Function):
         return abs(box.imag) < 1 or strict_sign(box.real) is not None
 
     def domain(self) -> Condition:
+        """The relations under which it has a real value; none if it always has."""
         return ()
 
     def same_sign_as(self) -> Expr:
+        """A simpler expression of the same sign."""
         return self.argument
 
     def partial_derivative(self, index: int) -> Expr:
+        """The derivative by the argument at this index."""
         return Power.of(1 + Power.of(self.argument, 2), -1)
 
     def asymptotic_series(self, side: int) -> AsymptoticSeries:

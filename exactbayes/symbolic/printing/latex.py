@@ -77,21 +77,27 @@ class LatexPrinter(Printer):
     in_script = False  # in an exponent or a subscript, where a fraction is written with a slash
 
     def special_notation(self, node: Written) -> Printed | None:
+        """What the node writes for itself in this notation, if anything."""
         return node.in_latex(self)
 
     def name_of(self, node: Written) -> str:
+        """The node's name in this notation."""
         return node.latex_name or node.name
 
     def symbol(self, name: str) -> str:
+        """The symbol of this name."""
         return symbol_latex(name)
 
     def named(self, name: Named) -> Printed:
+        """A name that stands for an expression."""
         return Printed(name.latex, Binding.POWER if "^" in name.latex else Binding.ATOM)
 
     def bracketed(self, text: str, left: str = "(", right: str = ")") -> str:
+        """The text between brackets."""
         return rf"\left{left}{text}\right{right}" if _TALL.search(text) else left + text + right
 
     def script(self, expression: Expr) -> str:
+        """The expression as it stands after ^ or _."""
         printer = copy.copy(self)
         printer.in_script = True
         return braced(printer.text(expression))
@@ -103,9 +109,11 @@ class LatexPrinter(Printer):
         return Printed(name + self.bracketed(", ".join(map(self.text, arguments))))
 
     def absolute(self, expression: Expr) -> Printed:
+        """|expression|."""
         return Printed(rf"\left|{self.text(expression)}\right|")
 
     def power(self, base: Expr, exponent: Expr) -> Printed:
+        """base^exponent, where the exponent is not a negative rational."""
         if exponent is S.Half:
             return Printed(rf"\sqrt{{{self.text(base)}}}", Binding.POWER)
         without_decimals = LatexPrinter(names=self.names) if exponent.is_Rational else self
@@ -115,6 +123,7 @@ class LatexPrinter(Printer):
         return Printed(f"{self.bound(printed, Binding.ATOM)}^{without_decimals.script(exponent)}", Binding.POWER)
 
     def quotient(self, quotient: Quotient) -> Printed:
+        """A product, with a fraction line if it has divisors."""
         above = [_Factor(factor, self.printed(factor)) for factor in quotient.above]
         below = [_Factor(factor, self.printed(factor)) for factor in quotient.below]
         if not below:
@@ -158,11 +167,13 @@ class LatexPrinter(Printer):
         return self._factors(written)
 
     def over(self, numerator: Expr, denominator: Expr) -> Printed:
+        """A division that is left undone."""
         if self.in_script:
             return self.quotient(Quotient([numerator], [denominator]))
         return _fraction(self.text(numerator), self.text(denominator))
 
     def cases(self, cases: Cases) -> Printed:
+        """A formula by cases."""
         rows = []
         for formula, condition in cases.rows:
             when = rf"\text{{if }} {self.condition(condition)}" if condition else r"\text{otherwise}"

@@ -30,6 +30,7 @@ class Named(Node):
         return self.text, self.latex, S.NaN if self.meaning is None else self.meaning
 
     def enclose(self, ball_of: BallOf) -> arb:
+        """A ball that holds the value; `ball_of` encloses its parts."""
         assert self.meaning is not None
         ball: arb = ball_of(self.meaning)
         return ball
@@ -55,9 +56,11 @@ class _OverRange(Binder, Written):
     """A node whose arguments begin with a body, a variable and the two ends of the variable's range."""
 
     def in_text(self, writer: Writer) -> Printed:
+        """The node in text for people."""
         return writer.call(self.name, self.body, Tuple(*self.args[1:4]))
 
     def in_portable_text(self, writer: Writer) -> Printed:
+        """The node in text that SymPy reads too."""
         return self.in_text(writer)
 
 
@@ -67,6 +70,7 @@ class SumSign(_OverRange):
     name = "Sum"
 
     def in_latex(self, writer: Writer) -> Printed:
+        """The node in LaTeX."""
         low, high = map(writer.script, self.args[2:4])
         body = writer.text(self.body, Binding.PRODUCT)
         return Printed(rf"\sum_{{{writer.text(self.variable)} = {low}}}^{high} {body}", Binding.OPEN)
@@ -78,6 +82,7 @@ class IntegralSign(_OverRange):
     name = "Integral"
 
     def in_latex(self, writer: Writer) -> Printed:
+        """The node in LaTeX."""
         low, high = map(writer.script, self.args[2:4])
         body = writer.text(self.body, Binding.PRODUCT)
         return Printed(rf"\int_{low}^{high} {body} \, d{writer.text(self.variable)}", Binding.OPEN)

@@ -25,9 +25,11 @@ class TextPrinter(Printer):
     power_sign: ClassVar[str] = "^"
 
     def special_notation(self, node: Written) -> Printed | None:
+        """What the node writes for itself in this notation, if anything."""
         return node.in_text(self)
 
     def name_of(self, node: Written) -> str:
+        """The node's name in this notation."""
         return node.text_name or node.name
 
     def is_misread(self, name: str) -> bool:
@@ -35,33 +37,42 @@ class TextPrinter(Printer):
         return name in _CONSTANT_NAMES
 
     def symbol(self, name: str) -> str:
+        """The symbol of this name."""
         return f"Symbol({name!r})" if self.is_misread(name) else name
 
     def named(self, name: Named) -> Printed:
+        """A name that stands for an expression."""
         return Printed(name.text, Binding.POWER if name.text.endswith("*") else Binding.ATOM)
 
     def bracketed(self, text: str, left: str = "(", right: str = ")") -> str:
+        """The text between brackets."""
         return left + text + right
 
     def script(self, expression: Expr) -> str:
+        """The expression as it stands after ^ or _."""
         return self.text(expression, Binding.ATOM)
 
     def call(self, name: str, *arguments: Basic) -> Printed:
+        """name(arguments)."""
         return Printed(f"{name}({', '.join(map(self.text, arguments))})")
 
     def group(self, items: Basic) -> Printed:
+        """Something that is not a number, such as a tuple of arguments."""
         return self.call("", *items.args) if isinstance(items, Tuple) else super().group(items)
 
     def absolute(self, expression: Expr) -> Printed:
+        """|expression|."""
         inner = self.text(expression)
         return Printed(f"abs({inner})" if "|" in inner else f"|{inner}|")
 
     def power(self, base: Expr, exponent: Expr) -> Printed:
+        """base^exponent, where the exponent is not a negative rational."""
         if exponent is S.Half:
             return self.call("sqrt", base)
         return Printed(self.text(base, Binding.ATOM) + self.power_sign + self.script(exponent), Binding.POWER)
 
     def quotient(self, quotient: Quotient) -> Printed:
+        """A product, with a fraction line if it has divisors."""
         above = self._factors(quotient.above)
         if not quotient.below:
             return above
@@ -77,6 +88,7 @@ class TextPrinter(Printer):
         return Printed("*".join([*closed, last]), Binding.PRODUCT)
 
     def times(self, factors: Sequence[Expr]) -> Printed:
+        """A multiplication that is left undone."""
         text = self.text(factors[0], Binding.PRODUCT)
         for factor in factors[1:]:
             needs_no_sign = isinstance(factor, Named) and not factor.text[0].isdigit() and "/" not in text
@@ -85,10 +97,12 @@ class TextPrinter(Printer):
         return Printed(text, Binding.PRODUCT)
 
     def over(self, numerator: Expr, denominator: Expr) -> Printed:
+        """A division that is left undone."""
         above, below = self.text(numerator, Binding.PRODUCT), self.text(denominator, Binding.POWER)
         return Printed(f"{above} / {below}" if " " in above + below else f"{above}/{below}", Binding.PRODUCT)
 
     def cases(self, cases: Cases) -> Printed:
+        """A formula by cases."""
         rows = []
         for formula, condition in cases.rows:
             tests = [self._test(relation, is_alone=len(condition) == 1) for relation in condition]
@@ -108,11 +122,14 @@ class PortablePrinter(TextPrinter):
     power_sign = "**"
 
     def special_notation(self, node: Written) -> Printed | None:
+        """What the node writes for itself in this notation, if anything."""
         return node.in_portable_text(self)
 
     def name_of(self, node: Written) -> str:
+        """The node's name in this notation."""
         return node.name
 
     def is_misread(self, name: str) -> bool:
+        """Whether a symbol of this name would be read back as something else."""
         is_taken = name in _CONSTANT_NAMES or name in vars(sympy) or name in vars(builtins) or keyword.iskeyword(name)
         return is_taken or not (name.isascii() and name.isidentifier())
