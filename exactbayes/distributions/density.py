@@ -33,10 +33,11 @@ from exactbayes.symbolic.cases.sampling import sample_points
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.domains import domain_of, restricted, unrestricted
-from exactbayes.symbolic.functions.piecewise import Abs
+from exactbayes.symbolic.functions.base import Function
+from exactbayes.symbolic.functions.piecewise import Abs, Kinked, Stepped
 from exactbayes.symbolic.nodes import INFINITIES, Node, has_closed_form
 from exactbayes.symbolic.ordering import is_less
-from exactbayes.symbolic.printing.forms import conditions_text, to_text
+from exactbayes.symbolic.printing.forms import conditions_text, quoted, to_text
 from exactbayes.symbolic.signs.caches import cached_property_by_facts
 from exactbayes.symbolic.signs.facts import assuming_nothing, current_facts, current_scope, under
 from exactbayes.symbolic.signs.proved import known_sign
@@ -45,7 +46,7 @@ from exactbayes.symbolic.substitution import substitute
 
 _TOLERANCE = Rational(1, 10**50)
 _OBSERVED = Symbol("x'")  # no user can write this name
-_SAMPLES = 5  # points at which a symbolic total that is not proved to be 1 is tried
+_SAMPLES = 10  # points at which a symbolic total that is not proved to be 1 is tried; the last have fractions
 
 
 class _Normalised(NamedTuple):
@@ -101,7 +102,10 @@ class Density(Continuous):
         list(explore_cases(self._check_total, current_facts(), limits.CASES))
 
     def _check_total(self) -> None:
-        """Refuse a total that is not 1. One in symbols that algebra does not settle is tried at a few points."""
+        """Refuse a total that is not 1. One in symbols that algebra does not settle is tried at a few points.
+
+        Points say little of a total with kinks, steps or waves, so such a total must be proved.
+        """
         total = self._normalised.total
         if not total.free_symbols:
             return
@@ -111,6 +115,13 @@ class Density(Continuous):
         for point in islice(points, _SAMPLES):
             if not _is_nearly_one(substitute(total, point)):
                 raise self._wrong_total(total)
+        for function in total.atoms(Function):
+            is_irregular = isinstance(function, Kinked | Stepped) or function.period is not None
+            if is_irregular and function.free_symbols & total.free_symbols:
+                raise CannotTell(
+                    f"Density: cannot tell whether {to_text(self.formula)} integrates to 1, since its integral is "
+                    f"{quoted(total)}; give its symbols values, or bound them with --assume"
+                )
 
     def pieces(self) -> tuple[Piece, ...]:
         """The density as terms weight * exp(exponent), on each stretch between its kinks."""

@@ -11,8 +11,9 @@ from sympy import Add, Expr, Mul, Rational, S
 
 from exactbayes import limits
 from exactbayes.analysis.integrals.definite import integral
+from exactbayes.analysis.integrals.real_bodies import checked_real
 from exactbayes.analysis.sums.summation import Sum, summation
-from exactbayes.errors import InputError, LimitError
+from exactbayes.errors import DomainError, InputError, LimitError
 from exactbayes.special.incomplete import beta_below, gamma_above, gamma_below
 from exactbayes.symbolic import build
 from exactbayes.symbolic.conditions import Cases, Condition
@@ -29,7 +30,7 @@ def add(terms: Sequence[Expr]) -> Expr:
     """The sum of the terms. oo - oo is refused."""
     infinite = {term for term in terms if term in INFINITIES}
     if len(infinite) > 1:
-        raise InputError("oo - oo has no value")
+        raise DomainError("oo - oo has no value")
     if infinite:
         return infinite.pop()
     rational = sum((to_flint(term) for term in terms if term.is_Rational), fmpq(0))
@@ -41,7 +42,7 @@ def multiply(factors: Sequence[Expr]) -> Expr:
     if any(factor in INFINITIES for factor in factors):
         direction = math.prod(known_sign(factor) or 0 for factor in factors)
         if not direction:
-            raise InputError("oo times zero, or times a factor of unknown sign, has no value")
+            raise DomainError("oo times zero, or times a factor of unknown sign, has no value")
         return direction * S.Infinity
     rational = math.prod((to_flint(factor) for factor in factors if factor.is_Rational), start=fmpq(1))
     others = [factor for factor in factors if not factor.is_Rational]
@@ -57,10 +58,10 @@ def bind(kind: str, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     """The "Sum" or the "Integral" of the body, as the variable runs from low to high."""
     if kind == "Sum":
         _check_nested_terms(high - low + 1, [inner.high - inner.low + 1 for inner in body.atoms(Sum)])
-        return summation(body, variable, low, high)
+        return checked_real(summation(body, variable, low, high))
     if low != high and known_sign(add([high, -low])) == -1:
-        return -integral(body, variable, high, low)
-    return integral(body, variable, low, high)
+        return -checked_real(integral(body, variable, high, low))
+    return checked_real(integral(body, variable, low, high))
 
 
 def _check_nested_terms(outer_length: Expr, inner_lengths: Sequence[Expr]) -> None:

@@ -4,6 +4,7 @@ import mpmath
 import pytest
 from sympy import Rational, S, Symbol
 
+from exactbayes import ExactBayesError, Problem
 from exactbayes.analysis.integrals.definite import Integral
 from exactbayes.analysis.terms import X
 from exactbayes.distributions.density import Density
@@ -142,3 +143,9 @@ def test_symbolic_parameters(arguments, cdf):
 def test_the_shapes_of_a_beta_formula_are_assumed_positive():
     density = Density("x^(a-1)*(1-x)^(b-1)*gamma(a+b)/(gamma(a)*gamma(b))", 0, 1)
     assert {"a", "b"} <= {requirement.name for requirement in density.requirements()}
+
+
+@pytest.mark.parametrize("formula", ["1 + sin(2 pi t)/2", "cos(55440 pi t)^2", "1 + max(0, t - 1000)"])
+def test_a_total_that_is_one_only_at_simple_points_is_refused(formula):
+    with pytest.raises(ExactBayesError, match="integrates to"):
+        Problem(likelihoods=[Density(formula, 0, 1), "Uniform(0, 2)"])

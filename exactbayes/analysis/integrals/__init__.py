@@ -5,6 +5,7 @@
   integrals that it reduces to.
 - `quadrature`, `transforms`, `adaptive`: Gauss-Legendre rules with proved errors, the changes of variable at infinite
   and singular limits, and the scheme that chooses where to work.
+- `real_bodies`: the check that what is summed or integrated is real on all of its range.
 - `normalisers`: the totals of the exponential families, as formulas in their parameters.
 - `mellin`: the total of the harmonic mean of two densities, from their affinity.
 """

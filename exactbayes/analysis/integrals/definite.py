@@ -6,6 +6,7 @@ from sympy import Expr, S, Symbol
 
 from exactbayes.analysis.integrals.antiderivatives import from_table
 from exactbayes.analysis.integrals.quadrature import enclose_integral
+from exactbayes.analysis.integrals.real_bodies import checked_real
 from exactbayes.analysis.integrals.transforms import divergence_signs
 from exactbayes.analysis.polynomials import NotPolynomial
 from exactbayes.analysis.terms import X
@@ -34,7 +35,7 @@ class Integral(IntegralSign):
 
     def rebuilt(self, *args: Expr) -> Expr:
         """The same with other arguments, checked and simplified anew."""
-        return integral(*args)
+        return checked_real(integral(*args))
 
     def to_sympy(self, *args: Expr) -> Expr:
         """The same in SymPy's own functions, given the arguments in those."""

@@ -5,6 +5,7 @@ from sympy import Add, Expr, S, Symbol
 
 from exactbayes import limits
 from exactbayes.analysis.integrals.definite import symbols_as_numbers
+from exactbayes.analysis.integrals.real_bodies import checked_real
 from exactbayes.analysis.sums.remainders import geometric_remainder
 from exactbayes.analysis.sums.runs import enclose_sum
 from exactbayes.analysis.sums.tail_forms import as_tail_probabilities
@@ -31,7 +32,7 @@ class Sum(SumNotation):
 
     def rebuilt(self, *args: Expr) -> Expr:
         """The same with other arguments, checked and simplified anew."""
-        return summation(*args)
+        return checked_real(summation(*args))
 
 
 class LongSum(Sum):

@@ -163,10 +163,28 @@ def test_a_symbol_may_be_a_ball():
         assert ball.rad() < 1e-17
 
 
-@pytest.mark.parametrize("text", ["cos(x)*sqrt(sin(x)), (x, 0, 5*pi/2)", "x*sqrt(x^2 - 1), (x, -2, 3)"])
-def test_a_root_of_what_dips_below_zero_has_no_integral(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Integral(cos(x)*sqrt(sin(x)), (x, 0, 5*pi/2))",
+        "Integral(x*sqrt(x^2 - 1), (x, -2, 3))",
+        "Integral(exp(-x)*sqrt(1000 - x), (x, 0, oo))",
+        "Integral(exp(-x^2)*sqrt(cos(x/10)), (x, 0, oo))",
+        "Integral(exp(-x)*sqrt(a - x), (x, 0, oo))",
+        "Sum(2^(-r)*sqrt(a - r), (r, 0, oo))",
+    ],
+)
+def test_a_root_of_what_dips_below_zero_has_no_total(text):
     with pytest.raises(ExactBayesError):
-        to_mpf(as_expression(f"Integral({text})"), 60)
+        to_mpf(substitute(as_expression(text), {Symbol("a"): S(1000)}), 60)
+
+
+def test_a_root_of_what_stays_positive_far_out_has_digits():
+    with mpmath.workdps(30):
+        expected = mpmath.quad(lambda x: mpmath.exp(-x) * mpmath.sqrt(x**3 + 2 + mpmath.cos(x)), range(0, 101, 5))
+        assert (
+            abs(to_mpf(as_expression("Integral(exp(-x)*sqrt(x^3 + 2 + cos(x)), (x, 0, 100))"), 80) - expected) < 1e-20
+        )
 
 
 def test_a_root_of_what_stays_positive_keeps_its_closed_form():
