@@ -33,7 +33,7 @@ def likely_mistake(lookup: Lookup, stated: ClaimRelation, value: Expr, claimed: 
     is_claimed = partial(_passes_for_claimed, stated, value, claimed)
     name = stated.left.head
     if name and is_claimed(1 - value):
-        return f"the claimed number is {_COMPLEMENTS.get(name, 'one less the true one')}"
+        return f"the claimed number is {_COMPLEMENTS.get(name, 'one minus the true one')}"
     for mistake, statement in _mistaken_statements(lookup.problem.statement):
         number = _value_under(statement, lookup, stated)
         if number is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
@@ -50,7 +51,7 @@ def parse_tokens(tokens: Sequence[Token]) -> Syntax:
 
 
 def _simple_tree(tokens: Sequence[Token]) -> Syntax | None:
-    """The tree of `p`, `0.1`, `2/5` or `-2/5`; None for anything longer."""
+    """The tree of `p`, `0.1`, `2/5` or `-2/5`, or of a call with such arguments, as N(0, 1) is; else None."""
     match tokens:
         case [Token("NAME") as name]:
             return reductions.name(name)
@@ -61,7 +62,25 @@ def _simple_tree(tokens: Sequence[Token]) -> Syntax | None:
         case [Token("SIGN") as sign, Token("NUMBER"), *_]:
             operand = _simple_tree(tokens[1:])
             return None if operand is None else reductions.signed(sign, operand)
+        case [Token("FUNCTION") as function, Token("OPEN") as opener, *inside, Token("CLOSE") as closer]:
+            arguments = _simple_arguments(inside)
+            if arguments is not None:
+                return reductions.call(function, opener, reductions.items(*arguments), closer)
     return None
+
+
+def _simple_arguments(tokens: Sequence[Token]) -> list[Syntax] | None:
+    """The trees between the commas; None if there is a bracket among the tokens, or one tree is not simple."""
+    if any(token.type == "OPEN" for token in tokens):
+        return None
+    commas = [index for index, token in enumerate(tokens) if token.type == "_COMMA"]
+    arguments = []
+    for before, after in pairwise([-1, *commas, len(tokens)]):
+        argument = _simple_tree(tokens[before + 1 : after])
+        if argument is None:
+            return None
+        arguments.append(argument)
+    return arguments
 
 
 def _tree_by_lark(tokens: Sequence[Token]) -> Syntax:

@@ -6,6 +6,7 @@ import pytest
 from sympy import Integer, Rational, Symbol, oo, pi, sqrt, symbols
 
 from exactbayes.errors import InputError, LimitError
+from exactbayes.parsing import grammar
 from exactbayes.parsing.meaning import to_conditions, to_expression, to_relations
 from exactbayes.parsing.names import symbol_key, unifying
 from exactbayes.parsing.reading import parse, parse_list
@@ -208,8 +209,19 @@ def test_limits_refuse_quickly(text):
     assert time.process_time() - start < 2
 
 
-def test_plain_numbers_do_not_load_lark():
-    script = "import sys, exactbayes.parsing.reading as r; r.parse_list('0.1, -2/5, p'); print('lark' in sys.modules)"
+@pytest.mark.parametrize(
+    "text", ["N(0, 1)", "Binomial(n, -2/5)", "ln(2)", r"\sin^2(x)", "max(1, a) + ln(2)", "exp[-1]"]
+)
+def test_a_simple_call_has_the_tree_that_lark_gives(text, monkeypatch):
+    short_cut = parse(text, FAMILIES)
+    monkeypatch.setattr(grammar, "_simple_tree", lambda tokens: None)
+    by_lark = parse(text, FAMILIES)
+    assert short_cut == by_lark and short_cut.span == by_lark.span
+
+
+def test_plain_numbers_and_calls_do_not_load_lark():
+    read = "r.parse_list('0.1, -2/5, p, max(p, 1)')"
+    script = f"import sys, exactbayes.parsing.reading as r; {read}; print('lark' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
