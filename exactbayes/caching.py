@@ -1,7 +1,8 @@
 """`cached_property` without a lock.
 
-Python 3.11's takes one lock for all instances. A thread that holds it and waits for the working precision would
-deadlock with one that holds the working precision and reads the same property.
+In Python 3.11, `functools.cached_property` takes one lock for all instances. The working precision of the numerical
+routines has a lock too. A thread that holds the property's lock and waits for that of the precision would deadlock with
+one that holds the lock of the precision and reads the same property.
 """
 
 # ruff: noqa: TID251

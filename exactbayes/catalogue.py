@@ -1,6 +1,9 @@
 """The one table of questions: each command, the function that answers it, and the names of its values.
 
-A row gives its question a command, every format, sweeps, a section in derivations, and names in claims and columns.
+A question is something to compute for a problem, such as its Bayes error. A row here is enough to give it a command,
+every output format, sweeps over parameters and a section in derivations. The names of its values can then be used in
+claims (statements that `check` judges, such as "error = 0.25") and in the columns of `table`.
+
 Functions are named as "module:function" and nothing heavy is imported, so that `--help` is quick.
 """
 
@@ -12,17 +15,17 @@ class Reported:
     """A value that a question reports, or an indexed family of them such as posterior[i]."""
 
     name: str  # in JSON, CSV, claims and columns
-    attribute: str  # of the answer; it holds a Value, None, or nested tuples of those
+    attribute: str  # the attribute of the answer that holds it: a Value, None, or nested tuples of those
     label: str  # for people; it may use the letters of `indices`
     indices: str = ""  # a letter for each index: i and j are classes, a is an action, k counts from 1
-    in_table: bool = True  # whether a table for people has room for it
-    uses_priors: bool = True
+    in_table: bool = True  # whether tables for people show it; CSV and JSON always do
+    uses_priors: bool = True  # False if it is independent of the priors, even where its question uses them
     depends_on_observation: bool = False  # then a claim may give it an argument, as in posterior[1](7)
     is_boundary: bool = False  # a point of the line at which the decision changes
     is_count: bool = False  # printed whole, whatever the digits
-    # A function of the problem that gives the attribute without the question being asked.
+    # Names a function of the problem that gives the value without answering the whole question, as for the priors.
     from_problem: str | None = None
-    # A function of the problem and an observation that gives the attribute where the observation has probability zero.
+    # Names a function of the problem and an observation that gives the value where the observation has probability 0.
     where_impossible: str | None = None
 
 
@@ -35,7 +38,7 @@ class Question:
     summary: str  # for --help
     example: str  # the options of the example in --help
     values: tuple[Reported, ...]
-    options: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()  # the names of the options that it takes, such as "at" or "alpha"
     uses_priors: bool = True
     uses_loss: bool = False  # whether its rule is that of least risk, rather than of least error
     judges_given_rule: bool = False  # whether the user's own rule, if there is one, replaces the best one

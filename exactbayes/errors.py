@@ -28,5 +28,5 @@ class NoClosedForm(CannotTell):
 class InternalError(RuntimeError):
     """A fault of exactbayes itself, such as a result that breaks an invariant. No number is given.
 
-    It is no `ExactBayesError`, so that code which handles a refusal never hides a fault.
+    It is not a subclass of `ExactBayesError`, so that code which handles a refusal never hides a fault.
     """

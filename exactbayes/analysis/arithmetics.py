@@ -1,13 +1,17 @@
-"""Descriptions of a function f near part of the real line, in which a `Program` can run.
+"""Three kinds of interval arithmetic, in each of which a compiled formula (a `Program`) can be evaluated.
 
-`Samples` are its values at many points, `TaylorSeries` its series about one, and `Slope` its bounds on a real or
-complex box. `Scaled` wraps any of them so that nothing underflows. All have the methods of `programs.Arithmetic`:
+A ball is an interval that is proved to hold a number. A box is a real interval or a complex rectangle. An object here
+describes a function f near part of the real line: `Samples` are its values at many points, `TaylorSeries` its series
+about one, and `Slope` its bounds on a box. `Scaled` wraps any of them so that nothing underflows. All have the methods
+of `programs.Arithmetic`:
 
 - `+`, `*`, `power`, `exp`, `log` and `absolute` give the description of f + g, f g, f^c, e^f, log f and |f|;
-- `through(node)` gives that of g(f), where g is the node's function, and `constant` that of a constant on the same set;
+- `through(node)` gives that of g(f), where `node` is an expression g(...), such as Φ(...);
+- `constant` gives that of a constant function on the same set;
 - `sign` is 1 or -1 if f is proved to keep that sign, and otherwise 0.
 
-They raise NoBound where they cannot. In addition, `centre` is f at the middle, and `times` multiplies f by a number.
+They raise NoBound where they cannot bound the result. In the first three classes, `centre` is f at the middle, and
+`times` multiplies f by a number.
 """
 
 from collections.abc import Callable
@@ -30,7 +34,10 @@ _whole_power: Callable[[Any, int], Any] = integer_power  # for a box or a series
 
 
 class LogRising(Function):
-    """log Γ(z + c) - log Γ(z), for a number c > 0. As one step, its bounds keep the cancellation."""
+    """`LogRising(z, c)` = log Γ(z + c) - log Γ(z), the logarithm of the rising factorial, for a number c > 0.
+
+    It is one function, so that its bounds are those of the small difference and not of the two large terms.
+    """
 
     has_fixed_rest = True
 
@@ -152,7 +159,7 @@ class Slope:
         return Slope(middle, 1, middle + offsets, offsets)
 
     def constant(self, ball: Any) -> "Slope":
-        """Any function whose values lie in the ball, which is complex only on a complex box."""
+        """A function of which it is known only that its values lie in the ball, which is real on a real box."""
         return Slope(ball, 0, ball, self.offsets)
 
     def values(self) -> AnyBall:
@@ -222,9 +229,10 @@ class Slope:
         return self.constant(node.apply(span))
 
     def _through_log_gamma(self, node: LogGamma | LogRising, z: AnyBall) -> "Slope":
-        """The node of f, whose values z have x = Re z > 1. It keeps a slope, since log-factorials must cancel.
+        """log Γ(f) or `LogRising` of f, where the values z of f have x = Re z > 1.
 
-        By Binet's integral, log z - digamma(z) is at most 1/x in size, and its derivative at most 1/x².
+        Unlike other functions it gets a bound on its slope, since large log-factorials must cancel each other. By
+        Binet's integral, log z - digamma(z) is at most 1/x in size, and its derivative at most 1/x².
         """
         inverse = 1 / z.real.lower()
         if isinstance(node, LogRising):
@@ -255,7 +263,7 @@ class Scaled(Generic[_Inner]):
         self.exponent: _Inner | None = exponent
 
     def plain(self) -> _Inner:
-        """The same function, multiplied out."""
+        """The same function in the wrapped arithmetic: factor * exp(exponent), multiplied out."""
         return self.factor if self.exponent is None else self.factor * self.exponent.exp()
 
     def constant(self, ball: arb) -> "Scaled[_Inner]":
@@ -314,7 +322,8 @@ class Scaled(Generic[_Inner]):
 def _steep_sum(first: Scaled[Slope], second: Scaled[Slope], excess: arb) -> Scaled[Slope]:
     """first + second on a real box, where the second's exponent exceeds the first's by a number in `excess`.
 
-    A ball of e^excess would hide the sign of the sum. Over the greater exponential, one of the two is 1 and one less.
+    A ball of e^excess would be so wide as to hide the sign of the sum. So the greater of the two exponentials is
+    factored out, which leaves one of them equal to 1 and the other between 0 and 1.
     """
     a, b = first.factor.real_values(), second.factor.real_values()
     constant = first.factor.constant

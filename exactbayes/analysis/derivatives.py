@@ -1,4 +1,7 @@
-"""Exact derivatives, for closed forms and for proofs that one is zero. Their balls come from power series instead."""
+"""Symbolic derivatives, for closed forms and for proofs that a derivative is zero.
+
+Numerical bounds on derivatives come from power series instead.
+"""
 
 from sympy import Add, Expr, Mul, S
 
@@ -8,7 +11,7 @@ from exactbayes.symbolic.printing.forms import quoted
 
 
 def derivative(expression: Expr, variable: Expr) -> Expr:
-    """d expression / d variable. It raises CannotTell for a function that states no derivative."""
+    """d expression / d variable. It raises CannotTell for a function whose derivative is not known."""
     if variable not in expression.free_symbols:
         return S.Zero
     if expression == variable:

@@ -1,7 +1,11 @@
-"""Proofs that no point meets all the relations of a case. They cost more than those that open the case.
+"""Proofs that a set of equations and inequalities in the symbols has no solution.
+
+A *relation* is one equation or inequality, and a *condition* is a sequence of relations that all hold. A formula with
+symbols is worked out separately under each of several conditions, its *cases*. The proofs here discard impossible
+cases, and cost more than the checks that are made when a case is first assumed.
 
 The relations are tried together, then in other orders, then with relations that follow from them; and last, those in
-just one symbol are solved along the line.
+just one symbol are solved along the real line. A *span* is an open interval or a single point of that line.
 """
 
 from collections.abc import Iterator, Sequence
@@ -57,9 +61,11 @@ def is_refuted(condition: Condition, assumptions: Assumptions) -> bool:
 
 
 def _prerequisites(relation: Relation) -> Iterator[Relation]:
-    """Simpler relations that hold wherever this one does.
+    """Simpler relations that follow from this one, and may be easier to contradict.
 
-    Its sides have values. And if a + b < 0 with a root or function b >= 0, then a < 0; likewise for the others.
+    Both of its sides are defined. A sum over an index in it is positive, if it is not empty and all its terms are
+    positive. And if a + b < 0, where b >= 0 holds a function of the symbols, then a < 0; likewise for <=, and for > and
+    >= with b <= 0.
     """
     yield from domain_of(relation)
     yield from (Relation(atom, ">", 0) for atom in atoms_of(relation.difference) if _is_positive_sum(atom))
@@ -86,7 +92,10 @@ def _is_positive_sum(total: Expr) -> bool:
 
 
 def _is_impossible_if_last(last: Relation, relations: Condition, assumptions: Assumptions) -> bool:
-    """Whether one relation is refuted by all the others. The prover holds each only against those before it."""
+    """Whether the relations are proved contradictory once `last` is moved to the end.
+
+    The order matters, since the prover checks each relation only against those before it.
+    """
     others = [relation for relation in relations if relation != last]
     return not replace(assumptions, relations=(*others, last)).is_possible
 
@@ -106,7 +115,11 @@ def _implied_unless_false(condition: Condition) -> list[Relation] | None:
 
 
 def _fails_along_a_symbol(condition: Condition, others: Condition, whole: frozenset[Expr]) -> bool:
-    """Whether some symbol that is alone in a relation of the condition is left no value by all such relations."""
+    """Whether, for some symbol, the relations that hold only that symbol are proved to have no common solution.
+
+    Each symbol that is alone in a relation of `condition` is tried, with the relations of `others` added. `whole` has
+    the symbols that take only integer values.
+    """
     univariate = [relation for relation in condition if len(relation.free_symbols) == 1]
     symbols = sorted({symbol for relation in univariate for symbol in relation.free_symbols}, key=str)
     relations = by_difficulty([*others, *univariate])
@@ -114,7 +127,11 @@ def _fails_along_a_symbol(condition: Condition, others: Condition, whole: frozen
 
 
 def _has_no_solution(relations: Condition, symbol: Expr, *, is_whole: bool) -> bool:
-    """Whether no value of the symbol meets the relations that hold no other symbol, by their signs along the line."""
+    """Whether it is proved that no value of the symbol meets all the relations that hold no other symbol.
+
+    The real line is cut at the roots of each relation, and the parts on which one fails are discarded. With `is_whole`
+    the symbol takes only integer values.
+    """
     univariate = [relation for relation in relations if relation.free_symbols == {symbol}]
     univariate.sort(key=lambda relation: length(relation.difference))  # a long one may use up the allowance
     if all(as_line(relation.difference, symbol) for relation in univariate):  # the prover has decided those

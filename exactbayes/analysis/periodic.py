@@ -1,7 +1,7 @@
-"""The monotone stretches of a periodic function of X such as sin(2X), and the solution of an equation on one.
+"""The intervals on which a periodic function such as sin(2X) is monotone, and how to solve an equation on one.
 
-A *stretch* is the arguments from one multiple of the function's `monotone_step` to the next. Inside it the function is
-strictly monotone and is not zero.
+A *stretch* is an interval of the function's argument, from one multiple of the function's `monotone_step` (π/2 for the
+sine) to the next. Inside it the function is strictly monotone and is not zero. X is the variable.
 """
 
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Stretch(NamedTuple):
 
 
 def stretch_at_middle(function: Function, low: Expr, high: Expr) -> Stretch:
-    """The stretch that the function's argument seems to be in, in the middle of an interval of X.
+    """The stretch that seems to hold the function's argument at X = (low + high) / 2.
 
     It is only a guess: the caller must prove that the argument stays in it, or cut the interval where it leaves.
     """
@@ -77,7 +77,10 @@ class MonotoneWave(NamedTuple):
 
 
 def as_monotone_wave(formula: Expr, low: Expr, high: Expr) -> MonotoneWave | None:
-    """The formula, if it is a multiple of a periodic function of a line, and is proved monotone from low to high."""
+    """The formula as a `MonotoneWave`, so that it can be inverted for low < X < high; None if it is not one.
+
+    It must be c f(aX + b) for a periodic f, and aX + b must be proved to stay in one stretch.
+    """
     multiple, function = formula.as_coeff_Mul()
     if not isinstance(function, Function) or function.monotone_step is None:
         return None

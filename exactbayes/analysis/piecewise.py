@@ -40,5 +40,8 @@ def weighted_sum(functions: Iterable[tuple[Expr, Iterable[Piece]]]) -> tuple[Pie
 
 
 def merge_equal_steps(steps: Sequence[_Step]) -> list[_Step]:
-    """The same step function, without the steps (start, label) that keep the label of the one before."""
+    """The same step function, without the steps at which its value does not change.
+
+    A step is a pair (start, label): the function has the value `label` from `start` until the next step.
+    """
     return [step for index, step in enumerate(steps) if not index or step[1] != steps[index - 1][1]]

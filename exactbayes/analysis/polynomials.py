@@ -1,6 +1,9 @@
 """Polynomials in one variable with exact coefficients: how an expression is read as one, and their arithmetic.
 
 A coefficient is any expression that is free of the variable, so it may be irrational or hold symbols.
+
+To *tidy* an expression is to simplify it. To *open a case* is to assume one sign for a formula in symbols whose sign is
+not known; the computation is run again for each other sign.
 """
 
 from collections.abc import Callable, ItemsView, Iterable, Mapping
@@ -191,7 +194,7 @@ def expand_polynomial(
         return read_leaf(expression)
     if expression == variable:
         return Polynomial({1: S.One})
-    if variable not in expression.free_symbols:  # it is bound there, as in the root of an equation
+    if variable not in expression.free_symbols:  # it occurs only as a bound variable, as in the root of an equation
         return Polynomial({0: expression})
     raise NotPolynomial
 

@@ -60,9 +60,10 @@ def _factors_and_exponent(product: Expr, x: arb_series) -> tuple[list[arb_series
 
 
 def _centred(expression: Expr, x: arb_series) -> arb_series:
-    """The series of the expression, where x is linear.
+    """The series of the expression at the linear series x, with narrower balls if the expression is a polynomial.
 
-    A polynomial is first moved to the middle of the ball, so that its terms cancel there and not across it.
+    A polynomial is first rewritten in powers of the distance from the middle of the ball x[0]. Its large terms then
+    cancel at that one point, which they would not do if each were bounded over the whole ball.
     """
     degree = None if x[0].is_exact() else degree_bound(expression)
     if degree is None or degree < 2:

@@ -1,4 +1,7 @@
-"""A function of X taken apart into its factors, and written as a sum of products: polynomial × powers × exponential."""
+"""A function of X taken apart into its factors, and written as a sum of products: polynomial × powers × exponential.
+
+X is the variable. The table of integrals recognises an integrand in this form.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -44,7 +47,10 @@ def summands(expression: Expr) -> Iterator[tuple[Expr, Expr]]:
 
 @dataclass(frozen=True)
 class ProductForm:
-    """multiplier * Π base^power * exp(exponent). The multiplier is a polynomial in X."""
+    """multiplier * Π base^power * exp(exponent), as a function of X.
+
+    The multiplier is a polynomial in X, and `powers` maps each base to its power.
+    """
 
     multiplier: Expr
     powers: dict[Expr, Expr]
@@ -57,7 +63,10 @@ class ProductForm:
 
 
 def product_forms(body: Expr, low: Expr, high: Expr) -> Iterator[ProductForm]:
-    """Products that add up to the body for low < X < high. It raises NotPolynomial if they are too many."""
+    """The function `body` multiplied out into products that add up to it for low < X < high.
+
+    It raises NotPolynomial if they are too many.
+    """
     powers: dict[Expr, Expr] = {}
     exponent = _collect_factors(body, S.One, powers, low, high)
     multiplier = S.One
@@ -82,7 +91,10 @@ def product_forms(body: Expr, low: Expr, high: Expr) -> Iterator[ProductForm]:
 
 
 def _collect_factors(part: Expr, degree: Expr, powers: dict[Expr, Expr], low: Expr, high: Expr) -> Expr:
-    """Add the factors of part^degree to `powers`, and return what it adds to the exponent."""
+    """Take part^degree apart as Π base^power * exp(E), for low < X < high, and return E.
+
+    Each power is added to the entry of its base in `powers`, which is changed in place.
+    """
     if isinstance(part, Exp) and varies(part):
         return _collect_exponential(part.args[0], degree, powers, low, high)
     if varies(part) and (part.is_Mul or is_power(part)) and (degree.is_Integer or _is_positive(part, low, high)):
@@ -107,7 +119,7 @@ def _collect_exponential(argument: Expr, degree: Expr, powers: dict[Expr, Expr],
 
 
 def _factors(product: Expr) -> tuple[Expr, ...]:
-    """One constant, and then each factor that depends on X."""
+    """The factors of a product: first all constant ones multiplied together, then each that depends on X."""
     constant, rest = split_constant(product)
     return constant, *Mul.make_args(rest)
 

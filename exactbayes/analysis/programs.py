@@ -3,6 +3,8 @@
 An arithmetic is a class whose objects each describe a function of the variable: its values at many points, its bounds
 on an interval, or its growth at infinity. Run on the description of the variable itself, a program gives that of its
 function. See `analysis.arithmetics`.
+
+A ball is an interval that is proved to hold a number. To enclose a value is to find such a ball.
 """
 
 from collections.abc import Callable
@@ -52,7 +54,7 @@ class Arithmetic(Protocol):
         """1 or -1 if f is proved to keep that sign, and otherwise 0."""
 
     def through(self, node: Function, /) -> Self:
-        """g(f), where g is the node's function, and is none of those above."""
+        """g(f), where `node` is an expression g(...) whose function g is none of those above."""
 
 
 _A = TypeVar("_A", bound=Arithmetic)
@@ -60,9 +62,9 @@ _Operation: TypeAlias = Callable[..., Any]  # from objects of one arithmetic to 
 
 
 class Program:
-    """The steps that compute `body` from `variable`.
+    """The expression `body` compiled to a list of steps. Called on a description of `variable`, it describes `body`.
 
-    Shared parts are computed once, and constants are enclosed once, at the precision in force when it is made.
+    Shared parts are computed once. Constants are enclosed once, at the precision in force when the program is made.
     """
 
     def __init__(self, body: Expr, variable: Expr) -> None:
@@ -139,7 +141,7 @@ def _extreme(direction: int, *operands: _A) -> _A:
 
 
 def _no_bound() -> None:
-    """The step for a part that no arithmetic can follow."""
+    """The step for a subexpression that no arithmetic can evaluate: it raises NoBound when it is run."""
     raise NoBound
 
 
@@ -152,7 +154,10 @@ _PRIMITIVES: dict[type[Expr], _Operation] = {
 
 
 def power_near_zero(ball: arb, exponent: Expr) -> arb:
-    """ball^exponent, for a ball that holds 0 and an exponent > 0. Of a fractional power, only real values are meant."""
+    """A ball for x^exponent, for all x in a ball that holds 0. Raises NoBound unless the exponent is positive.
+
+    For a fractional exponent only the real values are covered, which are those at x >= 0.
+    """
     exponent_ball = enclose(exponent)
     if not exponent_ball > 0 or ball < 0:
         raise NoBound

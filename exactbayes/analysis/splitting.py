@@ -1,7 +1,8 @@
-"""Running a computation once for each case of the signs that it asks for.
+"""Piecewise answers: running a computation once for each combination of signs of the formulas that it tests.
 
-A *case* is a part of the symbols' range on which all those signs are known, such as p < 1/2. A *condition* is a
-sequence of relations that all hold.
+A computation with symbols may need the sign of a formula such as p - 1/2. A *case* is a part of the symbols' range on
+which all those signs are known, such as p < 1/2. The *open* case is the one that the current run assumes. A *relation*
+is an equation or an inequality, and a *condition* is a sequence of relations that all hold.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -23,14 +24,14 @@ _Result = TypeVar("_Result")
 
 
 class ImpossibleCase(CannotTell):
-    """The computation has proved that no point is in the open case."""
+    """Raised by a computation that has proved that no values of the symbols satisfy the case that it runs in."""
 
 
 @dataclass(frozen=True)
 class Case(Generic[_Result]):
-    """A result, and the condition under which it holds.
+    """A result, and the condition on the symbols under which it holds.
 
-    `substitution` removes the symbols that the condition's equalities were solved for.
+    If equalities of the condition were solved for some symbols, `substitution` maps each of those to its solution.
     """
 
     condition: Condition
@@ -41,10 +42,10 @@ class Case(Generic[_Result]):
 def in_cases(
     compute: Callable[[], _Result], assumptions: Assumptions, limit: int = limits.CASES
 ) -> list[Case[_Result]]:
-    """The results of `compute`, which may ask `sign`, `is_positive` and `compare` about formulas.
+    """The result of `compute` in each case. It may call `sign`, `is_positive` and `compare` on formulas in symbols.
 
     The cases exclude each other, and cover all points where the formulas asked about have values. Each relation of a
-    condition has a meaning where the earlier ones hold. Raises NoClosedForm past the limit.
+    condition has a meaning where the earlier ones hold. Raises NoClosedForm if there are more than `limit` cases.
     """
     facts = assumptions.facts()
     runs = list(explore_cases(lambda: _run_if_possible(compute, assumptions), facts, limit))
@@ -81,15 +82,16 @@ def _run_if_possible(compute: Callable[[], _Result], assumptions: Assumptions) -
 
 
 def _has_a_point(case: Assumptions) -> bool:
-    """Whether a point is found at which these assumptions hold."""
+    """Whether values of the symbols are found that satisfy these assumptions, which shows that the case can occur."""
     with assuming_nothing():
         return next(case.samples(()), None) is not None
 
 
 def _distinguishing_relations(condition: Condition, conditions: Sequence[Condition]) -> Condition:
-    """The relations at which the condition parts from one of the others.
+    """The condition, shortened to the relations that tell it apart from the other possible `conditions`.
 
-    The alternatives to the rest were all impossible, so the rest follow from the earlier relations.
+    A relation is kept if another condition has the same earlier relations and a different one in its place. Every
+    alternative to any other relation was impossible, so that relation follows from the earlier ones.
     """
     kept = []
     for index, relation in enumerate(condition):

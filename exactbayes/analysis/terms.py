@@ -1,6 +1,7 @@
 """The observation X, and functions of it as sums of terms weight * exp(constant + Σ coefficient * statistic).
 
-That is the form of an exponential family's density. Boundaries are solved from it, never from a family's name.
+That is the form of an exponential family's density. Decision boundaries are solved from this form, never from the name
+of a family.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -66,7 +67,10 @@ def sum_of_terms(terms: Iterable[Term]) -> Expr:
 
 
 def combined(terms: Iterable[Term]) -> list[Term]:
-    """The same sum with one term of each shape, and none that is proved to be zero."""
+    """The same sum with like terms added, and without those that are proved to be zero.
+
+    Terms are alike if they have the same `shape`: the same statistics, with the same coefficients.
+    """
     by_shape: dict[frozenset[tuple[Expr, Expr]], Term] = {}
     for term in terms:
         key = frozenset(term.shape.items())
@@ -79,7 +83,10 @@ def combined(terms: Iterable[Term]) -> list[Term]:
 
 
 def constant_ratio(above: Sequence[Term], below: Sequence[Term]) -> Expr | None:
-    """Σ above / Σ below, if the terms prove that it is constant. Each sum must be `combined`."""
+    """Σ above / Σ below, if one sum is proved to be a constant multiple of the other term by term; otherwise None.
+
+    Each sum must already have its like terms added, by `combined`.
+    """
     if not below or len(above) != len(below):
         return None
     match = next((term for term in above if term.shape == below[0].shape), None)

@@ -18,7 +18,7 @@ _STEPS_LEFT: ContextVar[int | None] = ContextVar("steps left", default=None)
 
 @contextmanager
 def allowance(steps: int) -> Iterator[None]:
-    """A block within which all isolation past so many steps raises LimitError."""
+    """A block in which root isolation may take `steps` steps in all. Any further step raises LimitError."""
     token = _STEPS_LEFT.set(steps)
     try:
         yield
@@ -36,7 +36,7 @@ def charge(steps: int) -> None:
 
 
 def charge_for(numbers: Iterable[Basic]) -> None:
-    """Charge for computing the digits of exact numbers, which takes long once their formulas have grown."""
+    """Take steps from the allowance for evaluating these exact numbers, in proportion to the size of their formulas."""
     if _STEPS_LEFT.get() is not None:
         charge(sum(map(_size, numbers)) // _PARTS_IN_A_STEP)
 

@@ -17,7 +17,7 @@ _POSITION = r"(?P<omega>omega)?(?P<number>[1-9]\d{0,5})"  # as in 2 and ω₂
 
 
 def judge_decision(lookup: Lookup, stated: ClaimRelation, detail: Detail) -> Finding:
-    """The finding on a decision. One action is right if it is among the best. Several are right if they all are."""
+    """The verdict on a claimed decision, with remarks. It is right if each action that it names is among the best."""
     actions = lookup.problem.actions
     if stated.operator != "=" or not isinstance(stated.left, syntax.Name | syntax.Call):
         raise stated.left.span.error("a decision is claimed as decide = w2")
@@ -68,7 +68,10 @@ def _read_action(tree: syntax.Syntax, actions: Sequence[str]) -> str:
 
 
 def _action_by_position(tree: syntax.Syntax, text: str, key: str, actions: Sequence[str]) -> str:
-    """The second action for the key of 2 or ω₂, unless the names of the actions count in another way."""
+    """The action that a number stands for: 2 and ω₂ mean the second. `key` is the typed `text` in standard spelling.
+
+    It raises InputError if the names of the actions are numbered in another way, as when the first is called w2.
+    """
     no_such_action = tree.span.error(f"'{text}' is not one of the actions {', '.join(actions)}")
     position = re.fullmatch(_POSITION, key)
     if not position or int(position["number"]) > len(actions):

@@ -1,5 +1,7 @@
 """Points and open intervals of the line, and the proved signs of formulas in X on them.
 
+A *cell* is a single point or an open interval of the real variable X. Cutting the line into cells, on each of which a
+formula has one sign (-1, 0 or 1), decides where an inequality holds. The *order* of a factor is its exponent.
 A formula *touches* zero where it is zero without changing sign, as x² does at 0.
 """
 
@@ -32,7 +34,10 @@ _SAMPLE_BITS = 256
 
 
 class SplitCell(Exception):
-    """A formula has no one sign on the cell. It has one on each of these, which make up the cell, in order."""
+    """Raised when a formula has more than one sign on a cell, so that the caller goes on with smaller cells.
+
+    `cells` make up the cell, in ascending order. They are cut at the zeros of one factor of the formula.
+    """
 
     def __init__(self, cells: Sequence["SignCell"]) -> None:
         super().__init__()
@@ -73,9 +78,10 @@ class SignCell:
         return Assumptions(tuple(relations))
 
     def sign(self, formula: Expr, *, but_for_touches: bool = False) -> int:
-        """The sign on all of the cell, of a formula that has a value and no kink there. It may raise SplitCell.
+        """The sign on all of the cell, of a formula that is defined and has no kink there.
 
-        With `but_for_touches`, the formula may also touch zero on the cell.
+        It raises SplitCell if the cell must first be cut at zeros. With `but_for_touches`, the formula may also touch
+        zero on the cell, which does no harm to an inequality with <= or >=.
         """
         if not varies(formula) or (self.is_point and self.low.is_Rational):
             return sign(substitute(formula, {X: self.low}))
@@ -116,7 +122,7 @@ class SignCell:
         if proved is not None:
             return proved
         _check_is_analytic(factor)
-        sign(substitute(factor, {X: self.sample}))  # it refuses a zero in disguise, which has no isolated roots
+        sign(substitute(factor, {X: self.sample}))  # it refuses a factor that is identically 0, but not provably so
         zeros, signs = _chart(factor, self.low, self.high, but_for_touches)
         if not zeros:
             return signs[0]

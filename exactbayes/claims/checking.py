@@ -43,7 +43,11 @@ def check(
 def judge_claims(
     statement: Statement, claims: Sequence[Claim], options: Mapping[str, object], detail: Detail
 ) -> Checked:
-    """A judgement on each claim. Its own settings take the place of the statement's parameters and of the options."""
+    """A judgement on each claim about the stated problem.
+
+    A claim's own parameters and options override those of the statement and `options`. `detail` says how many digits a
+    remark shows.
+    """
     if not claims:
         raise InputError("there is nothing to check; give --claim 'error = 0.25', or a file with a [[claim]]")
     lookups: dict[str, Lookup] = {}  # claims with the same settings share their answers

@@ -1,4 +1,8 @@
-"""Common mistakes, such as swapped priors, which may be where a wrong number came from."""
+"""Common mistakes, such as swapped priors, which may be where a wrong number came from.
+
+The problem is solved again with each mistake made in its `Statement` (its priors, likelihoods and loss), to see whether
+the claimed number comes out. A *misreading* is a mistake in the parameters of a distribution.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -54,7 +58,7 @@ def _passes_for_claimed(stated: ClaimRelation, value: Expr, claimed: Expr, numbe
 
 
 def _value_under(statement: Statement, lookup: Lookup, stated: ClaimRelation) -> Expr | None:
-    """The claim's left side for a mistaken statement; None if that is no problem, or one that cannot be solved."""
+    """The claim's left side for a mistaken statement; None if that statement is invalid or cannot be solved."""
     try:
         return Lookup(Problem.of(statement), lookup.options, lookup.fixed).value(stated.left).expression
     except ExactBayesError:

@@ -16,7 +16,10 @@ from exactbayes.typesetting.equations import Detail
 
 
 def judge_comparison(lookup: Lookup, stated: ClaimRelation, detail: Detail) -> Finding:
-    """The finding on a comparison, for wherever the values that it names exist."""
+    """The verdict, with remarks, on a comparison such as error < 1/2, wherever the quantities that it names exist.
+
+    `lookup` computes those quantities for the problem, and `detail` says how many digits a remark shows.
+    """
     try:
         (left, right), assumptions = lookup.values(stated.sides)
     except CannotTell:

@@ -1,7 +1,9 @@
 """Searching for the points at which an inequality holds most narrowly. Estimates only guide the search.
 
-The *margin* at a point is about how far the inequality is from failing there. A *descent* narrows the margin by moving
-one symbol at a time. A *dip* is a point with a much wider margin on both sides, as beside a point of contact.
+A *point* gives each symbol a number, and `on` is the claimed inequality with the range of points that it is about.
+The *margin* at a point is the relative difference of the two sides, which is positive where the inequality holds.
+A *descent* is a coordinate search that narrows the margin by moving one symbol at a time. A *dip* is a point with a
+much wider margin on both sides, as beside a point where the two sides touch. A *count* is a whole-number symbol.
 """
 
 from collections.abc import Mapping
@@ -24,7 +26,7 @@ from exactbayes.symbolic.value_domain import Point
 _DESCENTS = 4
 _MOVES = 48  # in one descent
 _MOVES_IN_A_DIP = 96  # more, for the descent that ends in the narrowest dip
-_LARGEST_COSTLY_COUNT = 200  # where each point is a problem to solve
+_LARGEST_COSTLY_COUNT = 200  # the largest count that is tried, if the problem must be solved anew at each point
 _BITS = 96
 _NEARBY = Rational(1, 16)  # how far the sides of a dip are from it, as a share of the value and as a number
 _DEPTH = 4  # how many times wider the margin is beside a dip
@@ -40,7 +42,10 @@ class _Descent:
 
 
 def tightest_points(on: ClaimRange) -> list[Point]:
-    """The ends of descents from those of the points spread over the range at which the margin is narrow."""
+    """The points at which the inequality comes closest to failing, and so the likeliest counterexamples.
+
+    They are the ends of a few descents, which start from sample points with a narrow margin.
+    """
     descents = [_advanced(on, start, _MOVES) for start in _starts(on)]
     for index in sorted(range(len(descents)), key=lambda index: descents[index].margin):
         if is_a_dip(on, descents[index].point):
@@ -66,7 +71,7 @@ def is_a_dip(on: ClaimRange, point: Point) -> bool:
 
 
 def _starts(on: ClaimRange) -> list[_Descent]:
-    """A few points of narrow margin.
+    """A few sample points of narrow margin, as the starts of descents.
 
     The narrowest may all lie beside one point of equality, so they are taken evenly from the narrower half.
     """

@@ -1,6 +1,7 @@
-"""Where a formula has a value, and which smooth formula it is there: |t| is t or -t, once the sign of t is fixed.
+"""Where a formula is defined, and which smooth formula it is there: |t| is t or -t, once the sign of t is fixed.
 
-A function whose class states no domain is out of reach, so nothing is ever concluded from it.
+To *have a value* is to be defined. For a function whose class states no domain `OutOfReach` is raised, so nothing is
+ever concluded from it.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -32,16 +33,20 @@ class OutOfReach(CannotTell):
 
 @dataclass(frozen=True)
 class Branch:
-    """A part of the range on which each formula that `sign` is asked about has one sign.
+    """A set of values of the symbols on which a piecewise formula reduces to one piece, as |t| does to t on t > 0.
 
-    `existing` are formulas that are known to have a value there.
+    The set is known only through `sign`, which gives the sign (-1, 0 or 1) that a formula has on all of it. `existing`
+    are formulas that are known to have a value there.
     """
 
     sign: Callable[[Expr], int]
     existing: Collection[Basic] = ()
 
     def resolved(self, part: Expr) -> Expr:
-        """The same function without absolute values, extremes and cases. Raises NoValue where it has none."""
+        """The formula as it is on this branch: each absolute value, max, min or piecewise part becomes one piece.
+
+        Raises NoValue if the formula is undefined here.
+        """
         if part.is_Symbol or not part.free_symbols or part in self.existing:
             return part
         if isinstance(part, Cases):
@@ -121,7 +126,7 @@ def _has_all_terms(total: Sum) -> bool:
 
 
 def unconditional_parts(formula: Basic) -> Iterator[Basic]:
-    """The parts that have a value wherever the formula has one."""
+    """The formula and those of its parts that are defined wherever it is: none inside cases, a sum or an integral."""
     yield formula
     if not isinstance(formula, Cases | Binder):
         for argument in formula.args:

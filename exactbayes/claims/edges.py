@@ -1,8 +1,11 @@
-"""Points on and beside the edges of a formula.
+"""Test points for a claim, on and beside the places where a formula changes its behaviour.
 
 An *edge* is a formula that is zero where something changes: a relation turns from true to false, or an expression has a
-kink, a step or an end of its domain. Its zeros only guide the search for a counterexample, so they may be estimates.
-A range is the `Assumptions` that the symbols meet, called `known` here.
+kink, a step or an end of its domain. So d - 1 is an edge of |d - 1| and of d < 1. Its zeros only guide the search for a
+counterexample, so they may be estimates.
+
+A *point* gives each symbol a number, and a *start* is a point from which symbols are moved. The *range* is the set of
+points allowed by the `Assumptions` called `known`. A `Binder` is an expression with a bound variable, such as a sum.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,7 +30,7 @@ from exactbayes.symbolic.signs.proved import ball_sign
 from exactbayes.symbolic.substitution import substitute
 from exactbayes.symbolic.value_domain import Point
 
-_EDGES = 40  # the most that are followed
+_EDGES = 40  # the most edges at which points are sought
 _CROSSINGS = 60  # the most points on two edges at once
 _WINDOWS = 6  # the most midpoints between the zeros of one edge
 _OFFSETS = (Integer(1), Rational(1, 100), Rational(1, 10**12))  # from a zero to the points beside it
@@ -35,7 +38,7 @@ _CLOSE_BITS = 200  # of the rational that stands in for a zero without a closed 
 # Where zeros cannot be isolated, signs are compared at these powers of ten, and each change is bisected.
 _DECADES = (-40, -12, -6, -3, -2, -1, 0, 1, 2, 3, 6, 12, 40, 400)
 _NEAR_DECADES = (-2, -1, 0, 1, 2)  # for a sum or an integral, which is slow far out
-_HALVINGS = 48
+_HALVINGS = 48  # steps of one bisection
 
 
 def edges_in(part: Basic) -> Iterator[Expr]:
@@ -90,7 +93,7 @@ def _values_near_edge(edge: Expr, symbol: Expr, start: Point, *, is_whole: bool)
     try:
         factors = [factor for factor in sign_factors(substitute(edge, others)) if factor.has(symbol)]
         zeros = [zero for factor in factors for zero in _zeros(factor, symbol)]
-        for first, second in islice(combinations(zeros, 2), _WINDOWS):  # a window may be narrower than any offset
+        for first, second in islice(combinations(zeros, 2), _WINDOWS):  # two zeros may be closer than any offset
             middle = (first + second) / 2
             yield floor(middle) if is_whole else middle
         for zero in zeros:
@@ -159,7 +162,7 @@ def _grid(decades: Sequence[int]) -> list[Expr]:
 
 
 def _cheap_sign(edge: Expr, symbol: Expr, value: Expr) -> int | None:
-    """The sign of the edge at this value of its symbol, if one ball shows it."""
+    """The sign of the edge at this value of its symbol, if one evaluation in interval arithmetic shows it; or None."""
     number = value_at_point(edge, {symbol: value})
     if number is None:
         return None

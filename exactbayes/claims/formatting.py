@@ -90,7 +90,7 @@ def _power(node: syntax.Power) -> Math:
 
 
 def _name(name: str) -> Math:
-    """A name: upright for a value, and otherwise as a symbol."""
+    """A name: upright for a reported quantity such as `error`, and otherwise set as a mathematical symbol."""
     if name in (*REPORTED_BY, "decide", "True"):
         return Math(name, _upright(name))
     return Math(name, formula(S.Infinity if name in ("oo", "inf") else Symbol(name)).latex)
@@ -176,7 +176,7 @@ def _atom(node: syntax.Syntax) -> Math:
 
 
 def _bracketed(inside: Math) -> Math:
-    """The same in round brackets."""
+    """The formula in round brackets."""
     return Math(f"({inside.text})", rf"\left({inside.latex}\right)")
 
 

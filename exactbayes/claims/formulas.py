@@ -1,6 +1,8 @@
 """Setting up a comparison that holds symbols for `inquiry`, whether or not the problem has formulas for its sides.
 
-A *range* is an `Assumptions` that describes one part of where the values named in the claim exist.
+A *value* is a quantity that a claim names, such as `error`; a `Lookup` computes those of one problem. `stated` is the
+comparison as it was typed, and a *finding* is a verdict with its remarks. A *point* gives each symbol a number.
+A *range* is an `Assumptions` that describes one part of the set of points at which the claim's values exist.
 """
 
 from collections.abc import Iterator, Sequence
@@ -61,7 +63,10 @@ def open_symbols(lookup: Lookup, stated: ClaimRelation) -> set[Expr]:
 
 
 def _check_has_meaning(on: ClaimRange) -> None:
-    """Raise an InputError if the formula has a value at none of the first points, as when it holds an unknown name."""
+    """Raise an InputError if the claim's formula is undefined at all of the first few sample points of the range.
+
+    That is a mistake in the input, such as an unknown name, and not a false claim.
+    """
     reasons = []
     for point in on.first_points:
         try:
@@ -77,7 +82,7 @@ def _check_has_meaning(on: ClaimRange) -> None:
 
 
 def _format_ranges(lookup: Lookup, ranges: Sequence[Assumptions]) -> Prose:
-    """What the ranges ask beyond the problem's own assumptions; empty if one of them asks nothing."""
+    """The conditions that the ranges add to the problem's assumptions, for a remark; empty if one range adds none."""
     conditions = tuple(dict.fromkeys(beyond_the_problem(lookup, known.relations) for known in ranges))
     return conditions_math(conditions) if all(conditions) else ()
 

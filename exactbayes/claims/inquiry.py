@@ -2,11 +2,17 @@
 
 1. A few simple points, which refute most false claims.
 2. Algebra, which may prove it.
-3. Points all over its range, in each of its cases, and at its kinks.
-4. Root isolation, which may prove or refute it in one symbol, and may refute it in several.
+3. Points all over its range, in each case of a piecewise formula, and at kinks, such as d = 0 for |d|.
+4. Root isolation, which finds the sign of left - right between its zeros. That may prove or refute a claim in one
+   symbol, and may refute one in several.
 5. Points where it is most likely to fail. If it passes them all, and no obstacle was met, it agrees.
 
-A *range* is one part of where the values that the claim names exist. A point is *settled* if the claim passes there.
+A *value* is a quantity that a claim names, such as `error`. A *point* gives each symbol a number, and a *trial*
+compares the two sides there. A *range* is one part of the set of points at which the claim's values exist; `on` is the
+claim on one range. A point is *settled* if the claim passes there. A *finding* is a verdict with its remarks.
+
+The verdict *agrees* means that the claim passed at many points but is not proved. An *obstacle* is a reason to withhold
+that verdict. A *doubt* is a point or an interval on which root isolation did not prove the claim.
 Each step takes the record of the trials so far and returns a new one; the first refutation ends them all.
 """
 
@@ -31,7 +37,7 @@ from exactbayes.typesetting.blocks import Prose
 from exactbayes.typesetting.equations import conditions_math
 from exactbayes.typesetting.text import plain
 
-_LEAST_SHARE = 0.75  # of the points spread over the range, which must be settled
+_LEAST_SHARE = 0.75  # at least this share of the points spread over the range must be settled
 _REFUTATIONS_AT_A_ROOT = {
     PartStatus.EQUAL: Finding(Verdict.REFUTED, ("the two sides are equal",)),
     PartStatus.FAILS: Finding(Verdict.REFUTED),
@@ -51,7 +57,7 @@ def judge_on_ranges(claim: SymbolicClaim, ranges: Sequence[ClaimRange]) -> Findi
 
 
 def beyond_the_problem(lookup: Lookup, condition: Condition) -> Condition:
-    """The condition, less what follows from the assumptions of the problem."""
+    """The condition without what follows from the problem's assumptions, which a remark need not repeat."""
     expected = lookup.problem.assumptions.expected
     return without_redundancy(tuple(part for part in condition if part not in expected.relations), expected)
 
@@ -96,7 +102,11 @@ def _on_each(
 
 
 def _goals(claim: SymbolicClaim) -> dict[Verdict, Condition]:
-    """The relations that must hold everywhere for each verdict that is a proof; none without formulas."""
+    """What has to be proved: for each verdict that is a proof, the relations that must hold everywhere.
+
+    The verdicts are "proved" and, for a claimed decimal, "rounded" and "truncated". There are none if the sides have no
+    formulas.
+    """
     if claim.relation is None:
         return {}
     goals: dict[Verdict, Condition] = {Verdict.PROVED: (claim.relation,)}
@@ -106,7 +116,7 @@ def _goals(claim: SymbolicClaim) -> dict[Verdict, Condition]:
 
 
 def _try_first_points(on: ClaimRange, record: TrialRecord) -> TrialRecord:
-    """Step 1."""
+    """Step 1: the record with trials at a few simple points of the range."""
     return try_points(on.claim, record, on.first_points, on.known)
 
 
@@ -119,7 +129,11 @@ def _verdict_by_algebra(claim: SymbolicClaim, ranges: Sequence[ClaimRange]) -> V
 
 
 def _try_all_over(on: ClaimRange, record: TrialRecord) -> TrialRecord:
-    """Step 3. Most of the points that are spread out must be settled, and all of those in cases and at kinks."""
+    """Step 3: the record with trials all over the range, in the unproved cases, and at the kinks.
+
+    It gains an obstacle unless most of the points that are spread out are settled, and all of those in cases and at
+    kinks. Points at which the claim's values do not exist are not counted.
+    """
     spread = [*on.spread, *probing.counts_in_a_row(on)]
     crucial = [*probing.in_unproved_cases(on), *probing.at_kinks(on)]
     record = try_points(on.claim, record, [*spread, *crucial], on.known)
@@ -147,14 +161,17 @@ def _verdict_by_roots(on: ClaimRange, record: TrialRecord) -> tuple[TrialRecord,
 
 
 def _try_doubts(on: ClaimRange, search: RootSearch, record: TrialRecord) -> TrialRecord:
-    """The record with trials at the points of a search. Those of a search that covers the range must be settled."""
+    """The record with trials at the points that root isolation singled out.
+
+    If the search covered the whole range, a doubtful point that stays undecided is an obstacle.
+    """
     doubtful = [doubt.point for doubt in search.doubts if doubt.can_be_tried]
     record = try_points(on.claim, record, [*doubtful, *search.witnesses], on.known)
     return record.requiring_settled(doubtful) if search.is_complete else record
 
 
 def _follow_up(claim: SymbolicClaim, search: RootSearch, record: TrialRecord) -> TrialRecord:
-    """The record with an obstacle or a refutation for each failure that the trial of its point did not confirm."""
+    """The record with an obstacle or a refutation for each failure that root isolation found and no trial confirmed."""
     for doubt in search.doubts:
         if record.refutation:
             break
@@ -176,7 +193,7 @@ def _leaves_no_doubt(search: RootSearch, record: TrialRecord) -> bool:
 
 
 def _is_dispelled(doubt: Doubt, record: TrialRecord) -> bool:
-    """Whether it is a single point, at which a trial has proved the claim."""
+    """Whether the doubt concerns a single point, at which a trial has proved the claim."""
     return doubt.is_isolated and doubt.can_be_tried and record.verdict_at(doubt.point) is Verdict.PROVED
 
 
@@ -188,7 +205,10 @@ def _is_a_hidden_root(doubt: Doubt, record: TrialRecord) -> bool:
 
 
 def _try_likely_failures(on: ClaimRange, record: TrialRecord) -> TrialRecord:
-    """Step 5. Most of these points can only refute the claim: one that is past a limit does not count against it."""
+    """Step 5: the record with trials where the claim is most likely to fail, as at ties, peaks and extreme values.
+
+    Most of these points can only refute the claim: one that is too costly to work out does not count against it.
+    """
     claim, known = on.claim, on.known
     record = try_points(claim, record, probing.at_corners(on), known)
     if claim.closed_form is not None:
@@ -207,9 +227,10 @@ def _try_likely_failures(on: ClaimRange, record: TrialRecord) -> TrialRecord:
 
 
 def _try_tightest(on: ClaimRange, record: TrialRecord) -> TrialRecord:
-    """The record with trials where an inequality is tightest.
+    """The record with trials where the two sides of an inequality come closest.
 
-    Sides that all but touch are an obstacle if it is strict, or has a value inside a function or a power.
+    Sides that all but touch are an obstacle if the inequality is strict, or if it has a value inside a function or a
+    power, as (error - 0.3)² has.
     """
     ends = descents.tightest_points(on)
     record = try_points(on.claim, record, ends, on.known)

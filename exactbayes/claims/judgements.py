@@ -19,7 +19,8 @@ from exactbayes.typesetting.text import plain, printable
 class Judgement:
     """A claim and what was established of it.
 
-    `reading` is the claim as it was understood. `observation` is the one that it was judged at, if it depends on one.
+    `reading` is the claim as it was understood, and `finding` is the verdict with its remarks. `observation` is the
+    observed x at which the claim was judged, if it depends on one.
     """
 
     claim: Claim
@@ -118,7 +119,7 @@ class Checked(Sequence[Judgement]):
 
 
 def options_of_claim(claim: Claim) -> dict[str, object]:
-    """Those of `at`, `alpha` and `target` that the claim sets for itself."""
+    """The options that the claim sets for itself, out of `at` (the observation), `alpha` and `target`."""
     options = {"at": claim.at, "alpha": claim.alpha, "target": claim.target}
     return {name: value for name, value in options.items() if value is not None}
 

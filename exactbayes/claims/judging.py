@@ -1,6 +1,8 @@
 """The verdict on one claim: on each comparison in it, at each outcome if the outcomes are few.
 
-A *value* is something that a question reports, such as `error`. A `Lookup` finds the values of one problem.
+A *value* is a quantity that the calculator reports, such as `error`. A `Lookup` finds the values of one problem.
+An *outcome* is a possible value of the observation x. A *finding* is a verdict with its remarks; the *weakest* of
+several is the furthest from "proved", and so a refutation if there is one.
 """
 
 from collections.abc import Sequence
@@ -34,7 +36,10 @@ _Outcome = dict[Expr, Any]  # for each symbol of the observation, a number or th
 
 
 def judge(lookup: Lookup, tree: syntax.Syntax, detail: Detail) -> Finding:
-    """The finding on the claim's weakest comparison. All are read, so that a mistake in the input of any is raised."""
+    """The finding on a claim, which is that on its weakest comparison.
+
+    Every comparison is judged, even after a refutation, so that a mistake in the input of any of them is raised.
+    """
     relations = relations_in_claim(tree)
     findings = [_judge_at_all_outcomes(lookup, stated, detail) for stated in relations]
     finding = weakest(findings)

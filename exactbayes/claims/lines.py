@@ -1,6 +1,8 @@
 """Deciding a relation in one symbol: its range is cut, at isolated roots, into parts on which it holds or fails.
 
-A *cell* is a point or an open interval. One that a formula changes sign on is split, and its parts are taken in turn.
+A *relation* is an equation or an inequality, and the *range* of its symbol is the set of values that the assumptions
+allow. The symbol is replaced by the real variable X. A *cell* is a point or an open interval of X. If a formula changes
+sign on a cell, `SplitCell` is raised, and the smaller cells that it carries are taken in turn.
 """
 
 from collections.abc import Iterator, Sequence
@@ -37,14 +39,17 @@ class PartStatus(Enum):
     HOLDS = auto()
     FAILS = auto()
     EQUAL = auto()  # it fails because the sides are equal
-    NO_VALUE = auto()  # a side has none
+    NO_VALUE = auto()  # a side is undefined
     TOO_CLOSE = auto()  # a sign could not be told
     OUT_OF_REACH = auto()  # the roots of such a formula cannot be isolated, or not within the steps allowed
 
 
 @dataclass(frozen=True)
 class LinePart:
-    """A part of the range: the single `point`, or an interval that has it inside."""
+    """A part of the range, with what is proved of the relation there.
+
+    If `is_point`, the part is the single `point`. Otherwise it is an interval, and `point` is a sample inside it.
+    """
 
     point: Expr
     is_point: bool
@@ -121,7 +126,7 @@ def _parts(relation: Relation, conditions: Sequence[Relation], *, is_whole: bool
 
 
 def _integers_in(cell: SignCell) -> list[Expr]:
-    """The integers in the cell if they are few, and otherwise one more than a few of them."""
+    """The integers in the cell. If there are more than `_FEW_INTEGERS`, it gives only `_FEW_INTEGERS` + 1 of them."""
     if cell.is_point:
         whole = floor(cell.low)
         return [whole] if compare(whole, cell.low) == 0 else []
@@ -158,7 +163,10 @@ def _status(cell: SignCell, relation: Relation, *, is_whole: bool) -> PartStatus
 
 
 def _order(cell: SignCell, relation: Relation, *, is_whole: bool) -> int:
-    """The sign of left - right: one that the relation allows only if all its signs on the cell are allowed."""
+    """The sign of left - right on the cell, from which to tell whether the relation holds there.
+
+    The result is a sign that the relation allows only if the relation holds on all of the cell.
+    """
     branch = Branch(cell.sign)
     left, right = branch.resolved(relation.left), branch.resolved(relation.right)
     if left in INFINITIES or right in INFINITIES:

@@ -1,6 +1,8 @@
 """Judging a comparison of two numbers.
 
 A *printed* number is the decimal or percentage of an equation, which may stand for a value that was rounded.
+`stated` is the comparison as it was typed; `left` is the true value, and `right` is what the claim compares it with.
+A *ball* is an interval, given by midpoint and radius, that is proved to contain a number.
 """
 
 from collections.abc import Iterator
@@ -39,7 +41,8 @@ _FURTHER_DIGITS = 3  # that a remark shows, past those on which two numbers agre
 def verdict_on_numbers(stated: ClaimRelation, left: Expr, right: Expr, *, by_balls_only: bool = False) -> Verdict:
     """The verdict on the comparison, whose sides are these numbers.
 
-    `by_balls_only` gives up on the exact sign of a difference that is all but zero, which can be costly.
+    With `by_balls_only`, the sign of left - right is sought by interval arithmetic alone. That gives up on the exact
+    sign of a difference that is all but zero, which can be costly.
     """
     allowed = ALLOWED_SIGNS[stated.operator]
     is_infinite = left in INFINITIES or right in INFINITIES
@@ -81,7 +84,7 @@ def rounding_conditions(printed: syntax.Number, value: Expr) -> dict[Verdict, Co
 
 
 def _precisions_to_try(number: Expr) -> list[int]:
-    """The bits of the few balls that are worth trying for this number."""
+    """The few working precisions, in bits, at which it is worth evaluating this number."""
     count = 1 if number.has(Integral) else _BALLS_TRIED
     return list(islice(precisions(number, AGREEING_BITS), count))
 
@@ -163,7 +166,11 @@ def _decimal(number: Expr, detail: Detail) -> Math:
 
 
 def _right_digits(printed: syntax.Number, value: Expr) -> int:
-    """The most significant digits, short of all, at which the printed number and the value round alike."""
+    """How many digits of a wrong printed number are right.
+
+    It is the largest k, below the number of digits printed, for which it and the value round alike to k significant
+    digits; 0 if there is none.
+    """
     most = len(integer_text(abs(printed.mantissa))) - 1
     with working_precision(bits_for(most) + _GUARD_BITS):
         # Numbers that round alike to k digits differ by under 10^(2 - k) of their size.

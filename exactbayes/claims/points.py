@@ -1,6 +1,6 @@
-"""Points of a range: drawing them, moving them, simplifying them and naming them.
+"""Points at which to test a claim: sampling them, moving them, simplifying them and writing them in a remark.
 
-A point gives each symbol a number. A range is the `Assumptions` that the symbols meet, called `known` here.
+A *point* gives each symbol a number. The *range* is the set of points allowed by the `Assumptions` called `known`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ from exactbayes.symbolic.value_domain import Point, has_whole_counts
 from exactbayes.typesetting.blocks import Math, Prose, formula, joined
 from exactbayes.typesetting.equations import Detail, decimal_link
 
-_DRAWS = 8  # for each point wanted
+_DRAWS = 8  # the most candidates that are sampled for each point wanted
 _SIMPLEST = (S.Zero, S.One, S.NegativeOne, Integer(2), S.Half)
 _ROUNDED_DIGITS = 24  # the most that a simpler value has
 _IRRATIONAL_COMPLEXITY = 99  # about that of a fraction of 15 digits
@@ -61,7 +61,10 @@ def is_in_range(point: Point, known: Assumptions) -> bool:
 
 
 def with_tied_symbols(point: Point, known: Assumptions) -> Point:
-    """The point with each symbol that an equality ties to the others set to match them, if that can be done."""
+    """The point adjusted to meet the assumed equalities: with q = 1 - p assumed, q is computed anew from p.
+
+    If that cannot be done, the point is returned as it is.
+    """
     if not known.is_possible:
         return point
     moved = dict(point)
@@ -82,7 +85,7 @@ def moved_points(start: Point, symbol: Expr, values: Iterable[Expr], known: Assu
 
 
 def simplest_first(points: Iterable[Point]) -> list[Point]:
-    """The points in the order of how long their numbers are."""
+    """The points in ascending order of the total length of their numbers, so that a counterexample is a simple one."""
     return sorted(points, key=lambda point: sum(map(_complexity, point.values())))
 
 
@@ -98,7 +101,10 @@ def simpler_points(point: Point, symbol: Expr, known: Assumptions) -> Iterator[P
 
 
 def _complexity(value: Expr) -> int:
-    """Twice the bits of a fraction, and one more if it is negative."""
+    """How long a number is to write: twice the bits of its numerator and denominator, plus one if it is negative.
+
+    All irrational numbers get the same high score.
+    """
     if not value.is_Rational:
         return _IRRATIONAL_COMPLEXITY
     return 2 * bit_size(value) + (1 if value.p < 0 else 0)
@@ -119,7 +125,10 @@ def format_point(point: Mapping[Expr, Expr | str]) -> tuple[str | Math, ...]:
 
 
 def absent_at(absences: Sequence[Mapping[Expr, Expr | str]]) -> Prose:
-    """The condition of a claim whose values do not exist at these points; empty if there are none."""
+    """The proviso on a verdict when the quantities in the claim do not exist at these points; empty for no points.
+
+    It reads "its values exist (they do not at d = 0)", with the first of the points.
+    """
     return ("its values exist (they do not at ", *format_point(absences[0]), ")") if absences else ()
 
 

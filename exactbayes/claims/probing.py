@@ -1,7 +1,14 @@
 """The points at which a claim is tried: all over its range, and where it is most likely to fail.
 
-An *edge* is a formula that is zero where something changes. A *kink* is an edge of the claim's own formulas, at which
-they change their form or lose their value. A *start* is a point from which one symbol at a time is moved.
+A *point* gives each symbol a number, and the *range* is the set of points that the claim is about. A *count* is a
+symbol that takes whole numbers. A *start* is a point from which one symbol at a time is moved. A *case* is a part of
+the range on which a piecewise formula is one piece, such as d < 0 for |d|.
+
+An *edge* is a formula that is zero where something changes, as d - 1 is for |d - 1|. A *kink* is an edge of the claim's
+own formulas, at which they change their form or become undefined.
+
+If the claim has no closed form, the decision problem is solved anew at each point. That is *costly*, so fewer points
+are tried.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -49,7 +56,10 @@ _ORDINARY_BITS, _UNREACHABLE_BITS = 10, 2000
 
 @dataclass(frozen=True)
 class ClaimRange:
-    """A claim on one part of where its values exist, which `known` describes, with what several steps need of it."""
+    """A claim on one range, with the sample points and edges that several searches share.
+
+    `known` are the assumptions on the symbols that describe the range. The quantities that the claim names exist there.
+    """
 
     claim: SymbolicClaim
     known: Assumptions
@@ -92,12 +102,12 @@ class ClaimRange:
 
     @cached_property
     def gaps(self) -> list[Condition]:
-        """The cases outside which the claim's formulas are proved to have values."""
+        """Where the claim's formulas may be undefined: the conditions outside which they are proved to be defined."""
         return proofs.gaps_of(self.claim.formulas, self.claim.existing, self.known)
 
 
 def _affordable(points: list[Point], counts: frozenset[Expr]) -> list[Point]:
-    """Fewer of the points, taken evenly from those whose counts are small."""
+    """A subset of the points for a costly claim, taken evenly from those whose counts are small."""
     small = [point for point in points if all(abs(point[count].p) <= _LARGEST_COSTLY_COUNT for count in counts)]
     stride = 1 + len(small) // _COSTLY_POINTS
     return small[::stride] or points[:_FIRST_POINTS]
@@ -113,7 +123,7 @@ def counts_in_a_row(on: ClaimRange) -> Iterator[Point]:
 
 
 def in_unproved_cases(on: ClaimRange) -> Iterator[Point]:
-    """Points of each case in which the claim may have no value, or is not proved."""
+    """Points of each case in which the claim's formulas may be undefined, or the claim is not proved."""
     claim = on.claim
     for gap in on.gaps:
         if gap:
@@ -135,7 +145,7 @@ def at_kinks(on: ClaimRange) -> Iterator[Point]:
 
 
 def at_corners(on: ClaimRange) -> Iterator[Point]:
-    """Points where classes tie, and where two such ties, kinks or ends of the range meet."""
+    """Points where two classes have equal priors or parameters, and where two such ties, kinks or range ends meet."""
     ties = list(_ties(on.claim))
     ends = [relation.difference for relation in on.known.relations if 0 in relation.allowed_signs]
     meetings: list[Sequence[Expr]] = [ties, ends, *([tie] for tie in ties)]
@@ -164,7 +174,11 @@ def _is_linear(formula: Expr) -> bool:
 
 
 def _where_zero(formulas: Iterable[Expr], on: ClaimRange) -> list[Point]:
-    """One point of the range at which as many of the formulas are zero as can be solved for, in order; or none."""
+    """A point of the range at which the formulas are zero together, in a list that is empty if none is found.
+
+    The equations formula = 0 are imposed in order. One is skipped if it is impossible, or cannot be solved for a
+    further symbol.
+    """
     narrowed = on.known
     for formula in formulas:
         further = narrowed.given([Relation(formula, "=", 0)])
@@ -188,9 +202,10 @@ def on_boundaries(on: ClaimRange) -> Iterator[Point]:
 
 
 def at_peaks(on: ClaimRange) -> Iterator[Point]:
-    """Points where a sum or the argument of a steep function is zero, or where that argument or a kink is extreme.
+    """Points at which a narrow peak may hide a failure, as that of exp(-10^6 (d - 7)²) does at d = 7.
 
-    A bump such as exp(-10^6 (d - 7)²) shows nowhere else.
+    They are the zeros of algebraic sums, such as d - 7, and of the arguments of functions such as exp and Φ. They are
+    also the stationary points of those arguments, of the kinks and, for a strict claim, of factors of left - right.
     """
     steep_arguments = _steep_arguments(on.claim)
     edges = steep_arguments + _algebraic_sums(on.claim)
@@ -213,7 +228,7 @@ def _steep_arguments(claim: SymbolicClaim) -> list[Expr]:
 
 
 def _algebraic_sums(claim: SymbolicClaim) -> list[Expr]:
-    """The sums in the claim that hold no function."""
+    """The sums in the claim that hold no function such as exp or ln, as d - 7."""
     sums = {total for formula in claim.formulas for total in formula.atoms(Add)}
     return _in_claim_symbols(claim, [total for total in sums if not total.has(Node)])
 
@@ -225,15 +240,18 @@ def _in_claim_symbols(claim: SymbolicClaim, formulas: Iterable[Expr]) -> list[Ex
 
 
 def _gradient(formula: Expr) -> list[Expr]:
-    """The derivative by each of its symbols; empty if one of them is not known."""
+    """The partial derivative by each of the formula's symbols; empty if one of them is not known."""
     try:
         return [derivative(formula, symbol) for symbol in sorted(formula.free_symbols, key=str)]
-    except (CannotTell, DomainError):  # a function states none, or it has no value, as that of 0^t has not
+    except (CannotTell, DomainError):  # a derivative is not known, or is undefined, as that of 0^t is
         return []
 
 
 def _touching_factors(claim: SymbolicClaim) -> list[Expr]:
-    """For a strict claim, the factors of left - right that hold several symbols. One may touch zero at one point."""
+    """For a claim with <, > or !=, the factors of left - right that hold several symbols.
+
+    Such a factor may be zero at a single point, as a² + (b - 1)² is, and the claim then fails only there.
+    """
     if claim.closed_form is None or not claim.stated.is_strict:
         return []
     try:
@@ -262,7 +280,11 @@ def _has_integrals(record: TrialRecord) -> bool:
 
 
 def past_its_numbers(on: ClaimRange, order: int = 1) -> Iterator[Point]:
-    """Points past the `order`-th power of the claim's most extreme number, which may put a failure out of sight."""
+    """Points so large or so small that they outweigh the most extreme constant in the claim.
+
+    A claim such as d < 10^30 fails only beyond its constant c. So one symbol at a time is moved past max(|c|,
+    1/|c|)^order in size, or below the reciprocal of that. There are no points if no constant is extreme.
+    """
     parts = {part for formula in on.claim.formulas for part in preorder_traversal(formula) if isinstance(part, Expr)}
     bits = max(_bits_from_one(part) for part in (S.One, *parts) if not part.free_symbols)
     if bits > _ORDINARY_BITS:
@@ -272,7 +294,7 @@ def past_its_numbers(on: ClaimRange, order: int = 1) -> Iterator[Point]:
 
 
 def _bits_from_one(number: Expr) -> int:
-    """|log2 |number||, or 0 if that is out of reach."""
+    """How extreme a constant is: about |log2 |number||, or 0 if that is too large or cannot be estimated."""
     if number.has(Binder, *INFINITIES):
         return 0
     ball = ball_at(number, 64)

@@ -1,7 +1,10 @@
-"""Proofs that a relation holds on all of a range, or on a part of it, by algebra.
+"""Proofs by algebra that an equation or inequality holds on all of a range, or on a part of it.
 
-A range is the `Assumptions` that the symbols meet. A *case* is a part of it on which each sign that was asked for is
-fixed. `existing` are formulas that are known to have a value on all of the range.
+A *range* is the set of values of the symbols that some `Assumptions` allow. When a computation needs a sign that the
+assumptions do not fix, such as that of d in |d|, it *opens cases*: it is run once for each possible sign, as for d < 0,
+d = 0 and d > 0. A *case* is such a part of the range, and a `Condition` is a tuple of relations that all hold.
+
+A formula *has a value* where it is defined. `existing` are formulas that are known to have a value on all of the range.
 """
 
 from collections import defaultdict
@@ -28,10 +31,10 @@ from exactbayes.symbolic.signs.proved import compare, possible_signs, sign
 from exactbayes.symbolic.substitution import substitute
 
 _CASES = 40  # the most that are opened for one proof
-_TERMS = 64  # of a sum that is written out
+_TERMS = 64  # the most terms of a sum that is written out term by term
 
 _Result = TypeVar("_Result")
-_Limits = tuple[bool, Expr, Expr]  # whether it is that of a sum, not of an integral, and its limits
+_Limits = tuple[bool, Expr, Expr]  # (True for a sum and False for an integral, lower limit, upper limit)
 
 
 def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
@@ -49,7 +52,7 @@ def is_proved(relation: Relation, assumptions: Assumptions) -> bool:
 
 
 def proofs_by_case(relation: Relation, assumptions: Assumptions) -> list[Case[bool | None]] | None:
-    """The cases in which each side is one formula; None if they cannot be listed.
+    """An attempt at a proof in each case in which neither side is piecewise; None if the cases cannot be listed.
 
     The result of a case is whether the relation is proved there, or None if a side has no value.
     """
@@ -64,7 +67,7 @@ def proofs_by_case(relation: Relation, assumptions: Assumptions) -> list[Case[bo
 
 
 def _in_one_piece(relation: Relation) -> Relation:
-    """The relation with each absolute value, extreme and formula by cases replaced by the piece that applies."""
+    """The relation with each absolute value, max, min and piecewise formula replaced by the piece that applies."""
     return Relation(resolve_piecewise(relation.left), relation.operator, resolve_piecewise(relation.right))
 
 
@@ -77,7 +80,7 @@ def _listed_cases(compute: Callable[[], _Result], assumptions: Assumptions) -> l
 
 
 def gaps_of(formulas: Sequence[Expr], existing: Collection[Basic], assumptions: Assumptions) -> list[Condition]:
-    """The cases outside which all the formulas are proved to have values."""
+    """Where the formulas may be undefined: the conditions outside which all of them are proved to have values."""
     with assuming(assumptions):
         doubtful = [formula for formula in formulas if formula not in existing and not has_value(formula)]
     cases = _listed_cases(lambda: _have_values(doubtful, existing), assumptions)
@@ -97,9 +100,10 @@ def _have_values(formulas: Sequence[Expr], existing: Collection[Basic]) -> bool:
 
 
 def true_part(relation: Relation, existing: Collection[Basic], assumptions: Assumptions) -> tuple[Condition, ...]:
-    """Conditions, free of functions, under each of which the relation is proved.
+    """Where a relation is true, for a remark such as "true for d > 0": conditions under each of which it is proved.
 
-    Those with an equality are given only if there is nothing wider.
+    The conditions hold no function, such as exp or Φ. One with an equality, such as d = 0, is given only if every
+    condition found has an equality.
     """
     cases = _listed_cases(lambda: _is_true_in_case(relation, existing), assumptions)
     if cases is None:
@@ -134,7 +138,7 @@ def _has_allowed_sign(relation: Relation) -> bool:
 
 
 def _holds(relation: Relation) -> bool:
-    """Whether the relation is proved from the facts in force, without opening a case."""
+    """Whether the relation is proved from the current assumptions alone, without opening cases."""
     with under(current_facts()):
         left, right = apply_equalities(relation.left), apply_equalities(relation.right)
         allowed = relation.allowed_signs
@@ -161,7 +165,7 @@ def _is_infinite(part: Basic) -> bool:
 
 
 def _sums_written_out(part: Expr) -> Expr:
-    """The same with each short sum written term by term, except inside another sum, an integral or cases."""
+    """The expression with each short sum written term by term, except in a sum, an integral or a piecewise formula."""
     if isinstance(part, Sum) and part.low.is_Integer and part.high.is_Integer and part.high.p - part.low.p < _TERMS:
         return part.expanded()
     if isinstance(part, Binder | Cases) or not part.has(Sum):
@@ -170,7 +174,10 @@ def _sums_written_out(part: Expr) -> Expr:
 
 
 def _cancels_term_by_term(difference: Expr) -> bool:
-    """Whether it is zero because Σ f - Σ g = Σ (f - g) with f - g = 0, for sums or integrals over the same range."""
+    """Whether the difference is zero because Σ f - Σ g = Σ (f - g) with f - g = 0.
+
+    This applies to sums, and to integrals, that have the same limits.
+    """
     if not difference.free_symbols or not difference.has(Binder):
         return False
     variable = index_for(difference, *(formula for formula, _ in current_facts().premises))
@@ -185,7 +192,10 @@ def _cancels_term_by_term(difference: Expr) -> bool:
 
 
 def _bodies_by_range(difference: Expr, variable: Expr) -> tuple[dict[_Limits, list[Expr]], list[Expr]]:
-    """For each range, the c·f(variable) of each term c·Σ f or c·∫ f; and the terms that are neither."""
+    """The terms of the difference, grouped so that sums or integrals with the same limits can be combined.
+
+    A term c·Σ f or c·∫ f is filed under its limits as c·f(variable). The second result lists the other terms.
+    """
     bodies: dict[_Limits, list[Expr]] = defaultdict(list)
     other_terms = []
     for term in Add.make_args(difference):

@@ -1,6 +1,6 @@
 """A claim as the single comparisons that it is made of: `0 < error <= 1/2` is two.
 
-A *value* is something that a question reports, such as `error` or `posterior[1](r)`. A *printed* number is a decimal or
+A *value* is a quantity that is reported, such as `error` or `posterior[1](r)`. A *printed* number is a decimal or
 a percentage, which may stand for a value that was rounded.
 """
 
@@ -46,7 +46,7 @@ class ClaimRelation:
         return all(_is_plain_product(term) for side in self.sides for term in side.summands)
 
     def observes(self, keys: Collection[str]) -> bool:
-        """Whether it depends on the observation, whose symbols have these `symbol_key`s."""
+        """Whether it depends on the observation. `keys` name the observation's symbols, in standard spelling."""
         return any(_observes(side, keys) for side in self.sides)
 
     @property
@@ -84,7 +84,10 @@ def is_reported_value(node: syntax.Syntax) -> bool:
 
 
 def unconditional_children(node: syntax.Syntax) -> Iterator[syntax.Syntax]:
-    """The nodes directly below it, unless it is a sum over an index, an integral or a formula in cases."""
+    """The subexpressions directly below the node; none for a Sum, an Integral or a Piecewise.
+
+    The parts of those three count only for some indices or in some cases, so they need not be defined everywhere.
+    """
     if node.head not in _CONDITIONAL:
         yield from syntax.children(node)
 
@@ -97,7 +100,10 @@ def _subject_first(left: syntax.Syntax, operator: str, right: syntax.Syntax) -> 
 
 
 def _subject_rank(side: syntax.Syntax) -> tuple[bool, bool, bool]:
-    """A key that is highest for `decide`, then for a side with values in it, and lowest for a printed number."""
+    """A sort key that picks the side which a comparison is about, such as `error` in 0.25 = error.
+
+    It is highest for `decide`, next for a side with values in it, and lowest for a printed number.
+    """
     return side.head == "decide", not _is_printed(side), bool(values_in(side))
 
 

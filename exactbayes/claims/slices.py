@@ -1,6 +1,9 @@
-"""A relation decided by root isolation along each of its symbols, with the others held at a point.
+"""Deciding an equation or inequality by root isolation along one symbol at a time, with the others held fixed.
 
-Such a line is a *slice* of the range. With one symbol the slice is all of the range, so the search can be a proof.
+Root isolation finds the zeros of left - right, and its sign between them. A *point* gives each symbol a number, and the
+*range* is the set of points that the claim is about; `on` is the claim with its range, and `known` are the assumptions
+that describe the range. A *slice* is a line through the range along one symbol. With one symbol the slice is all of the
+range, so the search can be a proof.
 """
 
 from collections.abc import Sequence
@@ -20,13 +23,13 @@ from exactbayes.symbolic.value_domain import Point
 
 # Steps of isolating roots; 40,000 take about a second.
 _STEPS = 100_000
-_STEPS_OF_THE_ONLY_PROOF = 250_000  # for !=, which points never let agree
+_STEPS_OF_THE_ONLY_PROOF = 250_000  # for !=, which no trials at points can support
 _STEPS_OF_ALL_SLICES = 16_000
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """A point at or around which the relation fails, or is not proved."""
+    """A point at or around which the relation fails, or is not proved. `status` says which, and why."""
 
     point: Point
     status: PartStatus
@@ -43,7 +46,8 @@ class Doubt:
 class RootSearch:
     """What root isolation found. If `is_complete`, the relation is proved on all of the range but for the `doubts`.
 
-    `witnesses` are points of the range at which it holds; an equality may leave the range no rational ones.
+    `witnesses` are points of the range at which the relation holds. They show that the range is not empty, even if an
+    equality among its assumptions leaves it no rational point to sample.
     """
 
     doubts: Sequence[Doubt] = ()
@@ -88,7 +92,7 @@ def _search_whole_range(on: ClaimRange, relation: Relation, known: Assumptions) 
 
 
 def _search_slices(on: ClaimRange, relation: Relation, known: Assumptions) -> RootSearch:
-    """The doubts on the slices through each start, along each symbol. The slices share one allowance of steps."""
+    """The doubts on the slices along each symbol, through one or two sample points. The slices share a work limit."""
     symbols = sorted(relation.free_symbols, key=str)
     doubts = []
     for start in on.starts:
@@ -111,7 +115,7 @@ def _witnesses(parts: Sequence[LinePart], symbol: Expr, known: Assumptions) -> l
 
 
 def _doubts(parts: Sequence[LinePart], others: Point, symbol: Expr, known: Assumptions) -> list[Doubt]:
-    """A doubt for each part of a slice on which the relation is not proved. `others` are the symbols that it holds."""
+    """A doubt for each part of a slice on which the relation is not proved. `others` gives the symbols held fixed."""
     doubts = []
     for part in parts:
         if part.status is not PartStatus.HOLDS:

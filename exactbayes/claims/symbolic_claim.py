@@ -1,7 +1,8 @@
 """A comparison that holds symbols, and the two numbers that it compares at a point.
 
-A *value* is something that a question reports, such as `error`. Where a value does not exist, the claim says nothing.
-Where the values exist but the claim's own formula has no value, the claim is false.
+A *point* gives each symbol a number. A *value* is a quantity that the calculator reports, such as `error`. Where a
+value does not exist, the claim says nothing. Where the values exist but the claim's own formula is undefined, as by a
+division by zero, the claim is false.
 """
 
 from collections.abc import Iterator, Sequence
@@ -34,15 +35,16 @@ Sides = tuple[Expr, Expr]  # the left and the right side, as numbers
 
 
 class NoFormulaValue(Exception):
-    """The values that the claim names exist at the point, but what it makes of them does not."""
+    """Raised when the values that the claim names exist at a point, but the claim's own formula is undefined there."""
 
 
 @dataclass(frozen=True)
 class SymbolicClaim:
     """A comparison in some `symbols`, as it was `stated` and, if both sides have formulas, as a `relation`.
 
-    `formulas` are the two sides of the relation or, where there is none, those parts of the sides that have one.
-    `detail` gives the digits of the numbers in a remark.
+    `lookup` computes the values of the problem. `formulas` are the two sides of the relation or, where there is no
+    relation, those parts of the sides that have a formula. `detail` gives the digits of the numbers in a remark, and
+    `spent` counts the work done on the claim, which is limited.
     """
 
     lookup: Lookup
@@ -55,7 +57,7 @@ class SymbolicClaim:
 
     @cached_property
     def closed_form(self) -> Relation | None:
-        """The relation, if a point can be put into it. Otherwise the problem is solved anew at each point."""
+        """The relation, if a point can be put into it; None if the problem has to be solved anew at each point."""
         return None if self.relation is None or self.relation.has(Binder) else self.relation
 
     @cached_property
@@ -82,7 +84,7 @@ class SymbolicClaim:
 
     @cached_property
     def _solution_steps(self) -> int:
-        """The price of solving the problem at one point."""
+        """The work that is counted against the claim's limit for solving the problem at one point."""
         questions = [REPORTED_BY[value.name] for side in self.stated.sides for value in values_in(side)]
         if any(question.test_name for question in questions):
             return work.SOLUTION_STEPS + work.THRESHOLD_STEPS
@@ -146,12 +148,19 @@ def formula_of(lookup: Lookup, tree: syntax.Syntax) -> Expr | None:
 
 
 def divides_to_infinity(lookup: Lookup, stated: ClaimRelation, error: InputError) -> bool:
-    """Whether the error is a division by zero where the value is infinite, as a likelihood ratio is by convention."""
+    """Whether the error is a division by zero at a point where the claim's left side is infinite.
+
+    A likelihood ratio with a zero denominator is infinite by convention, so such an error does not refute the claim.
+    """
     return isinstance(error, DivisionByZero) and formula_of(lookup, stated.left) in INFINITIES
 
 
 def _unconditional_values_in(tree: syntax.Syntax) -> Iterator[syntax.Syntax]:
-    """The values outside all sums, integrals and cases, less those at an argument, which itself may have no value."""
+    """The values in the tree that must exist for the claim to say anything.
+
+    Left out are those inside a sum, an integral or a piecewise formula, and those with an argument, such as
+    posterior[1](r), since the argument itself may be undefined.
+    """
     if not is_reported_value(tree):
         for child in unconditional_children(tree):
             yield from _unconditional_values_in(child)

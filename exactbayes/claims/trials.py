@@ -1,6 +1,8 @@
 """Trying a comparison that holds symbols at points, and the record of what came of it.
 
-A point is *settled* if the claim passes there. The record is immutable: each trial gives a new one.
+A *point* gives each symbol a number, and a *trial* compares the two sides there. A point is *settled* if the claim
+passes there. A claim *agrees* if it passes at many points but is not proved. The record is immutable: each trial gives
+a new one.
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,14 +19,17 @@ from exactbayes.errors import CannotTell
 from exactbayes.symbolic.cases.assumptions import Assumptions
 from exactbayes.symbolic.value_domain import Point
 
-_EXACT_TRIES = 2  # differences that stayed undecided at full effort, after which balls alone are used
+# After this many points at which the exact sign of left - right was not found, interval arithmetic ("balls") alone is
+# used, unless the claim is strict.
+_EXACT_TRIES = 2
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The verdict at one point; None if a value that the claim names does not exist there.
+    """The verdict at one point; None if a quantity that the claim names, such as `error`, does not exist there.
 
-    `reason` says why the formula has no value, or why the point could not be worked out.
+    `sides` are the two numbers that were compared. `reason` says why the claim's formula is undefined at the point, or
+    why the point could not be worked out.
     """
 
     point: Point
@@ -104,7 +109,10 @@ def try_points(claim: SymbolicClaim, record: TrialRecord, points: Iterable[Point
 
 
 def refuted_for_no_value(message: str = "") -> Finding:
-    """The finding on a formula that has no value. The message is an error's; its column and its remedy are left out."""
+    """The refutation of a claim whose formula is undefined at a point.
+
+    `message` is that of the error which this caused. Its column number and its advice are left out of the remark.
+    """
     cause = message.partition(" (column ")[0].partition(";")[0]
     return Finding(Verdict.REFUTED, (f"the formula has no value ({cause})" if cause else "the formula has no value",))
 

@@ -1,6 +1,8 @@
 """Parts of a claim that none of the points tried has put to the test, so that agreement says nothing of them.
 
-Each function gives a reason why the claim cannot be said to agree, or empty text if it finds none.
+A claim with symbols *agrees* if it is not proved, but holds at all the points tried; a point gives each symbol a
+number. `settled` are the points at which it held. Each public function gives a reason why the claim cannot be said to
+agree, or empty text if it finds none.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -55,14 +57,22 @@ def _bound_variables(claim: SymbolicClaim) -> set[Expr]:
 
 
 def _may_oscillate(function: Function) -> bool:
-    """Whether it is periodic, or has one argument and states neither that it is monotone nor where it changes."""
+    """Whether the function may oscillate: it is periodic, or too little is known of it to rule that out.
+
+    The latter is a function of one argument that is not declared monotone, and declares no kink, step or end of its
+    domain.
+    """
     if function.period is not None:
         return True
     return len(function.args) == 1 and not function.monotonicity and not function.edges()
 
 
 def unseen_case(claim: SymbolicClaim, ranges: Sequence[Assumptions], settled: Sequence[Point]) -> str:
-    """The reason, if a case of the claim's formulas is not proved and holds none of the points that it passed."""
+    """The reason, if the claim was neither proved nor seen to hold in some case of a piecewise formula in it.
+
+    An example is the case d < 0 of |d|, if all the settled points have d >= 0. `ranges` are the assumptions under which
+    the claim is made.
+    """
     for known, formula in product(ranges, claim.formulas):
         if formula in claim.existing:
             continue
@@ -79,7 +89,7 @@ def unseen_case(claim: SymbolicClaim, ranges: Sequence[Assumptions], settled: Se
 
 
 def unseen_term(lookup: Lookup, stated: ClaimRelation, settled: Iterable[Point]) -> str:
-    """The reason, if a term of the claim is lost in its sum at each of the points that it passed."""
+    """The reason, if a term of the claim is too small to affect the compared digits of its sum at any settled point."""
     unseen = [pair for side in stated.sides for pair in _terms_with_sums(side)]
     for point in settled:
         if not unseen:
@@ -93,7 +103,11 @@ def unseen_term(lookup: Lookup, stated: ClaimRelation, settled: Iterable[Point])
 
 
 def _terms_with_sums(tree: syntax.Syntax) -> Iterator[tuple[syntax.Syntax, syntax.Syntax]]:
-    """Each term but 0 and a value by itself, with its sum. Those in a case, or under an index, are left out."""
+    """The pairs (term, sum that it stands in) of the claim whose term must be large enough to show.
+
+    Left out are the term 0, a term that is just a quantity such as `error`, and all inside a Piecewise, Sum or
+    Integral.
+    """
     if isinstance(tree, syntax.Addition):
         for term in tree.terms:
             unsigned = term.operand if isinstance(term, syntax.Negation) else term

@@ -12,7 +12,7 @@ class Verdict(StrEnum):
 
     PROVED = "proved"  # it is exactly true
     ROUNDED = "rounded"  # its printed number is proved to be the true one, rounded
-    TRUNCATED = "truncated"  # or the true one, cut off
+    TRUNCATED = "truncated"  # its printed number is proved to be the true one, with the later digits cut off
     AGREES = "agrees"  # it holds to many digits or at many points, which is no proof
     UNDECIDED = "undecided"
     REFUTED = "refuted"  # it is proved false
@@ -30,7 +30,11 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """A verdict with its remarks, given for where all the `conditions` hold. Elsewhere a value does not exist."""
+    """A verdict on a claim, with remarks such as the true value or a counterexample.
+
+    The verdict applies where all the `conditions` hold, such as d > 0. Elsewhere a quantity that the claim names does
+    not exist. Remarks and conditions are `Prose`: text that may have formulas in it.
+    """
 
     verdict: Verdict
     remarks: tuple[Prose, ...] = ()
@@ -72,7 +76,10 @@ def undecided(reason: str) -> Finding:
 
 
 def weakest(findings: Iterable[Finding]) -> Finding:
-    """The first finding of the weakest verdict, under the conditions of all. None is asked for after a refutation."""
+    """The finding on several claims taken together: the first with the weakest verdict, under the conditions of all.
+
+    A refutation is returned at once, so that the later findings of a generator are never computed.
+    """
     seen = []
     for finding in findings:
         if finding.verdict is Verdict.REFUTED:

@@ -1,6 +1,7 @@
 """The limit on the work of trying one claim at points. It is counted, so no verdict depends on the clock.
 
-A step is about one substitution into a formula. The other prices are typical ratios to that.
+Work is counted in *steps*. One step is about the cost of putting numbers into a formula, and each constant here is the
+typical cost of an operation in steps.
 """
 
 from dataclasses import dataclass
@@ -11,11 +12,14 @@ SUBSTITUTION_STEPS = 1  # the point is put into a closed form
 SOLUTION_STEPS = 10  # the problem is solved anew
 NUMERICAL_STEPS = 10  # more, if the solution holds roots or integrals without a closed form
 THRESHOLD_STEPS = 300  # more, if a Neyman-Pearson or minimax threshold is searched for
-UNSETTLED_STEPS = 250  # more, if nothing comes of it, since some method has then run to its own limit
+UNSETTLED_STEPS = 250  # more, if the point stays undecided, since some method has then run to its own limit
 
 
 class OutOfWork(Exception):
-    """The claim's steps are spent. It is no `CannotTell`, which would pass for the failure of one point."""
+    """Raised when a claim has used up its steps.
+
+    It is not a `CannotTell`, since callers take that to mean that just one point could not be decided.
+    """
 
     def __str__(self) -> str:
         return f"trying it at points takes more than {limits.CLAIM_STEPS:,} steps, the limit"

@@ -1,4 +1,7 @@
-"""Running a question or `table`: one answer as a report, several as rows."""
+"""Running a question (a command such as `error`) or `table`. One answer is printed as a report, and several as rows.
+
+A *sweep* gives parameters several values, as --set n=1..100 does. Each combination of values, a *point*, gets a row.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -57,7 +60,7 @@ def _request_of(question: Question | None, given: CommandLine) -> Request:
 
 @dataclass
 class _RowMaker:
-    """All the work of a row, down to its text, so that a worker process can do it."""
+    """Computes and formats the row of a point. It is a callable object, so that it can be sent to a worker process."""
 
     request: Request
     detail: Detail
@@ -76,7 +79,7 @@ class _RowMaker:
             return Row(coordinate_cells(coordinates), {}, line, status_of(error), failure)
 
     def answer(self, point: Point) -> Answer:
-        """The answer at the point, less any values that it can spare whose digits cannot be proved."""
+        """The answer at the point. A value whose digits cannot be proved is dropped, unless it is essential."""
         if self._last is None or self._last[0] != point.parameters:
             self._last = point.parameters, self.request.problem(point)
         answer = self.request.answer(point, self._last[1])
@@ -91,7 +94,8 @@ class _RowMaker:
         coordinates = point.at(answer.at).coordinates(request.statement)
         cells = answer_cells(answer, self.detail, every_value=self.format == "csv")
         if answer.gives_regions and request.parameters and request.size > 1:
-            # As many boundaries as k lines or k parabolas can make, since later rows may have more than this one.
+            # Later rows may have more boundaries than this one. Reserve columns for as many as k actions can have if
+            # their discriminants are lines (k - 1) or parabolas (2k - 2).
             most = (len(answer.problem.actions) - 1) * answer.problem.space.usual_crossings
             cells = empty_boundary_cells(answer.question, most) | cells
         return Row(coordinate_cells(coordinates), cells, notes=table_notes(answer))

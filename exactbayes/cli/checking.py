@@ -1,4 +1,8 @@
-"""Running `check` on each file, at each point of a sweep."""
+"""Running `check`, which judges claims such as "error = 0.25" about the problem in each file.
+
+A *sweep* gives parameters several values, as --set n=1..100 does. The claims are judged at each *point*, which is one
+combination of those values.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -27,7 +31,7 @@ def run_check(given: CommandLine) -> int:
     results = mapped(_Judge(stating.detail_of(given), has_several_files=len(paths) > 1), tasks, given["jobs"])
     results = with_progress(results, None, rows_are_visible=destination.is_terminal)
     first = next(results)
-    if first.failure is not None and not first.heading:  # it is the only one
+    if first.failure is not None and not first.heading:  # without a heading, this is the only file and point
         raise first.failure
     return VerdictWriter(destination).write(chain([first], results))
 
@@ -40,7 +44,7 @@ class _Task:
     statement: Statement | None = None
     claims: tuple[Claim, ...] = ()
     point: Point = field(default_factory=lambda: Point({}, {}))
-    is_swept: bool = False
+    is_swept: bool = False  # whether there are several points, so that each needs a heading
     failure: ExactBayesError | None = None
 
 
@@ -62,7 +66,7 @@ def _tasks(path: str | None, given: CommandLine) -> Iterator[_Task]:
 
 @dataclass(frozen=True)
 class _Judge:
-    """All the work of a task, so that a worker process can do it."""
+    """Judges the claims of a task. It is a callable object, so that it can be sent to a worker process."""
 
     detail: Detail
     has_several_files: bool

@@ -1,4 +1,4 @@
-"""Running `derive`."""
+"""Running `derive`, which writes the worked solution of a problem step by step. That document is called the sheet."""
 
 import tempfile
 from collections.abc import Mapping
@@ -54,7 +54,7 @@ def run_derive(given: CommandLine) -> int:
 
 
 def _image_file(destination: Destination, folder: Path, index: int) -> OutputFile:
-    """The file of the figure with this index from 0. It lies beside the sheet or, for a PDF, in the folder."""
+    """The file for the figure with this index from 0: beside the sheet, or in the temporary `folder` for a PDF."""
     if destination.path is None or destination.file is None or destination.file.is_special:
         raise InputError("--figure needs a file to stand beside; give one with -o, such as -o sheet.pdf")
     stem = "".join(letter if letter.isascii() and letter.isalnum() else "-" for letter in destination.path.stem)
@@ -79,7 +79,7 @@ def _picture(problem: Problem, question: str, options: Mapping[str, Any], image:
 
 
 def _members(derivation: Derivation, detail: Detail) -> JsonObject:
-    """The JSON members of all the answers together, and the steps."""
+    """The derivation as JSON: the values and other parts of all its answers, and each step as text and LaTeX."""
     values: JsonObject = {}
     further: JsonObject = {}
     for answer in derivation.answers:

@@ -86,7 +86,11 @@ class Destination:
         return text
 
     def until_stopped(self, rows: Iterable[_Row]) -> UntilStopped[_Row]:
-        """The rows up to a signal, for output that is laid out when all are there. Write them in the `with` block."""
+        """Wrap the rows so that Ctrl-C or SIGTERM ends them early, and those that are finished can still be written.
+
+        It is for output that is laid out only once all rows are there. Use the result in a `with` block, and write the
+        output inside that block.
+        """
         finished = UntilStopped(rows)
         self._rows = finished
         return finished
@@ -120,7 +124,7 @@ class Destination:
 
 
 def _format_of(suffix: str, format_name: str | None, formats: Mapping[str, str]) -> str:
-    """The format to write. `--format` comes before the suffix, unless that names a file which cannot be text."""
+    """The format to write. `--format` overrides the file's suffix, except one such as .pdf or .png that is not text."""
     if suffix == ".pdf" and format_name not in (None, "latex"):
         raise InputError(f"a PDF is made from LaTeX, not from {format_name}; leave out --format")
     if suffix in formats:
@@ -134,7 +138,7 @@ def _format_of(suffix: str, format_name: str | None, formats: Mapping[str, str])
 
 
 def _print(part: str | bytes) -> None:
-    """Print a part on standard output. A failure is a refusal, but a closed pipe ends the command quietly."""
+    """Print a part on standard output. A failure raises InputError, but a closed pipe ends the command quietly."""
     try:
         print(part, end="", flush=True)
     except BrokenPipeError:

@@ -38,7 +38,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     """The program `exactbayes`: run the process's own command line, and exit."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for flint to return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for a long call into FLINT to end
     if isinstance(sys.stdout, io.TextIOWrapper):  # it is None if it is closed
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     status = run()

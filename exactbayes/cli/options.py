@@ -51,7 +51,7 @@ class CommandLine(TypedDict, total=False):
 
 
 def _single(*names: str, **settings: Any) -> Decorator:
-    """An option that may be given once. Click would drop all but the last, and so change the problem unseen."""
+    """An option that is refused if given twice with different values. Click would silently keep only the last."""
 
     def only_value(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
         if len(set(values)) > 1:

@@ -37,7 +37,10 @@ def run_plot(given: CommandLine) -> int:
 
 
 def _plot_sweep(request: TableRequest, jobs: int | None, destination: Destination) -> int:
-    """Draw the columns over the sweep, with gaps where points fail or are not reached. Returns the exit status."""
+    """Plot the columns, such as `error`, against the parameter that varies. Returns the exit status.
+
+    A curve is broken where a point fails, or was not reached before the user stopped the run.
+    """
     from exactbayes.plots.sweeps import Sweep, first_failure  # it needs matplotlib
 
     sweep = Sweep.of(request)

@@ -11,7 +11,10 @@ _SECONDS_BEFORE_PROGRESS = 1.0
 
 
 def with_progress(rows: Iterable[_Row], total: int | None, rows_are_visible: bool) -> Iterator[_Row]:
-    """The same rows, with a bar on a terminal once the work proves long, unless the rows themselves appear there."""
+    """Yield the same rows, and show a progress bar on the terminal once they have taken more than a second.
+
+    There is no bar if `rows_are_visible`, that is, if the rows themselves are being printed on the terminal.
+    """
     rows, started = iter(rows), time.monotonic()
     for done, row in enumerate(rows, 1):
         yield row

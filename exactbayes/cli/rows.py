@@ -1,4 +1,8 @@
-"""Writing the rows of a sweep as they come: as JSON lines, CSV or a table."""
+"""Writing the rows of a sweep as they come: as JSON lines, CSV or a table.
+
+A *sweep* gives parameters several values, as --set n=1..100 does, and each combination (a *point*) has a row. A row
+*fails* if its point has no answer. A *fault* is a failure that is due to a bug in the program.
+"""
 
 import csv
 import io
@@ -72,7 +76,7 @@ class RowWriter:
             self.destination.write(self._table_lines(header, cells))
 
     def _watched(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """The same rows, with the first failure and the first fault reported on standard error."""
+        """Yield the same rows, keep the exit status and notes, and report the first failure and the first fault."""
         for row in rows:
             is_first_fault = row.status == FAULT and self.status != FAULT
             if row.failure is None:
@@ -109,7 +113,11 @@ class RowWriter:
             yield "\n" + renderer.render(Document(notes))
 
     def _least_width(self, name: Prose, first_cell: Prose) -> int:
-        """The width of a column, which is fixed before later rows are known: room for any decimal, or narrow."""
+        """The least width of a column, which must be fixed before later rows are known.
+
+        A column of values has room for any decimal. One of parameters or decisions is narrow if its first cell is
+        short.
+        """
         is_parameter = self.statement.symbol(str(name)) in self.statement.symbols
         is_value = name not in ("decide", "x", "alpha", "target") and not is_parameter
         if not is_value and len(plain(first_cell)) <= _LONGEST_NARROW_CELL:
@@ -123,7 +131,10 @@ class RowWriter:
 
 
 def _cells(row: Row, coordinates: Sequence[str], names: Sequence[str]) -> _Cells:
-    """The row's cells under these columns. A failure takes the first value's cell; unforeseen values, the last."""
+    """The row's cells under these columns.
+
+    The message of a failure goes in the first column of values. Values that have no column are added to the last.
+    """
     values = [row.cells.get(name, "") for name in names]
     if row.failure is not None:
         values[0] = f"failed: {row.failure}"

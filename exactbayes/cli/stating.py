@@ -23,7 +23,7 @@ def stated_problem(given: CommandLine) -> Statement:
 
 
 def request_of(given: CommandLine) -> Request:
-    """That problem, with the points that --set and the options of the questions make."""
+    """The stated problem, with each combination of the values that --set, --at, --alpha and the like give."""
     return read_request(stated_problem(given), settings_of(given), question_options(given))
 
 

@@ -17,7 +17,7 @@ _LONGEST_CAUSE = 300  # characters
 
 
 def status_of(error: BaseException) -> int:
-    """The exit status for an exception. Any that is no refusal is a fault of the program."""
+    """The exit status for an exception: wrong input, no answer within the limits, or else a fault (a bug)."""
     if isinstance(error, InputError):
         return WRONG_INPUT
     if isinstance(error, ExactBayesError | MemoryError | RecursionError):
@@ -40,7 +40,7 @@ def message_of(error: BaseException) -> str:
 
 
 def worst(*statuses: int) -> int:
-    """The status that counts: a fault; then wrong input, which must be mended first; then a refutation."""
+    """The gravest of the statuses: a fault, then wrong input, a refuted claim, "cannot tell", and last success."""
     return max(statuses, key=_BY_GRAVITY.index)
 
 

@@ -1,4 +1,4 @@
-"""Ending a sweep early without losing the rows that are finished but not yet written."""
+"""Ending a sweep (a run over many values of the parameters) early, without losing finished but unwritten rows."""
 
 import signal
 from collections.abc import Iterable, Iterator
@@ -18,10 +18,13 @@ class Stopped(BaseException):
 
 
 class UntilStopped(Generic[_Row]):
-    """The rows up to a signal or an exception, which is held back as `cause` and raised when the `with` block ends.
+    """Iterates over rows until a signal or an exception, so that the rows which are finished can still be written.
 
-    Python handles a signal only once flint returns. So signals keep their default action, which is immediate, until
-    there is a row to lose, and get it back after the first of them.
+    The interruption is kept as `cause`, and raised when the `with` block ends.
+
+    Python runs a signal handler only once a call into FLINT, the arithmetic library, returns, which may take long. So
+    signals keep their default action, which is immediate, until the first row is finished. They get it back after one
+    signal, so that a second Ctrl-C ends the program at once.
     """
 
     def __init__(self, rows: Iterable[_Row]) -> None:

@@ -1,4 +1,8 @@
-"""Writing the verdicts of `check` as they come: as text, a document, JSON lines or CSV."""
+"""Writing the verdicts of `check` as they come: as text, a document, JSON lines or CSV.
+
+`check` judges claims such as "error = 0.25", giving each a verdict such as refuted or undecided. It does so for each
+problem file and each *point* of a sweep, which is one combination of the parameters' values.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -33,7 +37,7 @@ class CheckedPoint:
 
     @property
     def judgements(self) -> tuple[Judgement, ...]:
-        """One for each claim; none after a failure."""
+        """The verdict on each claim, with its remark. Empty if the file or the point could not be checked."""
         return () if self.checked is None else self.checked.claims
 
 

@@ -1,4 +1,4 @@
-"""Mapping over the points of a sweep, in order, on all cores once the work proves long."""
+"""Applying a function to each point of a sweep over parameters, in order, on all cores once the work proves long."""
 
 import os
 import signal
@@ -77,7 +77,10 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
 
 
 def _end_with_parent() -> None:
-    """Wait for the parent to end, and then end this worker. A signal ends the command without any cleaning up."""
+    """Wait for the parent process to end, and then end this worker.
+
+    A parent that is killed by a signal does no cleaning up, and would otherwise leave its workers running.
+    """
     import multiprocessing
 
     if parent := multiprocessing.parent_process():

@@ -2,8 +2,9 @@
 
     Statement -> Problem -> its SampleSpace -> Rule -> each class's mass on each region -> Answer
 
-The questions differ only in the gains that choose the rule and the payoffs that weight its masses. Each module imports
-only from those in the lines below its own.
+The best rule takes the action a with the largest Σ_i gains[a][i] p(x | ω_i). The questions differ only in these
+*gains*, and in the payoffs (such as losses) by which each class's probability of each region is multiplied. Each module
+imports only from those in the lines below its own.
 
 The questions:
     sample_size                 the fewest draws that bring the error below a target
@@ -15,7 +16,7 @@ The questions:
 What they share:
     regions, boundary_points    a rule's regions as they are reported; where the decision changes on the line
     answer                      the base of every result
-    case_values                 a computation run for each case of the symbols, and made into Values
+    case_values                 a computation run for each case of the symbols, such as p < 1/2, and joined again
     defining                    the sum or integral that defines the least loss
     discriminants               discriminant functions, and boundaries as equations in several features
     partition                   a problem's gains, its best rule, and the user's rule
@@ -29,5 +30,5 @@ The problem:
     spaces/                     one sample space for each kind of observation
     rules                       `Rule`, `Region` and the sets of outcomes
     clauses, outcomes           the user's rule as it is written; the values of an observation
-    refusals                    refusals that a caller tells apart
+    refusals                    the exception for a problem whose best rule no method finds
 """

@@ -1,4 +1,8 @@
-"""`Answer`, the base of what each question returns."""
+"""`Answer`, the base of what each question returns.
+
+A *question* is a command, such as `error` or `posterior`. The *catalogue* has a row for each, which lists the values
+that it reports. An *entry* is one such value with its name, such as posterior[2].
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -31,7 +35,7 @@ class Answer(Findings):
 
     @property
     def question(self) -> Question:
-        """Its row in the catalogue."""
+        """The catalogue's row for the question that this answers."""
         return QUESTIONS[self.command]
 
     @property
@@ -41,7 +45,7 @@ class Answer(Findings):
 
     @cached_property
     def _entries(self) -> tuple[Entry, ...]:
-        """The entries, listed once."""
+        """The entries of all the question's values, cached."""
         return self.entries_of(self.question.values)
 
     def entries_of(self, values: Iterable[Reported]) -> tuple[Entry, ...]:
@@ -53,7 +57,10 @@ class Answer(Findings):
         return tuple(entries)
 
     def leave_out_unprovable(self, detail: Detail) -> None:
-        """Drop the values whose digits cannot be proved in this detail, if the answer can stand without them."""
+        """Drop the values that cannot be proved to as many digits as `detail` asks for.
+
+        It does nothing here. An answer that is still useful without such values overrides it.
+        """
 
     @property
     def uses_priors(self) -> bool:
@@ -72,7 +79,10 @@ class Answer(Findings):
 
     @property
     def statistic(self) -> Statistic | None:
-        """The sufficient statistic that the regions or the observation are of, if they are not of the draws."""
+        """The sufficient statistic in terms of which the regions or the observation are given.
+
+        None if they are given in terms of the data themselves, or if the answer has neither.
+        """
         problem = self.problem
         is_observed = self.at != () and problem.space_for(self.at) is problem.space
         return problem.statistic if is_observed or self.gives_regions else None

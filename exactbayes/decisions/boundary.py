@@ -1,6 +1,9 @@
 """The question `boundary`: the regions of the best rule, and the points or surfaces between them.
 
-An action's score is Σ gain * likelihood over the classes, and the best rule takes the action with the largest score.
+The *score* of action a at x is Σ_i gains[a][i] p(x | ω_i), and the best rule takes the action of the largest score. The
+*gains* are weights: the priors for the least error, and -loss * prior for the least risk.
+
+A *case* is a condition on the problem's symbols, such as p < 1/2, within which one formula holds.
 """
 
 from collections.abc import Iterable, Sequence
@@ -34,9 +37,9 @@ from exactbayes.symbolic.value_domain import Domain
 class Boundary(Answer):
     """The `regions` of the best rule, and the `boundaries` between them in ascending order.
 
-    Where symbols leave the order of several classes open, there are no regions, and `pairwise[i][j]` holds the
-    crossings of classes i < j instead. For several features, the action with the largest of the `discriminants` is
-    best, and `equations` are the boundaries of normals.
+    Where symbols leave the order of several classes' regions unknown, there are no regions, and `pairwise[i][j]` holds
+    the boundary points between classes i < j, taken alone, instead. For several features, the action with the largest
+    of the `discriminants` is best, and `equations` give the boundary surfaces between multivariate normal classes.
     """
 
     command = "boundary"
@@ -69,7 +72,11 @@ def boundary(problem: Problem, *, between: str | Iterable[str | int] | None = No
 
 
 def _of_one_feature(problem: Problem, all_gains: Gains, actions: Sequence[int], *, is_pair: bool) -> Boundary:
-    """The regions and the boundary points of the best rule among `actions`."""
+    """The regions and the boundary points of the best rule among `actions`.
+
+    `is_pair` says that just two classes are compared. For counts, their boundary is then sought even if one of them
+    wins at every possible outcome.
+    """
     gains = [all_gains[action] for action in actions]
 
     def rule_and_points() -> tuple[Rule, tuple[Expr, ...]]:

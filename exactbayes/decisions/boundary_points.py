@@ -1,7 +1,10 @@
 """The points of the line at which a rule's decision changes.
 
-An action's score is Σ gain * likelihood over the classes. Between two counts, the boundary is the real point at which
-the formulas of the two scores are equal.
+The *score* of action a at x is Σ_i gains[a][i] p(x | ω_i), and the best rule takes the action of the largest score. The
+*gains* are weights: the priors for the least error, and -loss * prior for the least risk.
+
+Where the decision changes between two consecutive counts, the boundary is the real point at which the formulas of the
+two scores are equal. A *piece* is an interval on which a function has one formula, held as a sum of terms.
 """
 
 from bisect import bisect_left
@@ -24,7 +27,11 @@ _Difference = Callable[[int, int], Sequence[Piece]]  # one action's score less a
 
 
 def boundary_points(problem: Problem, gains: Gains, rule: Rule) -> tuple[Expr, ...]:
-    """The points between neighbouring intervals that decide differently; across a gap, its midpoint."""
+    """The boundary points of a rule for one feature: one wherever neighbouring intervals decide differently.
+
+    If outcomes that no class can produce lie between two such intervals, the point is taken halfway between the
+    intervals. It is also taken halfway between two consecutive counts if no real crossing of the scores is found.
+    """
     if any(not region.actions for region in rule.regions):
         raise CannotTell("cannot prove the boundaries: two curves come so close that they may touch or cross")
     if rule.thresholds is not None:
@@ -48,7 +55,10 @@ def boundary_points(problem: Problem, gains: Gains, rule: Rule) -> tuple[Expr, .
 
 
 def crossing_of_two(problem: Problem, gains: Gains) -> tuple[Expr, ...]:
-    """For counts, where the scores of two actions cross as lines in the count, even if no outcome lies beyond."""
+    """For counts, the real point at which two actions score the same, even if it lies outside the possible counts.
+
+    Empty unless the log-ratio of the two scores is linear in the count, over the whole support.
+    """
     pieces = _score_difference(problem, gains, 0, 1)
     return _linear_crossing(pieces[0]) if len(pieces) == 1 else ()
 
@@ -60,7 +70,11 @@ def _score_difference(problem: Problem, gains: Gains, action: int, other: int) -
 
 
 def _crossing_before(start: Expr, difference: _Difference, left: Region, right: Region) -> Expr | None:
-    """The real point in [start - 1, start] where the two regions' scores are equal, if one formula holds at both."""
+    """The real point in [start - 1, start] at which the actions of `left` and `right` score the same.
+
+    `start` is the first count of the region `right`. None unless one formula for the difference of the scores holds at
+    both start - 1 and start.
+    """
     loser = next((action for action in left.actions if action not in right.actions), left.actions[0])
     winner = next((action for action in right.actions if action not in left.actions), right.actions[0])
     pieces, order = difference(loser, winner), cmp_to_key(compare)

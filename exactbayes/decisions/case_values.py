@@ -1,6 +1,8 @@
 """Running one computation on numbers or, case by case, on symbols, and turning its formulas into Values.
 
-A case is a condition on the symbols, such as mu1 < mu2, under which every sign that the computation asks for is known.
+A case is a condition on the symbols, such as mu1 < mu2, that settles every comparison which the computation makes.
+A Value is an exact number or formula as an answer reports it; it is piecewise if the cases give different formulas.
+The caveats are those assumptions on the symbols that a reader would not expect, and that each result therefore states.
 A span is the range in which theory puts a value, such as [0, 1] for a probability.
 """
 
@@ -77,7 +79,7 @@ def values_of(cases: Sequence[Case[Any]], assumptions: Assumptions) -> Any:
 
 
 def _joined(parts: Sequence[Any], cases: Sequence[Case[Any]], assumptions: Assumptions) -> Any:
-    """`values_of` for the same part of each case's result."""
+    """One Value, or a tuple or dict of them, from `parts`: what each case's result has at one position or key."""
     sample = next((part for part in parts if part is not None), None)
     if sample is None:
         return None
@@ -121,12 +123,18 @@ def _simplest(formula: Expr, case: Case[Any], assumptions: Assumptions) -> Expr:
 
 
 def _with_caveats(condition: Condition, assumptions: Assumptions) -> Condition:
-    """The condition and the assumptions' caveats. That a count is whole stays, although proofs take it for granted."""
+    """The condition, with the caveats added and redundant relations removed, as it is shown beside a result.
+
+    A caveat that some count is a whole number is kept, although the assumptions already imply it.
+    """
     return without_redundancy((*assumptions.caveats, *condition), replace(assumptions.expected, whole=frozenset()))
 
 
 def with_spans(spans: Mapping[str, Span], values: Mapping[str, Any]) -> NamedValues:
-    """The values, each with the span of its name if there is one. It is checked before anything is shown of them."""
+    """The values, each marked with the range that `spans` gives for its name, if it gives one.
+
+    As a guard against wrong results, a value is checked against its range before it is shown.
+    """
     return {name: _with_span(spans[name], part) if name in spans else part for name, part in values.items()}
 
 

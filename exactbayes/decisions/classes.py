@@ -51,7 +51,7 @@ def read_classes(names: object, likelihoods: object, shares: object, loss: objec
 
 
 def further_actions(classes: int, rows: int) -> tuple[str, ...]:
-    """The names of the loss's rows that decide for no class, such as a3 and a4 where two classes have four rows."""
+    """The names of the actions beyond one for each class: a3 and a4, if the loss of two classes has four rows."""
     return tuple(f"a{row}" for row in range(classes + 1, rows + 1))
 
 
@@ -85,8 +85,8 @@ def _class_count(lists: dict[str, Entries]) -> int:
 def _class_order(lists: dict[str, Entries], shares_title: str, count: int) -> Order:
     """The order and names of the classes: those of the first list, or else w1, w2, ...
 
-    Labelled priors name unlabelled likelihoods only if their labels count up, since those of `value_counts` come in
-    an order that nobody chose.
+    If only the priors have labels, those name the classes only if they are 0, 1, ... or 1, 2, ... in that order. Other
+    labels, such as those from pandas' `value_counts`, may come in an order that nobody chose.
     """
     leader = next(iter(lists.values()))
     if "names" not in lists and leader.labels is None and shares_title in lists and counts_up(lists[shares_title]):

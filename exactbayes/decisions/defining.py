@@ -29,7 +29,7 @@ def defining_loss(problem: Problem, loss: Callable[[int, int], Expr], action_cou
 
 
 def are_flat(problem: Problem) -> bool:
-    """Whether there are just two classes, and both are uniform."""
+    """Whether there are just two classes, both uniform, so that the defining integral has a short closed form."""
     return len(problem.likelihoods) == 2 and len(_uniforms(problem)) == 2
 
 
@@ -41,7 +41,7 @@ def _uniforms(problem: Problem) -> list[Uniform]:
 def _least_loss(
     priors: Sequence[Expr], loss: Callable[[int, int], Expr], action_count: int, likelihoods: Sequence[Expr]
 ) -> Expr:
-    """min_a Σ_i loss(a, i) π_i p_i."""
+    """min_a Σ_i loss(a, i) π_i p_i: the integrand of the Bayes risk, where the likelihoods at x are p_i."""
     joint = list(map(mul, priors, likelihoods))
     risks = []
     for action in range(action_count):
@@ -50,7 +50,7 @@ def _least_loss(
 
 
 def _largest_joint(priors: Sequence[Expr], likelihoods: Sequence[Expr]) -> Expr:
-    """max_i π_i p_i."""
+    """max_i π_i p_i: the integrand of the probability of a correct decision, where the likelihoods at x are p_i."""
     return maximum(*map(mul, priors, likelihoods))
 
 

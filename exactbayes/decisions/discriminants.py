@@ -24,7 +24,11 @@ _MOST_FEATURES = 2_000  # in a discriminant
 
 @dataclass(frozen=True)
 class Surface:
-    """The boundary between two decisions: where `quadratic` is zero. It is positive on the side of the first."""
+    """The boundary between two decisions: the points x at which `quadratic` is zero.
+
+    `between` has the two decisions, each as the indices of the actions that tie for best. The quadratic is positive on
+    the side of the first.
+    """
 
     between: tuple[Actions, Actions]
     quadratic: Quadratic
@@ -44,10 +48,11 @@ class Surface:
 
 
 def savings(problem: Problem) -> Gains:
-    """For action a and class i, (max_b loss[b][i] - loss[a][i]) * prior[i], where that is not zero.
+    """The weights of the likelihoods in each action's discriminant: what the action saves over the costliest one.
 
-    No saving is negative, and Σ saving * likelihood is largest for the action of the least conditional risk. Without a
-    loss, each class's action saves its prior.
+    For action a and class i the *saving* is (max_b loss[b][i] - loss[a][i]) * prior[i]; those that are zero are left
+    out. No saving is negative, and Σ saving * likelihood is largest for the action of the least conditional risk.
+    Without a loss, each class's action saves its prior.
     """
     if not problem.has_loss:
         return [{true_class: prior} if prior != 0 else {} for true_class, prior in enumerate(problem.priors)]
@@ -63,9 +68,10 @@ def savings(problem: Problem) -> Gains:
 
 
 def discriminants(problem: Problem) -> tuple[Expr, ...]:
-    """For each action, ln Σ saving * likelihood in x1, x2, ..., which without a loss is ln(prior * likelihood).
+    """Each action's discriminant function of x1, x2, ...: ln Σ saving * likelihood, with the weights of `savings`.
 
-    There are none unless each likelihood is one formula on a support that the classes share.
+    Without a loss that is ln(prior * likelihood). The result is empty unless each likelihood is one formula on a
+    support that the classes share.
     """
     dimension = problem.space.dimension
     if not isinstance(dimension, int) or dimension > _MOST_FEATURES:

@@ -1,4 +1,7 @@
-"""The question `error`: the mass that the rule of the largest posterior misclassifies, and the mean loss of a rule."""
+"""The question `error`: the Bayes error, which is that of choosing the largest posterior; and a rule's mean loss.
+
+πᵢ is the prior of class i, and fᵢ its likelihood. A `Value` is an exact number or formula, as an answer reports it.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -57,7 +60,11 @@ def prior_error(problem: Problem) -> Value:
 
 
 def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
-    """The mean loss of the rule that is best for `gains`; failing a closed form, the sum or integral defining it."""
+    """The Bayes risk under `loss`; failing a closed form in the symbols, the sum or integral that defines it.
+
+    `gains` are the weights that give the best rule for this loss: it takes the action a with the largest Σᵢ gains[a][i]
+    fᵢ(x). The definition is also used where it is the shorter formula.
+    """
     definition_is_shorter = problem.symbols and (problem.space.has_few_outcomes(2) or are_flat(problem))
     if not definition_is_shorter:
         try:
@@ -69,7 +76,7 @@ def least_loss(problem: Problem, gains: Gains, loss: Loss) -> Value:
 
 
 def mean_loss(problem: Problem, rule: Rule, loss: Loss) -> Expr:
-    """Σᵢ πᵢ Σₐ loss(a, i) P(the rule takes a | class i)."""
+    """The risk of a rule: Σᵢ πᵢ Σₐ loss(a, i) P(the rule takes a | class i)."""
 
     def given_class(true_class: int) -> Expr:
         return rule.expectation(problem.likelihoods[true_class], lambda action: loss(action, true_class))
@@ -79,7 +86,11 @@ def mean_loss(problem: Problem, rule: Rule, loss: Loss) -> Expr:
 
 
 def least_remainder(shares: Sequence[Expr], total: Expr = S.One) -> Expr:
-    """1 - max(shares) / total, where the shares add up to the total."""
+    """1 - max(shares) / total: the probability of error in choosing the likeliest class.
+
+    `shares` are in proportion to the classes' probabilities, as priors or joint probabilities are, and add up to
+    `total`.
+    """
     if len(shares) == 2:
         return minimum(*shares) / total
     largest = maximum(*shares)
@@ -99,7 +110,10 @@ def one_minus(probability: Value, times: int = 1) -> Value:
 
 @lru_cache(maxsize=1)  # most sweeps keep their priors
 def _largest_possible_error(priors: tuple[Expr, ...]) -> Expr:
-    """1 - maxᵢ πᵢ, since a rule may ignore the observation. It asks for no sign, so no assumption bears on it."""
+    """1 - maxᵢ πᵢ, an upper bound on the Bayes error, since a rule may ignore the observation.
+
+    Symbolic priors are not compared, so the result holds under any assumptions and may be cached.
+    """
     if all(prior.is_Rational for prior in priors):
         return least_remainder(priors)
     return 1 - Max(*priors)

@@ -48,9 +48,10 @@ def _read_draws_or_statistic(problem: Problem, statistic: Statistic, at: object)
 
 
 def assumptions_at(problem: Problem, observation: Observation) -> Assumptions | None:
-    """The problem's assumptions, with those on the observation's symbols; None if it has no symbols.
+    """The problem's assumptions, with those on the observation's symbols; None if the observation has no symbols.
 
-    Each of its formulas has a value, which lies between the ends of the classes' supports, and a count is whole.
+    It is assumed that each formula in the observation is defined, that it lies between the ends of the classes'
+    supports, and that it is a whole number if it stands for a count.
     """
     if not symbols_in(observation):
         return None

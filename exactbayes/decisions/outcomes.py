@@ -8,7 +8,10 @@ from exactbayes.reports.observations import Observation
 
 
 def unpacked(at: object) -> object:
-    """A caller's observation, with any container made a tuple in the order of the features, to be read repeatedly."""
+    """The caller's observation, with a list, dict or other container made a tuple in the order of the features.
+
+    A tuple can be read more than once, which an iterator cannot.
+    """
     if is_container(at):
         return tuple(by_feature(at, "the observation"))
     return at

@@ -1,6 +1,9 @@
 """The rules of a problem: that of least error, that of least risk, and the user's.
 
 `gains[a][i]` is the weight of class i in the score Σ_i gains[a][i] p(x | ω_i) of action a. The largest score decides.
+
+If the problem has symbols, a rule must be sought within `in_cases`, which repeats a computation for each case of the
+symbols, such as p < 1/2 and p >= 1/2.
 """
 
 from exactbayes.decisions.problem import Problem

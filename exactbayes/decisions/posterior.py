@@ -1,4 +1,10 @@
-"""The question `posterior`: Bayes' formula at one observation, and the decision there."""
+"""The question `posterior`: Bayes' formula at one observation, and the decision there.
+
+πᵢ is the prior of class i, and fᵢ its likelihood. A *case* is a condition on the problem's symbols, such as p < 1/2,
+within which one formula holds. A `Value` is an exact number or formula, as an answer reports it. The best action a has
+the largest Σᵢ gains[a][i] fᵢ, where the *gains* are the priors for the least error, and -loss * prior for the least
+risk.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -60,8 +66,11 @@ _Actions = tuple[int, ...]  # those that tie for best
 class Posterior(Answer):
     """Bayes' formula at the observation `at`.
 
-    Tuples are in the order of the classes, but `conditional_risks` is in that of the actions. `decide` holds all
-    that tie for best, and is None where that depends on the symbols.
+    Tuples are in the order of the classes, but `conditional_risks` is in that of the actions. `decide` names all the
+    actions that tie for best, and is None where that depends on the symbols.
+
+    `evidence` is Σᵢ πᵢ fᵢ, and `conditional_error` is 1 - the largest posterior. For two classes, or a chosen pair,
+    `likelihood_ratio` is f₁ / f₂, and `ratio_threshold` is the ratio at which their two actions tie.
     """
 
     command = "posterior"
@@ -80,7 +89,7 @@ class Posterior(Answer):
     conditional_risks: tuple[Value, ...] = ()
 
     def is_trivial(self, entry: Entry) -> bool:
-        """Whether the value says nothing, so that a report for people leaves it out."""
+        """Whether a report for people leaves the entry out: with nothing observed, likelihoods and evidence are 1."""
         if self.problem.space.is_observed:
             return False
         return entry.reported is not None and entry.reported.name in _ONE_WITHOUT_LIKELIHOODS
@@ -92,7 +101,11 @@ class Impossible(InputError):
 
 @dataclass(frozen=True)
 class _InOneCase:
-    """The best actions, or None where they depend on the symbols, and the formulas by the names of their attributes."""
+    """The result in one case of the symbols.
+
+    `decision` has the indices of the best actions, or is None where they depend on the symbols. `formulas` are keyed by
+    the names of the attributes of `Posterior`.
+    """
 
     decision: _Actions | None
     formulas: NamedFormulas
@@ -136,7 +149,7 @@ def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | No
 
 
 def priors_of(problem: Problem) -> tuple[Expr, ...]:
-    """πᵢ for each class, which needs no observation."""
+    """πᵢ for each class, for a caller that wants the priors and has no observation."""
     return problem.priors
 
 
@@ -146,19 +159,27 @@ def likelihoods_at(problem: Problem, observation: Observation) -> tuple[Expr, ..
 
 
 def zero_evidence(_problem: Problem, _observation: Observation) -> Expr:
-    """Σᵢ πᵢ fᵢ at an observation that cannot occur."""
+    """The evidence Σᵢ πᵢ fᵢ = 0, for a caller that wants it at an impossible observation, where `posterior` refuses."""
     return S.Zero
 
 
 def support_condition(problem: Problem, inside: Assumptions) -> Condition:
-    """That a symbolic observation lies within the supports: what its assumptions, `inside`, add to the problem's."""
+    """The condition that a symbolic observation lies within the classes' supports.
+
+    `inside` has the assumptions on the problem and the observation together; the condition is what they add to the
+    problem's own.
+    """
     return tuple(relation for relation in inside.relations if relation not in problem.assumptions.relations)
 
 
 def _at_symbolic_observation(
     problem: Problem, cases: Sequence[Case[NamedFormulas | None]], inside: Assumptions
 ) -> NamedValues:
-    """The Values, of which each that depends on the observation states the support among its conditions."""
+    """The Values of the answer, where the observation holds symbols.
+
+    Each that depends on the observation carries the condition that this lies within the supports. The priors and the
+    threshold do not depend on it, and so carry no such condition if they are the same in every case.
+    """
     known = replace(inside, relations=problem.assumptions.relations)
     support = support_condition(problem, inside)
     first, *others = (case.result for case in cases if case.result)
@@ -291,7 +312,10 @@ def _ratio_and_threshold(gains: Gains, likelihoods: Sequence[Expr], first: int, 
 
 
 def _ratio(numerator: Expr, denominator: Expr) -> Expr | None:
-    """The quotient; over 0, ∞ for a positive numerator and else None. A denominator that may be 0 opens a case."""
+    """A likelihood ratio or its threshold. Where the denominator is 0, it is ∞ for a positive numerator, else None.
+
+    If a symbolic denominator may be 0, that is treated as a separate case of the symbols.
+    """
     doubtful = _without_binomial_coefficients(denominator)
     if 0 not in possible_signs(doubtful) or sign(doubtful):
         return numerator / denominator
@@ -299,7 +323,7 @@ def _ratio(numerator: Expr, denominator: Expr) -> Expr | None:
 
 
 def _without_binomial_coefficients(likelihood: Expr) -> Expr:
-    """The other factors, which have the likelihood's sign.
+    """The likelihood without its binomial coefficients: a simpler formula of the same sign, for testing that sign.
 
     A binomial coefficient is positive within a class's support, and the likelihood is plainly 0 outside it.
     """

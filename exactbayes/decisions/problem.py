@@ -135,7 +135,10 @@ class Problem:
         return self.space
 
     def read(self, given: object) -> Expr:
-        """An expression in this problem's spelling of its symbols, with the parameters' values put in."""
+        """The caller's text or number as an expression, with the parameters' values put in.
+
+        Each symbol is spelled as in the problem, so that theta and θ are the same symbol.
+        """
         self.statement.check_not_called(given)
         return substitute(self.statement.with_known_spellings(as_expression(given)), self.parameters)
 
@@ -147,7 +150,7 @@ class Problem:
 
     @property
     def labels(self) -> dict[str, None]:
-        """The outcomes that are names, in order."""
+        """The outcomes that are names rather than numbers, such as "red", in order, as the keys of a dict."""
         return self.stated_space.labels
 
     @property
@@ -177,7 +180,10 @@ def zero_one_loss(action: int, true_class: int) -> Expr:
 
 
 def _without_domains(stated: Statement) -> Statement:
-    """The statement without the conditions under which its formulas have values, since the assumptions hold those."""
+    """The statement with bare formulas: without the attached conditions under which they are defined, such as a > 0.
+
+    The problem's assumptions hold those conditions instead. Conditions on the observation x are kept.
+    """
     if any(part.has(Cases) for part in stated.expressions()):
         return stated.mapped(partial(unrestricted, kept=X))
     return stated

@@ -1,4 +1,8 @@
-"""The ranges of a problem's parameters: numbers are checked against them, and symbols are assumed to lie in them."""
+"""The ranges of a problem's parameters: numbers are checked against them, and symbols are assumed to lie in them.
+
+A `Requirement` is the range of one parameter, such as that a variance is positive. *Shares* are the priors, or weights
+in proportion to them.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -82,10 +86,11 @@ def _checked_shares(names: tuple[str, ...], shares: tuple[Expr, ...], are_weight
 
 
 def assumptions_of(stated: Statement, requirements: Sequence[Requirement], values: Iterable[Expr]) -> Assumptions:
-    """What is assumed of the symbols: the requirements, the user's bounds, and that each formula has a value.
+    """What is assumed of the symbols: the parameters' ranges, the user's bounds, and that each formula is defined.
 
-    `values` are those of the parameters. The caveats are the assumptions that a user might not expect: an end that
-    the user's own bounds include, and what only the formulas of the user's rule need.
+    `values` are those of the parameters. The *caveats*, which results state, are the assumptions that a user might not
+    expect: a strict inequality such as 0 < p where the user's own bound 0 <= p allows equality, and a condition that is
+    needed only for the formulas in the user's rule to be defined.
     """
     domain = _domain_of_parts([*stated.expressions(), *values], stated.symbols)
     ranges = [relation for requirement in requirements for relation in requirement.relations()]
@@ -105,7 +110,10 @@ def assumptions_of(stated: Statement, requirements: Sequence[Requirement], value
 
 
 def _domain_of_parts(parts: Iterable[Basic], symbols: Iterable[Expr]) -> list[Relation]:
-    """The conditions on the symbols alone under which the parts have values. What is under a root must be positive."""
+    """The conditions, in `symbols` alone, under which the formulas and relations in `parts` are defined.
+
+    What is under a root is required to be strictly positive.
+    """
     symbols = set(symbols)
     domain = []
     for part in parts:
@@ -118,7 +126,10 @@ def _domain_of_parts(parts: Iterable[Basic], symbols: Iterable[Expr]) -> list[Re
 
 
 def _ends_left_out(ranges: Iterable[Relation], user_bounds: Sequence[Relation]) -> list[Relation]:
-    """The open ends of parameters' ranges that the user's bounds reach, as 0 <= p reaches the end of 0 < p."""
+    """The strict inequalities among `ranges` that exclude an end point which the user's bounds allow.
+
+    An example is 0 < p, where the user assumes 0 <= p. Results must then say that they leave out p = 0.
+    """
     closed = [bound for bound in user_bounds if bound.operator in ("<=", ">=")]
     bounded = {symbol for bound in closed for symbol in bound.free_symbols}
     open_ends = [end for end in dict.fromkeys(ranges) if end.operator == "<" and end.free_symbols & bounded]
@@ -134,7 +145,10 @@ def _ends_left_out(ranges: Iterable[Relation], user_bounds: Sequence[Relation]) 
 
 
 def _vanishes_on(end: Relation, bound: Relation) -> bool:
-    """Whether the two sides of the end are equal where those of the bound are, as in 0 < ab and a >= 0."""
+    """Whether equality in the user's `bound` forces equality in the strict inequality `end`.
+
+    For example a = 0, which the bound a >= 0 allows, makes both sides of 0 < ab equal.
+    """
     on_the_bound = Assumptions((Relation(bound.left, "=", bound.right),))
     if not on_the_bound.is_possible:
         return False

@@ -1,4 +1,4 @@
-"""Refusals that a caller tells apart from others."""
+"""Exceptions for what cannot be computed, where a caller must tell one reason from the others."""
 
 from exactbayes.errors import CannotTell
 

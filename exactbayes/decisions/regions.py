@@ -1,4 +1,8 @@
-"""A rule's regions as an answer reports them: with named actions, and with ends that are Values."""
+"""A rule's decision regions as an answer reports them: with named actions, and with end points that are Values.
+
+A `Value` is an exact number or formula, as an answer reports it. A *case* is a condition on the problem's symbols, such
+as p < 1/2, within which one formula holds.
+"""
 
 from collections.abc import Sequence
 
@@ -25,7 +29,7 @@ def decision_regions(
 def _decision_region(
     problem: Problem, region: Region, names: Sequence[str], case: Case[Rule], known: Assumptions
 ) -> DecisionRegion:
-    """One region, with its ends and chances in their simplest form for the case."""
+    """One region for the report, with its end points and any randomising probabilities simplified for the case."""
 
     def in_case(value: Value) -> Value:
         return values_of([Case((), value.expression, case.substitution)], known)

@@ -114,7 +114,7 @@ def judged_rule(problem: Problem) -> Rule:
 
 
 def span_of_loss(problem: Problem) -> Span:
-    """The least and the largest loss, between which any mean loss lies."""
+    """The least and the largest loss, between which any mean loss lies. Computed risks are checked against them."""
     losses = [entry for row in problem.loss for entry in row] if problem.loss else [S.Zero, S.One]
     if problem.reject is not None:
         losses.append(problem.reject)

@@ -4,6 +4,9 @@ Every error, risk and confusion matrix is a weighted sum of the classes' masses 
 
 Classes and actions go by their indices. The *score* of action a at the observation x is Σ_i gains[a][i] p(x | ω_i),
 and the best rule takes the action of the largest score. With gains[a] = {a: prior_a} that rule has the least error.
+
+The *mass* of a set is its probability. A *payoff* is a number for each action, such as its loss given one class, whose
+expectation is wanted. A *piece* is an interval on which a function has one formula, held as a sum of terms.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -38,11 +41,14 @@ class Outcomes(Protocol):
         """P(X in the set), where X has this distribution, which must be one on the set's sample space."""
 
     def extent(self) -> Extent:
-        """What the set holds. Views ask `SampleSpace.extent`, which knows whether an interval is of whole numbers."""
+        """A description of the set, for reports.
+
+        Reports get it through `SampleSpace.extent`, which knows whether an interval is of whole numbers.
+        """
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
-        """As few sets as hold the mass of these, which are consecutive in their rule."""
+        """The union of sets that are consecutive in a rule, in as few sets as possible, to shorten sums of masses."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,7 @@ class Listed:
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
-        """As few sets as hold the outcomes of these neighbours."""
+        """The sets as they are, since joining lists would not shorten the sum of their masses."""
         return neighbours
 
 
@@ -107,10 +113,12 @@ class Region:
 
 @dataclass(frozen=True)
 class ScoreDifference:
-    """One action's score less another's, for one feature, with its signs. `densities` are those of the classes.
+    """For one feature, the score of `actions[0]` less that of `actions[1]`, with where it is positive or negative.
 
-    It records how one rule was found. With symbols it is worked out at once, under the assumptions of that rule's case;
-    only for numbers may it wait until it is read.
+    `densities` are the classes' likelihoods, and `chart_of` finds the zeros and signs of a sum of terms on an interval.
+    A rule keeps these differences as a record of how it was found. With symbols the signs are worked out at once, while
+    the conditions on the symbols that the rule holds under are in force; only for numbers may they wait until they are
+    read.
     """
 
     densities: Sequence[Sequence[Piece]]
@@ -131,10 +139,11 @@ class ScoreDifference:
 
 @dataclass(frozen=True)
 class Rule:
-    """The regions of a decision rule, in ascending order where the outcomes have one.
+    """The regions of a decision rule, in ascending order where the outcomes have an order.
 
-    `comparisons` holds the pairs of actions that were compared on the way, the lesser action first.
-    `thresholds` are the real points between the regions of a symbolic rule for counts.
+    `comparisons` holds the difference of scores for each pair of actions that was compared in finding the rule, with
+    the lesser index first. `thresholds`, in a rule for counts with symbols, are the real points at which the best
+    action changes, before they are rounded to whole counts.
     """
 
     regions: tuple[Region, ...]
@@ -161,7 +170,11 @@ class Rule:
         return tuple(self._mean(distribution, payoff, merged) for distribution in distributions)
 
     def _mean(self, distribution: Distribution, payoff: Payoff, merged: list[tuple[Expr | None, Outcomes]]) -> Expr:
-        """Σ payoff * mass. Where the action is unknown, the payoff lies between the least and the largest."""
+        """Σ payoff * mass over the sets of `merged_regions`.
+
+        A set on which the action is unknown adds a number known only to lie between its mass times the least payoff and
+        its mass times the largest.
+        """
         parts: list[tuple[Expr, Expr]] = []
         for amount, outcomes in merged:
             mass = outcomes.mass(distribution)

@@ -91,9 +91,11 @@ def _is_proved_to_exceed(problem: Problem, target: Expr) -> bool:
 
 
 def _least_count(reaches: Callable[[int], bool], is_proved_to_fail: Callable[[int], bool]) -> int:
-    """The least count that `reaches`, by bracketing and bisection.
+    """The least count for which `reaches` is true, by bracketing and bisection.
 
-    A count whose error is past a limit ends the bracket too, since a lesser one may do.
+    If the error at some count is too costly to compute (a LimitError), the search goes on below that count, since a
+    lesser one may do. `is_proved_to_fail` is a cheaper test that such a count is too small. If no count is found, the
+    LimitError is raised, and says how far the search got.
     """
     low, high = -1, limits.COUNT + 1  # `low` fails; `high` succeeds unless there is an obstacle
     obstacle: LimitError | None = LimitError(
@@ -118,16 +120,21 @@ def _least_count(reaches: Callable[[int], bool], is_proved_to_fail: Callable[[in
 
 
 class _Sampling(NamedTuple):
-    """How many draws are made, and from what; for independent features, a tuple of each."""
+    """A likelihood seen as independent draws: their count, and a key for the distribution of one draw, the `source`.
+
+    For independent features, each field is a tuple with an entry for each feature.
+    """
 
     count_of_draws: Hashable
     source: Hashable
 
 
 def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
-    """1 - Σ over the sources of draws of maxᵢ P(class i and that source), below which the error never falls.
+    """The limit of the Bayes error as n → ∞, below which no sample size can bring it.
 
-    Endless draws reveal their own distribution, and no more.
+    Endless draws reveal the distribution that they come from, their *source*, and no more; classes, or components of
+    their mixtures, may share a source. So the limit is 1 - Σ over the sources of maxᵢ P(class i and that source).
+    Raises InputError unless n is just a count of independent draws, the same in all classes.
     """
     if n not in problem.symbols:
         raise InputError(f"the problem has no count of draws n; write it as in {_COUNTS_OF_DRAWS}")
@@ -153,7 +160,10 @@ def _error_in_the_limit(problem: Problem, n: Symbol) -> Expr:
 
 
 def _sampling_of(likelihood: Distribution, n: Symbol) -> _Sampling | None:
-    """The draws that the likelihood is of. None unless n is in their count alone, as a n + b for whole a, b ≥ 0."""
+    """The likelihood as a count of independent draws from one distribution, or None if it is not of that form.
+
+    n must occur only in the count, and that must be a n + b for whole a, b ≥ 0.
+    """
     if isinstance(likelihood, Independent):
         counts, sources = [], []
         for feature in likelihood.features:
@@ -174,7 +184,10 @@ def _sampling_of(likelihood: Distribution, n: Symbol) -> _Sampling | None:
 
 
 def _fingerprint(draw: Distribution) -> Hashable:
-    """A key that is equal only for equal distributions, and is so for most of the ways to write one."""
+    """A key by which to recognise that two classes draw from the same distribution.
+
+    Equal keys mean equal distributions, and most ways of writing one distribution give the same key.
+    """
     if isinstance(draw, Independent):
         return tuple(map(_fingerprint, draw.features))
     outcomes = draw.outcomes() if not draw.has_several_features else None

@@ -36,6 +36,9 @@ class Statement:
     """The parts of a problem, read into formulas but not yet checked.
 
     `shares` are the priors, or if `are_weights` are in proportion to them; None means that they are equal.
+
+    `assume` has the user's bounds on the symbols, `reject` is the cost of rejecting, and `rule` is the user's own
+    decision rule. `parameters` maps symbols to the values that they are to be given.
     """
 
     names: tuple[str, ...]
@@ -135,7 +138,7 @@ class Statement:
         return is_free and self.likelihoods[0].is_count
 
     def _names_an_outcome(self, symbol: Symbol) -> bool:
-        """Whether it is x or, in the rule, a feature or the name of an outcome."""
+        """Whether the symbol refers to the observation: it is x or, in the rule, a feature or a named outcome."""
         if symbol == X:
             return True
         if not self.rule or any(symbol in likelihood.symbols for likelihood in self.likelihoods):
@@ -196,7 +199,10 @@ class Statement:
                 raise InputError(f"nothing uses the parameter '{name}'; {remedy}")
 
     def check_not_called(self, texts: object, more_names: Iterable[object] = ()) -> None:
-        """Refuse a text that calls a function with the name of a symbol: beside Q, Q(1-P) has two readings."""
+        """Refuse a text that calls a function whose name is also that of a symbol.
+
+        If Q is a symbol, Q(1-P) could be a product or a call of the function Q.
+        """
         check_symbols_not_called(texts, [*self._spellings, *map(str, more_names)])
 
     def resolved_parameters(self) -> dict[Expr, Expr]:

@@ -12,10 +12,10 @@ A derivation retells what `decisions` has computed, and decides nothing itself. 
     solving, inequalities, polynomial_forms
                                 the inequality between two actions, solved step by step
     masses, normal_masses       the probability of a region
-    criteria, outcome_tables    a way to decide; tables with a row for each outcome
+    criteria, outcome_tables    what a rule optimises, and the rule itself; tables with a row for each outcome
     context                     what all sections share: the answers, and the modules on the next line
     points, bayes_notation, equation_writer, coins, glossary
-                                named points, π_i and p(x | ω_i), equations, the coins' notation, the names so far
+                                named points, π_i and p(x | ω_i), equations, binomial classes, the names so far
     textbook_forms, vectors, phrases, steps
                                 formulas, wording and data that need no context
 """

@@ -21,11 +21,15 @@ _MOST_FEATURES = 100  # that a general observation lists
 
 
 class Likelihood(Node):
-    """The meaning of p(x | ω): the arguments are the index of the class, and the observation."""
+    """A symbolic stand-in for the value of p(x | ω_i). Its arguments are the index i and the observation."""
 
 
 class BayesNotation:
-    """`likelihood_letter` is p for a density and P for a probability; for coins it is P_n."""
+    """Writes the priors, likelihoods, posteriors and conditional risks of one problem in the textbook's notation.
+
+    `likelihood_letter` is p for a density and P for a probability. It is P_n if the classes `are_coins`, that is, all
+    binomial with the same number of tosses n.
+    """
 
     def __init__(self, problem: Problem, *, are_coins: bool) -> None:
         self._problem = problem
@@ -65,7 +69,7 @@ class BayesNotation:
         return typeset(S(at))
 
     def vector_name(self, at: Observation) -> Math:
-        """𝐱; or x_1, x_2, … for draws, where their sufficient statistic has taken the letter x."""
+        """The name of an observed vector: 𝐱; or x_1, x_2, … for a sample whose sufficient statistic is called x."""
         statistic = self._problem.statistic
         are_draws = self._problem.space_for(at) is not self._space
         if statistic is not None and are_draws and not self._space.has_whole_outcomes:
@@ -73,11 +77,11 @@ class BayesNotation:
         return notation("𝐱")
 
     def prior(self, index: int) -> Named:
-        """π_i."""
+        """The prior π_i of the class `index`."""
         return named(f"π_{{{index + 1}}}", self._problem.priors[index])
 
     def likelihood(self, index: int, at: Observation | None = None) -> Named:
-        """p(x | ω_i)."""
+        """The likelihood p(x | ω_i) of the class `index`."""
         math = joined(self._function_letter(at), "(", self._argument(at), notation(f" | ω_{{{index + 1}}})"))
         return named(math, self._likelihood_meaning(index, at))
 
@@ -94,7 +98,7 @@ class BayesNotation:
         return named(joined(notation(f"P(ω_{{{index + 1}}} | "), self._argument(at), ")"), meaning)
 
     def conditional_error(self, at: Observation | None, meaning: Expr) -> Named:
-        """e_B(x), or e_B if nothing is observed."""
+        """The name e_B(x) for `meaning`, the error 1 - max_i P(ω_i | x) at an observation; e_B if there is none."""
         if not self._space.is_observed:
             return named("e_B", meaning)
         return named(joined(notation("e_B("), self._argument(at), ")"), meaning)
@@ -120,7 +124,10 @@ class BayesNotation:
         return self.observed(at)
 
     def _function_letter(self, at: Observation | None) -> Math:
-        """p, P or P_n. Only the count of heads has the distribution P_n, and the tosses themselves do not."""
+        """The letter of the likelihood at this observation: p, P or P_n.
+
+        P_n is only for the count of heads in n tosses, and not for the vector of the tosses themselves.
+        """
         return notation(self._space.likelihood_letter if isinstance(at, tuple) else self.likelihood_letter)
 
     def _likelihood_meaning(self, index: int, at: Observation | None) -> Expr:

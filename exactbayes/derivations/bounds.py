@@ -1,4 +1,7 @@
-"""The section on bounds on the Bayes error e_B, and on distances between the classes."""
+"""The section on bounds on the Bayes error e_B, and on distances between the classes.
+
+p₁ and p₂ are the likelihoods p(x | ω_1) and p(x | ω_2), and π₁ and π₂ are the priors.
+"""
 
 from collections.abc import Iterator
 
@@ -39,12 +42,12 @@ def bounds_steps(context: DerivationContext) -> Iterator[Step]:
 
 
 def _name_of(spelling: str, value: Value | None) -> Named:
-    """A name for a value, which may be unknown."""
+    """A symbol with this spelling, such as "e_B", that stands for the value; the value is None if it is unknown."""
     return named(spelling, None if value is None else value.expression)
 
 
 def _total(context: DerivationContext, integrand: Expr) -> Expr:
-    """The integral or the sum over all observations."""
+    """The integral of the integrand over all observations, or its sum if they are discrete, written unevaluated."""
     if context.space.is_real_line:
         return Integral(integrand, context.x, S.NegativeInfinity, S.Infinity)
     before, after = ("∑_{@}", "") if context.space.is_discrete else ("∫", "~d@")
@@ -53,10 +56,10 @@ def _total(context: DerivationContext, integrand: Expr) -> Expr:
 
 
 def _bound_on_error(context: DerivationContext, answer: Bounds, relation: str, bound: Value, *sides: Expr) -> Equation:
-    """e_B ≤ side = ... = bound, or the same with another relation."""
+    """The chain e_B ≤ side = ... = bound that states a bound on the Bayes error; with ≥ if `relation` is ">="."""
     error = _name_of("e_B", answer.error)
     first, *others = context.writer.equation(error, *sides, value=bound).links or (Link("=", typeset(error)),)
-    if first.relation == "≈":  # a rounded bound need not be one, so a letter stands for the exact one
+    if first.relation == "≈":  # rounding may break the inequality, so a letter stands for the exact bound
         name = _name_of(context.glossary.free_letter("UB" if relation == "<=" else "LA"), bound)
         return Equation(typeset(error), (Link(relation, typeset(name)), first))
     return Equation(typeset(error), (Link(relation, first.side), *others))
@@ -93,7 +96,7 @@ def _chernoff_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step
     s = _name_of(letter, answer.chernoff_s)
     first, second = (times(terms.prior(index), terms.likelihood(index)) for index in (0, 1))
     sides = []
-    if s.meaning not in (0, 1):  # at those the integrand would count where a likelihood is zero
+    if s.meaning not in (0, 1):  # at s = 0 or 1 the integrand would not vanish where a likelihood is zero
         sides.append(_total(context, times(Power(first, s), Power(second, minus(S.One, s)))))
     bound = _bound_on_error(context, answer, "<=", answer.chernoff_bound, *sides)
     inequality = f"min(a, b) ≤ a^{letter} b^{{1-{letter}}}"
@@ -106,7 +109,7 @@ def _chernoff_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step
 
 
 def _pairwise_steps(context: DerivationContext, answer: Bounds) -> Iterator[Step]:
-    """The lower and the upper bound from the pairs of classes, or of their components."""
+    """The step for the bounds on e_B that come from taking the classes, or their mixture components, two at a time."""
     bounds = {">=": answer.lower_bound, "<=": answer.upper_bound}
     rows = [
         _bound_on_error(context, answer, relation, bound) for relation, bound in bounds.items() if bound is not None

@@ -17,9 +17,9 @@ _MANY_TOSSES = 1000
 
 @dataclass(frozen=True)
 class Coins:
-    """Coin i is tossed `n` times, and shows heads with the probability `heads[i]`.
+    """Binomial classes as coins: coin i is tossed `n` times, and shows heads with the probability `heads[i]`.
 
-    `letter` is the letter for n. `tosses` is n as formulas show it: a long number goes by that letter.
+    `letter` is the letter for n. `tosses` is n as formulas show it, where that letter may stand for a large number.
     """
 
     n: Expr
@@ -29,7 +29,7 @@ class Coins:
 
     @classmethod
     def of(cls, problem: Problem, glossary: Glossary) -> "Coins | None":
-        """The problem's classes as coins, or None if they are not."""
+        """The problem's classes as coins, or None unless they are all binomial with the same n."""
         coins = [likelihood for likelihood in problem.likelihoods if isinstance(likelihood, Binomial)]
         if len(coins) < len(problem.likelihoods) or any(coin.n != coins[0].n for coin in coins):
             return None
@@ -39,7 +39,10 @@ class Coins:
         return cls(n, [coin.p for coin in coins], letter, named(letter, n) if is_long else n)
 
     def probability(self, index: int, count: Expr) -> Expr | None:
-        """C(n, r) θ^r (1 - θ)^(n - r) for r = count, in decimals; None for a coin whose count is certain."""
+        """The probability C(n, r) θ^r (1 - θ)^(n - r) that the coin `index` shows r = `count` heads, in decimals.
+
+        It is None if the number of heads is certain, because n is 0, or θ is 0 or 1.
+        """
         heads = self.heads[index]
         if self.n == 0 or heads in (0, 1):
             return None

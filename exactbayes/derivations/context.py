@@ -29,7 +29,13 @@ _Answer = TypeVar("_Answer", bound=Answer)
 
 @dataclass(frozen=True, eq=False)
 class DerivationContext:
-    """What a section is written from. `commands` are the questions, and `options` are theirs, such as `at`."""
+    """What the sections of a worked solution are written from.
+
+    `commands` name the questions that are answered, such as "error", and `options` are their options, such as the
+    observation `at`. `glossary` records the names defined so far. `notation` writes π_i, p(x | ω_i) and the like,
+    `writer` writes equations that end in a value, and `points` names points such as x*. `coins` is None unless all the
+    classes are binomial with the same number of tosses.
+    """
 
     problem: Problem
     commands: Sequence[str]
@@ -98,7 +104,7 @@ class DerivationContext:
 
     @property
     def has_few_classes(self) -> bool:
-        """Whether each class can have equations of its own."""
+        """Whether there are so few classes that the equations of each can be written out."""
         return len(self.classes) <= MOST_WORKED
 
     @property
@@ -113,7 +119,7 @@ class DerivationContext:
         return self.space.likelihoods
 
     def density(self, index: int, low: Expr, high: Expr) -> Expr:
-        """The formula of p(x | ω_i) on an interval that none of the class's edges divides."""
+        """The formula of p(x | ω_i) for the class `index` from `low` to `high`, where that formula must not change."""
         of_coin = self.coins.probability(index, self.x) if self.coins else None
         if of_coin is not None:
             return of_coin

@@ -1,4 +1,8 @@
-"""`Criterion`: a way to decide, with the rule that it comes to in each case of the symbols."""
+"""`Criterion`: what a decision rule optimises, with the rule that results and the names of its regions.
+
+Where the problem has symbols, the rule may depend on them. A *case* is a condition on the symbols, such as a < b, with
+the rule that holds under it. A problem in numbers has one case, whose condition is empty.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,26 +26,28 @@ from exactbayes.typesetting.blocks import Math
 from exactbayes.typesetting.equations import conditions_math
 from exactbayes.typesetting.notation import say
 
-_MOST_CASES = 3  # that are worked
+_MOST_CASES = 3  # that are written out
 
-# Writes the steps of one case, given its rule and whether an earlier case has shown the way.
+# Writes the steps of one case, given its rule and whether to be brief, since an earlier case was written in full.
 CaseWriter = Callable[[Rule, bool], Iterator[Step]]
 
 
 @dataclass(frozen=True, eq=False)
 class Criterion:
-    """A way to decide: by the posteriors, by the conditional risks, by the user's own rule, or by a test.
+    """A way to decide: by the largest posterior, the least conditional risk, the user's own rule, or a test.
 
-    Its rules number the competing actions from 0. A *choice* is such a number, which differs from the problem's
-    index of the action only where a `pair` compete.
+    It goes by the conditional risks if it `uses_loss`. A test is a likelihood-ratio test, such as Neyman-Pearson's.
+
+    Its rules number the competing actions from 0. A *choice* is such a number, which differs from the problem's index
+    of the action only where a `pair` compete.
     """
 
     context: DerivationContext
     uses_loss: bool = False
-    is_given: bool = False  # by the user
+    is_given: bool = False  # whether the user stated the rule
     pair: tuple[int, ...] | None = None  # the only actions that compete
     test_cases: tuple[Case[Rule], ...] = ()  # the rule of a test, which its question has found
-    also_known: Condition = ()  # of that question's own symbols
+    also_known: Condition = ()  # what may be assumed of the symbols in that question's options, such as α
 
     @property
     def actions(self) -> Sequence[int]:
@@ -50,14 +56,14 @@ class Criterion:
 
     @cached_property
     def gains(self) -> Gains:
-        """For each choice, the weights of the likelihoods in its score. The largest score decides."""
+        """For each choice, the weights w_i in its score Σ_i w_i p(x | ω_i). The choice of the largest score is made."""
         problem = self.context.problem
         every = risk_gains(problem) if self.uses_loss else error_gains(problem)
         return [every[action] for action in self.actions]
 
     @cached_property
     def cases(self) -> list[Case[Rule]]:
-        """The rule in each case of the symbols. There are none where the regions are out of reach."""
+        """The rule in each case of the symbols. The list is empty if the regions cannot be worked out."""
         problem = self.context.problem
         if self.test_cases:
             return list(self.test_cases)
@@ -73,7 +79,11 @@ class Criterion:
         return best_rule(self.context.problem, self.gains)
 
     def _given_rule(self) -> Rule:
-        """The user's rule. Its cuts may lie on either side of a support's edge, and its masses open those cases."""
+        """The user's rule, worked out so that `cases_of` finds every case that its probabilities depend on.
+
+        With symbols, a threshold of the rule may lie on either side of an end of a class's support. Computing each
+        region's probability makes those comparisons, and `cases_of` then splits on them.
+        """
         problem = self.context.problem
         rule = judged_rule(problem)
         if problem.symbols:
@@ -83,7 +93,7 @@ class Criterion:
 
     @property
     def primes(self) -> str:
-        """The primes that tell its names from those of the rules before it."""
+        """The prime marks that tell this rule's names from those of earlier rules in the derivation: ℛ, ℛ', ℛ''."""
         return self.context.glossary.primes(self)
 
     def choice_letter(self, choice: int) -> Math:
@@ -106,7 +116,10 @@ class Criterion:
 
     @property
     def worked_cases(self) -> list[Case[Rule]]:
-        """The cases that are written out: of those in which no symbols coincide, the ones with the most regions."""
+        """The few cases that the derivation writes out: those whose rules have the most regions.
+
+        Cases whose condition has an equality are passed over if there are others, and then so are those of one region.
+        """
         open_cases = [case for case in self.cases if all(relation.operator != "=" for relation in case.condition)]
         divided = [case for case in open_cases if len(case.result.regions) > 1]
         candidates = divided or open_cases or self.cases
@@ -127,7 +140,7 @@ class Criterion:
 
 
 def _supposition(index: int, count: int) -> str:
-    """The template of the sentence that opens one of so many cases."""
+    """The template "Suppose that {}." that introduces the case number `index`, of `count` cases."""
     if count == 1:
         return "Suppose that {}."
     return "Suppose now that {}." if index else "Suppose first that {}."

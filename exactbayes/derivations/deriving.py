@@ -52,7 +52,10 @@ def derive(
 
 
 def figure_questions(problem: Problem, questions: Iterable[str], between: Any = None) -> list[str]:
-    """For each rule in the derivation of these questions, the first question that is about it."""
+    """The questions to draw figures for, so that each decision rule of the derivation is drawn once.
+
+    For each rule, it is the first of the questions that is about that rule.
+    """
     first: dict[Judged, str] = {}
     for command in _commands(questions):
         first.setdefault(Judged.by(command, problem, between), command)
@@ -60,12 +63,12 @@ def figure_questions(problem: Problem, questions: Iterable[str], between: Any = 
 
 
 def _commands(questions: Iterable[str]) -> list[str]:
-    """The commands of the questions, each once; "error" if there are none."""
+    """The questions' names as the command line spells them, without repeats; "error" if there are none."""
     return list(dict.fromkeys(map(command_of, questions))) or ["error"]
 
 
 def _outline_of(context: DerivationContext, images: Mapping[str, str | Path]) -> Outline:
-    """The model with its loss and the figures, and then each question's parts."""
+    """The plan of the derivation: the model with its loss and the figures, and then the sections of each question."""
     is_sample_size_alone = context.commands == ["sample-size"]
     if is_sample_size_alone:
         context = context_at_sample_size(context)

@@ -19,13 +19,16 @@ from exactbayes.typesetting.notation import named, prefers_decimals, say, typese
 _TABLE_DIGITS = 6
 _SHORT_FRACTION = 13  # characters of a fraction that is worth showing on the way
 _LONG_FORMULA = 70  # characters of an exact number that is not worth showing on the way
-_SPRAWLING_FORMULA = 350  # the same for a formula in symbols, when another side stands for it
+_SPRAWLING_FORMULA = 350  # characters of a formula in symbols that is left out if the equation has another side
 _WIDEST_CASES = 30  # ems
 
 
 @dataclass(frozen=True)
 class EquationWriter:
-    """Writes values in the `detail` that the user asked for, under the assumptions of the case being written."""
+    """Writes the equations of a worked solution, with the digits and exact forms that `detail` asks for.
+
+    `glossary` supplies what may be assumed of the symbols at the present place in the solution.
+    """
 
     detail: Detail
     glossary: Glossary
@@ -42,10 +45,10 @@ class EquationWriter:
         is_result: bool = False,
         omits_exact: bool = False,
     ) -> Equation:
-        """left = side = ... = value, with no side twice.
+        """The chain left = side = ... = value, in which no side is repeated.
 
-        Only a value that `is_result` shows a long exact form beside its decimal, and one that `omits_exact` shows none.
-        The user's wish for exact forms overrides both.
+        The value appears as its exact form and its decimal. A long exact form is shown only if the value `is_result`, a
+        final answer; with `omits_exact` no exact form is shown. The user's wish for exact forms overrides both.
         """
         links = [Link("=", typeset(side)) for side in sides]
         note: Prose = ()
@@ -74,7 +77,10 @@ class EquationWriter:
         return whole.links, whole.note
 
     def result_steps(self, lead: str, name: Expr, value: Value, *sides: Expr) -> Iterator[Step]:
-        """name = side = ... = value, after the lead. Cases that are too wide for one brace come one after another."""
+        """The steps that state a final answer, name = side = ... = value, after the words `lead`.
+
+        A piecewise value that is too wide for one brace gets a step for each of its conditions.
+        """
         shown = value.shown()
         if not isinstance(shown, Cases) or width(typeset(shown).latex) < _WIDEST_CASES:
             yield Step(lead, self.equation(name, *sides, value=value, is_result=True))
@@ -93,7 +99,7 @@ class EquationWriter:
         return _TABLE_DIGITS if self.detail.places is None else min(_TABLE_DIGITS, self.detail.places)
 
     def cell(self, value: Value | Expr, *, in_places: bool = False) -> Math:
-        """A short entry of a table, rounded to significant digits unless places are asked for, here or by the user."""
+        """A value as a short entry of a table: to significant digits, or to places if `in_places` or the user asks."""
         detail = replace(self.detail, digits=min(self.detail.digits, _TABLE_DIGITS), exact=False)
         if in_places or detail.places is not None:
             detail = replace(detail, places=self.table_places)
@@ -101,12 +107,12 @@ class EquationWriter:
 
 
 def _is_sprawling(value: Value) -> bool:
-    """Whether it is a formula in symbols that is too long to help on the way to a result."""
+    """Whether the value is a formula in symbols that is too long to be worth showing as an intermediate result."""
     return value.is_symbolic and len(to_text(value.expression)) > _SPRAWLING_FORMULA
 
 
 def _is_exact_form_needless(links: Sequence[Link]) -> bool:
-    """Whether the exact form, the first link, adds nothing to the decimal that follows it."""
+    """Whether, in "= exact form ≈ decimal", the exact form is too long to help, or reads better as the decimal."""
     exact = links[0].side
     if len(links) < 2 or exact.expression is None:
         return False

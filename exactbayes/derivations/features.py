@@ -1,4 +1,8 @@
-"""How the rule is found for several features: the discriminants, and the boundaries as equations in x1, x2, ..."""
+"""How the rule is found for several features: the discriminants, and the boundaries as equations in x1, x2, ...
+
+A `Criterion` says what the rule optimises, and holds the rule for each *case*: a condition on the problem's symbols,
+such as a < b. A problem in numbers has one case.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -34,7 +38,7 @@ _MOST_LISTED = 23  # outcomes of all the regions together
 
 
 def feature_rule_steps(criterion: Criterion) -> Iterator[Step]:
-    """The principle, the discriminants, and the regions in each case."""
+    """The steps that find the rule: what makes an action the best, the discriminants, and the regions in each case."""
     yield principle_step(criterion)
     if not criterion.is_given:
         if criterion.uses_loss and len(criterion.actions) == 2:
@@ -97,7 +101,10 @@ def _is_short_listing(rule: Rule) -> bool:
 
 
 def _band_steps(criterion: Criterion, rule: Rule) -> Iterator[Step]:
-    """For normals: the function q(x) whose sign separates each two neighbouring regions."""
+    """For normal classes, the steps that give the function q(x) whose sign separates each two neighbouring regions.
+
+    With more than two regions, the best rule's regions are *bands*: intervals of the log-likelihood ratio.
+    """
     has_bands = len(rule.regions) > 2
     if len(rule.regions) == 1:
         choice = criterion.choice_letter(rule.regions[0].actions[0])
@@ -110,7 +117,10 @@ def _band_steps(criterion: Criterion, rule: Rule) -> Iterator[Step]:
 
 
 def _surface_step(criterion: Criterion, surface: Surface, spelling: str) -> Step:
-    """Give the surface's function this name, say which region lies on each side, and write it out if it is short."""
+    """The step for one boundary q(x) = 0: it names q by `spelling`, and says which region lies on each side.
+
+    It also writes q out, if that is short.
+    """
     context, quadratic = criterion.context, surface.quadratic
     context.glossary.here.quadratic_spellings[quadratic] = spelling
     positive, negative = (tied[0] for tied in surface.between)
@@ -154,7 +164,7 @@ def _decision_name(context: DerivationContext, name: str) -> Prose:
 
 
 def _written_equation(context: DerivationContext, equation: BoundaryEquation) -> Equation:
-    """left = right; and, if that is in numbers and solved for a feature, the same with decimal coefficients."""
+    """A boundary's equation; also with decimal coefficients, if it is in numbers and solved for a feature."""
     left, right = equation.left.expression, equation.right.expression
     links = [Link("=", typeset(_in_falling_powers(right)))]
     if not context.problem.symbols and left.is_Symbol:

@@ -1,8 +1,8 @@
 """What a derivation has told its reader so far: the case that is supposed, and the names that are defined.
 
-A formula that is simplified in one case of the symbols may be wrong in another. So a name holds only in the case that
-defined it, or everywhere if it was defined outside the cases. A *spelling* is a name as `notation` takes it, such as
-"x_{1}".
+A *case* is a condition on the problem's symbols, such as a < b, under which some steps are written. A formula that is
+simplified in one case may be wrong in another. So a name holds only in the case that defined it, or everywhere if it
+was defined outside the cases. A *spelling* is a name as `notation` takes it, such as "x_{1}".
 """
 
 from collections import ChainMap
@@ -23,7 +23,12 @@ from exactbayes.typesetting.notation import notation
 
 @dataclass(frozen=True)
 class CaseNames:
-    """What has been named or worked out in one case."""
+    """What has been named or worked out in one case.
+
+    `points` maps a point's formula to its name, such as x*, and `point_spellings` to the spelling of that name.
+    `quadratic_spellings` names the functions q(x) whose zeros are boundaries. The keys of `worked_probabilities` are
+    the equations that have been shown, so that none is shown twice.
+    """
 
     points: ChainMap[Expr, Named] = field(default_factory=ChainMap)
     point_spellings: ChainMap[Expr, str] = field(default_factory=ChainMap)  # some are reserved before their definition
@@ -60,9 +65,10 @@ class Glossary:
     def in_case(
         self, condition: Condition, alternatives: Iterable[Condition], assumptions: Assumptions
     ) -> Iterator[None]:
-        """A block that is written under the condition, with these assumptions.
+        """Enter the case `condition` for a `with` block: use these assumptions, and keep new names to that case.
 
-        The `alternatives` exclude each other, so each may give the same spelling its own meaning.
+        The `alternatives` are the conditions of all the rule's cases. They exclude each other, so each may give the
+        same spelling its own meaning.
         """
         outer, outer_assumptions = self._cases[()], self.assumptions
         self.here = self._cases.setdefault(condition, outer.inner())
@@ -79,7 +85,10 @@ class Glossary:
         return "'" * number
 
     def free_letter(self, choices: str) -> str:
-        """The first letter that the problem's symbols do not use, bare or with an index; or else the last, primed."""
+        """A letter for a new name: the first of `choices` that no symbol of the problem uses, bare or with an index.
+
+        If all are used, it is the last of them with a prime.
+        """
         used = {look.partition("_")[0] for look in self._symbol_looks}
         for letter in choices:
             if _look(notation(letter).latex) not in used:
@@ -87,7 +96,7 @@ class Glossary:
         return f"{choices[-1]}'"
 
     def reserve(self, point: Expr, preferred: str | None, letter: str) -> str:
-        """The spelling of a point's name: the preferred one if it is free, or else the letter with the next index."""
+        """Choose and record a point's spelling: `preferred` if it is free, or else `letter` with the next index."""
         spellings = self.here.point_spellings
         if point not in spellings:
             if preferred and self._is_free(preferred):
@@ -98,7 +107,7 @@ class Glossary:
         return spellings[point]
 
     def _is_free(self, spelling: str) -> bool:
-        """Whether it is neither a symbol nor the name of a point in a case that may hold together with this one."""
+        """Whether no symbol has this spelling, nor any point in a case that may hold together with the present one."""
         for condition, names in self._cases.items():
             if condition not in self._excluded_cases and spelling in names.point_spellings.values():
                 return False
@@ -106,5 +115,5 @@ class Glossary:
 
 
 def _look(latex: str) -> str:
-    """The LaTeX without what a reader cannot see, so that two names that look alike give the same."""
+    """A key for comparing names by appearance: the LaTeX without braces, spaces or variant forms of Greek letters."""
     return latex.replace(r"\var", "\\").translate(str.maketrans("", "", "{} "))

@@ -45,7 +45,11 @@ class PairInequality:
 
 
 def preference_step(criterion: Criterion, first: int, second: int, *, is_brief: bool = False) -> Step:
-    """Where the first choice is better than the second: by its posterior or its risk, and so in the likelihoods."""
+    """The step that says where one action is preferred to another, and restates that in priors and likelihoods.
+
+    The preferred action has the smaller conditional risk if a loss is used, and otherwise the larger posterior. `first`
+    and `second` are indices into `criterion.actions`. With `is_brief`, one sentence gives only the result.
+    """
     context = criterion.context
     problem, terms = context.problem, context.notation
     action, other = criterion.actions[first], criterion.actions[second]

@@ -1,4 +1,8 @@
-"""Working out the probability that a rule takes certain actions in one class: the class's mass on their regions."""
+"""Working out the probability that a rule takes certain actions in one class: the class's mass on their regions.
+
+A class's *mass* on a set is P(x in the set | ω_i), where i is the argument `index`. A mass is shown in up to two
+*forms* before its value: its definition, such as ∫ p(x | ω_i) dx, and the same with the distribution put in.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -50,7 +54,10 @@ def worked_probability(
     is_wanted: Callable[[int], bool],
     known: Value | None = None,
 ) -> WorkedProbability:
-    """P(the rule's choice `is_wanted` | ω_index), under a name with this spelling. Its value may be `known` already."""
+    """The probability, in the class `index`, that the rule takes an action that `is_wanted`, with its working.
+
+    `spelling` is its name, such as "P_F". `known` is its value, if the caller has that already.
+    """
 
     def indicator(choice: int) -> Expr:
         return S.One if is_wanted(choice) else S.Zero
@@ -66,7 +73,7 @@ def worked_probability(
 
 
 def _do_sides_say_more(sides: Sequence[Expr], value: Value, is_count: bool) -> bool:
-    """Whether the written sums, with their named ends, say more than the exact form, which is then left out."""
+    """Whether to leave out a probability's exact value, because the sums or integrals in `sides` are easier to read."""
     has_formula = len(sides) > 1 or (bool(sides) and is_count)
     if not has_formula:
         return False
@@ -77,7 +84,11 @@ def _do_sides_say_more(sides: Sequence[Expr], value: Value, is_count: bool) -> b
 
 
 def _written_sums(context: DerivationContext, index: int, sets: Sequence[tuple[Expr | None, Outcomes]]) -> list[Expr]:
-    """Σ weight * the class's mass on the set, in each form that all the masses have. An unknown weight is None."""
+    """Σ weight * the class's mass on the set, written once in each form that all the masses have.
+
+    A set's weight is the probability of a wanted action on it, or None if that is unknown. Nothing is written if a
+    weight is unknown, or if the sets that have mass are many.
+    """
     distribution = context.problem.likelihoods[index]
     possible = [(weight, outcomes) for weight, outcomes in sets if outcomes.mass(distribution) is not S.Zero]
     if not 0 < len(possible) <= _MOST_TERMS:
@@ -93,7 +104,7 @@ def _written_sums(context: DerivationContext, index: int, sets: Sequence[tuple[E
 
 
 def _mass_forms(context: DerivationContext, index: int, outcomes: Outcomes) -> _Forms:
-    """The forms of a class's mass on a set. A set of another kind has none, and only its value is shown."""
+    """The two forms of a class's mass on a list, an interval or a set bounded by quadratics. Other sets have none."""
     if isinstance(outcomes, Listed):
         return _list_forms(context, index, outcomes)
     if isinstance(outcomes, Interval):
@@ -118,7 +129,7 @@ def _list_forms(context: DerivationContext, index: int, listed: Listed) -> _Form
 def _interval_forms(context: DerivationContext, index: int, interval: Interval) -> _Forms:
     """∫ p(x | ω_i) dx and its value by the distribution function; for counts, the sum over the interval."""
     low, high = context.points.point(interval.low), context.points.point(interval.high)
-    if low.has(Root) or high.has(Root):  # there were too many to name
+    if low.has(Root) or high.has(Root):  # an end without a closed form has no name, as there were too many to name
         return None, None
     if context.space.has_whole_outcomes:
         return _count_sum(context, index, interval, low, high), None
@@ -140,7 +151,10 @@ def _count_sum(context: DerivationContext, index: int, interval: Interval, low: 
 
 
 def _integrals_by_pieces(context: DerivationContext, index: int, interval: Interval) -> Expr | None:
-    """The sum of the integrals of the density's formulas; None if they are many, or the order of their ends is open."""
+    """The class's mass on the interval, as a sum with an integral for each piece on which the density has one formula.
+
+    It is None if the integrals are many, or if the order of their limits depends on the symbols.
+    """
     integrals, point = [], context.points.point
     try:
         for piece in context.line_likelihoods[index].pieces():
@@ -155,7 +169,10 @@ def _integrals_by_pieces(context: DerivationContext, index: int, interval: Inter
 
 
 def probability_steps(context: DerivationContext, lead: str, worked: Sequence[WorkedProbability]) -> Iterator[Step]:
-    """The lead and those equations that the reader has not seen; then what Φ means, if they are the first to use it."""
+    """The words `lead`, and the equations of those probabilities that the derivation has not shown yet.
+
+    A sentence that defines Φ follows, if these equations are the first to use it.
+    """
     glossary, rows = context.glossary, [probability.equation for probability in worked]
     unseen = [row for row in rows if row not in glossary.here.worked_probabilities]
     if unseen:

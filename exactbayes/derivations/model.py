@@ -52,7 +52,7 @@ def loss_steps(context: DerivationContext) -> Iterator[Step]:
 
 
 def _one_of(context: DerivationContext, noun: str, plural: str) -> str:
-    """The choice among the classes, such as "one of three coins"."""
+    """The words for the class that the observation comes from, such as "one of three coins" or "a single class"."""
     count = len(context.classes)
     return f"one of {count_in_words(count, noun, plural)}" if count > 1 else f"a single {noun}"
 
@@ -73,7 +73,7 @@ def _class_table(context: DerivationContext, columns: Columns) -> Table:
 
 
 def _coin_steps(context: DerivationContext, coins: Coins) -> Iterator[Step]:
-    """The coins, and the binomial formula for the count of heads."""
+    """The model where each class is a coin that is tossed n times: a table of the coins, and the binomial formula."""
     n, theta, r = named(coins.letter), named("θ_i"), context.x
     subject, remark = _one_of(context, "coin", "coins").capitalize(), _remark_on_priors(context)
     sentence = context.notation.say(
@@ -90,7 +90,7 @@ def _coin_steps(context: DerivationContext, coins: Coins) -> Iterator[Step]:
 
 
 def _opening(context: DerivationContext) -> tuple[str | Math, ...]:
-    """What is observed and where it comes from, without the closing punctuation."""
+    """The first sentence, on what is observed and where it comes from, without the closing punctuation."""
     problem = context.problem
     space = problem.space if problem.space.is_tabulated else problem.stated_space
     if isinstance(problem.stated_likelihoods[0], Repeated):
@@ -166,7 +166,7 @@ def _binary_feature_table(context: DerivationContext, features: Sequence[Sequenc
 
 
 def _statistic_step(context: DerivationContext, statistic: Statistic) -> Step:
-    """Why a statistic can stand for all the draws, and its distribution in each class."""
+    """Why a sufficient statistic can replace a sample of independent draws, and its distribution in each class."""
     problem, is_vector = context.problem, context.space.is_vector
     sentence = context.notation.say(
         "The draws are independent, and the ratio of any two classes’ likelihoods depends on them only through their "
@@ -192,7 +192,7 @@ def _density_steps(context: DerivationContext) -> Iterator[Step]:
 
 
 def _density_equation(context: DerivationContext, index: int) -> Equation | None:
-    """p(x | ω_i) = its formula on each piece of the support; None if the pieces are many."""
+    """The equation for p(x | ω_i), with a formula for each interval of the support; None if the intervals are many."""
     distribution, name = context.line_likelihoods[index], context.notation.likelihood(index)
     pieces = distribution.pieces()
     if len(pieces) > MOST_WORKED:

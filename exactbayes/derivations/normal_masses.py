@@ -21,7 +21,11 @@ def _distance_letter(context: DerivationContext) -> str:
 
 
 def mahalanobis_steps(criterion: Criterion) -> Iterator[Step]:
-    """For two normals with one covariance, Δ² = (μ₁ - μ₂)ᵀ Σ⁻¹ (μ₁ - μ₂), by which the masses are values of Φ."""
+    """The steps that define Δ² = (μ₁ - μ₂)ᵀ Σ⁻¹ (μ₁ - μ₂) for two normal classes with one covariance.
+
+    Later steps write the probabilities of the regions as values of Φ in Δ. If the covariances differ, one sentence says
+    so instead.
+    """
     context = criterion.context
     if criterion.is_given or len(context.space.normals) != 2:
         return
@@ -49,7 +53,11 @@ def mahalanobis_steps(criterion: Criterion) -> Iterator[Step]:
 def quadratic_mass_forms(
     context: DerivationContext, index: int, outcomes: QuadraticSet
 ) -> tuple[Expr | None, Expr | None]:
-    """A class's mass on the set as P(q(x) > 0 | ω_i), if q has a name; and as a value of Φ, if q is also linear."""
+    """Two ways to write the probability, in the class `index`, of a set that is bounded by a quadratic q(x) = 0.
+
+    The first is like P(q(x) > 0 | ω_i), and needs q to have been named. The second is a value of Φ, and also needs a
+    normal class and a single, linear q. One that cannot be written is None.
+    """
     spellings = context.glossary.here.quadratic_spellings
     limits = ((outcomes.positive, ">"), (outcomes.excluded, "<"))
     edges = [(quadratic, relation) for quadratic, relation in limits if quadratic is not None]
@@ -65,7 +73,10 @@ def quadratic_mass_forms(
 
 
 def _probability_positive(context: DerivationContext, mean: Expr, variance: Expr) -> Expr:
-    """Φ(mean / sd), that a normal variable is positive; as Φ(±Δ/2 + offset/Δ) where sd has been named Δ."""
+    """Φ(mean / sd), the probability that a normal variable is positive.
+
+    If sd is the Mahalanobis distance and has been named Δ, it is written Φ(±Δ/2 + offset/Δ).
+    """
     letter, sd = _distance_letter(context), Power(variance, S.Half)
     if context.glossary.letters.get(letter) != sd:
         return Phi(mean if variance is S.One else over(mean, sd))

@@ -17,9 +17,10 @@ _MOST_POSTERIOR_FEATURES = 4
 
 
 def compares_outcomes(context: DerivationContext) -> bool:
-    """Whether the outcomes are better compared one by one than by a formula.
+    """Whether the rule is better explained by comparing the classes at each outcome than by solving an inequality.
 
-    That is so for a table, and for a few counts if some class is a table of them or has at most two.
+    That is so if the likelihoods are tables. It is also so for a count with few possible values, if some class is given
+    as a table or has at most two possible values.
     """
     if not context.space.has_whole_outcomes:
         return context.space.is_tabulated

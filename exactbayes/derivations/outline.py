@@ -14,7 +14,10 @@ _Source = TypeVar("_Source", bound=Hashable)
 
 
 class Outline:
-    """A *part* is a function that writes steps, with the source that it writes from. Parts are written last of all."""
+    """Collects the parts of a worked solution under their headings, and writes them only when `sections` is called.
+
+    A *part* is a function that yields steps, together with its one argument, the `source`.
+    """
 
     def __init__(self, context: DerivationContext) -> None:
         self.context = context
@@ -26,11 +29,11 @@ class Outline:
         self._parts.setdefault(heading, {}).setdefault((write, source), partial(write, source))
 
     def judged_by(self, command: str) -> Judged:
-        """Which rule a question is about."""
+        """Which decision rule a question is about, such as that of least error, that of least risk, or the user's."""
         return Judged.by(command, self.context.problem, self.context.options["between"])
 
     def criterion(self, judged: Judged) -> Criterion:
-        """The criterion of that rule: the same object for all the questions that are about it."""
+        """The `Criterion` that finds the rule `judged` and names its regions. All questions on one rule share it."""
         if judged not in self._criteria:
             self._criteria[judged] = Criterion(self.context, judged.uses_loss, judged.is_own, judged.pair)
         return self._criteria[judged]

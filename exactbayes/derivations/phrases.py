@@ -49,7 +49,7 @@ def range_note(condition: Condition) -> Prose:
 
 
 def one_display(rows: Iterable[Equation]) -> Equations | None:
-    """One display of the equations that have a right side, or None if none has."""
+    """The equations aligned in one displayed block, without those that lack a right side; None if none is left."""
     kept = tuple(row for row in rows if row.links)
     return Equations(kept) if kept else None
 

@@ -21,7 +21,7 @@ _SHORT = 7  # characters of a point that needs no name
 
 
 def is_short_point(point: Expr) -> bool:
-    """Whether it reads better than a name would, as 0.25 and a + b do."""
+    """Whether a point's formula is short enough to be written each time without a name, as 0.25 and a + b are."""
     if point.has(Node) or len(to_text(point, decimals=True)) > _SHORT:
         return False
     return bool(point.is_Atom or not point.is_number)
@@ -29,7 +29,11 @@ def is_short_point(point: Expr) -> bool:
 
 @dataclass(frozen=True)
 class PointNames:
-    """Gives points their names, which start with `letter`, and writes them. It is the `SetNotation` of regions."""
+    """Gives points their names, which start with `letter`, and writes them. Regions are written as sets through it.
+
+    `glossary` records the names, `writer` writes the equations that define them, and `notation` typesets outcomes.
+    `coins` is None unless all the classes are binomial with the same number of tosses.
+    """
 
     letter: str
     glossary: Glossary
@@ -39,7 +43,7 @@ class PointNames:
 
     @property
     def names(self) -> MutableMapping[Expr, Named]:
-        """The points that have a name in the case that is being written."""
+        """The name of each point that has one, under the condition on the symbols that is being supposed."""
         return self.glossary.here.points
 
     def point(self, point: Expr) -> Expr:
@@ -60,7 +64,7 @@ class PointNames:
         return self.notation.observed(outcome)
 
     def reserve(self, point: Expr) -> None:
-        """Keep the next index for a point that will be defined later, unless it has a name."""
+        """Reserve the next numbered name, such as x_2, for a point that will be defined later, unless it has a name."""
         if point not in self.names:
             self.glossary.reserve(point, None, self.letter)
 
@@ -69,7 +73,8 @@ class PointNames:
     ) -> list[Equation]:
         """Name a point, and return the equation name = form = value; or no equation, if it has a name already.
 
-        `form` is how it was found. Unless it `shows_simplest` too, only the decimal follows that.
+        The name is `preferred` if that is free. `form` is the formula as it was found, before simplifying. The
+        simplified formula follows it if `shows_simplest`, and otherwise only the decimal does.
         """
         if point in self.names:
             return []
@@ -79,7 +84,10 @@ class PointNames:
         return [self.writer.equation(name, form, value=tidy(point), omits_exact=not shows_simplest)]
 
     def define_count(self, count: Expr, preferred: str | None) -> list[Equation]:
-        """The same for a whole number, which is called k and is written in the names of real points, as ⌈r*⌉ is."""
+        """Name a whole-number point, by default k_1, k_2, ..., and return its definition, such as k = ⌈r*⌉.
+
+        The definition uses the names of the real points. There is none if the point has a name already.
+        """
         if count in self.names:
             return []
         form = count.xreplace(self.names)

@@ -19,7 +19,7 @@ from exactbayes.symbolic.substitution import substitute
 class PolynomialInequality:
     """c_0 + c_1 t + c_2 t² + ... > 0, where t is a `statistic` of the observation, such as x or ln x.
 
-    `working` is the solver's record that it comes from.
+    `coefficients` are c_0, c_1, ... `working` is the solver's record of how it reached the polynomial, with its roots.
     """
 
     statistic: Expr
@@ -28,7 +28,7 @@ class PolynomialInequality:
 
     @classmethod
     def of(cls, working: Working | None, x: Expr) -> "PolynomialInequality | None":
-        """The solver's polynomial, tidied and in the reader's letter x; None if it used none that varies."""
+        """The polynomial in the solver's record, simplified and in x; None if it is missing or constant."""
         if working is None or working.statistic is None or len(working.coefficients) < 2:
             return None
         return cls(substitute(working.statistic, {X: x}), tuple(map(tidy, working.coefficients)), working)
@@ -46,11 +46,14 @@ class PolynomialInequality:
         return Relation(plus(*reversed(terms)), ">", 0)
 
     def divided(self, sign: int) -> Relation:
-        """A linear one as t > -c_0/c_1; with < if c_1, whose sign is given, is negative."""
+        """A linear inequality divided by c_1, whose sign is given: t > -c_0/c_1, or with < if c_1 is negative."""
         return Relation(self.statistic, ">" if sign > 0 else "<", tidy(self.working.roots[0]))
 
     def root_as_quotient(self, bound: Expr) -> Expr | None:
-        """A linear one's root -c_0/c_1 with the division left undone; None unless c_1 has a logarithm."""
+        """The root -c_0/c_1 of a linear polynomial as an unevaluated quotient; None unless c_1 has a logarithm.
+
+        `bound` is a way to write -c_0.
+        """
         constant, slope = self.coefficients
         if not slope.has(Log):
             return None
@@ -59,7 +62,10 @@ class PolynomialInequality:
         return over(bound, slope)
 
     def completed_square(self, sign: int) -> Relation:
-        """A quadratic one as (t - m)² > m² - c_0/c_2, where m = -c_1/(2 c_2); with < if c_2's sign is negative."""
+        """A quadratic inequality with its square completed: (t - m)² > m² - c_0/c_2, where m = -c_1/(2 c_2).
+
+        It has < instead if `sign`, the sign of c_2, is negative.
+        """
         constant, linear, leading = self.coefficients
         centre = tidy(-linear / (2 * leading))
         square = tidy(power(centre, 2) - constant / leading)

@@ -1,4 +1,8 @@
-"""The section on Bayes' formula: in general, as a table of all the outcomes, and at one observation."""
+"""The section on Bayes' formula: in general, as a table of all the outcomes, and at one observation.
+
+The *evidence* is p(x) = Σ_j π_j p(x | ω_j). The *conditional error* e_B(x) = 1 - max_i P(ω_i | x) is the probability
+that the likeliest class is the wrong one. λ_ai is the loss of the action α_a in the class ω_i.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -42,7 +46,7 @@ def _decision_letters(context: DerivationContext, names: Sequence[str]) -> list[
 
 
 def _table_of_outcomes(context: DerivationContext) -> Step:
-    """For each outcome: the evidence, the posteriors, the decision unless a loss makes it, and e_B(x)."""
+    """A table of each outcome's evidence, posteriors, decision (if there is no loss) and e_B(x)."""
     terms, shows_decision = context.notation, not context.problem.has_loss
 
     def row(answer: Posterior) -> tuple[Prose, ...]:
@@ -131,7 +135,11 @@ def _worked_posteriors(context: DerivationContext, answer: Posterior) -> Iterato
 
 
 def _density_at_number(context: DerivationContext, index: int, answer: Posterior) -> list[Math]:
-    """The density's formula with the observed fraction in place of x; nothing unless it has one formula in numbers."""
+    """The class's density formula with the observed value substituted for x, as a side of an equation.
+
+    The list is empty unless the observation is rational, the problem has no symbols, and the density has a single
+    formula and is not zero there.
+    """
     at = answer.at
     if not (isinstance(at, Expr) and at.is_Rational and context.space.is_ordered) or context.problem.symbols:
         return []
@@ -198,7 +206,7 @@ def _decision_step(context: DerivationContext, names: Sequence[str]) -> Step:
 
 
 def _conditional_error_steps(context: DerivationContext, answer: Posterior) -> Iterator[Step]:
-    """e_B(x) = 1 - max_i P(ω_i | x), with its value unless that is a formula that only repeats the maximum."""
+    """The step for e_B(x) = 1 - max_i P(ω_i | x). A symbolic value is left out if no decision is known to be best."""
     error, terms = answer.conditional_error, context.notation
     name = terms.conditional_error(answer.at, error.expression)
     sentence = "Naming the likeliest class is wrong with probability"

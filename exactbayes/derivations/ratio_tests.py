@@ -2,6 +2,9 @@
 
 Both decide ω_2 where the likelihood ratio Λ(x) = p(x | ω_2) / p(x | ω_1) exceeds a threshold η, and with the
 probability γ where it equals η. They differ in the condition that sets η.
+
+P_F and P_D are the probabilities of deciding ω_2 in the classes ω_1 (false alarm) and ω_2 (detection). A *case* is a
+condition on the problem's symbols, such as a < b, with the test that holds under it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,7 +38,10 @@ from exactbayes.typesetting.notation import named, say
 
 
 def _criterion_of(context: DerivationContext, tests: Sequence[Case[RatioTest]], known: Condition = ()) -> Criterion:
-    """The criterion whose rule in each case is that case's test."""
+    """The tests of all the cases as a `Criterion`, so that the steps for a rule's regions and errors apply to them.
+
+    `known` is what else may be assumed of the symbols, such as the range of α.
+    """
     cases = tuple(Case(case.condition, case.result.rule, case.substitution) for case in tests)
     return Criterion(context, test_cases=cases, also_known=known)
 
@@ -46,12 +52,12 @@ def _threshold_letter(context: DerivationContext) -> str:
 
 
 def _threshold_step(context: DerivationContext, lead: str, threshold: Value | Expr) -> Step:
-    """The lead, and η = its value."""
+    """The step that states the value of the threshold η, after the words `lead`."""
     return Step(say(lead), context.writer.definition(_threshold_letter(context), context.writer.value_of(threshold)))
 
 
 def _ratio_step(context: DerivationContext, lead: str) -> Step:
-    """The lead, "exceeds a threshold", and Λ(x), with its formula where it has one."""
+    """The step that defines Λ(x), with its formula where it has one, after the words `lead` + "exceeds a threshold"."""
     terms = context.notation
     sentence = terms.say(f"{lead} exceeds a threshold ${_threshold_letter(context)}$:")
     definition = over(terms.likelihood(1), terms.likelihood(0))
@@ -94,7 +100,7 @@ def _test_steps(criterion: Criterion, rule: Rule) -> Iterator[Step]:
 
 
 def neyman_pearson_steps(context: DerivationContext) -> Iterator[Step]:
-    """The test with the largest P_D among those with P_F ≤ α: its threshold, its regions, and those two."""
+    """The steps for the test with the largest P_D among those with P_F ≤ α: its threshold, regions, P_F and P_D."""
     answer, alpha = context.answer(NeymanPearson), context.problem.read(context.options["alpha"])
     criterion = _criterion_of(context, answer.tests, tuple(probability("alpha", alpha).relations()))
     has_one_case = len(criterion.cases) == 1
@@ -151,12 +157,15 @@ def minimax_steps(context: DerivationContext) -> Iterator[Step]:
 
 
 def _regret(context: DerivationContext, index: int) -> Expr:
-    """What the wrong decision costs in one of two classes, over what the right one does."""
+    """The regret in the class `index` of two: the loss of the wrong decision less the loss of the right one."""
     return context.problem.loss_of(1 - index, index) - context.problem.loss_of(index, index)
 
 
 def _minimax_risk_steps(criterion: Criterion, rule: Rule, name: Named, risk: Value | None) -> Iterator[Step]:
-    """The errors ε_i, and the larger of the two risks λ_ii + regret_i ε_i."""
+    """The steps for each class's error probability ε_i, and the minimax risk max_i (λ_ii + regret_i ε_i).
+
+    λ_ii is the loss of the right decision in the class i.
+    """
     context = criterion.context
     errors = [class_error(criterion, rule, index) for index in (0, 1)]
     yield from probability_steps(context, "The two classes are misclassified with the probabilities", errors)
@@ -168,7 +177,10 @@ def _minimax_risk_steps(criterion: Criterion, rule: Rule, name: Named, risk: Val
 
 
 def _least_favourable_priors(context: DerivationContext, answer: Minimax, threshold: Expr | None) -> Step:
-    """π_1* = regret_2 η / (regret_2 η + regret_1), if there is one finite threshold, and π_2* = 1 - π_1*."""
+    """The step for the least favourable priors, those under which the minimax rule is a Bayes rule.
+
+    It shows π_1* = regret_2 η / (regret_2 η + regret_1), if there is one finite threshold, and π_2* = 1 - π_1*.
+    """
     first, second = (named(f"π_{number}^*", prior.expression) for number, prior in enumerate(answer.priors, 1))
     sides = []
     if threshold is not None and threshold is not S.Infinity:

@@ -1,4 +1,8 @@
-"""The regions of a rule as sets, such as ℛ_1 = (-∞, x*), and the boundaries between them on the line."""
+"""The regions of a rule as sets, such as ℛ_1 = (-∞, x*), and the boundaries between them on the line.
+
+A `Criterion` says what the rule optimises, and has the letters of its actions and regions. A *choice* is an action that
+the rule can take. An end of a region is *long* if its formula is too long to repeat, so that it gets a name.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -22,14 +26,17 @@ from exactbayes.typesetting.notation import in_a_row, listing, notation, say
 
 
 def long_ends(rule: Rule) -> list[Expr]:
-    """The ends of regions that need a name, in ascending order."""
+    """The ends of the rule's intervals whose formulas are long enough to need a name such as x*, in ascending order."""
     intervals = [region.outcomes for region in rule.regions if isinstance(region.outcomes, Interval)]
     ends = dict.fromkeys(end for interval in intervals for end in (interval.low, interval.high))
     return [end for end in ends if not end.is_Integer and not is_short_point(tidy(end))]
 
 
 def region_steps(criterion: Criterion, rule: Rule) -> Iterator[Step]:
-    """Each action's region as a union of intervals or lists, with its ties and random decisions; or a table of many."""
+    """The steps that write each action's region as a union of sets, and note its ties and random decisions.
+
+    If the rule is made of many sets, they go in one table instead.
+    """
     if len(rule.regions) > MOST_ROWS:
         yield _region_table(criterion, rule)
         return
@@ -81,7 +88,10 @@ def _changes_of_decision(rule: Rule) -> set[Expr]:
 
 
 def _region_definitions(criterion: Criterion, rule: Rule) -> Iterator[Step]:
-    """ℛ_i = the union of the sets on which the choice is certain. Of many classes, the empty ones are left out."""
+    """ℛ_i = the union of the sets on which the choice i is made, other than at random.
+
+    If the classes are many, the empty regions are left out.
+    """
     context = criterion.context
     sets: dict[int, list[Math]] = {}
     if context.has_few_classes:
@@ -103,7 +113,10 @@ def _region_definitions(criterion: Criterion, rule: Rule) -> Iterator[Step]:
 
 
 def _random_decision(context: DerivationContext, region: Region, probability: Expr) -> Step:
-    """The probability, which must have a name, with which a test decides ω_2 on a region."""
+    """The step that gives the probability with which a randomised test decides ω_2 on a region.
+
+    The probability must already have a name, such as γ, in `context.points.names`.
+    """
     template = "On {} the ratio equals its threshold, and the rule decides $ω_2$ with probability"
     equation = context.writer.equation(context.points.names[probability], value=tidy(probability))
     return Step(say(template, _as_set(context, region)), equation)
@@ -158,7 +171,10 @@ def boundary_point_steps(context: DerivationContext) -> Iterator[Step]:
 
 
 def _short_forms(context: DerivationContext, boundaries: Sequence[Value]) -> list[Expr]:
-    """The boundaries as a sentence can hold them; none unless they are few, always exist, and are short or named."""
+    """The boundaries, each as its name or a short formula, for listing inside a sentence.
+
+    The list is empty unless they are few, exist for all values of the symbols, and are all short or named.
+    """
     if len(boundaries) > MOST_ROWS or any(value.conditions for value in boundaries):
         return []
     points = [context.points.point(value.expression) for value in boundaries]
@@ -166,7 +182,10 @@ def _short_forms(context: DerivationContext, boundaries: Sequence[Value]) -> lis
 
 
 def _pairwise_crossings(context: DerivationContext, pairwise: Sequence[Sequence[Sequence[Value]]], letter: str) -> Step:
-    """b_ij,k, the k-th crossing of the classes i and j, for symbols that leave the order of the classes open."""
+    """The step that lists b_ij,k, the k-th point at which the curves of the classes i and j cross.
+
+    It stands in for the boundaries where the order of the classes depends on the values of the symbols.
+    """
     rows = []
     for i, row in enumerate(pairwise, 1):
         for j, crossings in enumerate(row, 1):

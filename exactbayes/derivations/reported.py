@@ -1,4 +1,4 @@
-"""The plain account of an answer that has no worked one: its values as the command reports them."""
+"""The steps for a question that has no worked solution: just the values of its answer, as its command prints them."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""The sections on the error, the confusion matrix and the risk: weighted sums of the classes' masses on the regions."""
+"""The sections on the error, the confusion matrix and the risk: weighted sums of the classes' masses on the regions.
+
+A class's *mass* on a region is the probability that its observation falls there. λ_ai is the loss of the action a in
+the class i. A `Criterion` holds the decision rule for each *case*: a condition on the problem's symbols, such as a < b,
+under which the rule has one form. A problem in numbers has one case.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +32,7 @@ _PRIOR_ERROR = named("1 - max_i π_i")
 
 @dataclass(frozen=True)
 class _Term:
-    """The product of the `weights`, such as a prior and a loss, and a probability."""
+    """One term of an error or a risk: the product of the `weights`, such as a prior and a loss, and a probability."""
 
     weights: tuple[Expr, ...]
     probability: WorkedProbability
@@ -35,7 +40,10 @@ class _Term:
 
 @dataclass(frozen=True)
 class _WeightedSum:
-    """A result, name = value, that is the sum of the `terms` of a rule. `general` is that sum for any rule."""
+    """An error or a risk to be worked out as a sum, ending in name = value.
+
+    `terms` gives the terms of the sum for a rule. `general` is the sum in Σ notation, such as Σ_i π_i ε_i.
+    """
 
     name: Named
     value: Value
@@ -43,12 +51,15 @@ class _WeightedSum:
     terms: Callable[[Rule], list[_Term]]
 
     def steps(self, criterion: Criterion, terms_lead: str, sum_lead: str) -> Iterator[Step]:
-        """The probabilities in each case, and then the sum, which is written out if there is only one case."""
+        """The steps that work out the terms' probabilities in each case, after the words `terms_lead`, and their sum.
+
+        The sum follows the words `sum_lead`. It is written term by term only for one case and few classes.
+        """
         context = criterion.context
         written: list[Expr] = []
 
         def write_case(rule: Rule, is_brief: bool) -> Iterator[Step]:
-            """The case's probabilities. It also notes the forms of their sum in `written`."""
+            """The steps for one case's probabilities. It also appends the written-out sums to `written`."""
             terms = self.terms(rule)
             if not terms:
                 return
@@ -60,7 +71,7 @@ class _WeightedSum:
                     written.append(_sum_of_formulas(terms))
 
         yield from criterion.case_by_case(write_case)
-        if len(written) == 2:  # the last of them stands for the value
+        if len(written) == 2:  # the sum of formulas ends the equation, in place of the value
             yield Step(sum_lead, context.writer.equation(self.name, *self.general, *written))
         else:
             yield from context.writer.result_steps(sum_lead, self.name, self.value, *self.general, *written)
@@ -72,7 +83,7 @@ def _sum_of_names(terms: Sequence[_Term]) -> Expr:
 
 
 def _sum_of_formulas(terms: Sequence[_Term]) -> Expr:
-    """The sum with each probability as the last side of its equation has it."""
+    """The sum with each probability replaced by its formula, the last side of the equation that works it out."""
     products = []
     for term in terms:
         formula = term.probability.equation.links[-1].side.expression
@@ -82,7 +93,10 @@ def _sum_of_formulas(terms: Sequence[_Term]) -> Expr:
 
 
 def _by_definition(context: DerivationContext, name: Named, value: Value, integrand: str) -> Iterator[Step]:
-    """The result as a total over the observations, where the rule's regions are out of reach."""
+    """The result stated as a sum or integral over all observations, for a rule whose regions could not be found.
+
+    `integrand` says in words what is summed or integrated against the evidence p(x).
+    """
     verb = "Summing" if context.space.is_discrete else "Integrating"
     return context.writer.result_steps(f"{verb} {integrand}, weighted by the evidence, gives", name, value)
 
@@ -100,7 +114,7 @@ def _region_mass(criterion: Criterion, rule: Rule, action: int, index: int) -> W
 
 
 def error_steps(criterion: Criterion) -> Iterator[Step]:
-    """The Bayes error e_B = Σ_i π_i ε_i, and the error of the priors alone."""
+    """The steps to the Bayes error e_B = Σ_i π_i ε_i, and the error 1 - max_i π_i of deciding by the priors alone."""
     context = criterion.context
     answer = context.answer(Errors)
     name = named("e_B", answer.error.expression)
@@ -120,7 +134,7 @@ def error_steps(criterion: Criterion) -> Iterator[Step]:
 
 
 def _mean_of_class_errors(criterion: Criterion, name: Named, error: Value) -> Iterator[Step]:
-    """Each ε_i, or the first two of many, and then Σ_i π_i ε_i."""
+    """The steps that work out each class's error ε_i, or the first two of many, and then the mean Σ_i π_i ε_i."""
     context, epsilon = criterion.context, criterion.error_letter
     if len(context.classes) <= MOST_ROWS:
         worked, ending = context.classes, ":"
@@ -139,7 +153,7 @@ def _mean_of_class_errors(criterion: Criterion, name: Named, error: Value) -> It
 
 
 def _prior_error_step(context: DerivationContext, prior_error: Value) -> Step:
-    """1 - max π_i in one sentence: as a decimal if that is exact, and otherwise in its first form."""
+    """The sentence on 1 - max π_i, the error of the priors alone: a decimal if that is exact, else a formula."""
     links = context.writer.equation(_PRIOR_ERROR, value=prior_error).links
     link = links[-1] if links[-1].relation == "=" else links[0]
     statement = joined(typeset(_PRIOR_ERROR), " ", RELATIONS[link.relation], " ", link.side)
@@ -164,7 +178,7 @@ def confusion_steps(criterion: Criterion) -> Iterator[Step]:
 
 
 def _confusion_entries(criterion: Criterion, rule: Rule, is_brief: bool) -> Iterator[Step]:
-    """The working of all the entries in one case, or of the first two of many."""
+    """The steps that work out the confusion matrix's entries in one case; only the first two if they are many."""
     entries = [(action, index) for index in criterion.context.classes for action in criterion.actions]
     lead = "Each entry is the mass of one class on one region:"
     if len(entries) > _MOST_ENTRIES:
@@ -174,7 +188,7 @@ def _confusion_entries(criterion: Criterion, rule: Rule, is_brief: bool) -> Iter
 
 
 def _confusion_table(criterion: Criterion, answer: Confusion) -> Table:
-    """The rounded matrix. Without a loss, and if no row is left out, the rows go by their classes and not by α_a."""
+    """The rounded confusion matrix. Without a loss, and if no row is left out, rows read "decide ω_i" and not α_a."""
     context = criterion.context
     table = action_table(context.problem, lambda action, index: context.writer.cell(answer.matrix[action][index]))
     if criterion.uses_loss or len(context.classes) > MOST_ROWS:
@@ -219,7 +233,10 @@ def _loss_terms(criterion: Criterion, rule: Rule) -> list[_Term]:
 
 
 def _further_rates(criterion: Criterion, answer: Risk, risk_name: Named) -> Iterator[Step]:
-    """The error and the reject rate where they differ from the risk; for the user's rule, its gap to the best."""
+    """The steps for the error and the reject rate, where they differ from the risk.
+
+    For a rule that the user gave, the Bayes risk R* and the excess R - R* follow.
+    """
     problem, writer = criterion.context.problem, criterion.context.writer
     if criterion.uses_loss and answer.rule_error is not None:
         yield Step("A wrong class is named with probability", writer.definition("P(error)", answer.rule_error))

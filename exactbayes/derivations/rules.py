@@ -1,4 +1,9 @@
-"""How the rule is found for one feature: by solving inequalities, by comparing outcomes, or from the priors alone."""
+"""How the rule is found for one feature: by solving inequalities, by comparing outcomes, or from the priors alone.
+
+A `Criterion` says what the rule optimises, and holds the rule for each *case*: a condition on the problem's symbols,
+such as a < b. Only a few cases are *worked*, that is, written out. A *choice* is the index of one of the competing
+actions. A function that `is_brief` leaves out explanations that an earlier case or pair has given.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -70,7 +75,7 @@ def prior_rule_steps(criterion: Criterion) -> Iterator[Step]:
 
 
 def table_rule_steps(criterion: Criterion) -> Iterator[Step]:
-    """The rule from a table of each action's score at each outcome, unless the table of posteriors has shown it."""
+    """The rule from a table that compares the actions at each outcome, unless the table of posteriors has shown it."""
     yield principle_step(criterion)
     is_shown_already = not criterion.uses_loss and has_posterior_table(criterion.context)
     if not (criterion.is_given or is_shown_already) and len(criterion.actions) <= MOST_ROWS:
@@ -101,7 +106,10 @@ def _worked_and_remaining_cases(criterion: Criterion, write_case: CaseWriter) ->
 
 
 def _score_table(criterion: Criterion) -> Step:
-    """For each outcome and choice, Σ_i λ_ai π_i P(x | ω_i) if there is a loss, and otherwise π_i P(x | ω_i)."""
+    """The table from which the best choice at each outcome is read off.
+
+    Its entries are Σ_i λ_ai π_i P(x | ω_i) for the action a if there is a loss λ, and otherwise π_i P(x | ω_i).
+    """
     if criterion.uses_loss:
         sign, best = -1, "least of $∑_i λ_{ai} π_i~ℓ(@ | ω_i)$"
     else:
@@ -116,7 +124,10 @@ def _score_table(criterion: Criterion) -> Step:
 
 
 def _line_case_steps(criterion: Criterion, rule: Rule, is_brief: bool) -> Iterator[Step]:
-    """The comparisons of one case, unless they would be long or would repeat many, and then its regions."""
+    """The steps for one case: the inequalities between pairs of actions, solved, and then the regions.
+
+    The inequalities are left out for a loss over many classes, and in a later case if there are more than two actions.
+    """
     would_repeat_many = is_brief and len(criterion.actions) > 2
     would_be_long = criterion.uses_loss and not criterion.context.has_few_classes
     if not (would_repeat_many or would_be_long):
@@ -141,7 +152,7 @@ def _comparison_steps(criterion: Criterion, rule: Rule, is_brief: bool) -> Itera
 
 
 def _compared_pairs(rule: Rule) -> list[tuple[int, int]]:
-    """All the pairs of choices that were compared if they are few, and otherwise those whose regions meet."""
+    """The pairs of choices to explain: all that were compared if they are few, or else those whose regions meet."""
     if len(rule.comparisons) <= _MOST_PAIRS:
         return sorted(rule.comparisons)
     leaders = [region.actions[0] for region in rule.regions if region.actions]
@@ -150,17 +161,25 @@ def _compared_pairs(rule: Rule) -> list[tuple[int, int]]:
 
 
 def _solved_pair(criterion: Criterion, rule: Rule, first: int, second: int, is_brief: bool) -> list[Step]:
-    """The steps that solve one pair's inequality; none if they need a sign that is open, and that the rule did not."""
+    """The steps that solve the inequality under which the choice `first` beats `second`.
+
+    There are none if they need the sign of a formula that the assumptions leave undecided. The rule itself was found
+    without that sign.
+    """
     inequality = PairInequality.of(advantage(criterion.gains, first, second))
     name = _crossing_name(criterion, first, second)
     try:
         return list(solving_steps(criterion.context, inequality, rule.comparisons[first, second], name, is_brief))
-    except CannotTell:  # the regions stand without them
+    except CannotTell:  # the regions are still shown, without these steps
         return []
 
 
 def _crossing_name(criterion: Criterion, first: int, second: int) -> str | None:
-    """x* between the only two choices, r_12 between two of more for a count, and otherwise None for the next index."""
+    """The name for the point at which two choices are equally good.
+
+    It is x* if they are the only two, and like r_12 for a count with more choices. Otherwise it is None, and the point
+    is given the next free name of x_1, x_2, ...
+    """
     context = criterion.context
     if len(criterion.actions) == 2:
         return f"{context.x.name}^*"

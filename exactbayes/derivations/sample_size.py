@@ -1,4 +1,4 @@
-"""The section on the least number of draws n at which the Bayes error reaches a target."""
+"""The section on the least sample size n at which e_B(n), the Bayes error with n independent draws, meets a target."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,7 +30,10 @@ def sample_size_steps(context: DerivationContext) -> Iterator[Step]:
 
 
 def context_at_sample_size(context: DerivationContext) -> DerivationContext:
-    """The context in which the error is worked out at the n that was found, before that n is shown to be the least."""
+    """A copy of the context with n set to the sample size that was found, and with the question "error" added.
+
+    The derivation first works out the error at that n, and then shows that n is the least.
+    """
     problem = context.problem.given(n=context.answer(SampleSize).sample_size.expression)
     sized = DerivationContext.of(problem, ["error", *context.commands], context.options, context.writer.detail)
     sized.answers.update(context.answers)

@@ -1,6 +1,8 @@
 """The one table of the parts that each question adds to a derivation.
 
-A question that is not listed gets one section, with its summary from the catalogue and the values of its answer.
+A *part* is a function that writes some steps of the worked solution; an `Outline` collects the parts under their
+headings. A `command` is the name of a question, such as "error". A question that is not listed gets one section, with
+its summary from the catalogue and the values of its answer.
 """
 
 from collections.abc import Callable, Iterator
@@ -39,7 +41,7 @@ def _add_plain_section(outline: Outline, command: str) -> None:
 
 
 def _one_section(heading: str, write: Callable[[DerivationContext], Iterator[Step]]) -> _PartAdder:
-    """The parts of a question whose section needs no other."""
+    """A function that adds the one section, by `write`, of a question that builds on no other section."""
     return lambda outline, _command: outline.add(heading, write, outline.context)
 
 
@@ -50,7 +52,10 @@ def _add_posteriors(outline: Outline, _command: str) -> None:
 
 
 def _add_rule(outline: Outline, command: str) -> tuple[str, Criterion]:
-    """Add how the question's rule is found, after Bayes' formula if need be. Returns its heading and criterion."""
+    """Add the steps that find the question's decision rule, after Bayes' formula unless the user gave the rule.
+
+    Returns the heading of that section, and the `Criterion` that holds the rule.
+    """
     judged = outline.judged_by(command)
     criterion = outline.criterion(judged)
     if not criterion.is_given:
@@ -67,7 +72,7 @@ def _add_boundary(outline: Outline, command: str) -> None:
 
 
 def _after_the_rule(heading: str, write: Callable[[Criterion], Iterator[Step]]) -> _PartAdder:
-    """The parts of a question whose section works from the regions of a rule, which is found first."""
+    """A function that adds the section that finds a rule, and then a section, by `write`, that uses its regions."""
 
     def add_parts(outline: Outline, command: str) -> None:
         rule_heading, criterion = _add_rule(outline, command)

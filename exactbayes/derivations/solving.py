@@ -1,8 +1,9 @@
-"""Solving a `PairInequality` for one feature, by retelling the comparison that found the rule.
+"""The steps that solve, for one feature x, the inequality under which one action is preferred to another.
 
-The comparison divides the line into *pieces*, on each of which every density has one formula. For each piece it has a
-*chart*: the points at which the left side less the right changes sign, and the signs between them. Where algebra found
-those points, the chart's *working* is a polynomial with that sign, in a statistic such as x or ln x.
+The inequality, a `PairInequality`, is Σ weight * p(x | ω_i) > another such sum. The steps retell the comparison that
+found the rule. It divides the line into *pieces*, on each of which every density has one formula. For each piece it has
+a *chart*: the points at which the left side less the right changes sign, and the signs between them. Where algebra
+found those points, the chart's *working* is a polynomial with that sign, in a statistic such as x or ln x.
 """
 
 from collections.abc import Iterator, Mapping
@@ -47,7 +48,8 @@ def solving_steps(
 ) -> Iterator[Step]:
     """The steps from the inequality to the observations that meet it, piece by piece.
 
-    `point_name` is for the crossing, if there is only one. It `is_brief` if the same steps have been explained before.
+    `point_name`, such as x*, names the point where the two sides cross, if there is only one. With `is_brief` the
+    explanations are shortened, since the same steps have been explained before.
     """
     is_count = context.space.has_whole_outcomes
     pieces = list(zip(comparison.pieces, comparison.charts, strict=True))
@@ -105,7 +107,10 @@ class _PieceSolver:
         yield from self._from_polynomial(real, polynomial, collected.right)
 
     def _chart_over_reals(self) -> SignChart | None:
-        """The chart with the observation taken for a real number; None if there is none, or just one count."""
+        """The chart with the observation treated as a real number, so that algebra can solve for a count too.
+
+        For a count it is None if no such chart is found, or if the piece holds a single outcome.
+        """
         if not self.is_chart_of_counts:
             return self.chart
         return None if self.piece.high - self.piece.low == 1 else real_chart(self.piece.terms)
@@ -130,7 +135,7 @@ class _PieceSolver:
         yield Step(say("The condition holds where {}.", self._solution(chart, False)))
 
     def _without_crossing(self, written: Relation) -> Step:
-        """That the inequality holds, or fails, on the whole piece."""
+        """The step that says that the inequality holds, or fails, on the whole piece."""
         if written.right is S.Zero or written.left is S.Zero:
             side = "right" if written.right is S.Zero else "left"
             verdict = _verdict(self.chart, may_touch=False)
@@ -159,12 +164,15 @@ class _PieceSolver:
         return named(formula(threshold, decimals=decimals), threshold)
 
     def _log_threshold(self) -> Expr:
-        """ln(threshold), left undone unless it is 0."""
+        """ln(threshold), left unevaluated unless it is 0."""
         threshold = self._written_threshold()
         return S.Zero if threshold is S.One else Log(threshold)
 
     def _log_bound(self, constant: Expr) -> Expr:
-        """-constant, the right side of a linear condition, as ln(threshold) + what the ratio has left over."""
+        """The right side of c_1 t > -c_0, where c_0 is `constant`, written as ln(threshold) + the remainder.
+
+        For two classes that are Binomial(n, θ_1) and Binomial(n, θ_2), the remainder is n ln((1 - θ_2) / (1 - θ_1)).
+        """
         coins = self.context.coins
         if coins is None:
             return plus(self._log_threshold(), without_negated_logs(tidy(-constant - log(self._threshold()))))
@@ -172,7 +180,7 @@ class _PieceSolver:
         return plus(self._log_threshold(), times(coins.tosses, Log(tidy((1 - second) / (1 - first)))))
 
     def _by_likelihood_ratio(self, densities: Mapping[int, Expr], collected: Relation) -> Iterator[Step]:
-        """ratio > threshold, then its logarithm, then the collected terms."""
+        """The steps from likelihood ratio > threshold, through its logarithm, to the polynomial form `collected`."""
         first, second = self.inequality.classes
         ratio = Relation(densities[first] / densities[second], ">", self._written_threshold())
         if self.is_brief:
@@ -188,7 +196,10 @@ class _PieceSolver:
     # From the polynomial to the observation.
 
     def _from_polynomial(self, real: SignChart, polynomial: PolynomialInequality, bound: Expr) -> Iterator[Step]:
-        """The solution of polynomial > 0, whose chart is `real`. If it is linear, it was shown as a x > `bound`."""
+        """The steps that solve polynomial > 0, whose chart over the reals is `real`.
+
+        If the polynomial is linear in its statistic t, the step before has shown it as c_1 t > `bound`.
+        """
         statistic, leading = polynomial.statistic, polynomial.coefficients[-1]
         sign = known_sign(leading)
         reason: _Words = ()  # what the last sentence opens with
@@ -210,7 +221,10 @@ class _PieceSolver:
     def _conclusion(
         self, real: SignChart, polynomial: PolynomialInequality, reason: _Words, root_form: Expr | None
     ) -> Step:
-        """The reason, the observations that meet the condition, and the definitions of their ends."""
+        """The last step: the words `reason`, the observations that meet the condition, and their ends' definitions.
+
+        `root_form` is the crossing point as an unevaluated quotient, if it is to be shown so.
+        """
         x, statistic = self.context.x, polynomial.statistic
         if not real.points:
             return Step((*reason, f"So the condition {_verdict(real)}."))
@@ -250,7 +264,10 @@ class _PieceSolver:
 
 
 def _verdict(chart: SignChart, may_touch: bool = True) -> str:
-    """Whether the condition holds, for a chart without points. Such a chart allows the two sides to touch."""
+    """The words for a condition that holds, or fails, on a whole piece, whose chart has no change of sign.
+
+    The two sides may still be equal at single points, so "ties aside" is added if they `may_touch`.
+    """
     if chart.signs[0] == 1:
         return "holds throughout, ties aside" if may_touch else "holds throughout"
     return "fails throughout" if chart.signs[0] == -1 else "fails, since its sides are equal"

@@ -23,7 +23,7 @@ from exactbayes.derivations.steps import Step
 
 
 def _no_steps(_source: object) -> Iterator[Step]:
-    """The writer that has nothing to add."""
+    """Write no steps, for a part of the derivation that a sample space does not need."""
     return iter(())
 
 
@@ -34,11 +34,11 @@ def _reported_boundary(context: DerivationContext) -> Iterator[Step]:
 
 @dataclass(frozen=True)
 class SpaceWriters:
-    """The writers of the parts that depend on the sample space."""
+    """The functions that write those parts of a worked solution that depend on the sample space."""
 
     rule: Callable[[Criterion], Iterator[Step]] = general_rule_steps  # how the rule and its regions are found
-    boundary: Callable[[DerivationContext], Iterator[Step]] = _reported_boundary  # after that, for `boundary`
-    before_masses: Callable[[Criterion], Iterator[Step]] = _no_steps  # after it, for the error, confusion or risk
+    boundary: Callable[[DerivationContext], Iterator[Step]] = _reported_boundary  # the boundaries, after the rule
+    before_masses: Callable[[Criterion], Iterator[Step]] = _no_steps  # what the regions' probabilities will need
     has_sets: bool = False  # whether every region can be written as a set, such as (-∞, x*) or {red, blue}
 
 

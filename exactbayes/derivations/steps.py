@@ -24,9 +24,10 @@ _RENDERERS: dict[str, Callable[[Document], str | bytes]] = {
 
 @dataclass(frozen=True)
 class Step:
-    """A sentence, and the equation, table or figure that it leads to.
+    """A sentence, and the equation, table or figure that it leads to, which is its `display`.
 
-    Its equations hold where `given` does. Each inequality in it is one more way to write the condition `restates`.
+    Its equations hold under `given`, a condition on the symbols or the observation. Each inequality that it shows is
+    equivalent to the condition `restates`, if there is one.
     """
 
     sentence: Prose
@@ -41,7 +42,7 @@ class Step:
 
     @property
     def document(self) -> Document:
-        """The step by itself."""
+        """The step alone as a document: its sentence as a paragraph, and then its display."""
         blocks: list[Block] = []
         if self.sentence:
             blocks.append(Paragraph(self.sentence))

@@ -28,7 +28,7 @@ def _written_components(mixture: Mixture) -> Iterable[tuple[Expr, OneFeature]]:
 
 
 def density_on(distribution: OneFeature, x: Expr, low: Expr, high: Expr) -> Expr:
-    """The density's formula in x, on an interval that none of the distribution's edges divides."""
+    """The density's formula in x from `low` to `high`, an interval inside which that formula must not change."""
     if isinstance(distribution, Mixture):
         parts = [(weight, density_on(part, x, low, high)) for weight, part in _written_components(distribution)]
         return plus(*(times(weight, density) for weight, density in parts if density is not S.Zero))
@@ -55,9 +55,10 @@ def interval_condition(x: Expr, low: Expr, high: Expr, is_count: bool) -> Condit
 
 
 def logarithm_by_factors(ratio: Expr, x: Expr) -> Expr:
-    """ln of a positive product, as a sum: e ln(a/b) for a^e / b^e, then u for exp(u), then ln of what is left.
+    """The logarithm of a likelihood ratio, which is a positive product, expanded into a sum as one would by hand.
 
-    The base of a `Power` is positive, so it may be taken out.
+    Its terms are k ln(a/b) for the factors a^k / b^k, then u for a factor exp(u), then ln of what is left. The base of
+    a `Power` is positive, so its logarithm may be taken.
     """
     bases: dict[Expr, tuple[list[Expr], list[Expr]]] = {}  # by exponent: those of the numerator and the denominator
     exponents: list[Expr] = []
@@ -88,16 +89,17 @@ def logarithm_by_factors(ratio: Expr, x: Expr) -> Expr:
 
 
 def _quotient(above: Expr, below: Expr) -> Expr:
-    """above / below, left undone unless that would stack fractions."""
+    """above / below as an unevaluated fraction; but evaluated if either is itself a fraction."""
     if any(number.is_Rational and number.q > 1 for number in (above, below)):
         return above / below
     return over(above, below)
 
 
 def mass_between(distribution: OneFeature, low: Expr, high: Expr) -> Expr | None:
-    """P(low < X < high) by the distribution function, where an end may be a name.
+    """P(low < X < high) written with the distribution function, where an end may be a name such as x*.
 
-    It is None if that says nothing new, or if a name hides a sign that the formula needs.
+    Normals always have this form. For other distributions it is None if no end is a name, since it would only repeat
+    the value; if there are symbols; or if the formula needs a sign that cannot be told from a name.
     """
     if isinstance(distribution, Mixture):
         return _mixture_mass(distribution, low, high)
@@ -113,7 +115,7 @@ def mass_between(distribution: OneFeature, low: Expr, high: Expr) -> Expr | None
 
 
 def _mixture_mass(mixture: Mixture, low: Expr, high: Expr) -> Expr | None:
-    """Σ weight * the component's mass, or None if one of those is."""
+    """Σ weight * P(low < X < high) over a mixture's components; None if `mass_between` is None for one of them."""
     terms = []
     for weight, component in _written_components(mixture):
         mass = mass_between(component, low, high)
@@ -135,7 +137,7 @@ def _normal_mass(mean: Expr, sd: Expr, low: Expr, high: Expr) -> Expr:
 
 
 def _phi_of_scaled(gap: Expr, sd: Expr) -> Expr:
-    """Φ(gap / σ), written as a product if σ is itself a fraction."""
+    """Φ(gap / σ), where `gap` is the signed distance between an end and the mean; a product if σ is a fraction."""
     scale = as_decimal(sd)
     if scale.as_numer_denom()[1] != 1:
         return Phi(times(tidy(1 / sd), gap))

@@ -1,7 +1,8 @@
 """Products, powers and signs that books read in two ways, such as 1/2x, ln 2 x and e^-x/2.
 
-They are refused with both readings, never guessed. In a problem file most have a fixed reading instead: see `stored`.
-A call or an exponent is *bare* if no brackets show where it ends.
+They are refused with both readings, never guessed. In a saved problem file most have a fixed reading instead, which
+`refuse_unless_stored` notes for the user. A call or an exponent is *bare* if no brackets show where it ends. An
+argument, an exponent or a divisor *may go on* if the next factor, `right`, may belong to it: 1/2x may be 1/(2x).
 """
 
 import re
@@ -29,7 +30,7 @@ from exactbayes.parsing.tokens import Token
 from exactbayes.parsing.trigonometric import TRIGONOMETRIC
 from exactbayes.symbolic.functions.registry import NEW_FACTOR_NAMES
 
-_NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # before a power and a bracket, as in Phi^2(x)
+_NO_SYMBOLS = set(BUILT_IN) - {"gamma"}  # names that cannot be symbols before a power and a bracket: Phi^2(x)
 _LOGARITHMS = ("ln", "log", "log2", "log10")
 _OFTEN_BARE = (*_LOGARITHMS, "exp")  # books print these without brackets too
 # After a bracketed divisor these start a new factor. Any other function, such as a root, may be a part of the divisor.
@@ -37,7 +38,7 @@ _NEW_FACTORS = {*NEW_FACTOR_NAMES, "Sum", "Integral"}
 
 
 def check_tokens(tokens: Sequence[Token]) -> None:
-    """Raise an InputError for a name that may be a call, as ln2, and for a != that may hold a factorial."""
+    """Raise an InputError for ln2, which may be a name or ln(2), and for n!= 1, which may be n ≠ 1 or n! = 1."""
     for token in tokens:
         if token.type == "NAME" and (call := re.fullmatch(r"(ln|sqrt)(\d+)", token.span.text)):
             refuse_unless_stored(token.span, call[0], "the name of a symbol", f"{call[1]}({call[2]})")
@@ -49,7 +50,10 @@ def check_tokens(tokens: Sequence[Token]) -> None:
 
 
 def check_unsigned_product(factors: Sequence[Syntax], right: Syntax) -> None:
-    """Raise an InputError unless `right`, which follows the factors with no sign between, can only be one more."""
+    """Raise an InputError if a product without a multiplication sign is ambiguous, as 1/2x and ln 2 x are.
+
+    `right` directly follows the `factors`, and passes if it can only be one more factor.
+    """
     left = _last_operand(factors[-1])
     if len(factors) > 1 and is_times_letter(left):
         _check_after_times_letter(left, right)
@@ -67,7 +71,7 @@ def check_unsigned_product(factors: Sequence[Syntax], right: Syntax) -> None:
 
 
 def _check_after_times_letter(letter: Syntax, right: Syntax) -> None:
-    """Refuse `a x 2`, whose x may be a sign."""
+    """Refuse `a x 2`, whose x may be a multiplication sign or a symbol."""
     if _is_bare_number(right) or power_of_ten(right) is not None:
         first, second = _text(letter), _text(right)
         readings = f"*{first}*{second} for the symbol", f"× {second} for times"
@@ -192,7 +196,10 @@ def check_times(factor: Syntax, right: Syntax) -> None:
 
 
 def check_raised(operand: Syntax, whole: Syntax) -> None:
-    r"""Raise an InputError if the power or factorial of \ln(a/b)^2 may be that of the argument."""
+    r"""Raise an InputError for \ln(a/b)^2 in LaTeX, which may be (ln(a/b))² or ln((a/b)²); likewise for a factorial.
+
+    `whole` is the power or the factorial of `operand`.
+    """
     match operand:
         case Call(name=name, arguments=(argument,), is_grouped=False) if operand.span.is_latex and name in _OFTEN_BARE:
             inside = _text(argument)
@@ -295,12 +302,12 @@ def _is_negated(factor: Syntax) -> bool:
 
 
 def _is_distribution(node: Syntax) -> bool:
-    """Whether it is a call of a family. Apart from those of functions, only their names start with a capital."""
+    """Whether the node is a distribution, such as N(0, 1): a call whose name is capitalised and is not built in."""
     return isinstance(node, Call) and node.name[0].isupper() and node.name not in BUILT_IN
 
 
 def _symbol_keys(node: Syntax) -> set[str]:
-    """The keys of the names in it."""
+    """The names in the node, each in its standard spelling, so that θ₁ and theta_1 are one."""
     return {symbol_key(part.name) for part in walk(node) if isinstance(part, Name)}
 
 
@@ -321,7 +328,7 @@ def _function_name(node: Syntax) -> str | None:
 
 
 def _last_operand(factor: Syntax) -> Syntax:
-    """What a factor ends with: itself, without the slash or the minus sign before it, or the power of sin^2 x."""
+    """The part of a factor that the next factor may run on from: the b of /b or of -b, and the sin x of sin^2 x."""
     while isinstance(factor, Reciprocal | Negation) and not factor.is_grouped:
         factor = factor.operand
     return _without_function_power(factor)

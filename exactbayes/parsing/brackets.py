@@ -1,4 +1,9 @@
-"""Pairing the brackets, which settles what a grammar cannot see: which bars open, and which names are called."""
+"""Pairing the brackets, which settles what a grammar cannot see: which bars | open, and which names are called.
+
+The answers are written into the `type` of each token: a bar becomes OPEN or CLOSE, the f of f(x) becomes FUNCTION, and
+the name in prior[1] becomes INDEXED. PREFIX is a function without brackets, as in ln 2, and APPLY is the ( of
+posterior[1](r). `callables` are the names, besides the built-in functions, that take arguments.
+"""
 
 from collections.abc import Iterable
 
@@ -72,7 +77,10 @@ def _open(opener: Token, last: Token, unclosed: list[Bracket]) -> None:
 
 
 def _close(closer: Token, unclosed: list[Bracket], callables: Callables) -> bool:
-    """Close the innermost bracket, and settle the type of the name before it. True if it held that name's index."""
+    """Close the innermost bracket, and settle the type of the name before it.
+
+    The result is whether the bracket held an index of that name, as in posterior[1].
+    """
     if not unclosed or _CLOSERS[unclosed[-1].opener.text] != closer.text:
         raise closer.span.error(f"'{closer.span.text}' has no matching opening bracket")
     bracket = unclosed.pop()

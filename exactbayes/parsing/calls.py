@@ -1,4 +1,8 @@
-"""Whether a name before a bracket is called, as in N(0, 1), indexed, as in prior[1], or multiplied, as in p(1 - p)."""
+"""Whether a name before a bracket is called, as in N(0, 1), indexed, as in prior[1], or multiplied, as in p(1 - p).
+
+The answer is written into the `type` of the name's token. A *family* is a family of distributions, such as Normal. A
+*letter* is a name of one Latin or Greek letter, and the *key* of a name is its standard spelling: theta1 for θ₁.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -86,7 +90,11 @@ def _function_called(name: Token, bracket: Bracket, callables: Callables) -> str
 
 
 def _is_a_stored_product(name: Token, bracket: Bracket, callables: Callables) -> bool:
-    """Whether a file has the name of a newer function or family where a symbol could stand, as in pareto(1 - p)."""
+    """Whether text such as pareto(1 - p) in a saved problem file is to be read as a symbol times a bracket.
+
+    This concerns functions and families that are newer than the file format, since a file may use their names for
+    symbols. If the result is True, a note of the reading is recorded for the user.
+    """
     if not is_newer_than_text(name.text, name.span):
         return False
     if bracket.has_arguments or name.text.lower() in _WELL_KNOWN or _looks_called(name, bracket.opener, callables):
@@ -113,9 +121,10 @@ def _greek_function(name: Token, bracket: Bracket, callables: Callables) -> str 
 
 
 def _is_callable(name: str, callables: Callables, *, has_arguments: bool) -> bool:
-    """Whether the name is one of the `callables`.
+    """Whether the name is one of the `callables`. `has_arguments` says that its bracket holds a comma or a keyword.
 
-    In another letter case, a letter needs a comma: n(0, 1) and beta(2, 3) are calls, but n(1-p) is a product.
+    A letter that matches only in another letter case needs such a bracket: n(0, 1) and beta(2, 3) are calls, but n(1-p)
+    is a product.
     """
     if callable(callables):
         return callables(name)

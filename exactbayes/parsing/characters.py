@@ -46,7 +46,10 @@ class Normalised:
 
 
 def normalised(source: str) -> Normalised:
-    """The source in Unicode's form NFKC, but keeping apart what that runs together: 2² is not 22, nor 1½ 11/2."""
+    """The source in plain characters, by Unicode's normal form NFKC and a table of look-alikes such as − for -.
+
+    Unlike NFKC alone, it keeps the meaning of superscripts and fractions: 2² does not become 22, nor 1½ become 11/2.
+    """
     if source.isascii():
         return Normalised(source, source, range(len(source)))
     if raised := re.search(r"(?<![\w.)^])0[·・]\d", source):
@@ -77,7 +80,7 @@ def _set_apart(run: list[_Piece], kind: str, source: str) -> list[_Piece]:
 
 
 def _kind(character: str) -> str:
-    """Unicode's tag for how the character is set, such as "<super>"; none for a subscript digit."""
+    """Unicode's tag for how the character is set, such as "<super>"; "" for a subscript digit, which stays as it is."""
     return "" if character in SUBSCRIPT_DIGITS else unicodedata.decomposition(character).partition(" ")[0]
 
 

@@ -31,7 +31,7 @@ class Entries:
 
     @property
     def unlabelled(self) -> str:
-        """What to pass in its place, for a message."""
+        """What a message advises the caller to pass instead, so as to drop the labels."""
         return "its .to_numpy()" if self.is_pandas else "a list"
 
 
@@ -81,7 +81,7 @@ def rows_of(given: Any, what: str) -> Entries:
 
 
 def in_order(given: Any, what: str) -> list[Any]:
-    """The entries of a list whose labels, if it had any, could mean nothing."""
+    """The entries of a list in which only the order counts. A container with labels is refused."""
     entries = entries_of(given, what)
     if entries.labels is not None:
         raise InputError(f"{what} takes no labels, but has {listed(entries.labels)}; pass {entries.unlabelled}")
@@ -89,7 +89,10 @@ def in_order(given: Any, what: str) -> list[Any]:
 
 
 def in_any_order(given: Any, what: str) -> list[Any]:
-    """The entries of a list in which each stands alone, as assumptions do. A set will do, and an index is ignored."""
+    """The entries of a list whose order does not matter, such as assumptions.
+
+    A set is accepted, and the index of a pandas object is ignored.
+    """
     if _is_set(given):
         is_numeric = all(isinstance(value, int | float) for value in given)
         return sorted(given) if is_numeric else sorted(given, key=str)
@@ -97,7 +100,7 @@ def in_any_order(given: Any, what: str) -> list[Any]:
 
 
 def by_name(given: Any, what: str) -> dict[Any, Any]:
-    """The values of parameters, by their names. None has none."""
+    """The values of parameters as a dict by their names, from a labelled container. None gives an empty dict."""
     entries = Entries([]) if given is None else entries_of(given, what)
     if entries.labels is None and entries.values:
         raise InputError(f'{what} needs a name for each value; pass a dict, such as {{"d": 2}}')
@@ -122,7 +125,10 @@ def listed(labels: Iterable[Any]) -> str:
 
 
 def _field_names(given: Any) -> list[str]:
-    """The names in a named tuple. The _0, _1, ... that pandas gives to columns without names are none."""
+    """The field names of a named tuple; empty for anything else.
+
+    It is empty too if the last name is like the _0, _1, ... that pandas makes up for columns without names.
+    """
     fields = list(getattr(given, "_fields", ())) if isinstance(given, tuple) else []
     return fields if fields and not fields[-1].startswith("_") else []
 

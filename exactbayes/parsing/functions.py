@@ -1,6 +1,7 @@
-"""The functions that typed input may call, and arithmetic that refuses what has no value.
+"""The functions that typed input may call, and arithmetic that refuses what is undefined, such as oo - oo.
 
-Most of the functions register themselves, in `symbolic.functions`. Those here are only ways to type others.
+Most of the functions register themselves, in `symbolic.functions`. Those here are written in terms of others, as log2
+is in terms of ln.
 """
 
 import math
@@ -50,7 +51,7 @@ def multiply(factors: Sequence[Expr]) -> Expr:
 
 
 def cases(rows: list[tuple[Expr, Condition]]) -> Expr:
-    """A formula by cases, without the conditions that are already decided."""
+    """A piecewise formula from rows of (formula, condition), without the conditions that are already decided."""
     return substitute(Cases.of(rows), {})
 
 
@@ -65,7 +66,10 @@ def bind(kind: str, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
 
 
 def _check_nested_terms(outer_length: Expr, inner_lengths: Sequence[Expr]) -> None:
-    """Raise LimitError for too many terms in all. An inner sum of unknown length counts as long as the outer one."""
+    """Raise LimitError if a sum and the sums inside it have too many terms in all.
+
+    The lengths are numbers of terms. An inner sum of unknown length counts as long as the outer one.
+    """
     if not outer_length.is_Integer:
         return
     per_outer_term = sum(length.p if length.is_Integer else outer_length.p for length in inner_lengths)
@@ -96,7 +100,11 @@ def _double(argument: Expr) -> Expr:
 
 
 def logarithm(argument: Expr, base: Expr | None = None, *, step: Callable[[Expr], Expr] = lambda value: value) -> Expr:
-    """ln(argument)/ln(base), or the natural logarithm. Each partial result goes through `step`, before any cancels."""
+    """ln(argument)/ln(base), or the natural logarithm.
+
+    With a base, each partial result is passed through `step`, so that a caller can note its domain before it cancels:
+    log(b, b) is 1, but only for b > 0 and b != 1.
+    """
     if base is None:
         return build.log(argument)
     top = step(build.log(argument))
@@ -118,5 +126,5 @@ FUNCTIONS: dict[str, Constructor] = CONSTRUCTORS | {
     "beta_below": lambda a, b, x: _beta_between(a, b, S.Zero, x),
     "betainc_regularized": _beta_between,
 }
-# The others take something else than numbers: a range, a condition or a name.
+# All built-in names. Those not in FUNCTIONS take other arguments than numbers: a range, a condition or a name.
 BUILT_IN = (*FUNCTIONS, "Sum", "Integral", "Piecewise", "Eq", "Ne", "Symbol")

@@ -1,5 +1,6 @@
 """Matching the labels of a caller's lists, such as the keys of a dict of priors, to classes and to features.
 
+`Entries` are the values of a list with their labels, if it has any.
 Labels are a *numbering* if they are 0, 1, ... or 1, 2, ..., in that order. `what` names a list in a message.
 """
 
@@ -18,15 +19,23 @@ _TRUTH_VALUES = {"False": "0", "True": "1"}
 
 @dataclass(frozen=True)
 class Order:
-    """The order of the classes, or of a mixture's parts. A label may be one of the `names` or one of the `aliases`."""
+    """The order of the classes, or of a mixture's components, into which each of the caller's lists is put.
+
+    A label may be one of the `names` or one of the `aliases`. The aliases are a second set of names in the same order,
+    such as the keys of a dict that gave the names.
+    """
 
     names: tuple[str, ...]
     aliases: tuple[str, ...] = ()
-    is_rearranged: bool = False  # its labels were numbers out of order
+    is_rearranged: bool = False  # the labels that fixed the order had to be sorted, as 2, 1 or w2, w1 are
 
     @classmethod
     def of(cls, entries: Entries, default_names: Sequence[str]) -> "Order":
-        """The order of the leading list: that of its labels, sorted if they are the default names or a numbering."""
+        """The order that is fixed by one list, `entries`, for all the others to follow.
+
+        It is the order of that list's labels, sorted if they are the `default_names` or a numbering in another order. A
+        list without labels gives the default names.
+        """
         if entries.labels is None:
             return cls(tuple(default_names))
         labels = _texts(entries.labels)
@@ -73,7 +82,10 @@ class Order:
             )
 
     def _numbers_otherwise(self, labels: Sequence[str]) -> bool:
-        """Whether the names bear these numbers in other positions, as H1, H0 and True, False do for 0, 1."""
+        """Whether matching the labels 0, 1, ... or 1, 2, ... by position would contradict the numbers in the names.
+
+        So it would for the labels 0, 1 with the names H1, H0, or with the names True, False.
+        """
         numbers = [_number_in(name) for name in self.names]
         pairs = zip(map(_figures, labels), numbers, strict=False)
         if not any(label != number and label in numbers for label, number in pairs):
@@ -81,7 +93,7 @@ class Order:
         return bool(set(labels) & set(self.names)) or not _is_numbering(numbers)
 
     def moves(self, entries: Entries) -> bool:
-        """Whether these entries, which can be arranged, are in another order."""
+        """Whether `arranged` would change the order of these entries. They must be entries that it accepts."""
         indices = list(range(len(entries.values)))
         return self.arranged(replace(entries, values=indices), "a list") != indices
 
@@ -92,7 +104,7 @@ def counts_up(entries: Entries) -> bool:
 
 
 def by_feature(given: Any, what: str) -> list[Any]:
-    """The entries in the order of the features, whose only names are x1, x2, ..."""
+    """The values of a list with one entry for each feature, in the order x1, x2, ... Labels must be those names."""
     entries = entries_of(given, what)
     if entries.labels is None or (entries.is_pandas and len(entries.values) == 1):
         return entries.values
@@ -104,7 +116,10 @@ def by_feature(given: Any, what: str) -> list[Any]:
 
 
 def in_feature_order(entries: Entries, what: str) -> list[Any]:
-    """The values, if their labels are x1, x2, ... in order. They must not move, since other axes may lack labels."""
+    """The values of a list whose labels, if it has any, are x1, x2, ... in that order; other labels are refused.
+
+    The values are never reordered, since another axis of the same matrix may have no labels to reorder it by.
+    """
     if entries.labels is None:
         return entries.values
     labels = _feature_keys(entries.labels)
@@ -154,7 +169,7 @@ def _figures(label: str) -> str:
 
 
 def _number_in(name: str) -> str:
-    """The 1 of H1, of class_1 and of True. A name without a number stays as it is."""
+    """The number that a name carries, as text: "1" for H1, class_1 and True. A name without one stays as it is."""
     numbered = re.fullmatch(r"[^\d+-]*(\d+)\D*", symbol_key(_figures(name)))
     return numbered[1] if numbered else name
 

@@ -1,4 +1,7 @@
-"""LaTeX as tokens. What is not listed here is refused with its span; only spacing and sizes are passed over."""
+"""Cutting a LaTeX formula into tokens for the parser.
+
+A command that is not listed here is refused, with its position. Only spacing and the sizes of brackets are ignored.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -96,7 +99,11 @@ def latex_tokens(line: Normalised, is_word: Callable[[str], bool]) -> Iterator[T
 
 
 def _differential_pattern(text: str) -> re.Pattern[str]:
-    """What the d of dx looks like in this text. Where one is set off by a space or a font, any other d is a symbol."""
+    """The pattern that finds the d of an integral's dx in this text, as opposed to a symbol d.
+
+    If some d is set off by a LaTeX space or a font command, only such a d counts. Otherwise any d before a variable
+    does.
+    """
     before_variable = rf"(?=[A-Za-z]|{_GREEK}|\\mathit)"
     set_off = re.compile(rf"\\[,;: ]\s*d{before_variable}|{_FONT}\{{d\}}")
     return set_off if set_off.search(text) else re.compile(f"d{before_variable}")
@@ -153,7 +160,7 @@ def _name_token(latex: str) -> tuple[str, str]:
 
 
 def _other(line: Normalised, start: int) -> tuple[_Translation, int]:
-    """The token at `start` as in plain text, and where it ends. A command that has come this far is refused."""
+    """The token at `start` as in plain text, and where it ends. A LaTeX command here is unknown, and is refused."""
     if command := re.compile(r"\\(?:[A-Za-z]{1,30}|.?)").match(line.text, start):
         raise line.span(start, command.end()).error(f"cannot read this use of the LaTeX command {command[0]}")
     token, end = text_token(line, start)

@@ -1,4 +1,7 @@
-"""Lists and matrices, given either as text or as Python collections. `what` names one in a message."""
+"""Lists and matrices, given either as text or as Python collections.
+
+`Entries` are the values of a list with their labels, if any. `what` is the name of the argument, for an error message.
+"""
 
 import re
 from dataclasses import replace

@@ -1,7 +1,10 @@
 """From a syntax tree to the expression or the relations that it stands for.
 
-An expression has a value only where each step of it has one. SymPy cancels d/d and ln d - ln d, and their domains with
-them, so what each step needs is recorded as it is built, and what the result does not show is attached to it.
+An expression is defined, or *has a value*, only where each operation (*step*) in it is. SymPy cancels d/d and
+ln d - ln d, and so loses the conditions d != 0 and d > 0. The conditions that each step *needs* are therefore recorded
+as it is built, and those that the result no longer implies are attached to it.
+
+A *node* is a part of the syntax tree. The *key* of a name is the same for all its spellings, such as θ₁ and theta_1.
 """
 
 from collections.abc import Callable
@@ -58,10 +61,11 @@ _RELATIONS = {"Eq": "=", "Ne": "!="}
 
 
 def to_expression(syntax: Syntax, resolve: Resolver | None = None, known: KnownRanges | None = None) -> Expr:
-    """The expression that a tree stands for. `resolve` is asked first about each name, call and indexed name.
+    """The expression that a tree stands for.
 
-    With `known`, the symbols have those ranges, and an odd root has a value on both sides of zero. Without it the
-    formula is part of a problem, which takes what stands under a root to be positive.
+    `resolve` is asked first about each name, call and indexed name, so that a caller can give `error` a meaning.
+    `known` gives the assumptions on the symbols; with it, an odd root such as t^(1/3) is defined on both sides of zero.
+    Without it the formula is part of a problem, which takes what stands under a root to be positive.
     """
     return _TreeReader(resolve, known).with_domain(syntax)
 
@@ -87,8 +91,8 @@ class _TreeReader:
     known: KnownRanges | None = None
     symbols: dict[str, Symbol] = field(default_factory=dict)  # the first spelling of each key
     bound: tuple[str, ...] = ()  # the keys of the variables of enclosing sums and integrals
-    needs: list[Relation] = field(default_factory=list)  # of the roots, logarithms and divisions so far
-    gappy_steps: list[Expr] = field(default_factory=list)  # those, such as Γ(t), whose domains no relation states
+    needs: list[Relation] = field(default_factory=list)  # what the roots, logarithms and divisions so far require
+    gappy_steps: list[Expr] = field(default_factory=list)  # steps with endless poles or the like, as Γ(t) has
 
     def with_domain(self, node: Syntax) -> Expr:
         """The node's expression, restricted to where each step of it has a value, even a step that has cancelled."""
@@ -107,11 +111,14 @@ class _TreeReader:
             return restricted(expression, [relation for relation in lost if not _follows(relation, shown)])
 
     def assuming(self) -> AbstractContextManager[None]:
-        """A block with the ranges in force. Inside a sum there are none: its variable may share a symbol's name."""
+        """A `with` block in which the assumptions on the symbols hold.
+
+        Inside a sum or an integral nothing is assumed, since its variable may share the name of a symbol.
+        """
         return assuming(Assumptions() if self.known is None or self.bound else self.known())
 
     def recorded(self, result: Expr) -> Expr:
-        """The result of one step, after recording what its factors need in order to have values."""
+        """The result of one step, unchanged, after recording the conditions under which its factors are defined."""
         self.needs.extend(relation for factor in Mul.make_args(result) for relation in necessary_relations(factor))
         self.gappy_steps.extend(filter(has_scattered_gaps, Mul.make_args(result)))
         return result
@@ -127,7 +134,7 @@ class _TreeReader:
             return odd_root_power(base, exponent, two_sided=self.known is not None)
 
     def expression(self, node: Syntax) -> Expr:
-        """The node's expression. What its steps need is recorded, and not yet attached."""
+        """The node's expression. The conditions that its steps need are recorded in `needs`, and not yet attached."""
         if isinstance(node, Name) and symbol_key(node.name) in self.bound:
             return self.symbol(node.name)
         if self.resolve and isinstance(node, Named):
@@ -137,7 +144,7 @@ class _TreeReader:
         return self.by_syntax(node)
 
     def by_syntax(self, node: Syntax) -> Expr:
-        """The expression of a node that the caller gives no meaning of its own."""
+        """The expression of a node by the built-in rules, for when `resolve` gives it no meaning."""
         match node:
             case Number():
                 return _applied(node, lambda: node.value)
@@ -209,7 +216,7 @@ class _TreeReader:
         raise outermost.span.error("a range is written (variable, from, to)")
 
     def rows(self, row: Syntax) -> list[tuple[Expr, Condition]]:
-        """The rows of `Cases` for one `(formula, condition)`: one for each alternative of the condition."""
+        """The piecewise rows for one typed `(formula, condition)`: one for each alternative of the condition."""
         match row:
             case TupleOf(items=(formula, condition)):
                 value = self.with_domain(formula)

@@ -10,7 +10,7 @@ from sympy import Symbol
 from exactbayes.parsing.containers import in_order
 from exactbayes.symbolic.printing.names import GREEK
 
-# The underscore of theta_1, and the var of vartheta.
+# What a key leaves out: the underscore of theta_1, and the var of vartheta.
 _NO_PART_OF_A_KEY = r"(?<=[^\W\d])_(?=\d)|^var(?=(epsilon|theta|phi|rho)(?![a-z]))"
 
 
@@ -43,9 +43,9 @@ def as_names(given: str | Iterable[object], what: str = "names") -> list[str]:
 
 
 def name_among(typed: str, names: Collection[str]) -> str:
-    """The one of `names` that `typed` is, but for letter case, width and spelling; or else `typed` itself.
+    """The one of `names` that the user means by `typed`, ignoring letter case, full-width forms and spelling.
 
-    W1 and ω₁ are both w1.
+    So W1 and ω₁ are both w1. If no name matches, or several do, the result is `typed` itself.
     """
     if typed in names:
         return typed

@@ -33,7 +33,10 @@ def as_expression(given: object) -> Expr:
 
 
 def as_parameter(given: object) -> Expr:
-    """Like `as_expression`, but finite, of bounded size, and with its rationals written out, however disguised."""
+    """The exact expression for a parameter: like `as_expression`, but it must be finite and of bounded size.
+
+    A part of it that is proved to be a rational number is written as a plain fraction, in whatever form it was given.
+    """
     expression = given if isinstance(given, sympy.Rational) else as_expression(given)
     if expression.is_Rational and bit_size(expression) <= limits.INPUT_DIGITS:
         return expression

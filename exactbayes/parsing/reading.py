@@ -31,8 +31,9 @@ _DEPTH_CHANGE = {"OPEN": 1, "APPLY": 1, "CLOSE": -1}
 def parse(text: str, callables: Callables = (), words: Collection[str] = ()) -> Syntax:
     """The tree of one expression or condition.
 
-    `callables` are the names, besides the built-in functions, that take arguments. As a collection they match in any
-    letter case, and a misspelling is met with the nearest. `words` are names that LaTeX must not split into letters.
+    `callables` are the names, besides the built-in functions, that take arguments. If they are given as a collection,
+    they match in any letter case, and the error for a misspelt one suggests the nearest. `words` are names that LaTeX
+    must not split into a product of letters.
     """
     tokens = _checked_tokens(text, callables, words)
     if commas := _outer_commas(tokens):
@@ -57,9 +58,9 @@ def parse_list(text: str, callables: Callables = (), words: Collection[str] = ()
 
 
 def check_symbols_not_called(given: object, symbols: Collection[str]) -> None:
-    """Raise an InputError if a symbol is named as a function is, and stands before a bracket: Q(1-P).
+    """Raise an InputError if a symbol has the name of a function and stands before a bracket.
 
-    `given` is text, or holds text in lists and dicts.
+    With a symbol Q, Q(1-P) may be a product or a call. `given` is text, or holds text in lists and dicts.
     """
     keys = {key for key in map(symbol_key, symbols) if is_function_name(key)}
     if keys:
@@ -68,7 +69,7 @@ def check_symbols_not_called(given: object, symbols: Collection[str]) -> None:
 
 
 def _check_not_called(text: str, keys: Collection[str], symbols: Collection[str]) -> None:
-    """Raise an InputError if a name with one of these keys is applied to one argument in the text."""
+    """Raise an InputError if one of the names `keys`, in any spelling, is applied to one argument in the text."""
     with_commas = re.sub(r"(?<!\\)[;；]", ",", text)
     try:
         tokens = pair_brackets(_scan(with_commas, (), symbols), lambda name: not is_letter(name))
@@ -95,7 +96,7 @@ def _bracket_at(tokens: Sequence[Token], start: int) -> Sequence[Token]:
 
 
 def _checked_tokens(text: str, callables: Callables, words: Collection[str]) -> list[Token]:
-    """The tokens with their final types. Those that have two readings are refused."""
+    """The tokens of the text, with brackets paired and calls recognised. Ambiguous ones, such as ln2, are refused."""
     tokens = pair_brackets(attach_powers(_scan(text, callables, words)), callables)
     if not tokens:
         raise InputError("the text is empty; write a number or a formula")

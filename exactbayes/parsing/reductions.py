@@ -1,4 +1,7 @@
-"""One function for each rule of `grammar`: from the rule's tokens and subtrees to its node of the syntax tree."""
+"""One function for each rule of `grammar`: from the rule's tokens and subtrees to its node of the syntax tree.
+
+The docstring of each shows the text that it builds a node for. A *span* is where a part stands in the typed text.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -166,7 +169,7 @@ def items(*entries: Syntax | _KeyedItem) -> _Items:
 
 
 def _unkeyed(entries: _Items) -> tuple[Syntax, ...]:
-    """The items of brackets that are no table, so that none may have a key."""
+    """The items between brackets that are not a table {key: value}. An item with a key is refused."""
     trees = []
     for entry in entries:
         if isinstance(entry, _KeyedItem):
@@ -248,7 +251,10 @@ def summation(command: Token, start: Syntax, high: Syntax, term: Syntax) -> Synt
 
 
 def integral(command: Token, low: Syntax, high: Syntax, body: Syntax, variable: Token) -> Syntax:
-    r"""`\int_a^b body dx`, which is Integral(body, (x, a, b)). The upper limit of \int_0^12x is 12, or 1."""
+    r"""`\int_a^b body dx`, which is Integral(body, (x, a, b)).
+
+    \int_0^12x is refused, since its upper limit may be 12 or 1. In a saved problem file it is read as 12.
+    """
     digits = high.span.text
     if isinstance(high, Number) and digits.isdecimal() and high.mantissa > 9 and high.span.touches(body.span):
         refuse_unless_stored(high.span, f"^{digits}", f"^{{{digits}}}", f"^{digits[0]} {digits[1:]}")

@@ -1,4 +1,4 @@
-"""Rows typed with spaces for commas, as [3 -1] and [a b], which would pass for a difference and a product."""
+"""Catching matrix rows typed with spaces for commas: [3 -1] and [a b] would pass for a difference and a product."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,10 @@ def _spaced_factors(node: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
 
 
 def _refuse_space(left: Syntax, right: Syntax, as_one: str) -> None:
-    """Refuse two neighbours that may be two items. `as_one` says how to write them as a single item."""
+    """Refuse two neighbours that may be two items. `as_one` says how to write them as a single item.
+
+    In a saved problem file they are read as one item instead, with a note to the user.
+    """
     written = left.span.through(right.span)
     rest = written.text[len(left.span.text) :].strip()
     as_two = f"{left.span.excerpt}, {rest[:QUOTED_LENGTH]} with a comma"

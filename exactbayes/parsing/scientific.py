@@ -1,4 +1,8 @@
-"""Scientific notation as people type it, and where its x or its e may be a symbol instead."""
+"""Scientific notation as people type it, and where its x or its e may be a symbol instead.
+
+The letter x is also the observation, and x10 is its tenth feature. Text with two readings is refused, except in a saved
+problem file (*stored* text), where it has a fixed reading.
+"""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +18,10 @@ _AFTER_A_NUMBER = ("", " ", ",", ")", "}", "$")
 
 
 def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
-    """The one printed number that a product is, if it is 3.17 × 10^-5 with *, x or nothing for its ×."""
+    """The single number that the parts of a product stand for, if they are like 3.17 × 10^-5; otherwise None.
+
+    The × may also be typed as *, as the letter x, or not at all.
+    """
     mantissa, *between, last = parts
     if not isinstance(mantissa, Number) or mantissa.form not in ("whole", "decimal") or isinstance(last, Token):
         return None
@@ -27,7 +34,10 @@ def scientific_number(parts: Sequence[Syntax | Token]) -> Number | None:
 
 
 def _run_together_scale(factor: Syntax) -> int | None:
-    """The -5 of 3 x10^-5. None for 3 x10^2, which may hold the tenth feature, and in a file, where it does."""
+    """The exponent -5 of 3 x10^-5, where the x is a times sign; None where x10 may be the tenth feature.
+
+    It may be so with an exponent that is not negative, as in 3 x10^2, and it is always read so in a problem file.
+    """
     scale = run_together_power_of_ten(factor)
     return scale if scale is not None and scale < 0 and not is_stored(factor.span) else None
 
@@ -65,7 +75,7 @@ def power_of_ten(node: Syntax) -> int | None:
 
 
 def run_together_power_of_ten(node: Syntax) -> int | None:
-    """The -5 of x10^-5. With a subscript, as x_10, it is a feature."""
+    """The exponent -5 of x10^-5, which may mean × 10^-5; None for any other node, and for the feature x_10."""
     match node:
         case Power(base=Name(name="x10" | "X10") as name, exponent=Number(form="whole", mantissa=scale)):
             return scale if name.span.text[1:].isdecimal() and not node.is_grouped else None
@@ -125,7 +135,7 @@ def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _check_spaced_exponent(mantissa: Token, following: Sequence[Token]) -> None:
-    r"""Refuse 3.17 e-5 and 3.17\mathrm{e}{-5}, which are sums by their letters, but are seldom meant so."""
+    r"""Refuse 3.17 e-5 and 3.17\mathrm{e}{-5}, which read literally as 3.17·e - 5, but are seldom meant so."""
     match [token for token in following if token.text != "{"]:
         case [Token("NAME", "e" | "E") as letter, Token("SIGN") as sign, Token("NUMBER") as exponent, *_]:
             written = mantissa.span.through(exponent.span)

@@ -1,6 +1,7 @@
-"""Text with two readings in a problem file. A file must always open, so there the format fixes the reading.
+"""Ambiguous text in a saved problem file. A file must always open, so the file format fixes how such text is read.
 
-*Stored* text is text that came from such a file. Anywhere else, what has two readings is refused.
+*Stored* text is text that came from such a file. Anywhere else, text with two readings, such as e^-x/2, is refused. A
+*span* is a piece of typed text, and its `source` is the whole text. A *note* tells the user which reading was taken.
 """
 
 from collections.abc import Collection, Iterator
@@ -49,7 +50,10 @@ def reading_stored(texts: Collection[str]) -> Iterator[list[str]]:
 
 
 def is_stored(span: TextSpan) -> bool:
-    """Whether the span's source is stored text, or a part of one, as a row of a loss and a rule's condition are."""
+    """Whether the span comes from the problem file that is being read.
+
+    Its source may be a whole stored text or a part of one, such as a row of a loss matrix or the condition of a rule.
+    """
     source = span.source.replace(";", ",")
     return any(source in text.replace(";", ",") for text in _STORED.get().texts)
 
@@ -65,7 +69,11 @@ def is_newer_than_text(name: str, span: TextSpan) -> bool:
 
 
 def refuse_unless_stored(span: TextSpan, written: str, usual: str, other: str) -> None:
-    """Refuse text with two readings. In a file it has the `usual` one, by the precedence of operators, with a note."""
+    """Raise an InputError for the ambiguous text `written`, unless it is stored text.
+
+    `usual` and `other` are unambiguous ways to write its two readings. Stored text has the `usual` one, which follows
+    the precedence of operators, and a note of that is recorded.
+    """
     if not is_stored(span):
         raise span.two_ways(written, usual, other)
     notes = _STORED.get().notes

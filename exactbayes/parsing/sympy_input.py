@@ -1,4 +1,8 @@
-"""A caller's own SymPy expression, rebuilt from the nodes that are safe to compute with."""
+"""A caller's own SymPy expression, rebuilt in the form that exactbayes computes with.
+
+A `Node` is one of exactbayes's own expression classes, which stand in for SymPy's functions, sums and integrals. A
+`Condition` is a tuple of relations that all hold. `depth` counts the levels of nesting, which are limited.
+"""
 
 from functools import partial
 from itertools import chain
@@ -49,7 +53,7 @@ def _cases(given: Basic, depth: int) -> Expr:
 
 
 def _alternatives(given: Basic, depth: int) -> list[Condition]:
-    """The conditions that are joined by `|`."""
+    """The alternatives of a SymPy condition that are joined by `|` (or), each as a `Condition`."""
     if isinstance(given, sympy.Or):
         return [condition for part in given.args for condition in _alternatives(part, depth)]
     return [_relations(given, depth)]

@@ -70,7 +70,7 @@ class TextSpan:
         return InputError(f"{message} ({self})")
 
     def two_ways(self, written: str, first: str, second: str) -> InputError:
-        """The refusal of what has two readings, with an unambiguous way to write each."""
+        """The error for ambiguous text, `written`. `first` and `second` are unambiguous ways to write its readings."""
         return self.error(f"{written} is read in two ways; write {first} or {second}")
 
 

@@ -11,9 +11,10 @@ from exactbayes.symbolic.printing.names import GREEK
 
 @dataclass
 class Token:
-    """One number, name, sign or bracket, with `text` in its standard spelling.
+    """One number, name, sign or bracket, with `text` in its standard spelling, and the `span` where it was typed.
 
-    `type` is a terminal of `grammar`. Pairing the brackets settles the types of bars and of names.
+    `type` is its kind in the grammar, such as "NUMBER". When the brackets are paired, later on, a bar | becomes an
+    opening or a closing bracket, and a name may become a function.
     """
 
     type: str
@@ -27,7 +28,7 @@ ENDS_OPERAND = frozenset({"NUMBER", "NAME", "CLOSE", "BANG"})
 
 
 _GREEK = "".join(GREEK)
-# A Greek letter is a name by itself, and so is a feature before another, so that 2πσ and x₁x₂ are products.
+# A Greek letter is a name by itself, and so is a feature such as x₁ before another, so that 2πσ and x₁x₂ are products.
 _LETTER = rf"[{_GREEK}][0-9{SUBSCRIPT_DIGITS}]*(?:_\w+)?|x[{SUBSCRIPT_DIGITS}]+(?=x[{SUBSCRIPT_DIGITS}])"
 _NAME = rf"{_LETTER}|(?![\d{SUBSCRIPT_DIGITS}])(?:_[{_GREEK}]|[^\W{_GREEK}])+"
 _FIGURES = "[0-9]+(?:_[0-9]+)*"

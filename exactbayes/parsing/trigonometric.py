@@ -21,8 +21,9 @@ _CLOSERS = {"(": ")", "{": "}"}
 def attach_powers(scanned: Iterable[Token]) -> Iterator[Token]:
     """The tokens, with the `sin`, `^` and `2` of sin^2 x made into one function that carries its exponent.
 
-    Any other power of such a name is refused, since it would pass for a power of a symbol. A problem file may have a
-    symbol of such a name, so there it is one, with a note, unless it is typed as a LaTeX command.
+    Any other power of such a name is refused, since it would pass for a power of a symbol. A saved problem file may
+    have a symbol called `sin` or the like. So in a file the name is read as a symbol, and the user gets a note, unless
+    it is typed as a LaTeX command.
     """
     tokens = iter(scanned)
     for token in tokens:
@@ -46,7 +47,10 @@ def _with_powers_attached(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _is_a_stored_symbol(name: Token) -> bool:
-    """Whether a name that has a power stands in a problem file, as a plain name. If so, the reading is noted."""
+    """Whether the `sin` of sin^2 is to be read as a symbol: it is a plain name in a saved problem file.
+
+    If so, a note of this reading is recorded for the user.
+    """
     if name.type != "NAME" or not is_stored(name.span):
         return False
     refuse_unless_stored(name.span, f"{name.text}^...", f"a power of the symbol {name.text}", f"{name.text}(x)^n")

@@ -14,5 +14,5 @@ It offers `figures.plot`, whose module can be imported without matplotlib, and `
     windows, central_ranges, curves
                                 which part of the line to show, and the heights of densities there
     axis_scale, log_axis, canvas, floats
-                                axes for numbers beyond floats; the page and its palette; balls as floats
+                                axes for numbers beyond floats; the page and its palette; conversion to floats
 """

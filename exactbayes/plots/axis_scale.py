@@ -25,7 +25,11 @@ class AxisScale:
 
     @classmethod
     def over(cls, low: fmpq, high: fmpq) -> "AxisScale":
-        """The scale for an interval. The origin moves if it is far from 0, and the unit if it is huge or tiny."""
+        """The scale for an axis from `low` to `high`.
+
+        The origin is not 0 if the interval is far from 0 for its width. The unit is not 1 if the distances from the
+        origin are huge or tiny.
+        """
         width, middle = high - low, (low + high) / 2
         origin = fmpq(0)
         if abs(middle) > 1000 * width:
@@ -41,7 +45,7 @@ class AxisScale:
         return float(min(_FARTHEST_POSITION, max(-_FARTHEST_POSITION, scaled)))
 
     def label(self, variable: str) -> str:
-        """The axis's label, such as (x - 5000) / 10^-6. It and the variable are for use between dollar signs."""
+        """The axis's label in LaTeX, such as (x - 5000) / 10^-6. Neither it nor `variable` has dollar signs."""
         if self.origin:
             sign = "-" if self.origin > 0 else "+"
             variable = f"{variable} {sign} {_round_number_latex(abs(self.origin))}"

@@ -128,7 +128,7 @@ def tint(colour: str, strength: float) -> tuple[float, float, float]:
 
 
 def line_style(index: int) -> Style:
-    """A colour and a pattern of dashes, so that either tells neighbours apart."""
+    """The colour and the dashes of the curve with this index. Neighbouring indices differ in both."""
     return {"color": palette_colour(index), "linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.6}
 
 
@@ -138,13 +138,16 @@ def marker_style(index: int) -> Style:
 
 
 def _has_glyphs(text: str) -> bool:
-    """Whether the font has all of its letters."""
+    """Whether the default font can draw every character of the text."""
     font = get_font(findfont(FontProperties()))
     return all(font.get_char_index(ord(letter)) for letter in text)
 
 
 def literal_label(text: str, fallback: str, longest: int = _LONGEST_NAME) -> str:
-    """A user's words, shortened, and escaped so as not to be read as mathematics; `fallback` if a letter is lacking."""
+    """A user's words as a label: shortened, and escaped so as not to be read as mathematics.
+
+    It is `fallback` if the font cannot draw one of the characters.
+    """
     text = " ".join(text.split())
     if len(text) > longest:
         text = text[: longest - 1].rstrip() + "…"

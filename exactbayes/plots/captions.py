@@ -1,4 +1,4 @@
-"""The sentences under a figure. Every number in them is proved."""
+"""The sentences under a figure. Every number in them is correctly rounded from its exact value."""
 
 from collections.abc import Iterable
 
@@ -25,7 +25,7 @@ def scope_sentences(plotted: PlottedProblem) -> list[str]:
 
 
 def statistic_sentences(plotted: PlottedProblem) -> list[str]:
-    """What the horizontal axis shows, if it is a sufficient statistic of several draws."""
+    """The sentence that says what the horizontal axis shows, if that is the sufficient statistic of a sample."""
     statistic = plotted.problem.statistic
     if statistic is None:
         return []
@@ -33,7 +33,7 @@ def statistic_sentences(plotted: PlottedProblem) -> list[str]:
 
 
 def region_sentences(plotted: PlottedProblem) -> list[str]:
-    """The caption of a figure that shows regions but no error: whose they are, its scope, and its variable."""
+    """The caption of a figure with regions but no error: which rule it shows, what it omits, and its variable."""
     if plotted.problem.rule:
         rule = "the given rule"
     else:
@@ -42,7 +42,11 @@ def region_sentences(plotted: PlottedProblem) -> list[str]:
 
 
 def error_sentences(plotted: PlottedProblem, *, is_shaded: bool) -> list[str]:
-    """The error and the risk of the rule that is drawn, or nothing if they cannot be proved."""
+    """The sentences on the error and the risk of the rule that is drawn; none if those cannot be computed.
+
+    A likelihood-ratio test has sentences of its own, and so has a rule in which only two of the actions compete.
+    `is_shaded` says whether the figure shades the error.
+    """
     if plotted.pair:
         return [f"Only {' and '.join(map(plotted.name, plotted.pair))} compete, by their conditional risks."]
     if plotted.test:
@@ -54,7 +58,7 @@ def error_sentences(plotted: PlottedProblem, *, is_shaded: bool) -> list[str]:
 
 
 def _risk_sentences(problem: Problem, answer: Risk, is_shaded: bool) -> list[str]:
-    """The error, and those of the reject rate, the risk and the least risk that the problem has."""
+    """The sentences that give the error and, where they apply, the reject rate, the risk and the Bayes risk."""
     shaded, hatched = (" (shaded)", " (hatched)") if is_shaded else ("", "")
     if not (problem.has_loss or problem.rule):
         return [f"Bayes error{shaded} ${equals_decimal(answer.risk)}$."]

@@ -1,6 +1,7 @@
 """Where the mass of a density lies, estimated from its heights. The estimates only choose what a figure shows.
 
-A *cell* is the interval between two neighbouring points at which the height was taken.
+A *height* is the density's value at a point. A *cell* is the interval between two neighbouring points at which the
+height was taken. A *piece* is an interval on which the density has one formula, and its finite ends are *edges*.
 """
 
 import math
@@ -52,7 +53,10 @@ def central_ranges(distributions: Sequence[OneFeature]) -> list[CentralRange]:
 
 
 def _central_range(distribution: OneFeature, bits: int) -> CentralRange:
-    """The range between two extreme quantiles, cut short in a heavy tail and stretched to a near end of the support."""
+    """The interval that holds nearly all of the mass: from the quantile `_TAIL` to the quantile 1 - `_TAIL`.
+
+    It is cut short in a heavy tail, and stretched to an end of the support that is near. `bits` is the precision.
+    """
     curve = DensityCurve(distribution, bits)
     points, masses = _points_and_masses(distribution, curve)
     totals = list(accumulate(masses))
@@ -91,7 +95,10 @@ def _points_and_masses(distribution: OneFeature, curve: DensityCurve) -> tuple[l
 
 
 def _points_at_every_scale(curve: DensityCurve, octaves: int) -> Iterator[fmpq]:
-    """The edges, points from 2^-octaves to 2^octaves away from them, and even points across each bounded piece."""
+    """Trial points that find the mass whatever its scale.
+
+    They are the edges, points from 2^-octaves to 2^octaves away from them, and even points across each bounded piece.
+    """
     least = 0 if curve.is_count else -octaves
     steps = [fmpq(2) ** power for power in range(least, octaves, max(4, octaves // 25))]
     yield from curve.edges
@@ -117,7 +124,10 @@ def _points_within(low: fmpq, high: fmpq, steps: Sequence[fmpq]) -> Iterator[fmp
 
 
 def _refined(curve: DensityCurve, seeds: Iterable[fmpq]) -> tuple[list[fmpq], list[float]]:
-    """Ascending points and the masses between them, after splitting the coarse cells in four until none is left."""
+    """Ascending points, starting from the `seeds`, and the masses of the cells between them.
+
+    Each cell that is too coarse is split in four, until none is left or the points are too many.
+    """
     samples = _log_heights(curve, seeds)
     while True:
         samples.sort()
@@ -141,7 +151,10 @@ def _log_heights(curve: DensityCurve, points: Iterable[fmpq]) -> list[tuple[fmpq
 
 @np.errstate(all="ignore")
 def _masses_and_coarse_cells(logs: Floats, widths: Sequence[fmpq], is_count: bool) -> tuple[Floats, IntArray]:
-    """Each cell's width times its greater height; and the cells that hold much mass or lie by an unresolved peak."""
+    """Each cell's estimated mass, its width times its greater height; and the indices of the cells to split.
+
+    `logs` are the logarithms of the heights. A cell is split if it holds much mass, or is steep and beside a peak.
+    """
     log_widths = np.array([math.log(int(width.p)) - math.log(int(width.q)) for width in widths])
     is_one_outcome = (log_widths == 0) & is_count
     log_heights = np.where(is_one_outcome, logs[:-1], np.maximum(logs[:-1], logs[1:]))

@@ -20,7 +20,10 @@ from exactbayes.symbolic.value import Value
 
 
 def plotted_for(problem: Problem, command: str | None, options: Mapping[str, Any]) -> PlottedProblem:
-    """The problem with the rule that the question is about; without a question, the rule that `risk` judges."""
+    """The problem to draw, with the decision rule that the question `command` is about.
+
+    Without a question, that is the user's rule if there is one, and otherwise the rule of least risk.
+    """
     between = options["between"]
     if command is None:
         _check_in_numbers(problem)
@@ -67,7 +70,7 @@ def _plotted_test(problem: Problem, command: str, options: Mapping[str, Any]) ->
 
 
 def _test_sentence(answer: RatioTestAnswer) -> str:
-    """The test's name, with the values that it was chosen for."""
+    """The caption's sentence that names the test, with its minimax risk or its false-alarm and detection rates."""
     if isinstance(answer, Minimax):
         return f"The minimax rule: risk ${equals_decimal(answer.risk)}$."
     if isinstance(answer, NeymanPearson):

@@ -1,6 +1,7 @@
-"""The heights of densities of one feature, at many points.
+"""The heights of densities of one feature, that is, their values p(x), at many points.
 
-Points are exact and heights are balls, since floats would lose a width of 1 at a mean of 10^18.
+Points are exact fractions, and heights are *balls* (`arb`): midpoints with proved error bounds. Floats would lose a
+width of 1 at a mean of 10^18.
 """
 
 from bisect import bisect_right
@@ -23,7 +24,10 @@ MOST_PARAMETER_BITS = 3330  # of a parameter's size or of its reciprocal: 2^3330
 
 
 def parameter_bits(distributions: Iterable[Distribution]) -> int:
-    """The largest |log2| of a parameter or of a fraction's denominator, which bounds how close two parameters are."""
+    """How extreme the parameters are, in bits, from which a precision and a range of scales are chosen.
+
+    It is the largest |log2| of a parameter or of a fraction's denominator, which bounds how close two parameters are.
+    """
     most = 1
     for parameter in _finite_parameters(distributions):
         mantissa, exponent = ball_at(parameter, 64).mid().man_exp()
@@ -77,9 +81,10 @@ class DensityCurve:
         return self.piece_ends[0][0], self.piece_ends[-1][1]
 
     def height(self, point: fmpq, statistics: dict[Expr, arb]) -> arb:
-        """Σ weight * exp(constant + Σ coefficient * statistic(point)), over the terms of the point's piece.
+        """The density at a point: Σ weight * exp(constant + Σ coefficient * statistic(point)) over its piece's terms.
 
-        Call it at the curve's precision. `statistics` keeps their values at this point, for other curves.
+        A statistic is a function of x, such as x² or ln x. Call this at the curve's precision. `statistics` caches
+        their values at this point, for other curves.
         """
         index, total = bisect_right(self._inner_starts, point), arb(0)
         low, high = self.piece_ends[index]
@@ -95,7 +100,7 @@ class DensityCurve:
 
 
 def _enclosed_term(term: Term) -> tuple[arb, arb, list[tuple[Expr, arb]]]:
-    """Balls for a term's weight, its constant, and the coefficient of each of its statistics."""
+    """One term of a density with its numbers as balls: its weight, its constant, and each statistic's coefficient."""
     coefficients = [(statistic, enclose(coefficient)) for statistic, coefficient in term.shape.items()]
     return enclose(term.weight), enclose(term.constant), coefficients
 
@@ -111,9 +116,10 @@ def heights_at(curves: Sequence[DensityCurve], points: Iterable[fmpq]) -> list[l
 
 
 def split_logs(rows: Sequence[Sequence[arb]], bits: int) -> tuple[Floats, Floats]:
-    """At each point ln(greatest height); and, with a row for each class, ln(height / greatest height).
+    """The logarithms of the heights in two parts: ln(greatest height) at each point, and ln(height / greatest height).
 
-    Apart, they keep the ratios where every density is as small as exp(-10^18).
+    The second has a row for each class. Keeping the parts apart preserves the ratios between the classes even where
+    every density is as small as exp(-10^18).
     """
     with working_precision(bits):
         tops = [max((height.mid() for height in row if height > 0), default=arb(1)) for row in rows]

@@ -1,4 +1,7 @@
-"""The figure of the weighted densities π_i p(x | ω_i) of one feature, with the error shaded."""
+"""The figure of the weighted densities π_i p(x | ω_i) of one feature, with the error shaded.
+
+A *panel* is one unbroken part of the horizontal axis, with the log-likelihoods and the rule's regions on it.
+"""
 
 import math
 from collections.abc import Sequence
@@ -58,7 +61,10 @@ def _set_up_ordinate(axes: Axes, plotted: PlottedProblem, top: float, power: int
 
 
 def _log_of_top(panels: Sequence[Panel], logs: Sequence[Floats]) -> float:
-    """ln of the greatest height shown: the peak, unless a pole or a spike would flatten a fair share of the mass."""
+    """ln of the height at which the vertical axis ends. `logs` are the logarithms of the curves in each panel.
+
+    It is the highest peak, unless a pole or a spike would flatten a fair share of the mass; the axis then ends lower.
+    """
     peak = max(panel_logs.max() for panel_logs in logs)
     if any(panel.is_discrete and panel.has_mass for panel in panels):
         return float(peak)
@@ -74,7 +80,7 @@ def _log_of_top(panels: Sequence[Panel], logs: Sequence[Floats]) -> float:
 
 
 def _errors_and_rejections(plotted: PlottedProblem, panel: Panel, true_class: int) -> tuple[Floats, Mask]:
-    """At each position, the probability that the class is taken for another, and whether no class is named."""
+    """At each position, the probability that the rule names a class other than `true_class`, and whether it rejects."""
     wrong = panel.probability_of(lambda action: action != true_class and action < plotted.class_count)
     rejected = panel.probability_of(lambda action: action >= plotted.class_count)
     return wrong, rejected > 0
@@ -98,7 +104,7 @@ def _draw_curves(axes: Axes, plotted: PlottedProblem, panel: Panel, weighted: Fl
         if is_rejected.any():
             hatch = "////" if index % 2 else "\\\\\\\\"
             axes.fill_between(positions, heights, where=is_rejected, fc="none", ec=colour, hatch=hatch, lw=0)
-        if panel.is_discrete or len(weighted) > MOST_IN_LEGEND:  # dashes would blur steps, and a crowd
+        if panel.is_discrete or len(weighted) > MOST_IN_LEGEND:  # dashes would blur steps, or a crowd of curves
             style |= {"linewidth": 1.0, "linestyle": "-"}
         lines.append(axes.add_line(Line2D(positions, heights, gid=f"class {index + 1}", **style)))
     return lines

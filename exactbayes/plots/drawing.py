@@ -1,4 +1,8 @@
-"""Which figure draws a problem. This is the one place where that depends on the sample space."""
+"""Which figure draws a problem. This is the one place where that depends on the sample space.
+
+A figure of one feature is drawn from *panels*: each is one unbroken part of the horizontal axis, with the likelihoods
+and regions on it. A *table* is a panel whose outcomes stand side by side under their names.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -51,7 +55,7 @@ def draw(
 
 
 def _is_rule_in_statistic(problem: Problem) -> bool:
-    """Whether the user's rule is written in a statistic of the draws, so that only the statistic can show it."""
+    """Whether the user's rule is written in the sufficient statistic of a sample, and so must be drawn against it."""
     return bool(problem.statistic and problem.rule)
 
 
@@ -63,7 +67,7 @@ def _fits_the_plane(problem: Problem) -> bool:
 
 
 def _ordered_panels(plotted: PlottedProblem, kind: str) -> list[Panel]:
-    """The windows of the line; or a table, for a few counts that lie far apart."""
+    """For a real number or a count, a panel for each interval worth showing; a table if a few counts lie far apart."""
     space = plotted.problem.space
     outcomes = space.outcomes() if space.has_few_outcomes(_MOST_SCATTERED) else None
     if outcomes is not None:
@@ -85,7 +89,10 @@ def _unobserved_panels(plotted: PlottedProblem, _kind: str) -> list[Panel]:
 
 
 def _vector_panels(plotted: PlottedProblem, kind: str) -> list[Panel]:
-    """One table, for two features that the plane cannot show but whose outcomes can be listed."""
+    """One table, for a rule in a sufficient statistic, or for two features whose outcomes can be listed.
+
+    It serves the vectors that are not drawn in the plane, and refuses any others.
+    """
     problem = plotted.problem
     dimension = problem.stated_space.dimension
     if _is_rule_in_statistic(problem) or (dimension == 2 and problem.space.outcomes() is not None):
@@ -97,11 +104,11 @@ def _vector_panels(plotted: PlottedProblem, kind: str) -> list[Panel]:
     raise CannotTell(f"--kind {kind} needs one feature; for two, --kind densities draws the regions")
 
 
-# A space that is not listed is refused, unless it is a plane.
+# A space that is not listed is refused, unless its densities can be drawn in the plane of two features.
 _PANELS: dict[type, Callable[[PlottedProblem, str], list[Panel]]] = {
     OrderedSpace: _ordered_panels,
     TableSpace: _listed_panels,
     VectorSpace: _vector_panels,
     UnobservedSpace: _unobserved_panels,
-    GivenSpace: _listed_panels,  # which has no rule, and says so
+    GivenSpace: _listed_panels,  # the likelihoods of one observation give no regions, so this raises an error
 }

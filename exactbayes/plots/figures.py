@@ -41,13 +41,15 @@ def plot(
     at: Any = None,
     target: Any = None,
 ) -> "Page":
-    """A matplotlib `Figure`, made without pyplot. Save it with its `savefig`.
+    """A figure of the problem, as a matplotlib `Figure` that is made without pyplot. Save it with its `savefig`.
 
     The kinds are "densities" (for two features, the regions and contours), "ratio", "posteriors", "roc" and "sweep".
-    `between` keeps just two classes, and `alpha` marks the Neyman-Pearson test on the ROC curve. A sweep takes what
-    `table` does, and draws the `columns` against the last range; a point that fails leaves a gap and a warning.
+    `between` keeps just two classes, and `alpha` marks the Neyman-Pearson test on the ROC curve. A sweep takes the
+    arguments of `table`: it draws the `columns`, such as "error", against the last of the parameter ranges in `sweep`.
+    A point that fails leaves a gap and a warning.
 
-    The densities come with the rule that `risk` judges, or with that of another `question`, such as "minimax".
+    The densities come with the user's rule if there is one, and otherwise the rule of least risk; or with the rule of
+    another `question`, such as "minimax".
     """
     options = {"between": between, "alpha": alpha, "at": at, "target": target}
     check_plot_options(kind, {**options, "columns": columns, "sweep": sweep}, question)
@@ -74,6 +76,6 @@ def check_plot_options(kind: str, options: Mapping[str, object], question: str |
 
 
 def _check_option_of_question(name: str, question: str) -> None:
-    """Refuse an option that has no bearing on the question's rule. An observation never has."""
+    """Refuse an option that has no bearing on the question's rule. The observation `at` is always refused."""
     if name == "at" or name not in QUESTIONS[command_of(question)].options:
         raise InputError(f"a plot of the rule of {question} takes no {name}; leave it out")

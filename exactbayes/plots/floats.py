@@ -1,4 +1,7 @@
-"""From exact numbers and balls to the floats that are drawn. These only draw: no printed digit comes from them."""
+"""From exact numbers and balls to the floats that are drawn. These only draw: no printed digit comes from them.
+
+A *ball* (`arb`) is a midpoint with a radius that is proved to enclose a real number. An `fmpq` is an exact fraction.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """The axes of one feature, on which densities, posteriors and ratios are drawn.
 
-Each panel has its own axes, and the line is broken between them. Above the axes runs the *strip*, a coloured band that
-names the decision in each region, and above that stand the boundaries' values. Widths are in points.
+A *panel* is one unbroken part of the horizontal axis. Each has its own axes, and the line is broken between them. Above
+the axes runs the *strip*, a coloured band that names the decision in each region, and above that stand the boundaries'
+values. Widths are in typographic points.
 """
 
 import math
@@ -30,9 +31,9 @@ from exactbayes.plots.panels import DrawnRegion, Panel
 from exactbayes.plots.plotted import PlottedProblem
 from exactbayes.reports.regions import TIE
 
-_STRIP = 0.075  # its height, as a share of the axes'
+_STRIP = 0.075  # the strip's height, as a share of the axes' height
 _TINT = 0.3
-_EMPTY_PANEL = 0.45  # the width of one that shows only a boundary, relative to the others
+_EMPTY_PANEL = 0.45  # the width of a panel that shows only a boundary, relative to the others
 _MOST_MARKS = 30
 _IN_STRIP: Style = {"size": SMALL_FONT, "color": INK, "va": "center"}
 _BREAK: Style = {"marker": [(-1, -2), (1, 2)], "markersize": 9, "linestyle": "", "color": INK}
@@ -85,7 +86,7 @@ def _draw_breaks(axes: Axes, *, on_left: bool, on_right: bool) -> None:
 
 
 def _keep_one_label(row: Sequence[Axes], label: str) -> None:
-    """Where all the labelled axes have this label, keep only the middle one's."""
+    """Avoid repeating the horizontal label: if all the labelled axes have this one, keep it only on the middle axes."""
     labelled = [axes for axes in row if axes.get_xlabel()]
     if len(row) > 1 and all(axes.get_xlabel() == label for axes in labelled):
         for index, axes in enumerate(labelled):
@@ -93,7 +94,10 @@ def _keep_one_label(row: Sequence[Axes], label: str) -> None:
 
 
 def grey_region_entries(plotted: PlottedProblem, row: Sequence[Axes]) -> list[LegendEntry]:
-    """An entry of the legend for the actions that name no class, if none of their regions had room for its name."""
+    """A legend entry for the grey regions, whose actions name no class, as rejecting does.
+
+    There is none if one of those regions had room for its name in the strip.
+    """
     further = plotted.problem.actions[plotted.class_count :]
     if not further or any(text.get_text() in further for axes in row for text in axes.texts):
         return []
@@ -101,7 +105,7 @@ def grey_region_entries(plotted: PlottedProblem, row: Sequence[Axes]) -> list[Le
 
 
 def drop_tick_beside_strip(axes: Axes) -> None:
-    """Drop a vertical tick whose label would touch the word beside the strip. The limits must be set."""
+    """Drop a tick of the vertical axis whose label would touch the word "decide". The limits must be set first."""
     limits, to_share = axes.get_ylim(), (axes.transScale + axes.transLimits).transform
     ticks = zip(axes.get_yticks(), (label.get_text() for label in axes.get_yticklabels()), strict=True)
     kept = {tick: label for tick, label in ticks if -1e-9 <= to_share((0, tick))[1] < 0.98}
@@ -190,7 +194,10 @@ def _draw_boundaries(axes: Axes, panel: Panel, width: float) -> None:
 
 
 def _spread_centres(wanted: Floats, widths: Floats, room: float) -> Floats:
-    """Centres near those wanted, at which no two labels overlap: the mean of pushing right and of pushing left."""
+    """Centres for labels of these `widths`, near those `wanted`, at which no two overlap on an axis of width `room`.
+
+    They are the mean of two layouts: one pushes overlapping labels to the right, and the other to the left.
+    """
     packed = np.cumsum(widths) - widths / 2
     slack = wanted - packed
     pushed_right = np.maximum.accumulate(slack)

@@ -2,6 +2,9 @@
 
 No rule is stated here. The exact formulas whose signs decide come from `decisions`: the advantage of one action over
 another, or the differences in the conditions of the user's rule. Floats only find those signs at the grid's points.
+
+The *score* of the action a is Σ_i gains[a][i] p(x | ω_i), and the best action has the largest. `logs[i]` is ln p(x |
+ω_i) over the grid. The *difference* of a condition such as x1 > x2 is that between its two sides.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,7 +31,10 @@ _MOST_UNDECIDED = 0.05  # the share of the grid that may lie on the edges of a r
 
 @dataclass(frozen=True)
 class GridDecisions:
-    """The action `taken` at each point, and a `margin` that falls to zero where the action changes."""
+    """The action `taken` at each point, and a `margin` that falls to zero where the action changes.
+
+    The margin lets a figure interpolate the boundary between the grid's points.
+    """
 
     taken: IntArray
     margin: Floats
@@ -41,7 +47,7 @@ class GridDecisions:
 
 @np.errstate(all="ignore")
 def decide_on_grid(plotted: PlottedProblem, grid: Grid) -> GridDecisions:
-    """The decisions of the rule that is drawn: the user's own, a test, or that of the largest score."""
+    """The action at each point under the rule that is drawn: the user's, a likelihood-ratio test, or the best rule."""
     is_possible = ~np.isneginf(grid.weighted_logs(plotted.weights).max(axis=0))
     if plotted.problem.rule:
         decisions = _by_given_rule(plotted.problem, grid, is_possible)
@@ -54,7 +60,10 @@ def decide_on_grid(plotted: PlottedProblem, grid: Grid) -> GridDecisions:
 
 
 def _by_largest_score(gains: Gains, actions: Sequence[int], logs: Floats) -> GridDecisions:
-    """The first of the best actions at each point. Its margin is its least lead over another action."""
+    """The action of the largest score at each point, or the first of those that tie.
+
+    The margin is its least lead over another action, as `lead` measures that.
+    """
 
     @cache
     def weights_of_lead(action: int, other: int) -> tuple[dict[int, float], dict[int, float]]:
@@ -96,7 +105,10 @@ def _log_weighted_sum(log_weights: Mapping[int, float], logs: Floats, where: Mas
 
 
 def _with_ties_settled(test: RatioTest, decisions: GridDecisions) -> GridDecisions:
-    """The decisions with the test's own where the ratio equals its threshold, which may be a region by itself."""
+    """The decisions, with the test's own action, which may be random, where the likelihood ratio equals its threshold.
+
+    Those points may form a whole region, and not just a boundary.
+    """
     is_tie = decisions.margin <= _TIE
     on_tie = AT_RANDOM if len(test.tie_actions) > 1 else test.tie_actions[0]
     margin = np.where(is_tie & test.has_tie, np.inf, decisions.margin)
@@ -104,7 +116,10 @@ def _with_ties_settled(test: RatioTest, decisions: GridDecisions) -> GridDecisio
 
 
 def _by_given_rule(problem: Problem, grid: Grid, is_possible: Mask) -> GridDecisions:
-    """The user's rule, asked once for each pattern of its conditions' signs. The margin is their least size."""
+    """The decisions of the user's rule, which is evaluated once for each pattern of signs of its differences.
+
+    The margin at a point is the least absolute value of the differences there.
+    """
     rule = problem.space.read_rule(problem.rule, problem.actions)
     if not rule.differences:  # its one clause is "else"
         return GridDecisions(np.full(grid.shape, rule.decision(())[0]), np.full(grid.shape, np.inf))
@@ -120,7 +135,7 @@ def _by_given_rule(problem: Problem, grid: Grid, is_possible: Mask) -> GridDecis
 
 
 def _given_action(rule: RuleReading, signs: Floats) -> int:
-    """The rule's action where its conditions' differences have these signs, which are infinite for no value."""
+    """The user's action where the rule's differences have these signs. An infinite sign marks an undefined one."""
     actions = rule.decision(int(sign) if np.isfinite(sign) else None for sign in signs)
     return actions[0] if actions else NO_ACTION
 

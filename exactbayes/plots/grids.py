@@ -35,7 +35,8 @@ _MOST_REFINED = 12  # narrow components that get points of their own
 class GridSide:
     """The grid along one feature: the `points` that are evaluated, and their `positions` on the axis.
 
-    For counts, each point is the outcome that is nearest to its position.
+    `scale` turns a value into a position, and `bits` is the precision of the evaluation. For counts, each point is the
+    outcome that is nearest to its position.
     """
 
     scale: AxisScale
@@ -78,7 +79,10 @@ class GridSide:
 
 
 def _covered_window(curves: Sequence[DensityCurve], ranges: Sequence[CentralRange], widening: int) -> Window:
-    """One interval round all the central ranges, widened at each end where the support goes on."""
+    """The interval that one side of the grid covers: it holds all the `ranges`, where nearly all the mass lies.
+
+    It is stretched according to `widening` at each end where the support is unbounded.
+    """
     windows = windows_for(curves, ranges, [])
     low, high = windows[0][0], windows[-1][1]
     margin = fmpq(1, 20) if len(windows) > 1 else fmpq(0)
@@ -94,7 +98,10 @@ def _covered_window(curves: Sequence[DensityCurve], ranges: Sequence[CentralRang
 
 
 def _spread_points(low: fmpq, high: fmpq, ranges: Sequence[CentralRange], is_count: bool) -> list[fmpq]:
-    """Ascending points: even ones, or a pair astride each step between a few counts; and more across narrow peaks."""
+    """The ascending points of one side of the grid, with more of them across narrow peaks.
+
+    They are evenly spaced; or, for a few counts, there is one just to each side of every half-integer.
+    """
     if is_count and high - low <= _CELLS:
         steps = [low + step for step in range(int((high - low).floor()) + 1)]
         points = {step + side * fmpq(1, 1000) for step in steps for side in (-1, 1)}
@@ -116,7 +123,7 @@ class Grid:
 
     @classmethod
     def over(cls, likelihoods: Sequence[Distribution], widening: int) -> "Grid":
-        """The grid that covers the classes, `widening` times over."""
+        """The grid that covers the classes' mass, made `widening` times as long along a feature that is unbounded."""
         components = dict.fromkeys(part for likelihood in likelihoods for _, part in components_of(likelihood))
         firsts, seconds = zip(*(_marginals(component) for component in components), strict=True)
         across, up = GridSide.over(firsts, widening), GridSide.over(seconds, widening)

@@ -1,4 +1,9 @@
-"""The panels of one feature that is a real number or a count: one for each window of the line."""
+"""The panels of one feature that is a real number or a count: one for each window of the line.
+
+A *window* is an interval that the figure shows, and its *panel* holds the log-likelihoods, regions and boundaries in it
+as floats. A *point* is an exact value of the feature, and its *position* is the float at which it is drawn. With
+`on_cuts`, a boundary between counts is drawn halfway between two outcomes, and not where the curves cross.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -43,9 +48,10 @@ def line_panels(plotted: PlottedProblem, *, of_densities: bool) -> list[Panel]:
 
 @dataclass(frozen=True)
 class _Boundary:
-    """A change of decision, at the `point` whose exact `value` is None if it has no digits.
+    """A change of decision at `point`, a fraction at or very near the exact boundary `value`.
 
-    `cut` is halfway between the two regions: for counts, between the outcomes on its two sides.
+    `cut` is halfway between the two regions: for counts, between the outcomes on its two sides. `value` is None, and
+    `point` is the cut, if the boundary cannot be proved, or if the user's rule or a test divides counts.
     """
 
     point: fmpq
@@ -60,7 +66,7 @@ def _interval(region: Region) -> Interval:
 
 
 def _boundary_between(plotted: PlottedProblem, neighbours: Rule, bits: int) -> _Boundary:
-    """The boundary of a rule that has just two regions."""
+    """The boundary between two adjacent regions, which are passed as the rule `neighbours` that has only those two."""
     problem = plotted.problem
     is_count = problem.space.has_whole_outcomes
     left, right = map(_interval, neighbours.regions)
@@ -77,7 +83,11 @@ def _boundary_between(plotted: PlottedProblem, neighbours: Rule, bits: int) -> _
 
 @dataclass(frozen=True)
 class _Line:
-    """All that is known of the whole line, from which the panel of each window is cut."""
+    """All that is known of the whole line, from which the panel of each window is cut.
+
+    `letter` names the feature, `curves` are the classes' densities, and `ranges` are the intervals that hold nearly all
+    of each component's mass. `of_densities` is false for a figure of posteriors or ratios.
+    """
 
     letter: str
     rule: Rule
@@ -92,7 +102,7 @@ class _Line:
         return self.curves[0].is_count
 
     def panel(self, window: Window, point_count: int) -> Panel:
-        """The window's panel, with a position for each outcome or else for about so many points."""
+        """The window's panel, sampled at each count if they are few, or else at about `point_count` points."""
         low, high = window
         scale = AxisScale.over(low, high)
         is_discrete = self.is_count and high - low <= limits.PLOTTED_OUTCOMES
@@ -117,7 +127,10 @@ class _Line:
         )
 
     def _sample_points(self, window: Window, count: int) -> list[fmpq]:
-        """Evenly spaced points, those that shape a narrow peak, and a pair astride each edge and each boundary."""
+        """The points at which to evaluate the curves in a window.
+
+        They are evenly spaced ones, more across each narrow peak, and one on each side of each possible jump.
+        """
         low, high = window
         points = [low + (high - low) * step / count for step in range(count + 1)]
         narrow = [central for central in self.ranges if central.width < (high - low) / 10 or len(self.ranges) < 8]
@@ -126,12 +139,16 @@ class _Line:
         return sorted(point for point in set(self._astride_jumps(points)) if low <= point <= high)
 
     def _jumps(self) -> list[fmpq]:
-        """The points at which a curve or its shading may jump: the densities' edges, and the boundaries."""
+        """The points at which a curve or its shading may jump: where a density changes formula, and the boundaries."""
         edges = [edge for curve in self.curves for edge in curve.edges]
         return edges + [boundary.cut for boundary in self.boundaries]
 
     def _astride_jumps(self, points: list[fmpq]) -> list[fmpq]:
-        """The points, with more just beside each jump. Counts are whole, and no real lies on a jump."""
+        """The points, with more added just beside each jump so that it is drawn upright.
+
+        For counts they are all rounded down to whole numbers. For a real feature, points that lie on a jump are
+        dropped.
+        """
         jumps = self._jumps()
         if self.is_count:
             beside = [jump + side for jump in jumps for side in (-1, 0, 1)]
@@ -141,7 +158,7 @@ class _Line:
         return clear + [jump + side * nudge for jump in jumps for side in (-1, 1)]
 
     def _regions(self, scale: AxisScale, window: Window, on_cuts: bool) -> list[DrawnRegion]:
-        """The parts of the regions in the window. They meet at the boundaries' cuts, or else at their points."""
+        """The parts of the regions in the window. They meet at a boundary's `cut` if `on_cuts`, else its `point`."""
         low, high = window
         moved = {} if on_cuts else {boundary.cut: boundary.point for boundary in self.boundaries}
 
@@ -180,7 +197,10 @@ class _Line:
         return list(marks.items())
 
     def _decimal_label(self, boundary: _Boundary, scale: AxisScale, resolution: fmpq) -> str:
-        """The boundary's proved digits down to the resolution, after "x =" on a shifted axis; nothing if unproved."""
+        """The boundary's value, with enough digits to show a difference of `resolution`; empty if they are unproved.
+
+        On a shifted or rescaled axis it is written as "x = value".
+        """
         if boundary.value is None:
             return ""
         digits = decade(abs(boundary.point)) - decade(resolution) + 1 if boundary.point else 0

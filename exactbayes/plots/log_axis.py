@@ -16,9 +16,9 @@ _FEW_DECADES = 7  # an axis with fewer has minor ticks
 
 @dataclass(frozen=True)
 class LogAxis:
-    """The axis from 10^low to 10^high.
+    """The axis from 10^low to 10^high, which is usually logarithmic.
 
-    It is linear if the two are close, and holds the exponents if floats cannot hold the numbers.
+    It is linear if the two ends are close. If floats cannot hold the numbers, their logarithms are plotted instead.
     """
 
     low: float

@@ -16,7 +16,10 @@ _MOST_DOTS = 60
 
 @dataclass(frozen=True)
 class DrawnRegion:
-    """The positions from `low` to `high`, where the first of the `actions` is taken, unless each has its chance."""
+    """A region of a rule as it is drawn: the positions from `low` to `high`, and the `actions` that tie for best there.
+
+    The first action is taken, unless the rule is randomised there: `chances` then has the probability of each action.
+    """
 
     low: float
     high: float
@@ -32,7 +35,12 @@ class DrawnRegion:
 
 @dataclass(frozen=True)
 class Panel:
-    """At each of the `positions`, the logarithm of class i's likelihood is top + relative[i]."""
+    """What a figure of one feature draws on one part of its axis.
+
+    `scale` turns values of the feature into positions on the axis, and `limits` are the positions of the panel's ends.
+    At each of the `positions`, ln p(x | ω_i) = top + relative[i]. `top` is the largest of the classes' log-likelihoods,
+    and is kept apart so that ratios stay accurate where all the likelihoods are tiny.
+    """
 
     scale: AxisScale
     limits: tuple[float, float]
@@ -43,7 +51,7 @@ class Panel:
     marks: Sequence[tuple[float, str]] = ()  # the position of each boundary, with its proved decimal
     is_count: bool = False  # the axis shows whole numbers
     is_discrete: bool = False  # each outcome has a position of its own
-    has_mass: bool = True  # otherwise it is there to show a boundary
+    has_mass: bool = True  # whether much of some class lies here; if not, the panel only shows a boundary
     names: Sequence[str] = ()  # of the outcomes of a table
 
     def evenly_spaced(self, count: int) -> IntArray:

@@ -68,9 +68,10 @@ def _set_up_axes(axes: Axes, grid: Grid, is_to_scale: bool) -> None:
 
 
 def _draw_regions(axes: Axes, plotted: PlottedProblem, grid: Grid, decisions: GridDecisions) -> None:
-    """Fill and outline each action's region, where the margin, signed as positive for that action, is above zero.
+    """Fill and outline each action's region.
 
-    The zeros of the signed margin place the boundary between the grid's points.
+    The margin of a decision falls to zero where the action changes. It is taken as positive where this action is chosen
+    and negative elsewhere, so that its zero contour places the boundary between the grid's points.
     """
     size = np.clip(np.nan_to_num(decisions.margin, nan=1, posinf=1), 1e-300, 1e300)
     sides, actions = (grid.across.positions, grid.up.positions), decisions.actions
@@ -78,7 +79,7 @@ def _draw_regions(axes: Axes, plotted: PlottedProblem, grid: Grid, decisions: Gr
         signed = np.where(decisions.taken == action, size, -size)
         shade = tint(plotted.colour(action), 0.17)
         axes.contourf(*sides, signed, levels=[0, 2e300], colors=[shade], zorder=0).set_gid(f"region {action + 1}")
-        if action != actions[-1]:  # the last one's boundary is the others'
+        if action != actions[-1]:  # the last region's boundary has been drawn with the other regions
             decided = np.ma.masked_where(decisions.taken == NO_ACTION, signed)
             lines = axes.contour(*sides, decided, levels=[0], colors=INK, linewidths=_BOUNDARY_WIDTH, zorder=3)
             lines.set_gid("boundary")
@@ -146,7 +147,10 @@ def _name_regions(
 
 
 def _is_like_its_neighbours(layers: IntArray) -> Mask:
-    """Whether each cell agrees, in all the layers, with the cell below it and the cell to its left."""
+    """Whether each cell has, in every layer, the same value as the cell below it and the cell to its left.
+
+    The layers number the regions and the bands between contours, so this finds the cells that no line crosses.
+    """
     agrees = (layers == np.roll(layers, 1, axis=1)) & (layers == np.roll(layers, 1, axis=2))
     return np.asarray(agrees.all(axis=0))
 

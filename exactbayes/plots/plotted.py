@@ -22,8 +22,9 @@ AT_RANDOM = 2  # the index of a test's random decision, after its two certain on
 class PlottedProblem:
     """The `problem` that is drawn, which is the `whole` one or has just two of its classes.
 
-    `class_indices` are its classes' indices in the whole problem, so that each keeps its symbol and its colour.
-    The rule is the one that `risk` judges, unless there is a `test`, or only a `pair` of the actions compete.
+    `class_indices` are its classes' indices in the whole problem, so that each keeps its symbol and its colour. The
+    rule that is drawn is the user's if there is one, and otherwise that of least risk. But it is the likelihood-ratio
+    `test` if that is set, and the better of just two actions if `pair` has their indices.
     """
 
     problem: Problem
@@ -53,12 +54,12 @@ class PlottedProblem:
 
     @property
     def class_count(self) -> int:
-        """The number of classes drawn. An action with this index or a later one names no class."""
+        """The number of classes drawn. Actions from this index on, such as rejecting, name no class."""
         return len(self.class_indices)
 
     @property
     def gains(self) -> Gains:
-        """For each action, the weights of the likelihoods in its score. The best action has the largest score."""
+        """For each action, the weights w_i in its score Σ_i w_i p(x | ω_i). The best action has the largest score."""
         return ratio_gains(self.test.threshold) if self.test else risk_gains(self.problem)
 
     @property

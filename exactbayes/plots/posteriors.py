@@ -13,7 +13,10 @@ from exactbayes.plots.plotted import PlottedProblem
 
 
 def posteriors_figure(plotted: PlottedProblem, panels: Sequence[Panel]) -> Page:
-    """A curve π_i p(x | ω_i) / Σ_j π_j p(x | ω_j) for each class."""
+    """The figure with a curve π_i p(x | ω_i) / Σ_j π_j p(x | ω_j) for each class.
+
+    Each of the `panels` is one unbroken part of the horizontal axis, with the log-likelihoods on it.
+    """
     page = Page()
     row = add_axes_row(page, plotted, panels, of_densities=False)
     for axes, panel in zip(row, panels, strict=True):

@@ -1,6 +1,7 @@
 """The figure of the likelihood ratio p(x | ω_i) / p(x | ω_j) of one feature, against its thresholds.
 
-All logarithms here are decimal.
+A *panel* is one unbroken part of the horizontal axis. All logarithms here are to base 10, and `levels` are those of the
+thresholds.
 """
 
 from collections.abc import Sequence
@@ -105,7 +106,7 @@ def _mark_infinities(axes: Axes, panel: Panel, logs: Floats, colour: str) -> Non
 
 
 def _neighbouring_pairs(problem: Problem, panels: Sequence[Panel]) -> list[_Pair]:
-    """The two classes or, of more, the pairs whose regions meet."""
+    """The pairs of classes whose ratios are drawn: those whose regions meet, or else the first two classes."""
     class_count = len(problem.names)
     if class_count == 1:
         raise InputError("a likelihood ratio needs two classes, but the problem has one")
@@ -142,7 +143,11 @@ def _shown_range(panels: Sequence[Panel], logs: Sequence[Floats], levels: Sequen
 
 @np.errstate(invalid="ignore")
 def _heights_worth_showing(panel: Panel, curve: Floats) -> Floats:
-    """A curve's finite heights, but for where it dives at an edge; and its turning points, for narrow peaks."""
+    """The log-ratios of one curve that the vertical axis should cover.
+
+    They are its finite values, without the extremes if it is not finite everywhere, as beside an end of a support; and
+    its turning points, which even sampling could miss at a narrow peak.
+    """
     sampled = curve if panel.is_discrete else curve[panel.evenly_spaced(200)]
     finite = sampled[np.isfinite(sampled)]
     if finite.size < sampled.size and not panel.is_discrete:
@@ -154,7 +159,10 @@ def _heights_worth_showing(panel: Panel, curve: Floats) -> Floats:
 
 
 def _balanced(low: float, high: float, levels: Sequence[float]) -> tuple[float, float]:
-    """The range, changed so that the lesser side of the thresholds keeps a fair share of the axis."""
+    """The vertical range, adjusted so that both the part above the thresholds and the part below them can be seen.
+
+    The longer part is cut short, and the shorter one is padded if it is still under a sixth of the axis.
+    """
     lowest_level, highest_level = min(levels, default=0), max(levels, default=0)
     above, below = high - highest_level, lowest_level - low
     lesser = min(above, below)

@@ -56,7 +56,7 @@ class _OperatingPoint:
         return cls(name, style, Value(false_alarm), Value(detection))
 
     def draw(self, axes: Axes) -> LegendEntry:
-        """Draw the marker, and return its entry of the legend, which has the proved coordinates."""
+        """Draw the marker, and return its entry of the legend, which has P_F and P_D correctly rounded."""
         x, y = float(self.false_alarm), float(self.detection)
         (marker,) = axes.plot(x, y, linestyle="", gid=self.name, clip_on=False, **self.style)
         return marker, rf"{self.name} $({proved_decimal(self.false_alarm)},\ {proved_decimal(self.detection)})$"
@@ -104,9 +104,10 @@ def _rates(problem: Problem, rule: Rule) -> tuple[Expr, ...]:
 
 
 def _operating_points(problem: Problem, alpha: object) -> tuple[list[_OperatingPoint], list[str]]:
-    """The points to mark, and sentences on any that could not be found.
+    """The operating points of the Bayes, minimax, Neyman-Pearson and user's rules, and notes on any not found.
 
-    A rule with a third action is no test between two classes, so the Bayes test is then that of least error.
+    The last two are marked only if there is an `alpha`, or a rule. A rule with a third action, such as rejecting, is no
+    test between two classes, so the Bayes test is then that of least error.
     """
     notes = []
     if len(problem.actions) == 2:

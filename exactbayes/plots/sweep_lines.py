@@ -1,4 +1,4 @@
-"""Drawing a sweep: the lines of its values, against the parameter that varies last.
+"""Drawing a sweep, in which values are computed over ranges of parameters, as lines against the last parameter.
 
 A *column* is one named value, such as the error. A *setting* is one choice of values for the other swept parameters.
 There is a line for each column and setting.
@@ -98,7 +98,7 @@ def _setting_labels(ranges: Iterable[tuple[str, Sequence[Expr]]]) -> list[str]:
 
 
 def _style(column: int, setting: int, column_count: int, setting_count: int) -> Style:
-    """A line's look. Where there are several of both, the colour tells the setting and the dashes the column."""
+    """A line's look. With several columns and settings, the colour tells the setting and the dashes the column."""
     style = line_style(setting if setting_count > 1 else column)
     if setting_count > _MOST_COLOURS:  # too many for distinct colours, so they run in order
         colour = colormaps["viridis"](0.9 * setting / (setting_count - 1))
@@ -109,7 +109,7 @@ def _style(column: int, setting: int, column_count: int, setting_count: int) -> 
 
 
 def _dotted(line: Floats) -> list[bool]:
-    """Whether each point gets a dot: every point of a short line does, and so does one between two gaps."""
+    """Whether each point gets a dot: every point of a short line does, and so does one that has no finite neighbour."""
     is_gap = np.r_[True, ~np.isfinite(line), True]
     return list((is_gap[:-2] & is_gap[2:]) | (len(line) <= _MOST_DOTS))
 

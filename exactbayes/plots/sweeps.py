@@ -1,4 +1,7 @@
-"""The figure of a sweep: working out the values, the *columns*, at each point of the ranges of some parameters."""
+"""The figure of a *sweep*: quantities such as the error, worked out over ranges of some parameters.
+
+Each quantity is a *column*, as in a table of results. A *point* is one choice of values for all the parameters.
+"""
 
 import math
 import warnings
@@ -33,12 +36,15 @@ class SweptValues:
     values: Sequence[tuple[float, float]] = ()
     failure: ExactBayesError | None = None  # then the values are nan
     where: str = ""  # the point that failed, in words
-    observation: str = ""
+    observation: str = ""  # at which the columns were worked out, as text
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """A request, and the values of each parameter that varies. A call works out one point, as a worker process can."""
+    """A `request` for a table, and the `ranges` of values of the parameters that vary in it.
+
+    Calling it works out the columns at one point, so that worker processes can share out the points.
+    """
 
     request: TableRequest
     ranges: Mapping[str, Sequence[Expr]] = field(repr=False)
@@ -68,7 +74,7 @@ class Sweep:
             return self.gap(error, where)
 
     def gap(self, failure: ExactBayesError, where: str = "") -> SweptValues:
-        """What stands for a point that has no values."""
+        """The result for a point whose computation failed: nan in every column, which leaves a gap in the lines."""
         return SweptValues([(math.nan, math.nan)] * len(self.request.columns), failure, where)
 
     def figure(self, points: Sequence[SweptValues]) -> Page:
@@ -87,7 +93,7 @@ class Sweep:
         return page
 
     def _fixed_parameters_sentence(self) -> str:
-        """The parameters that keep one value, or nothing."""
+        """The caption's sentence on the parameters that keep one value; empty if there are none."""
         swept = {symbol_latex(name) for name in self.ranges}
         fixed = []
         for name, value in next(self.request.points()).coordinates(self.request.statement).items():
@@ -97,7 +103,7 @@ class Sweep:
 
 
 def _observation_sentence(points: Sequence[SweptValues]) -> str:
-    """The observation if it is the same at every point, or nothing."""
+    """The caption's sentence that names the observation, if it is the same at every point; otherwise empty."""
     observation, *others = {point.observation for point in points if not point.failure}
     if others or not observation:
         return ""
@@ -116,7 +122,7 @@ def _value_and_log(entry: Entry) -> tuple[float, float]:
 
 
 def first_failure(points: Iterable[SweptValues]) -> str | None:
-    """Where and why the first point failed, or None if none did."""
+    """The place and the reason of the first failure among the points, in words; None if no point failed."""
     return next((f"at {point.where}: {point.failure}" for point in points if point.failure), None)
 
 

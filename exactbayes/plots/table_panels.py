@@ -1,4 +1,7 @@
-"""The panel of finitely many outcomes, which stand side by side under their names."""
+"""The panel of finitely many outcomes, which stand side by side under their names.
+
+A *panel* is what a figure needs for one stretch of its horizontal axis: the log-likelihoods, regions and boundaries.
+"""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,6 +1,7 @@
-"""Which intervals of the line to show, so that every mode and every boundary can be seen.
+"""Which intervals of the line a figure shows, so that every mode and every decision boundary can be seen.
 
-A *window* is one such interval. Where there are several, the axis is broken between them.
+A *window* is one such interval. Where there are several, the axis is broken between them. A *central range* is the
+interval that holds nearly all the mass of one class, or of one component of a mixture.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,7 +17,7 @@ Window = tuple[fmpq, fmpq]
 
 _MOST_WINDOWS = 5
 _LEAST_FILLED = fmpq(1, 5)  # an axis with less to see than this share is broken
-_SWING = 10  # of the log-odds across a boundary's neighbourhood
+_SWING = 10  # the change of the log-odds across a boundary's neighbourhood
 _FEW_OUTCOMES = 31  # that are all shown, however unlikely
 _MOST_NEIGHBOURHOODS = 20
 
@@ -28,9 +29,10 @@ def windows_for(
     *,
     every_mode: bool = True,
 ) -> list[Window]:
-    """One window, or several where the things to see are far apart for their size.
+    """The windows to draw: one, or several where the modes and boundaries are far apart for their widths.
 
-    Posteriors and ratios do not need `every_mode`: one that would hide how they change at the boundaries is left out.
+    Figures of posteriors and ratios do not need `every_mode`. A mode that would hide how they change at the boundaries
+    is then left out.
     """
     is_count = curves[0].is_count
     start, stop = drawn_support(curves)
@@ -76,7 +78,7 @@ def drawn_support(curves: Sequence[DensityCurve]) -> Ends:
 
 
 def _padded(window: Window, support: Ends, is_count: bool) -> Window:
-    """The window with a margin. A density's edge gets room beyond it, but an outcome that cannot occur gets none."""
+    """The window with a margin, which may pass an end of a density's support, but takes in no count outside it."""
     (low, high), (start, stop) = window, support
     pad = (high - low) / 30
     if is_count:
@@ -108,7 +110,11 @@ def _united(intervals: Iterable[Window], gap: fmpq | int = 0) -> list[Window]:
 
 
 def _neighbourhood(curves: Sequence[DensityCurve], boundary: fmpq, radius: fmpq) -> Window:
-    """Within `radius` of a boundary, the interval over which the two likeliest classes' posteriors change places."""
+    """The interval to show round a boundary, so that the posteriors can be seen to cross there.
+
+    It reaches `radius` to each side, and is narrowed until the log-odds of the two classes of greatest likelihood
+    change across it by not much more than `_SWING`. For counts it reaches at least 5 to each side.
+    """
     two_likeliest = np.argsort(_relative_logs(curves, [boundary])[:, 0])[-2:]
     least_radius = fmpq(5) if curves[0].is_count else fmpq(0)
     while radius > least_radius:
@@ -124,7 +130,7 @@ def _neighbourhood(curves: Sequence[DensityCurve], boundary: fmpq, radius: fmpq)
 
 
 def _relative_logs(curves: Sequence[DensityCurve], points: Sequence[fmpq]) -> Floats:
-    """ln(height / greatest height), with a row for each curve. For counts, it is taken at the nearest outcomes."""
+    """ln(density / greatest density) at each point, with a row for each curve. Points are rounded for counts."""
     if curves[0].is_count:
         points = [fmpq(round(point)) for point in points]
     return split_logs(heights_at(curves, points), curves[0].bits)[1]

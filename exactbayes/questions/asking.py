@@ -1,4 +1,4 @@
-"""Asking a question of the catalogue, by calling the function that its row names."""
+"""Computing the answer to a question, such as the Bayes error, by the function that `catalogue` names for it."""
 
 from collections.abc import Callable
 from functools import cache

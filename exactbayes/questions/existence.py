@@ -1,4 +1,7 @@
-"""Where an expression in reported values exists: where all the values that it names do.
+"""The conditions on the symbols under which an expression such as `posterior[1](r) - error` is defined.
+
+It is defined where all the reported values in it (here `posterior` and `error`) exist. A posterior, for example, exists
+only at an observation inside the supports.
 
 A condition is a tuple of relations that all hold. Of a list of alternative conditions, at least one holds.
 """
@@ -17,13 +20,16 @@ from exactbayes.symbolic.value_domain import Domain
 
 @dataclass
 class Existence:
-    """What the values that have been read so far require of the symbols. It narrows as more are read."""
+    """The conditions under which all the values met so far in an expression exist. Each further value may add to them.
+
+    The values exist where at least one of the `alternatives` holds. The empty condition () always holds.
+    """
 
     alternatives: list[Condition] = field(default_factory=lambda: [()])
     whole: set[Expr] = field(default_factory=set)  # the symbols that stand for counts
 
     def require(self, required: Sequence[Condition]) -> None:
-        """Narrow to where one of these conditions holds as well. No conditions at all require nothing."""
+        """Add the requirement that at least one of these conditions holds. An empty list adds no requirement."""
         if not required or all(_includes_one_of(alternative, required) for alternative in self.alternatives):
             return
         if len(self.alternatives) * len(required) > limits.CASES:
@@ -33,7 +39,11 @@ class Existence:
         ]
 
     def narrowing(self, known: Assumptions) -> Assumptions:
-        """`known` and what all the alternatives share, such as an observation inside the supports, if that can hold."""
+        """The assumptions under which the expression may be simplified: `known`, and what all alternatives share.
+
+        They may share, for example, that the observation lies inside the supports. If the shared relations cannot hold
+        together with `known`, the result is `known` alone.
+        """
         first, *others = self.alternatives
         shared = (relation for relation in first if all(relation in other for other in others))
         narrowed = replace(known.given(shared), whole=known.whole | self.whole)

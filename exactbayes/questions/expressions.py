@@ -1,7 +1,11 @@
-"""One pass over an expression in reported values, such as `Sum(evidence * posterior[1], (r, 0, 10))`.
+"""Turning a parsed expression in reported values, such as `Sum(evidence * posterior[1], (r, 0, 10))`, into a formula.
 
-It resolves the names, the indices, the observations and the sums. A value that does not say at which observation it
-is, as `posterior[1]` does not, is at the implicit one: that of the option `at`, or else x.
+A *reported value* is a quantity that a command computes, such as `error` or `posterior[1]`. One pass over the parse
+tree resolves the names, the indices, the observations and the sums.
+
+A value may be given its observation in brackets, as in `posterior[1](7)`. Without them it is taken at the *implicit
+observation*: that of the option `at`, or else the symbol x. A *running variable* is the variable of an integral, or of
+a sum that is not written out term by term.
 """
 
 from collections.abc import Mapping, Sequence
@@ -37,24 +41,27 @@ from exactbayes.symbolic.nodes import nodes_in
 
 @dataclass
 class _Record:
-    """What a pass has met so far, inside and outside its sums."""
+    """What reading an expression has found so far. The readers of the sums inside it share this one record."""
 
-    existence: Existence
-    missing: dict[Expr, Absent] = field(default_factory=dict)  # by the placeholder of a value that does not exist
-    strays: list[syntax.Syntax] = field(default_factory=list)  # an x or an x1 that is no name of the observation
+    existence: Existence  # the conditions on the symbols under which all the values met so far exist
+    # A value that does not exist is replaced by a placeholder symbol. This maps each to the error that explains it.
+    missing: dict[Expr, Absent] = field(default_factory=dict)
+    # Each use of x, x1, x2, ... that is not what this problem calls its observation, such as x2 with one feature.
+    strays: list[syntax.Syntax] = field(default_factory=list)
     uses_implicit_observation: bool = False
 
 
 @dataclass(frozen=True)
 class ExpressionReader:
-    """Turns trees into formulas. The inside of a sum has a reader of its own, which adds to the same `record`."""
+    """Turns parse trees into formulas. The body of a sum has a reader of its own, which adds to the same `record`."""
 
-    source: AnswerSource
+    source: AnswerSource  # the problem, the options, and the answers from which the values are taken
     record: _Record
-    bindings: Bindings  # the fixed symbols, and the variables of the enclosing sums
-    known: Assumptions  # the problem's, and the ranges of the running variables
+    bindings: Bindings  # the values of the symbols in `source.fixed`, and of the variables of the enclosing sums
+    known: Assumptions  # the problem's assumptions, and the ranges of the running variables
     running: frozenset[Expr] = frozenset()  # the variables of the enclosing sums that are not written out
-    summed: Mapping[Expr, Expr] = field(default_factory=dict)  # the variables of enclosing sums, under all their names
+    # The value of each enclosing sum's variable, under each of its names: a sum over the count r may set x too.
+    summed: Mapping[Expr, Expr] = field(default_factory=dict)
 
     @classmethod
     def of(cls, source: AnswerSource) -> Self:
@@ -67,12 +74,15 @@ class ExpressionReader:
         return to_expression(tree, self._resolve, lambda: self.record.existence.narrowing(self.known))
 
     def check(self, formulas: Sequence[Expr]) -> None:
-        """Refuse formulas in which a value that does not exist survives, or that mix two names of the observation."""
+        """Refuse formulas that still depend on a value that does not exist, or that mix two names of the observation.
+
+        A value that does not exist is harmless if it has dropped out, as it does when it is multiplied by zero.
+        """
         for placeholder, absence in self.record.missing.items():
             if any(formula.has(placeholder) for formula in formulas):
                 raise absence
         if self.record.strays and self.record.uses_implicit_observation:
-            # Draws and their statistic are not independent symbols.
+            # The i.i.d. observations x1, x2, ... and their sufficient statistic x are not independent symbols.
             stray = self.record.strays[0].span
             names = ", ".join(map(str, _variables_of(self.source.observation)[:3])) or "nothing"
             remedy = ""
@@ -121,7 +131,10 @@ class ExpressionReader:
         return fetcher.with_features(node, formula, self.observation_of(node)) if depends_on_observation else formula
 
     def _index(self, tree: syntax.Syntax) -> int:
-        """A position from 1, given as that or by the name of a class. A number is a position even if it is a name."""
+        """The position, from 1, that an index in square brackets means: `posterior[2]` or `posterior[spam]`.
+
+        An unsigned number is read as a position even if a class has that number as its name.
+        """
         problem, text = self.source.problem, _unquoted(tree)
         symbol = self.source.symbol(text)
         names: tuple[str, ...] = ()
@@ -164,7 +177,10 @@ class ExpressionReader:
         return symbol
 
     def _implicit_observation(self) -> Features:
-        """That of the option `at`, or else x. A sum or an integral over x runs over it, whatever `at` is."""
+        """The observation for a value that is written without one: that of the option `at`, or else x.
+
+        Inside a sum or an integral over x it is the variable of that sum or integral, whatever `at` is.
+        """
         self.record.uses_implicit_observation = True
         given = self.source.observation
         parts = map(self._bound, given)
@@ -193,7 +209,10 @@ class ExpressionReader:
         return formula
 
     def _is_formula_in_priors(self, formula: Expr) -> bool:
-        """Whether it is plain arithmetic in the symbols of the priors, such as 1 - p."""
+        """Whether the formula is plain arithmetic in the symbols of the priors, such as 1 - p.
+
+        Brackets that hold such a formula more likely mean a product than an observation.
+        """
         of_priors = {symbol for prior in self.source.problem.priors for symbol in prior.free_symbols}
         return bool(formula.free_symbols) and formula.free_symbols <= of_priors and not nodes_in(formula)
 
@@ -202,7 +221,7 @@ class ExpressionReader:
     def _total(self, kind: str, body: syntax.Syntax, ranges: Sequence[syntax.Syntax]) -> Expr:
         """The "Sum" or "Integral" of the body over the ranges, the last outermost.
 
-        A sum is taken term by term where it can be, so that each outcome is decided by itself.
+        A sum is taken term by term where it can be, so that the values are computed at each outcome separately.
         """
         match ranges:
             case []:
@@ -233,7 +252,11 @@ class ExpressionReader:
 def _names_of_variable(
     source: AnswerSource, symbol: Expr, body: syntax.Syntax, limits_of_sum: syntax.Syntax
 ) -> tuple[Expr, ...]:
-    """The symbols that a sum runs over. Reports call a count r, so a sum over r runs over the observation x too."""
+    """The symbols that take the value of a sum's variable: the variable itself, and x too for a sum over the count r.
+
+    Reports call an observed count r, so in Sum(evidence, (r, 0, 10)) the implicit observation x runs with r. That is
+    refused as ambiguous if the option `at` gives another observation, or if the sum mentions x as well.
+    """
     implicit = [value for value in values_in(body) if is_at_implicit_observation(value)]
     is_count = symbol == COUNT_VARIABLE and source.problem.space.has_whole_outcomes
     if not implicit or not is_count or source.observation == (COUNT_VARIABLE,):
@@ -245,7 +268,10 @@ def _names_of_variable(
 
 
 def _check_values_follow(source: AnswerSource, symbol: Expr, body: syntax.Syntax, limits_of_sum: syntax.Syntax) -> None:
-    """Refuse Sum(error, (n, 1, 3)), in each term of which the error would be that of the problem's own n."""
+    """Refuse a sum or an integral over a parameter of the problem, where the values in it would not vary with it.
+
+    In Sum(error, (n, 1, 3)), each term would be the error at the problem's own n, not at n = 1, 2, 3.
+    """
     key = symbol_key(symbol.name)
     inputs = [*source.problem.statement.symbols, *source.problem.parameters]
     alpha = source.options.get("alpha")
@@ -262,13 +288,16 @@ def _check_values_follow(source: AnswerSource, symbol: Expr, body: syntax.Syntax
 
 
 def _is_arithmetic_in_values(tree: syntax.Syntax) -> bool:
-    """Whether it names a value other than a boundary, and calls no function, as 1 - posterior[1] does."""
+    """Whether the tree is arithmetic in reported values, such as 1 - posterior[1], and so hardly an observation.
+
+    It must call no other function, and must name some value that is not a boundary, since a boundary can be observed.
+    """
     calls_only_values = all(node.name in REPORTED for node in syntax.walk(tree) if isinstance(node, syntax.Call))
     return calls_only_values and any(not is_boundary_name(value.name) for value in values_in(tree))
 
 
 def _variables_of(observation: Features) -> tuple[Expr, ...]:
-    """The names of its features: x for one, and otherwise x1, x2, ..."""
+    """The names of the observation's features: x for one, and otherwise x1, x2, ..."""
     return (X,) if len(observation) == 1 else features(len(observation))
 
 

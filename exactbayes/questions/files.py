@@ -27,7 +27,12 @@ _CLAIM_KEYS = ("says", "source", "at", "alpha", "target", "set")
 
 @dataclass(frozen=True)
 class Claim:
-    """What a source says of a problem. `parameters` replace the problem's for this claim."""
+    """A statement about a problem that is to be checked, such as a textbook's "error = 0.25".
+
+    `says` is its text, and `source` tells where it was found. `at` (the observation), `alpha` (the false-alarm rate)
+    and `target` (the error that a sample size must reach) are the options that its values need. `parameters` replace
+    the problem's for this claim.
+    """
 
     says: str
     source: str | None = None
@@ -47,9 +52,9 @@ class ProblemFile:
     def statement(
         self, arguments: Mapping[str, Any] | None = None, tell: Callable[[str], object] = warnings.warn
     ) -> Statement:
-        """The statement of the file's arguments, or of others that include them.
+        """The problem as the file states it or, given `arguments`, as those do: the file's merged with other options.
 
-        `tell` is given a note on each text of the file that has two readings.
+        `tell` is called with a note for each formula in the file that can be read in two ways.
         """
         with reading_stored(list(texts_in(self.arguments))) as notes:
             statement = Statement.read(**(self.arguments if arguments is None else arguments))

@@ -1,4 +1,8 @@
-"""Which rule a question is about. A derivation and its figure both follow this."""
+"""Which decision rule a question (a command such as `error` or `risk`) is about.
+
+It may be the rule of least error or of least risk, the user's own, or a Neyman-Pearson or minimax test. A worked
+derivation and its figure both take the choice from here, so that they show the same rule.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -22,11 +26,11 @@ def command_of(question: str) -> str:
 
 @dataclass(frozen=True)
 class Judged:
-    """The rule that a question judges; by default that of least error."""
+    """Describes the decision rule that a question is about. The defaults describe the rule of least error."""
 
     uses_loss: bool = False  # it is the rule of least risk
     is_own: bool = False  # it is the user's
-    pair: tuple[int, ...] | None = None  # the only actions that compete
+    pair: tuple[int, ...] | None = None  # the indices of the only two actions that are compared, with --between
     found_by: str | None = None  # the command, if that searches for a threshold or a sample size
 
     @classmethod
@@ -56,7 +60,7 @@ class Judged:
         return f"{name} for one pair" if self.pair else name
 
     def restated(self, problem: Problem) -> Problem:
-        """The problem without a loss or a rule that plays no part."""
+        """The problem with its loss, reject option and user's rule removed where they play no part in this rule."""
         statement = problem.statement
         if problem.has_loss and not self.uses_loss:
             statement = replace(statement, loss=None, reject=None)

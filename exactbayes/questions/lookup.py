@@ -1,4 +1,7 @@
-"""`Lookup`: the Value of an expression in what the questions report, such as `log(error)` or `posterior[1](r)`."""
+"""`Lookup`: the Value of an expression in what the questions report, such as `log(error)` or `posterior[1](r)`.
+
+A `Value` is an exact formula with the conditions on its symbols under which it exists. A tree is a parsed expression.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +25,10 @@ class Lookup(AnswerSource):
         return value
 
     def values(self, trees: Sequence[syntax.Syntax]) -> tuple[list[Value], Assumptions]:
-        """The Values of expressions, each existing where all do; and the problem's assumptions, with counts whole."""
+        """The Values of several expressions, each restricted to where all of them exist; and the assumptions there.
+
+        Those are the problem's assumptions, and that the symbols which stand for counts are whole numbers.
+        """
         reader = ExpressionReader.of(self)
         formulas = [reader.expression(tree) for tree in trees]
         reader.check(formulas)
@@ -30,11 +36,11 @@ class Lookup(AnswerSource):
         return [Value(formula, domain) for formula in formulas], domain.assumptions
 
     def answer_at(self, question: Question, node: syntax.Syntax) -> Answer:
-        """The answer at the observation in the node's brackets, or else at that of the options."""
+        """The answer at the observation that the node names, as `posterior[1](7)` names 7, or else at `at`."""
         return self.answer(question, ExpressionReader.of(self).observation_of(node))
 
     def given(self, point: Bindings) -> "Lookup":
-        """The same with values for some symbols, of the problem or of the options."""
+        """A `Lookup` in which some symbols, of the problem or of the options, have the values in `point`."""
         parameters = {symbol: value for symbol, value in point.items() if symbol in self.problem.symbols}
         fixed = {**self.fixed, **{symbol: value for symbol, value in point.items() if symbol not in parameters}}
         if not parameters:  # the problem is the same, so the answers are shared

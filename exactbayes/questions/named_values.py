@@ -1,6 +1,7 @@
 """The formula of one reported value, such as `kl[1,2]` or `posterior[1](r)`, from the answer that reports it.
 
-What is special about a value stands in its row of the catalogue, not here.
+An *answer* holds all that one question, such as `posterior`, computes. A `node` is the value's name as it was parsed,
+with any brackets after it. What is special about a value stands in its row of the catalogue, not here.
 """
 
 from collections.abc import Sequence
@@ -36,18 +37,18 @@ Indices = tuple[int, ...]  # from 1
 class ValueFetcher:
     """Gives the formulas of values, and records in `existence` the conditions under which they exist.
 
-    A value at an impossible observation does no harm where it is multiplied by zero. So it is given as a placeholder,
-    and `missing` holds the refusal to raise if that survives.
+    A value at an impossible observation does no harm where it is multiplied by zero. So it is given as a placeholder
+    symbol, and `missing` holds the error to raise if that symbol is still in the final formula.
     """
 
     source: AnswerSource
     existence: Existence
     missing: dict[Expr, Absent]
-    known: Assumptions  # with the ranges of the running variables
+    known: Assumptions  # the problem's assumptions, with the ranges of the `running` variables
     running: frozenset[Expr]  # the variables of the enclosing sums and integrals that are not written out
 
     def from_problem(self, node: syntax.Named, indices: Indices) -> Expr | None:
-        """The value if it can be had without asking its question, as a prior can."""
+        """The value if the problem gives it directly, as it does a prior. None if its question must be answered."""
         function = REPORTED[node.name].from_problem
         return _part(catalogue_function(function)(self.source.problem), indices) if function else None
 
@@ -62,7 +63,7 @@ class ValueFetcher:
         return value.expression
 
     def with_features(self, node: syntax.Named, formula: Expr, at: Features) -> Expr:
-        """A formula in x1, x2, ..., such as a discriminant, at the observation."""
+        """The formula, such as a discriminant, with the observation `at` substituted for its features x1, x2, ..."""
         dimension = self.source.problem.space.dimension
         numbers = [part for part in at if isinstance(part, Expr)]
         if not len(at) == len(numbers) == dimension:
@@ -86,9 +87,10 @@ class ValueFetcher:
         return value.expression
 
     def _needs_the_formula(self, node: syntax.Named, point: Expr) -> bool:
-        """Whether the value is taken from its formula in x, since the point cannot be observed like any other.
+        """Whether the value at the point must be had by substituting into its formula in x, not by observing the point.
 
-        At a boundary without a closed form the tie cannot be proved, and one between two counts is no outcome.
+        That is so in two cases. At a point without a closed form, such as a boundary, a tie of the classes cannot be
+        proved. And for counts, a boundary may lie between two whole numbers, where it is not a possible outcome.
         """
         space = self.source.problem.space
         if point.is_Integer or point.is_Symbol:
@@ -99,7 +101,10 @@ class ValueFetcher:
         return space.is_real_line and not has_closed_form(point)
 
     def _from_formula_in_x(self, node: syntax.Named, indices: Indices, point: Expr) -> Expr | None:
-        """The value's formula in x, at the point. None for a number that is not proved to meet its conditions."""
+        """The value's formula in x, with the point substituted for x.
+
+        None if the point is a number that is not proved to meet the conditions under which the formula holds.
+        """
         in_x = replace(self, existence=Existence(), running=frozenset())
         formula = in_x.at_observation(node, indices, (X,))
         conditions = [
@@ -113,7 +118,11 @@ class ValueFetcher:
         return substitute(formula, {X: point})
 
     def _where_impossible(self, node: syntax.Named, indices: Indices, at: Observation, error: Impossible) -> Expr:
-        """The value at an observation of probability zero, where a likelihood has one; or else a placeholder."""
+        """The value at an observation of probability zero.
+
+        A likelihood and the evidence are defined there. Any other value, such as a posterior, is not, and gets a
+        placeholder symbol that is recorded in `missing`.
+        """
         function = REPORTED[node.name].where_impossible
         formula = _part(catalogue_function(function)(self.source.problem, at), indices) if function else None
         if formula is not None:
@@ -136,7 +145,10 @@ class ValueFetcher:
             self._require([support_condition(problem, inside)])
 
     def _require(self, alternatives: Sequence[Condition]) -> None:
-        """Require one of the conditions. If they involve a running variable, one must hold over its whole range."""
+        """Record that the value exists only where one of the conditions holds.
+
+        If they involve the variable of an enclosing sum or integral, one must be proved over its whole range instead.
+        """
         if not any(relation.free_symbols & self.running for condition in alternatives for relation in condition):
             self.existence.require(alternatives)
             return
@@ -160,7 +172,10 @@ def _part(formulas: Formulas, indices: Indices) -> Expr | None:
 
 
 def _value_in(answer: Answer, node: syntax.Named, indices: Indices) -> Value:
-    """The answer's value of this name and these indices, checked against its span. Raises Absent if it has none."""
+    """The answer's value of this name and these indices. Raises Absent if it has none.
+
+    The value is checked against the bounds that it must obey, such as 0 and 1 for a probability.
+    """
     values = {entry.name: entry.value for entry in answer.entries_of([REPORTED[node.name]])}
     name = indexed_name(node.name, indices)
     if name in answer.left_out:

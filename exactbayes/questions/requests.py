@@ -1,4 +1,10 @@
-"""A request: a problem with the points of a sweep, one for each row of output, and what is asked at each."""
+"""A request: a problem with the points of a sweep, one for each row of output, and what is asked at each.
+
+A *sweep* gives parameters or options several values, as n=1..100 does. An `Axis` is the values of one of them, and a
+*point* is one combination of values. A `Statement` is a problem as the user stated it, before a point's values are put
+in. The options are `at` (the observation), `alpha` (the false-alarm rate), `target` (the error to reach) and `between`
+(two classes to compare).
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -30,10 +36,11 @@ class Point:
 
     parameters: Mapping[str, Any]
     options: Mapping[str, Any]
-    is_optional: bool = False  # an outcome that nobody asked for by name, left out if it cannot occur
+    # Whether `at` comes from listing all outcomes rather than from the user. If it cannot occur, the row is left out.
+    is_optional: bool = False
 
     def at(self, observation: Observation) -> "Point":
-        """The same point with its observation as that was read."""
+        """A copy of the point whose option `at` is this parsed observation, in place of what the user typed."""
         return replace(self, options={**self.options, "at": observation})
 
     def coordinates(self, statement: Statement) -> dict[str, Observation]:
@@ -57,7 +64,7 @@ class Request:
 
     @cached_property
     def size(self) -> int:
-        """The number of points, before any is split into its outcomes."""
+        """The number of combinations of values, before any of them is expanded into a row for each outcome."""
         return grid_size([*self.parameters.values(), *self.options.values()])
 
     @property
@@ -125,7 +132,7 @@ class QuestionRequest(Request):
 def question_request(
     statement: Statement, question: Question, sweep: Mapping[str, object] | None, options: Mapping[str, object]
 ) -> QuestionRequest:
-    """The request for a question. A value or a sweep of the parameter that the question finds is ignored."""
+    """The request for a question. A value given to the parameter that it solves for (n in `sample-size`) is ignored."""
     request = read_request(statement, sweep, options, ignored=question.finds)
     return QuestionRequest(request.statement, request.parameters, request.options, question)
 
@@ -138,10 +145,10 @@ def read_request(
     *,
     ignored: str | None = None,
 ) -> Request:
-    """The points that the user's values for the parameters, `sweep`, and the options make. Each may be a range.
+    """The request for all combinations of the parameters' values in `sweep` and the options'. Each may be a range.
 
-    `also_used` are further symbols that parameters may set, such as those of a claim. The `ignored` parameter loses
-    any value that it has.
+    `also_used` are symbols outside the problem that `sweep` may set too, such as those of a claim. The `ignored`
+    parameter loses any value that it has.
     """
     sweep = by_name(sweep, "the sweep")
     given = {name: value for name, value in plain_options(options).items() if value is not None}
@@ -159,7 +166,7 @@ def read_request(
 def _check_names(
     statement: Statement, axes: Mapping[str, Axis], options: Mapping[str, object], also_used: Iterable[Symbol]
 ) -> None:
-    """Refuse a parameter that nothing uses, and a parameter or an option that is given in terms of a value."""
+    """Refuse a parameter that nothing uses, and a parameter or option given in terms of a result such as `error`."""
     used = [*also_used, *names_in_option(list(options.values()))]
     for axis in axes.values():
         used += axis.symbols

@@ -16,7 +16,11 @@ from exactbayes.questions.value_names import trees_in_option, values_in
 
 
 def check_no_values(settings: Mapping[str, Iterable[Expr]], statement: Statement) -> None:
-    """Refuse a setting among whose symbols is the name of a value, unless the problem has a symbol of that name."""
+    """Refuse a setting such as J=error, which uses the name of a reported value as a symbol.
+
+    `settings` maps each parameter or option to the symbols in its value. The name is allowed if the problem has a
+    symbol or a parameter that is called so.
+    """
     declared = {*map(str, statement.symbols), *map(str, statement.parameters), *settings}
     for name, symbols in settings.items():
         for symbol in symbols:
@@ -37,7 +41,10 @@ def check_options(options: Mapping[str, object], statement: Statement) -> None:
 
 
 def check_parameter(node: syntax.Syntax, value: Expr, statement: Statement, known: Collection[Expr]) -> None:
-    """Refuse a parameter in a claim or a column whose value has other symbols than the `known` ones."""
+    """Refuse a parameter that a claim or a table's column uses, if its `value` has symbols that are not `known`.
+
+    `node` is the parameter's name where it was typed, which the message points to.
+    """
     foreign = sorted((symbol for symbol in value.free_symbols if symbol not in known), key=str)
     if foreign:
         check_no_values({node.span.text: foreign}, statement)

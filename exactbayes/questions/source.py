@@ -1,4 +1,8 @@
-"""`AnswerSource`: a problem with the options of its questions, which asks each question once."""
+"""`AnswerSource`: a problem with the options of its questions, which asks each question once.
+
+A *question* is a command such as `error` or `posterior`, and its *answer* holds all the values that it computes. The
+answers are cached, so that an expression which names several values does not compute any twice.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,7 +28,7 @@ Bindings = Mapping[Expr, Expr | str]  # the formula, or the name of an outcome, 
 
 
 class Absent(InputError):
-    """The problem does not have this value, at least not here."""
+    """The problem does not have the value that was asked for, or not at this observation."""
 
 
 def as_observation(features: Features) -> Observation:
@@ -33,7 +37,7 @@ def as_observation(features: Features) -> Observation:
 
 
 def with_bindings(formula: Expr, bindings: Bindings) -> Expr:
-    """The formula with values for those of its symbols that are bound to formulas."""
+    """The formula with the bindings substituted, except those that bind a symbol to the name of an outcome."""
     return substitute(formula, {symbol: value for symbol, value in bindings.items() if not isinstance(value, str)})
 
 
@@ -54,7 +58,7 @@ class AnswerSource:
     problem: Problem
     options: Mapping[str, object] = field(default_factory=dict)
     fixed: Bindings = field(default_factory=dict)
-    _answers: dict[tuple[object, ...], Answer] = field(default_factory=dict)  # by the command and what it varies with
+    _answers: dict[tuple[object, ...], Answer] = field(default_factory=dict)  # the cache, by command, alpha and at
 
     def answer(self, question: Question, at: Features = ()) -> Answer:
         """The question's answer, at an observation if it takes one. Raises Absent if it does not suit the problem."""
@@ -90,7 +94,7 @@ class AnswerSource:
 
     @cached_property
     def option_symbols(self) -> dict[str, Symbol]:
-        """The symbols that the options bring, by the key that all spellings of a name share."""
+        """The symbols in the options, such as the r of `--at r`, by the key that all spellings of a name share."""
         symbols = (symbol for option in self.options.values() for symbol in names_in_option(option))
         return {symbol_key(symbol.name): symbol for symbol in symbols if symbol.name not in self.problem.labels}
 

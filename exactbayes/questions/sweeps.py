@@ -40,7 +40,10 @@ class _Progression:
 
 @dataclass(frozen=True)
 class Axis:
-    """The values that one parameter or option takes in a sweep: those of its `runs`, one run after the other."""
+    """The values that one parameter or option takes in a sweep.
+
+    Each of the `runs` is a range or a list, and they follow one another: `1..9,10..90:10` has two.
+    """
 
     runs: tuple[_Progression | Sequence[Any], ...]
 

@@ -1,4 +1,8 @@
-"""`table`: a row for each point of a sweep, with columns that are expressions in values, such as `log(error)`."""
+"""`table`: a row for each point of a sweep, with columns that are expressions in values, such as `log(error)`.
+
+A *sweep* gives parameters several values, as n=1..100 does, and a *point* is one combination of them. The *values* are
+the quantities that the commands report, such as `error` and `posterior[1]`.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -22,13 +26,13 @@ from exactbayes.reports.observations import Observation
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnValues(Answer):
-    """One row of a table. No row of the catalogue describes it, so it lists its own entries."""
+    """One row of a table, as an `Answer`. Its entries are the user's columns, not a fixed list from the catalogue."""
 
-    values: tuple[Entry, ...]
+    values: tuple[Entry, ...]  # the name and the value of each column other than `decide`
     depends_on_priors: bool
-    at: Observation
-    decide: tuple[str, ...] | None
-    gives_decision: bool
+    at: Observation  # the observation, or () if none was given
+    decide: tuple[str, ...] | None  # the actions that tie for best; None if not asked for, or if symbols leave it open
+    gives_decision: bool  # whether the table has the column `decide`
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -43,9 +47,9 @@ class ColumnValues(Answer):
 
 @dataclass(frozen=True)
 class TableRequest(Request):
-    """Columns of values. The column `decide` is the decision at the observation."""
+    """A problem, a sweep, and the columns to compute at each point. The column `decide` is the decision at `at`."""
 
-    columns: Mapping[str, syntax.Syntax]  # the tree of each, by its text
+    columns: Mapping[str, syntax.Syntax]  # the parse tree of each column, by its text
 
     def answer(self, point: Point, problem: Problem) -> ColumnValues:
         """The answer at a point, whose problem the caller passes."""
@@ -74,7 +78,7 @@ def table_request(
     sweep: Mapping[str, object] | None,
     options: Mapping[str, object],
 ) -> TableRequest:
-    """The request for columns, in which the parameters of the sweep may stand too."""
+    """The request for a table with these columns. They may use the parameters of the sweep as well as the values."""
     sweep = by_name(sweep, "the sweep")
     trees = {text: parse_with_values(text, statement, sweep) for text in map(str, in_any_order(columns, "columns"))}
     request = read_request(statement, sweep, options, [name for tree in trees.values() for name in names_in(tree)])

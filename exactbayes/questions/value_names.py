@@ -1,6 +1,7 @@
 """Which names in an expression are values that the questions report, such as `error`, and what those depend on.
 
-All of it is read from the catalogue. `decide` is the one name that is no number, and so has no row there.
+All of it is read from the catalogue, the table of questions (commands) and their values. `decide`, the decision at an
+observation, is the one name that is not a number, and so has no row there. A tree is a parsed expression.
 """
 
 from difflib import get_close_matches
@@ -25,12 +26,19 @@ def depends_on_observation(name: str) -> bool:
 
 
 def takes_observation(name: str) -> bool:
-    """Whether brackets after the name hold an observation: it depends on one, or is reported at one as `prior` is."""
+    """Whether brackets after the name hold an observation, as in `posterior[1](7)`, rather than a factor.
+
+    That is so if the value depends on the observation, or if its question takes one, as that of `prior` does.
+    """
     return depends_on_observation(name) or (name in REPORTED_BY and "at" in REPORTED_BY[name].options)
 
 
 def needs_observation(name: str) -> bool:
-    """Whether the value can be had only at some observation. So it is with `ratio_threshold`, but not with `prior`."""
+    """Whether the value can be computed only when some observation is given.
+
+    `ratio_threshold` is such a value, since only the question `posterior` reports it. `prior` is not, since it can be
+    read from the problem.
+    """
     return takes_observation(name) and not (name in REPORTED and REPORTED[name].from_problem)
 
 
@@ -56,7 +64,7 @@ def names_in(tree: syntax.Syntax) -> list[Symbol]:
 
 
 def names_in_option(option: object) -> list[Symbol]:
-    """The symbols that an option brings, such as the r of `--at r`; or that a list of options does."""
+    """The symbols in an option's value, such as the r of `--at r`, or in a list of such values."""
     if isinstance(option, list | tuple):
         return [name for item in option for name in names_in_option(item)]
     if isinstance(option, Expr):
@@ -65,7 +73,7 @@ def names_in_option(option: object) -> list[Symbol]:
 
 
 def trees_in_option(option: object) -> tuple[syntax.Syntax, ...]:
-    """The expressions in an option's text. There are none in a range, or in what is no text or no formula."""
+    """The parsed expressions in an option's text. Empty for a range, for anything but text, or if it does not parse."""
     if not isinstance(option, str) or is_range(option):
         return ()
     try:

@@ -1,4 +1,7 @@
-"""Parsing a claim or a column, which may name reported values such as `error`. What has two readings is refused."""
+"""Parsing a claim such as "error = 0.25", or a table's column, which may name reported values such as `error`.
+
+Text that can be read in two ways is refused, with a message that shows how to write each.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,9 +19,10 @@ _LOOKBACK = 50  # characters before a letter in which its neighbour is looked fo
 
 
 def parse_with_values(text: str, statement: Statement, more_symbols: Iterable[str] = ()) -> syntax.Syntax:
-    """The tree of the text, in which the names of values and of the statement's symbols are whole words.
+    """The parse tree of the text. A name of a value or of the problem's symbols is one word, not a product of letters.
 
-    `more_symbols` are the names of parameters that are set elsewhere, which the text may not call either.
+    `more_symbols` are the names of parameters that are set elsewhere. Like the problem's symbols, they may not be used
+    as functions in the text: if Q is a parameter, Q(1-p) is ambiguous.
     """
     words = [*REPORTED, "decide", *map(str, (*statement.symbols, *statement.parameters))]
     statement.check_not_called(text, more_symbols)
@@ -57,7 +61,7 @@ def _check_times_letters(tree: syntax.Syntax) -> None:
 
 
 def _is_set_off(letter: syntax.Syntax) -> bool:
-    """Whether the letter has a space, and no sign of a product, on each side."""
+    """Whether the letter has a space, and no sign of a product, on each side, as the x of `0.5 x Q(1)` has."""
     span = letter.span
     before, after = span.source[: span.start], span.source[span.end :]
     return bool(re.search(r"[^*\s]\s+$", before[-_LOOKBACK:]) and re.match(r"\s+[^*/\s]", after))

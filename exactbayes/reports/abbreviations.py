@@ -1,4 +1,9 @@
-"""The short names that a report gives to long formulas: to the parts that they repeat, and to the boundaries."""
+"""The short names that a report gives to long formulas: to the parts that they repeat, and to the boundaries.
+
+`Findings` is an answer as a report reads it, and an *entry* is one of its named values. An *end* is an endpoint of a
+decision region that is an interval. A symbolic answer may have several *cases*, each a condition on the symbols such as
+a < b, with regions of its own. `Names` maps a formula to the name that is printed in its place.
+"""
 
 from collections.abc import Sequence
 
@@ -20,7 +25,10 @@ from exactbayes.typesetting.naming import LONG_PART, Names, fresh_names, repeate
 
 
 def part_names(answer: Findings) -> Names:
-    """Names for the parts that the values repeat, and that the regions' ends do unless boundaries stand for them."""
+    """Names such as u₁ for the long subexpressions that are repeated within a value's formula.
+
+    The regions' ends are searched too, unless the names of the boundaries will be printed in their place.
+    """
     ends = [] if boundary_names(answer) else _symbolic_ends(answer.regions)
     return repeated_parts([*_formulas(answer).values(), Tuple(*ends)], _symbols_in_use(answer))
 
@@ -38,7 +46,10 @@ def boundary_names(answer: Findings) -> dict[str, Math]:
 
 
 def end_names(answer: Findings, regions: Sequence[DecisionRegion]) -> Names:
-    """The boundaries' names for the ends of one case's regions, or for what is rounded in them, where proved equal."""
+    """The name of a boundary for each end that is proved equal to it, so that a region reads x < t₁.
+
+    The `regions` are those of one case. The argument of a floor or a ceiling in an end is named likewise: ⌊t₁⌋.
+    """
     formulas, ends = _formulas(answer), _symbolic_ends(regions)
     points = {*ends, *(rounded.args[0] for end in ends for rounded in end.atoms(Floor, Ceiling))}
     case = answer.problem.assumptions.given(regions[0].condition)
@@ -54,7 +65,7 @@ def _is_boundary(point: Expr, boundary: Expr, case: Assumptions) -> bool:
     """Whether point = boundary is proved throughout the case."""
     try:
         with assuming(case):
-            in_case = substitute(boundary, {})  # this picks the row of a formula with cases
+            in_case = substitute(boundary, {})  # this picks the piece of a piecewise formula that applies here
             if isinstance(in_case, Cases):
                 return False
             return has_value(in_case, wherever=point) and is_zero(in_case - point)
@@ -73,7 +84,7 @@ def _symbolic_ends(regions: Sequence[DecisionRegion]) -> list[Expr]:
 
 
 def _shown_formula(value: Value) -> Expr:
-    """The form in which a symbolic value is shown; only a number can be without one."""
+    """The formula of a symbolic value in the form in which it is printed."""
     shown = value.shown()
     return value.expression if shown is None else shown
 

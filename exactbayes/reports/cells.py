@@ -1,4 +1,7 @@
-"""An answer as the cells of one row of a table or of CSV, by the names of their columns."""
+"""An answer as the cells of one row of a table or of CSV, by the names of their columns.
+
+`Prose` is words, mathematics, or a row of both. `Detail` says how many digits to print, or to print exact forms.
+"""
 
 from collections.abc import Mapping
 
@@ -26,7 +29,10 @@ def _coordinate_cell(value: Observation) -> Prose:
 
 
 def answer_cells(answer: Findings, detail: Detail, every_value: bool) -> dict[str, Prose]:
-    """The cells of the values, the decision and the regions. A table for people has no room for `every_value`."""
+    """The cells of the values, the decision and the regions.
+
+    With `every_value`, as for CSV, they include the values that a table for people has no room for.
+    """
     cells: dict[str, Prose] = {}
     for entry in answer.entries:
         if every_value or entry.reported is None or entry.reported.in_table:
@@ -52,6 +58,9 @@ def _regions_cell(answer: Findings, detail: Detail) -> Prose:
 
 
 def empty_boundary_cells(question: Question, count: int) -> dict[str, Prose]:
-    """Empty cells for `count` boundaries, which keep their columns for later rows that have more than the first."""
+    """Empty cells for boundary[1] to boundary[count], to reserve their columns.
+
+    The first row fixes the columns of a table, but later rows may have more boundaries than it has.
+    """
     names = [reported.name for reported in question.values if reported.indices == "k"]
     return {indexed_name(name, (number,)): "" for name in names for number in range(1, count + 1)}

@@ -1,6 +1,7 @@
-"""The extent of a decision region: the set of observations that it covers, in a form that every view can word.
+"""The extent of a decision region: the set of observations that it covers, and how that set is printed.
 
-Each kind of set is one class, which says how it reads in a report, in a derivation and in JSON.
+Each kind of set is one class, which says how it reads in a report, in a derivation and in JSON. A report is the
+short answer of a command, and a derivation is the worked solution. `Math` is mathematics as both text and LaTeX.
 """
 
 from collections.abc import Callable, Sequence
@@ -39,7 +40,7 @@ class SetNotation(Protocol):
         """The name of the point if it has one, and otherwise its simplest form."""
 
     def last_before(self, stop: Expr, /) -> Expr:
-        """stop - 1, where `stop` is a result of `point`."""
+        """stop - 1, the last count of a range that ends just before `stop`, which is a result of `point`."""
 
     def observed(self, outcome: Observation, /) -> Math:
         """The outcome typeset, without brackets."""
@@ -98,7 +99,7 @@ class FeatureRange(Extent):
         return value_cell(end, detail) if end.is_symbolic else decimal_link(end, detail).side
 
     def _inequality(self, letter: str, relation: Math, detail: Detail) -> str | Math:
-        """low < x < high with the given relation, less any infinite end."""
+        """low < x < high, with `relation` in place of <. An infinite end is left out; two give "everywhere"."""
         sides = [Math(letter, letter)]
         if not self.low.expression.is_infinite:
             sides.insert(0, self._end_math(self.low, detail))
@@ -144,7 +145,7 @@ class CountRange(FeatureRange):
         return _in_braces([typeset(low), dots, typeset(names.last_before(stop))])
 
     def _end_math(self, end: Value, detail: Detail) -> Math:
-        """A count is printed whole, whatever the digits."""
+        """The end as it is printed. An integer is printed in full, however few digits were asked for."""
         if not end.expression.is_Integer:
             return super()._end_math(end, detail)
         text = integer_text(end.expression.p)
@@ -196,7 +197,10 @@ class Inequalities(Extent):
         return {"where": [rounded.text] if rounded else list(map(to_portable, self.relations))}
 
     def _rounded(self, detail: Detail) -> Math | None:
-        """One inequality without a closed form, with decimal coefficients. None if it can be shown exactly."""
+        """The region's inequality with rounded decimal coefficients, for when those have no closed form.
+
+        None if it can be shown exactly, if there is not just one, or if it has other symbols than the features.
+        """
         if len(self.relations) != 1:
             return None
         (relation,) = self.relations

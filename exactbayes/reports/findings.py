@@ -1,4 +1,4 @@
-"""What the presenter reads of an answer: its named values, and any decision, regions and remarks."""
+"""What a report needs from an answer: its named values, and any decision, decision regions and remarks."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -45,7 +45,7 @@ def indexed_name(name: str, indices: tuple[int, ...]) -> str:
 
 
 class Findings:
-    """All that an answer can hold. A question's answer overrides the parts that it has."""
+    """The base class of answers: all the parts that a report can show. Each question overrides those that it has."""
 
     problem: ShownProblem
     at: Observation = ()  # the observation as it was read, which may differ from what the user meant
@@ -54,7 +54,7 @@ class Findings:
     equations: tuple[BoundaryEquation, ...] = ()
     left_out: Mapping[str, str] = MappingProxyType({})  # why a value could not be proved, by its full name
     gives_decision: bool = False  # whether `decide` is a part of the answer, even where it is None
-    gives_regions: bool = False  # the same of `regions`, even where there are none
+    gives_regions: bool = False  # whether `regions` is a part of the answer, even where it is empty
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -78,7 +78,10 @@ class Findings:
 
     @property
     def statistic(self) -> Statistic | None:
-        """The sufficient statistic that the regions or the observation are of, if they are not of the draws."""
+        """The sufficient statistic, such as the sample mean, in which the regions or the observation are stated.
+
+        None if they are stated in the individual observations.
+        """
         raise NotImplementedError
 
     @property
@@ -87,5 +90,5 @@ class Findings:
         raise NotImplementedError
 
     def is_trivial(self, entry: Entry) -> bool:
-        """Whether the value says nothing, so that a report for people leaves it out."""
+        """Whether a report for people leaves the value out, as it does the evidence 1 when nothing is observed."""
         return False

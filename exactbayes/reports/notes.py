@@ -26,7 +26,7 @@ def report_notes(answer: Findings) -> Iterator[Prose]:
 
 
 def _open_sum_note(answer: Findings) -> Iterator[str]:
-    """The remark, if one is due, that a formula is left as a sum or an integral."""
+    """The remark that no closed form was found, if some symbolic value still holds a sum or an integral."""
     formulas = [entry.value.expression for entry in answer.entries if entry.value.is_symbolic]
     if any(formula.has(Binder) for formula in formulas):
         symbols = ", ".join(sorted({symbol.name for formula in formulas for symbol in formula.free_symbols}))
@@ -42,7 +42,7 @@ def table_notes(answer: Findings) -> tuple[Prose, ...]:
 
 
 def _statistic_note(answer: Findings, *, with_formula: bool) -> list[Prose]:
-    """The remark, if one is due, that a sufficient statistic stands in for the draws."""
+    """The remark that a sufficient statistic stands in for the i.i.d. observations (the "draws"), if one does."""
     statistic = answer.statistic
     if statistic is None:
         return []

@@ -1,4 +1,4 @@
-"""A problem as typeset tables, which derivations share, and as the call that makes it."""
+"""Displaying a problem: as typeset tables, which worked derivations use too, and as the Python call that makes it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
@@ -17,7 +17,7 @@ from exactbayes.typesetting.notation import have_short_decimals, listing, notati
 
 MOST_ROWS = 12  # of a table that is shown whole
 _MOST_COLUMNS = 10  # of true classes
-_MOST_PRUNED = 30  # bounds that are tried against the others
+_MOST_PRUNED = 30  # assumptions that are tested for following from the others
 _LONGEST_DISTRIBUTION = 300  # characters
 
 Columns = dict[Prose, Callable[[int], Prose]]  # by its heading, the function from a class's index to a column's cell
@@ -36,7 +36,7 @@ class ShownClause(Protocol):
 
 
 class ShownProblem(Protocol):
-    """The members of a `Problem` that the presenter reads; they mean what they do there.
+    """The members of a `Problem` that are needed to display it, with the same meanings as in `Problem`.
 
     `names` are those of the classes, and `actions` adds any further ones, such as "reject". `rule` is the user's.
     """
@@ -110,7 +110,10 @@ def omega(true_class: int) -> Math:
 def abridged_rows(
     count: int, row: Callable[[int], tuple[Prose, ...]], kept: Iterable[int] = ()
 ) -> tuple[tuple[Prose, ...], ...]:
-    """The rows of a table. Of many, the first and the last few stay with those `kept`, and dots stand for the rest."""
+    """The rows row(0), ..., row(count - 1) of a table, shortened if there are more than `MOST_ROWS`.
+
+    Then only the first four, the last two and those whose indices are in `kept` stay, and dots stand for the rest.
+    """
     indices = range(count) if count <= MOST_ROWS else sorted({0, 1, 2, 3, count - 2, count - 1, *kept})
     rows: list[tuple[Prose, ...]] = []
     previous = -1
@@ -124,7 +127,7 @@ def abridged_rows(
 
 
 def number_column(values: Sequence[Expr]) -> Callable[[int], Math]:
-    """The cell of each value by its index: as decimals if they all end soon, and otherwise with a slash."""
+    """A function from an index to the cell of that value: decimals if all are short, and otherwise fractions as 1/3."""
     decimals = have_short_decimals(values)
     return lambda index: slashed(values[index], decimals=decimals)
 
@@ -150,7 +153,10 @@ def has_given_names(problem: ShownProblem) -> bool:
 
 
 def likelihood_column(likelihoods: Sequence[Distribution]) -> Columns:
-    """The column of the classes' distributions, or of their likelihoods if those are numbers; or none without any."""
+    """The column of the classes' distributions, or of their likelihoods if those are given as numbers.
+
+    There is no column if nothing is observed.
+    """
 
     def cell(index: int) -> Prose:
         whole = likelihoods[index].formatted()
@@ -211,7 +217,7 @@ def assumptions_sentence(problem: ShownProblem) -> Prose:
 
 
 def _without_implied(assumptions: Assumptions) -> list[Relation]:
-    """The relations, less those that follow from the others. The longest are the first to go."""
+    """The assumed relations, without those that follow from the others. The longest are tried for removal first."""
     kept = list(assumptions.relations)
     longest_first = sorted(kept, key=lambda relation: -relation.left.count_ops() - relation.right.count_ops())
     for relation in longest_first[:_MOST_PRUNED]:
@@ -237,7 +243,7 @@ def _chained(relations: Sequence[Relation]) -> list[list[Relation]]:
 
 
 def _symbol_first(chain: list[Relation]) -> tuple[Relation, ...]:
-    """σ > 0 rather than 0 < σ. A longer chain stays as it is."""
+    """The chain of inequalities for printing: a single one is turned to σ > 0 from 0 < σ, and a longer one stays."""
     first, *others = chain
     if others or not first.left.is_number or first.operator[0] != "<":
         return tuple(chain)

@@ -20,7 +20,7 @@ def json_line(coordinates: Mapping[str, Observation], members: Mapping[str, obje
 
 
 def answer_members(answer: Findings, detail: Detail) -> JsonObject:
-    """The `values`, and a member for each other part that the answer has."""
+    """The members of an answer's JSON object: `values`, and one for each other part that the answer has."""
     return {"values": value_objects(answer, detail), **further_members(answer, detail)}
 
 
@@ -30,7 +30,7 @@ def value_objects(answer: Findings, detail: Detail) -> JsonObject:
 
 
 def further_members(answer: Findings, detail: Detail) -> JsonObject:
-    """The members beside `values`."""
+    """The JSON members other than `values`, such as the observation, the decision and the regions, where they exist."""
     members: JsonObject = {}
     if answer.at != ():
         members["observation"] = observation_text(answer.at)
@@ -66,7 +66,7 @@ def value_object(value: Value, detail: Detail) -> dict[str, str | None]:
 
 
 def _region_object(region: DecisionRegion, detail: Detail) -> JsonObject:
-    """What is decided, where, with what chances, and in which case of the symbols."""
+    """A decision region in JSON: its actions, its set, and any randomisation probabilities and condition on symbols."""
     members: JsonObject = {"decide": region.decide, **region.extent.json_members(detail)}
     if region.chances is not None:
         members["chances"] = [value_cell(chance, detail).text for chance in region.chances]
@@ -76,7 +76,7 @@ def _region_object(region: DecisionRegion, detail: Detail) -> JsonObject:
 
 
 def _equation_object(equation: BoundaryEquation, detail: Detail) -> JsonObject:
-    """The two decisions, the two sides, and the case of the symbols."""
+    """A boundary's equation in JSON: the two decisions that it parts, its two sides, and any condition on symbols."""
     members: JsonObject = {
         "between": equation.between,
         "left": value_object(equation.left, detail),

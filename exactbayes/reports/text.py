@@ -59,7 +59,7 @@ def report(answer: Findings, detail: Detail, *, abridged: bool = False) -> Docum
 
 
 def _values(answer: Findings, entries: Sequence[Entry], detail: Detail) -> Iterator[Block]:
-    """Numbers that are indexed by an action and a class as a matrix, and all other values as labelled lines."""
+    """The blocks that show the values: a table for a confusion matrix in numbers, and labelled lines for the rest."""
 
     def is_in_matrix(entry: Entry) -> bool:
         return entry.reported is not None and entry.reported.indices == "ai" and not answer.problem.symbols
@@ -72,7 +72,7 @@ def _values(answer: Findings, entries: Sequence[Entry], detail: Detail) -> Itera
 
 
 def _labelled_lines(answer: Findings, entries: Sequence[Entry], detail: Detail) -> Results:
-    """A line for each value: its label, the name that the regions call it by, its exact form and its decimal."""
+    """A line for each value: its label, any short name such as t₁ for a boundary, its exact form and its decimal."""
     names = boundary_names(answer)
     lines = []
     for entry in entries:
@@ -112,7 +112,7 @@ def _boundary_equation(problem: ShownProblem, equation: BoundaryEquation, detail
 
 
 def _region_tables(answer: Findings, detail: Detail, abridged: bool) -> Iterator[Block]:
-    """A table of the regions for each case of the symbols."""
+    """A table of the decision regions; in a symbolic problem, one for each condition on the symbols, such as a < b."""
     for condition, group in groupby(answer.regions, lambda region: region.condition):
         if condition:
             yield Paragraph(("If ", conditions_math((condition,)), ":"))

@@ -9,8 +9,9 @@
     printing/            expressions as text and as LaTeX
     enclosure, nodes     the ball that holds an expression's value; the base of our own kinds of expression
 
-Constructors simplify by proved signs, and proofs of signs construct expressions, so those modules form a ring. It is
-entered here, at `signs.proved`, whichever module is asked for. The others in it import `proved` as a module.
+Constructors simplify by proved signs, and proofs of signs construct expressions, so those modules import each other in
+a cycle. This file enters the cycle at `signs.proved`, whichever module is asked for. The other modules of the cycle
+import `proved` as a module, and no names from it.
 """
 
 import exactbayes.symbolic.signs.proved

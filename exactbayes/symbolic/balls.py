@@ -27,9 +27,10 @@ def floor_of(point: arb) -> int:
 
 
 def whole_near(ball: arb) -> tuple[int, bool]:
-    """A whole number k, and whether the ball is proved above it. The ball must be narrow, and is within k ± 1.
+    """For taking the floor of a number: a whole k, and whether the ball is proved to lie above k.
 
-    That the ball leaves out k does not show it to be above k, since its upper end is rounded up, perhaps to k.
+    The ball must be narrow, and is then within k ± 1. That the ball leaves out k does not show it to be above k, since
+    its upper end is rounded up, perhaps to k.
     """
     whole = floor_of(ball.upper())
     return whole, ball > whole
@@ -52,7 +53,11 @@ def ends_of(ball: arb) -> tuple[fmpq, fmpq]:
 
 
 def simple_rational_in(ball: arb) -> fmpq | None:
-    """The simplest rational in the ball, unless a ball of this width would hold one so simple by chance."""
+    """A guess at the exact value of the number in the ball: the rational of least denominator that the ball holds.
+
+    None if that rational is not 0 and its denominator is so large that a ball of this width might well hold such a
+    rational by coincidence.
+    """
     low, high = ends_of(ball)
     candidate = simplest_between(low, high)
     chance = (high - low) * candidate.q**2  # fractions with denominators up to q lie about 1/q² apart

@@ -9,7 +9,10 @@ from exactbayes.symbolic.nodes import BallOf, Node
 
 
 class Between(Node):
-    """An unknown number between its first two arguments. The third keeps it from cancelling another unknown."""
+    """An unknown number between `low` and `high`.
+
+    The third argument is a random tag, so that two unknowns with the same bounds are not taken as equal and cancelled.
+    """
 
     has_closed_form = False
 
@@ -17,6 +20,6 @@ class Between(Node):
         return super().__new__(cls, low, high, Integer(uuid4().int) if identity is None else identity)
 
     def enclose(self, ball_of: BallOf) -> arb:
-        """A ball that holds the value; `ball_of` encloses its parts."""
+        """A ball (an interval proved to hold the value) that spans both bounds; `ball_of` gives the ball of each."""
         low: arb = ball_of(self.args[0])
         return low.union(ball_of(self.args[1]))

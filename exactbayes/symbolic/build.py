@@ -1,6 +1,7 @@
-"""The vocabulary for building expressions: the constructors under their everyday names, and rebuilding by them.
+"""The functions that build expressions (exp, log, power, ...), and the rebuilding of an expression through them.
 
-A constructor simplifies by proved signs only, and never starts arithmetic too large to finish; SymPy's own do neither.
+These *constructors* simplify by proved signs only, and never start arithmetic too large to finish; SymPy's own keep
+neither rule. A *node* is an expression of one of our own classes, such as `Exp` or `Power`.
 """
 
 from collections.abc import Sequence
@@ -57,7 +58,10 @@ def log_of_product(product: Expr) -> Expr:
 
 
 def as_function(expression: Expr) -> Function | None:
-    """The node whose rules hold for the outermost operation: a function itself, or `Power` for SymPy's own `Pow`."""
+    """The outermost operation as a `Function`, which can be asked for its domain and other rules; None if it is none.
+
+    SymPy's own `Pow` is given as our `Power`.
+    """
     if expression.is_Pow:
         return Power(*expression.args)
     return expression if isinstance(expression, Function) else None
@@ -73,7 +77,7 @@ def with_arguments(expression: Expr, arguments: Sequence[Expr]) -> Expr:
 
 
 def rebuilt(expression: Expr) -> Expr:
-    """The expression with the powers that the algebra made as bare nodes passed through `power`."""
+    """The expression with its powers simplified by `power`, for those that the polynomial algebra left unsimplified."""
     if is_power(expression):
         return power(*map(rebuilt, expression.args))
     if expression.is_Add or expression.is_Mul or isinstance(expression, Exp | Log | Abs):

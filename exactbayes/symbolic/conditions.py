@@ -65,14 +65,20 @@ Condition = tuple[Relation, ...]  # all of them hold
 
 
 def add_to_alternatives(alternatives: tuple[Condition, ...], condition: Condition) -> tuple[Condition, ...]:
-    """C and (A or B), written as (C and A) or (C and B). No alternatives at all means everywhere."""
+    """`condition` and (A or B), for the `alternatives` A and B, written as (condition and A) or (condition and B).
+
+    An empty tuple of alternatives stands for no restriction: it holds everywhere.
+    """
     if not condition:
         return alternatives
     return tuple(tuple(dict.fromkeys((*condition, *alternative))) for alternative in alternatives or [()])
 
 
 class Cases(Node):
-    """The formula of the first row whose condition holds. Each argument is `Tuple(formula, Tuple(*relations))`."""
+    """A formula by cases. A *row* is a formula with its condition, and the first row whose condition holds applies.
+
+    Each argument is one row, as `Tuple(formula, Tuple(*relations))`.
+    """
 
     @classmethod
     def of(cls, rows: Iterable[tuple[Expr, Condition]]) -> Self:
@@ -86,5 +92,5 @@ class Cases(Node):
         return [(row.args[0], row.args[1].args) for row in rows]
 
     def enclose(self, ball_of: BallOf) -> arb:
-        """Never a ball: a formula by cases has symbols."""
+        """Raise CannotTell: a formula by cases has symbols, so no numerical interval can be given for its value."""
         raise CannotTell("the symbols need values before a case can be chosen")

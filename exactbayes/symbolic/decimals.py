@@ -26,7 +26,7 @@ def check_digits(digits: int | None, places: int | None) -> None:
 
 
 def to_decimal(expression: Expr, digits: int = 20, places: int | None = None) -> tuple[str, bool]:
-    """The decimal text, and whether it is the value itself. `places`, if given, replaces `digits`."""
+    """The decimal text, and whether it equals the value exactly. Decimal `places`, if given, replace `digits`."""
     check_digits(digits, places)
     if expression.is_Rational:
         return _cached_decimal(expression, digits, places)
@@ -34,7 +34,7 @@ def to_decimal(expression: Expr, digits: int = 20, places: int | None = None) ->
 
 
 def _decimal(expression: Expr, digits: int, places: int | None) -> tuple[str, bool]:
-    """`to_decimal` for counts that have been checked. Only an exact decimal drops its trailing zeros."""
+    """`to_decimal`, once `digits` and `places` have been checked. Only an exact decimal drops its trailing zeros."""
     if expression in INFINITIES:
         return ("inf" if expression is S.Infinity else "-inf"), True
     if places is None:
@@ -66,7 +66,10 @@ def _without_trailing_zeros(figures: str, exponent: int) -> tuple[str, int]:
 
 
 def _needs_exponent(figures: str, exponent: int, is_exact: bool, digits: int) -> bool:
-    """Whether figures * 10^exponent would need many zeros, or trailing zeros that are not its true digits."""
+    """Whether figures * 10^exponent must be in scientific notation.
+
+    It must if plain notation would need many zeros, or trailing zeros that are not the number's true digits.
+    """
     whole_figures = len(figures) + exponent
     if whole_figures < -_MOST_LEADING_ZEROS:
         return True

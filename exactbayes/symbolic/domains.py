@@ -1,7 +1,8 @@
-"""Where a formula has a real value, and how to keep that when a part of it cancels, as in exp(ln d).
+"""Where a formula has a real value, and how to remember that when a part cancels: exp(ln d) is d only for d > 0.
 
-All of it follows from one rule of each function, `Function.domain`. A *restriction* is a formula by cases with one
-row: it has no value where its condition fails.
+Each function states where it has a value in `Function.domain`, and everything here follows from that. A *relation* is
+one inequality or equation, and a *condition* is a tuple of relations that all hold. A *restriction* is a formula by
+cases with a single case, such as "d if d > 0": it has no value where its condition fails.
 """
 
 from collections.abc import Iterable
@@ -30,7 +31,7 @@ def sufficient_relations(operation: Expr) -> Condition | None:
 
 
 def necessary_relations(operation: Expr) -> Condition:
-    """Relations with symbols, without which the outermost operation has no value."""
+    """Relations that must hold for the outermost operation to have a value; none are given if it has no symbols."""
     function = as_function(operation)
     if function is None or not function.is_domain_exact or not has_symbols(function):
         return ()
@@ -72,12 +73,19 @@ def domain_of(expression: Basic) -> Condition:
 
 
 def has_scattered_gaps(operation: Basic) -> bool:
-    """Whether a formula's outermost operation may lack a value at endless points, such as the poles of Γ."""
+    """Whether the outermost operation has symbols and may lack a value on a set that no relation describes.
+
+    Such *scattered gaps* are the infinitely many poles of Γ or tan, for example.
+    """
     return isinstance(operation, Function) and operation.has_scattered_gaps and has_symbols(operation)
 
 
 def check_not_lost(steps: Iterable[Expr], formula: Expr) -> None:
-    """Raise CannotTell if a step with scattered gaps has cancelled from the formula, and may have had no value."""
+    """Raise CannotTell if simplifying may have hidden points without a value, as Γ(t)/Γ(t) = 1 hides the poles of Γ.
+
+    `steps` are the operations with scattered gaps that were met in building `formula`. Each must still be in the
+    formula (for a power, another such power of its base will do), or be proved to have a value.
+    """
     remaining = nodes_in(formula)
     bases = {node.args[0] for node in remaining if isinstance(node, Power) and has_scattered_gaps(node)}
     for step in steps:
@@ -98,7 +106,10 @@ def restricted(formula: Expr, relations: Iterable[Relation]) -> Expr:
 
 
 def unrestricted(expression: Expr, kept: Expr | None = None) -> Expr:
-    """The expression without the restrictions that are in its `domain_of`, but for those on the symbol `kept`."""
+    """The expression with its restrictions taken off: "d if d > 0" becomes d. Relations on the symbol `kept` stay.
+
+    As in `domain_of`, nothing inside a sum, an integral or a formula with several cases is touched.
+    """
     if isinstance(expression, Binder) or not expression.has(Cases):
         return expression
     if isinstance(expression, Cases):
@@ -113,7 +124,7 @@ def unrestricted(expression: Expr, kept: Expr | None = None) -> Expr:
 def odd_root_power(base: Expr, exponent: Expr, *, two_sided: bool) -> Expr:
     """base^(p/q) for an odd q, by the real root, so that the cube root of -8 is -2.
 
-    Where the sign of the base stays open, the result is for a base that is not negative, unless `two_sided`.
+    If the base may have either sign, the result holds for both signs if `two_sided`, and otherwise only for base >= 0.
     """
     outside, radicand = S.One, S.One
     for factor in Mul.make_args(base):

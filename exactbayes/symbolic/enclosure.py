@@ -72,13 +72,17 @@ def integer_power(ball: Ball, exponent: int) -> Ball | arb:
 
 
 def ball_at(expression: Expr, bits: int) -> arb:
-    """A ball that holds the value, computed with so many bits."""
+    """A ball that holds the value, computed at a precision of `bits` bits."""
     with working_precision(bits):
         return enclose(expression)
 
 
 def precisions(expression: Expr, start: int) -> Iterator[int]:
-    """The precisions at which a proof may try: doubling from `start`, as far as the costliest node allows."""
+    """The rising precisions, in bits, at which to try to prove a sign or digits of the expression.
+
+    The first is `start`. The bits added to it about double each time, up to the least `spare_bits` of the expression's
+    functions, which is lower for those that are costly to evaluate.
+    """
     yield start
     spare = min((node.spare_bits for node in nodes_in(expression)), default=Node.spare_bits)
     extra = _FIRST_EXTRA_BITS

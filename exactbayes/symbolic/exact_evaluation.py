@@ -1,5 +1,6 @@
-"""Writing an expression out in full: doing the big-number arithmetic that its nodes put off, such as 1000!/3^5000.
+"""Writing an expression out in full: doing the big-number arithmetic that it has put off, such as 1000!/3^5000.
 
+A *node* is an expression of one of our own classes; it can stand for a number such as 1000! without computing it.
 Rationals stay in flint meanwhile, whose arithmetic on a million digits is a hundred times faster than SymPy's.
 """
 
@@ -14,7 +15,7 @@ from exactbayes.symbolic.rationals import bit_size, to_flint, to_rational
 
 
 def exact_size_bits(expression: Expr) -> int:
-    """An estimate of the bits in the longest number of `written_out(expression)`. It only guards the effort."""
+    """An estimate of the bits in the longest number of `written_out(expression)`, to judge if that is affordable."""
     if expression.is_Rational:
         return bit_size(expression)
     if isinstance(expression, Node):
@@ -71,7 +72,11 @@ def _product(factors: Sequence[fmpq | Expr]) -> fmpq | Expr:
 
 
 def _sum(terms: Sequence[Expr]) -> fmpq | Expr:
-    """The evaluated sum. Unreduced terms are added first, which takes one long gcd in place of two for each of them."""
+    """The sum of the terms, with their exact arithmetic done.
+
+    Terms that are cheaper to get as unreduced fractions are added in that form, and reduced once at the end. That takes
+    one long gcd in place of two for each of them.
+    """
     top, bottom = fmpz(0), fmpz(1)
     rational, others = fmpq(0), []
     for term in terms:
@@ -92,7 +97,10 @@ def _sum(terms: Sequence[Expr]) -> fmpq | Expr:
 
 
 def _unreduced(term: Expr) -> tuple[fmpz, fmpz] | None:
-    """The numerator and the denominator of a rational times a node that can give its own without reducing them."""
+    """The term as a numerator and a denominator that may have common factors, which saves a long gcd.
+
+    None unless the term is a rational times a node that offers such a fraction.
+    """
     multiple, factor = term.as_coeff_Mul()
     if not (multiple.is_Rational and isinstance(factor, Node) and factor.exact_size_bits() is not None):
         return None

@@ -18,7 +18,7 @@ from exactbayes.symbolic.simplify.tidy import tidy
 
 TWO_LINES = 200  # characters
 _NO_CLOSED_FORM = "no closed form"
-_CHEAP_BITS = 1 << 14  # so little is written out on the chance that it cancels
+_CHEAP_BITS = 1 << 14  # numbers of up to this many bits are written out unasked, since the result may be short
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Form:
     """The expression to show, or why there is none."""
 
     expression: Expr | None
-    why: str | None = None
-    overlong: Expr | None = None  # written out and found too long
+    why: str | None = None  # if there is no expression: "no closed form", or "too long" with a count of digits
+    overlong: Expr | None = None  # the written-out number, if it was computed and then found too long to show
 
     @property
     def is_too_long(self) -> bool:
@@ -66,7 +66,7 @@ def _formula_to_show(formula: Expr, full: bool) -> Expr:
 
 
 def _number_on_two_lines(number: Expr) -> Form:
-    """The number written out and simplified, or else how many digits that takes."""
+    """The number written out and simplified, if it fits on two lines; otherwise "too long", with a digit count."""
     bits = exact_size_bits(number)
     if bits > _CHEAP_BITS:
         return Form(None, f"too long: about {_rough_digit_count(bits)} digits")
@@ -81,14 +81,17 @@ def _number_on_two_lines(number: Expr) -> Form:
 
 
 def _simplified_if_cheap(written: Expr, bits: int) -> Expr:
-    """The textbook form of an expression whose numbers have so many bits, if they are short enough for algebra."""
+    """The simplified form of an expression whose numbers have `bits` bits; unchanged if they are too long for that."""
     if written.is_Rational or bits > _CHEAP_BITS:
         return written
     return tidy(written)
 
 
 def is_short_formula(expression: Expr) -> bool:
-    """Whether it fits on two lines as it stands, as (4/5)^1000000 does, in functions that a reader knows."""
+    """Whether the expression can be shown without being written out, as (4/5)^1000000 can.
+
+    It must fit on two lines, and use only named functions that a reader knows.
+    """
     if not all(isinstance(node, Function) for node in nodes_in(expression)):
         return False
     if sum(map(bit_size, expression.atoms(Rational))) > bits_for(TWO_LINES):
@@ -97,7 +100,7 @@ def is_short_formula(expression: Expr) -> bool:
 
 
 def _rough_digit_count(bits: int) -> str:
-    """The decimal digits in so many bits, to two figures, since `exact_size_bits` is an estimate."""
+    """About how many decimal digits a number of `bits` bits has: to two figures, since the bits are an estimate."""
     digits = bits * 30103 // 100000
     length = len(integer_text(digits))
     if length >= 25:

@@ -1,4 +1,7 @@
-"""Rationals in disguise, such as log(4) - 2 log(2). Once they are unmasked, a 0, a 1 or a whole number is plain."""
+"""Recognising numbers that are rational but not written so, such as log(4) - 2 log(2) = 0.
+
+Once they are rewritten, code that looks for a 0, a 1 or a whole number can see it.
+"""
 
 from sympy import Expr, S
 
@@ -19,7 +22,7 @@ _HUGE = 1 << 70_000  # past the limit on a parameter
 def unmasked(expression: Expr) -> Expr:
     """The expression, with each number in it that is proved to be a rational written as one.
 
-    One that is not proved stays. Where its value decides something, the comparison of it raises CannotTell.
+    A number that is not proved rational stays as it is. A later comparison that hinges on it raises CannotTell.
     """
     if expression.is_Add or expression.is_Mul or expression.is_Pow or isinstance(expression, Function):
         expression = with_arguments(expression, [unmasked(argument) for argument in expression.args])
@@ -39,7 +42,10 @@ def _rational_or_itself(expression: Expr) -> Expr:
 
 
 def _candidate(number: Expr) -> Expr | None:
-    """The one simple rational that the number may be. The precision allows for as long a one as it is written with."""
+    """A guess, from its digits, at the rational that the number equals; None if no simple rational is close enough.
+
+    The precision grows with the length of the numbers in the expression, so that an equally long rational is found.
+    """
     ball = ball_at(number, min(_LEAST_BITS + 4 * exact_size_bits(number), _MOST_BITS))
     if ball.contains(0):
         return S.Zero

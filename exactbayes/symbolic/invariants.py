@@ -33,7 +33,10 @@ def check_defined(expression: Expr) -> None:
 
 
 def is_plainly_inside(decimal: str, span: tuple[Expr, Expr]) -> bool:
-    """Whether the decimal plainly lies in a span that starts at 0. If not, the caller checks with balls."""
+    """A quick test that a rounded decimal lies in `span`, the bounds (low, high) that theory gives for the value.
+
+    It handles only low = 0, with high infinite or a rational of at most 1. On False the caller checks with balls.
+    """
     low, high = span
     if low is not S.Zero or decimal.startswith("-"):
         return False
@@ -44,7 +47,7 @@ def is_plainly_inside(decimal: str, span: tuple[Expr, Expr]) -> bool:
 
 
 def check_ascending(law: str, numbers: Sequence[Expr]) -> None:
-    """Check that each number is at most the next, as `law` says in words. What has no ball is passed over."""
+    """Check that each number is at most the next; `law` words the error. It is skipped if one cannot be evaluated."""
     with suppress(CannotTell), working_precision(_BITS):
         balls = [enclose(number) for number in numbers]
         if any(lesser > greater for lesser, greater in pairwise(balls)):
@@ -53,7 +56,7 @@ def check_ascending(law: str, numbers: Sequence[Expr]) -> None:
 
 
 def check_equal(law: str, left: Expr, right: Expr) -> None:
-    """Check that two numbers are equal, as `law` says in words. Formulas are passed over."""
+    """Check that two numbers are equal; `law` words the error. It is skipped if either has symbols."""
     if not (has_symbols(left) or has_symbols(right)):
         check_ascending(law, (left, right, left))
 
@@ -66,7 +69,10 @@ def check_total(masses: Sequence[Expr]) -> None:
 def check_formulas_ascending(
     law: str, formulas: Sequence[Expr], assumptions: Assumptions, conditions: Sequence[Condition] = ()
 ) -> None:
-    """Check that each formula is at most the next, at a few points that meet the assumptions and a condition."""
+    """Check that each formula is at most the next, at a few trial values of the symbols.
+
+    The values meet the assumptions and, if there are any `conditions`, at least one of them.
+    """
     if not any(map(has_symbols, formulas)):
         check_ascending(law, formulas)
         return

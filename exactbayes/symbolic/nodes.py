@@ -20,7 +20,7 @@ BallOf = Callable[[Expr], Any]
 
 
 class _Infinities(tuple[Expr, ...]):
-    """Membership by identity, which is twenty times faster than by SymPy's `==`."""
+    """The pair (∞, -∞). Its `in` tests by identity, which is twenty times faster than by SymPy's `==`."""
 
     def __contains__(self, item: object) -> bool:
         return item is self[0] or item is self[1]
@@ -52,11 +52,14 @@ class Node(Expr):
         raise NotImplementedError
 
     def evident_sign(self) -> int | None:
-        """The strict sign, where the node has one whatever its arguments."""
+        """1 if the node is positive whatever its arguments, as exp is; -1 if it is always negative; otherwise None."""
         return None
 
     def complement_form(self) -> Expr:
-        """The same number as a rational plus small terms, such as 1 - Φ(-t), so that the rational can cancel."""
+        """The same number as a rational plus small terms, such as 1 - Φ(-t) for a Φ(t) near 1.
+
+        In a difference of nearly equal numbers the rationals then cancel exactly, and the small terms give the sign.
+        """
         return self
 
     def exact_size_bits(self) -> int | None:
@@ -80,12 +83,15 @@ class Node(Expr):
         return self
 
     def to_sympy(self, *args: Expr) -> Expr:
-        """The same in SymPy's own functions, given the arguments in those."""
+        """The node in SymPy's own functions, given its arguments already converted; by default the node itself."""
         return self
 
 
 class Binder(Node):
-    """A node whose arguments are a body, the variable that is bound in it, and whatever else it needs."""
+    """A node with a bound variable, such as a sum over an index or an integral.
+
+    Its arguments are the body, the variable that is bound in the body, and then any others, such as the limits.
+    """
 
     @property
     def body(self) -> Expr:
@@ -110,7 +116,7 @@ def is_power(expression: Basic) -> bool:
 
 
 def nodes_in(expression: Basic) -> list[Node]:
-    """All the nodes in the expression. A part that recurs, as a root does in each term of an error, is walked once."""
+    """All the distinct nodes in the expression. A part that occurs many times is walked only once."""
     seen, waiting = {expression}, [expression]
     while waiting:
         for argument in arguments_of(waiting.pop()):

@@ -1,4 +1,8 @@
-"""Proved order among points of the extended real line. Inside `in_cases`, comparing formulas may open cases."""
+"""Proved order among points of the extended real line.
+
+Where the order of two formulas depends on their symbols, a comparison inside `in_cases` *opens cases*: it assumes one
+outcome, and the computation is run again for each of the others. Outside `in_cases` it raises CannotTell.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cmp_to_key
@@ -10,7 +14,7 @@ from exactbayes.symbolic.signs.proved import compare, is_positive
 
 
 def is_less(left: Expr, right: Expr) -> bool:
-    """Whether left < right. For formulas it opens two cases, where `compare` opens three."""
+    """Whether left < right. For formulas it opens at most the cases < and >=, where `compare` opens <, = and >."""
     if left in INFINITIES or right in INFINITIES or (left.is_Rational and right.is_Rational):
         return compare(left, right) < 0
     return left != right and is_positive(right - left)

@@ -1,4 +1,4 @@
-"""The one place that changes flint's settings, which are global to the process."""
+"""The one place that sets the precision of Arb, flint's interval ("ball") arithmetic. It is global to the process."""
 
 import os
 import threading
@@ -6,7 +6,7 @@ import threading
 from flint import ctx
 
 _lock = threading.RLock()
-_outer_settings: list[tuple[int, int]] = []  # to go back to; the first are the host program's
+_outer_settings: list[tuple[int, int]] = []  # (bits, series length) to restore; the first are the host program's
 
 
 class working_precision:
@@ -35,7 +35,7 @@ class working_precision:
 def _leave_blocks_of_lost_thread() -> None:
     """Reset the lock and the settings after a fork.
 
-    A forked child has only the thread that forked, so a block that another was in would never end.
+    A forked child has only the thread that forked, so a `working_precision` block of another thread would never end.
     """
     global _lock
     if _lock.acquire(blocking=False):

@@ -1,4 +1,4 @@
-"""The border between SymPy's rationals, which hold the model, and flint's, which do the arithmetic."""
+"""Conversion between SymPy's rationals, used in expressions, and flint's, used for arithmetic; and helpers for both."""
 
 from flint import fmpq, fmpz
 from sympy import Expr, Rational

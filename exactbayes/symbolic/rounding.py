@@ -38,7 +38,8 @@ class Rounded:
 def round_value(expression: Expr, base: int, digits: int | None, least_exponent: int | None = None) -> Rounded:
     """The value to `digits` significant digits in base 2 or 10, but to no finer unit than base^least_exponent.
 
-    No ball can show that a value is exactly 0 or exactly a tie, so each of those is put to the sign prover, once.
+    A ball cannot show that a value is exactly 0, or exactly halfway between two roundings (a *tie*). So an exact
+    proof by `known_sign` is tried for each of these, once.
     """
     tried_zero = tried_tie = False
     for bits in precisions(expression, _first_precision(base, digits, least_exponent)):
@@ -74,7 +75,7 @@ def round_value(expression: Expr, base: int, digits: int | None, least_exponent:
 
 
 def _first_precision(base: int, digits: int | None, least_exponent: int | None) -> int:
-    """The bits of the digits that are asked for, and some to spare."""
+    """The precision to try first: the bits that the requested digits take, and some to spare."""
     if digits is None:
         digits = max(-(least_exponent or 0), 0)
     bits = bits_for(digits) if base == 10 else digits
@@ -82,12 +83,18 @@ def _first_precision(base: int, digits: int | None, least_exponent: int | None) 
 
 
 def _is_narrow(units: arb, bits: int) -> bool:
-    """Whether the ball is far narrower than one unit, and the precision resolves a unit at its size."""
+    """Whether a ball, measured in units of the last digit, is precise enough to round.
+
+    Its radius must be far below 1, and `bits` must be enough to tell neighbouring whole numbers apart at its size.
+    """
     return units.rad() < 2**-6 and abs(units) < fmpz(1) << (bits - 16)
 
 
 def _round_near_tie(expression: Expr, upper: int, base: int, exponent: int) -> int | None:
-    """upper - 1 or upper, for a value within half a unit of the tie between them; None if its side is not proved."""
+    """The rounded mantissa, upper - 1 or upper, of a value near the tie (upper - 1/2) * base^exponent.
+
+    The value must be within half a unit of the tie. None if it cannot be proved to be above, below or at the tie.
+    """
     side = _sign_against(expression, Rational(2 * upper - 1, 2), base, exponent)
     if side is None:
         return None

@@ -1,4 +1,8 @@
-"""A long sum that many values hold, such as the evidence in each of a thousand posteriors."""
+"""A long sum of numbers that occurs in many results, such as the evidence in each of a thousand posteriors.
+
+It is wrapped as one *atom*, an expression with no visible parts, so that it is evaluated once for all of them. A *ball*
+is an interval that is proved to hold a number.
+"""
 
 from flint import arb
 from sympy import Add, Expr
@@ -8,7 +12,7 @@ from exactbayes.symbolic.exact_evaluation import exact_size_bits, written_out
 from exactbayes.symbolic.nodes import BallOf, Node, has_symbols, nodes_in
 
 _LONG = 32  # terms, which is more than fit on two lines
-_TERM_BITS = 512  # charged for an irrational term, so that a long sum of them is written out only on request
+_TERM_BITS = 512  # the size counted for an irrational term, so that a long sum of them is shown only on request
 
 
 def shared(total: Expr) -> Expr:
@@ -19,7 +23,7 @@ def shared(total: Expr) -> Expr:
 
 
 class Shared(Node):
-    """A long sum of numbers as one atom. It has no `args`, so nothing walks its terms, and it keeps its ball."""
+    """A long sum of numbers as one atom. It has no `args`, so nothing walks its terms, and its ball is cached."""
 
     total: Expr
 
@@ -50,11 +54,11 @@ class Shared(Node):
         return self.total
 
     def complement_form(self) -> Expr:
-        """The same number as a rational plus small terms, so that the rational can cancel."""
+        """The sum with each Φ(t) near 1 as 1 - Φ(-t), and the like, so that rationals cancel in a difference."""
         return self.total.xreplace({node: node.complement_form() for node in nodes_in(self.total)})
 
     def exact_size_bits(self) -> int:
-        """About how many bits the exact value has; None if it puts off no arithmetic."""
+        """About how many bits the sum has once its exact arithmetic is done."""
         return self._bits
 
     def evaluate_exactly(self) -> Expr:

@@ -1,4 +1,8 @@
-"""Giving symbols values, through the constructors that check sizes and signs."""
+"""Giving symbols values. Each operation is rebuilt by our own constructors, which check sizes and signs.
+
+A *relation* is one inequality or equation, and a *condition* is a tuple of relations that all hold. A formula by cases
+(`Cases`) has *rows*, each a formula with its condition.
+"""
 
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -37,7 +41,10 @@ def substitute(expression: Expr | Relation, values: Mapping[Expr, Expr]) -> Expr
 
 
 def _substitute_around_variable(binder: Binder, values: Mapping[Expr, Expr]) -> list[Expr]:
-    """The new arguments of a sum or the like. Its variable takes no value, and is renamed if it would capture one."""
+    """The arguments of a sum, an integral or the like, with the values put in.
+
+    The bound variable takes no value. It is renamed if a value that goes into the body has a symbol of the same name.
+    """
     variable = binder.variable
     in_body = {symbol: value for symbol, value in values.items() if symbol != variable and binder.body.has(symbol)}
     while any(variable in value.free_symbols for value in in_body.values()):
@@ -45,7 +52,7 @@ def _substitute_around_variable(binder: Binder, values: Mapping[Expr, Expr]) -> 
     if variable is not binder.variable:
         in_body[binder.variable] = variable
     is_shadowed = any(formula.has(variable) for formula, _ in current_facts().premises)
-    with assuming_nothing() if is_shadowed else nullcontext():  # what is assumed of a namesake does not hold
+    with assuming_nothing() if is_shadowed else nullcontext():  # facts on a free symbol of that name do not apply
         body = substitute(binder.body, in_body)
     return [body, variable, *(substitute(other, values) for other in binder.args[2:])]
 
@@ -59,7 +66,10 @@ def holds(relation: Relation) -> bool | None:
 
 
 def _choose_case(cases: Cases, values: Mapping[Expr, Expr]) -> Expr:
-    """A formula by cases at the values, without the rows and the relations that they decide."""
+    """A formula by cases with the values put in. Rows proved not to apply, and relations proved true, are dropped.
+
+    If the first row left is proved to apply, the result is its formula. Raises DomainError if no row is left.
+    """
     rows = []
     for formula, condition in cases.rows:
         undecided = _undecided(condition, values)
@@ -77,7 +87,7 @@ def _choose_case(cases: Cases, values: Mapping[Expr, Expr]) -> Expr:
 
 
 def _undecided(condition: Condition, values: Mapping[Expr, Expr]) -> Condition | None:
-    """The relations that are still open at the values; None if one is false."""
+    """The condition's relations that are neither proved nor refuted at the values; None if one is false."""
     undecided = []
     for relation in condition:  # in order, since a relation may have a meaning only where the earlier ones hold
         at_values = substitute(relation, values)

@@ -1,4 +1,8 @@
-"""Between our nodes and SymPy's own functions. A node stays wherever SymPy would fail on it or misjudge a sign."""
+"""Conversion between our *nodes*, the expression classes such as `Exp` and `Phi`, and SymPy's own functions.
+
+A node stays unconverted wherever SymPy would fail on it or misjudge a sign. A *ball* is an interval that is proved to
+hold a number.
+"""
 
 from collections.abc import Callable, Mapping
 
@@ -25,7 +29,10 @@ _MOST_CANCELLATION = 2**60  # the ratio of a term to its sum
 
 
 class Whole(Node):
-    """A sum that nearly cancels, closed so that SymPy asks us for its digits and does not add its terms in floats."""
+    """A wrapper that hides the terms of a sum that nearly cancels.
+
+    SymPy then asks us for the digits of the sum, and does not add its terms in floating point.
+    """
 
     def enclose(self, ball_of: BallOf) -> arb:
         """A ball that holds the value; `ball_of` encloses its parts."""
@@ -37,12 +44,15 @@ class Whole(Node):
         return self.args[0]
 
     def complement_form(self) -> Expr:
-        """The same number as a rational plus small terms, so that the rational can cancel."""
+        """The sum with each Φ(t) near 1 as 1 - Φ(-t), and the like, so that rationals cancel in a difference."""
         return self.args[0].xreplace({node: node.complement_form() for node in self.args[0].atoms(Node)})
 
 
 def to_sympy(expression: Expr) -> Expr:
-    """The expression, which must be written out, in SymPy's own functions as far as that is safe."""
+    """The expression in SymPy's own functions, as far as that is safe.
+
+    Arithmetic that was put off for its size, such as 1000!, must have been done already, by `written_out`.
+    """
     converted = _converted(expression)
     if converted is expression or expression.free_symbols or _agrees(converted, expression):
         return converted
@@ -54,7 +64,11 @@ def from_sympy(
     convert_part: Callable[[Basic], Expr] | None = None,
     functions: Mapping[str, Constructor] = CONSTRUCTORS,
 ) -> Expr:
-    """A SymPy expression in our nodes. A caller that knows more functions gives them, and converts the arguments."""
+    """A SymPy expression in our nodes.
+
+    `functions` gives our constructor for each SymPy function name. A caller that passes more of them also passes
+    `convert_part`, which converts each argument in place of this function.
+    """
     if isinstance(expression, Expr):
         if isinstance(expression, Node) or expression.is_Rational or expression is S.Pi or expression in INFINITIES:
             return expression
@@ -70,7 +84,7 @@ def from_sympy(
 
 
 def _converted(expression: Expr) -> Expr:
-    """The expression with each node replaced by SymPy's twin of it, where SymPy can cope with that."""
+    """The expression with each node replaced by the corresponding SymPy function, where SymPy can cope with that."""
     if not expression.args or _would_fail(expression):
         return expression
     if _is_delicate(expression):
@@ -91,7 +105,7 @@ def _relation(relation: Relation) -> Basic:
 
 
 def _would_fail(expression: Expr) -> bool:
-    """Whether SymPy's twin of this function would start arithmetic too large to finish, or crash in factoring."""
+    """Whether SymPy's version of this function would start arithmetic too large to finish, or crash in factoring."""
     if not (isinstance(expression, Function) and expression.is_expanded_by_sympy):
         return False
     first, last = expression.args[0], expression.args[-1]
@@ -113,7 +127,7 @@ def _is_delicate(expression: Expr) -> bool:
 
 
 def _agrees(converted: Expr, number: Expr) -> bool:
-    """False if SymPy's own simplification has shown itself to change the number."""
+    """A check on the conversion: False if `converted` is not real, or provably differs from `number`."""
     if converted.has(S.ImaginaryUnit, S.NaN, S.ComplexInfinity):
         return False
     try:

@@ -1,6 +1,8 @@
 """Teach SymPy's own `str`, `latex` and `evalf` about our nodes, for callers who hold a SymPy expression with one in it.
 
 The methods are attached here, on import, because printing and rounding are themselves built on `Node`.
+
+A *node* is an expression of one of our own classes, such as Φ(t), which SymPy does not know.
 """
 
 from sympy import Expr, Float

@@ -1,6 +1,7 @@
 """The one place that uses SymPy's private names, for loops in which its public ones cost too much.
 
-tests/symbolic/test_sympy_internals.py holds each to its public twin, so a SymPy release that changes one fails there.
+tests/symbolic/test_sympy_internals.py compares each function here with its public equivalent, so a SymPy release that
+changes a private name fails there.
 """
 
 from collections.abc import Callable, Sequence

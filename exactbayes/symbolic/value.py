@@ -44,8 +44,9 @@ class Value:
     """
 
     expression: Expr
-    domain: Domain = EVERYWHERE
-    span: tuple[Expr, Expr] | None = None  # where theory puts it, such as 0 to 1; nothing is shown of a value outside
+    domain: Domain = EVERYWHERE  # the values of the symbols for which the expression is the true answer
+    # The bounds (low, high) that theory gives, such as 0 and 1. A value outside them raises InternalError when shown.
+    span: tuple[Expr, Expr] | None = None
 
     def __post_init__(self) -> None:
         # In a number, an undefined part makes the whole an undefined atom. Formulas are left to `check`.
@@ -59,7 +60,7 @@ class Value:
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
-        """The value exists where one of these holds; none means everywhere."""
+        """Conditions on the symbols: the value exists where at least one holds. If there are none, everywhere."""
         return self.domain.conditions
 
     @cached_property
@@ -68,7 +69,7 @@ class Value:
         return has_symbols(self.expression)
 
     def check(self) -> None:
-        """Raise InternalError if the value is undefined or outside its span. It is cheap after the digits."""
+        """Raise InternalError if the value is undefined or outside its `span`. It is cheap once digits are known."""
         if "_is_checked" in vars(self):
             return
         if self.is_symbolic:
@@ -87,7 +88,7 @@ class Value:
         return text
 
     def rounded(self, digits: int = 20, places: int | None = None) -> tuple[str, bool]:
-        """The text of `decimal`, and whether it is the value itself."""
+        """The text that `decimal` gives, and whether that text equals the value exactly."""
         text, is_exact = to_decimal(self._number, digits, places)
         if self.span is not None and not is_plainly_inside(text, self.span):
             self.check()
@@ -117,7 +118,10 @@ class Value:
 
     @cached_property
     def exact(self) -> Expr:
-        """A SymPy expression, written out in full. Parts that SymPy lacks or would get wrong stay our own nodes."""
+        """The value as a SymPy expression, with all long arithmetic done.
+
+        Parts that SymPy lacks or would get wrong stay objects of our own expression classes.
+        """
         with self._own_assumptions():
             written = None if self.is_symbolic else self._full_form.expression
             if written is None:
@@ -134,9 +138,10 @@ class Value:
         return to_latex(shown)
 
     def shown(self, full: bool = False, *, unexpanded: bool = True) -> Expr | None:
-        """The exact form, if it is symbolic, fits on two lines or is wanted in `full`. For None, see `why`.
+        """The exact form to print, if it has symbols, fits on two lines or is wanted in `full`. For None, see `why`.
 
-        `unexpanded` admits a short formula for a long number, such as (4/5)^1000000, which other programs may hang on.
+        With `unexpanded`, a number too long to write out may come back as a short formula, such as (4/5)^1000000. Other
+        programs may hang on such a formula.
         """
         if full:
             return self._full_form.expression
@@ -161,7 +166,7 @@ class Value:
         return self._checked_form(full=True)
 
     def _checked_form(self, full: bool) -> Form:
-        """The form to show. The value is checked if there is one."""
+        """The exact form to show, or the reason for none. If there is a form, `check` is run first."""
         with self._own_assumptions():
             form = form_to_show(self.expression, full)
         if form.expression is not None:
@@ -177,7 +182,7 @@ class Value:
     def subs(self, values: Mapping[Any, Any] | str | Expr = "", value: Any = None, /, **named: Any) -> "Value":
         """The value at given symbols: `subs(p=0.3)`, `subs({"lambda": "1/3"})` or `subs(symbol, 2)`.
 
-        They must lie in the domain, since the formula may be false elsewhere.
+        The values must lie in the domain, since the formula may be false elsewhere.
         """
         pairs = _as_pairs(values, value) | named
         point = {self._symbol(name): _as_argument(given) for name, given in pairs.items()}
@@ -191,7 +196,7 @@ class Value:
         return Value(expression, domain, (substitute(low, point), substitute(high, point)))
 
     def with_domain(self) -> Expr:
-        """The expression for use in another formula. It has no value outside the domain."""
+        """The expression with its domain attached, for use in another formula: it has no value outside the domain."""
         if not self.is_symbolic and not self.conditions:
             return self.expression
         return self.domain.restrict(self.expression)
@@ -270,7 +275,10 @@ class Value:
         return " ".join(parts)
 
     def _decimal_statement(self, latex: bool, follows_exact_form: bool) -> list[str]:
-        """The sign = or ≈, and the digits. An exact form stands alone if its digits cannot be proved."""
+        """The sign = or ≈, and the digits, as words to print.
+
+        After an exact form, digits that cannot be proved are left out; otherwise they raise CannotTell.
+        """
         try:
             decimal, is_exact = self.rounded()
         except CannotTell:
@@ -283,7 +291,7 @@ class Value:
         return ["=", digits] if follows_exact_form else [digits]
 
     def _sympy_(self) -> Expr:
-        """What SymPy takes it for in its own arithmetic."""
+        """The expression that SymPy uses when a Value occurs in SymPy's own arithmetic."""
         return self.exact
 
     def __reduce__(self) -> tuple[type["Value"], tuple[object, ...]]:
@@ -303,7 +311,10 @@ def _as_pairs(values: Mapping[Any, Any] | str | Expr, value: object) -> dict[Any
 
 
 def _as_argument(given: object) -> Expr:
-    """What a caller gives for a symbol, as an expression in which a disguised 0, 1 or whole number is plain."""
+    """The value that a caller gives for a symbol, as an expression.
+
+    A number in it that is proved rational, such as log(4)/log(2), is written as that rational.
+    """
     return unmasked(_as_value(given).with_domain())
 
 

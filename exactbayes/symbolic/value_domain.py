@@ -1,6 +1,7 @@
 """The domain of a result: the values of its symbols at which its formula is true.
 
-A *relation* is one inequality or equation, and a *condition* is a tuple of relations that all hold.
+A *relation* is one inequality or equation, and a *condition* is a tuple of relations that all hold. A *count* is a
+symbol or a formula, such as n/2, that must be a whole number.
 """
 
 from collections.abc import Mapping
@@ -62,7 +63,10 @@ class Domain:
         return Cases.of([(formula, condition) for condition in alternatives])
 
     def at(self, point: Point) -> "Domain":
-        """The domain of the symbols that are left once these have values. Raises InputError for a point outside."""
+        """The domain of the remaining symbols, once those of `point` have their values.
+
+        Raises InputError for a point outside this domain.
+        """
         conditions = _conditions_at(self.conditions, point)
         assumptions, new_relations = _assumptions_at(self.assumptions, point)
         return Domain(assumptions, add_to_alternatives(conditions, new_relations))
@@ -94,9 +98,10 @@ def has_whole_counts(point: Point, assumptions: Assumptions) -> bool:
 
 
 def _assumptions_at(assumptions: Assumptions, point: Point) -> tuple[Assumptions, Condition]:
-    """What is left to assume at the point, and the part of that which is new to the reader.
+    """The assumptions that remain once the point's values are put in, and the new relations among them.
 
-    A relation is new where a symbol was given a formula: d > 0 at d = a - b becomes a - b > 0.
+    A relation is new where a symbol was given a formula: d > 0 at d = a - b becomes a - b > 0. New relations do not go
+    without saying, so they are printed with the result.
     """
     assumptions = _with_declarations(assumptions, sorted(point, key=str))
     given_formulas = {symbol for symbol, value in point.items() if value.free_symbols}
@@ -163,7 +168,7 @@ def _relation_at(relation: Relation, point: Point) -> Relation | None:
 
 
 def _outside(assumed: Condition) -> InputError:
-    """The refusal of a point that breaks these assumptions."""
+    """The error to raise for a point that breaks these assumptions."""
     remedy = "for other values, solve the problem again with .given(...)"
     return InputError(f"the formula was derived for {conditions_text([assumed])}; {remedy}")
 

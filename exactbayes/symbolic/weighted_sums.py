@@ -1,6 +1,7 @@
-"""Weighted sums, built several times faster than by SymPy's general `Add` and `Mul`. A sweep makes one for each row.
+"""Weighted sums, built several times faster than by SymPy's general `Add` and `Mul`.
 
-A *node* is a function's value that SymPy treats as opaque, such as Φ(t) or a binomial tail.
+Speed matters in a *sweep*, a table of answers over the values of a parameter, which makes such a sum for each row. A
+*node* is a function's value that SymPy treats as opaque, such as Φ(t) or a binomial tail.
 """
 
 from collections.abc import Iterable

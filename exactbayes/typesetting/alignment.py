@@ -1,6 +1,7 @@
 """Equations as the rows of a LaTeX alignment, which the LaTeX and Markdown renderers share.
 
 Widths are in ems. `room` is the width of a line, and `margin` that of the column left of the `&`.
+An equation is a left side, then *links*, each a relation and the side after it (such as "= 1/2"), and then any note.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from exactbayes.typesetting.boxes import width
 from exactbayes.typesetting.breaking import lines
 from exactbayes.typesetting.escaping import latex_text
 
-_FULL_LINE = 0.75  # of the room
+_FULL_LINE = 0.75  # the share of the room up to which links are joined on one line
 _INDENT = 2.5  # of a line that goes on from the one before
 
 

@@ -1,7 +1,8 @@
-"""LaTeX mathematics read as a row of boxes, each with a width that errs on the wide side. Widths are in ems.
+"""Estimating how wide LaTeX mathematics will be, so that it can be broken into lines that fit the page.
 
-A *box* is a token, a command with its arguments, or a group with what it encloses. The functions that read boxes take
-tokens off a stack, whose top is the next token.
+The LaTeX is read as a row of boxes, each with a width in ems that errs on the wide side. A *box* is a token, a command
+with its arguments, or a group with what it encloses. The functions that read boxes take tokens off a stack, whose top
+is the next token. `in_text` says that they are in text mode, where spaces count.
 """
 
 import re

@@ -1,6 +1,7 @@
 """Breaking LaTeX mathematics into lines, at the cheapest places: relations first, then sums, then products.
 
 Widths are in ems, and `room` is the width of a line. A *box* is a piece of LaTeX that is set as one.
+The *cost* of a break is a penalty for how badly it reads.
 """
 
 from exactbayes.typesetting.boxes import OPERATORS, PRODUCTS, RELATIONS, Box, boxes, row_latex, row_width
@@ -26,7 +27,7 @@ _SHORT_LINE = 15
 
 
 def lines(latex: str, room: float) -> list[str]:
-    """The mathematics as lines, each balanced and no wider than `room`, that say in turn what the whole says."""
+    """The mathematics broken into lines no wider than `room`. Each is valid LaTeX by itself, with balanced groups."""
     whole = boxes(latex)
     if row_width(whole) <= room and not any(map(is_tall, whole)):
         return [latex]
@@ -44,7 +45,11 @@ def lines(latex: str, room: float) -> list[str]:
 
 
 def _lead(before: Box, after: Box) -> str:
-    """What starts a line that goes on: a product gets its sign, and a sign gets the space of a binary one."""
+    """The LaTeX that starts the new line after a break between these two boxes.
+
+    It is × if they are factors with no sign between them, and {} before a sign such as +, so that TeX spaces it as a
+    binary operator. Otherwise it is empty.
+    """
     if _is_product(before, after):
         return _TIMES.latex
     if after.head in OPERATORS or after.head in PRODUCTS:

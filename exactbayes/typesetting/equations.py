@@ -1,6 +1,7 @@
 """A `Value` as the links of an equation: its exact form, its decimal and its conditions.
 
-A *link* is a relation and the side after it, so `error = 1/3 ≈ 0.333` has two.
+A *link* is a relation and the side after it, so `error = 1/3 ≈ 0.333` has two. A `Value` is an exact number or
+formula. Its *conditions* say for which values of the symbols it exists. `Cases` is a piecewise formula.
 """
 
 import re
@@ -36,9 +37,10 @@ class Detail:
 
 
 def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool = True) -> Equation:
-    """left = exact form ≈ decimal, for the conditions, as far as the value has each of those.
+    """The equation "left = exact form ≈ decimal, for conditions", without the parts that the value does not have.
 
-    With `abridge`, a fraction that is too long to show loses its middle digits, and a note explains any other.
+    With `abridge`, a fraction that is too long to show loses its middle digits, and any other exact form that is too
+    long is replaced by a note that says so.
     """
     shown = value.shown(detail.exact)
     links = []
@@ -60,7 +62,7 @@ def value_equation(left: Prose, value: Value, detail: Detail, *, abridge: bool =
 
 
 def _conditions_note(value: Value, shown: Expr | None) -> Prose:
-    """Where the value exists, unless that is everywhere or its cases already say so."""
+    """The note "for ..." on where the value exists. Empty if that is everywhere, or if each piece has its condition."""
     if not value.conditions:
         return ()
     if isinstance(shown, Cases) and all(condition for _, condition in shown.rows):
@@ -69,7 +71,7 @@ def _conditions_note(value: Value, shown: Expr | None) -> Prose:
 
 
 def _length_note(form: Form) -> Prose:
-    """That an exact form is left out for its length; nothing if there is no closed form at all."""
+    """The note that an exact form is too long to show. Empty if there is no closed form at all."""
     if form.overlong is not None:
         return "(the exact form is too long to show)"
     if form.is_too_long:
@@ -84,7 +86,10 @@ def decimal_link(value: Value, detail: Detail) -> Link:
 
 
 def _number(decimal: str) -> Expr | None:
-    """The exact number that the printed digits say; None for "inf". Its exponent may be too long for a `Decimal`."""
+    """The exact number that a printed decimal stands for; None for "inf".
+
+    It is parsed here because its exponent may be too long for a `Decimal`.
+    """
     parts = re.fullmatch(r"(-?\d+)\.?(\d*)(?:e\+?(.*))?", decimal)
     if parts is None:
         return None
@@ -95,7 +100,7 @@ def _number(decimal: str) -> Expr | None:
 
 
 def value_cell(value: Value, detail: Detail) -> Math:
-    """A value for a table: the decimal, or the exact form of a formula or where `detail` asks for it."""
+    """A value for a table's cell: its decimal, or its exact form if it is symbolic or `detail.exact` asks for that."""
     shown = value.shown(detail.exact) if detail.exact or value.is_symbolic else None
     if shown is not None:
         return formula(shown, names=detail.names)
@@ -123,7 +128,7 @@ def conditions_math(conditions: tuple[Condition, ...]) -> Math:
 
 
 def _exact_side(expression: Expr, names: Mapping[Expr, Math]) -> Math:
-    """The expression typeset. As text, each of its cases has a line."""
+    """The exact form typeset, with `names` for its parts. In plain text, a piecewise formula has a line per piece."""
     whole = formula(expression, names=names)
     if not isinstance(expression, Cases):
         return whole

@@ -39,7 +39,10 @@ def table_lines(
 
 
 def _long_table(header: Sequence[Prose], rows: Iterable[Sequence[Prose]], rooms: dict[int, float]) -> Iterator[str]:
-    """One longtable of the columns in `rooms`. A header of few lines is repeated on each page."""
+    """The lines of one longtable. `rooms` maps the index of each column that it shows to the width allowed for it.
+
+    A header of few lines is repeated on each page.
+    """
     header_lines = list(_row_lines(header, rooms))
     rule = r"\noalign{\smallskip}\hline\noalign{\smallskip}"
     if len(header_lines) <= _MOST_REPEATED_LINES:

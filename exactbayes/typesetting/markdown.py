@@ -89,7 +89,10 @@ def _block(block: Block) -> str:
 
 
 def _equation(equation: Equation) -> str:
-    """One equation. Its words stay outside the mathematics unless they are plain, since no escape there is portable."""
+    """One equation, as a display where possible.
+
+    Words that need escaping stay outside the mathematics, since no escape there works in both GitHub and Jupyter.
+    """
     if not _is_plain(equation.left):
         return _prose(_in_line(equation))
     if _is_plain(equation.note):
@@ -104,7 +107,7 @@ def _display(equations: Sequence[Equation]) -> str:
 
 
 def _is_plain(prose: Prose) -> bool:
-    """Whether its words hold only letters, digits and punctuation that need no escape."""
+    """Whether the words of the prose hold only letters, digits and punctuation that need no escape."""
     return all(isinstance(part, Math) or re.fullmatch(r"[A-Za-z0-9 ,.:()]*", part) for part in parts_of(prose))
 
 
@@ -139,7 +142,7 @@ def _math(latex: str) -> str:
 
 
 def _without_markup(match: re.Match[str]) -> str:
-    """Another spelling of one such sign."""
+    r"""An equivalent LaTeX spelling of a matched sign that Markdown would misread, such as \lt for <."""
     sign = match[0]
     if sign.startswith("\\\\"):
         return r"\cr "

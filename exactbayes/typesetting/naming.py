@@ -30,7 +30,10 @@ def fresh_names(letters: str, how_many: int, taken: Iterable[Expr]) -> list[Math
 
 
 def repeated_parts(formulas: Sequence[Basic], taken: Iterable[Expr]) -> Names:
-    """Names for the long parts that any one long formula holds twice. A part comes before those that hold it."""
+    """Names for the long subexpressions that occur more than once within one long formula.
+
+    The names avoid the `taken` symbols. In the result, a subexpression comes before any that contains it.
+    """
     parts: dict[Expr, None] = {}
     for whole in formulas:
         if not whole.free_symbols or len(to_text(whole)) <= _LONG_FORMULA:
@@ -45,7 +48,7 @@ def repeated_parts(formulas: Sequence[Basic], taken: Iterable[Expr]) -> Names:
 
 
 def _visited(part: Basic, uses: Counter[Basic]) -> Iterator[Basic]:
-    """Each part once, after its own parts, while `uses` counts how often it occurs.
+    """Yield each distinct subexpression once, innermost first, and count in `uses` how often each occurs.
 
     The body of a sum or an integral is left out, since it may hold the bound variable.
     """
@@ -59,7 +62,10 @@ def _visited(part: Basic, uses: Counter[Basic]) -> Iterator[Basic]:
 
 
 def _is_worth_a_name(part: Expr, named: Iterable[Expr]) -> bool:
-    """Whether it is still long with the `named` parts shortened, and is no case split, negative or reciprocal."""
+    """Whether the part deserves a name: it is still long once the `named` parts in it are shortened.
+
+    A piecewise formula, a part with a minus sign in front and a reciprocal get no name.
+    """
     _, exponent = as_power(part)
     if isinstance(part, Cases) or is_negative(part) or exponent.p < 0:
         return False

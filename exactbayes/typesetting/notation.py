@@ -25,7 +25,7 @@ _SHORT_DECIMAL = 10**12  # a fraction has a short decimal if its denominator div
 
 
 def notation(spelling: str) -> Math:
-    """Notation from LaTeX with Unicode for its commands, as in "P(ω_{1} | x)".
+    """Text and LaTeX from one spelling, which is LaTeX with Unicode in place of commands, as in "P(ω_{1} | x)".
 
     ⟨ and ⟩ are a set's braces, and ~ is a thin space.
     """
@@ -60,7 +60,10 @@ def prefers_decimals(*expressions: Basic) -> bool:
 
 
 def _has_tenths(expression: Basic) -> bool:
-    """Whether it holds a fraction with a short decimal and a 5 in its denominator, other than a surd's coefficient."""
+    """Whether the expression holds a fraction such as 4/5, with a short decimal and a denominator divisible by 5.
+
+    The coefficient of a square root of an integer, such as the 1/5 of √5/5, does not count.
+    """
     if isinstance(expression, Rational):
         return expression.q % 5 == 0 and _SHORT_DECIMAL % expression.q == 0
     parts = expression.args
@@ -71,7 +74,7 @@ def _has_tenths(expression: Basic) -> bool:
 
 
 def have_short_decimals(numbers: Iterable[Expr]) -> bool:
-    """Whether each of the numbers that is a fraction has a decimal that ends soon."""
+    """Whether each of the numbers that is a fraction has an exact decimal of at most 12 places."""
     return all(_SHORT_DECIMAL % number.q == 0 for number in numbers if number.is_Rational)
 
 
@@ -84,14 +87,14 @@ def as_decimal(number: Expr) -> Expr:
 
 
 def as_written_weights(weights: Sequence[Expr]) -> tuple[Expr, ...]:
-    """Weights that all print as decimals, as 0.6 and 0.4 do, or else all as they are, as 1/3 and 2/3 do."""
+    """Weights such as priors, made to print alike: all as decimals (0.6, 0.4), or else all as they are (1/3, 2/3)."""
     if prefers_decimals(*weights) and have_short_decimals(weights):
         return tuple(map(as_decimal, weights))
     return tuple(weights)
 
 
 def slashed(value: Expr, *, decimals: bool = True) -> Math:
-    """A value that is low enough for a line of text: a fraction is 1/3 in LaTeX too, or with `decimals` may be 0.25."""
+    """A value for a line of text: a fraction is 1/3 in LaTeX too, not stacked, or with `decimals` may be 0.25."""
     if not value.is_Rational:
         return formula(value)
     fraction = formula(value, decimals=decimals)

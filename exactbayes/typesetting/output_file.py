@@ -70,7 +70,10 @@ class OutputFile:
                 self.partial.replace(self.target)
 
     def _create_partial(self) -> int:
-        """The descriptor of a new partial file. One that was left behind may be a link, or be open to others."""
+        """Create FILE.partial anew, and return its descriptor.
+
+        A leftover one is removed rather than reused, since it may be a link, or be open to other users.
+        """
         self.partial.unlink(missing_ok=True)
         model = self._model_of_permissions()
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)

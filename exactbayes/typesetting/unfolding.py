@@ -49,7 +49,10 @@ def _with_scripts(row: tuple[Box, ...]) -> list[list[Box]]:
 
 
 def _stands_alone(groups: list[list[Box]], index: int) -> bool:
-    """Whether the group at the index is a whole term without a script, so that it can unfold without brackets."""
+    """Whether the group at the index is a whole term with no sub- or superscript.
+
+    A fraction there can be rewritten as (a)/(b) without further brackets round it.
+    """
     _, *scripts = groups[index]
     if any(script.parts for script in scripts):
         return False
@@ -71,7 +74,7 @@ def _attach_scripts(pieces: list[Box], scripts: list[Box], room: float) -> list[
 
 
 def _merged(group: list[Box]) -> Box:
-    """Boxes side by side as one, which counts as the first of them."""
+    """Boxes side by side as one box, which keeps the `head` (the first token) and the `parts` of the first."""
     return Box(row_latex(group), row_width(group), group[0].head, group[0].parts)
 
 
@@ -94,7 +97,11 @@ def _bracketed(row: tuple[Box, ...], room: float) -> list[Box]:
 
 
 def _unfolded(box: Box, room: float, stands_alone: bool) -> Iterator[Box]:
-    """The same mathematics without the one box: a fraction gets a slash, and a root an exponent."""
+    """A box that is too wide or too tall, rewritten as smaller boxes with the same meaning, between which lines break.
+
+    A fraction becomes (a)/(b), in square brackets unless it `stands_alone` as a term. A root becomes (a)^{1/2}, and a
+    binomial coefficient C(n, k).
+    """
     if box.head.isdigit():
         yield from _unfolded_number(box)
     elif box.head in FONTS:

@@ -2,7 +2,10 @@
 
 Each result holds on a stated range of y, with a proved remainder. Where the argument has an exact leading term, a
 function is expanded about it by Taylor's theorem. Otherwise the argument is bounded by one term, ball * monomial.
-Whatever cannot be bounded on the range raises NoBound: it may be further out, or with longer series.
+Whatever cannot be bounded on the range raises NoBound. A range of larger y, or longer series, may then succeed.
+
+A monomial is an order of growth, such as y² exp(-y). A ball is an interval that is proved to hold a number. A term
+*fades* if it tends to zero.
 """
 
 from functools import lru_cache, reduce
@@ -35,7 +38,11 @@ _MULTIPLIED_OUT = 8  # a higher whole power is taken by the binomial series
 
 
 class Expansion(MonomialSum):
-    """A function f of y, as a sum of monomials on a range of y. It is also an arithmetic that a `Program` can run."""
+    """A function f of y, as a sum of monomials on a range of y. A compiled formula (`Program`) can be run on it.
+
+    `exact` maps monomials to exact coefficients, and `rest` maps those of the remainder to balls. `length` is the
+    number of terms to which a series is taken; at length 0 only a bound by one term is kept.
+    """
 
     __slots__ = ()
 
@@ -99,7 +106,7 @@ class Expansion(MonomialSum):
         return self.constant(ball.abs_upper().union(0), lead)
 
     def through(self, node: Function) -> "Expansion":
-        """g(f), where g is the function that the node applies to its first argument."""
+        """g(f), where `node` is an expression g(...), such as Φ(...), whose first argument f replaces."""
         if self._has_exact_limit() and _is_smooth(node):
             return self.fading_part()._taylor_series(node.func(X), self.exact.get(ONE, S.Zero))
         values = self.values()
@@ -114,9 +121,10 @@ class Expansion(MonomialSum):
         return self.constant(self._range_of(node, side))
 
     def _asymptotic_series(self, series: AsymptoticSeries, reciprocal: "Expansion") -> "Expansion":
-        """limit + weight exp(-decay f²) (1/f) (1 + a₁/f² + a₂/f⁴ + ...), for a positive f, given 1/f.
+        """g(f) for a large positive f, by the asymptotic series of a function g such as Φ. `reciprocal` is 1/f.
 
-        The error of such a series lies between 0 and the first term that is left out.
+        The series is limit + weight exp(-decay f²) (1/f) (1 + a₁/f² + a₂/f⁴ + ...). Its error lies between 0 and the
+        first term that is left out.
         """
         square = reciprocal * reciprocal
         term, terms = self.exactly(S.One), []

@@ -1,6 +1,9 @@
 """What the leading term of a function on the half-line t >= start shows: its tail integral, divergence and limit.
 
 The function is an `Expansion` in y = e^t, of length 0. It comes from running a `Program` on `exponential_variable`.
+
+Such an expansion is a bound by one term, ball * monomial, that holds for all t >= start. A ball is an interval that is
+proved to hold a number. A monomial is an order of growth, such as y² exp(-y).
 """
 
 from flint import arb
@@ -17,7 +20,10 @@ _ROOT_OF_T = _T**S.Half
 
 
 def exponential_variable(start: int, scale: arb, rate: Expr) -> Expansion:
-    """The function scale * e^(rate t), for t >= start >= 1."""
+    """The function scale * e^(rate t), for t >= start >= 1, as an `Expansion`.
+
+    A compiled formula (`Program`) for f that is run on it gives the leading term of f(scale * e^(rate t)).
+    """
     return Expansion(FarRange(arb(start), None), 0, {}, {Monomial(rate): scale})
 
 
@@ -42,7 +48,7 @@ def divergence_sign(function: Expansion) -> int:
 
 
 def limit_at_infinity(function: Expansion) -> Expr | None:
-    """0 if |f| <= c/√t is proved, ±∞ if |f| >= c√t is, and otherwise None."""
+    """The limit of f as t grows: 0 if |f| <= c/√t is proved, ±∞ if |f| >= c√t is, and otherwise None."""
     lead, factor = function.as_one_term()
     if factor.is_zero() or function.range.values({lead * _ROOT_OF_T: factor}).is_finite():
         return S.Zero

@@ -121,5 +121,5 @@ class MonomialSum:
 
 @lru_cache(maxsize=1024)
 def _stays(number: Expr) -> bool:
-    """Whether a coefficient is kept, which it is unless it is proved to be zero."""
+    """Whether a term with this coefficient is kept: it is, unless the coefficient is proved to be zero."""
     return known_sign(number) != 0

@@ -1,7 +1,8 @@
 """Bounds on a sum Σ ball * monomial over a range of large y.
 
-A monomial is an order of growth, such as y² exp(-y). Each ball holds its coefficient, which may vary with y. Every
-bound here is proved on the whole range. Which monomial is taken as the leading one affects only how tight it is.
+A monomial is a positive function that stands for an order of growth, such as y² exp(-y). A ball is an interval; each
+holds the coefficient of its monomial, which may vary with y. Every bound here is proved on the whole range. Which
+monomial is taken as the leading one affects only how tight the bound is.
 """
 
 from collections.abc import Mapping
@@ -23,7 +24,10 @@ _PAST_E_SQUARED = 8  # from e² = 7.39 on, log L / √L falls
 
 
 class FarRange:
-    """The values of y for which L = log y is from `near`, which is at least 1, to `far`. None stands for infinity."""
+    """A range of large y, with the bounds that hold on it: near <= L <= far, where L = log y.
+
+    `near` is at least 1, and a `far` of None stands for infinity.
+    """
 
     def __init__(self, near: arb, far: arb | None) -> None:
         self.near, self.far = near, far
@@ -60,8 +64,8 @@ class FarRange:
     def _merged(self, first: tuple[Monomial, arb], second: tuple[Monomial, arb]) -> tuple[Monomial, arb]:
         """a * m + b * n as one term, even if neither monomial is proved to be at most a multiple of the other.
 
-        Then the monomial is max(m, n) = m exp(max(log(n/m), 0)). Over that, one of m and n is 1 and the other is in
-        [0, 1].
+        Then the monomial is max(m, n) = m exp(max(log(n/m), 0)). Divided by that, one of m and n is 1 and the other is
+        in [0, 1].
         """
         (m, a), (n, b) = first, second
         if m == n:
@@ -75,7 +79,11 @@ class FarRange:
         return maximum, (a + b.union(0)).union(b + a.union(0))
 
     def upper(self, terms: BallSum) -> arb:
-        """An upper bound on the sum, which may be infinite: the better of two, with and without a common factor."""
+        """An upper bound on the sum, which may be infinite.
+
+        It is found with the leading monomial factored out. Unless that bound is negative, the terms are also bounded
+        one by one, and the lower result is kept.
+        """
         if not terms:
             return arb(0)
         if len(terms) == 1:
@@ -93,16 +101,18 @@ class FarRange:
         return -self.upper({monomial: -ball for monomial, ball in terms.items()})
 
     def logarithm(self, monomial: Monomial) -> dict[Monomial, arb]:
-        """A sum that holds the logarithm of the monomial."""
+        """The logarithm of the monomial, as a sum Σ ball * monomial."""
         terms = self.inexact_logarithm(monomial)
         for inner, coefficient in monomial.exact_logarithm().items():
             terms[inner] = enclose(coefficient) + terms.get(inner, 0)
         return {inner: ball for inner, ball in terms.items() if not ball.is_zero()}
 
     def inexact_logarithm(self, monomial: Monomial) -> dict[Monomial, arb]:
-        """A sum that holds what `monomial.exact_logarithm()` leaves out: the rough terms, and log_power * log L.
+        """The part of log(monomial) that `monomial.exact_logarithm()` leaves out, as a sum Σ ball * monomial.
 
-        For L >= 1, 0 <= log L / √L <= 2/e. From L = e² on it falls, so then it is greatest at `near`.
+        That is the terms of its exponent that are known only within bounds, and log_power * log L, which is bounded by
+        a multiple of √L. For L >= 1, 0 <= log L / √L <= 2/e. From L = e² on that ratio falls, so then it is greatest at
+        `near`.
         """
         terms = monomial.rough_logarithm()
         if monomial.log_power is not S.Zero:

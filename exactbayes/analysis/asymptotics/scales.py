@@ -35,8 +35,8 @@ class RoughTerm:
 class Monomial:
     """y^power * (log y)^log_power * exp(Σ c * m + Σ d * v), a positive function of y.
 
-    `exponent` has the pairs (m, c), where m is a monomial other than 1 and log y. `rough_exponent` has the pairs
-    (v, d), where v is a term that is known only within bounds.
+    It stands for an order of growth. `exponent` has the pairs (m, c), where m is a monomial other than 1 and log y.
+    `rough_exponent` has the pairs (v, d), where v is a `RoughTerm`: a function that is known only within bounds.
     """
 
     power: Expr
@@ -76,7 +76,10 @@ class Monomial:
         return coefficients
 
     def rough_logarithm(self) -> dict["Monomial", arb]:
-        """Balls b such that Σ d * v lies in Σ b * monomial. None of them is exactly zero."""
+        """Bounds on Σ d * v, the inexact part of the exponent: a ball b for each m, such that it lies in Σ b * m.
+
+        None of the balls is exactly zero.
+        """
         balls: dict[Monomial, arb] = {}
         for term, factor in self.rough_exponent:
             balls[term.monomial] = enclose(factor) * term.ball + balls.get(term.monomial, 0)
@@ -88,7 +91,7 @@ LOG = Monomial(S.Zero, S.One)  # log y
 
 
 def rough_exponential(monomial: Monomial, ball: arb) -> Monomial:
-    """exp(v), for a new term v that lies in ball * monomial."""
+    """The monomial exp(v), for a function v of which it is known only that it lies in ball * monomial."""
     return Monomial(S.Zero, rough_exponent=frozenset({(RoughTerm(monomial, ball), S.One)}))
 
 
@@ -126,7 +129,10 @@ def _power(base: Monomial, times: Expr) -> Monomial:
 
 
 def _sign(number: Expr) -> int | None:
-    """The sign, if it is proved. A number that is known only to lie in an interval gains nothing from more digits."""
+    """The sign, if it is proved. A number that holds an unknown within bounds (`Between`) is tried at 64 bits only.
+
+    More digits would not narrow it.
+    """
     if not number.is_Rational and number.has(Between):
         return ball_sign(number, 64)
     return known_sign(number)

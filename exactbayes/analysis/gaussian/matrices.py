@@ -1,6 +1,7 @@
 """Exact matrices whose entries may be irrational or symbolic, with the arithmetic done in flint.
 
-Only sums, products and whole powers are taken, which need no assumption, so what is cached here holds under all.
+Only sums, products and whole powers are taken. They need no assumption on the symbols, so a cached result stays valid
+when the assumptions change.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,14 +23,14 @@ _MOST_ENTRIES = 20_000_000  # entries of all those products together
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """Σ factor * part, where each part is a rational matrix and each factor is such as 1, sqrt(5) or sigma^2.
+    """A matrix held as Σ factor * part: each part is a rational matrix, each factor a scalar such as 1, √5 or σ².
 
-    A vector is one column.
+    A vector is a matrix of one column.
     """
 
     height: int
     width: int
-    terms: dict[Expr, fmpq_mat]  # the parts by their factors; none is zero
+    terms: dict[Expr, fmpq_mat]  # maps each factor to its part; no part is the zero matrix
 
     @staticmethod
     def of(rows: Sequence[Sequence[Expr]]) -> "Matrix":
@@ -114,7 +115,7 @@ class Matrix:
 
     @cached_property
     def as_multiple(self) -> tuple[Expr, fmpq_mat] | None:
-        """The matrix as a scalar times one rational matrix, if it is that."""
+        """(c, R) such that the matrix is the scalar c times the rational matrix R; None if it is not of that form."""
         if len(self.terms) <= 1:
             return next(iter(self.terms.items()), (S.One, fmpq_mat(self.height, self.width)))
         first = next(iter(self.terms.values()))
@@ -170,7 +171,10 @@ class Matrix:
         return coefficients, adjugate
 
     def leading_minors(self) -> Iterator[Expr]:
-        """The determinants of the upper left corners, by size. They are reliable up to the first that is zero."""
+        """The leading principal minors, by size, for Sylvester's test of positive definiteness.
+
+        They are reliable only up to the first that is zero.
+        """
         if self.as_multiple:
             scalar, rational = self.as_multiple
             integers, denominator = rational.numer_denom()
@@ -184,7 +188,7 @@ class Matrix:
 
 
 def _check_size(pairs: int, entries: int) -> None:
-    """Refuse to work out so many rational matrices of so many entries each."""
+    """Raise LimitError if it is too much work to compute `pairs` rational matrices of `entries` entries each."""
     if pairs > _MOST_PAIRS or pairs * entries > _MOST_ENTRIES:
         raise LimitError("a matrix mixes too many different irrational numbers or symbols; give some as decimals")
 

@@ -3,6 +3,10 @@
 For two of them, with δ = μ₂ - μ₁ and Σ(t) = Σ₂ + t (Σ₂ - Σ₁), every distance follows from two polynomials:
 
     D(t) = det Σ(t) / det Σ₂,    R(t) = D(t) δᵀ Σ(t)⁻¹ δ.
+
+The *affinity* of two densities at s is the Chernoff coefficient ∫ f₁^s f₂^(1-s). A `QuadraticLaw` is the distribution
+of a quadratic q, held as a constant m and two polynomials D and N, such that q has the moment generating function exp(m
+s + s² N(s) / (2 D(s))) / sqrt(D(s)).
 """
 
 from functools import lru_cache
@@ -40,7 +44,7 @@ class Gaussian(NormalParameters):
         return Quadratic(precision * -S.Half, vector, constant, ((1, self),))
 
     def law_of(self, quadratic: Quadratic) -> QuadraticLaw:
-        """The distribution of q(x).
+        """The distribution of q(x), where q is the quadratic and x has this normal distribution.
 
         If q has the matrix A, and the gradient g at the mean, D = det(I - 2sΣA) and N / D = gᵀ (I - 2sΣA)⁻¹ Σ g.
         """
@@ -59,7 +63,7 @@ class Gaussian(NormalParameters):
 
 @lru_cache(maxsize=16)
 def _standard_log_peak(dimension: int) -> Expr:
-    """-d log(2π) / 2."""
+    """-d log(2π) / 2: the log-density at its mean of the standard normal in d dimensions."""
     return -dimension * log(2 * S.Pi) / 2
 
 
@@ -84,7 +88,7 @@ def _log_ratio_polynomials(first: NormalParameters, second: NormalParameters) ->
 
 @lru_cache(maxsize=16)
 def _pair_polynomials(first: NormalParameters, second: NormalParameters) -> tuple[Polynomial, Polynomial]:
-    """D(t) and R(t). They take only the arithmetic of matrices, and so depend on no assumption."""
+    """D(t) and R(t) of the module's docstring. They take only matrix arithmetic, so hold under any assumptions."""
     if id(first) > id(second):  # one order of the pair serves both: with the roles swapped, Σ(t) is Σ(-1 - t)
         determinant, distance = _pair_polynomials(second, first)
         if determinant.is_rational and distance.is_rational:
@@ -132,6 +136,9 @@ def log_affinity_slope(first: Gaussian, second: Gaussian, s: Expr) -> Expr:
 
 
 def kullback_leibler(first: Gaussian, second: Gaussian) -> Expr:
-    """∫ f₁ log(f₁ / f₂). D'(0) is the trace of I - Σ₂⁻¹ Σ₁, and R(0) the squared Mahalanobis distance under Σ₂."""
+    """The Kullback-Leibler divergence ∫ f₁ log(f₁ / f₂).
+
+    D'(0) is the trace of I - Σ₂⁻¹ Σ₁, and R(0) the squared Mahalanobis distance under Σ₂.
+    """
     determinant, distance = _pair_polynomials(first, second)
     return first.log_peak - second.log_peak + (distance[0] - determinant[1]) / 2

@@ -1,4 +1,9 @@
-"""The determinant and the inverse of a matrix pencil U + sV, as polynomials in s."""
+"""The determinant and the inverse of a matrix pencil U + sV, as polynomials in s.
+
+The distribution of a quadratic in normal variables, and the distances between two normal vectors, are computed from
+these polynomials. A ball is an interval that is proved to hold a number. A `Matrix` is held as a sum of *terms*, each a
+scalar such as sqrt(5) times a rational matrix.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -61,7 +66,7 @@ def _pencil_from_identity(slope: Matrix, left: Matrix, right: Matrix) -> tuple[P
     is_exact = is_small or any(part.is_symbolic for part in (slope, left, right))
 
     def coefficients(matrix: Matrix) -> list[Expr]:
-        """Those of det(I + s matrix)."""
+        """The coefficients of det(I + s matrix), from the constant up."""
         return matrix.faddeev_leverrier[0] if is_exact else _enclosed_coefficients(matrix)
 
     plain = coefficients(slope)
@@ -71,9 +76,10 @@ def _pencil_from_identity(slope: Matrix, left: Matrix, right: Matrix) -> tuple[P
 
 
 def _enclosed_coefficients(matrix: Matrix) -> list[Expr]:
-    """The coefficients of det(I + sM), as nodes that have only digits.
+    """The coefficients of det(I + sM), as expressions (`MinorSum`) that are evaluated only numerically.
 
-    Each row lies in the span of the terms' rows, so minors larger than the rank of all those are exactly zero.
+    Each row of M lies in the span of the rows of its terms' rational matrices, so a minor whose order exceeds the
+    dimension of that span is exactly zero.
     """
     gram = sum((part.transpose() * part for part in matrix.terms.values()), fmpq_mat(matrix.width, matrix.width))
     rank = gram.rank()
@@ -160,6 +166,9 @@ def _row_norms(matrix: fmpz_mat) -> Iterator[fmpz]:
 
 @lru_cache(maxsize=4096)
 def _prime(index: int) -> int:
-    """A prime that fits in a machine word. Each index has another, as the gaps between them are far below 2^20."""
+    """The prime number `index` of a fixed list of distinct primes that fit in a machine word.
+
+    It is the first prime after 2^60 + index * 2^20. They are distinct, as gaps between primes there are far below 2^20.
+    """
     start = (1 << 60) + (index << 20) + 1
     return next(candidate for candidate in count(start, 2) if fmpz(candidate).is_prime())

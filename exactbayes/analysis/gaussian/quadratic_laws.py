@@ -1,4 +1,9 @@
-"""The probability that a quadratic in normal variables is positive: a closed form if there is one, or else a node."""
+"""P(q > 0) for a quadratic function q of normal variables, such as the log-likelihood ratio of two normal classes.
+
+The result is a closed form if there is one. Otherwise it is a `QuadraticMass`, an expression that is evaluated
+numerically, as a ball: an interval that is proved to hold the value. The letters m, a_j, w_j, D and N are defined in
+`QuadraticLaw`. Each `_chance_...` function that takes a law tries one closed form, and gives None if it does not fit.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -31,8 +36,10 @@ _ATTEMPTS = 4
 class QuadraticLaw:
     """The distribution of q = m + Σ (sqrt(w_j) Z_j - a_j Z_j² / 2), for independent standard normals Z_j.
 
-    It is held as m, D(s) = ∏ (1 + a_j s) and N(s) = D(s) Σ w_j / (1 + a_j s), which are exact where a_j, w_j are not.
-    `chance_positive` is that of the sum of `copies` independent ones.
+    It is held as m, D(s) = ∏ (1 + a_j s) and N(s) = D(s) Σ w_j / (1 + a_j s), whose coefficients are exact even where
+    the a_j and w_j have no formula. The moment generating function of q is exp(m s + s² N / (2 D)) / sqrt(D).
+
+    `chance_positive` is for the sum of `copies` independent copies of q, as in a sample of that size.
     """
 
     constant: Expr  # m
@@ -52,12 +59,12 @@ class QuadraticLaw:
 
     @property
     def has_no_linear_part(self) -> bool:
-        """Whether it is proved that no w_j lacks its a_j, so that every square can be completed."""
+        """Whether it is proved that w_j = 0 wherever a_j = 0, so that completing the squares leaves no linear term."""
         return _is_zero(self.shift.leading)
 
     @property
     def is_central(self) -> bool:
-        """Whether it is proved that every w_j is zero, so that q is m and squares alone."""
+        """Whether it is proved that every w_j is zero, so that q = m - Σ a_j Z_j² / 2."""
         return _are_zero(coefficient for _, coefficient in self.shift.items())
 
     @property
@@ -74,7 +81,7 @@ class QuadraticLaw:
         return self.has_no_linear_part and all(known_sign(entry) == 1 for _, entry in self.determinant.items())
 
     def chance_positive(self) -> Expr:
-        """P(q > 0). Only the constant may hold symbols where there is no closed form."""
+        """P(q > 0). If there is no closed form and anything but m holds symbols, it raises NoClosedForm."""
         law = self._without_leading_zeros()
         if law.rank == 0:
             return _chance_of_normal(law.copies * law.constant, law.copies * law.shift[0])
@@ -191,7 +198,10 @@ _FORMS_OF_ONE_COPY = (_chance_of_one_square, _chance_of_chi_square, *_FORMS_OF_S
 
 
 class QuadraticMass(Node):
-    """P(q > 0), by a contour integral. The arguments are the fields of a `QuadraticLaw`; only m may hold symbols."""
+    """P(q > 0) as an expression without a closed form, whose digits come from a contour integral.
+
+    The arguments are the fields of a `QuadraticLaw`; only m may hold symbols.
+    """
 
     has_closed_form = False
     spare_bits = 512
@@ -207,7 +217,11 @@ class QuadraticMass(Node):
         return QuadraticMass(*args).law.chance_positive()
 
     def evident_sign(self) -> int | None:
-        """1, if q exceeds zero somewhere: if it has a linear part or a negative a_j, or a positive greatest value."""
+        """1 if the probability is plainly positive, and otherwise None.
+
+        It is positive if q exceeds zero somewhere: if q has a linear part, a negative a_j, or a positive greatest
+        value.
+        """
         law = self.law
         if law.is_bounded_above():
             return 1 if known_sign(law.extreme) == 1 else None
@@ -216,7 +230,10 @@ class QuadraticMass(Node):
         return 1 if any(known_sign(entry) == -1 for _, entry in law.determinant.items()) else None
 
     def complement_form(self) -> Expr:
-        """P(q > 0) or 1 - P(-q > 0). Of q and -q, always the same one is kept, so that their two masses can cancel."""
+        """The same probability, as P(q > 0) or as 1 - P(-q > 0).
+
+        Of q and -q, always the same one is chosen, so that P(q > 0) + P(-q > 0) simplifies to 1.
+        """
         if self.free_symbols:
             return self
         law = self.law
@@ -239,7 +256,10 @@ class QuadraticMass(Node):
 
 
 def _lean(law: QuadraticLaw) -> int:
-    """A sign that is opposite for -q: that of the mean, or else of the first odd coefficient of D or N that has one."""
+    """A sign that chooses between q and -q, as it is opposite for the two; 0 if none is found.
+
+    It is the sign of the mean, or else of the first coefficient of an odd power in D or N that is proved nonzero.
+    """
     if mean_sign := known_sign(law.mean):
         return mean_sign
     for coefficient in law.determinant.coefficients[1::2] + law.shift.coefficients[1::2]:
@@ -260,7 +280,10 @@ def _expected_loss(law: QuadraticLaw) -> int:
 
 
 def _ends_if_wide(constant: object) -> tuple[arb, ...]:
-    """The ball of m, or its two ends if it is wide, since the probability grows with m."""
+    """The values of m at which to compute P(q > 0): the ball `constant` itself, or its two ends if it is wide.
+
+    The ends are enough, since the probability grows with m.
+    """
     if not isinstance(constant, arb):
         raise CannotTell("a probability of several normals can be enclosed only at real balls")
     is_wide = constant.rel_accuracy_bits() < ctx.prec - _GUARD_BITS
@@ -268,7 +291,10 @@ def _ends_if_wide(constant: object) -> tuple[arb, ...]:
 
 
 def _enclose_at(law: QuadraticLaw, constant: arb, ball_of: BallOf, bits: int) -> arb:
-    """P(q > 0), with this ball for m. The side away from the mean is integrated, since it may be tiny."""
+    """A ball for P(q > 0), with the ball `constant` for m.
+
+    Of P(q > 0) and P(q < 0), the tail away from the mean is the one that is integrated, since it may be tiny.
+    """
     determinant: list[arb] = list(map(ball_of, law.determinant.coefficients))
     shift: list[arb] = list(map(ball_of, law.shift.coefficients))
     if constant > determinant[1] / 2:  # the mean is positive, so take -q: -m, D(-s) and N(-s)

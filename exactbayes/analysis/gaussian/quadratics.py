@@ -18,7 +18,7 @@ _Monomial: TypeAlias = tuple[int, ...]  # the indices of the variables that are 
 
 
 class _NotQuadratic(InputError):
-    """The refusal of a rule that is not a quadratic."""
+    """The error for a decision rule whose formula is not linear or quadratic in the features."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,8 @@ class Quadratic:
     matrix: Matrix
     vector: Matrix
     constant: Expr
-    # If not empty, q is a constant plus Σ sign * log-density over these pairs: a faster way to its distribution.
+    # Pairs (±1, a normal distribution with the density f). If there are any, q is a constant plus Σ ±log f, as a
+    # log-likelihood ratio is. That form gives the distribution of q faster.
     log_densities: tuple[tuple[int, NormalParameters], ...] = field(default=(), repr=False)
 
     @staticmethod
@@ -86,7 +87,7 @@ class Quadratic:
         return weighted_total([(S.One, point.dot(self.matrix @ point + self.vector)), (S.One, self.constant)])
 
     def tidied(self) -> "Quadratic":
-        """The same q, with its constant, and coefficients that hold symbols, as a reader would write them."""
+        """The same q with its constant simplified, and its matrix and its vector too if they hold symbols."""
         return replace(self, matrix=_tidied(self.matrix), vector=_tidied(self.vector), constant=tidy(self.constant))
 
     def expression(self, variables: Sequence[Expr] | None = None) -> Expr:
@@ -147,7 +148,7 @@ def _gathered(terms: Iterable[tuple[_Monomial, Expr]]) -> dict[_Monomial, Expr]:
 
 
 def _not_quadratic(expression: Expr) -> _NotQuadratic:
-    """The refusal, naming the part of the rule that is at fault."""
+    """The error to raise, which names the part of the decision rule's formula that is not quadratic."""
     return _NotQuadratic(
         f"{quoted(expression)} is not linear or quadratic in the features; a rule for several normals must be"
     )

@@ -1,7 +1,7 @@
 """The adaptive scheme behind proved quadrature and long sums: work out the parts that matter, and bound all others.
 
-The part that could hold the most is always taken next. So a narrow or far-off peak is found first, and sets the
-tolerance for the rest.
+The part whose value could be largest is always taken next. So a narrow or far-off peak is found first, and sets the
+tolerance for the rest. A ball is an interval that is proved to hold a number.
 """
 
 import heapq
@@ -19,10 +19,13 @@ class Subtotal(Protocol):
     """The part of an integral or a sum that comes from one interval."""
 
     def rough(self) -> arb:
-        """A cheap ball that holds it; not finite if none is known."""
+        """A ball that holds the subtotal and is cheap to compute; not finite if no bound is known."""
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
-        """A ball good to `bits` bits of its own size or of `known_size`; None if it is better to split the interval."""
+        """The subtotal, to about 2^-bits times its own size or `known_size`; None if its interval is better split.
+
+        `known_size` is Σ |part| over the parts that are already worked out.
+        """
 
     def is_below_resolution(self) -> bool:
         """Whether the interval is too narrow to split at the working precision."""
@@ -37,7 +40,7 @@ def adaptive_sum(parts: Iterable[Subtotal], bits: int) -> arb:
     arrivals = count()
 
     def put(part: Subtotal) -> None:
-        """Queue a part. Of the unbounded ones the newest goes first, so that a pole is reached, and given up, soon."""
+        """Queue a part. Among those with no finite bound the newest goes first, so that a pole is found soon."""
         rough = part.rough()
         priority = -rough.abs_upper() if rough.is_finite() else arb.neg_inf()
         heapq.heappush(waiting, (priority, -next(arrivals), rough, part))

@@ -2,6 +2,9 @@
 
 A rule takes a `ProductForm` in X and the limits low < high, and returns the integral. Where it does not fit, it raises
 NoClosedForm, through `require` or `give_up`, and the next rule is tried.
+
+A `ProductForm` is multiplier * Π base^power * exp(exponent), where the multiplier is a polynomial in X and `powers`
+maps each base to its power. A *line* is a linear function of X.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -32,7 +35,10 @@ _Rule: TypeAlias = Callable[[ProductForm, Expr, Expr], Expr]
 
 
 def from_table(body: Expr, low: Expr, high: Expr, may_substitute: bool = True) -> Expr:
-    """∫ body dX from low to high. It raises NoClosedForm if no rule fits, or if a part diverges."""
+    """∫ body dX from low to high. It raises NoClosedForm if no rule fits, or if a part diverges.
+
+    Without `may_substitute`, the substitutions u = exp(rate x) and u = log(slope (x - root)) are not tried.
+    """
     rules: list[_Rule] = [
         _polynomial_times_exponential,
         _rational_function,
@@ -104,7 +110,10 @@ def _rational_function(product: ProductForm, low: Expr, high: Expr) -> Expr:
 
 
 def _partial_fractions(numerator: Polynomial, powers: dict[Expr, Expr], low: Expr, high: Expr) -> Iterator[ProductForm]:
-    """The partial fractions of numerator * Π base^power. SymPy sees one monomial at a time, and so only rationals."""
+    """The partial fractions of numerator * Π base^power.
+
+    SymPy's `apart` is given one monomial of the numerator at a time, so that it meets only rational coefficients.
+    """
     reciprocal = Mul(*(Pow(base, order) for base, order in powers.items()))
     for degree, coefficient in numerator.items():
         for fraction in product_forms(apart(X**degree * reciprocal, X), low, high):
@@ -141,7 +150,10 @@ def _one_fraction(fraction: ProductForm, low: Expr, high: Expr) -> Expr:
 
 
 def _powers_about_a_root(product: ProductForm, low: Expr, high: Expr) -> Expr:
-    """The integral of powers of u = |x - root|, alone or times exp(b u^c) or (a + b u^c)^q."""
+    """The integral of powers of u = |x - root|, alone or times exp(b u^c) or (a + b u^c)^q.
+
+    These are the kernels of the gamma, Weibull, beta and Student densities. Each of the `_candidate_roots` is tried.
+    """
     parts = [*product.powers, product.exponent]
     require(len(product.powers) <= 2 and not any(varies(node) for part in parts for node in part.atoms(Exp, Log)))
     inner_bases = sorted((node.args[0] for part in parts for node in part.atoms(Pow, Power)), key=Expr.sort_key)
@@ -229,7 +241,7 @@ def _as_monomial(function: Expr, root: Expr, direction: int) -> tuple[Expr, Expr
 
 
 def _chain_rule(product: ProductForm, low: Expr, high: Expr) -> Expr:
-    """∫ f' f^q = [f^(q + 1) / (q + 1)], for q > 0, where f is smooth on the whole line."""
+    """∫ c f' f^q = [c f^(q + 1) / (q + 1)], for a constant c and q > 0, where f is smooth on the whole real line."""
     for f, q in product.powers.items():
         if not (_is_smooth_function_of_line(f) or read_polynomial(f)) or known_sign(q) != 1:
             continue
@@ -320,5 +332,5 @@ def _by_logarithmic_substitution(product: ProductForm, low: Expr, high: Expr) ->
 
 
 def _inner_nodes(product: ProductForm, function: type[Function]) -> list[Function]:
-    """The nodes of a function that depend on X, within the bases and the exponent of the product."""
+    """The subexpressions function(...) that depend on X, within the bases and the exponent of the product."""
     return [node for part in (*product.powers, product.exponent) for node in part.atoms(function) if varies(node)]

@@ -1,4 +1,8 @@
-"""Definite integrals: a closed form where the table has one, and otherwise a node that encloses itself."""
+"""Definite integrals: a closed form where the table of integrals has one, and otherwise an unevaluated `Integral`.
+
+An `Integral` is computed by quadrature, as a ball: an interval that is proved to hold its value. `ball_of` is a
+function that gives the ball of a symbol or a subexpression.
+"""
 
 import sympy
 from flint import arb
@@ -44,7 +48,10 @@ class Integral(IntegralSign):
 
 
 def symbols_as_numbers(node: Binder, ball_of: BallOf) -> dict[Expr, Expr]:
-    """For each free symbol of the node, a number that stands for its ball: a rational, or an unknown between two."""
+    """A number to substitute for each free symbol of a sum or an integral, so that it can be computed.
+
+    It is a rational if the symbol's ball is one point, and otherwise an unknown between the ends of the ball.
+    """
     numbers: dict[Expr, Expr] = {}
     for symbol in node.free_symbols:
         ball = ball_of(symbol)
@@ -56,7 +63,7 @@ def symbols_as_numbers(node: Binder, ball_of: BallOf) -> dict[Expr, Expr]:
 
 
 def integral(body: Expr, variable: Expr, low: Expr, high: Expr, *, seek_formula: bool = True) -> Expr:
-    """∫ body d(variable) from low to high, or ±oo if it is proved to diverge so at a limit.
+    """∫ body d(variable) from low to high. It is ±oo if it is proved to diverge to that at one of its limits.
 
     The body must be real between the limits, and limits with symbols must be in order. Without `seek_formula` it is
     an `Integral` at once; the caller then vouches that low < high.
@@ -99,7 +106,7 @@ def _closed_form(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr | No
 
 
 def _unused_variable(node: Integral) -> Symbol:
-    """t, u or t__...: the first that is not free in the node."""
+    """A new variable of integration: the first of t, u and t__... that is not a free symbol of the integral."""
     taken = {symbol.name for symbol in node.free_symbols}
     names = ("t", "u", "t" + "_" * max(map(len, taken)))
     return Symbol(next(name for name in names if name not in taken))

@@ -1,6 +1,9 @@
-"""The total of the harmonic mean 2ab/(a + b) of two positive functions, whose own totals add up to 1.
+"""The integral of the harmonic mean 2ab/(a + b) of two positive functions whose own integrals add up to 1.
 
-Their affinity B(s) is the total of a^s b^(1-s). By the Mellin transform, the total of their harmonic mean is
+With a and b the densities of two classes times their priors, it is the asymptotic error of the nearest-neighbour rule.
+A *total* is an integral over all observations, or a sum if they are discrete.
+
+The *affinity* B(s) is the total of a^s b^(1-s). By the Mellin transform, the total of the harmonic mean is
 ∫ B(1/2 + it) / cosh(πt) dt over all real t. "The line" below is that path, Re s = 1/2.
 """
 
@@ -27,8 +30,9 @@ _GUARD_BITS = 96
 def harmonic_mean(affinity: Expr, s: Expr, at_half: Expr, degrees: Mapping[Expr, int]) -> Expr:
     """The total of the harmonic mean, from B(s) and B(1/2). It raises CannotTell if B may cross a branch cut.
 
-    `degrees` has the logarithms of polynomials with no root whose real part is between 0 and 1, with the degrees. Their
-    branch is followed along the line. For everything else the principal branch must be the right one.
+    `degrees` maps subexpressions log P(s) of B to the degree of P, where P is a polynomial with no root whose real part
+    is between 0 and 1. Each of these logarithms is continued along the line. For everything else in B the principal
+    branch must be the right one.
     """
     if not _crosses_no_cut(affinity.xreplace(dict.fromkeys(degrees, s)), s):
         raise CannotTell("the affinity has no closed form")
@@ -80,7 +84,7 @@ class HarmonicMean(Binder):
     spare_bits = 128
 
     def enclose(self, ball_of: BallOf) -> arb:
-        """The trapezoidal rule of step h, over |t| <= T.
+        """An interval that is proved to hold the integral, by the trapezoidal rule of step h over |t| <= T.
 
         By Poisson's summation formula it errs by at most 2 / (e^(π/h) - 1). As |B| <= 1/2 on the line, the points past
         T add at most 2 e^(-πT) / π.

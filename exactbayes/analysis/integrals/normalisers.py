@@ -1,7 +1,8 @@
-"""The log-normalisers of the exponential families: log ∫ exp(constant + Σ coefficient * statistic), or the like sum.
+"""The log-normalisers of exponential families: log ∫ exp(constant + Σ coefficient * statistic) dx, or log Σ for counts.
 
-The integrand is a `Term` of weight 1. The caller knows that the total is finite, so no sign is asked for, and the
-coefficients may hold any symbol.
+The integrand is a `Term` of weight 1, whose `shape` maps each statistic, a function of x, to its coefficient. The
+caller knows that the integral or sum is finite, so the signs of the coefficients are not checked, and they may hold any
+symbol.
 """
 
 from sympy import Expr, S
@@ -18,7 +19,10 @@ _LOG_COMPLEMENT = Log(1 - X)
 
 
 def log_integral(term: Term, low: Expr, high: Expr) -> Expr | None:
-    """log ∫ term dx, if it has the shape and the support of a normal, Gumbel, beta, log-normal or generalised gamma."""
+    """log ∫ term dx from low to high, for the kernel of a known density over its whole support; otherwise None.
+
+    The known densities are the normal, Gumbel, beta, log-normal and generalised gamma.
+    """
     statistics = term.shape.keys()
 
     def coefficient(statistic: Expr) -> Expr:

@@ -1,6 +1,9 @@
 """Proved quadrature: Gauss-Legendre rules on the segments that matter, and bounds on all others.
 
 `transforms` writes the integral as a sum of integrals in a new variable t. Their ranges are cut into segments here.
+
+An infinite or singular limit becomes t = ∞, in an `EndIntegrand` on t > 0, and the rest becomes 0 < t < 1. A ball is an
+interval that is proved to hold a number.
 """
 
 from dataclasses import dataclass
@@ -54,7 +57,10 @@ class _Segment:
         return 2 * half * values_on_box(self.integrand, self.low + half, half * arb(0, 1)).real
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
-        """The integral to `bits` bits of its own size or of `known_size`; None if the segment is better split."""
+        """The integral, to about 2^-bits times its own size or `known_size`; None if the segment is better split.
+
+        `known_size` is the total size of the parts of the whole integral that are already worked out.
+        """
         half = arb((self.high - self.low) / 2)
         middle = self.low + half
         choice = self._choose_rule(middle, half, known_size, bits)
@@ -68,7 +74,8 @@ class _Segment:
     def _choose_rule(self, middle: arb, half: arb, known_size: arb, bits: int) -> tuple[int, arb] | None:
         """The number of points of a moderate rule that gives `bits` bits, and a bound on its error.
 
-        Where |f| <= M in the ellipse ρ, n points err by at most 64 M / (15 (ρ - 1) ρ^(2n - 1)) half-widths.
+        The segment is middle ± half. Its Bernstein ellipse ρ has foci at its ends, and semi-axes that add up to ρ half.
+        Where |f| <= M in that ellipse, n points err by at most 64 M / (15 (ρ - 1) ρ^(2n - 1)) half-widths.
         Ever larger ellipses are tried for as long as they need fewer points.
         """
         point_count = bits // 2 + 16
@@ -113,7 +120,7 @@ class _Tail:
             return arb.nan()
 
     def fine(self, known_size: arb, bits: int) -> None:
-        """None, so that it is split."""
+        """None, which asks `adaptive_sum` to split the tail further."""
         return
 
     def is_below_resolution(self) -> bool:

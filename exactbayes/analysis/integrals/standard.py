@@ -28,12 +28,12 @@ class TwoTerms(NamedTuple):
 
 
 def give_up() -> NoReturn:
-    """Leave the rule of the table that is being tried."""
+    """Abandon the integration rule that is being tried, by raising NoClosedForm, so that the next is tried."""
     raise NoClosedForm(NO_CLOSED_FORM)
 
 
 def require(condition: object) -> None:
-    """Leave the rule of the table that is being tried, unless the condition holds."""
+    """Abandon the integration rule that is being tried, as `give_up` does, unless the condition holds."""
     if not condition:
         give_up()
 
@@ -112,7 +112,7 @@ def gamma_integral(a: Expr, rate: Expr, degree: Expr, low: Expr, high: Expr) -> 
 
 
 def _gamma_mass_above(shape: Expr, v: Expr) -> Expr:
-    """Q(shape, v), for v in [0, ∞]."""
+    """The regularised upper incomplete gamma function Q(shape, v), for v in [0, ∞]."""
     if v is S.Infinity:
         return S.Zero
     return S.One if v is S.Zero else gamma_above(shape, v)

@@ -2,6 +2,9 @@
 
 Each infinite or singular limit is moved to t = ∞, by x = c e^t or x = limit ± c e^(-t). What lies between is mapped
 onto 0 < t < 1.
+
+A `Program` is a compiled formula. It is evaluated at several points (`Samples`), or bounded on a *box* (`Slope`), which
+is a real interval or a complex rectangle. A ball is an interval that is proved to hold a number.
 """
 
 from collections.abc import Iterator
@@ -36,7 +39,7 @@ _T = TypeVar("_T", Samples, Slope)
 
 @dataclass(frozen=True)
 class MiddleIntegrand:
-    """g(t) = scale * program(origin + scale t), for 0 < t < 1."""
+    """The integrand on the middle range, after x = origin + scale t: g(t) = scale * program(x), for 0 < t < 1."""
 
     program: Program
     origin: arb
@@ -50,7 +53,11 @@ class MiddleIntegrand:
 
 @dataclass(frozen=True)
 class EndIntegrand:
-    """g(t) = program(scale e^(rate t)), for t > 0. `for_tail` is the same function, in a form fit for bounding."""
+    """The integrand near an infinite or singular limit, as g(t) = program(scale e^(rate t)), for t > 0.
+
+    The rate is 1 for an infinite limit and -1 for a finite one. In an integral, `program` includes the Jacobian.
+    `for_tail` is the same function with its zeros at the limit factored out, so that it can be bounded for large t.
+    """
 
     program: Program
     for_tail: Program
@@ -69,7 +76,7 @@ class EndIntegrand:
             return self.program(x).plain()
 
     def growth(self, start: int) -> Expansion:
-        """The behaviour of g for all t >= start. It may raise NoBound."""
+        """A bound on g by its leading term, which holds for all t >= start. It may raise NoBound."""
         return self.for_tail(exponential_variable(start, self.scale, Integer(self.rate)))
 
 
@@ -77,7 +84,10 @@ Integrand: TypeAlias = MiddleIntegrand | EndIntegrand
 
 
 def values_on_box(integrand: Integrand, middle: arb, offsets: AnyBall) -> AnyBall:
-    """All values on middle + offsets; not finite unless they are bounded and, on a complex box, analytic."""
+    """A bound on the integrand over the box middle + offsets.
+
+    It is not finite unless the integrand is proved bounded there and, on a complex box, analytic.
+    """
     try:
         return integrand.at(Slope.of_variable(middle, offsets)).values()
     except NoBound:
@@ -85,7 +95,10 @@ def values_on_box(integrand: Integrand, middle: arb, offsets: AnyBall) -> AnyBal
 
 
 def integrands(body: Expr, variable: Expr, low: Expr, high: Expr) -> Iterator[Integrand]:
-    """Functions of t whose integrals add up to that of the body: one for each awkward limit, and one for the middle."""
+    """Functions of t whose integrals add up to that of the body from low to high.
+
+    There is one for each limit that is infinite or at which the body is not proved analytic, and one for the middle.
+    """
     program = Program(body, variable)
     far = 2 * sum((enclose(limit).abs_upper() for limit in (low, high) if limit not in INFINITIES), arb(8))
     start = -far if low in INFINITIES else enclose(low)
@@ -104,7 +117,7 @@ def integrands(body: Expr, variable: Expr, low: Expr, high: Expr) -> Iterator[In
 
 
 def divergence_signs(body: Expr, variable: Expr, low: Expr, high: Expr) -> set[int]:
-    """The signs of the infinite parts that the integral is proved to have at its limits."""
+    """The set of signs s, 1 or -1, such that the integral is proved to diverge to s * ∞ at one of its limits."""
     signs = set()
     with working_precision(_LEADING_TERM_BITS):
         for integrand in integrands(body, variable, low, high):
@@ -123,12 +136,15 @@ def singular_limit(body: Expr, variable: Expr, point: Expr, side: int) -> Expr |
 
 
 def _in_distance_from(point: Expr, side: int, body: Expr, u: Expr) -> Expr:
-    """body(point + side u), where u is the body's own variable."""
+    """The body as a function of the distance u from the point: body(point + side u), where side is 1 or -1.
+
+    The body's own variable is reused for u.
+    """
     return _polynomials_expanded(substitute(body, {u: point + side * u}), u)
 
 
 def _towards_zero(function: Expr, u: Expr, distance: arb) -> EndIntegrand:
-    """g(t) = function(distance e^(-t))."""
+    """g(t) = function(distance e^(-t)), which moves u = 0 to t = ∞."""
     program = Program(function, u)
     factored = _zeros_factored(function, u)
     return EndIntegrand(program, program if factored == function else Program(factored, u), distance, -1)
@@ -145,7 +161,11 @@ def _polynomials_expanded(part: Expr, u: Expr) -> Expr:
 
 
 def _zeros_factored(part: Expr, u: Expr) -> Expr:
-    """The same with each f that has a zero of order k at 0, such as 1 - e^(-u), as u^k f⁽ᵏ⁾(θu) / k!, θ in [0, 1]."""
+    """The expression with its zeros at u = 0 shown as powers of u, so that it can be bounded near there.
+
+    By Taylor's theorem, each subexpression f with a zero of order k, such as 1 - e^(-u), becomes u^k f⁽ᵏ⁾(θu) / k!, for
+    an unknown θ in [0, 1].
+    """
     if not part.args or u not in part.free_symbols:
         return part
     if _may_hide_zero(part, u):
@@ -164,7 +184,11 @@ def _may_hide_zero(part: Expr, u: Expr) -> bool:
 
 
 def _order_of_zero(function: Expr, u: Expr) -> tuple[int, Expr]:
-    """k and the k-th derivative, where all lower ones are proved to vanish at 0. It is 0 if one cannot be taken."""
+    """The order k of the function's zero at u = 0, as far as it is proved, and the k-th derivative.
+
+    All lower derivatives are proved to vanish at 0. k is at most _MOST_ZERO_ORDER, and is 0 if a derivative cannot be
+    taken.
+    """
     order, latest = 0, function
     try:
         while order < _MOST_ZERO_ORDER and _vanishes_at_zero(latest, u):

@@ -93,7 +93,7 @@ def _cofactor(polynomial: Polynomial, rate: Expr, wave: Expr) -> Expr:
 
 
 def _frequency(wave: Expr) -> Expr:
-    """The a of a wave f(aX + b), which is checked to be one, with an a that is not zero."""
+    """The frequency a of a wave f(aX + b). Raises NoClosedForm unless the expression is a wave, with a ≠ 0."""
     if not isinstance(wave, Function):
         give_up()
     line, alone = read_line(wave.argument), wave.rebuilt(X)

@@ -1,5 +1,6 @@
 """Where a function of one variable changes sign: in closed form if there is one, and otherwise as a proved root.
 
+A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is a function of the variable X.
 Each line imports only from the lines below it.
 
 - `closed_forms`: `closed_root`, a formula for the one root that an equation is known to have.

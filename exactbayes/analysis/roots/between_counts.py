@@ -1,6 +1,7 @@
 """The real point between two neighbouring counts at which a sum of terms changes sign.
 
-A term is weight * exp(constant + Σ coefficient * statistic). Its factorials are gamma functions between the counts.
+A term is weight * exp(constant + Σ coefficient * statistic). The sum is a function of a count X, and is extended
+to real X by reading each factorial as a gamma function.
 """
 
 from collections.abc import Iterable
@@ -24,7 +25,7 @@ _MOST_PARTS = 4_000
 
 
 def real_crossing(terms: Iterable[Term], count: Expr) -> Expr:
-    """The zero of the sum between count - 1 and count, at which it has opposite signs.
+    """The real zero of the sum between count - 1 and count. The sum must have opposite signs at those two integers.
 
     Raises CannotTell unless it is proved to cross zero just once between them.
     """

@@ -10,11 +10,12 @@ from sympy import Expr
 
 @dataclass(frozen=True)
 class Working:
-    """How an equation was solved, for a derivation to show.
+    """A record of how an equation was solved, for a worked derivation to show.
 
-    `function` of X has the sign of the sum that was charted: it is the logarithm of the ratio of its two sides if
-    `is_logarithm`, and otherwise the sum times a positive factor. Where it is a polynomial in one statistic,
-    `coefficients` are the polynomial's from the constant up, and `roots` are all of its real roots in the statistic.
+    `function` of X has the sign of the sum that was charted. If `is_logarithm`, the sum is A - B for two positive
+    terms, its two *sides*, and `function` is log(A / B). Otherwise it is the sum times a positive factor, unless
+    `is_rooted`. Where it is a polynomial in one `statistic`, `coefficients` are the polynomial's from the constant up,
+    and `roots` are all values of the statistic at which the polynomial changes sign.
     """
 
     function: Expr
@@ -30,9 +31,9 @@ class Working:
 class SignChart:
     """The sign of a function over an interval: `signs[i]` holds from `points[i - 1]` to `points[i]`.
 
-    The points ascend, lie strictly inside the interval, and separate different signs; a mere touch of zero is no
-    point. Over the integers a point is the first outcome of the next run. A sign of None marks a sliver between
-    two rationals, hundreds of digits apart, where the function is too close to zero to tell.
+    The points ascend, lie strictly inside the interval, and separate different signs; a zero without a change of sign
+    is not listed. Over the integers a point is the first integer with the next sign. A sign of None marks a sliver: an
+    interval whose ends agree to hundreds of digits, where the function is too close to zero to tell.
     """
 
     points: tuple[Expr, ...]

@@ -3,6 +3,11 @@
 A term is weight * exp(constant + Σ coefficient * statistic), and a statistic is a function of X such as log(X). The
 polynomial is the logarithm of the ratio of two terms, or else the sum with its denominators cleared. Its roots are
 turned into values of X by undoing the statistic. With symbols, any step may open cases.
+
+A *sign chart* lists the points at which a function changes sign, and its sign between them. To *open a case* is to
+assume one sign for a formula in symbols whose sign is not known; the computation is run again for each other sign. A
+term's `shape` maps its statistics to their coefficients, and a `key` is one of those statistics. NotPolynomial is
+raised wherever the method does not apply.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -58,7 +63,10 @@ class _Statistic:
 
 
 def closed_chart(terms: Sequence[Term], sides: Mapping[int, Sequence[Term]], low: Expr, high: Expr) -> SignChart | None:
-    """The signs of the sum on the open interval, if they have a closed form. `sides` has the terms by their sign."""
+    """The sign chart of the sum for low < X < high, if it has a closed form; otherwise None.
+
+    `sides` maps 1 to the positive terms, and -1 to the negative ones.
+    """
     try:
         if len(terms) == 2:
             return _ratio_against_one(sides[1][0].over(sides[-1][0].times(S.NegativeOne)), low, high)
@@ -174,7 +182,7 @@ def _by_clearing_denominators(terms: Sequence[Term], low: Expr, high: Expr) -> S
 
 @dataclass(frozen=True)
 class _Unknown:
-    """What a polynomial is written in: exp(rate * X) for a positive rate, or X itself if the rate is None."""
+    """The variable in which the sum is a polynomial: exp(rate * X) for a positive rate, or X if the rate is None."""
 
     rate: Expr | None
 
@@ -186,7 +194,7 @@ class _Unknown:
         return _Statistic(exp(self.rate * X), at_low, at_high)
 
     def read(self, leaf: Expr) -> Polynomial:
-        """X, or exp(a X + b), as a multiple of a power of the unknown."""
+        """The expression `leaf`, which must be X or exp(a X + b), as a multiple of a power of the unknown."""
         if self.rate is None:
             return _read_x(leaf)
         exponent = _linear_exponent(leaf)
@@ -224,9 +232,10 @@ def _common_rate(terms: Sequence[Term], logarithms: Sequence[Expr]) -> Expr | No
 
 
 def _numerator(terms: Sequence[Term], logarithms: Sequence[Expr], unknown: _Unknown) -> Polynomial:
-    """The sum, with each factor F of a statistic log F divided out to the least power that it has in any term.
+    """The sum as a polynomial in the unknown, with its denominators cleared and its common factors removed.
 
-    Each such factor stands under a logarithm, so it is positive, and the result has the sign of the sum.
+    A statistic log F with the coefficient k is a factor F^k of its term. The sum is divided by the least power that
+    each F has in any term. F stands under a logarithm, so it is positive, and the result has the sign of the sum.
     """
     factors = {key: expand_polynomial(key.args[0], X, unknown.read) for key in logarithms}
     least = {key: _least_power(terms, key) for key in logarithms}

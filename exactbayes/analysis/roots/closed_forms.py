@@ -2,6 +2,10 @@
 
 Since the root exists, a step need only follow from the equation. Its outer operations are undone one by one. What is
 left is solved by the chart of its signs if an interval is given, and otherwise only if it is linear.
+
+A *sign chart* lists the points at which a function changes sign, and its sign between them. To *open a case* is to
+assume one sign for a formula in symbols whose sign is not known; the computation is run again for each other sign. A
+*tidy* formula is a simplified one.
 """
 
 from itertools import pairwise
@@ -24,10 +28,10 @@ from exactbayes.symbolic.substitution import substitute
 
 
 def closed_root(body: Expr, variable: Expr, between: tuple[Expr, Expr] | None = None) -> Expr | None:
-    """A formula for the point at which the caller knows the body to pass through zero, if just one can be that.
+    """A formula for the root of body = 0 in the variable, where the caller knows that the body passes through zero.
 
-    `between` is an interval that holds the point. With it the signs of the body can be charted, which costs more and
-    may open cases. None if no closed form is found.
+    None if no closed form is found, or if more than one point could be the root. `between` is an interval that holds
+    the root. With it a sign chart of the body can be made, which costs more and may open cases.
     """
     try:
         # Simplifying is the costly step, and a linear equation needs none.
@@ -42,7 +46,10 @@ def closed_root(body: Expr, variable: Expr, between: tuple[Expr, Expr] | None = 
 
 
 def _by_linear_equation(body: Expr, variable: Expr) -> Expr | None:
-    """The root, if the equation is linear in the variable, in an exponential of it, or in the ratio of two such."""
+    """The root of body = 0, if that is linear in the variable, in e^A, or in e^A / e^B; otherwise None.
+
+    Denominators are cleared first. The equation that is left for the exponent A or A - B must be linear too.
+    """
     exponentials = sorted((node for node in body.atoms(Exp) if node.has(variable)), key=Expr.sort_key)
     if not exponentials:
         return _zero_of_numerator(body, variable)

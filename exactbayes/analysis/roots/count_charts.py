@@ -2,6 +2,9 @@
 
 A term is weight * exp(constant + Σ coefficient * statistic). Over the integers the statistics are X, loggamma(c + X)
 and loggamma(c - X), which covers the binomial, Poisson and their like. A ball is an interval proved to hold a number.
+
+A *sign chart* lists the points at which a function changes sign, and its sign between them. An *outcome* is one of the
+integers, and a *run* is a range of consecutive outcomes on which the sum has one sign.
 """
 
 from collections.abc import Iterable, Sequence
@@ -23,13 +26,13 @@ from exactbayes.symbolic.rationals import bit_size
 from exactbayes.symbolic.signs.proved import sign
 from exactbayes.symbolic.substitution import substitute
 
-_THRESHOLD_BITS = (128, 2_000, 70_000)  # the last places a zero as large as a parameter may be
+_THRESHOLD_BITS = (128, 2_000, 70_000)  # the last can locate a zero as large as the largest parameter
 _MOST_STEPS = 50_000
 _Runs = list[tuple[int, int]]  # the first outcome of each run, and its sign
 
 
 def count_chart(terms: Iterable[Term], low: Expr, high: Expr) -> SignChart:
-    """The signs of the sum on the integers low <= r < high, for numbers only."""
+    """The sign chart of the sum on the integers low <= r < high. The terms may hold no symbol but X."""
     terms, sides = by_sign(terms)
     if len(sides) < 2:
         return SignChart.constant(next(iter(sides), 0))
@@ -43,12 +46,15 @@ def count_chart(terms: Iterable[Term], low: Expr, high: Expr) -> SignChart:
 
 
 def differ_linearly(first: Term, second: Term) -> bool:
-    """Whether the logarithm of their ratio is linear in X."""
+    """Whether the logarithm of the ratio of the two terms is linear in X."""
     return {**first.shape, X: None} == {**second.shape, X: None}
 
 
 def real_chart(terms: Iterable[Term]) -> SignChart | None:
-    """The chart over the reals, with its working, if the sum is of two terms whose log-ratio is linear."""
+    """The sign chart with X taken as real, if the sum is of two terms whose log-ratio is linear; otherwise None.
+
+    The chart also records how its equation was solved, for a derivation to show.
+    """
     terms, _ = by_sign(terms)
     if len(terms) == 2 and differ_linearly(*terms):
         return line_chart(terms, S.NegativeInfinity, S.Infinity)
@@ -56,7 +62,10 @@ def real_chart(terms: Iterable[Term]) -> SignChart | None:
 
 
 def _runs_by_threshold(one: Term, other: Term, first: int, last: int | None) -> _Runs | None:
-    """The signs of one - other, for positive terms whose log-ratio is linear, if some precision places its zero."""
+    """The runs of the sign of one - other from first to last, for positive terms whose log-ratio is linear.
+
+    Rising precisions are tried. None if none of them locates the zero of the log-ratio among the integers.
+    """
     for bits in _THRESHOLD_BITS:
         if runs := LogLinearTerms((one, other), bits).runs(0, 1, first, last):
             return runs
@@ -64,7 +73,11 @@ def _runs_by_threshold(one: Term, other: Term, first: int, last: int | None) -> 
 
 
 class LogLinearTerms:
-    """Positive terms whose logarithms are slope * X + offset, plus a part that all share. Both numbers are balls."""
+    """Positive terms of which any two cross at most once, so that they can be compared quickly.
+
+    The logarithm of term i is slopes[i] * X + offsets[i], plus a function of X that all share. The slopes and the
+    offsets are balls, at a precision of `bits`.
+    """
 
     def __init__(self, terms: Sequence[Term], bits: int = _THRESHOLD_BITS[0]) -> None:
         self.terms, self.bits = terms, bits
@@ -73,7 +86,10 @@ class LogLinearTerms:
             self.offsets = [enclose(term.weight).log() + enclose(term.constant) for term in terms]
 
     def runs(self, one: int, other: int, first: int, last: int | None) -> _Runs | None:
-        """The signs of term `one` less term `other` from first to last, if the balls place their crossing."""
+        """The runs of the sign of terms[one] - terms[other], from first to last (None is ∞).
+
+        None if the balls are too wide to locate the crossing among the integers.
+        """
         with working_precision(self.bits):
             slope = self.slopes[one] - self.slopes[other]
             zero = (self.offsets[other] - self.offsets[one]) / slope
@@ -170,7 +186,10 @@ class _Bisection:
         return _turning_points(self.terms[index].over(self.terms[leader]), self.first, self.last)
 
     def _common_sign(self, start: int, end: int | None) -> int | None:
-        """The sign that the sum has on a whole part, if comparing terms with the largest at its start proves one."""
+        """The sign of the sum on all outcomes from start to end; None if it is not proved to have just one.
+
+        The terms are compared with the *leader*, the term that is largest at `start`.
+        """
         heights = self._heights(start)
         leader = max(range(len(heights)), key=lambda index: heights[index].mid())
         # The leader may be outweighed by several lesser terms, so either sign may be proved.
@@ -180,7 +199,7 @@ class _Bisection:
         return None
 
     def _outweighs(self, side: int, leader: int, start: int, end: int | None) -> bool:
-        """Whether side * Σ term / |leader| is proved positive on a part."""
+        """Whether the sum is proved to have the sign `side` from start to end, by bounds on each |term / leader|."""
         margin = arb(side * self.signs[leader])
         for index in range(len(self.terms)):
             if index == leader:

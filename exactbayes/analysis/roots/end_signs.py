@@ -3,6 +3,9 @@
 A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is a function of X such as log(X).
 The end is approached as y grows, where y is |x| for an infinite end, and 1/|x - end| for a finite one. The level of
 a point is log2 y.
+
+So a higher level is nearer to the end. A monomial is an order of growth in y, such as y² exp(-y). A ball is an interval
+that is proved to hold a number.
 """
 
 from dataclasses import dataclass
@@ -29,7 +32,8 @@ _FARTHEST_LEVEL = 1 << 21  # where a point costs no more precision than its expo
 _FARTHEST_LEVEL_ELSEWHERE = 1 << 15
 _SLIVER_LEVELS = 1024
 _LENGTHS = (1, 3, 7)  # of the power series in an expansion
-# Nearer than these levels, moving further out costs less than the longest series. Toward infinity that soon ends.
+# Below these levels the longest series is not tried, as moving on to a higher level costs less. Towards an infinite end
+# that soon stops being true.
 _LONG_SERIES_LEVEL, _LONG_SERIES_LEVEL_AT_INFINITY = 32, 4
 _POINT_BITS = 8  # the point of a level is placed to so many bits of its distance from the end
 _POINT_UNITS = 252  # its distance, in units of 2^-8 of the level's: short of 256 by more than any rounding
@@ -74,7 +78,11 @@ class End:
         return above if self.inward > 0 else below
 
     def expander(self, near: int, far: int | None, length: int) -> Expander:
-        """What expands functions of X in y, from the level `near` to the level `far`, or to the end if that is None."""
+        """An `Expander`, which gives the asymptotic expansion in y of a function of X near this end.
+
+        Its expansions take series to `length` terms, and hold from the level `near` to the level `far`, or up to the
+        end if that is None.
+        """
         log_two = arb.const_log2()
         far_range = FarRange((near * log_two).lower(), None if far is None else (far * log_two).upper())
         zero = Expansion(far_range, length, {}, {})
@@ -86,7 +94,8 @@ class End:
 def final_sign(total: TermSum, end: End, level: int) -> tuple[int, int | None]:
     """A level, no less than the one given, and the sign that the sum has from there to the end.
 
-    At a finite end the sign may be None: a crossing can lie too close to it to place, and is left in a sliver.
+    At a finite end the sign may be None: a crossing can lie too close to the end to locate, so the sign on a
+    tiny interval there is left undecided.
     """
     is_cheap = end.is_infinite or end.position == 0
     farthest = _FARTHEST_LEVEL if is_cheap else _FARTHEST_LEVEL_ELSEWHERE
@@ -122,7 +131,10 @@ def sign_near(total: TermSum, end: End, near: int, far: int | None = None) -> in
 
 
 class _ExpandedTerms:
-    """The terms of a sum on a range of y. `log_ratios[i]` holds log |term i / term top|, and `top` seems largest."""
+    """The asymptotic expansions of the terms of a sum on a range of y, from which the sign of the sum is proved.
+
+    `top` is the index of the term that seems largest, and `log_ratios[i]` holds log |term i / term top|.
+    """
 
     def __init__(self, total: TermSum, expand: Expander) -> None:
         self.total, self.expand, self.range = total, expand, expand.x.range

@@ -2,6 +2,9 @@
 
 A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is an analytic function of X. So a
 factor F is written ±exp(log(±F)), and the interval must be cut wherever a factor changes sign.
+
+A *kink* is a point where abs, min, max or a definition by cases passes from one formula to another. A *touch* is a zero
+at which the sign does not change.
 """
 
 from collections.abc import Sequence
@@ -48,16 +51,20 @@ class Undefined(UnusableFormula):
 
 
 class _Cut(Exception):
-    """The interval must be split at the points. `signs`, if given, are those of `function` on the parts."""
+    """Raised when an interval must be split at `points`, after which each part is tried afresh.
+
+    `signs`, if given, are those of `function` on the parts, from left to right.
+    """
 
     def __init__(self, points: Sequence[Expr], function: Expr | None = None, signs: Sequence[int] = ()) -> None:
         self.points, self.function, self.signs = points, function, signs
 
 
 def signed_pieces(formula: Expr, low: Expr, high: Expr, *, at_touches: bool = False) -> list[tuple[Piece, int]]:
-    """The formula and its sign, split at kinks, at changes of sign, and at the zeros and poles of its factors.
+    """The interval from low to high in pieces, each with the formula as a sum of terms and its sign: -1, 0 or 1.
 
-    Inside a piece it may still touch zero at single points, unless it is also split `at_touches`.
+    It is split at kinks, at changes of sign, and at the zeros and poles of the formula's factors. Inside a piece the
+    formula may still touch zero at single points, unless it is also split `at_touches`.
     """
     pieces: list[tuple[Piece, int]] = []
     waiting = [_Interval(low, high, {})]
@@ -108,14 +115,19 @@ def _exponential_term(exponent: Expr) -> Term:
 
 @dataclass(frozen=True)
 class _Interval:
-    """An open interval. What a method returns holds on the whole of it; where nothing does, the method raises _Cut."""
+    """An open interval of X, on which formulas are written as sums of terms and their signs are found.
+
+    What a method returns holds on the whole interval. Where no one answer does, the method raises _Cut.
+    """
 
     low: Expr
     high: Expr
-    known: dict[Expr, int]  # signs from earlier charts, which could not be proved again up to their own roots
+    # The signs here of functions at whose roots a wider interval was cut. They could not be proved again on an interval
+    # that ends at such a root.
+    known: dict[Expr, int]
     # Bounded functions that are written (f + c) - c. Parts of the interval keep that form, or `known` would not match.
     lifted: set[Function] = field(default_factory=set)
-    sums: list[list[Term]] = field(default_factory=list)  # all whose sign was asked for
+    sums: list[list[Term]] = field(default_factory=list)  # each sum of several terms that `sign_of_sum` was given
 
     def parts(self, cut: _Cut) -> list["_Interval"]:
         """The intervals between the points of the cut, each with the sign that the cut proves on it."""
@@ -130,7 +142,7 @@ class _Interval:
     def possible_touches(self) -> list[Expr]:
         """The points where the formula, or a sum inside it, may touch zero.
 
-        Terms of one sign cannot. Others can only where the slope of their sum changes sign.
+        A sum whose terms all have one sign cannot. Any other sum can only where its derivative changes sign.
         """
         mixed = (terms for terms in self.sums if len({sign(term.weight) for term in terms} - {0}) > 1)
         points = []
@@ -183,7 +195,7 @@ class _Interval:
         return part.rebuilt(*arguments) if isinstance(part, Node) else part.func(*arguments)
 
     def _row_in_force(self, cases: Cases) -> Expr:
-        """The formula of the first row whose condition holds, without kinks."""
+        """Of a definition by cases, the first formula whose condition holds on the interval, without kinks."""
         for formula, condition in cases.rows:
             if all(map(self._holds, condition)):
                 return self.smooth(formula)
@@ -265,7 +277,7 @@ class _Interval:
         return combined([raised.times(power(term.weight, order))])
 
     def _factored(self, polynomial: Polynomial) -> list[Term] | None:
-        """A polynomial as one term, if its zeros can be found."""
+        """A polynomial as a product of powers of its factors, which is one term; None if its zeros cannot be found."""
         polynomial = polynomial.without_leading_zeros()
         terms = _constant_terms(polynomial.leading)
         if polynomial.degree == 0:
@@ -299,7 +311,7 @@ class _Interval:
         return terms
 
     def _terms_by_rules(self, function: Function) -> list[Term] | None:
-        """The terms of an analytic f(t), from what its class says of its sign or its range. None if it says nothing."""
+        """The terms of an analytic f(t), from what is known of the sign or the range of f; None if nothing is."""
         if side := function.evident_sign():
             return [_signed(function, side)]
         if function.tail_form(1) is not None:  # as its limit and a small tail, so that the limit can cancel

@@ -16,14 +16,20 @@ from exactbayes.symbolic.simplify.tidy import tidy
 
 
 def undo_outer_operations(left: Expr, right: Expr) -> tuple[Expr, Expr]:
-    """An equation that follows from left = right, with as little as possible around X on the left, and a tidy right."""
+    """The two sides of an equation that follows from left = right, with X isolated on the left as far as possible.
+
+    The right side is simplified after each step.
+    """
     while step := _undo_one(left, right, is_base_positive=False):
         left, right = step[0], tidy(step[1])
     return left, right
 
 
 def inverse_at(statistic: Expr, value: Expr) -> Expr:
-    """The X at which the statistic has the value. X occurs once in it, and the base of any power is positive."""
+    """The X at which statistic = value, for a function `statistic` in which X occurs once.
+
+    The base of any power in it must be positive.
+    """
     while step := _undo_one(statistic, value, is_base_positive=True):
         statistic, value = step
     assert statistic == X
@@ -60,8 +66,11 @@ def _undo_power(left: Expr, right: Expr, is_base_positive: bool) -> Expr | None:
 
 
 def _undo_function(left: Expr, others: list[Expr], right: Expr) -> Expr | None:
-    """The value of the argument that holds X, given that a function of it and of `others` equals `right`."""
-    if isinstance(left, Extreme):  # if it lies beyond all the others, it is this argument
+    """The value of the argument of the function `left` that holds X, given left = right; None if it is not known.
+
+    `others` are the function's other arguments.
+    """
+    if isinstance(left, Extreme):  # a max above, or a min below, all other arguments equals this one
         return right if all(known_sign(right - other) == left.side for other in others) else None
     inverse = type(left).inverse if isinstance(left, Function) and not others else None
     return None if inverse is None else inverse(right)

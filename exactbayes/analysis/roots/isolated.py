@@ -1,6 +1,8 @@
 """Roots that have no closed form: a node that holds a bracket, and narrows it to any precision.
 
 A node is a number in a formula that can give a ball, which is an interval that is proved to hold it.
+
+A *bracket* is an interval that holds the root and no other change of sign. The *body* is the formula of the function.
 """
 
 from collections.abc import Callable
@@ -54,7 +56,7 @@ class Root(Binder, Written):
         return root_between(*args)
 
     def in_latex(self, writer: Writer) -> Printed:
-        """root(body), with the bracket as a subscript."""
+        """The root in LaTeX: root(body), with low < variable < high as a subscript."""
         bracket = " < ".join(map(writer.script, (self.args[2], self.variable, self.args[3])))
         return Printed(rf"\operatorname{{root}}_{{{bracket}}}{writer.bracketed(writer.text(self.body))}")
 
@@ -66,7 +68,7 @@ def _symbols_of(body: Expr) -> frozenset[Expr]:
 
 
 def are_same_root(first: Expr, second: Expr) -> bool:
-    """Whether they are roots of one body, and the first lies where the second is the only one."""
+    """True only if both are `Root`s of one body and are proved equal: the first lies in the bracket of the second."""
     if not (isinstance(first, Root) and isinstance(second, Root) and first.args[:2] == second.args[:2]):
         return False
     low, high = ends_of(ball_at(first, _FIRST_LOOK_BITS))
@@ -83,7 +85,10 @@ def root_between(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
 
 
 def rational_if_simple(root: Root, bits: int) -> Expr:
-    """The root as a Rational if it is proved to be one that shows within so many bits; otherwise the root itself."""
+    """The root as a Rational, if it is proved to be one; otherwise the root itself.
+
+    The one candidate is a simple fraction in the root's ball at `bits` bits. The body must be exactly zero there.
+    """
     candidate = simple_rational_in(ball_at(root, bits))
     if candidate is None or not to_flint(root.args[2]) < candidate < to_flint(root.args[3]):
         return root

@@ -5,6 +5,10 @@ between is split into cells until, on each, the sum has one sign, or is monotoni
 rational, or is too close to zero to tell: a sliver. Each is read from a Taylor model, a polynomial in t from -1 to 1
 with interval coefficients that holds the sum on the cell. A point's level is -log2 of its distance from a finite end,
 or log2 |x| towards an infinite one.
+
+A *sign chart* lists the points at which a function changes sign, and its sign between them. A *cell* is one interval of
+the search, with the precision and the Taylor order that are used on it. A *run* is an interval on which the sum has one
+sign. A ball is an interval that is proved to hold a number.
 """
 
 from collections.abc import Iterator
@@ -54,7 +58,10 @@ _Outcome = tuple[list[_Run], list[TaylorCell]]  # the runs of a cell, or else th
 
 
 def isolated_chart(terms: list[Term], low: Expr, high: Expr) -> SignChart:
-    """The signs of a sum of `combined` terms in numbers, on an open interval whose ends may be infinite."""
+    """The sign chart of a sum of terms for low < X < high, where the ends may be infinite.
+
+    The terms may hold no symbol but X, and like terms must have been added, by `combined`.
+    """
     total = TermSum(terms)
     if len(set(total.signs)) < 2:
         return SignChart.constant(total.signs[0] if terms else 0)
@@ -98,7 +105,11 @@ class _Search:
         yield _Run(stop, right_sign)
 
     def _examine_by_levels(self, cell: TaylorCell) -> _Outcome | None:
-        """For a cell that spans many levels of an end: its sign by leading terms, or its geometric halves."""
+        """Treat a cell whose distances from an end of the interval span many powers of two; None for any other.
+
+        The result is its one run, if the leading terms at that end prove its sign. Otherwise it is the cell in two
+        parts, split at the middle level.
+        """
         for end in self.ends:
             inner, outer = (cell.high, cell.low) if end.inward > 0 else (cell.low, cell.high)
             near, far = end.level(inner, self.farthest[end]), end.level(outer, self.farthest[end])
@@ -111,7 +122,7 @@ class _Search:
         return None
 
     def _examine_by_model(self, cell: TaylorCell) -> _Outcome:
-        """What the Taylor model of the sum shows on a cell."""
+        """The runs of a cell, if the Taylor model of the sum settles them; or else the cells to try in its place."""
         shared_bits = binary_size(max(-cell.low, cell.high)) - binary_size(cell.high - cell.low)
         if cell.bits < shared_bits + 64:
             cell = replace(cell, bits=shared_bits + _BITS)
@@ -221,7 +232,10 @@ class _Search:
         return True
 
     def _is_sliver(self, cell: TaylorCell, values: arb) -> bool:
-        """Whether the values are below 2^-1000, on a cell as small against its distance from any finite end."""
+        """Whether to leave the cell's sign undecided, as both its width and the `values` on it are below 2^-1000.
+
+        Near a finite end of the interval, the width is taken relative to the distance from that end.
+        """
         level = max((end.level(cell.low, self.farthest[end]) for end in self.ends if not end.is_infinite), default=0)
         return binary_size(cell.high - cell.low) < -_SLIVER_BITS - level and abs(values) < arb(2) ** -_SLIVER_BITS
 
@@ -247,7 +261,10 @@ def _root_of_model(polynomial: arb_poly, slopes: arb_poly) -> arb:
 
 
 def _halves(cell: TaylorCell) -> list[TaylorCell]:
-    """The cell split at a short binary fraction near its middle, but not the simplest, where a root is likely to be."""
+    """The cell in two, split at a short binary fraction near its middle.
+
+    The simplest fraction there is avoided, as a root is likely to lie exactly on it.
+    """
     unit = fmpq(2) ** (binary_size(cell.high - cell.low) - 8)
     odd_number = ((cell.low + cell.high) / (4 * unit)).floor() * 2 + 1
     return cell.split_at(odd_number * unit)

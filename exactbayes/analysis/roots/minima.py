@@ -1,6 +1,7 @@
 """The least value of a convex function of one variable, and the point where its slope is zero.
 
-Both are nodes: numbers without a closed form, which give a ball (an interval proved to hold them) to any precision.
+They serve for the Chernoff bound. Both are numbers without a closed form, whose `enclose` gives a ball (an interval
+proved to hold them) to any precision. The *body* is the formula of the function.
 """
 
 from flint import arb, ctx
@@ -17,7 +18,10 @@ _SECANT_STEPS = 24
 
 
 class CostlyRoot(Root):
-    """A positive root of a smooth rising body that holds integrals, found with as few values of it as may be."""
+    """`CostlyRoot(body, variable, low, high)`: the positive root, between low and high, of a smooth rising body.
+
+    The body holds integrals, which are slow to evaluate, so the root is found with as few of its values as possible.
+    """
 
     spare_bits = 128
 
@@ -61,7 +65,10 @@ class CostlyRoot(Root):
 
 
 class Least(Binder):
-    """`Least(body, variable, slope, minimizer)`: the value of a convex body at the point where its slope is zero."""
+    """`Least(body, variable, slope, minimizer)`: the minimum of a convex body f.
+
+    `slope` is the formula of f', and `minimizer` is the point at which f' is zero.
+    """
 
     has_closed_form = False
 
@@ -73,7 +80,8 @@ class Least(Binder):
     def enclose(self, ball_of: BallOf) -> arb:
         """A ball from f(p) - |f'(p) (x - p)| <= f(x) <= f(p), for the minimizer x and any point p.
 
-        The tangent at p lies below the body. Its fall is of second order, so half the digits of x will do.
+        The tangent at p lies below the body. For p near x, |f'(p) (x - p)| is of second order in x - p, so half the
+        digits of x will do.
         """
         slope, minimizer = self.args[2:]
         half = ctx.prec // 2 + 4

@@ -1,6 +1,10 @@
 """The root of a falling function that has no one formula, but an exact value at each rational.
 
 An example is the false-alarm rate of a test, as a function of its threshold: each value takes a new decision rule.
+
+The search tries points of *level* 1, 2, ..., which lie ever nearer to one end of the range: each level halves the
+distance to a finite end, or doubles the distance from the start towards an infinite one. A *node* is an expression of a
+kind that this package defines; its `enclose` gives an interval that is proved to hold its value.
 """
 
 from collections.abc import Callable, Iterator
@@ -29,13 +33,19 @@ _NEAR_ZERO = fmpq(3, 32)
 
 @dataclass
 class SearchTime:
-    """The seconds spent on one search. Each trial is a bounded proof, but the product of the two bounds is hours."""
+    """A limit on the time of one search for a threshold. `spent` has the seconds that its trials have taken.
+
+    The work of each trial is bounded, and so is their number, but the product of the two bounds is hours.
+    """
 
     spent: float = 0
 
     @contextmanager
     def of_trial(self, bits: int = 0) -> Iterator[None]:
-        """A block whose time counts against the limit. A trial to many bits is rightly slower, so counts for less."""
+        """A block for one trial, whose time is added to `spent`. Raises LimitError if the limit is already passed.
+
+        A trial at a precision of many `bits` is rightly slower, so its time counts for less.
+        """
         if self.spent > limits.SEARCH_SECONDS:
             raise LimitError(f"the threshold is not found within {limits.SEARCH_SECONDS} seconds, the limit")
         start = thread_time()
@@ -44,7 +54,10 @@ class SearchTime:
 
 
 class _Procedure(Atom):
-    """A function as an argument of a node. Its `identity` makes it equal only to itself and to its pickled copies."""
+    """A Python function, wrapped so that it can be an argument of a SymPy expression.
+
+    Its `identity` makes it equal only to itself and to its pickled copies. `time` limits the time of its calls.
+    """
 
     function: Callable[[Expr], Expr]
     identity: str
@@ -64,14 +77,14 @@ class _Procedure(Atom):
 
 
 class Monotone(Node):
-    """`Monotone(procedure, argument)`: the value of a monotone function."""
+    """`Monotone(procedure, argument)`: the value at the argument of a monotone function that is given as code."""
 
     has_closed_form = False
     spare_bits = 256
 
     @property
     def _procedure(self) -> _Procedure:
-        """The function."""
+        """The wrapped Python function, which gives the exact value at a rational."""
         procedure: object = self.args[0]
         assert isinstance(procedure, _Procedure)
         return procedure
@@ -89,7 +102,7 @@ class Monotone(Node):
         return node._procedure.function(args[1]) if args[1].is_Rational else node
 
     def formula(self) -> Expr:
-        """What is printed in its place."""
+        """The symbol `balance`, which is printed in place of this value, as the function has no formula."""
         return Symbol("balance")
 
 
@@ -126,7 +139,10 @@ def falling_root(function: Callable[[Expr], Expr], low: Expr, high: Expr) -> Exp
 
 
 def fraction_between(low: Expr, high: Expr) -> fmpq:
-    """A binary fraction between the two. It is not a round number, where a function may be unprovably zero."""
+    """A fraction k / 2^n between `low` and `high`, which may be infinite, for use as a trial point.
+
+    It avoids round numbers, at which a function is likelier to be exactly zero without that being provable.
+    """
     if low in INFINITIES and high in INFINITIES:
         return _NEAR_ZERO
     if low in INFINITIES:
@@ -137,7 +153,10 @@ def fraction_between(low: Expr, high: Expr) -> fmpq:
 
 
 def _toward(start: fmpq, end: Expr, side: int, level: int) -> fmpq:
-    """The point of a level. Each doubles the distance from the start or, if the end is finite, halves that to it."""
+    """The trial point of this level, from `start` towards `end`, which lies above it if side is 1 and below if -1.
+
+    Each level doubles the distance from the start or, if the end is finite, about halves the distance to the end.
+    """
     if end in INFINITIES:
         return start + side * fmpq(2) ** (level - 1)
     gap = (end - to_rational(start)) / 2**level

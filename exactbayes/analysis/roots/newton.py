@@ -18,12 +18,15 @@ _GUARD_BITS = 24
 
 @dataclass(frozen=True)
 class Newton:
-    """Newton's method for the one root in a model's cell, on which the modelled function f is monotonic."""
+    """Newton's method for the one root in a model's cell, on which the modelled function f is monotonic.
+
+    `total` is the sum of exponential terms whose root is sought. f has the same sign, and `model` is its Taylor model.
+    """
 
     total: TermSum
     model: TaylorModel
     slope: arb  # holds f' anywhere in the cell
-    bend: arb  # and f''
+    bend: arb  # holds f'' anywhere in the cell
 
     def __call__(self, ball: arb) -> arb:
         """A ball as narrow as the working precision, from one that holds the root."""

@@ -2,6 +2,9 @@
 
 Degrees one and two are solved by their formulas, and with symbols that may open cases. A higher degree is solved if
 the coefficients are rational multiples of one number, or if the polynomial is one in x².
+
+To *open a case* is to assume one sign for a formula in symbols whose sign is not known; the computation is run again
+for each other sign.
 """
 
 from functools import cmp_to_key
@@ -67,7 +70,10 @@ def _roots_of_even(polynomial: Polynomial) -> list[Expr] | None:
 
 
 def _roots_of_irreducible(factor: fmpq_poly) -> list[Expr]:
-    """The real roots of a polynomial with no rational factor: in square roots where that is short, else as nodes."""
+    """The real roots of a polynomial that is irreducible over the rationals.
+
+    They are written in square roots where that is short. Otherwise each is a `Root`, which is evaluated numerically.
+    """
     polynomial = Polynomial.from_flint(factor)
     if polynomial.degree <= 2 and (roots := sign_changes(polynomial)) is not None:
         return roots

@@ -67,7 +67,7 @@ class _Probe:
 
 
 def _probe(function: Callable[[arb], arb], point: fmpq, bits: int) -> _Probe:
-    """The function at a point, with so many bits."""
+    """The point with the function's value there, computed at a precision of `bits`."""
     with working_precision(bits):
         return _Probe(point, function(arb(point)))
 
@@ -110,7 +110,11 @@ class _Bracket:
         return max(size - binary_size(self.width), 0)
 
     def beside_secant(self, gain: int) -> list[fmpq]:
-        """Two points just outside the one of 2^gain equal cells in which the secant crosses zero."""
+        """The next two trial points, which probably have the root between them.
+
+        The bracket is cut into 2^gain equal cells. The points lie a quarter of a cell outside the one in which the
+        secant crosses zero.
+        """
         cells = 1 << gain
         with working_precision(gain + _GUARD_BITS):
             share = self.left.value / (self.left.value - self.right.value)

@@ -1,4 +1,4 @@
-"""Taylor models of a sum of terms on a cell of the line.
+"""Taylor models, which bound a sum of terms on a cell: one short interval in the search for its sign changes.
 
 A term is weight * exp(constant + Σ coefficient * statistic), where a statistic is an analytic function of X. A ball
 is an interval that is proved to hold a number.
@@ -6,6 +6,8 @@ is an interval that is proved to hold a number.
 A model of f on middle ± radius is a polynomial in t, where x = middle + radius * t. Its coefficient number `order`
 holds that Taylor coefficient anywhere in the cell, and the others hold those at the middle. By Taylor's theorem, each
 derivative of the model at t then holds the same derivative of f.
+
+A term is *dropped* if it is so small beside the largest that it is not modelled, and only a bound on it is added.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -35,7 +37,10 @@ _Series = TypeVar("_Series", arb_poly, arb_series)
 
 @dataclass(frozen=True)
 class TaylorCell:
-    """An interval between binary fractions, the effort that it is given, and what is known of the terms on it."""
+    """An interval between binary fractions, with the precision (`bits`) and the `order` of the models on it.
+
+    `log_shares` records which terms are already proved negligible on it.
+    """
 
     low: fmpq
     high: fmpq
@@ -46,25 +51,31 @@ class TaylorCell:
     log_shares: list[float]
 
     def split_at(self, point: fmpq) -> list["TaylorCell"]:
-        """The two cells on either side of a point, with the same effort and knowledge."""
+        """The two cells on either side of a point, with the same precision, order and `log_shares`."""
         rest = self.bits, self.order, self.log_shares
         return [TaylorCell(self.low, point, *rest), TaylorCell(point, self.high, *rest)]
 
 
 @dataclass(frozen=True)
 class TaylorModel:
-    """What a cell shows of the sum, divided by its term `reference`; of two terms, of the log of their ratio."""
+    """What is proved on a cell about a function f that has the sign of the sum: its sign, or its Taylor model.
 
-    cell: TaylorCell  # with what was learnt of the terms
+    f is the sum divided by the absolute value of term number `reference`, which seems largest at the middle. For a sum
+    of two terms, f is instead the logarithm of the positive term over the absolute value of the negative one.
+    """
+
+    cell: TaylorCell  # with its `log_shares` brought up to date
     reference: int
-    sign: int | None = None  # if one term outweighs all that oppose it
-    polynomial: arb_poly | None = None  # None if the cell is too wide. If terms were dropped, two derivatives hold
-    steepness: arb | int = 1  # of the reference
+    sign: int | None = None  # of the sum, if the reference term outweighs all terms of the other sign
+    # The model of f; None if `sign` is given, or the cell is too wide or blurred. If terms were dropped, it holds f, f'
+    # and f'', but no higher derivative.
+    polynomial: arb_poly | None = None
+    steepness: arb | int = 1  # the `_steepness` of the reference term
     is_blurred: bool = False  # the precision is too low to compare the terms even at the middle
 
 
 class TermSum:
-    """A sum of terms in numbers, ready for ball arithmetic. A sum of two is modelled by the log of their ratio.
+    """A sum of terms with no symbol but X, ready for ball arithmetic. Two terms are modelled by their log-ratio.
 
     `shapes[i]` maps the index of each statistic in term i to its coefficient.
     """
@@ -87,7 +98,7 @@ class TermSum:
         return sum_of_terms(self.terms)
 
     def _balls_at(self, index: int, bits: int) -> tuple[arb, list[tuple[int, arb]]]:
-        """The offset of a term, and the pairs (index of a statistic, coefficient), as balls of so many bits."""
+        """Term `index` in balls of `bits` bits: log |weight| + constant, and pairs (statistic's index, coefficient)."""
         with working_precision(bits):
             term = self.terms[index]
             offset = enclose(term.constant) + abs(enclose(term.weight)).log()
@@ -164,9 +175,9 @@ class TermSum:
         return polynomial
 
     def tangent(self, model: TaylorModel, point: arb, depth: float) -> tuple[arb, arb]:
-        """The value and slope of what the model stands for, at a point of its cell. The series' length must be 2.
+        """Balls for f and f' at a point of the model's cell, where f is the function of `TaylorModel`.
 
-        A term below e^-depth times the largest is only bounded.
+        The working length of power series must be 2. A term below e^-depth times the largest is only bounded.
         """
         cell, reference = model.cell, model.reference
         x = arb_series([point, 1], prec=2)
@@ -205,7 +216,10 @@ def _modeller(cell: TaylorCell) -> Callable[[Expr], arb_poly]:
 def _with_small_terms_noted(
     cell: TaylorCell, exponents: Mapping[int, arb_poly], ranges: Mapping[int, arb]
 ) -> TaylorCell:
-    """The cell with lower `log_shares`, given the model of each log |term| and its range relative to one term."""
+    """The cell with its `log_shares` lowered for the terms that are proved negligible on it.
+
+    `exponents` has the model of each log |term|, and `ranges` the range of each log |term / reference term|.
+    """
     shares = cell.log_shares.copy()
     for index, exponent in exponents.items():
         if ranges[index] < -_SMALL:
@@ -229,8 +243,9 @@ def _dropped(count: int, depth: float, sizes: list[arb]) -> arb:
 
 
 def _steepness(exponent: arb_poly) -> arb:
-    """A number w >= 1 + |E'| + |E''| on the cell, for the exponent E of a term.
+    """A bound on how fast a term e^E varies on the cell: a number w >= 1 + |E'| + |E''|.
 
+    It bounds the derivatives of a dropped term over the reference term.
     For D = E₁ - E₂, |(e^D)'| <= e^D w₁w₂ and |(e^D)''| <= 2 e^D (w₁w₂)².
     """
     slope = exponent.derivative()

@@ -1,6 +1,9 @@
 """Bounds on the rest of an infinite sum, Σ term(r) for r >= start, from the form of its term.
 
 `geometric_remainder` compares the terms with a geometric series, and `InverseSquareBound` with Σ 1/r².
+
+A ball is an interval that is proved to hold a number. An *envelope* is a simple sequence that bounds the terms from
+`start` on, from above or from below. A *line* is a linear function of r.
 """
 
 import math
@@ -30,9 +33,9 @@ _LEAST_START = 32  # earlier terms are quicker to add than to bound
 
 
 def geometric_remainder(term: Expr, variable: Expr, start: int) -> arb | None:
-    """A number that Σ |term| from `start` on does not exceed, if a geometric series is found to dominate it.
+    """An upper bound on Σ |term| from `start` on, by a geometric series that dominates it; None if none is found.
 
-    Where there is one, each of those terms is also proved to have a value.
+    Where there is a bound, each of those terms is also proved to be defined.
     """
     if start <= 0:
         return None
@@ -50,7 +53,10 @@ def geometric_remainder(term: Expr, variable: Expr, start: int) -> arb | None:
 
 @dataclass(frozen=True)
 class _Envelope:
-    """The sequence that is `first` at the start, and is multiplied by ratio (r + 1)^order from r to r + 1."""
+    """The bounding sequence e(r) with e(start) = first, and e(r + 1) = e(r) * ratio * (r + 1)^order.
+
+    The order is 0 for a geometric sequence, 1 for growth like r!, and -1 for decay like 1/r!.
+    """
 
     first: arb
     ratio: arb
@@ -106,7 +112,10 @@ class _Envelopes:
         raise NoBound
 
     def _of_rising_line(self, term: Expr, is_upper: bool) -> _Envelope | None:
-        """Of a line that is positive and rises, if the term is one. Its ratio from r to r + 1 falls towards 1."""
+        """An envelope of a term a r + b that is positive and rises; None for any other term.
+
+        The ratio of its values at r + 1 and r falls towards 1, so it lies between 1 and the ratio at the start.
+        """
         slope = self._slope(term)
         if slope is None or not slope > 0:
             return None
@@ -116,7 +125,7 @@ class _Envelopes:
         return _Envelope.geometric(first, 1 + slope / first if is_upper else 1)
 
     def _of_exponential(self, term: Exp | Power) -> _Envelope:
-        """Of e^line or constant^line, which is its own envelope."""
+        """An envelope of e^(a r + b) or c^(a r + b): the term itself, which is geometric."""
         slope = self._slope(term.args[-1])
         if slope is None:
             raise NoBound
@@ -128,7 +137,7 @@ class _Envelopes:
         return _Envelope.geometric(self._at_start(term), self._positive_at_start(base) ** slope)
 
     def _of_factorials(self, term: Gamma | Choose, is_upper: bool) -> _Envelope:
-        """Of Γ(r + a), or of a binomial coefficient that is made of such."""
+        """An envelope of Γ(r + a), or of a binomial coefficient, written as a ratio of gamma functions."""
         if isinstance(term, Choose):
             top, bottom = term.args
             below = (self._of_power(Gamma(part + 1), fmpq(-1), is_upper) for part in (bottom, top - bottom))
@@ -152,13 +161,19 @@ class _Envelopes:
         raise NoBound
 
     def _of_power(self, base: Expr, exponent: fmpq, is_upper: bool) -> _Envelope:
-        """Of base^exponent. A negative exponent turns a lower envelope of the base into an upper one, and back."""
+        """An envelope of base^exponent. For a negative exponent, an upper one comes from a lower one of the base.
+
+        Likewise a lower one then comes from an upper one.
+        """
         if exponent.q > 1:
             self.of(base, is_upper=False)  # a root has a value only if the base stays positive
         return self.of(base, is_upper == (exponent > 0)).power(exponent)
 
     def _of_largest(self, parts: Sequence[_Envelope], is_upper: bool) -> _Envelope:
-        """Of a sum or a maximum: at most the sum of the sizes and, if all parts are positive, at least any one."""
+        """An envelope of a sum or a maximum, from envelopes of its parts.
+
+        It is at most the sum of their absolute values and, if all parts are positive, at least any one of them.
+        """
         if not is_upper:
             return max(parts, key=_Envelope.speed)
         order = max(part.order for part in parts)
@@ -166,7 +181,7 @@ class _Envelopes:
         return _Envelope(first, reduce(arb.max, self._ratios(parts, order)), order)
 
     def _of_least(self, arguments: Sequence[Expr], is_upper: bool) -> _Envelope:
-        """Of the minimum of terms, which must all be positive."""
+        """An envelope of the minimum of several terms, which must all be positive."""
         lower = [self.of(argument, is_upper=False) for argument in arguments]
         if is_upper:
             return min((self.of(argument, is_upper=True) for argument in arguments), key=_Envelope.speed)
@@ -175,7 +190,11 @@ class _Envelopes:
         return _Envelope(first, reduce(arb.min, self._ratios(lower, order)), order)
 
     def _ratios(self, parts: Sequence[_Envelope], order: fmpq) -> list[arb]:
-        """The ratios at the start, in terms of one order. Later, those of lower orders fall, and of higher rise."""
+        """The `ratio` that each envelope needs, to take the same first step with this `order` in place of its own.
+
+        At later steps, an envelope of a lower order grows more slowly than its replacement, and one of a higher order
+        faster.
+        """
         return [part.ratio * arb(self.start + 1) ** arb(part.order - order) for part in parts]
 
     def _slope(self, term: Expr) -> arb | None:
@@ -203,7 +222,10 @@ class _Envelopes:
 
 
 class InverseSquareBound:
-    """If r² term(r) lies in a ball for all r >= start, the remainder is that times Σ 1/r², which is less than 1.
+    """A bound on the rest of a sum whose terms fall at least as fast as 1/r².
+
+    If r² term(r) lies in a ball for all r >= start, the remainder lies in that ball times Σ 1/r² over those r, which is
+    less than 1.
 
     Factorials must enter the term as log Γ(r + a). For r >= 2|a| + 1, that is within (4a² + 2)/r of
     (r + a - 1/2) log r - r + log(2π)/2. This follows from Stirling's remainder, at most 1/(12(r + a)), and from

@@ -1,7 +1,9 @@
 """Proved digits of a sum with too many terms to write out, or with no last term.
 
-The range is split into runs of consecutive terms, the run that could hold the most first. A short run is added up, a
-long one is summed through the term's Taylor series, and the runs too small to matter are only bounded.
+The range is split into *runs* of consecutive terms, and the run whose sum could be largest is treated first. A short
+run is added up, a long one is summed through the term's Taylor series, and those too small to matter are only bounded.
+
+A ball is an interval that is proved to hold a number. A box is a real interval or a complex rectangle.
 """
 
 from collections.abc import Iterable
@@ -68,7 +70,11 @@ class _Terms:
             raise LimitError(f"a sum takes more work than {limits.ADDED_TERMS:,} terms, the limit")
 
     def add(self, low: int, high: int) -> arb:
-        """The sum of a run, term by term. The program is faster than the evaluator, but may lose more bits."""
+        """The sum of a run, term by term.
+
+        The compiled term is tried first where it applies, as it is faster. If it loses too many bits, and the term
+        holds no unknown within bounds (`Between`), each term is evaluated from its formula.
+        """
         self._charge(high - low)
         points = list(map(arb, range(low, high)))
         if self.can_bound_runs:
@@ -78,7 +84,10 @@ class _Terms:
         return sum((enclose(self.term, {self.variable: point}) for point in points), arb(0))
 
     def on_box(self, middle: arb, offsets: AnyBall) -> AnyBall:
-        """All values of the term on middle + offsets, or NoBound. On a complex box it is also proved analytic."""
+        """A bound on the term for all indices in the box middle + offsets. Raises NoBound if none is found.
+
+        On a complex box the term is also proved analytic.
+        """
         self._charge(_BOX_COST)
         return self._program(Scaled(Slope.of_variable(middle, offsets))).plain().values()
 
@@ -143,7 +152,11 @@ def _can_bound_runs(parts: Iterable[Expr], variable: Expr) -> bool:
 
 
 def _with_rising_factorials(term: Expr, log_factorials: Iterable[LogGamma], r: Expr) -> Expr:
-    """The term with each log Γ(r + a) as log Γ(r + least a) + a `LogRising`, so that a ratio of factorials cancels."""
+    """The term rewritten so that the large parts of a ratio of factorials cancel exactly.
+
+    With b the least of the shifts a, each other log Γ(r + a) becomes log Γ(r + b) + LogRising(r + b, a - b), where
+    LogRising(z, c) = log Γ(z + c) - log Γ(z).
+    """
     by_shift = {node.argument - r: node for node in log_factorials}
     shifts, _ = ranked(shift for shift in by_shift if not shift.has(r))
     if not shifts:
@@ -178,7 +191,10 @@ class _Run:
             return arb.nan()
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
-        """The sum to `bits` bits of its own size or of `known_size`; None if the run is better split."""
+        """The sum, with an error of about 2^-bits times its own size or `known_size`; None if it is better split.
+
+        `known_size` is the total size of the parts of the whole sum that are already worked out.
+        """
         if self._direct_total is not None or self.high - self.low <= 2 * bits:
             return self._direct_total
         try:
@@ -210,7 +226,11 @@ class _Tail:
         return self.terms.remainder(self.low)
 
     def fine(self, known_size: arb, bits: int) -> arb | None:
-        """None, so that it is split; but the rough ball, once terms that are added one by one reach their limit."""
+        """None, which asks `adaptive_sum` to split the tail further.
+
+        If the terms can only be added one by one, and the limit on their number is reached, it is the bound of `rough`
+        instead.
+        """
         if self.terms.can_bound_runs or self.low - self.terms.first < limits.WRITTEN_TERMS:
             return None
         return self.rough()
@@ -220,7 +240,7 @@ class _Tail:
         return False
 
     def halves(self) -> tuple[_Run, "_Tail"]:
-        """A run as long as all the terms before it, and the rest."""
+        """The tail, split into a run as long as all the terms before it (at least _SHORT_RUN), and the rest."""
         middle = self.low + max(self.low - self.terms.first, _SHORT_RUN)
         if middle - self.terms.first >= _FARTHEST_INDEX:
             raise _no_bound_error()

@@ -1,4 +1,7 @@
-"""Sums over a range of integers: a formula while they hold symbols, and a number once they do not."""
+"""Sums over a range of integers: a formula while they hold symbols, and a number once they do not.
+
+A ball is an interval that is proved to hold a number. To enclose an expression is to find a ball for its value.
+"""
 
 from flint import arb
 from sympy import Add, Expr, S, Symbol
@@ -21,7 +24,7 @@ _FEW_TERMS = 4  # so few are written out even if they hold symbols
 
 
 class Sum(SumNotation):
-    """A sum that `summation` works out as soon as its symbols get values."""
+    """The unevaluated sum `Sum(term, variable, low, high)`, which `summation` works out once its symbols get values."""
 
     def enclose(self, ball_of: BallOf) -> arb:
         """A ball that holds the value; `ball_of` encloses its parts."""
@@ -36,7 +39,7 @@ class Sum(SumNotation):
 
 
 class LongSum(Sum):
-    """A sum that is never written out, and has only digits. It starts at an integer, and ends at one or at ∞."""
+    """A sum that is evaluated only numerically, and never written out. It runs from an integer to an integer or ∞."""
 
     has_closed_form = False
     spare_bits = 512
@@ -77,7 +80,10 @@ def summation(term: Expr, variable: Expr, low: Expr, high: Expr, *, seek_formula
 
 
 def _checked_limit(limit: Expr) -> Expr:
-    """The limit of a sum, which must be a formula in symbols, a whole number, perhaps in disguise, or infinite."""
+    """A limit of a sum, with a whole number in disguise written as an integer.
+
+    It raises DomainError unless the limit is a whole number, is infinite, or holds symbols.
+    """
     if limit.free_symbols:
         return limit
     limit = unmasked(limit)

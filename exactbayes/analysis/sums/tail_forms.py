@@ -29,7 +29,7 @@ class _CountLaw:
     at_least: Callable[[Expr], Expr]  # P(X >= t)
 
     def probability(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X <= high), as the difference of two tails that does not cancel."""
+        """P(low <= X <= high), as a difference of two upper or two lower tails, whichever loses fewer digits."""
         from_low = self.at_least(low)
         if high is S.Infinity:
             return from_low
@@ -74,7 +74,10 @@ def _bases_of_powers(factors: Sequence[Expr], r: Expr) -> list[Expr]:
 
 
 def _coin_laws(top: Expr, r: Expr, chances: Sequence[Expr]) -> Iterator[_CountLaw]:
-    """The binomial or negative binomial distributions whose mass has the factor C(top, r)."""
+    """Guesses at a binomial or negative binomial distribution whose mass function has the factor C(top, r).
+
+    `chances` are the candidates for the probability p of a success.
+    """
     successes = top - r + 1
     for p in chances:
         if _is_count(top):
@@ -84,7 +87,10 @@ def _coin_laws(top: Expr, r: Expr, chances: Sequence[Expr]) -> Iterator[_CountLa
 
 
 def _urn_laws(top: Expr, r: Expr, other: Choose) -> Iterator[_CountLaw]:
-    """The hypergeometric or beta-binomial distribution with the factors C(top, r) and other = C(other_top, n - r)."""
+    """A guess at a hypergeometric or beta-binomial distribution, from two binomial coefficients in its mass function.
+
+    They are C(top, r), and other = C(other_top, n - r).
+    """
     other_top, n = other.args[0], other.args[1] + r
     if not _is_count(n):
         return
@@ -100,12 +106,16 @@ def _urn_laws(top: Expr, r: Expr, other: Choose) -> Iterator[_CountLaw]:
 def _with_mirror(
     mass: Callable[..., Expr], tail: Callable[..., Expr], n: Expr, parameters: Sequence[Expr], mirror: Sequence[Expr]
 ) -> _CountLaw:
-    """A law of X whose lower tail is the upper tail of n - X, which is of the family with the parameters `mirror`."""
+    """The distribution of a count X on 0, ..., n, from the mass function and the upper tail of its family.
+
+    X has the `parameters`, and n - X is of the same family with the parameters `mirror`. So the lower tail of X is an
+    upper tail of n - X.
+    """
     return _CountLaw(partial(mass, *parameters), lambda t: tail(*mirror, n - t + 1), partial(tail, *parameters))
 
 
 def _with_both_tails(mass: Callable[..., Expr], tail: Callable[..., Expr], *parameters: Expr) -> _CountLaw:
-    """A law whose function `tail` gives either tail, by its option `upper`."""
+    """The distribution with these parameters, for a family whose `tail` gives either tail by its option `upper`."""
     return _CountLaw(
         partial(mass, *parameters), partial(tail, *parameters, upper=False), partial(tail, *parameters, upper=True)
     )

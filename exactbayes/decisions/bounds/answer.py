@@ -1,6 +1,9 @@
 """The question `bounds`: bounds on the Bayes error, and distances between the classes.
 
 πᵢ is the prior of class i and fᵢ its likelihood. For counts, each integral is a sum.
+
+A `Value` is an exact number or formula, as an answer reports it. A *case* is a condition on the problem's symbols, such
+as p < 1/2, within which one formula holds.
 """
 
 from collections.abc import Callable
@@ -46,6 +49,8 @@ class Bounds(Answer):
 
     Each value is worked out when it is first asked for. It is None where it does not apply or cannot be proved, and
     `notes` says why for those that cannot be proved.
+
+    `left_out` maps the name of each such value to the reason. The private fields are caches.
     """
 
     command = "bounds"
@@ -67,17 +72,17 @@ class Bounds(Answer):
 
     @cached_property
     def bhattacharyya_bound(self) -> Value | None:
-        """√(π₁ π₂) ρ."""
+        """√(π₁ π₂) ρ, where ρ = ∫ √(f₁ f₂): Bhattacharyya's upper bound on the error."""
         return self._of_two("bhattacharyya_bound", self._overlap)
 
     @cached_property
     def bhattacharyya_lower_bound(self) -> Value | None:
-        """(1 - √(1 - 4 π₁ π₂ ρ²)) / 2."""
+        """(1 - √(1 - 4 π₁ π₂ ρ²)) / 2, where ρ = ∫ √(f₁ f₂): a lower bound on the error."""
         return self._of_two("bhattacharyya_lower_bound", lambda: pairwise.bhattacharyya_floor(S.One, self._overlap()))
 
     @cached_property
     def chernoff_bound(self) -> Value | None:
-        """The least ∫ (π₁ f₁)^s (π₂ f₂)^(1-s)."""
+        """The least ∫ (π₁ f₁)^s (π₂ f₂)^(1-s) over s in [0, 1]: Chernoff's upper bound on the error."""
         priors = self.problem.priors
         return self._of_two("chernoff_bound", lambda: S.Zero if 0 in priors else priors[1] * self._optimum().least)
 
@@ -155,7 +160,7 @@ class Bounds(Answer):
         return tuple(f"Left out: {', '.join(names)} ({reason})." for reason, names in by_reason.items())
 
     def leave_out_unprovable(self, detail: Detail) -> None:
-        """Drop the values whose digits cannot be proved in this detail. Raises CannotTell if none is left."""
+        """Drop the values that cannot be proved to the digits that `detail` asks for. Raises CannotTell if all go."""
         for entry in self.entries:
             try:
                 if not entry.value.is_symbolic:
@@ -166,12 +171,15 @@ class Bounds(Answer):
             raise CannotTell(next(iter(self.left_out.values())))
 
     def _overlap(self) -> Expr:
-        """∫ √(π₁ f₁ π₂ f₂)."""
+        """∫ √(π₁ f₁ π₂ f₂), from which both of Bhattacharyya's bounds are made."""
         first, second = self.problem.priors
         return S.Zero if 0 in (first, second) else sqrt(first * second) * self._coefficient().affinity(S.Half)
 
     def _coefficient(self, first: int = 0, second: int = 1) -> ChernoffCoefficient:
-        """∫ f_first^s f_second^(1-s) as a function of s. With symbols it holds only in one case, so is not kept."""
+        """The Chernoff coefficient ∫ f_first^s f_second^(1-s), as a function of s.
+
+        It is reused only if the problem has no symbols, since otherwise it holds only in one case of them.
+        """
         if self.problem.symbols or (first, second) not in self._coefficients:
             likelihoods = self.problem.likelihoods
             self._coefficients[first, second] = ChernoffCoefficient.of(likelihoods[first], likelihoods[second])
@@ -187,7 +195,7 @@ class Bounds(Answer):
         return self._optima[ratio]
 
     def _from_pairs(self, name: str, bound: Callable[[Problem], Expr]) -> Value | None:
-        """A bound that is given only where there is no Bhattacharyya bound."""
+        """The value of a `bound` from pairs of classes; None where there is a Bhattacharyya bound to report instead."""
         return None if self.bhattacharyya_bound is not None else self._value(name, partial(bound, self.problem))
 
     def _of_two(self, name: str, compute: Callable[[], Expr]) -> Value | None:
@@ -199,7 +207,10 @@ class Bounds(Answer):
         return self._proved(name, partial(value_in_cases, self.problem, compute))
 
     def _proved(self, name: str, find: Callable[[], Value]) -> Value | None:
-        """The value that `find` gives, or None with the reason in `left_out`. A number must be able to give digits."""
+        """The value that `find` gives; or None, with the reason in `left_out`, if it cannot be found.
+
+        A number whose decimal digits cannot be proved is left out too.
+        """
         try:
             value = find()
             if value.span is None:
@@ -215,7 +226,10 @@ class Bounds(Answer):
         return value
 
     def _check_order(self, name: str, value: Value) -> None:
-        """Raises InternalError if the value is out of order with those that have been asked for so far."""
+        """Check the value against those found so far by the inequalities in `_CHAINS`, such as error <= upper bound.
+
+        Raises InternalError if one is broken.
+        """
         self._values[name] = value
         for chain in _CHAINS:
             names = [member for member in chain if member in self._values]

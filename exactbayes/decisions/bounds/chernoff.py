@@ -2,6 +2,9 @@
 
 The logarithm, s * shift + ln ρ(s) with shift = ln ratio, is convex in s. So the sign of its slope tells on which side
 of a point the least lies. Below, `slope` is a positive multiple of that slope, as a formula in EXPONENT.
+
+f and g are the two likelihoods. `ratio` is π₁ / π₂ for Chernoff's bound, and 1 for the Chernoff information. EXPONENT
+is the symbol for s, and an *end* is s = 0 or s = 1. A *ball* is a numerical interval that is proved to contain a value.
 """
 
 from dataclasses import dataclass
@@ -92,7 +95,10 @@ def _closed_exponent(coefficient: ChernoffCoefficient, shift: Expr, slope: Expr)
 
 
 def _is_least_at(end: int, coefficient: ChernoffCoefficient, shift: Expr) -> bool:
-    """Whether the logarithm, which must be strictly convex, does not fall on the way in from s = end."""
+    """Whether the minimum is at s = end: whether the logarithm does not fall as s moves from there into (0, 1).
+
+    The logarithm must be strictly convex.
+    """
     if shift is S.Zero and coefficient.is_one_at(end):
         return False  # ln ρ is at most 0, so its least is not at an end where it is 0
     slope = coefficient.scaled_slope(S(end), shift)
@@ -111,15 +117,16 @@ def _is_proved_least_at(end: int, coefficient: ChernoffCoefficient, shift: Expr)
 
 
 def _sign_at(slope: Expr, s: Expr, bits: int) -> int | None:
-    """The sign of the slope at s, if a ball of so many bits shows that it is not zero."""
+    """The sign of the slope at s, from a ball computed with `bits` of precision; None if the ball contains zero."""
     with working_precision(bits):
         return strict_sign(enclose(slope, {EXPONENT: enclose(s)}))
 
 
 def _searched_exponent(coefficient: ChernoffCoefficient, shift: Expr, slope: Expr, sign_at_half: int | None) -> Expr:
-    """An end, or the zero of the slope between a point where it is negative and one where it is positive.
+    """The best exponent, found numerically: an end, or the zero of the slope between points of opposite signs.
 
     Those points are sought ever nearer to 0 and to 1, but stay off the ends, where the slope may be infinite.
+    `sign_at_half` is the sign of the slope at 1/2, if that is known.
     """
     with_sign: dict[int, Rational] = {sign_at_half: Rational(1, 2)} if sign_at_half else {}  # a point of each sign
     for end, wanted in ((0, -1), (1, 1)):

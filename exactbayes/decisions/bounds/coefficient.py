@@ -18,16 +18,17 @@ from exactbayes.symbolic.signs.proved import known_sign, sign
 
 @dataclass(frozen=True)
 class ChernoffCoefficient:
-    """ρ(s) = Π_k ρ_k(s)^(n_k), over independent features. `factors` has each kind of feature with its count n_k.
+    """ρ(s) = Π_k ρ_k(s)^(n_k), over independent features.
 
-    Each exponent `s` is a number in [0, 1], or the symbol `feature_overlaps.EXPONENT`.
+    `factors` has a pair for each kind of feature: an `Overlap`, which computes its ρ_k, and the number n_k of such
+    features. Each exponent `s` is a number in [0, 1], or the symbol `feature_overlaps.EXPONENT`.
     """
 
     factors: tuple[tuple[Overlap, Expr], ...]
 
     @classmethod
     def of(cls, first: Distribution, second: Distribution) -> "ChernoffCoefficient":
-        """That of f = first and g = second, split into as many factors as they have in common."""
+        """The coefficient of f = first and g = second, with a factor for each independent part that both split into."""
         if first == second:
             return cls(())
         (draw, count), (other_draw, other_count) = _as_draws(first), _as_draws(second)
@@ -41,10 +42,10 @@ class ChernoffCoefficient:
         return cls(((overlap_of(first, second), S.One),))
 
     def repeated(self, count: Expr) -> "ChernoffCoefficient":
-        """ρ(s)^count: the coefficient of so many independent draws.
+        """ρ(s)^count: the coefficient of `count` independent draws.
 
-        No draws tell nothing apart. The formulas in a symbolic count give that only where the supports are equal;
-        otherwise a count of 0 is a case of its own.
+        For zero draws the coefficient is 1. The formulas in a symbolic count are right at 0 only where f and g have the
+        same support; otherwise count = 0 is treated separately.
         """
         holds_at_zero = bool(count.free_symbols) and self.is_one_at(0) and self.is_one_at(1)
         if not holds_at_zero and sign(count) == 0:
@@ -81,7 +82,10 @@ class ChernoffCoefficient:
         return extended_sum(parts)
 
     def scaled_slope(self, s: Expr, shift: Expr) -> Expr:
-        """A positive multiple of log_slope(s) + shift, which may take fewer integrals."""
+        """A positive multiple of log_slope(s) + shift, which has the same sign and may take fewer integrals.
+
+        With shift = ln(π₁ / π₂), its zero is the best exponent of Chernoff's bound.
+        """
         if len(self.factors) == 1:
             overlap, n = self.factors[0]
             return overlap.scaled_slope(s, shift / n)
@@ -93,7 +97,7 @@ class ChernoffCoefficient:
 
 
 def _dimensions(distribution: Product) -> list[int]:
-    """The number of features in each of its independent parts."""
+    """The number of features in each independent part of the distribution, to tell whether two split alike."""
     return [factor.dimension for factor in distribution.factors]
 
 

@@ -2,6 +2,9 @@
 
 It is measured by the *affinity* ρ(s) = ∫ f^s g^(1-s), or Chernoff coefficient, taken where both are positive. For
 discrete outcomes the integral is a sum. Each exponent `s` is a number in [0, 1], or the symbol EXPONENT.
+
+The sample space is split into sets on which f/g is constant, and *cells*: intervals on which f and g are positive and
+have one formula each. A `Term` is such a formula, written as exp(constant + Σ coefficient * function of x).
 """
 
 from abc import ABC, abstractmethod
@@ -47,7 +50,7 @@ class Overlap(ABC):
 
     @abstractmethod
     def differences(self) -> list[Expr]:
-        """Formulas that all vanish just when f/g is constant where both are positive."""
+        """Formulas that are all zero just when f/g is constant where both are positive, so that ln ρ is linear in s."""
 
     @abstractmethod
     def affinity(self, s: Expr) -> Expr:
@@ -67,7 +70,7 @@ class Overlap(ABC):
         return log(self.affinity(s)) if closed is None else closed
 
     def scaled_slope(self, s: Expr, shift: Expr) -> Expr:
-        """A positive multiple of log_slope(s) + shift."""
+        """A positive multiple of log_slope(s) + shift. For shift = ln(π₁ / π₂), its zero is Chernoff's best s."""
         return self.log_slope(s) + shift
 
 
@@ -79,7 +82,10 @@ def overlap_of(first: Distribution, second: Distribution) -> Overlap:
 
 
 def decomposition_of(likelihoods: Sequence[Distribution], symbols: Sequence[Expr]) -> Decomposition:
-    """The sample space of the likelihoods, split for totals. A bound that needs it is refused if there is no method."""
+    """The sample space of the likelihoods, split into parts that can be summed or integrated over.
+
+    Raises CannotTell if no method is known.
+    """
     decomposition = space_of(likelihoods, symbols).decomposition()
     if decomposition is None:
         raise CannotTell("no method is known for the integral over these features")
@@ -88,7 +94,7 @@ def decomposition_of(likelihoods: Sequence[Distribution], symbols: Sequence[Expr
 
 @dataclass(frozen=True)
 class NormalOverlap(Overlap):
-    """Of two multivariate normals, for which everything has a closed form."""
+    """The overlap of two multivariate normals, for which everything has a closed form."""
 
     first: MultivariateNormal
     second: MultivariateNormal
@@ -103,7 +109,7 @@ class NormalOverlap(Overlap):
         return True
 
     def differences(self) -> list[Expr]:
-        """Formulas that all vanish just when f/g is constant where both are positive."""
+        """The differences of the two normals' parameters, which are all zero just when f = g."""
         return [a - b for a, b in zip(self.first.parameters(), self.second.parameters(), strict=True)]
 
     def affinity(self, s: Expr) -> Expr:
@@ -111,7 +117,7 @@ class NormalOverlap(Overlap):
         return S.One if s.is_Integer else exp(self.closed_form(s))
 
     def closed_form(self, s: Expr) -> Expr:
-        """ln ρ(s), where one formula for a whole exponential family gives it; otherwise None."""
+        """ln ρ(s), which for normals always has a closed form."""
         return normal_vectors.log_affinity(self.first.gaussian, self.second.gaussian, s)
 
     def log_slope(self, s: Expr) -> Expr:
@@ -131,7 +137,7 @@ class _Parts(NamedTuple):
 
 @dataclass(frozen=True)
 class SummedOverlap(Overlap):
-    """Of one feature, or of several with finitely many outcomes: a total over the parts of the sample space."""
+    """The overlap for one feature, or for several with finitely many outcomes, summed over parts of the space."""
 
     @cached_property_by_facts
     def _parts(self) -> _Parts:
@@ -183,13 +189,19 @@ class SummedOverlap(Overlap):
         return moment if moment.is_infinite else divide(moment, self.affinity(s))
 
     def scaled_slope(self, s: Expr, shift: Expr) -> Expr:
-        """Without a closed form the multiple is ρ(s), which saves half of the integrals."""
+        """A positive multiple of log_slope(s) + shift.
+
+        If ln ρ has no closed form, the multiplier is ρ(s), which saves half of the integrals.
+        """
         if self.closed_form(EXPONENT) is None:
             return self._moment(s, shift)
         return super().scaled_slope(s, shift)
 
     def _moment(self, s: Expr, shift: Expr) -> Expr:
-        """∫ f^s g^(1-s) (ln(f/g) + shift). It can be -∞ only at s = 0, and +∞ only at s = 1."""
+        """ρ(s) (log_slope(s) + shift), computed as ∫ f^s g^(1-s) (ln(f/g) + shift).
+
+        It can be -∞ only at s = 0, and +∞ only at s = 1.
+        """
         shared, _, cells = self._parts
         parts = [_geometric_mean(f, g, s) * (log(divide(f, g)) + shift) for f, g in shared]
         for cell in cells:
@@ -211,9 +223,10 @@ def extended_sum(parts: Sequence[Expr]) -> Expr:
 
 
 def _is_zero_in_this_case(mass: Expr) -> bool:
-    """Whether a symbolic mass is 0, which may open a case.
+    """Whether a probability that holds symbols is 0. If that depends on them, each possibility is treated separately.
 
-    A mass that holds a sum or an integral is that of a piece of the support, on which the density is positive.
+    A probability that holds a sum or an integral is never 0: it is that of a piece of the support, on which the density
+    is positive.
     """
     return bool(mass.free_symbols) and not mass.has(Binder) and sign(mass) == 0
 

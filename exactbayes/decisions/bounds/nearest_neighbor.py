@@ -17,11 +17,14 @@ from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.simplify.tidy import tidy
 
-_FEW_FRACTIONS = 32  # more are added only if the exact form is asked for
+_FEW_FRACTIONS = 32  # a sum of more fractions is worked out exactly only if the exact form is asked for
 
 
 def nearest_neighbor_error(problem: Problem) -> Expr:
-    """The error as a sum or integral over the observations. Classes of one likelihood share its formula."""
+    """The limiting error, as a sum or integral over the observations.
+
+    Classes that have the same likelihood are grouped, so that its formula is worked out once.
+    """
     priors_of: dict[Distribution, list[Expr]] = {}
     for prior, likelihood in zip(problem.priors, problem.likelihoods, strict=True):
         if prior != 0:
@@ -69,9 +72,10 @@ def nearest_neighbor_error_by_coefficient(priors: Sequence[Expr], coefficient: C
 
 
 def _disagreement(joint: Sequence[Expr], *, is_deferred: bool) -> Expr:
-    """2 Σ_{i<j} a_i a_j / Σ_i a_i, which is p(x) (1 - Σ_i P(ω_i | x)²) where a_i = π_i p(x | ω_i).
+    """2 Σ_{i<j} a_i a_j / Σ_i a_i, which is the integrand p(x) (1 - Σ_i P(ω_i | x)²) where a_i = π_i p(x | ω_i).
 
-    A deferred quotient is left undone, so that many of them are added as balls and not as fractions.
+    With `is_deferred` the division is left unevaluated, so that many such quotients are added numerically, in interval
+    arithmetic, and not as exact fractions.
     """
     products = _pair_products(joint)
     if products is S.Zero:
@@ -82,7 +86,7 @@ def _disagreement(joint: Sequence[Expr], *, is_deferred: bool) -> Expr:
 
 
 def _pair_products(joint: Sequence[Expr]) -> Expr:
-    """Σ_{i<j} a_i a_j, by halves, which takes few products and no difference."""
+    """Σ_{i<j} a_i a_j, by recursion on the two halves of the list, which takes few products and no subtraction."""
     if len(joint) < 2:
         return S.Zero
     middle = len(joint) // 2
@@ -91,9 +95,9 @@ def _pair_products(joint: Sequence[Expr]) -> Expr:
 
 
 def _on_one_line(likelihoods: Sequence[Distribution]) -> Sequence[Distribution]:
-    """N(0, 1) and N(d, 1) for two multivariate normals of one covariance, where d is their Mahalanobis distance.
+    """Two multivariate normals of one covariance, reduced to N(0, 1) and N(d, 1), which have the same error.
 
-    Those differ only along one direction. Other likelihoods are returned as they are.
+    d is their Mahalanobis distance: they differ only along one direction. Other likelihoods are returned as they are.
     """
     if len(likelihoods) != 2:
         return likelihoods

@@ -25,19 +25,21 @@ _SMALL_OVERLAP = 2**-10  # of the total, below which 1 - √(1 - 4 overlap²) lo
 
 
 def upper_bound(problem: Problem) -> Expr:
-    """The sum of the common masses of all pairs, or 1 - max π_i if that is less.
+    """An upper bound on the Bayes error: the sum of the common masses of all pairs, or 1 - max π_i if that is less.
 
-    Each a_i but the largest is its own minimum with the largest. And no error is above that of the priors alone.
+    At each x, every a_i but the largest equals min(a_i, the largest), which is a term of that sum. And the Bayes error
+    is at most that of deciding from the priors alone.
     """
     masses = [_common_mass_bound(*pair, is_upper=True) for pair in combinations(_possible_classes(problem), 2)]
     return minimum(Add(*masses), least_remainder(problem.priors))
 
 
 def lower_bound(problem: Problem) -> Expr:
-    """The sum of the common masses over the edges of a tree of classes.
+    """A lower bound on the Bayes error: the sum of the common masses over the edges of a tree that joins the classes.
 
-    Any tree gives a bound: rooted at the largest a_i, each edge is at most its child's a_j. For numbers it is the
-    heaviest tree; for symbols the mean over all trees of the k classes, which hold 2/k of the pairs.
+    Any spanning tree gives a bound: at each x, root it at the largest a_i; then the minimum on each edge is at most the
+    child's a_j. For numbers the tree of the largest sum is taken. For symbols it is the mean over all trees of the k
+    classes, each of which holds 2/k of the pairs.
     """
     classes = _possible_classes(problem)
     masses = [_common_mass_bound(*pair, is_upper=False) for pair in combinations(classes, 2)]

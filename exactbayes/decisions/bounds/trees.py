@@ -1,6 +1,10 @@
 """The weight of the heaviest spanning tree of a complete graph, by Prim's algorithm.
 
 The weights of the edges are numbers, listed in the order of `itertools.combinations` of the vertices.
+
+It gives the best lower bound on the Bayes error from pairs of classes: the vertices are the classes, and the weight of
+an edge is the error between two of them alone, or a lower bound on that. A *ball* is a numerical interval that is
+proved to contain a value.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +25,11 @@ _BITS = 192  # of the balls that rank the edges
 
 
 def heaviest_tree(weights: Sequence[Expr]) -> Expr:
-    """The weight of the heaviest tree: the sum of its edges if each choice of one is proved, and otherwise a node."""
+    """The total weight of the heaviest spanning tree.
+
+    It is the exact sum of the tree's edges if each choice of an edge is proved. Otherwise it is a `HeaviestTree`, which
+    can still be evaluated numerically.
+    """
     edges = dict(zip(_edges(len(weights)), weights, strict=True))
     balls = {edge: ball_at(weight, _BITS) for edge, weight in edges.items()}
     tree = _prim(list(edges), partial(_proved_heaviest, edges, balls))
@@ -31,12 +39,19 @@ def heaviest_tree(weights: Sequence[Expr]) -> Expr:
 
 
 class HeaviestTree(Node):
-    """The weight of the heaviest tree, where edges are too close to rank. The arguments are the weights."""
+    """The weight of the heaviest tree as an unevaluated expression, for edges that are too close to rank.
+
+    The arguments are the weights of all the edges.
+    """
 
     has_closed_form = False
 
     def enclose(self, ball_of: BallOf) -> arb:
-        """It rises with every weight, so it lies between its values at the lower ends and at the upper ends."""
+        """A ball that contains the tree's weight, where `ball_of` gives a ball for the weight of each edge.
+
+        The tree's weight never falls as an edge's rises, so it lies between its values at the lower ends and at the
+        upper ends of those balls.
+        """
         balls = [ball_of(weight) for weight in self.args]
         if not all(ball.is_finite() for ball in balls):
             return arb.nan()
@@ -54,7 +69,7 @@ def _weight_for_points(points: Sequence[arb]) -> arb:
 
 
 def _edges(count: int) -> list[Edge]:
-    """The edges of the complete graph that has so many: k vertices have k(k - 1)/2."""
+    """The edges of the complete graph that has `count` edges: k vertices have k(k - 1)/2."""
     vertices = (1 + isqrt(1 + 8 * count)) // 2
     return list(combinations(range(vertices), 2))
 

@@ -1,5 +1,6 @@
 """Likelihood-ratio tests whose threshold meets a condition: Neyman-Pearson and minimax.
 
+A *balance* is a linear function of a test's two error rates that the wanted test makes zero, such as false alarm - α.
 Each line imports only from the lines below it.
 
 - `neyman_pearson`, `minimax`: the two questions. Each states a balance of the two error rates, to be made zero.

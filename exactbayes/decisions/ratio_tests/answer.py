@@ -11,9 +11,10 @@ from exactbayes.symbolic.value import Value
 
 @dataclass(frozen=True, kw_only=True)
 class RatioTestAnswer(Answer):
-    """A rule that takes the second class where f₂ / f₁ exceeds a threshold.
+    """A rule that takes the second class where the likelihood ratio f₂ / f₁ exceeds a threshold.
 
-    Where the two are equal, it does so with the probability `randomization`.
+    Where the ratio equals the threshold, it does so with the probability `randomization`. `boundaries` are the points
+    at which the decision changes, and `regions` are the decision regions.
     """
 
     gives_regions = True
@@ -25,5 +26,5 @@ class RatioTestAnswer(Answer):
 
     @property
     def criterion(self) -> str:
-        """What decides at each outcome of the regions, such as "the largest posterior"."""
+        """The words for what decides at each outcome, for a report where the outcomes are too many to list."""
         return "the likelihood ratio"

@@ -2,6 +2,10 @@
 
 A test takes the second class where f₂ / f₁ exceeds a threshold. A balance is a linear function of its two error rates
 that falls as the threshold rises, such as false alarm - α.
+
+In a search, two tests bracket the wanted one. An interval is *disputed* if they decide it differently, and a `Dispute`
+records where they agree and where they do not. A *tie* is a region on which f₂ / f₁ equals the threshold. A *case* is a
+condition on the symbols, or on the unknown, within which one formula holds.
 """
 
 from dataclasses import dataclass
@@ -35,7 +39,10 @@ _MOST_CASES = 12
 
 
 class FamilyOfTests(Protocol):
-    """A test for each point of an open range. The threshold rises with the point."""
+    """Likelihood-ratio tests indexed by a real parameter, the *point*, in an open range.
+
+    The threshold rises with the point.
+    """
 
     @property
     def problem(self) -> Problem:
@@ -51,9 +58,11 @@ class FamilyOfTests(Protocol):
 
 @dataclass(frozen=True)
 class ByCut:
-    """The tests that cut the one disputed interval at direction * point, where the ratio is monotone on it.
+    """Tests indexed by where their decision changes, the *cut*, inside the one disputed `interval`.
 
-    Or the ratio is symmetric about `centre` and monotone to its right, and the cut has a mirror image.
+    The cut is at x = direction * point. Either the likelihood ratio is monotone on the interval, and `centre` is None;
+    or it is symmetric about `centre` and monotone to its right, and the decision changes at the cut's mirror image too.
+    Outside the interval, the tests decide as both bracketing tests do.
     """
 
     problem: Problem
@@ -65,7 +74,7 @@ class ByCut:
 
     @classmethod
     def of(cls, problem: Problem, ratio: LikelihoodRatio, dispute: Dispute) -> "ByCut | None":
-        """The family, if just one interval is disputed and the ratio has one of those two shapes on it."""
+        """The family, if just one interval is disputed and the ratio is monotone or symmetric on it; else None."""
         interval, *others = disputed_intervals(dispute)
         slopes = [] if others else interval.slope_signs()
         if not slopes:
@@ -116,7 +125,10 @@ class ByThreshold:
 
 
 def balanced_member(balance: Balance, family: FamilyOfTests) -> RatioTest:
-    """The test whose balance is zero. That is positive at the start of the family's range, and negative at its end."""
+    """The test of the family whose balance is zero.
+
+    The balance must be positive at the start of the family's range, and negative at its end.
+    """
     point = _closed_form(balance, family)
     if point is None:
         if depends_on_symbols(family.problem, balance):
@@ -134,8 +146,9 @@ def _balance_at(balance: Balance, family: FamilyOfTests, point: Expr) -> Expr:
 
 
 def _closed_form(balance: Balance, family: FamilyOfTests) -> Expr | None:
-    """A formula for the point at which the balance is zero, from the cases of an unknown point. None if there is none.
+    """A formula for the point at which the balance is zero, or None if none is found.
 
+    The balance is worked out with the point as an unknown symbol, which gives a formula for each case of that unknown.
     The balance is continuous if no case has a tie. If it varies in just one case, and is not zero in the others, then
     it changes sign inside that one, and so does that case's formula.
     """
@@ -150,14 +163,17 @@ def _closed_form(balance: Balance, family: FamilyOfTests) -> Expr | None:
 
 
 class _AtUnknown(NamedTuple):
-    """What is known of the test at an unknown point, in one case of that point."""
+    """The balance as a formula in the unknown point, and whether the test has a tie, in one case of that point."""
 
     balance: Expr
     has_tie: bool
 
 
 def _cases_of_unknown_point(balance: Balance, family: FamilyOfTests) -> list[Case[_AtUnknown]] | None:
-    """The cases of the test at an unknown point of the range. None if it has no formula, or too many cases."""
+    """The balance as a piecewise function of an unknown point of the family's range: a formula for each case.
+
+    None if there is no formula, or there are too many cases.
+    """
     low, high = family.range
     ends = ((low, _UNKNOWN), (_UNKNOWN, high))
     inside = in_force().given(Relation(a, "<", b) for a, b in ends if a not in INFINITIES and b not in INFINITIES)
@@ -175,5 +191,9 @@ def _cases_of_unknown_point(balance: Balance, family: FamilyOfTests) -> list[Cas
 
 
 def _may_hold(relation: Relation) -> bool:
-    """Whether it holds the unknown, or else is true. One in the user's symbols alone opens a caller's case."""
+    """Whether a relation in a case's condition can hold, so that the case is to be kept.
+
+    A relation that involves the unknown is taken to be possible. One in the user's symbols alone must be true; if that
+    depends on their values, the caller's computation is split into cases of them.
+    """
     return relation.has(_UNKNOWN) or sign(relation.difference) in relation.allowed_signs

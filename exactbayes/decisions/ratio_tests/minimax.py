@@ -1,5 +1,9 @@
 """The question `minimax`. The rule whose larger conditional risk is least is the Bayes rule of the least favourable
 prior, so it is a test of f₂ / f₁ against a threshold.
+
+fᵢ is the likelihood of class i, and πᵢ its prior. A class's *regret* is the loss of the wrong decision less that of the
+right one. The *balance* of a test is R(test | class 1) - R(test | class 2), which the minimax test makes zero where any
+test does.
 """
 
 from dataclasses import dataclass
@@ -55,10 +59,10 @@ def minimax(problem: Problem) -> Minimax:
 
 
 def _minimax(problem: Problem) -> SolvedTest | None:
-    """The test whose two conditional risks are equal, with its formulas. None unless both regrets are positive.
+    """The test whose two conditional risks are equal, with the formulas for the fields of `Minimax`.
 
-    The risk given a class is the loss of the right decision, plus the regret (the further loss) of the wrong one
-    times its chance.
+    None unless both regrets are positive. The risk given a class is the loss of the right decision, plus the regret
+    times the probability of the wrong one.
     """
     rights = [problem.loss_of(true_class, true_class) for true_class in (0, 1)]
     regrets = [problem.loss_of(1 - true_class, true_class) - rights[true_class] for true_class in (0, 1)]
@@ -85,7 +89,10 @@ def _priors_at(threshold: Expr, first_regret: Expr, second_regret: Expr) -> tupl
 
 
 def _at_equal_priors(problem: Problem, balance: Balance) -> RatioTest | None:
-    """The Bayes rule of equal priors with ties split evenly, if its risks are proved equal, as under symmetry."""
+    """The Bayes rule of equal priors with ties split evenly, if its two risks are proved equal; else None.
+
+    It is then the minimax rule, as under symmetry, and no search is needed.
+    """
     try:
         test = RatioTest.at(problem, divide(balance.false_alarm_weight, balance.miss_weight)).randomized(S.Half)
         is_balanced = (balance.offset == 0 and _is_mirrored(test)) or known_sign(balance.of(test)) == 0
@@ -97,7 +104,8 @@ def _at_equal_priors(problem: Problem, balance: Balance) -> RatioTest | None:
 def _is_mirrored(test: RatioTest) -> bool:
     """Whether f₁(c + t) = f₂(c - t) for some centre c, and the threshold is 1.
 
-    Then the two errors are equal, which roots without a closed form cannot show. Balls only suggest the centre.
+    Then the two error rates are equal, which cannot be shown numerically where the boundaries have no closed form. The
+    centre is guessed from the boundaries' digits, and the symmetry about it is then proved exactly.
     """
     space = test.problem.space
     if test.threshold is not S.One or not isinstance(space, LineSpace) or test.problem.symbols:

@@ -55,7 +55,7 @@ def neyman_pearson(problem: Problem, alpha: object = None) -> NeymanPearson:
 
 
 def _most_powerful(problem: Problem, rate: Expr) -> SolvedTest | None:
-    """The test of the likelihood ratio whose false-alarm rate is `rate`, with its formulas."""
+    """The likelihood-ratio test whose false-alarm rate is `rate`, and the formulas for `NeymanPearson`'s fields."""
     test = balanced_test(problem, Balance(S.One, S.Zero, -rate))
     if test.threshold is S.Zero:
         spare = rate - test.false_alarm

@@ -2,6 +2,9 @@
 
 A likelihood is a sum of terms, weight * exp(exponent), on each piece of its support. `Steps` is a step function: a
 list of (point, label), where each label holds from its point to the next.
+
+The search for a Neyman-Pearson or minimax test brackets the answer between two tests. An interval that they decide
+differently is *disputed*, and only there is the answer's decision still unknown.
 """
 
 from collections.abc import Iterator, Sequence
@@ -52,7 +55,7 @@ class RatioPiece:
         return divide(second, first)
 
     def edge_ratios(self) -> Iterator[Expr]:
-        """The limits of the ratio at the two ends, where they are plainly finite and positive."""
+        """The limits of the ratio at the two ends, where they are plainly finite and positive: thresholds to try."""
         statistics = {key for term in (*self.first, *self.second) for key in term.over(self.first[0]).shape}
         for edge in (self.low, self.high):
             if edge in INFINITIES:
@@ -142,7 +145,7 @@ class LikelihoodRatio:
         ]
 
     def dispute(self, one: Rule, other: Rule) -> Dispute:
-        """Where two rules agree, and where they do not."""
+        """A step function that has the actions where two rules agree, and a `DisputedInterval` where they do not."""
         start, stop = self.support[0].low, self.support[-1].high
         both = overlaid(_action_steps(one), _action_steps(other), stop)
         agreed = merge_equal_steps([(low, first if first == second else None) for low, _, first, second in both])
@@ -155,7 +158,10 @@ class LikelihoodRatio:
         return dispute
 
     def settled(self, dispute: Dispute, verdicts: Sequence[Steps[Actions]]) -> Rule:
-        """The rule that keeps what is agreed, and decides each disputed interval by the next of the verdicts."""
+        """The rule that keeps the agreed actions of the dispute, and decides the disputed intervals by `verdicts`.
+
+        `verdicts` has a step function of actions for each disputed interval, from left to right.
+        """
         remaining = iter(verdicts)
         steps: Steps[Actions] = []
         for low, label in dispute:

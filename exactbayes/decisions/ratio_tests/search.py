@@ -4,6 +4,10 @@ A balance is a linear function of the test's two error rates, such as false alar
 rises. It jumps at a ratio that has positive probability, and randomising there fills the jump. So those ratios are
 tried first, and what is left is a continuous equation. An outcome is disputed while the two tests that bracket the
 answer decide it differently.
+
+The ratio is f₂ / f₁, and a test takes the second class where that exceeds its threshold. A *trial* is a test that is
+tried in order to narrow the bracket. A *run* is an interval of consecutive counts, and a *piece* is an interval on
+which each likelihood has one formula.
 """
 
 from collections.abc import Iterator
@@ -55,7 +59,10 @@ class _Bracket:
     high: RatioTest
 
     def narrow(self, test: RatioTest) -> RatioTest | None:
-        """The answer, if it has this test's threshold. Otherwise None, and the test becomes an end of the bracket."""
+        """Try a test's threshold: return the balanced test if it has that threshold, with its ties randomised.
+
+        Otherwise return None, and make the test an end of the bracket.
+        """
         least = self.balance.of(test)  # with ties decided for the first class
         if is_positive(least):
             self.low = test
@@ -76,7 +83,7 @@ class _Bracket:
 def balanced_test(problem: Problem, balance: Balance) -> RatioTest:
     """The test whose balance is zero or, if none has that, the nearest: the one with a threshold of 0 or infinity.
 
-    Call it within `in_cases`.
+    Call it within `in_cases`, which repeats a computation for each case of the symbols, such as α < 1/8.
     """
     strictest = RatioTest.at(problem, S.Infinity).randomized(S.One)
     if not is_positive(-balance.of(strictest)):
@@ -117,9 +124,9 @@ def _by_trials(problem: Problem, bracket: _Bracket, trials: Iterator[RatioTest])
 
 
 def _trials_by_chords(problem: Problem, bracket: _Bracket) -> Iterator[RatioTest]:
-    """The tests at P₂(disputed) / P₁(disputed), the slope of the ROC curve's chord across the bracket.
+    """Trials whose threshold is P₂(disputed) / P₁(disputed), the slope of the ROC curve's chord across the bracket.
 
-    That mean ratio parts the disputed outcomes, unless they all have that ratio.
+    That is a mean of the disputed outcomes' ratios, so it splits them in two unless they all have the same ratio.
     """
     while True:
         low, high = bracket.low, bracket.high
@@ -127,7 +134,7 @@ def _trials_by_chords(problem: Problem, bracket: _Bracket) -> Iterator[RatioTest
 
 
 def _trials_on_counts(problem: Problem, space: OrderedSpace, bracket: _Bracket) -> Iterator[RatioTest]:
-    """Tests that each halve the longest run of disputed counts, or double the way into an endless one."""
+    """Trials that each halve the longest run of disputed counts or, if it is endless, go twice as far out."""
     ratio = LikelihoodRatio(space)
     while True:
         dispute = ratio.dispute(bracket.low.rule, bracket.high.rule)
@@ -167,7 +174,10 @@ def _ratio_at(space: OrderedSpace, outcome: Expr) -> Expr:
 
 
 def _threshold_between(one: Expr, other: Expr) -> Expr:
-    """A short threshold between two ratios, at which there is no tie to prove. The first, if they may be equal."""
+    """A threshold with a short formula strictly between two ratios, so that neither has to be proved to tie with it.
+
+    It is the ratio `one` itself if the two are equal or hold symbols.
+    """
     order = 0 if one.free_symbols or other.free_symbols else compare(other, one)
     if not order:
         return tidy(one)
@@ -176,9 +186,10 @@ def _threshold_between(one: Expr, other: Expr) -> Expr:
 
 
 def _linear_verdict(run: DisputedInterval, outcome: Expr) -> Steps[Actions] | None:
-    """The actions on a run, of the test whose threshold is the ratio at an outcome other than the run's last.
+    """The decisions on a run of counts, as a step function, of the test whose threshold is the ratio at `outcome`.
 
-    None unless the log-ratio is a line, whose slope then orders the run.
+    `outcome` must not be the run's last count. None unless the log-ratio is linear in the count, in which case its
+    slope tells which class is taken on each side of `outcome`.
     """
     terms = (*run.piece.first, *run.piece.second)
     if len(terms) != 2 or not differ_linearly(*terms):

@@ -1,6 +1,9 @@
 """Likelihood-ratio tests of two classes, and the balance of their two errors that a search brings to zero.
 
 f₁ and f₂ are the two likelihoods. A false alarm takes the second class when the first is true; a miss is the reverse.
+
+A *tie* is a region on which f₂ / f₁ equals the test's threshold. A *case* is a condition on the problem's symbols, such
+as p < 1/2, within which one formula holds.
 """
 
 from collections.abc import Sequence
@@ -51,7 +54,8 @@ def ratio_gains(threshold: Expr) -> Gains:
 class RatioTest:
     """The test that takes the second class where f₂ / f₁ > threshold, and with the chance `randomization` at equality.
 
-    `partition` has the outcomes of equality as a tie, and `rule` has them decided.
+    `partition` has the regions where the ratio is below, at and above the threshold, with both actions on a tie. `rule`
+    has the same regions with the ties decided.
     """
 
     problem: Problem
@@ -143,9 +147,10 @@ def _union(left: Region, right: Region) -> Region | None:
 
 @dataclass(frozen=True)
 class Balance:
-    """false_alarm_weight * P(false alarm) - miss_weight * P(miss) + offset, as a function of a test.
+    """false_alarm_weight * P(false alarm) - miss_weight * P(miss) + offset, which the wanted test makes zero.
 
-    No weight is negative, so it falls as the threshold rises.
+    For Neyman-Pearson it is P(false alarm) - α, and for minimax the difference of the two conditional risks. No weight
+    is negative, so it falls as the threshold rises.
     """
 
     false_alarm_weight: Expr
@@ -166,7 +171,11 @@ SolvedTest = tuple[RatioTest, dict[str, Expr | tuple[Expr, ...]]]  # with its fo
 
 
 def answer_fields(problem: Problem, cases: Sequence[Case[SolvedTest | None]], known: Assumptions) -> dict[str, Any]:
-    """The fields of an answer: a Value for each formula, which exists in the cases with a test; the tests; regions."""
+    """The keyword arguments of a Neyman-Pearson or minimax answer, from the test that was found in each case.
+
+    Each named formula is joined over the cases into one value, which exists only in those that have a test. `tests` has
+    the tests themselves, and `regions` their decision regions.
+    """
     formulas = [Case(case.condition, case.result and case.result[1], case.substitution) for case in cases]
     tests = tuple(Case(case.condition, case.result[0], case.substitution) for case in cases if case.result)
     rules = [Case(case.condition, case.result.rule, case.substitution) for case in tests]

@@ -1,6 +1,9 @@
 """`SampleSpace`: the outcomes that can be observed, with each class's distribution on them.
 
 `gains[a][i]` is the weight of class i in the score Σ_i gains[a][i] p(x | ω_i) of action a. The largest score decides.
+
+If the problem has symbols, a rule must be sought within `in_cases`, which repeats a computation for each case of the
+symbols, such as p < 1/2 and p >= 1/2.
 """
 
 from abc import ABC, abstractmethod
@@ -39,7 +42,7 @@ class NumericFeature(Protocol):
     has_whole_outcomes: ClassVar[bool]
 
     def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
-        """What is known, and that the value lies between the ends of the classes' supports."""
+        """The assumptions `known`, and also that `value` lies between the ends of the classes' supports."""
 
 
 class SampleSpace(ABC):
@@ -148,13 +151,19 @@ class SampleSpace(ABC):
         return read_number(values[0])
 
     def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, NumericFeature]]:
-        """Each value in the observation that holds symbols and is a count or a real number, with its feature."""
+        """Each count or real number in the observation that holds symbols, with the space of its feature.
+
+        The caller uses these to assume that such a value lies within the supports.
+        """
         yield from ()
 
     # Rules and totals.
 
     def check_has_distributions(self) -> None:
-        """Refuse a question about all the outcomes, if the likelihoods of only one are known."""
+        """Raise InputError if the likelihoods are mere numbers for one observation, and not distributions.
+
+        It guards the questions that need all the outcomes, such as the Bayes error.
+        """
         return
 
     def best_rule(self, gains: Gains) -> Rule:
@@ -192,7 +201,7 @@ class SampleSpace(ABC):
         return Rule(self._user_regions(self.read_rule(clauses, actions)), len(actions))
 
     def read_rule(self, clauses: Sequence[Clause], actions: Sequence[str]) -> RuleReading:
-        """The clauses, as functions of this space's variables."""
+        """The user's clauses, read as inequalities and equations in this space's variables."""
         return RuleReading.of(clauses, actions, self.labels, {X: X}, "x")
 
     def _user_regions(self, rule: RuleReading) -> tuple[Region, ...]:
@@ -200,7 +209,10 @@ class SampleSpace(ABC):
         return listed_regions(rule, self.outcomes() or ())
 
     def decomposition(self) -> Decomposition | None:
-        """The space split into parts over which totals can be taken, or None if no method is known."""
+        """The space split into parts over which a function of the likelihoods can be summed or integrated.
+
+        None if no method is known.
+        """
         outcomes = self.outcomes()
         if outcomes is None:
             return None

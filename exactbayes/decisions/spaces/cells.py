@@ -3,6 +3,9 @@
 The function must be homogeneous, h(c p_1, ..., c p_k) = c h(p_1, ..., p_k) for c > 0, as min, max and √(p_1 p_2) are.
 On a set within which the likelihood ratios are constant, its total is then h(the classes' masses on the set). The rest
 of the space is split into *cells*: intervals on which each class has one formula, to be summed or integrated over.
+
+A likelihood on a cell is a sum of terms. A *term* is weight * exp(constant + Σ coefficient * statistic), where a
+*statistic* is a function of x, such as x² or ln x. A *ball* is a numerical interval that is proved to contain a value.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,7 +35,11 @@ Homogeneous = Callable[[Sequence[Expr]], Expr]  # a function of the classes' lik
 
 @dataclass(frozen=True)
 class LineCell:
-    """The interval low <= x < high, on which each of the likelihoods is the sum of its `summands`, perhaps of none."""
+    """A cell: the interval low <= x < high, on which each class's likelihood has one formula.
+
+    `summands[i]` has the terms that add up to likelihood i there, and is empty where that is zero. `is_discrete` says
+    that x is a count, and `is_symbolic` that the problem has symbols.
+    """
 
     low: Expr
     high: Expr
@@ -52,7 +59,7 @@ class LineCell:
         return tuple(self._as_one_term(terms) if terms else None for terms in self.summands)
 
     def _as_one_term(self, terms: Sequence[Term]) -> Term:
-        """A sum of terms as one: the statistics that they share, and the logarithm of the rest as one more."""
+        """A sum of terms written as one term: their common factor times exp(ln(the sum of what is left))."""
         if len(terms) == 1:
             return Term.of(terms[0].constant + log(terms[0].weight), *terms[0].shape.items())
         shared = _shared_part(terms)
@@ -77,7 +84,11 @@ class LineCell:
         return summation(substitute(body, {X: count}), count, self.low, self.high - 1)
 
     def applied(self, function: Homogeneous) -> Expr:
-        """function(the likelihoods) as a formula in x: the textbook's with symbols, and one fit for balls without."""
+        """function(the likelihoods) as a formula in x, which is the integrand or summand on this cell.
+
+        With symbols it is written as a textbook would. Without, the likelihoods' common factor is taken out, for
+        accuracy in numerical evaluation.
+        """
         if self.is_symbolic:
             body = function(self._textbook_formulas())
             with assuming(self._inside()):
@@ -169,9 +180,10 @@ def _are_proportional(sums: Sequence[Sequence[Term]]) -> bool:
 
 
 def _shared_part(terms: Sequence[Term]) -> Term:
-    """The factor of the statistics that have one coefficient in all the terms. Balls cannot cancel it themselves.
+    """The common factor exp(Σ coefficient * statistic), over the statistics with the same coefficient in every term.
 
-    A term's factorials go together or not at all, since they may cancel each other in the tail.
+    It is taken out exactly, since arithmetic on balls cannot cancel it. If some factorial is not common to all the
+    terms, nothing is taken out, since a term's factorials may cancel each other in the tail.
     """
     shared = {
         statistic: coefficient

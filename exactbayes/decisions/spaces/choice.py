@@ -17,7 +17,7 @@ from exactbayes.distributions.statistics import Statistic
 from exactbayes.distributions.sufficient import reduced
 from exactbayes.errors import CannotTell
 
-# The first that holds the likelihoods is taken, so a special case stands before the general one.
+# The first space that suits the likelihoods is taken, so a special case stands before the general one.
 SPACES: tuple[type[SampleSpace], ...] = (
     LineSpace,
     CountSpace,
@@ -47,7 +47,7 @@ def common_space(names: Sequence[str], likelihoods: Sequence[Distribution], symb
 
 
 def _first_holding(likelihoods: Sequence[Distribution]) -> type[SampleSpace] | None:
-    """The first of the SPACES that holds the likelihoods, if any does."""
+    """The first of the SPACES on which these likelihoods are distributions, if there is one."""
     for space in SPACES:
         if space.holds(likelihoods):
             return space
@@ -57,9 +57,9 @@ def _first_holding(likelihoods: Sequence[Distribution]) -> type[SampleSpace] | N
 def reduced_space(
     space: SampleSpace, names: Sequence[str], *, keep_features: bool
 ) -> tuple[SampleSpace, Statistic | None]:
-    """The simplest space that poses the same decision problem, and the sufficient statistic that it is of, if any.
+    """The simplest space that poses the same decision problem, and the sufficient statistic whose values it holds.
 
-    `keep_features` rules out a statistic, for a user's rule that names the features.
+    The statistic is None if none is used. `keep_features` rules one out, for a user's rule that names the features.
     """
     if not space.is_vector:
         return space, None

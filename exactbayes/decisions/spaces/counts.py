@@ -1,4 +1,8 @@
-"""The sample space of one feature whose outcomes are whole numbers."""
+"""The sample space of one feature whose outcomes are whole numbers.
+
+A *run* is an interval of consecutive counts. `Steps` is a step function: a list of (point, label), where each label
+holds from its point to the next.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -30,7 +34,7 @@ class CountSpace(OrderedSpace):
 
     noun = "a count"
     has_whole_outcomes = True
-    usual_crossings = 1  # the log-ratio of two coins, or of two Poissons, is a line
+    usual_crossings = 1  # the log-ratio of two binomials, or of two Poissons, is linear in the count
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
@@ -39,7 +43,7 @@ class CountSpace(OrderedSpace):
 
     @property
     def variable(self) -> Symbol:
-        """r, unless that is one of the problem's symbols."""
+        """The symbol that a reader sees for the count: r, or x if r is one of the problem's symbols."""
         return X if COUNT_VARIABLE in self.symbols else COUNT_VARIABLE
 
     def last_outcome(self, high: Expr) -> Expr:
@@ -53,7 +57,7 @@ class CountSpace(OrderedSpace):
         return outcomes.extent()
 
     def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
-        """What is known, and that the value is a whole number from the classes' first count to their last."""
+        """The assumptions `known`, and that `value` is a whole number from the classes' first count to their last."""
         first, last = self._ends(known)
         bounds = ((">=", first), ("<=", last))
         inside = [Relation(value, operator, end) for operator, end in bounds if end not in INFINITIES]
@@ -62,7 +66,10 @@ class CountSpace(OrderedSpace):
     def regions_by_signs(
         self, functions: Sequence[Expr], label: Callable[[RelationSigns], Actions]
     ) -> tuple[Region, ...]:
-        """The support, split into runs on each of which label(the signs of the functions of x) is constant."""
+        """The decision regions of a rule that depends on the count x only through the signs of `functions`.
+
+        `label` takes those signs to the actions. The regions are runs that cover the support.
+        """
         support = support_of(self.densities())
         first, last = support[0].low, support[-1].high - 1
         if any(part.free_symbols - {X} for part in (first, *functions)):  # fewer cases arise on the whole line
@@ -72,7 +79,7 @@ class CountSpace(OrderedSpace):
         return count_regions(_labelled_runs(functions, first, last, label), support)
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
-        """Runs of counts, or where their ends have no closed form, lists of the few outcomes."""
+        """The best rule as runs of counts or, if those have no closed form, by listing the outcomes if few."""
         find_runs = symbolic_count_rule if is_symbolic else count_rule
         try:
             return find_runs(self.densities(), gains)
@@ -85,9 +92,10 @@ class CountSpace(OrderedSpace):
 def _labelled_runs(
     functions: Sequence[Expr], first: Expr, last: Expr, label: Callable[[RelationSigns], Actions]
 ) -> Steps[Actions]:
-    """label(the signs of the functions) at the counts from first to last, as a step function with whole steps.
+    """The actions label(signs of the functions) at the counts from first to last, as a step function.
 
-    Each point at which a function may be zero is judged by itself, if it is whole.
+    Its steps are at whole numbers. A count at which a function may be zero is judged by itself, since a rule can tell
+    x < 3 from x <= 3.
     """
     runs: Steps[Actions] = []
     real_steps = labelled_steps(functions, first, last, label, at_touches=True)

@@ -2,6 +2,9 @@
 
 Each relation of the rule is known by the *difference* of its sides, a formula in x1, x2, ... There are three methods:
 bands of one quadratic for normals, a list of finitely many outcomes, and one independent feature at a time.
+
+A *band* is a set a < q(x) < b for a linear or quadratic q. A *mass* is a probability. A *marginal* is the distribution
+of one feature in one class.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -69,7 +72,7 @@ def ordered_space(marginals: Sequence[Distribution]) -> OrderedSpace:
 
 
 def _regions_of_other_features(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tuple[Region, ...]:
-    """The regions as lists of outcomes, or else, for independent features, by their masses alone."""
+    """The regions where bands do not apply: lists of outcomes or, for independent features, just their masses."""
     dimension = likelihoods[0].dimension
     by_class = [_independent_features(likelihood) for likelihood in likelihoods]
     are_independent = all(len(marginals) == dimension for marginals in by_class)
@@ -99,10 +102,11 @@ def _independent_features(likelihood: Distribution) -> list[Distribution]:
 def _feature_by_feature(
     rule: RuleReading, likelihoods: Sequence[Distribution], marginals: Mapping[Expr, Sequence[Distribution]]
 ) -> tuple[Region, ...]:
-    """Each action's mass in each class, by observing one independent feature at a time, the finite ones first.
+    """The rule's regions, known by their mass in each class, from observing one independent feature at a time.
 
-    A state is what is left of the differences after the features seen so far. Outcomes that lead to the same state
-    are merged, so the work grows with the states and not with the outcomes.
+    `marginals` maps each feature to its distribution in each class; those with finitely many outcomes are taken first.
+    A *state* is the tuple of differences, with the values of the features seen so far put in. Outcomes that lead to the
+    same state are merged, so the work grows with the states and not with the outcomes.
     """
     work, work_per_step = 0, len(rule.variables) // _VARIABLES_PER_STEP + 1
     states: dict[Differences, ClassMasses] = {rule.given(rule.differences, {}): (S.One,) * len(likelihoods)}
@@ -129,7 +133,10 @@ def _add_masses(totals: dict[_Key, ClassMasses], key: _Key, masses: ClassMasses)
 def _next_states(
     rule: RuleReading, differences: Differences, variable: Expr, marginals: Sequence[Distribution]
 ) -> Iterator[tuple[Differences, list[Expr]]]:
-    """What may be left of the differences once the variable is seen, with its probability in each class."""
+    """Each state that observing the feature `variable` can lead to, with its probability in each class.
+
+    A state is the tuple of differences, with the values of the features seen so far put in.
+    """
     outcomes = common_outcomes(marginals)
     if outcomes is not None:
         for outcome in outcomes:
@@ -150,7 +157,10 @@ def _next_states(
 def _states_on_intervals(
     rule: RuleReading, differences: Differences, variable: Expr, feature: OrderedSpace
 ) -> Iterator[tuple[Differences, Outcomes]]:
-    """What is left of the differences on each interval of a feature, where those that hold it keep their signs."""
+    """The intervals of one feature on which the differences that involve it keep their signs, each with its state.
+
+    The state is the tuple of differences, with each of those replaced by its sign on the interval.
+    """
     involved = [difference for difference in dict.fromkeys(differences) if difference.has(variable)]
     functions = [substitute(difference, {variable: X}) for difference in involved]
     symbols = {symbol for function in functions for symbol in function.free_symbols}
@@ -196,7 +206,11 @@ def _normal_bands(rule: RuleReading, likelihoods: Sequence[Distribution]) -> tup
 def _bands_of(
     statistic: Quadratic, functions: Differences, rule: RuleReading, normal: MultivariateNormal
 ) -> tuple[Region, ...]:
-    """The regions of a rule whose differences are these functions of the statistic, which they call x."""
+    """The bands of a rule that depends on the features only through the quadratic `statistic`.
+
+    `functions` are the rule's differences, written with x for the value of the statistic. `normal`, any one of the
+    distributions, serves to test whether the statistic can be negative.
+    """
     low = S.NegativeInfinity
     if any(map(_has_restricted_domain, functions)) and normal.mass_where_positive(-statistic) == 0:
         low = S.Zero  # so that a square root of a statistic that is never negative has a value
@@ -217,7 +231,7 @@ def _quadratic_parts(expression: Expr, variables: Sequence[Expr]) -> Iterator[tu
 
 
 def _multiple_of(statistic: Quadratic, form: Quadratic) -> Expr:
-    """The quotient of the form by the statistic, both without their constants."""
+    """form / statistic, both without their constants. It is free of the features if `form` is linear in `statistic`."""
     if form is statistic:
         return S.One
     return tidy((form - form.constant).expression() / (statistic - statistic.constant).expression())
@@ -231,5 +245,5 @@ def _with_parts_replaced(differences: Differences, values: Mapping[Expr, Expr]) 
 
 
 def _has_restricted_domain(function: Expr) -> bool:
-    """Whether it has a value only where an inequality in x holds, as a root or a logarithm does."""
+    """Whether the function is defined only where an inequality in x holds, as a root or a logarithm is."""
     return any(relation.has(X) and relation.operator != "!=" for relation in domain_of(function))

@@ -18,5 +18,9 @@ class GaussianSpace(VectorSpace):
         return all(isinstance(likelihood, MultivariateNormal) for likelihood in likelihoods)
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
-        """Bands of the likelihood ratio. It is refused where more than two classes take part."""
+        """The Bayes rule, whose regions lie between thresholds of the likelihood ratio.
+
+        It is refused where more than two classes have a weight in `gains`, the weights of the likelihoods in each
+        action's discriminant.
+        """
         return normal_rule(self.normals, gains)

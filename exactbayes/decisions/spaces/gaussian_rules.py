@@ -1,6 +1,7 @@
 """The best rule for two multivariate normals, whose regions are quadratic inequalities in the features.
 
-Action a scores Σ_i gains[a][i] p(x | ω_i), and the largest score decides.
+Action a scores Σ_i gains[a][i] p(x | ω_i), and the largest score decides. A *band* is a set on which a quadratic, such
+as the log-likelihood ratio, lies between two thresholds.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,9 +27,10 @@ from exactbayes.symbolic.simplify.tidy import tidy
 
 @dataclass(frozen=True)
 class QuadraticSet:
-    """The vectors x with positive(x) > 0 and excluded(x) < 0, where None sets no limit.
+    """A band: the vectors x with positive(x) > 0 and excluded(x) < 0, where None sets no limit.
 
-    The set where excluded(x) > 0 lies within that where positive(x) > 0.
+    For s < q(x) < t, `positive` is q - s and `excluded` is q - t. So the set where excluded(x) > 0 lies within that
+    where positive(x) > 0.
     """
 
     positive: Quadratic | None = None
@@ -68,9 +70,10 @@ def band_regions(edges: Sequence[Quadratic], actions: Sequence[Actions]) -> tupl
 
 
 def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: Expr = S.One) -> Rule:
-    """The best rule where only two classes have gains: bands of their likelihood ratio, in which each score is linear.
+    """The best rule where at most two classes have nonzero gains: bands of their likelihood ratio Λ.
 
-    For several `draws`, the regions' quadratics are to be summed over them.
+    Each score, divided by the second class's density, is linear in Λ. For several independent `draws`, the regions'
+    quadratics are to be summed over the draws.
     """
     first, second = _two_classes(gains, len(likelihoods))
     log_ratio = likelihoods[first].log_density - likelihoods[second].log_density
@@ -84,7 +87,11 @@ def normal_rule(likelihoods: Sequence[MultivariateNormal], gains: Gains, draws: 
 
 
 def _two_classes(gains: Gains, class_count: int) -> tuple[int, int]:
-    """The classes that have gains, made up to two with others. A problem's only class is taken twice."""
+    """The indices of the two classes whose likelihood ratio decides: those that have nonzero gains.
+
+    If fewer have, other classes fill up the pair, and a problem's only class is taken twice. If more have, NoExactRule
+    is raised.
+    """
     weighted = {true_class for weights in gains for true_class, weight in weights.items() if weight is not S.Zero}
     if len(weighted) > 2:
         raise NoExactRule(
@@ -131,7 +138,11 @@ def is_constant(quadratic: Quadratic) -> bool:
 
 
 def _variation(quadratic: Quadratic) -> Expr:
-    """A formula that is zero where all coefficients but the constant are, and otherwise positive."""
+    """A formula whose sign tells whether the quadratic depends on x: positive if it does, and otherwise zero.
+
+    It is 1 if a coefficient other than the constant is proved nonzero, and otherwise the sum of the squares of those
+    coefficients.
+    """
     rows = range(quadratic.dimension)
     linear = (quadratic.vector[i, 0] for i in rows)
     second_order = (quadratic.matrix[i, j] for i in rows for j in rows)

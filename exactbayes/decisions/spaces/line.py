@@ -1,4 +1,8 @@
-"""The sample space of one continuous feature."""
+"""The sample space of one continuous feature.
+
+The *score* of action a at x is Σ_i gains[a][i] p(x | ω_i), and the best rule takes the action of the largest score. A
+*case* is a condition on the problem's symbols, such as p < 1/2, within which one formula holds.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -48,7 +52,7 @@ class LineSpace(OrderedSpace):
         return high
 
     def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
-        """What is known, and that the value lies strictly between the ends of the classes' supports."""
+        """The assumptions `known`, and that `value` lies strictly between the ends of the classes' supports."""
         low, high = self._ends(known)
         bounds = ((">", low), ("<", high))
         return known.extended([Relation(value, operator, end) for operator, end in bounds if end not in INFINITIES])
@@ -56,7 +60,10 @@ class LineSpace(OrderedSpace):
     def regions_by_signs(
         self, functions: Sequence[Expr], label: Callable[[RelationSigns], Actions]
     ) -> tuple[Region, ...]:
-        """The support, split into intervals on each of which label(the signs of the functions of x) is constant."""
+        """The decision regions of a rule that depends on x only through the signs of `functions`.
+
+        `label` takes those signs to the actions. The regions are intervals that cover the support.
+        """
         support = support_of(self.densities())
         steps = labelled_steps(functions, support[0].low, support[-1].high, label)
         return regions_of(merge_equal_steps(steps), support)
@@ -69,9 +76,11 @@ class LineSpace(OrderedSpace):
         return rule
 
     def _check_case_is_possible(self, gains: Gains, rule: Rule) -> None:
-        """Drop the case of the symbols unless a score that is the largest all over a support has the largest integral.
+        """Raise ImpossibleCase if the rule shows that no values of the symbols meet the current case's condition.
 
-        The signs of a case may claim otherwise, as that a normal density exceeds a uniform one on all of its support.
+        An action whose score is the largest all over a class's bounded support must also have the largest integral of
+        its score there. The inequalities that define a case may contradict that, as by claiming that a normal density
+        exceeds a uniform one on all of the uniform's support.
         """
         for likelihood in self.likelihoods:
             support = Interval(*likelihood.support)

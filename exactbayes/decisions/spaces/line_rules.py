@@ -2,6 +2,9 @@
 
 `densities` has each class's p(x | ω_i), as a sum of terms on each piece of its support. `Steps` are step functions:
 lists of (point, the label from that point to the next).
+
+A *term* is weight * exp(constant + Σ coefficient * statistic), where a *statistic* is a function of x, such as x² or ln
+x. A *chart* of a function gives its zeros and its sign between them.
 """
 
 from collections.abc import Sequence
@@ -42,7 +45,8 @@ Densities = Sequence[Sequence[Piece]]
 def envelope_rule(densities: Densities, gains: Gains, chart_of: ChartOf, lines: LogLinearTerms | None = None) -> Rule:
     """The rule that takes the action of the largest score at each point of the classes' supports.
 
-    `chart_of` finds the signs of a difference of scores. `lines`, where it is given, is a quicker way to them.
+    `chart_of` finds the signs of a difference of scores. `lines` may be given for counts whose log-scores differ by
+    linear functions of x, and is a quicker way to those signs.
     """
     support = support_of(densities) if lines is None else densities[0]
     envelope = _Envelope(densities, gains, chart_of, lines, support[0].low, support[-1].high)
@@ -68,7 +72,7 @@ class _Envelope:
         self._signs: dict[tuple[int, int], Steps[int | None]] = {}
 
     def best_among(self, actions: range) -> Steps[Actions]:
-        """Those of the actions that tie for the largest score, or none where that could not be proved.
+        """A step function of x with those of `actions` that tie for the largest score; none where that is not proved.
 
         It merges the envelopes of two halves, which takes O(k log k) comparisons where k actions cross k times.
         """
@@ -114,7 +118,10 @@ def count_rule(densities: Densities, gains: Gains) -> Rule:
 
 
 def symbolic_count_rule(densities: Densities, gains: Gains) -> Rule:
-    """The best rule for a count whose log-ratios are all lines: their envelope over the reals, cut at its corners."""
+    """The best rule for a count, where the problem has symbols and all log-likelihood ratios are linear in the count.
+
+    The rule is found as if the count were a real number, and its thresholds are then rounded to whole counts.
+    """
     terms = _single_terms(densities)
     if terms is None:
         raise NoClosedForm("the log-ratio of the classes is not linear in the count")
@@ -132,7 +139,7 @@ def symbolic_count_rule(densities: Densities, gains: Gains) -> Rule:
 
 
 def _single_terms(densities: Densities) -> list[Term] | None:
-    """Each density's one term; None unless they are single terms on one support, whose log-ratios are lines."""
+    """Each density as a single term, if all are single terms on one support with log-ratios linear in x; else None."""
     first = densities[0][0]
     for pieces in densities:
         piece = pieces[0]
@@ -144,7 +151,10 @@ def _single_terms(densities: Densities) -> list[Term] | None:
 
 
 def _score_lines(densities: Densities, gains: Gains) -> LogLinearTerms | None:
-    """The scores, if each is a positive multiple of one of the `_single_terms`, as for coins. Balls compare those."""
+    """The log-scores as lines in x, apart from a part that they share, for a quick numerical comparison; or None.
+
+    Each score must be a positive multiple of one of the `_single_terms`, as for binomials of one n under the 0-1 loss.
+    """
     if any(len(weights) != 1 for weights in gains):
         return None
     terms = _single_terms(densities)

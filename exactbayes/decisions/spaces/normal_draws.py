@@ -1,4 +1,4 @@
-"""The best rule for more normal draws than a multivariate normal can hold.
+"""The best rule for n independent normal draws, where n is too large to treat them as one multivariate normal.
 
 The log-likelihood ratio of n independent draws is Σ_k q(x_k), where the quadratic q is that of one draw.
 """
@@ -21,9 +21,10 @@ from exactbayes.reports.extents import Extent, Unlisted
 
 @dataclass(frozen=True)
 class SummedSet:
-    """The samples of n draws that meet the conditions of `per_draw`, with each quadratic summed over the draws.
+    """A decision region for a sample of n draws: the samples for which Σ_k q(x_k) lies between two thresholds.
 
-    `normals` takes the distribution of the sample in each class to that of one draw.
+    `per_draw` has the quadratic inequalities for one draw; each of its quadratics is summed over the draws. `normals`
+    maps the distribution of the sample in each class to that of one draw.
     """
 
     per_draw: QuadraticSet
@@ -45,7 +46,7 @@ class SummedSet:
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
-        """The one band that consecutive bands make."""
+        """The union of sets between consecutive thresholds, as one set."""
         unions = QuadraticSet.union([neighbour.per_draw for neighbour in neighbours])
         return [replace(neighbours[0], per_draw=union) for union in unions]
 

@@ -33,16 +33,19 @@ class OrderedSpace(SampleSpace):
 
     @abstractmethod
     def assuming_inside(self, known: Assumptions, value: Expr) -> Assumptions:
-        """What is known, and that the value is an outcome between the ends of the classes' supports."""
+        """The assumptions `known`, and that `value` is an outcome between the ends of the classes' supports."""
 
     @abstractmethod
     def regions_by_signs(
         self, functions: Sequence[Expr], label: Callable[[RelationSigns], Actions]
     ) -> tuple[Region, ...]:
-        """The support, split into intervals on each of which label(the signs of the functions of x) is constant."""
+        """The decision regions of a rule that depends on x only through the signs of `functions`.
+
+        `label` takes those signs to the actions. The regions are intervals that cover the support.
+        """
 
     def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, NumericFeature]]:
-        """The observation with this feature, if it holds symbols."""
+        """The pair (observation, this space) if the observation holds symbols, so that it can be assumed in range."""
         if isinstance(observation, Expr) and observation.free_symbols:
             yield observation, self
 
@@ -51,7 +54,7 @@ class OrderedSpace(SampleSpace):
         return decompose(self.likelihoods, is_discrete=self.is_discrete, is_symbolic=bool(self.symbols))
 
     def _ends(self, known: Assumptions) -> tuple[Expr, Expr]:
-        """The least and the greatest outcome of any class, or the limits of the outcomes."""
+        """The least and the greatest outcome of any class: the ends of the supports' union, which may be infinite."""
         with assuming(known):
             supports = [likelihood.support for likelihood in self.likelihoods]
             least = minimum(*(low for low, _ in supports))
@@ -59,7 +62,7 @@ class OrderedSpace(SampleSpace):
         return least, greatest
 
     def _user_regions(self, rule: RuleReading) -> tuple[Region, ...]:
-        """The intervals of the user's rule, which must decide on all of them."""
+        """The decision regions of the user's rule, as intervals. Raises InputError if it leaves one undecided."""
         regions = self.regions_by_signs(rule.differences, rule.decision)
         for region in regions:
             if not region.actions and isinstance(region.outcomes, Interval):

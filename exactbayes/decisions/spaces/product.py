@@ -13,7 +13,11 @@ class ProductSpace(VectorSpace):
     """Any vector of features. A best rule is known for finitely many outcomes, and for repeated normal draws."""
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
-        """Bands of a sum of quadratics, lists of outcomes, or regions that are known only by their masses."""
+        """The Bayes rule, which takes the action a with the largest Σ_i gains[a][i] p(x | ω_i).
+
+        For normal draws, its regions lie between thresholds of the log-likelihood ratio. For finitely many outcomes
+        they are lists or, if those would be too long, are known only by their probability in each class.
+        """
         rule = normal_draws_rule(self.likelihoods, gains)
         if rule is not None:
             return rule
@@ -27,5 +31,5 @@ class ProductSpace(VectorSpace):
         return self.listed_rule(gains) if is_listed else tallied_rule(self.likelihoods, gains)
 
     def decomposition(self) -> Decomposition | None:
-        """Finitely many outcomes, in groups of equal likelihood ratio."""
+        """The outcomes in groups of equal likelihood ratio, for sums over them; None if they are infinitely many."""
         return Decomposition(ratio_groups(self.likelihoods), []) if self.is_finite else None

@@ -47,7 +47,7 @@ class Tallied:
 
     @classmethod
     def union(cls, neighbours: Sequence[Self]) -> Sequence[Self]:
-        """As few sets as hold the outcomes of these neighbours."""
+        """The sets as they are, since their masses are known already."""
         return neighbours
 
 
@@ -61,9 +61,10 @@ def is_worth_listing(likelihoods: Sequence[Distribution]) -> bool:
 
 
 def check_cases_are_few(likelihoods: Sequence[Distribution], gains: Gains) -> None:
-    """Refuse if the symbols leave too many comparisons of scores open.
+    """Raise NoClosedForm if too many comparisons of scores depend on the values of the symbols.
 
-    Each open sign multiplies the cases, and with several symbols they are slow to find.
+    The answer needs a separate formula for each way that those comparisons can come out. So each multiplies the number
+    of such cases, and with several symbols they are slow to find.
     """
     open_gaps: set[Expr] = set()
     for masses in ratio_groups(likelihoods):
@@ -97,7 +98,11 @@ def _by_formulas(likelihoods: Sequence[Distribution], gains: Gains) -> MassesByA
 
 
 def _by_integers(draws: Sequence[Draws], class_count: int, gains: Gains) -> MassesByActions:
-    """The masses of the regions where all numbers are rational, from the groups of two halves of the features."""
+    """The masses of the regions where all numbers are rational, in integer arithmetic.
+
+    The features are split into two halves, and each pair of groups, one from each half, is decided. `draws` has the
+    groups of each kind of feature, with the number of such features.
+    """
     gains = _sparse(gains, class_count)
     products_per_pair = sum(max(1, len(weights)) for weights in gains)
     small, large = halves(draws, class_count, products_per_pair)
@@ -107,7 +112,10 @@ def _by_integers(draws: Sequence[Draws], class_count: int, gains: Gains) -> Mass
 
 
 def _sparse(gains: Gains, class_count: int) -> Gains:
-    """Gains that make the same decisions with the fewest weights: each class's commonest weight is subtracted."""
+    """Gains that make the same decisions with the fewest nonzero weights, so that scores take fewer products.
+
+    For each class, its commonest weight is subtracted from its weight in every action.
+    """
     sparse: list[dict[int, Expr]] = [{} for _ in gains]
     for true_class in range(class_count):
         column = [weights.get(true_class, S.Zero) for weights in gains]

@@ -28,9 +28,10 @@ _NO_VALUE = "a condition of the rule has no real value at some observations"
 
 @dataclass(frozen=True)
 class RuleReading:
-    """The rule's distinct relations, each with its difference in the `variables` and the symbols of named outcomes.
+    """The user's rule, ready to be applied: its distinct `relations`, and the difference of the sides of each.
 
-    `actions` are the names of the problem's actions, and `labels` those of its outcomes.
+    The `differences` are formulas in the `variables`, x or x1, x2, ..., and in symbols that stand for named outcomes
+    such as "red". `actions` are the names of the problem's actions, and `labels` those of its outcomes.
     """
 
     clauses: Sequence[Clause]
@@ -49,7 +50,11 @@ class RuleReading:
         spellings: Mapping[Expr, Expr],
         variables_text: str,
     ) -> "RuleReading":
-        """The reading of the clauses. `spellings` takes each symbol that names the observation to its variable."""
+        """The reading of the clauses.
+
+        `spellings` maps each symbol that names the observation to its variable, such as x_2 to x2. `variables_text` is
+        how an error message names the variables.
+        """
         relations = tuple(dict.fromkeys(relations_in(clauses)))
         differences = tuple(
             _read_side(relation.left, labels, spellings) - _read_side(relation.right, labels, spellings)
@@ -73,7 +78,7 @@ class RuleReading:
         return ()
 
     def given(self, differences: Differences, values: Mapping[Expr, Observation]) -> Differences:
-        """The differences with values for some variables. One in which no variable is left gives way to its sign."""
+        """The differences, with `values` put in for some variables. One with no variable left becomes its sign."""
         at = {variable: _as_formula(value) for variable, value in values.items()}
         remaining = []
         for relation, difference in zip(self.relations, differences, strict=True):
@@ -88,7 +93,11 @@ class RuleReading:
         return self.decision(map(int, differences))
 
     def _sign(self, relation: Relation, difference: Expr) -> int:
-        """The sign of a difference without variables. Named outcomes that have not cancelled differ, which is +1."""
+        """The sign of a difference that has no variables left.
+
+        If named outcomes remain in it, as in red - blue, the two sides are unequal, which is given as +1. Only = and !=
+        may compare them.
+        """
         if all(outcome_name(symbol) == symbol.name for symbol in difference.free_symbols):
             return sign(difference)
         if relation.operator not in ("=", "!="):
@@ -115,7 +124,7 @@ def _read_side(side: Expr, labels: Collection[str], spellings: Mapping[Expr, Exp
 
 
 def required_sign(sign_or_none: int | None) -> int:
-    """The sign of a difference that the decision depends on, which must therefore have a value."""
+    """The sign of a difference that the decision depends on. Raises InputError for None, which means undefined."""
     if sign_or_none is None:
         raise InputError(_NO_VALUE)
     return sign_or_none

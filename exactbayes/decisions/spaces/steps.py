@@ -2,6 +2,8 @@
 
 A step function is a list of (point, label) in ascending order. Each label holds from its point to the next one. The
 first point is the start of the range, and its end, `stop`, is passed separately.
+
+A `Piece` is an interval from `low` to `high`, with the terms whose sum is a density's formula there.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -107,7 +109,10 @@ def regions_of(actions: Steps[Actions], support: Sequence[Piece]) -> tuple[Regio
 
 
 def count_regions(runs: Steps[Actions], support: Sequence[Piece]) -> tuple[Region, ...]:
-    """`regions_of` for whole steps that may start outside the support. A symbolic region may turn out to be empty."""
+    """`regions_of` for counts: the steps `runs` begin at whole numbers, which are first clipped to the support.
+
+    A region whose ends hold symbols may be empty for some values of them.
+    """
     start, stop = support[0].low, support[-1].high
     cuts = [start, *(minimum(stop, maximum(start, cut)) for cut, _ in runs[1:]), stop]
     steps = merge_equal_steps(

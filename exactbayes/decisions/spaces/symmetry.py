@@ -41,6 +41,9 @@ def _formula(piece: Piece) -> Expr:
 
 
 def _is_proved_zero(expression: Expr) -> bool:
-    """Whether its sign is proved to be 0, or it cancels as an identity. Each finds zeros that the other does not."""
+    """Whether the expression is proved to be 0, by finding its sign or else by cancelling it as an identity.
+
+    Each method finds zeros that the other does not.
+    """
     sign = known_sign(expression)
     return is_zero(expression) if sign is None else sign == 0

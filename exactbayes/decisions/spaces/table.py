@@ -19,11 +19,11 @@ class TableSpace(SampleSpace):
 
     @classmethod
     def holds(cls, likelihoods: Sequence[Distribution]) -> bool:
-        """Whether each is a table, or is of counts that can stand in one."""
+        """Whether each likelihood is a table of probabilities, or else a distribution of counts."""
         return all(likelihood.kind in (Kind.TABLE, Kind.COUNTS) for likelihood in likelihoods)
 
     def read_observation(self, at: object, read_number: NumberReader) -> Observation:
-        """The name of an outcome, or else a number."""
+        """The outcome that the caller means by `at`: the name of an outcome, or else a number."""
         if isinstance(at, tuple) and len(at) == 1:
             at = at[0]
         if isinstance(at, str):
@@ -35,5 +35,5 @@ class TableSpace(SampleSpace):
         return super().read_observation(at, read_number)
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
-        """The action of the largest score, outcome by outcome."""
+        """The Bayes rule: at each outcome x, the action a with the largest Σ_i gains[a][i] P(x | ω_i)."""
         return self.listed_rule(gains)

@@ -5,6 +5,10 @@ over that class's denominator. The features are split into two halves. A pair of
 product of their rows for its masses, and goes to the actions of the largest score Σ_i gains[a][i] * mass[i].
 
 All is in integers. Neither half has many groups, and the pairs are never stored.
+
+Rows of the smaller half are *outer*, and those of the larger *inner*. For one outer row, a *subtotal* is the sum of the
+inner rows with which it makes pairs that go to the same actions. `Draws` is one kind of feature: its groups, and the
+number of independent features of that kind.
 """
 
 from bisect import bisect_left, bisect_right
@@ -31,7 +35,8 @@ _FEWEST_GROUPS_PRESUMED = 64  # to which merging might shrink a half
 def halves(draws: Sequence[Draws], class_count: int, products_per_pair: int) -> tuple[Groups, Groups]:
     """The groups of two halves of the features, the smaller first. It refuses if the pairs would be too many.
 
-    Scoring a pair takes `products_per_pair` multiplications, which two classes are spared.
+    Scoring a pair takes `products_per_pair` multiplications. That counts against the limit except for two classes,
+    whose pairs are not scored one by one.
     """
     first_draws, second_draws = _split(draws, class_count)
     if class_count == 2:
@@ -53,9 +58,10 @@ def halves(draws: Sequence[Draws], class_count: int, products_per_pair: int) -> 
 
 
 def _split(draws: Sequence[Draws], class_count: int) -> list[list[Draws]]:
-    """Two halves of the features, of which the larger has few groups.
+    """The features in two halves, chosen so that the larger half has few groups.
 
-    The work for two classes grows with the groups and not with their pairs, so then like features may be parted too.
+    For two classes the work grows with the groups and not with their pairs, so it is also tried to share the features
+    of each kind between the halves.
     """
     splits = [_balanced(draws)]
     if class_count == 2:
@@ -81,7 +87,10 @@ def _group_count(draws: Sequence[Draws]) -> int:
 
 
 def tally_pairs(small: Groups, large: Groups, gains: IntegerGains) -> dict[Actions, Masses]:
-    """For each set of actions that is best somewhere, its mass in each class, over the halves' joint denominators."""
+    """For each set of actions that is best somewhere, the mass in each class of the outcomes where it is best.
+
+    Each mass is a numerator, over the product of the two halves' denominators for that class.
+    """
     outer, inner = cast(Sequence[MassRow], small.rows), cast(Sequence[MassRow], large.rows)
     if small.bits + large.bits < _MOST_BITS_IN_PYTHON:
         outer = [tuple(map(int, row)) for row in outer]
@@ -169,5 +178,5 @@ def _tie_conditions(weights: Sequence[tuple[int, int]]) -> list[tuple[int, int]]
 
 
 def _longest_sum(rows: Sequence[MassRow]) -> int:
-    """The number of bits in the largest sum of a row."""
+    """The number of bits in the largest sum of a row, which sets the precision needed to sort rows by their ratio."""
     return max((sum(row) for row in rows), default=0).bit_length()

@@ -33,7 +33,7 @@ class _OnePointSpace(SampleSpace):
         return ()
 
     def outcomes(self) -> Sequence[Observation]:
-        """The outcomes that may occur, if they are finitely many."""
+        """The one outcome, which is the empty tuple."""
         return [()]
 
     def read_observation(self, at: object, read_number: NumberReader) -> Observation:
@@ -43,7 +43,7 @@ class _OnePointSpace(SampleSpace):
         return ()
 
     def _find_best_rule(self, gains: Gains, *, is_symbolic: bool) -> Rule:
-        """The action of the largest score, outcome by outcome."""
+        """The Bayes rule on the one outcome: the action a with the largest Σ_i gains[a][i] * likelihood_i."""
         self.check_has_distributions()
         return self.listed_rule(gains)
 
@@ -74,7 +74,7 @@ class GivenSpace(_OnePointSpace):
         return False
 
     def check_has_distributions(self) -> None:
-        """Refuse, since the question is about all the outcomes."""
+        """Raise InputError: questions such as the Bayes error need the likelihoods at all the outcomes."""
         raise InputError("likelihoods given as numbers describe one observation, which is enough only for `posterior`")
 
     def user_rule(self, clauses: Sequence[Clause], actions: Sequence[str]) -> Rule:

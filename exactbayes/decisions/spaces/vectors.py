@@ -33,7 +33,7 @@ class VectorSpace(SampleSpace):
 
     @property
     def is_discrete(self) -> bool:
-        """Whether every feature is."""
+        """Whether every feature is discrete."""
         return self.likelihoods[0].is_discrete
 
     @property
@@ -58,7 +58,7 @@ class VectorSpace(SampleSpace):
         return is_finite(self.likelihoods)
 
     def has_few_outcomes(self, most: int = FEW_OUTCOMES) -> bool:
-        """False: vectors are grouped or listed by other limits than those for one feature."""
+        """False, since this test is for one feature. Other limits decide whether vectors are listed."""
         return False
 
     def read_observation(self, at: object, read_number: NumberReader) -> Observation:
@@ -71,7 +71,11 @@ class VectorSpace(SampleSpace):
         return values
 
     def symbolic_features(self, observation: Observation) -> Iterator[tuple[Expr, NumericFeature]]:
-        """Each symbolic value with its feature, for the counts and real numbers that are independent of the rest."""
+        """Each value in the observation that holds symbols, with the space of its feature alone.
+
+        The caller uses these to assume that such a value lies within the supports. Only counts and real numbers that
+        are independent of the other features are given.
+        """
         marginals: dict[Expr, list[Distribution]] = {}
         for likelihood in self.likelihoods:
             for marginal, value in likelihood.paired(observation):

@@ -32,7 +32,7 @@ class CoprimeBase:
         return [(member, exponent) for member, exponent in powers if exponent]
 
     def _include(self, number: fmpz) -> None:
-        """Add and split members until the number is a product of their powers."""
+        """Add members, and split those that share a factor with the number, until it is a product of their powers."""
         pending = [number]
         while pending:
             number = pending.pop()

@@ -20,7 +20,7 @@ _FRACTION_IN_DENOMINATOR = 64
 def length(expression: Basic) -> int:
     """About how much there is to read, where a symbol counts 32. It depends on no assumption.
 
-    Minus signs are free, so that a formula and its mirror image take the same shape.
+    Minus signs add nothing, so that formulas which differ only in signs are simplified to the same shape.
     """
     if isinstance(expression, Expr) and expression.is_Rational:
         return _RATIONAL + bit_size(expression)

@@ -111,7 +111,10 @@ class PolynomialQuotient:
     def replaced(
         self, index: int, value: "PolynomialQuotient", split: Callable[[int], tuple[int, int]] | None = None
     ) -> "PolynomialQuotient":
-        """With v^k replaced by value^k for the variable v at `index`; or by value^i v^j, where split(k) = (i, j)."""
+        """The quotient with `value` substituted for the variable v at `index`.
+
+        With `split`, each power v^k becomes value^i v^j, where split(k) = (i, j). That serves to apply v^n = value.
+        """
         context = self.numerator.context()
 
         def replace_in(polynomial: fmpq_mpoly) -> PolynomialQuotient:
@@ -126,7 +129,7 @@ class PolynomialQuotient:
         return replace_in(self.numerator) * replace_in(self.denominator) ** -1
 
     def degree_in(self, index: int) -> int:
-        """The highest power of the variable at `index`, above or below the line."""
+        """The highest power of the variable at `index`, in the numerator or the denominator."""
         return int(max(self.numerator.degrees()[index], self.denominator.degrees()[index]))
 
     def factors(self) -> tuple[fmpq, PolynomialPowers]:
@@ -139,7 +142,7 @@ class PolynomialQuotient:
 def to_quotient(
     expression: Expr, context: fmpq_mpoly_ctx, of_atom: Callable[[Expr], PolynomialQuotient]
 ) -> PolynomialQuotient:
-    """The expression as a quotient of polynomials, given one for each of its atoms."""
+    """The expression as a quotient of polynomials; `of_atom` gives the quotient that stands for each atom."""
     if expression.is_Rational:
         return PolynomialQuotient.of(context.constant(to_flint(expression)))
     if expression.is_Add or expression.is_Mul:

@@ -50,7 +50,7 @@ def formal_power(base: Expr, exponent: Expr) -> Expr:
 class Ring:
     """The polynomials in the atoms of one expression. All roots of one base are powers of one variable.
 
-    The expressions that come back have those roots as `Power` nodes: pass them through `build.rebuilt` for a reader.
+    The expressions that come back have those roots as unsimplified `Power`s: apply `build.rebuilt` before showing them.
     """
 
     def __init__(self, expression: Expr) -> None:
@@ -111,7 +111,7 @@ class Ring:
                     self._collect_atoms(square)
 
     def _of_atom(self, atom: Expr) -> PolynomialQuotient:
-        """The variable for the atom, or the power of a root's variable that it is."""
+        """The atom in the ring's variables: its own variable, or a power of the variable for a root of its base."""
         base, exponent = as_power(atom)
         if exponent.q == 1 and atom in self._variables:
             return self._variables[atom]
@@ -138,7 +138,10 @@ class Ring:
         return reduced if isinstance(atom, Abs) or after < before else quotient
 
     def _with_near_powers_joined(self, quotient: PolynomialQuotient, held: Expr) -> PolynomialQuotient:
-        """b^(N + k) = b^k b^N for a held b and small k, so that huge powers with near exponents become like terms."""
+        """The quotient with b^(N + k) as b^k b^N, for a held base b and small k, and with b^k expanded.
+
+        Huge powers whose exponents are close then become like terms, and can cancel.
+        """
         index, base = self.atoms.index(held), held.args[0]
         reach = _MAX_EXPANDED_POWER
         if base.is_Rational:
@@ -189,7 +192,7 @@ def _is_root(atom: Expr) -> bool:
 
 
 def _is_held(atom: Expr) -> bool:
-    """Whether it is `Power(base, 1)`."""
+    """Whether it is a held base, `Power(base, 1)`."""
     return isinstance(atom, Power) and atom.args[1] is S.One
 
 

@@ -1,6 +1,6 @@
 """Assumptions about the symbols, and answers that split into cases on them.
 
-A *case* is a part of the symbols' range on which every sign that a computation asks for is known. To *open a case* is
+A *case* is a part of the symbols' range on which every comparison in a computation has one outcome. To *open a case* is
 to assume one of the signs that a formula may have, and to leave the others for later runs. `in_cases`, which runs a
 computation in all of its cases, is in `analysis.splitting`, since it isolates roots to drop the impossible ones.
 

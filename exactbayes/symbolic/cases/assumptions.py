@@ -1,6 +1,8 @@
 """What is assumed of the symbols, as a user states it: relations such as 0 < p, and that some symbols are integers.
 
 The prover of signs works from the `Facts` that are deduced from the assumptions. `assuming` puts these in force.
+Where they do not settle a sign, `in_cases` runs a computation once for each possible sign. The *open case* is what
+the current run assumes besides.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,10 +23,11 @@ from exactbayes.symbolic.signs.premises import add_premises
 
 @dataclass(frozen=True)
 class Assumptions:
-    """All `relations` hold, and the `whole` symbols are integers.
+    """What is assumed of the symbols: all `relations` hold, and the `whole` symbols are integers.
 
-    So are the formulas in `counts`. No proof uses that, but values for the symbols are checked against it.
-    `caveats` repeats those relations that a reader would not expect, so that each result states them.
+    `counts` are formulas, such as n/2, that must be integers too. No proof uses that, but values for the symbols are
+    checked against it. `caveats` repeats those relations that a reader would not expect, so that each result states
+    them.
     """
 
     relations: Condition = ()
@@ -48,11 +51,14 @@ class Assumptions:
         return replace(more, caveats=self.caveats)
 
     def given(self, condition: Iterable[Relation]) -> "Assumptions":
-        """These assumptions and more, unchecked."""
+        """These assumptions and the relations of `condition`, with no check for a contradiction."""
         return replace(self, relations=(*self.relations, *condition))
 
     def running(self, variable: Expr, low: Expr, high: Expr, *, is_whole: bool) -> "Assumptions":
-        """These assumptions inside a sum (`is_whole`) or an integral from low to high. An end may be infinite."""
+        """These assumptions, with the range of the variable of a sum (`is_whole`) or an integral from low to high.
+
+        An end may be infinite.
+        """
         operator = "<=" if is_whole else "<"
         pairs = ((low, variable), (variable, high))
         inside = self.given(Relation(a, operator, b) for a, b in pairs if not (a.is_infinite or b.is_infinite))
@@ -123,7 +129,10 @@ def _facts_of(relations: Condition, whole: frozenset[Expr]) -> Facts | None:
 
 
 def assuming(assumptions: Assumptions) -> AbstractContextManager[None]:
-    """A block in which signs are proved under the assumptions. A case that is open under them stays open."""
+    """A block in which signs are proved under the assumptions.
+
+    If the open case already includes them all, it stays in force, with what it assumes besides.
+    """
     scope, facts = current_scope(), assumptions.facts()
     is_in_a_case = scope.open_case is not None
     if is_in_a_case and set(facts.premises) <= set(scope.facts.premises) and facts.whole <= scope.facts.whole:
@@ -132,7 +141,7 @@ def assuming(assumptions: Assumptions) -> AbstractContextManager[None]:
 
 
 def in_force() -> Assumptions:
-    """What is assumed here, with the conditions of the open case."""
+    """The assumptions in force where this is called, including those of the open case."""
     facts = current_facts()
     relations = (Relation(formula, OPERATORS[signs], 0) for formula, signs in facts.premises)
     return Assumptions(tuple(relations), facts.whole)

@@ -30,7 +30,10 @@ class _Sides:
 
 
 def sign_relations(formula: Expr, alternatives: list[Signs]) -> list[Relation]:
-    """For each set of signs, a relation that holds just where the formula has one of them, under the facts in force."""
+    """For each set of signs, a relation that holds just where the formula has one of them, under the assumptions.
+
+    For 2p - 1 and the sets {1} and {-1, 0}, they are p > 1/2 and p <= 1/2.
+    """
     sides = _best_sides(formula)
     names = {value: symbol for symbol, value in current_facts().substitution.items() if value.is_Add}
     left, right = sides.left.xreplace(names), sides.right.xreplace(names)  # 1 - pi1 is pi2 again
@@ -40,7 +43,11 @@ def sign_relations(formula: Expr, alternatives: list[Signs]) -> list[Relation]:
 
 
 def _best_sides(formula: Expr) -> _Sides:
-    """A lone logarithm or a lone symbol on the left; of several symbols, one only where that is shorter."""
+    """The most readable sides for comparing the formula with 0.
+
+    A lone logarithm on the left is preferred, and then the formula's only symbol. With several symbols, it is solved
+    for one of them only where that is shorter than moving the subtracted terms across.
+    """
     tidied = tidy(formula)
     if sides := _solved_for_logarithm(tidied):
         return sides
@@ -60,7 +67,10 @@ def _without_minus_signs(total: Expr) -> _Sides:
 
 
 def _solved_for(atom: Expr, formula: Expr) -> _Sides | None:
-    """The atom and -b/a, if the formula is a * atom + b and the sign of a is known."""
+    """The sides `atom` and -b/a, if the formula is a * atom + b and the sign of a is known; otherwise None.
+
+    The atom is a symbol or a logarithm.
+    """
     line = as_line(formula, atom)
     if line is None:
         return None
@@ -70,7 +80,10 @@ def _solved_for(atom: Expr, formula: Expr) -> _Sides | None:
 
 
 def _solved_for_logarithm(formula: Expr) -> _Sides | None:
-    """The formula's one logarithm of symbols on the left, as log(a/b) or log(b/a), with the shorter part above."""
+    """The sides with the formula's only logarithm of symbols alone on the left; None if it cannot be solved for one.
+
+    log(a/b) is turned into log(b/a) if b has symbols and is shorter than a.
+    """
     logarithms = [atom for atom in atoms_of(formula) if isinstance(atom, Log) and atom.free_symbols]
     sides = _solved_for(logarithms[0], formula) if len(logarithms) == 1 else None
     if sides is None:

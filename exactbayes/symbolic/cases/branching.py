@@ -1,7 +1,8 @@
-"""Running a computation once for each combination of the signs that it asks for and that the facts leave open.
+"""Running a computation once for each case of its symbols, where its comparisons depend on their values.
 
-To *open a case* is to assume one of the signs that a formula may have, and to leave the others for later runs. A
-`Scope` holds what one run has assumed so far.
+A computation that needs the sign of p - 1/2, say, is run for p < 1/2, p > 1/2 and p = 1/2. To *open a case* is to
+assume one of the signs that a formula may have, and to leave the others for later runs. A `Scope` holds what one run
+has assumed so far, and its *facts* are those assumptions with what was deduced from them.
 """
 
 from collections.abc import Callable, Iterator
@@ -29,8 +30,8 @@ _Result = TypeVar("_Result")
 def explore_cases(compute: Callable[[], _Result], facts: Facts, limit: int) -> Iterator[tuple[Scope, _Result]]:
     """The result of `compute` in each case, with what the case assumes. Raises NoClosedForm past `limit` cases.
 
-    Each run takes the first case of every sign that it opens; the others are run later, with their signs known. A case
-    may be impossible: `in_cases` drops those that it can refute.
+    At each unknown sign, a run goes on with the first possibility. Each other possibility is run later from the start,
+    with that sign assumed. A case may be impossible: `in_cases` drops those that it can refute.
     """
     search = _Search(limit)
     search.add([Scope(facts, (), search.open_case)])
@@ -64,7 +65,10 @@ class _Search:
             raise NoClosedForm("the cases of the answer take too much algebra to tell apart")
 
     def open_case(self, formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
-        """The one of the `answers` that holds the formula's sign, once the open case is narrow enough; or None."""
+        """Split the current case until the formula's sign is known to lie in one of the sets `answers`; return that.
+
+        None if no splitting achieves it.
+        """
         asked: set[Expr] = set()
         for _ in range(_MAX_SPLITS):
             if answer := sign_sets.first_containing(answers, possible_signs(formula)):
@@ -77,7 +81,11 @@ class _Search:
         return None
 
     def _split(self, subject: Expr, alternatives: list[Signs]) -> bool:
-        """Assume the first possible set of signs for the subject, and leave the others for later; or say False."""
+        """Split the current case on the sign of `subject`. False, with no split, if it is a number or no set fits.
+
+        This run assumes the first of the `alternatives`, sets of signs, that is possible; the others are left for
+        later.
+        """
         scope = current_scope()
         possible = {signs: facts for signs in alternatives if (facts := add_premise(scope.facts, subject, signs))}
         if not possible or not subject.free_symbols:
@@ -92,7 +100,10 @@ class _Search:
 
 
 def _next_question(formula: Expr, answers: tuple[Signs, ...], asked: set[Expr]) -> tuple[Expr, list[Signs]]:
-    """A factor of the formula whose sign is unknown, and its signs in the groups that need to be told apart."""
+    """What to split on next to learn the formula's sign: an expression, and the sets of its signs to tell apart.
+
+    It is a factor of unknown sign that is not yet in `asked`, or a coefficient in such a factor; or else the formula.
+    """
     possible = possible_signs(formula)
     try:
         factors = sign_factors(apply_equalities(formula))
@@ -131,7 +142,10 @@ def _sign_groups(
 
 
 def _weight_of_unknown_sign(factor: Expr, asked: set[Expr]) -> Expr | None:
-    """a or b, if the factor is a e^u + b e^v. With their signs known, the rest is asked in logarithms, as elsewhere."""
+    """A coefficient a or b of unknown sign, not yet in `asked`, if the factor is a e^u + b e^v; otherwise None.
+
+    It is split on first: once the signs of a and b are known, the two terms can be compared by their logarithms.
+    """
     weights = exponential_weights(factor).values()
     if len(weights) == 2:
         for weight in weights:

@@ -1,7 +1,8 @@
-"""Relations that follow from others, under the signs in force, without a root, a quantile or a shared atom.
+"""Deducing simpler inequalities from given ones, in order to show that a set of relations is impossible.
 
-An *atom* is a part such as p or log(p) that is not built by arithmetic. The relations that follow are simpler, so the
-prover may refute one of them where it cannot refute those given.
+Each deduction removes a square root, a normal quantile Φ⁻¹, or an atom that two inequalities share, using the signs
+that the assumptions in force prove. An *atom* is a part such as p or log(p) that is not built by arithmetic. The prover
+of signs may refute one of the simpler inequalities where it cannot refute those given.
 """
 
 from collections.abc import Collection, Iterator, Sequence

@@ -1,7 +1,8 @@
 """Proofs that a formula is zero, under the assumptions in force.
 
 The formula must cancel as a polynomial. One that is *piecewise*, with absolute values, minima, maxima or cases in it,
-may instead cancel on each of its pieces.
+may instead cancel on each of its pieces. To try them all, the proof *opens cases*: it assumes one outcome of each
+comparison that picks a piece, and is run again for the other outcomes. The *open case* is what the current run assumes.
 """
 
 from sympy import Expr, S
@@ -24,7 +25,7 @@ _PIECEWISE = (Kinked, Cases)
 
 
 class NoValue(Exception):
-    """No row of a formula by cases applies."""
+    """Raised where none of the conditions of a formula by cases holds, so that it has no value."""
 
 
 def is_zero(expression: Expr) -> bool:
@@ -54,7 +55,8 @@ def _cancels(expression: Expr) -> bool:
 def _is_zero_factor(factor: Expr) -> bool:
     """Whether an irreducible formula is proved zero.
 
-    That can only be by an assumed equality, or by a relation among its roots or logarithms; else no proof is tried.
+    That can only be by an assumed equality, or by a relation among its roots or logarithms. So without an assumed
+    equality, no proof is tried for a formula in exp, Φ or another function with a finite limit at infinity.
     """
     has_equality = ZERO in current_facts().signs.values()
     has_exp_or_sigmoid = any(isinstance(node, Function) and node.levels_off for node in nodes_in(factor))
@@ -63,7 +65,7 @@ def _is_zero_factor(factor: Expr) -> bool:
 
 
 def _cancels_in_case(expression: Expr) -> bool:
-    """Whether the piece that applies in the open case cancels, or there is none."""
+    """Whether the piece that applies in the open case cancels to 0. True also if no piece applies."""
     try:
         return _cancels(resolve_piecewise(expression))
     except NoValue:
@@ -71,7 +73,7 @@ def _cancels_in_case(expression: Expr) -> bool:
 
 
 def resolve_piecewise(expression: Expr) -> Expr:
-    """The expression with each absolute value, extreme and formula by cases replaced by the piece that applies.
+    """The expression with each absolute value, min, max and formula by cases replaced by the piece that applies.
 
     It opens cases to tell which does. Raises NoValue where a formula by cases has none.
     """
@@ -91,7 +93,10 @@ def resolve_piecewise(expression: Expr) -> Expr:
 
 
 def _side_of_kink(formula: Expr) -> int:
-    """-1 if the formula is negative, and otherwise 1. The pieces agree at a kink, so that needs no case of its own."""
+    """-1 if the formula is negative, and otherwise 1: which side of a kink, such as a = b in min(a, b), applies.
+
+    The pieces agree where the formula is 0, so that needs no case of its own.
+    """
     return -1 if is_positive(-formula) else 1
 
 

@@ -28,7 +28,8 @@ from exactbayes.symbolic.substitution import holds, substitute
 _Row = tuple[Expr, Condition]
 
 _ALGEBRA_STEPS = 100_000  # after these, the cases stay apart
-# How long a formula in |d| may be, against one row's: cases on p, or min(p, 1 - p), read better than |2p - 1|.
+# The longest that a merged formula in |d| may be, as a multiple of the length of one row's formula. It is less where d
+# has a numerical offset, since cases on p, or min(p, 1 - p), read better than a formula in |2p - 1|.
 _LENGTH_RATIO = 1.1
 _LENGTH_RATIO_OFF_CENTRE = 0.9
 
@@ -36,9 +37,10 @@ _LENGTH_RATIO_OFF_CENTRE = 0.9
 def merge_cases(
     rows: list[tuple[Expr | None, Condition]], assumptions: Assumptions
 ) -> tuple[Expr, tuple[Condition, ...]]:
-    """One formula for the cases of `in_cases`, and the conditions under one of which it exists: none means everywhere.
+    """One formula for an answer that was computed case by case, and the conditions under one of which it exists.
 
-    A formula of None says that the value does not exist in that case.
+    A row whose formula is None says that the value does not exist in that case. If no conditions are returned, the
+    value exists everywhere.
     """
     existing = [(formula, condition) for formula, condition in rows if formula is not None]
     if not existing:
@@ -135,6 +137,7 @@ def _union(first: Condition, second: Condition, assumptions: Assumptions) -> tup
     """One condition for "first or second", and the *pivot*: the relation of `first` on which they differ.
 
     If first is (r and X) and second is (s and Y), where first implies Y and second implies X, it is (r or s), X and Y.
+    The pivot is r, and r and s compare the same two sides, as p < 1/2 and p = 1/2 do. None if there is no such form.
     """
     clashes = list(_clashes(first, second))
     if len(clashes) != 1:
@@ -176,7 +179,10 @@ def _agrees(formula: Expr, row: _Row, assumptions: Assumptions) -> bool:
 
 
 def _guesses(first: _Row, second: _Row, pivot: Relation, assumptions: Assumptions) -> list[Expr]:
-    """Guesses at one formula for two rows that differ on the pivot: either row's, or one that is symmetric about it."""
+    """Candidates, still to be proved, for one formula that covers two rows on either side of the relation `pivot`.
+
+    They are each row's own formula, the shorter one with its square roots joined, and forms with |·|, min or max.
+    """
     (first_formula, _), (second_formula, second_condition) = first, second
     guesses = sorted((first_formula, second_formula), key=length)
     if pivot.allowed_signs != ZERO and Relation(pivot.left, "=", pivot.right) not in second_condition:
@@ -197,7 +203,10 @@ def _with_roots_joined(product: Expr) -> Expr:
 
 
 def _symmetric_forms(formula: Expr, other: Expr, difference: Expr) -> Iterator[Expr]:
-    """Formulas that may be `formula` where the difference d is positive, and `other` where it is negative."""
+    """Guesses at one formula that is `formula` where the difference d is positive, and `other` where it is negative.
+
+    They are `formula` written in d, with |d| put for d; |formula|; and the minimum and the maximum of the two.
+    """
     symbol, distance = min(difference.free_symbols, key=str), Dummy()
     if line := as_line(difference, symbol):
         slope, intercept = line

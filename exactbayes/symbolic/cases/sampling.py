@@ -33,7 +33,7 @@ _CHANCE_OF_MINUS = 0.45
 def sample_points(facts: Facts, relations: Condition, symbols: Iterable[Expr], seed: int) -> Iterator[dict[Expr, Expr]]:
     """Distinct points that are proved to satisfy the relations, for these symbols and those of the relations.
 
-    The facts guide the search, which ends after many failures in a row.
+    `facts`, what was deduced from the relations, guides the search. It ends after many failures in a row.
     """
     all_symbols = sorted(set(symbols).union(*(relation.free_symbols for relation in relations)), key=str)
     proposer = _Proposer(facts, all_symbols, seed)

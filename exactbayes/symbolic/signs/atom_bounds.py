@@ -1,6 +1,7 @@
 """What is known of the ranges of a formula's *atoms*, the parts such as p, π and Φ(t) that are not built by arithmetic.
 
-A `PositiveMap` treats each atom as an independent symbol. It proves 1 - Φ(t) > 0 only once it is told that Φ(t) < 1.
+A `PositiveMap` proves signs by writing each atom in positive variables, as p = 1/(1 + u) for 0 < p < 1. It treats each
+atom as an independent symbol, so it proves 1 - Φ(t) > 0 only once it is told that Φ(t) < 1.
 """
 
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ _PRECISION = 128
 
 
 def with_atoms_bounded(positive_map: PositiveMap, formula: Expr) -> PositiveMap:
-    """A copy of the map, with the ranges of the formula's atoms imposed, and those of the atoms in their bounds."""
+    """A copy of the map that also knows the ranges of the formula's atoms, and of the atoms in those ranges' bounds."""
     positive_map = positive_map.copy()
     atoms = atoms_of(formula)
     for index, atom in enumerate(atoms):  # the list grows meanwhile
@@ -36,7 +37,7 @@ def with_atoms_bounded(positive_map: PositiveMap, formula: Expr) -> PositiveMap:
 
 
 def _bounds(atom: Expr) -> Iterator[Premise]:
-    """Formulas in the atom, each with the signs that it can have."""
+    """What is known of the atom's range, as pairs of a formula and its possible signs: Φ(t) < 1 is (1 - Φ(t), {1})."""
     if atom.is_Symbol:
         if declared_signs(atom) != ANY:
             yield atom, declared_signs(atom)
@@ -49,7 +50,10 @@ def _bounds(atom: Expr) -> Iterator[Premise]:
 
 
 def _rational_bounds(number: Expr) -> list[Premise]:
-    """That the number lies strictly between two close rationals; nothing if it is huge, or its ball is wide."""
+    """Two bounds, which put the number strictly between two close rationals.
+
+    There are none if the number is huge, or if its numerical enclosure is too wide.
+    """
     with working_precision(_PRECISION):
         scaled = enclose(number) * _GRID
         is_moderate = scaled.rad() < 0.5 and abs(scaled) < arb(_GRID) ** 2

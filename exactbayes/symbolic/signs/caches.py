@@ -1,8 +1,11 @@
-"""Caches for results that depend on the assumptions in force, which is so of all that builds formulas or asks signs.
+"""Caches for results that depend on the assumptions in force, as any that builds formulas or asks for signs does.
 
-What is true under 0 < p < 1 may be false elsewhere, so each result is kept with the facts that it was computed under,
-and is served only under those. A result whose computation opened a case (see `Scope`) is not kept at all: to serve it
-would skip the opening of that case. No lock is held, so two threads may compute the same result.
+What is true under 0 < p < 1 may be false elsewhere, so each result is kept with the *facts* (the assumptions and what
+was deduced from them) that it was computed under, and is served only under those. A `Scope` holds the facts in force.
+
+To *open a case* is to assume one sign for a formula whose sign the facts do not settle, and to leave the other signs
+for later runs. A result whose computation opened a case is not kept at all: to serve it would skip the opening of that
+case. No lock is held, so two threads may compute the same result.
 """
 
 from collections.abc import Callable, Hashable
@@ -19,7 +22,7 @@ _RESULTS_PER_OBJECT = 8
 
 
 def _key_of(scope: Scope) -> Hashable:
-    """All in the scope that a result may depend on: the facts, and whether a sign that they leave open is refused.
+    """The cache key of a scope: its facts, and whether an unsettled sign opens a case there or raises an error.
 
     All scopes that assume nothing and open no case share the key None.
     """
@@ -63,7 +66,7 @@ def cache_by_facts(maxsize: int | None) -> Callable[[Callable[_Arguments, _Resul
 
 
 class _Results(dict[Hashable, Any]):
-    """The values of one property of one object, by scope. They are left out of a pickle, as facts have none."""
+    """The cached values of one property of one object, by scope. It pickles as empty, since facts cannot be pickled."""
 
     def __reduce__(self) -> tuple[type[Self], tuple[()]]:
         return type(self), ()
@@ -103,7 +106,7 @@ class cached_property_by_facts(Generic[_Result]):
 
 
 class TableByFacts(Generic[_Key, _Result]):
-    """A cache that is filled by hand, for code that opens no case and keeps only some of its results.
+    """A cache with explicit `get` and `store`, for code that opens no case and keeps only some of its results.
 
     Each set of facts has a table of its own, which is emptied when it is full.
     """

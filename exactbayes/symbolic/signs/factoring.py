@@ -39,9 +39,9 @@ def sign_factors(expression: Expr) -> dict[Expr, int]:
 
 
 def exponential_weights(total: Expr) -> dict[Expr, Expr]:
-    """{E: w} with total = Σ w E, where each E is 1 or a product of exponentials.
+    """The sum grouped by its exponentials: {E: w} with total = Σ w E, each E being 1 or a product of exponentials.
 
-    Those are e^u and q^u with u not rational. In a formula, they count only if they have symbols.
+    An exponential is e^u, or q^u with u not rational. If the sum has symbols, only exponentials with symbols count.
     """
     is_formula = bool(total.free_symbols)
 
@@ -59,7 +59,10 @@ def exponential_weights(total: Expr) -> dict[Expr, Expr]:
 
 
 def _least_exponent(exponent: int, *, divides: bool) -> int:
-    """±1 for an odd exponent and ±2 for an even one, which give the same signs. It is negative if the base divides."""
+    """The smallest exponent that gives a power the same signs: 1 for an odd exponent, and 2 for an even one.
+
+    It is negated if `divides`, which says that the base occurs in a denominator and so is not zero.
+    """
     size = 1 if exponent % 2 else 2
     return -size if divides else size
 
@@ -85,7 +88,10 @@ def _factors(expression: Expr, depth: int) -> _Factors:
 
 
 def _plain_sign(expression: Expr) -> int | None:
-    """-1 or 1, for a function such as exp that has one sign, and for a number whose first ball excludes zero."""
+    """-1 or 1 where that is cheap to see; otherwise None.
+
+    That covers a function of one sign, such as exp, and a number that one interval evaluation shows not to be 0.
+    """
     if isinstance(expression, Node) and (evident := expression.evident_sign()):
         return evident
     return None if expression.free_symbols else proved.ball_sign(expression)
@@ -170,7 +176,11 @@ def _without_exponentials(total: Expr) -> Expr | None:
 
 
 def _without_radical(total: Expr) -> Expr | None:
-    """a, b or ±(a² - b² r²), which has the sign of a + b r for a root or absolute value r: the larger term decides."""
+    """An expression without r that has the sign of a + b r, for a square root or absolute value r; or None.
+
+    The term of larger size decides. If the signs of a and b are known, the result is their common sign or ±(a² - b²
+    r²). Otherwise it is a or b, if the sign of a² - b² r² is known.
+    """
     radical = _outermost_radical(total)
     if radical is None:
         return None

@@ -18,7 +18,8 @@ from exactbayes.symbolic.signs.positive_map import PositiveMap
 from exactbayes.symbolic.signs.sign_sets import ANY, Signs
 
 Premise = tuple[Expr, Signs]
-# Given a formula and sets of signs, it narrows the scope in force until the formula's sign is in one, and returns that.
+# Given a formula and some sets of signs, it adds assumptions to the scope in force until the formula's sign is known to
+# lie in one of the sets, and returns that set; or None if it cannot.
 CaseOpener = Callable[[Expr, tuple[Signs, ...]], Signs | None]
 
 
@@ -30,6 +31,7 @@ class Facts:
     premises: tuple[Premise, ...] = ()  # all that was assumed, in order
     substitution: Mapping[Expr, Expr] = field(default_factory=dict)  # the symbols that equalities were solved for
     signs: Mapping[Expr, Signs] = field(default_factory=dict)  # of the premises and of their irreducible factors
+    # The inequalities as a change of variables, such as p = 1/(1 + u) with u > 0 for 0 < p < 1.
     positive_map: PositiveMap = field(default_factory=PositiveMap)
     tables: dict[object, dict[Any, Any]] = field(default_factory=dict, init=False, repr=False)  # see `TableByFacts`
 
@@ -50,10 +52,14 @@ def declared_signs(symbol: Expr) -> Signs:
 
 @dataclass
 class Scope:
-    """The facts in force. Inside `in_cases` a sign that they leave open is assumed, which is to *open a case*."""
+    """The facts in force, and what to do about a sign that they do not settle.
+
+    Inside `in_cases` such a sign is assumed, and the computation is run again for each other sign that is possible.
+    That is to *open a case*.
+    """
 
     facts: Facts  # replaced each time that a case is opened
-    condition: Condition = ()  # what the open cases assume, as a reader is told it
+    condition: Condition = ()  # what the cases opened so far assume, in the form that is printed
     open_case: CaseOpener | None = None  # None outside `in_cases`
 
 

@@ -2,7 +2,8 @@
 
 The rules are tried from the cheapest: the signs of the formula's parts; then those of its irreducible factors; and
 for each factor its coefficients in positive variables, its logarithms joined, and a completed square. An *atom* is a
-part such as p or log(p) that is not built by arithmetic.
+part such as p or log(p) that is not built by arithmetic. The *facts* are the assumptions and what was deduced from
+them. A set of signs is a subset of {-1, 0, 1}.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -38,15 +39,15 @@ _MAX_QUADRATIC_ATOMS = 4  # that are tried as the variable of a completed square
 
 @dataclass
 class _Proof:
-    """The work on one formula's sign, with that on all the signs that it asks for."""
+    """The work done so far on one formula's sign, including that on the signs of other formulas needed on the way."""
 
     formulas_seen: int = 0
-    goals: list[Expr] = field(default_factory=list)  # the formulas being worked on, each for the one before
+    goals: list[Expr] = field(default_factory=list)  # the formulas in progress; each is needed by the one before
     budget: Budget = field(default_factory=lambda: Budget(_ALGEBRA_STEPS))
 
     @property
     def is_given_up(self) -> bool:
-        """Whether it has taken all the work that it may."""
+        """Whether the proof has reached its limit on formulas or on algebra."""
         return self.formulas_seen >= _MAX_FORMULAS or self.budget.is_spent
 
 
@@ -79,18 +80,24 @@ def formula_signs(formula: Expr) -> Signs:
 
 
 def apply_equalities(formula: Expr) -> Expr:
-    """The formula without the symbols that the equalities in force were solved for."""
+    """The formula with the assumed equalities substituted: under p + q = 1, solved for q, each q becomes 1 - p."""
     substitution = current_facts().substitution
     return substitute(formula, substitution) if substitution.keys() & formula.free_symbols else formula
 
 
 def factors_of_either_sign(factors: Mapping[Expr, int], signs: Mapping[Expr, Signs]) -> list[Expr]:
-    """The factors with odd exponents that may be positive and may be negative. Their product's sign may be assumed."""
+    """The factors with odd exponents that may be positive and may be negative.
+
+    An assumption such as a b > 0 fixes the sign of the product of such factors, though not the sign of each.
+    """
     return [factor for factor, exponent in factors.items() if exponent % 2 and signs[factor] >= NONZERO]
 
 
 def completed_squares(formula: Expr) -> Iterator[tuple[Signs, Expr, Expr]]:
-    """4a (a t² + b t + c) = (2a t + b)² + (4ac - b²). For each atom t: the strict sign of a, 2a t + b and 4ac - b²."""
+    """The ways to complete the square in the formula: 4a (a t² + b t + c) = (2a t + b)² + (4ac - b²).
+
+    For each atom t tried in which it is quadratic, with a of known strict sign: that sign, 2a t + b, and 4ac - b².
+    """
     if not formula.is_Add or len(formula.args) > _MAX_QUADRATIC_TERMS:
         return
     for atom in atoms_of(formula)[:_MAX_QUADRATIC_ATOMS]:
@@ -157,7 +164,10 @@ def _by_factors(formula: Expr) -> Signs:
 
 
 def _by_positive_map(formula: Expr) -> Signs:
-    """The signs that its coefficients show, once its atoms are written in positive variables."""
+    """The signs that the formula's coefficients show, once its atoms are written in positive variables.
+
+    For 0 < p < 1, p = 1/(1 + u) with u > 0, and then 2 - p = (1 + 2u)/(1 + u) is positive.
+    """
     return with_atoms_bounded(current_facts().positive_map, formula).signs(formula)
 
 
@@ -175,7 +185,7 @@ def _by_logarithms(formula: Expr) -> Signs:
 
 
 def _by_discriminant(formula: Expr) -> Signs:
-    """The signs of a t² + b t + c, which are those of a times a square plus 4ac - b²."""
+    """The signs of a quadratic a t² + b t + c, which are those of a ((2a t + b)² + 4ac - b²)."""
     for leading_signs, root, margin in completed_squares(formula):
         if root.is_Add:  # without b, the signs of the terms tell as much
             return sign_sets.of_product([leading_signs, sign_sets.of_sum([NONNEGATIVE, proved.possible_signs(margin)])])

@@ -1,7 +1,7 @@
 """Ways to write a formula as a quotient of polynomials: as a product of factors, or grouped by its functions.
 
 The polynomials are in the formula's *atoms*, the parts such as p, √2 and log(p) that are not built by arithmetic. The
-prover of signs uses the grouping by logarithms, and `tidy` chooses among all the forms.
+prover of signs uses the grouping by logarithms, and the simplifier `tidy` chooses among all the forms.
 """
 
 from functools import reduce
@@ -35,7 +35,10 @@ _Logarithms = list[tuple[fmpq, Expr]]  # Σ k log q, as the pairs (k, log q)
 
 
 class Grouping:
-    """The forms of one expression. Its `quotient` and the parts of that are what the methods take."""
+    """Writes one expression in factored or grouped forms.
+
+    `quotient` is the expression as a quotient of polynomials in its atoms. The methods take it, or a part of it.
+    """
 
     def __init__(self, expression: Expr) -> None:
         self.ring = Ring(expression)
@@ -44,7 +47,10 @@ class Grouping:
         self._function_indices = [index for index, atom in enumerate(self.ring.atoms) if _is_function(atom)]
 
     def factors(self, quotient: PolynomialQuotient) -> Factorization:
-        """A constant and factors. A sum is turned round if it is proved negative, or else if it was written so."""
+        """The quotient as a rational constant and factors with exponents.
+
+        A factor that is a sum is negated, with the constant adjusted to match, if `_reads_better_negated` says so.
+        """
         constant, polynomials = quotient.factors()
         factors = []
         for polynomial, exponent in _with_conjugates_joined(polynomials):
@@ -57,7 +63,10 @@ class Grouping:
         return to_rational(constant), factors
 
     def product(self, quotient: PolynomialQuotient, unit: Expr = S.One) -> Expr:
-        """unit * quotient, as a product of factors. A difference of unknown sign takes a minus in: -(a - b) = b - a."""
+        """unit * quotient, as a product of factors.
+
+        A leading minus sign goes into a difference of unknown sign, if there is one: -(a - b) becomes b - a.
+        """
         constant, factors = self.factors(quotient)
         if constant.p < 0:
             for index, (factor, exponent) in enumerate(factors):
@@ -76,8 +85,9 @@ class Grouping:
         return shortest(*forms)
 
     def terms(self, quotient: PolynomialQuotient, by_monomial: bool = False) -> list[Expr]:
-        """One term for each product of functions; logarithms with proportional coefficients share a term.
+        """The quotient as the terms of a sum, one for each product of functions, such as Φ(t) or log(p).
 
+        Logarithms with proportional coefficients share a term: a log p + a log q is a log(p q).
         With `by_monomial`, (x + 1) log 2 + x log 3 is x log 6 + log 2.
         """
         if self._has_function(quotient.denominator):
@@ -102,7 +112,7 @@ class Grouping:
         return terms
 
     def _reads_better_negated(self, total: Expr) -> bool:
-        """Whether the sum is proved negative; or, if its sign is unknown, was only written the other way round."""
+        """Whether the sum is proved negative; or, if its sign is unknown, the expression has only its negative."""
         if sign := quick_sign(total):
             return sign == -1
         return -total in self._sums_as_written and total not in self._sums_as_written
@@ -144,7 +154,10 @@ class Grouping:
 
 
 def quick_sign(factor: Expr) -> int | None:
-    """The sign, if it is cheap to prove. A formula's looks are worth no long proof, nor one about its functions."""
+    """The sign, if it is cheap to prove; otherwise None. It serves to choose how a formula is written.
+
+    That is worth no long proof, so none is tried for a formula that is long or has functions in it.
+    """
     if not factor.free_symbols:
         return proved.ball_sign(factor)
     if factor.has(Node) or length(factor) > _MAX_LENGTH_TO_SIGN:
@@ -184,7 +197,11 @@ def _with_conjugates_joined(factors: PolynomialPowers) -> PolynomialPowers:
 
 
 def _best_split(polynomial: fmpq_mpoly) -> list[fmpq_mpoly]:
-    """The terms gathered by the powers of the variable that lets the parts factor into the fewest terms, or []."""
+    """The polynomial as parts that sum to it, one for each power of one variable, to be factored separately.
+
+    The variable is the one whose parts have the fewest terms once they are factored. The result is [] if no variable
+    splits the polynomial, or if it has too few or too many terms.
+    """
 
     def terms_after_factoring(parts: list[fmpq_mpoly]) -> int:
         return sum(len(factor) for part in parts for factor, _ in factor_polynomial(part)[1])

@@ -69,7 +69,7 @@ def _sign_of_product(factors: dict[Expr, int]) -> int | None:
 
 
 def _sign_by_precision(number: Expr) -> int | None:
-    """The sign by moderate balls, or else by exact arithmetic, or else by the most precise balls that are allowed."""
+    """The sign by balls of moderate precision, or else by exact arithmetic, or else by the narrowest balls allowed."""
     if number.is_Rational:
         return proved.known_sign(number)
     ladder = list(precisions(number, _FIRST_PRECISION))

@@ -1,8 +1,10 @@
 """Rewriting an expression in few independent parts, so that what is zero cancels as a polynomial in them.
 
-Logarithms, roots and powers are taken of irreducible factors and of a coprime base; exponentials are split term by
-term; and a function is expressed by an earlier one wherever a reflection or a shift relates their arguments. The
-result equals the expression wherever that has a value, under the assumptions in force.
+For example log 6 - log 2 - log 3 cancels once log 6 is log 2 + log 3. Logarithms, roots and powers are taken of
+irreducible factors, and of the members of a *coprime base*: pairwise coprime integers of which every integer met is a
+product. Exponentials are split term by term. A function's value is expressed by one met earlier wherever a reflection
+or a shift relates their arguments, as in Φ(-t) = 1 - Φ(t). The result equals the expression wherever that has a value,
+under the assumptions in force.
 """
 
 from collections.abc import Mapping
@@ -30,7 +32,10 @@ _Arguments = tuple[Expr, ...]
 
 
 def normal_factors(expression: Expr) -> Factorization:
-    """A constant, which is 0 if the expression cancels, and irreducible factors with exponents. Raises TooHard."""
+    """The rewritten expression, factored: a rational constant, and irreducible factors with their exponents.
+
+    The constant is 0 if the expression cancels. Raises TooHard if the algebra passes its limits.
+    """
     base = CoprimeBase()
     identities = identities_in(expression)
     while True:
@@ -149,7 +154,10 @@ def _is_opaque(expression: Expr) -> bool:
 
 
 def _signs_in_nonnegative_product(constant: Expr, exponents: list[int], signs: list[Signs]) -> list[Signs]:
-    """The signs of the factors of constant * Π factor^exponent >= 0: if all but one are strict, they fix that one's."""
+    """The possible signs of each factor, narrowed by knowing that constant * Π factor^exponent >= 0.
+
+    If all factors but one are known to be positive or negative, and that one has an odd exponent, it is >= 0 or <= 0.
+    """
     unknown = [index for index, factor_signs in enumerate(signs) if not is_strict(factor_signs)]
     if len(unknown) != 1 or exponents[unknown[0]] % 2 == 0:
         return signs
@@ -172,7 +180,10 @@ def _magnitude(factor: Expr, signs: Signs) -> tuple[Expr, Expr]:
 
 
 def _exponential(exponent: Expr) -> Expr:
-    """exp Σ k u = Π exp(u)^k, over the terms of the exponent's polynomial part and remainder; exp(log q) is q."""
+    """exp(exponent) as a product: exp Σ k u = Π exp(u)^k for rational k, and exp(log q) is q.
+
+    The terms k u are those of the exponent after polynomial division, as a polynomial plus a remainder over a divisor.
+    """
     ring = Ring(exponent)
     quotient = ring.quotient(exponent)
     whole, remainder = ring.context.constant(0), quotient.numerator
@@ -196,7 +207,10 @@ class _EarlierValues:
         self._comparisons: dict[Expr, Expr | None] = {}  # the results of `_rational_of`
 
     def express(self, node: Expr, arguments: _Arguments) -> Expr:
-        """The node, which has these rewritten arguments, in terms of an earlier value; or else itself, a new one."""
+        """A function's value `node`, at these rewritten arguments, in terms of a value met earlier.
+
+        If none is related to it, the node is recorded as a new value and returned.
+        """
         if type(node) not in self._values:
             known = node.reference_values if isinstance(node, Function) else {}
             self._values[type(node)] = [((argument,), value) for argument, value in known.items()]
@@ -224,7 +238,7 @@ class _EarlierValues:
         return node.in_terms_of(new, old, value, self._rational_of)
 
     def _cancels(self, value: Expr) -> bool:
-        """Whether the value cancels to 0. One ball rules that out for most irrational numbers."""
+        """Whether the value cancels to 0. One interval evaluation rules that out for most irrational numbers."""
         if not (value.is_Rational or value.free_symbols) and proved.ball_sign(value):
             return False
         return self._rational_of(value) is S.Zero

@@ -1,8 +1,9 @@
 """Symbols as rational functions of positive variables, so that a sign can be read from the signs of coefficients.
 
 For 0 < p < 1 it is p = 1/(1 + u), and 2 - p = (1 + 2u)/(1 + u) is plainly positive. Every point that satisfies the
-relations imposed is the image of some values of the variables, which is all that soundness needs. Atoms, the parts
-such as log(p) that are not built by arithmetic, are treated as further independent symbols.
+relations imposed is the image of some values of the variables, which is all that soundness needs. To *impose* a
+relation is to change the variables so that it holds for all their values. Atoms, the parts such as log(p) that are not
+built by arithmetic, are treated as further independent symbols.
 """
 
 from contextlib import suppress
@@ -31,17 +32,17 @@ _CONTEXT = polynomial_context(_MAX_VARIABLES)
 class _UpperBound(NamedTuple):
     """slope * variable + rest >= 0 with a negative slope, which bounds the variable by -rest/slope."""
 
-    variable: int
+    variable: int  # its index
     slope: fmpq_mpoly
     rest: fmpq_mpoly
-    may_be_negative: bool
+    may_be_negative: bool  # whether `rest`, and so the bound, may be negative
 
 
 @dataclass
 class PositiveMap:
     """Each atom met so far as a quotient of polynomials in variables, and the signs that each variable may have."""
 
-    images: dict[Expr, PolynomialQuotient] = field(default_factory=dict)
+    images: dict[Expr, PolynomialQuotient] = field(default_factory=dict)  # each atom, written in the variables
     ranges: list[Signs] = field(default_factory=list)  # of each variable: ANY, NONNEGATIVE or POSITIVE
 
     def copy(self) -> "PositiveMap":
@@ -57,7 +58,10 @@ class PositiveMap:
         return sign_sets.of_product([self._signs(image.numerator), self._signs(image.denominator) - ZERO])
 
     def impose(self, expression: Expr, allowed: Signs) -> None:
-        """Narrow the map to where the expression has one of these signs, if a change of one variable can."""
+        """Change the variables so that the expression has one of the `allowed` signs for all their values.
+
+        If no such change is found, the relation is left out, and the map merely proves less.
+        """
         for side, signs in ((1, allowed), (-1, sign_sets.of_negation(allowed))):
             if signs and signs <= NONNEGATIVE:
                 with suppress(TooHard):
@@ -108,7 +112,10 @@ class PositiveMap:
         return sign_sets.of_sum(map(signs_of_term, coefficient_signs, polynomial.monoms()))
 
     def _impose(self, polynomial: fmpq_mpoly, wanted: Signs, eliminations: int) -> bool:
-        """Make the polynomial POSITIVE or NONNEGATIVE, as `wanted`. Says whether that was possible."""
+        """Change the variables to make the polynomial POSITIVE or NONNEGATIVE, as `wanted`; True if that succeeded.
+
+        `eliminations` is how many more times `_eliminate` may be used.
+        """
         if self._signs(polynomial) <= wanted:
             return True
         polynomial = self._without_factors_of_known_sign(polynomial)
@@ -146,7 +153,11 @@ class PositiveMap:
         return polynomial
 
     def _eliminate(self, bound: _UpperBound, wanted: Signs, eliminations: int) -> bool:
-        """Impose 0 <= variable <= -rest/slope, and the sign that this leaves to the rest; or change nothing."""
+        """Impose an upper bound on a variable that is not negative: 0 <= variable <= -rest/slope. True on success.
+
+        That needs rest >= 0 (or > 0, if either inequality is strict), which is imposed in turn. On failure the map is
+        unchanged.
+        """
         trial = self.copy()
         rest_signs = wanted & self.ranges[bound.variable]
         trial._confine_to_interval(bound.variable, PolynomialQuotient.of(-bound.rest, bound.slope), wanted)
@@ -156,7 +167,7 @@ class PositiveMap:
         return True
 
     def _confine_to_simplex(self, polynomial: fmpq_mpoly) -> bool:
-        """Make the polynomial positive if it is c - Σ a u, with no a or u negative. Says whether it is.
+        """Impose polynomial > 0, if it is c - Σ a u in variables u, with no a or u negative. True if it has that form.
 
         c - Σ a u > 0 holds just where u = c w / (1 + Σ a w), with w of the sign of u.
         """
@@ -178,7 +189,10 @@ class PositiveMap:
         return True
 
     def _confine_to_interval(self, index: int, bound: PolynomialQuotient, wanted: Signs) -> None:
-        """Put a variable between 0 and the bound: it may be 0 if it could before, and the bound if `wanted` has 0."""
+        """Change the variable at `index` so that its old value lies between 0 and the bound.
+
+        That value may be 0 if it could be before, and may equal the bound if `wanted` includes the sign 0.
+        """
         variable = _CONTEXT.gen(index)
         if self.ranges[index] == POSITIVE:
             self._replace(index, bound * PolynomialQuotient.of(variable + 1) ** -1, wanted)

@@ -1,8 +1,9 @@
 """Adding a premise to the facts about the symbols, and deducing what follows from it.
 
 A *premise* is a formula with the set of signs that it is assumed to have: p < 1 is (p - 1, {-1}). It narrows the signs
-of the formula's factors. An equality is solved for a symbol, which then leaves all formulas; an inequality is imposed
-on the facts' `PositiveMap`.
+of the formula's factors. An equality is solved for a symbol, which is then replaced in all formulas. An inequality is
+*imposed* on the `PositiveMap`, a change of variables that makes it hold, as p = 1/(1 + u) with u > 0 does 0 < p < 1.
+The *facts* are the premises so far, with what was deduced from them.
 """
 
 from collections.abc import Iterable, Mapping
@@ -33,9 +34,9 @@ from exactbayes.symbolic.substitution import substitute
 
 @lru_cache(maxsize=1024)
 def add_premise(facts: Facts, formula: Expr, allowed: Signs) -> Facts | None:
-    """The facts, and that the formula has one of these signs; None if that is proved impossible.
+    """The facts extended by the premise that the formula has one of the `allowed` signs; None if proved impossible.
 
-    It works under the facts given, whatever is in force.
+    It reasons from the `facts` given, and not from those in force where it is called.
     """
     premise = (formula, allowed)
     with under(facts):
@@ -131,7 +132,10 @@ def _rounded_if_whole(formula: Expr, signs: Signs) -> Premise:
 
 
 def _solve_for_a_symbol(formula: Expr) -> tuple[Expr, Expr] | None:
-    """A symbol and its value where the formula is zero. The last name goes first, and whole symbols last."""
+    """Solve formula = 0 for a symbol in which it is linear, with a slope of known sign: (symbol, value), or None.
+
+    Symbols are tried in reverse alphabetical order, and those that are integers after all others.
+    """
     symbols = sorted((atom for atom in atoms_of(formula) if atom.is_Symbol), key=str, reverse=True)
     for symbol in sorted(symbols, key=current_facts().is_whole):
         if line := as_line(formula, symbol):
@@ -165,10 +169,10 @@ def _vanishing_parts(formula: Expr) -> tuple[Expr, ...]:
 
 
 def _with_zeros(facts: Facts, premise: Premise, zeros: tuple[Expr, ...]) -> Facts | None:
-    """The facts with a premise that says the same as that all these formulas are zero."""
+    """The facts with a premise added that is equivalent to all the formulas in `zeros` being zero."""
     extended = add_premises(facts, [(zero, ZERO) for zero in zeros])
     if extended is None:
         return None
     if extended.substitution.keys() == facts.substitution.keys():
         return replace(extended, premises=(*extended.premises, premise))
-    return add_premise(extended, *premise)  # a symbol has left it, so more may follow from it
+    return add_premise(extended, *premise)  # a symbol was solved for, so more may follow from the premise

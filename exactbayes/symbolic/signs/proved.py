@@ -2,7 +2,8 @@
 
 The sign of a formula is its sign wherever it has a value. `known_sign` and `possible_signs` say what can be proved.
 `sign`, `is_positive` and `compare` insist on an answer: inside `in_cases` they *open a case*, which is to assume one
-answer and leave the others for later runs, and outside it they raise CannotTell.
+answer and leave the others for later runs, and outside it they raise CannotTell. (`in_cases` runs a computation once
+for each case of its symbols.) A *ball* is an interval that is proved to hold a number.
 """
 
 from sympy import Expr, S
@@ -58,7 +59,7 @@ def sign(expression: Expr) -> int:
 
 
 def is_positive(expression: Expr) -> bool:
-    """Whether expression > 0. It opens two cases where `sign` opens three."""
+    """Whether expression > 0. It opens the cases > 0 and <= 0, where `sign` opens three."""
     proved = known_sign(expression)
     if proved is not None:
         return proved > 0
@@ -80,9 +81,9 @@ def compare(left: Expr, right: Expr) -> int:
 
 
 def decide(formula: Expr, answers: tuple[Signs, ...]) -> Signs | None:
-    """The one of the `answers`, which part the three signs among them, that holds the formula's sign; or None.
+    """Which of the `answers`, sets that partition the signs {-1, 0, 1}, holds the formula's sign; None if unknown.
 
-    Inside `in_cases` the case in force is narrowed until one does.
+    Inside `in_cases`, cases are opened until the sign is known to lie in one of them.
     """
     open_case = current_scope().open_case
     if open_case is None:

@@ -10,9 +10,10 @@ from exactbayes.symbolic.simplify.powers import Tidy
 
 
 def taken_into_extreme(product: Expr, factor: Expr, tidied: Tidy) -> Expr | None:
-    """c min(a, b) = min(c a, c b) for c > 0, and c/max(a, b) = min(c/a, c/b) for a, b, c > 0; likewise the other way.
+    """The product with its other factors moved inside `factor`, a minimum or a maximum of two, or its reciprocal.
 
-    None unless this factor of the product is such an extreme. The new arguments are passed through `tidied`.
+    c min(a, b) = min(c a, c b) for c > 0, and c/max(a, b) = min(c/a, c/b) for a, b, c > 0; likewise with min and max
+    exchanged. None if neither rule applies. `tidied` simplifies the new arguments and the result.
     """
     extreme, exponent = as_power(factor)
     if not (isinstance(extreme, Min | Max) and len(extreme.args) == 2 and exponent in (1, -1)):
@@ -26,7 +27,7 @@ def taken_into_extreme(product: Expr, factor: Expr, tidied: Tidy) -> Expr | None
 
 
 def with_common_factors_outside(extreme: Min | Max) -> Expr:
-    """min(c a, c b) = c min(a, b), and min(1/a, 1/b) = 1/max(a, b), where c and then a and b are positive."""
+    """min(c a, c b) = c min(a, b) for c > 0, and min(1/a, 1/b) = 1/max(a, b) for a, b > 0; likewise for a maximum."""
     same, opposite = (minimum, maximum) if isinstance(extreme, Min) else (maximum, minimum)
     shared = set.intersection(*(set(Mul.make_args(argument)) for argument in extreme.args))
     common = Mul(*(factor for factor in shared if known_sign(factor) == 1))

@@ -23,7 +23,7 @@ def oriented(expression: Expr) -> Expr:
 
 
 def _oriented_logarithm(logarithm: Log) -> Expr:
-    """The logarithm with its exponent outside; that of a number only where this is no longer."""
+    """ln(q^k) as k ln q, and ln(1/q) as -ln q. The logarithm of a number is rewritten only if it gets no longer."""
     outside, argument = with_exponent_outside(logarithm), logarithm.args[0]
     if logarithm.free_symbols:
         return outside
@@ -40,7 +40,7 @@ def _oriented_power(expression: Power) -> Expr:
 
 
 def _with_positive_factors(product: Expr) -> Expr:
-    """The product with each negative factor turned round, and the signs gathered in front."""
+    """The product with each negative factor f written as -(-f), and the minus signs gathered in front."""
     factors = []
     sign = 1
     for factor in product.args:
@@ -56,7 +56,11 @@ def _with_positive_factors(product: Expr) -> Expr:
 
 
 def _opposite_if_negative(factor: Expr) -> Expr | None:
-    """Minus the factor, if that is a sum or a logarithm that is proved negative, or a sum of minus signs."""
+    """-factor, if the factor reads better negated; otherwise None.
+
+    It does if it is a sum or the logarithm of a fraction and is proved negative; or if it is a sum of unknown sign
+    whose terms all have a minus sign.
+    """
     if isinstance(factor, Log):
         argument = factor.args[0]
         return log(power(argument, -1)) if _is_fraction(argument) and quick_sign(argument - 1) == -1 else None

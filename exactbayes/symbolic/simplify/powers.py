@@ -1,6 +1,6 @@
 """Other ways to write powers, roots and logarithms. Each has the same value wherever the given one has a value.
 
-A function that takes `tidied` passes each new base or exponent that it makes through it.
+The argument `tidied` is the caller's simplifier, which is applied to each new base or exponent.
 """
 
 from collections.abc import Callable
@@ -54,7 +54,10 @@ def _base_and_exponent(factor: Expr) -> tuple[Expr, Expr]:
 
 
 def _bases_by_exponent(exponents: dict[Expr, Expr]) -> dict[Expr, Expr]:
-    """For each exponent that is not rational, the product of its bases. q^a r^-a is (q/r)^a."""
+    """From {base: exponent}, the product of the bases that share each exponent that is not rational.
+
+    Opposite exponents are joined too: q^a r^-a is (q/r)^a.
+    """
     bases: dict[Expr, Expr] = {}
     for base, exponent in exponents.items():
         if exponent.is_Rational:
@@ -127,7 +130,10 @@ def with_exponent_outside(logarithm: Log) -> Expr:
 
 
 def _common_exponent(exponents: list[Expr]) -> Expr:
-    """The gcd of the rationals' numerators over their least denominator; negative if they all are."""
+    """The exponent to take out of a logarithm of a product of powers with these rational exponents.
+
+    It is the gcd of their numerators over the least of their denominators, and is negative if they all are.
+    """
     common = Rational(gcd(*(exponent.p for exponent in exponents)), min(exponent.q for exponent in exponents))
     return -common if all(exponent.p < 0 for exponent in exponents) else common
 
@@ -147,7 +153,10 @@ def with_factors_outside(expression: Expr) -> Expr:
 
 
 def _with_squares_outside(root: Expr, constant: Expr, factors: list[tuple[Expr, int]]) -> Expr:
-    """√(a² b) = |a| √b, given the factors under the root; unless b may be negative where a is 0."""
+    """√(a² b) = |a| √b, given the constant and the factors under the root.
+
+    The root stays as it is if a may be 0 and b may be negative, since √(a² b) has a value there and √b has none.
+    """
     exponent = root.args[1]
     rational_outside = Rational(_root_of_square_part(abs(constant.p) * constant.q), constant.q)
     outside: list[Expr] = [rational_outside]

@@ -1,4 +1,8 @@
-"""Writing an expression as a textbook would: of several equal forms the shortest, with its factors positive."""
+"""Writing an expression as a textbook would: of several equal forms the shortest, with its factors positive.
+
+A *form* is another way to write the same expression. Every function here that takes `tidied` uses it to simplify the
+new parts that it makes.
+"""
 
 from collections.abc import Iterator
 
@@ -47,7 +51,7 @@ def tidy(expression: Expr) -> Expr:
 
 
 class _Tidier:
-    """One call of `tidy`: its budget, and the best form so far of each part that it has met."""
+    """The state of one call of `tidy`: its limit on algebra, and the best form so far of each part that it has met."""
 
     def __init__(self) -> None:
         self._best: dict[Expr, Expr] = {}
@@ -79,7 +83,7 @@ class _Tidier:
                 return plain
             for form in _forms(plain, self.tidied):
                 best = shortest(best, form)
-            if best != plain and best.is_Add and best.has(Phi):  # one reflection may open the way to another
+            if best != plain and best.is_Add and best.has(Phi):  # one use of Φ(z) = 1 - Φ(-z) may allow another
                 best = self.tidied(best)
             elif best != plain:
                 self._best.setdefault(best, best)
@@ -96,7 +100,8 @@ class _Tidier:
         is_operation = expression.is_Add or expression.is_Mul or expression.is_Pow or isinstance(expression, Function)
         if not (is_operation or (expression.free_symbols and all(isinstance(part, Expr) for part in parts))):
             return expression
-        if isinstance(expression, Binder):  # what is assumed of a namesake does not hold of its variable
+        # The body of a sum or an integral stays: assumptions on a free symbol do not hold of a bound one of that name.
+        if isinstance(expression, Binder):
             return with_arguments(expression, [expression.body, expression.variable, *map(self.tidied, parts[2:])])
         return with_arguments(expression, [self.tidied(part) for part in parts])
 
@@ -116,7 +121,7 @@ def _forms(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
 
 
 def _forms_of_product(product: Expr, tidied: Tidy) -> Iterator[Expr]:
-    """The product with exponents taken out of its logarithms, or with the other factors taken into one of them."""
+    """Forms of a product: with ln(q^k) as k ln q, or with its other factors moved into a denominator, min or max."""
     factors = Mul.make_args(product)
     yield Mul(*(with_exponent_outside(factor) if isinstance(factor, Log) else factor for factor in factors))
     if not product.is_Mul:
@@ -129,7 +134,10 @@ def _forms_of_product(product: Expr, tidied: Tidy) -> Iterator[Expr]:
 
 
 def _taken_into_denominator(product: Expr, factor: Expr, tidied: Tidy) -> Expr | None:
-    """e^a/(e^a + e^b) = 1/(1 + e^(b - a)), in numbers. None unless this factor of the product is such a denominator."""
+    """e^a/(e^a + e^b) = 1/(1 + e^(b - a)), for a product without symbols.
+
+    None unless `factor` is the reciprocal of such a sum, and the rest of the product is positive with an exponential.
+    """
     total, exponent = as_power(factor)
     if exponent != -1 or not total.is_Add or len(total.args) > _FEW_TERMS or product.free_symbols:
         return None
@@ -155,7 +163,7 @@ def _forms_of_function(expression: Expr, tidied: Tidy) -> Iterator[Expr]:
 
 
 def _may_regroup(expression: Expr) -> bool:
-    """Whether regrouping is worth a try: not for a sum of multiples of symbols, or a product without a sum in it."""
+    """Whether to try expanding and factoring: not for a sum of multiples of symbols, or a product without a sum."""
     if len(atoms_of(expression)) > _MAX_REGROUPED_ATOMS:
         return False
     if expression.is_Add:
@@ -177,7 +185,11 @@ def _normal_tails(terms: tuple[Expr, ...]) -> dict[Expr, Phi]:
 
 
 def _reflections(total: Expr) -> Iterator[Expr]:
-    """The sum with Φ(z) as 1 - Φ(-z): in all terms that are subtracted, or in one that may then cancel another."""
+    """Forms of a short sum by the identity Φ(z) = 1 - Φ(-z), which may let terms cancel.
+
+    The identity is applied to all the subtracted terms at once; and to each single term c Φ(z) for which the sum also
+    has the constant -c, or Φ(-z).
+    """
     if not total.is_Add or len(total.args) > _FEW_TERMS:
         return
     terms = total.args
