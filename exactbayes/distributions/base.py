@@ -1,4 +1,7 @@
-"""What every distribution offers, and the masses that follow from the two tails of one feature."""
+"""The base classes of the class-conditional distributions, and P(low <= X < high) from the two tails of one feature.
+
+A parameter is an exact number, or a formula in symbols. A problem is the decision problem that a distribution is in.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,7 +34,7 @@ class Distribution:
     A family is a frozen dataclass whose fields are its parameters: expressions, distributions or tuples of them.
     """
 
-    keyword_parameters: ClassVar[tuple[str, ...]] = ()  # those that books read in two ways, so are written by name
+    keyword_parameters: ClassVar[tuple[str, ...]] = ()  # printed by name, since books differ on them: rate=3
     takes_distributions: ClassVar[bool] = False  # whether its text has other distributions as arguments
 
     def __post_init__(self) -> None:
@@ -85,7 +88,7 @@ class Distribution:
         return None
 
     def labels(self) -> Iterator[str]:
-        """The outcomes that are names."""
+        """The outcomes that are names, such as "red", and not numbers."""
         for part in self.constituents:
             yield from part.labels()
 
@@ -100,7 +103,7 @@ class Distribution:
         return log(self.likelihood(variables))
 
     def paired(self, observation: Any) -> Iterator[tuple["Distribution", Any]]:
-        """Each independent part of the distribution, with its share of the observation."""
+        """Pairs (an independent factor of the distribution, the entries of the observation that belong to it)."""
         yield self, observation
 
     # The parameters
@@ -137,11 +140,11 @@ class Distribution:
         return ()
 
     def mapped(self, change: Callable[[Expr], Expr]) -> Self:
-        """The same family with `change` applied to every parameter. A problem checks the result."""
+        """A copy with `change` applied to every parameter. It is not checked here, but by the problem that uses it."""
         return self._with_fields(lambda value: mapped_part(change, value))
 
     def with_constituents(self, change: Callable[["Distribution"], "Distribution"]) -> Self:
-        """The same family with `change` applied to each of its `constituents`. A problem checks the result."""
+        """A copy with `change` applied to each of its `constituents`. The problem that uses it checks it."""
 
         def changed(value: Any) -> Any:
             """A field, with the distributions in it changed."""
@@ -152,7 +155,7 @@ class Distribution:
         return self._with_fields(changed)
 
     def _fields(self) -> list[tuple[str, Any]]:
-        """The name and value of each field. `dataclasses.fields` would cost a sweep several times as much."""
+        """The name and value of each field. `dataclasses.fields` is several times slower in a parameter sweep."""
         values = vars(self)
         return [(name, values[name]) for name in self.__match_args__]  # type: ignore[var-annotated]
 
@@ -188,9 +191,10 @@ class OneFeature(Distribution):
     """A distribution on the line or on the integers. A family gives `pieces`, `density`, `below` and `above`."""
 
     def pieces(self) -> tuple[Piece, ...]:
-        """The density as terms exp(constant + Σ coefficient * statistic), on each stretch between its kinks.
+        """The density in exponential-family form, from which decision boundaries are solved.
 
-        The pieces ascend, and the density is positive inside each. Boundaries are solved from them.
+        Each `Piece` is an interval between kinks of the density, with terms exp(constant + Σ coefficient * statistic),
+        where a statistic is a function of x. The pieces ascend, and the density is positive inside each.
         """
         raise NotImplementedError
 
@@ -203,7 +207,7 @@ class OneFeature(Distribution):
         raise NotImplementedError
 
     def above(self, t: Expr) -> Expr:
-        """P(X >= t), likewise."""
+        """P(X >= t) for t strictly between the ends of the support, computed directly and not as 1 - below."""
         raise NotImplementedError
 
     @property
@@ -223,7 +227,7 @@ class OneFeature(Distribution):
         return pieces[0].low, pieces[-1].high
 
     def likelihood(self, observation: Any) -> Expr:
-        """p(x), which is 0 for a name and outside the support."""
+        """p(x), which is 0 outside the support, and for an observation that is a name such as "red"."""
         if isinstance(observation, str):
             return S.Zero
         x = S(observation)
@@ -248,13 +252,13 @@ class OneFeature(Distribution):
         return self.between(low, high)
 
     def _is_at_most(self, left: Expr, right: Expr) -> bool:
-        """Whether left <= right. Where symbols leave that open, each answer is a case of the result."""
+        """Whether left <= right. If that depends on the symbols, the result is worked out for each answer in turn."""
         return not is_less(right, left)
 
     def between(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X < high) for two inner points, as a difference of the two smaller tails.
+        """P(low <= X < high) for two points inside the support, as a difference of the two smaller tails.
 
-        The ball only chooses the form that does not cancel; both forms are exact.
+        Both differences are exact. A rough value of P(X >= low) only chooses the one whose digits do not cancel.
         """
         above_low = self.above(low)
         is_number = not (has_symbols(above_low) or has_symbols(high))

@@ -24,7 +24,10 @@ def check_kinds(likelihoods: Mapping[str, Distribution]) -> None:
 
 
 def _pattern(likelihood: Distribution) -> list[str]:
-    """Whether each feature is discrete or continuous, as a pattern that repeats, so that 10^9 draws stay short."""
+    """The word "discrete" or "continuous" for each feature, as a list that is read cyclically.
+
+    So a sample of 10^9 independent draws needs only the words of one draw.
+    """
     if isinstance(likelihood, Repeated):
         return [] if likelihood.dimension == 0 else _pattern(likelihood.draw)
     if isinstance(likelihood, Independent):

@@ -1,8 +1,9 @@
 """Continuous families on the whole line, or on an interval where the density is linear.
 
 A family gives its density twice: `density` is the textbook's formula, and `pieces` has it as terms
-exp(constant + Σ coefficient * statistic), from which boundaries are solved. `below(t)` is P(X < t), and `above(t)` is
-P(X >= t). `requirements` are the ranges of the parameters.
+exp(constant + Σ coefficient * statistic), from which decision boundaries are solved. A statistic is a function of x,
+and a `Piece` is an interval with its terms. `below(t)` is P(X < t), and `above(t)` is P(X >= t). `requirements` are the
+ranges of the parameters.
 """
 
 from collections.abc import Iterator
@@ -81,7 +82,7 @@ class _LocationScale(_Symmetric):
 
 
 def _standardised(x: Expr, location: Expr, scale: Expr) -> Expr:
-    """(x - location)/scale, by a faster road where the two are rational."""
+    """(x - location)/scale, built by a faster method where the location and the scale are rational."""
     if scale.is_Rational and location.is_Rational:
         return weighted_total([(1 / scale, x), (-location / scale, S.One)])
     return (x - location) / scale
@@ -101,7 +102,7 @@ class Normal(_Symmetric):
 
     mean: Expr
     variance: Expr
-    given_sd: Expr | None = field(compare=False, repr=False)
+    given_sd: Expr | None = field(compare=False, repr=False)  # the standard deviation, if given as `sd`
 
     def __init__(self, mean: Any, variance_or_sd: Any = None, *, variance: Any = None, sd: Any = None) -> None:
         if variance_or_sd is not None and variance is None and sd is None:
@@ -312,7 +313,7 @@ class Uniform(Continuous):
         return self.between(t, self.high)
 
     def between(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X < high), for two inner points."""
+        """P(low <= X < high), for two points inside the support."""
         return (high - low) / (self.high - self.low)
 
 

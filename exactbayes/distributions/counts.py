@@ -1,9 +1,10 @@
 """The families of counts.
 
 A family gives its probabilities twice: `density` is the textbook's formula, and `pieces` has it as terms
-exp(constant + Σ coefficient * statistic), from which boundaries are solved. `below(t)` is P(X < t), and `above(t)` is
-P(X >= t). `requirements` are the ranges of the parameters. The statistics are X and log-gammas, written alike so
-that they cancel between classes.
+exp(constant + Σ coefficient * statistic), from which decision boundaries are solved. A `Piece` is a range of counts,
+without its upper end, and the terms that hold there. The statistics are X and log-gammas such as ln X!, written alike
+so that they cancel between classes. `below(t)` is P(X < t), and `above(t)` is P(X >= t). `requirements` are the ranges
+of the parameters.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -48,13 +49,16 @@ def _certain(outcome: Expr) -> tuple[Piece, ...]:
 
 
 def _over_factorial(argument: Expr) -> tuple[Expr, Expr]:
-    """The statistic and the coefficient of 1 / argument!."""
+    """The factor 1/argument! as a pair (statistic, coefficient): (ln argument!, -1)."""
     return LogGamma(argument + 1), S.NegativeOne
 
 
 @cache_by_facts(maxsize=4096)
 def _coin_logarithms(p: Expr) -> tuple[Expr, Expr]:
-    """ln(1 - p) and ln(p/(1 - p)). They are cached, since SymPy's arithmetic is most of the cost of a sweep's row."""
+    """ln(1 - p) and the log-odds ln(p/(1 - p)), for a probability of success p.
+
+    They are cached, since SymPy's arithmetic is most of the cost of solving a problem at each point of a sweep.
+    """
     return log(1 - p), log(p) - log(1 - p)
 
 
@@ -90,7 +94,7 @@ class Counts(OneFeature, Mixable):
         return None
 
     def likelihood(self, observation: Any) -> Expr:
-        """P(X = x), which is 0 for a name, a fraction, and a count outside the support."""
+        """P(X = x), which is 0 for a name such as "red", a fraction, and a count outside the support."""
         if isinstance(observation, str):
             return S.Zero
         x = S(observation)
@@ -113,7 +117,11 @@ class Counts(OneFeature, Mixable):
         return super().mass(low, high)
 
     def _is_at_most(self, left: Expr, right: Expr) -> bool:
-        """Whether left <= right is plain. A formula has been clipped to the support, so it opens no case."""
+        """Whether left <= right is evident: from two integers, an infinite end, or two identical expressions.
+
+        `mass` has clipped ends with symbols to the support, so False is safe for them, and the result need not be split
+        into cases on the values of the symbols.
+        """
         if left.is_Integer and right.is_Integer:
             return left.p <= right.p
         return left is S.NegativeInfinity or right is S.Infinity or left == right
@@ -121,7 +129,7 @@ class Counts(OneFeature, Mixable):
 
 @dataclass(frozen=True)
 class _Summed(Counts):
-    """A family whose masses are the sums Σ P(X = r) where there are symbols, and otherwise come from `tail`."""
+    """A family whose probability of a range is Σ P(X = r) if there are symbols, and otherwise comes from `tail`."""
 
     def tail(self, t: Expr, *, upper: bool) -> Expr:
         """P(X >= t) if `upper`, and otherwise P(X < t), for numbers."""
@@ -138,7 +146,7 @@ class _Summed(Counts):
         return self.tail(t, upper=True)
 
     def between(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X < high), for two inner points."""
+        """P(low <= X < high), for two points inside the support."""
         if self._holds_symbols(low) or self._holds_symbols(high):
             return self._sum(low, high)
         return super().between(low, high)
@@ -201,7 +209,10 @@ class Binomial(_Summed):
 
     @cached_property
     def support(self) -> tuple[Expr, Expr]:
-        """From 0 to n + 1, unless the coin is certain. It asks for no sign, so it holds under any assumptions."""
+        """The first count and one past the last: (0, n + 1), except that p = 0 gives (0, 1) and p = 1 gives (n, n + 1).
+
+        It depends on no assumption about the symbols, so it can be cached.
+        """
         start = self.n if self.p is S.One else S.Zero
         stop = S.One if self.p is S.Zero else self.n + S.One
         return start, stop
@@ -247,7 +258,7 @@ class Geometric(Counts):
     """
 
     p: Expr
-    start: Expr = None  # type: ignore[assignment]  # left out, it is refused with both readings
+    start: Expr = None  # type: ignore[assignment]  # required; None gets an error that shows both choices
     keyword_parameters = ("start",)
 
     def read_field(self, name: str, given: Any) -> Any:
@@ -278,7 +289,7 @@ class Geometric(Counts):
         return power(1 - self.p, t - self.start)
 
     def between(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X < high), for two inner points."""
+        """P(low <= X < high), for two points inside the support."""
         return self.above(low) - self.above(high)
 
 
@@ -404,7 +415,7 @@ class DiscreteUniform(Counts):
         return self.between(t, self.high + 1)
 
     def between(self, low: Expr, high: Expr) -> Expr:
-        """P(low <= X < high), for two inner points."""
+        """P(low <= X < high), for two points inside the support."""
         return divide(high - low, self.size)
 
 

@@ -1,6 +1,9 @@
 """The user's own density, given as a formula in x.
 
 A *piece* is an interval on which the formula is smooth, and is a sum of terms weight * exp(exponent).
+
+Symbols are the formula's parameters other than x, and the facts are what is assumed of them. The total is the integral
+of the formula from `low` to `high`.
 """
 
 from collections.abc import Iterator
@@ -60,7 +63,8 @@ class _Normalised(NamedTuple):
 class Density(Continuous):
     """`formula` on the interval from `low` to `high`. It must be non-negative there, and integrate to 1.
 
-    A total that agrees with 1 to 50 digits, but is not proved to be 1, divides the formula: so all digits stay true.
+    If the integral agrees with 1 to 50 digits but is not proved to be 1, the formula is divided by it, so that every
+    digit of a result stays true.
     """
 
     formula: Expr
@@ -74,7 +78,10 @@ class Density(Continuous):
         return _read_end(name, given)
 
     def parameters(self) -> Iterator[Expr]:
-        """The finite ends, the parts of the formula that are free of x, and what it needs of its symbols."""
+        """The expressions that act as parameters: the finite ends, and the parts of the formula that are free of x.
+
+        If the formula has a value only under conditions on its symbols, the number 1 under those conditions comes last.
+        """
         parts: list[Basic] = [self.high, self.low, self.formula]
         while parts:
             part = parts.pop()
@@ -87,7 +94,7 @@ class Density(Continuous):
             yield restricted(S.One, needs)
 
     def requirements(self) -> Iterator[Requirement]:
-        """low < high, and the ranges of the symbols that a formula of a common kind implies."""
+        """low < high, and the ranges of symbols that a common kind of formula implies, as a > 0 in a exp(-a x)."""
         if self.high is not S.Infinity or self.low is S.Infinity:
             yield greater("high", self.high, "low", self.low)
         if not self.symbols:
@@ -98,7 +105,7 @@ class Density(Continuous):
                 yield positive(to_text(value), numerator * denominator)
 
     def validate(self) -> None:
-        """Check that the formula is a density: with symbols, in each case of their signs."""
+        """Check that the formula is a density. Where signs depend on the symbols, check each case of them."""
         list(explore_cases(self._check_total, current_facts(), limits.CASES))
 
     def _check_total(self) -> None:
@@ -165,7 +172,7 @@ class Density(Continuous):
 
     @property
     def _normalised(self) -> _Normalised:
-        """The pieces and the total, under what is assumed of the formula's symbols. Without any, nothing is."""
+        """The pieces and the total, under what is assumed of the symbols; with no symbols, nothing is assumed."""
         with _apart_from_the_observation() if self.symbols else assuming_nothing():
             return self._normalised_under_facts
 
@@ -214,7 +221,7 @@ class Density(Continuous):
         return self._fault(f"integrates to {amount} from {self._ends}, not to 1; {remedy}")
 
     def _fault(self, what: str) -> InputError:
-        """The refusal of the formula, which names the case of the symbols if one is open."""
+        """The error that says `what` is wrong with the formula, and under which condition on the symbols, if any."""
         condition = current_scope().condition
         case = f"if {conditions_text([condition])}, " if condition else ""
         return InputError(f"Density: {case}{to_text(self.formula)} {what}")
@@ -247,7 +254,7 @@ def _finite_value(formula: Expr, x: Expr) -> Expr | None:
 
 
 def _apart_from_the_observation() -> AbstractContextManager[None]:
-    """A block that forgets what is assumed of an observed x, since the formula's x runs over the whole support."""
+    """A `with` block that sets aside what is assumed of an observed x, since the formula's x runs over the support."""
     if not any(varies(formula) for formula, _ in current_facts().premises):
         return nullcontext()
     assumptions = in_force()

@@ -20,22 +20,22 @@ def format_call(name: str, arguments: Sequence[Math]) -> Math:
 
 
 def format_keyword(name: str, value: Expr) -> Math:
-    """name=value."""
+    """A parameter that is written with its name, such as rate=3."""
     return joined(Math(name, rf"\text{{{name}}}"), "=", slashed(value))
 
 
 def format_list(items: Iterable[Math]) -> Math:
-    """[a, b, ...]."""
+    """The items as a list in square brackets: [a, b, ...]."""
     return joined("[", in_a_row(list(items), ", "), "]")
 
 
 def format_vector(entries: Iterable[Expr]) -> Math:
-    """[1, 2/3, ...]."""
+    """A vector as the list of its entries, such as [1, 2/3]."""
     return format_list(map(slashed, entries))
 
 
 def format_matrix(rows: Sequence[Sequence[Expr]]) -> Math:
-    """[[2, 1], [1, 3]], or diag(2, 3) if it is diagonal."""
+    """A matrix as the list of its rows, such as [[2, 1], [1, 3]]; or as diag(2, 3) if it is diagonal."""
     diagonal = []
     for i, row in enumerate(rows):
         for j, entry in enumerate(row):
@@ -60,7 +60,7 @@ def format_weighted(weight: Expr, component: Math) -> Math:
 
 
 def format_table(table: Mapping[Expr | str, Expr]) -> Math:
-    """{red: 0.2, blue: 0.8}, or [0.2, 0.8] if the outcomes are 0, 1, ..."""
+    """A table of probabilities, such as {red: 0.2, blue: 0.8}; or [0.2, 0.8] if the outcomes are 0, 1, ..."""
     if all(outcome == index for index, outcome in enumerate(table)):
         return format_vector(table.values())
     colon = Math(": ", r"\colon")

@@ -34,7 +34,10 @@ from exactbayes.typesetting.notation import slashed
 
 @dataclass(frozen=True)
 class Product(Mixable):
-    """The likelihood is the product of those of the `factors`. An observation has a value for each feature."""
+    """A distribution of several features whose likelihood is the product of those of its independent `factors`.
+
+    An observation has a value for each feature.
+    """
 
     kind = Kind.SEVERAL
     takes_distributions = True
@@ -84,11 +87,11 @@ class Product(Mixable):
 
     @property
     def support(self) -> tuple[frozenset[Expr] | None, ...]:
-        """For each factor, the points at which its support starts or stops. Two products are compared by it."""
+        """For each factor, the points at which its support starts or stops: to tell if two classes have one support."""
         return tuple(map(_edges_of_support, self.factors))
 
     def paired(self, observation: Sequence[Any]) -> Iterator[tuple[Distribution, Any]]:
-        """Each independent part of the distribution, with its share of the observation."""
+        """Pairs (an independent factor, the entry or entries of the observation that belong to it)."""
         if len(observation) != self.dimension:
             raise InputError(f"the observation has {len(observation)} features but the class has {self.dimension}")
         start = 0
@@ -143,7 +146,7 @@ class Independent(Product):
 
 @dataclass(frozen=True)
 class Repeated(Product):
-    """`n` independent draws from one distribution, all from the same class."""
+    """A sample of `n` independent observations (draws) from the distribution `draw`, all from the same class."""
 
     draw: Distribution
     n: Expr
@@ -182,7 +185,10 @@ class Repeated(Product):
         yield from self.draw.requirements()
 
     def check_numbers(self) -> None:
-        """Check n alone. The draw has checked itself, or is a mixture, which the problem checks."""
+        """Refuse an n that is a number but not a count.
+
+        The distribution `draw` was checked when it was made; or it is a mixture, which the decision problem checks.
+        """
         count("n", self.n).check("Repeated")
 
     def formatted(self) -> Math:
@@ -190,7 +196,8 @@ class Repeated(Product):
         return format_call("Repeated", [self.draw.formatted(), slashed(self.n)])
 
 
-# The parts of these two may be given as text, which may name them again, so the reader of all families is made here.
+# The arguments of `Independent` and `Repeated` may be text that names any family, these two included. So the reader
+# of all families is made here.
 READER = DistributionReader((*BASIC_FAMILIES, Independent, Repeated))
 
 
@@ -216,7 +223,7 @@ def check_listable(dimension: int | Expr) -> None:
 
 
 def _as_part(given: object, family: str, example: str) -> Distribution:
-    """A part of a product, from a distribution or its text. A likelihood that is one number is no part."""
+    """One factor of a product, from a distribution or its text. A likelihood given as one number is refused."""
     part = READER.read(given) if isinstance(given, str) else given
     if not isinstance(part, Distribution) or part.kind is Kind.GIVEN:
         raise _not_a_part(family, example)

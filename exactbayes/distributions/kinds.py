@@ -1,4 +1,4 @@
-"""What a distribution is a distribution of. The sample space of a problem is chosen by it."""
+"""The kinds of observation that a distribution may describe. The sample space of a problem is chosen by the kind."""
 
 from enum import Enum
 

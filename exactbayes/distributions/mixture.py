@@ -44,7 +44,7 @@ class Mixture(OneFeature):
     components: tuple[Any, ...]
 
     def __post_init__(self) -> None:
-        """Labelled weights go with the components of the same labels."""
+        """Read the weights and components. If they have labels, match each weight to the component of its label."""
         weights = as_entries(self.weights, "the weights")
         components = entries_of(self.components, "the components")
         order = Order.of(components, [f"part {number}" for number, _ in enumerate(components.values, 1)])
@@ -59,7 +59,11 @@ class Mixture(OneFeature):
         return tuple(given)
 
     def check_numbers(self) -> None:
-        """Check the shape alone. The problem checks the weights, since `0.6 * A` is only on its way to a mixture."""
+        """Check only that there is one weight for each distribution.
+
+        The decision problem checks the weights later, since the `0.6 * A` of `0.6 * A + 0.4 * B` is a `Mixture` too,
+        whose weights do not yet sum to 1.
+        """
         are_distributions = all(isinstance(component, Distribution) for component in self.components)
         if len(self.weights) != len(self.components) or not are_distributions:
             raise InputError("a mixture needs one weight for each distribution, as in 0.6 N(1, 1) + 0.4 N(-1, 1)")
@@ -122,7 +126,7 @@ class Mixture(OneFeature):
         return minimum(*lows), maximum(*highs)
 
     def pieces(self) -> tuple[Piece, ...]:
-        """The density as terms weight * exp(exponent), on each stretch between its kinks."""
+        """The density as terms weight * exp(exponent) on each interval between kinks, to solve decision boundaries."""
         return weighted_sum((weight, component.pieces()) for weight, component in self.parts)
 
     def likelihood(self, observation: Any) -> Expr:

@@ -61,7 +61,10 @@ class MultivariateNormal(Mixable):
         return chain(self.mean, *self.covariance)
 
     def requirements(self) -> Iterator[Requirement]:
-        """What makes a covariance with symbols positive definite. `validate` checks numbers, which is costlier."""
+        """The conditions under which a covariance with symbols is positive definite, which are then assumed.
+
+        A covariance of numbers is checked by `validate` instead, since that check is costlier.
+        """
         if self._shape_fault() or not self._matrix.is_symbolic:
             return
         for value in dict.fromkeys(self._positive_if_definite()):
@@ -164,7 +167,7 @@ class MultivariateNormal(Mixable):
         return divide(exp(-squared_distance / 2), normaliser)
 
     def mass_where_positive(self, quadratic: Quadratic) -> Expr:
-        """P(q(X) > 0). Unless q is constant, q(X) = 0 has probability zero."""
+        """P(q(X) > 0) for the quadratic q, such as a discriminant. Unless q is constant, P(q(X) = 0) is zero."""
         self._check_dimension("rule", quadratic.dimension)
         return self.gaussian.law_of(quadratic).chance_positive()
 
@@ -179,7 +182,10 @@ class MultivariateNormal(Mixable):
 
 
 def _listed(name: str, given: Any, opened: Callable[[Any, str], Entries]) -> list[Any]:
-    """The entries or rows of the mean or the covariance, as `opened` takes them out, in the order of the features."""
+    """The entries or rows of the mean or the covariance as a list, in the order of the features.
+
+    `opened` is the function that takes the entries, or the rows, out of the container that the caller gave.
+    """
     what = f"MultivariateNormal: the {name}"
     is_list = is_container(given) or isinstance(given, Entries)
     entries = in_feature_order(opened(given, what), what) if is_list else []

@@ -72,7 +72,7 @@ def distinct_outcomes(outcomes: Iterable[Any]) -> list[Any]:
 
 
 def _check_names_are_no_numbers(values: Sequence[Any]) -> None:
-    """Refuse a feature that has both the name "1" and the number 1."""
+    """Refuse a feature whose outcomes include a name and a number that are written alike, such as "1" and 1."""
     names = {value.strip() for value in values if isinstance(value, str)}
     if not names:
         return

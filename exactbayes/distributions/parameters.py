@@ -15,7 +15,11 @@ from exactbayes.symbolic.signs.proved import compare
 
 
 class Requirement(NamedTuple):
-    """low < value < high. If `closed`, a number may be an end, and so may a `whole` symbol."""
+    """The range that a parameter must lie in: low < value < high. `name` is what messages call the parameter.
+
+    `whole` asks for a whole number. If `closed`, a value that is a number may equal an end. A value with symbols is
+    assumed to lie strictly inside, unless the range is both `closed` and `whole`, or is a single point.
+    """
 
     name: str
     value: Expr
@@ -36,14 +40,14 @@ class Requirement(NamedTuple):
             raise LimitError(f"{owner}: {self.name} is too large; the limit is 10^{len(str(limits.COUNT)) - 1}")
 
     def _may_ascend(self, lesser: Expr, greater: Expr) -> bool:
-        """Whether lesser < greater, or <= in a closed range. A formula is taken to be in order."""
+        """Whether lesser < greater, or <= in a closed range. If either holds symbols, it is taken to be true."""
         if has_symbols(lesser) or has_symbols(greater):
             return True
         order = compare(greater, lesser)
         return order > 0 or (order == 0 and self.closed)
 
     def relations(self) -> list[Relation]:
-        """What the range assumes of the symbols."""
+        """The range as relations, such as 0 < p and p < 1, that are assumed of the symbols; none for plain numbers."""
         if self.low == self.high:
             return [Relation(self.value, "=", self.low)] if self.value.free_symbols else []
         operator = "<=" if self.whole and self.closed else "<"
@@ -57,7 +61,7 @@ def positive(name: str, value: Expr) -> Requirement:
 
 
 def probability(name: str, value: Expr) -> Requirement:
-    """0 <= value <= 1. A whole number such as 30 probably lost a percent sign, or had a decimal comma."""
+    """0 <= value <= 1. For a whole number such as 30, the message suggests a lost percent sign or a decimal comma."""
     wording = "between 0 and 1"
     if value.is_Integer and 2 < value.p < 100:
         wording += f" (write {value}% with its sign, or 0.{value} with a decimal point, not a comma)"

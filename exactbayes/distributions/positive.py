@@ -1,8 +1,9 @@
 """Continuous families on the positive numbers, and the beta family.
 
 A family gives its density twice: `density` is the textbook's formula, and `pieces` has it as terms
-exp(constant + Σ coefficient * statistic), from which boundaries are solved. `below(t)` is P(X < t), and `above(t)` is
-P(X >= t). `requirements` are the ranges of the parameters.
+exp(constant + Σ coefficient * statistic), from which decision boundaries are solved. A statistic is a function of x,
+and a `Piece` is an interval with its terms. `below(t)` is P(X < t), and `above(t)` is P(X >= t). `requirements` are the
+ranges of the parameters.
 """
 
 from collections.abc import Iterator
@@ -34,7 +35,10 @@ def _is_pole(distance_to_edge: Expr, shape: Expr) -> bool:
 
 
 def _rate(family: str, before: list[Any], unnamed: Any, rate: Any, scale: Any) -> Expr:
-    """The rate, from a parameter that was given as a rate, as a scale = 1/rate, or as 1 without a name."""
+    """The rate, from a parameter that was given as a rate, as a scale = 1/rate, or as 1 without a name.
+
+    `family` and the arguments `before` this one serve only for the error message.
+    """
     name, given = one_of(family, before, unnamed, rate=rate, scale=scale)
     positive(name, given).check(family)
     return given if name == "rate" else 1 / given

@@ -1,6 +1,10 @@
-"""The outcomes of finite features, merged where their likelihood ratios are equal, since no rule need part those.
+"""The outcomes of features with finitely many values, merged where their likelihood ratios are equal.
 
-A *group* is a set of outcomes with one likelihood ratio. It is held as a *row*: its mass in each class.
+Such outcomes have the same posteriors, so a Bayes rule need not tell them apart, and merging them shortens the sums.
+
+A *group* is a set of outcomes with one likelihood ratio. It is held as a *row*: its mass (probability) in each class.
+`Draws` is the groups of one feature, with the number of independent features that are distributed like it.
+`likelihoods` has the distribution of the observation in each class.
 """
 
 from collections import Counter
@@ -74,7 +78,7 @@ class Groups:
         return tuple(to_rational(fmpq(numerator, denominator)) for numerator, denominator in fractions)
 
 
-Draws = tuple[Groups, int]  # a feature, and how many independent ones are like it
+Draws = tuple[Groups, int]  # a feature's groups, and how many independent features have them
 
 
 def _multinomial_terms(rows: Sequence[Masses], n: int) -> Iterator[Masses]:
@@ -95,7 +99,11 @@ def _multinomial_terms(rows: Sequence[Masses], n: int) -> Iterator[Masses]:
 
 
 def aligned_features(likelihoods: Sequence[Distribution]) -> Counter[Feature]:
-    """The independent parts that all the classes share, each with its count. Failing those, the whole observation."""
+    """The observation split into parts that are independent in every class, and how often each part occurs.
+
+    A part is given as its distribution in each class. If the classes split differently, the whole observation is the
+    one part.
+    """
     repeated = [likelihood for likelihood in likelihoods if isinstance(likelihood, Repeated)]
     counts = {likelihood.n for likelihood in repeated}
     if len(repeated) == len(likelihoods) and len(counts) == 1 and repeated[0].n.is_Integer:
@@ -127,7 +135,10 @@ def _likelihood_rows(feature: Feature) -> list[ExactRow]:
 
 
 def rational_draws(likelihoods: Sequence[Distribution]) -> list[Draws] | None:
-    """The features that tell the classes apart, or None unless all their probabilities are rational."""
+    """The groups of each feature that tells the classes apart, with the number of features like it.
+
+    None unless all the probabilities of the features that differ between the classes are rational.
+    """
     draws: Counter[Groups] = Counter()
     for feature, times in aligned_features(likelihoods).items():
         if len(set(feature)) == 1:
@@ -153,12 +164,15 @@ def _rational_groups(rows: list[ExactRow]) -> Groups:
 
 
 def length_factor(draws: Iterable[Draws]) -> int:
-    """How many times more than short integers the integers of these draws cost."""
+    """The cost of arithmetic on the joint masses of these features, as a multiple of that on short integers.
+
+    Limits on the number of groups are divided by it.
+    """
     return 1 + sum(groups.bits * times for groups, times in draws) // _SHORT_BITS
 
 
 def too_many_groups(limit: str) -> LimitError:
-    """The refusal of features that make more groups than this limit."""
+    """The error for features that make too many groups. `limit` states the limit in words."""
     return LimitError(
         f"the features have too many outcomes of different likelihood ratio: the limit is {limit}; "
         "`posterior` and `bounds` still work"
@@ -166,7 +180,10 @@ def too_many_groups(limit: str) -> LimitError:
 
 
 def joint_groups(draws: Sequence[Draws], class_count: int, most: int) -> Groups | None:
-    """The groups of all the draws together, or None if they would be many more than `most`."""
+    """The groups of the joint outcome of all the features; None if finding them would pass the limit `most`.
+
+    If without merging there could be more than `most` groups, the attempt is given only an eighth of that limit.
+    """
     if prod(groups.size_when_drawn(times) for groups, times in draws) > most:
         most //= 8  # only merging can help, and that gets a short trial
     ones = (fmpz(1),) * class_count
@@ -195,7 +212,7 @@ def ratio_groups(likelihoods: Sequence[Distribution]) -> list[ExactRow]:
 
 
 def _groups_of_formulas(likelihoods: Sequence[Distribution]) -> list[ExactRow]:
-    """`ratio_groups` for probabilities that are irrational or symbolic, multiplied in one draw at a time."""
+    """`ratio_groups` for irrational or symbolic probabilities. The features are multiplied in one at a time."""
     rows = [(S.One,) * len(likelihoods)]
     products = 0
     for feature, times in aligned_features(likelihoods).items():

@@ -49,9 +49,10 @@ class DistributionReader:
         return Given(to_expression(tree))
 
     def _holds_family(self, tree: syntax.Syntax) -> bool:
-        """Whether it is a family's call, or a sum or product with one in it.
+        """Whether the parsed text names a distribution, as N(0, 1) does, or is a sum or product with one in it.
 
-        `gamma(3)` and `binomial(n, r)` are also functions, but only inside a distribution's brackets.
+        `gamma(3)` and `binomial(n, r)` are read as distributions here. They mean the functions of those names only
+        inside a distribution's brackets.
         """
         if isinstance(tree, syntax.Addition | syntax.Product | syntax.Negation):
             return any(map(self._holds_family, syntax.children(tree)))
@@ -109,7 +110,7 @@ class DistributionReader:
         return family(*arguments, **keywords)
 
     def _part(self, tree: syntax.Syntax) -> Any:
-        """An argument of a family that is made of distributions: one of those, a list of them, or a parameter."""
+        """An argument of `Independent` or `Repeated`: a distribution, a list of them, or a parameter."""
         if self._holds_family(tree):
             return self._distribution(tree)
         if isinstance(tree, syntax.ListOf | syntax.TupleOf):
@@ -130,7 +131,7 @@ def _parameter_name(typed: str, names: list[str], family: type[Distribution], ar
 
 
 def _is_square(tree: syntax.Syntax) -> bool:
-    """Whether it is typed as something squared."""
+    """Whether the argument is typed as a square, as in N(0, 2^2), which marks it as a variance."""
     return isinstance(tree, syntax.Power) and to_expression(tree.exponent) == 2
 
 

@@ -27,14 +27,18 @@ _DOTS = Math("...", r"\dots")
 
 @dataclass(frozen=True)
 class Statistic:
-    """Σ summand(x) over the `n` draws, or its mean; or the count of the draws that equal `counted`."""
+    """A statistic of `n` draws: Σ summand(x) over the draws x, or the mean of those terms if `is_mean`.
+
+    If `counted` is given, it is the number of draws that equal that outcome. `name` is what a report calls it, such as
+    "sum of squares".
+    """
 
     name: str
     n: Expr
     summand: Expr = X
     is_mean: bool = False
     counted: Expr | None = None
-    letter: str = "x"  # that names a draw
+    letter: str = "x"  # the letter of the draws in a formula: x1, x2, ...
 
     @property
     def formula(self) -> Math:
@@ -63,7 +67,7 @@ class Statistic:
 
 
 class Summary(NamedTuple):
-    """A statistic of one class's draws. It is sufficient if every class has the same `statistic` and `shared`."""
+    """A candidate statistic of one class's draws. It is sufficient if all classes have one `statistic` and `shared`."""
 
     statistic: Statistic
     shared: Hashable  # the family and the parameters that the classes must have in common
@@ -72,14 +76,18 @@ class Summary(NamedTuple):
 
 @singledispatch
 def summaries_of_draws(draw: Distribution, n: Expr) -> Iterator[Summary]:
-    """The statistics of n draws from a family. Any that is always 0 or 1 is a coin; the others are registered below."""
+    """The candidate sufficient statistics of n independent draws from the distribution `draw`, with their laws.
+
+    Each family's own are registered below. Of the other distributions, one that is always 0 or 1 is treated as
+    Binomial(1, p), and the rest have none.
+    """
     if is_binary(draw):
         yield from summaries_of_draws(Binomial(S.One, draw.likelihood(S.One)), n)
 
 
 @summaries_of_draws.register
 def _binomial_sum(draw: Binomial, n: Expr) -> Iterator[Summary]:
-    """Σ x is Binomial(n m, p), for draws of m tosses each."""
+    """Σ x is Binomial(n m, p), for n draws from Binomial(m, p)."""
     yield Summary(Statistic("sum", n), (Binomial, draw.n), Binomial(n * draw.n, draw.p))
 
 

@@ -1,6 +1,10 @@
 """Reducing several features to the simplest observation that gives the same posteriors.
 
 That is a sufficient statistic where the classes have one in common, or else one normal vector if all are normal.
+
+`likelihoods` has the distribution of the observation in each class. Draws are independent observations from one
+distribution. A `Summary` is a candidate statistic for one class, with the parameters that the classes must share for it
+to be sufficient, and its distribution in that class.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -23,7 +27,10 @@ Reduction = tuple[tuple[Distribution, ...], Statistic | None]
 
 
 def reduced(likelihoods: Sequence[Distribution], *, keep_features: bool) -> Reduction:
-    """The simplest distributions that pose the same decision problem. A user's rule needs to `keep_features`."""
+    """The simplest distributions that pose the same decision problem, and the statistic that they are of, if any.
+
+    `keep_features` rules out a statistic, for a user's decision rule that names the features.
+    """
     if keep_features:
         return as_normal_vectors(likelihoods), None
     dimension = likelihoods[0].dimension
@@ -48,7 +55,7 @@ def _only_feature(likelihood: Distribution) -> Distribution:
 def _common_summaries(
     likelihoods: Sequence[Distribution],
 ) -> Iterator[tuple[Statistic, Hashable, tuple[Distribution, ...]]]:
-    """Each statistic that is sufficient for all the likelihoods, with what they share and its distribution in each."""
+    """Each statistic that is sufficient for all the classes: (statistic, shared parameters, its law in each class)."""
     offers = []
     for likelihood in likelihoods:
         offers.append({(statistic, shared): law for statistic, shared, law in _summaries(likelihood)})
@@ -58,7 +65,7 @@ def _common_summaries(
 
 
 def _summaries(likelihood: Distribution) -> Iterator[Summary]:
-    """The statistics of one class, if its features are draws from one family, or a mixture of such."""
+    """The candidate statistics of one class, if its features are draws from one family, or a mixture of such."""
     if isinstance(likelihood, Mixture):
         for statistic, shared, components in _common_summaries(likelihood.components):
             yield Summary(statistic, shared, Mixture(likelihood.weights, components))
@@ -69,7 +76,7 @@ def _summaries(likelihood: Distribution) -> Iterator[Summary]:
 
 
 def _innermost_draws(repeated: Repeated) -> tuple[Distribution, Expr]:
-    """One draw and the count of all draws, with repeats of repeats multiplied out."""
+    """The distribution of one draw and the number of draws: Repeated(Repeated(D, m), n) gives D and m n."""
     draw, n = repeated.draw, repeated.n
     while isinstance(draw, Repeated):
         n *= draw.n
@@ -80,9 +87,10 @@ def _innermost_draws(repeated: Repeated) -> tuple[Distribution, Expr]:
 
 
 def _are_plain_draws(features: Sequence[Distribution]) -> bool:
-    """Whether the features are alike, and are best summarised.
+    """Whether these independent features have one distribution, and are best replaced by a sufficient statistic.
 
-    Finite features are not, nor are normal ones within the limit: they are solved with each feature's name kept.
+    Features with finitely many outcomes are not, nor are normal ones within the limit on dimensions: those are solved
+    with each feature's name kept.
     """
     if len(set(features)) > 1:
         return False
@@ -93,7 +101,10 @@ def _are_plain_draws(features: Sequence[Distribution]) -> bool:
 
 
 def _as_coins(likelihoods: Sequence[Distribution]) -> Reduction | None:
-    """Draws with just two outcomes, whatever they are called, as tosses of a coin; None for other likelihoods."""
+    """Reduce n draws with just two outcomes, whatever those are called, to the binomial count of the second outcome.
+
+    None unless every class is such a `Repeated`, and the classes have two outcomes between them.
+    """
     draws = []
     for likelihood in likelihoods:
         if not isinstance(likelihood, Repeated) or likelihood.draw.has_several_features:

@@ -1,8 +1,7 @@
 """The ranges of the symbols in a user's own density: what must be positive for the formula to be a density.
 
 Two common kinds are recognised: a polynomial, and constant * Π polynomial^order * exp(exponent). These ranges are only
-assumed, and are stated with the result. That the formula is a density on them is
-checked by `Density.validate`.
+assumed, and are stated with the result. `Density.validate` checks that the formula is a density on them.
 """
 
 from collections.abc import Iterator
@@ -85,7 +84,10 @@ def _read_kernel(formula: Expr) -> _Kernel | None:
 
 
 def _integrable_at(kernel: _Kernel, end: Expr) -> Iterator[Expr]:
-    """k > 0, where the kernel is like |x - end|^(k - 1) near a finite end, as a gamma, beta or Weibull density is."""
+    """The k that must be positive for the kernel to be integrable at a finite end, where it is like |x - end|^(k - 1).
+
+    Gamma, beta and Weibull densities are of this kind. Nothing is given for a kernel that is not recognised.
+    """
     vanishing = [power for power in kernel.powers if power.is_linear and known_sign(power.base.at(end)) == 0]
     k = 1 + Add(*(power.order for power in vanishing))
     _, function = split_constant(kernel.exponent)
@@ -95,7 +97,7 @@ def _integrable_at(kernel: _Kernel, end: Expr) -> Iterator[Expr]:
 
 
 def _integrable_at_infinity(kernel: _Kernel, side: int, finite_ends: list[Expr]) -> Iterator[Expr]:
-    """What makes the kernel real, and fall fast enough, as x tends to side * ∞."""
+    """Formulas that must be positive for the kernel to be real and integrable as x tends to side * ∞."""
     for power in kernel.powers:
         if power.is_linear and not power.order.is_Integer:
             yield side * power.base[1]  # the base of a fractional power stays positive

@@ -34,7 +34,7 @@ class Categorical(OneFeature, Mixable):
     A list gives the probabilities of 0, 1, ...; a dict or a Series those of its labels, which are names or numbers.
     """
 
-    keys: tuple[Expr | str, ...]
+    keys: tuple[Expr | str, ...]  # the outcomes, in the order of their probabilities
     probabilities: tuple[Expr, ...]
 
     def __init__(self, probabilities: Sequence[Any] | Mapping[Any, Any]) -> None:
@@ -78,12 +78,12 @@ class Categorical(OneFeature, Mixable):
         yield sum_of_one("probabilities", self.probabilities)
 
     def outcomes(self) -> Sequence[Any]:
-        """The outcomes that may occur, if they are finitely many."""
+        """The outcomes whose probability is not 0, each once."""
         keys = [key for key, chance in self.table.items() if chance != 0]
         return keys if self._has_plain_keys else distinct_outcomes(keys)
 
     def pieces(self) -> tuple[Piece, ...]:
-        """The density as terms weight * exp(exponent), on each stretch between its kinks."""
+        """The probabilities as a step function, to solve decision boundaries: P(X = k) on each [k, k + 1)."""
         return tuple(Piece(key, key + 1, (Term(self.table[key], S.Zero, {}),)) for key in self._ascending)
 
     @cached_property_by_facts
@@ -93,7 +93,7 @@ class Categorical(OneFeature, Mixable):
         return ascending
 
     def likelihood(self, observation: Any) -> Expr:
-        """P(X = x): looked up where the spelling settles it, and otherwise found by comparing values."""
+        """P(X = x): by look-up for a name, or for a rational among rationals, and otherwise by comparing values."""
         if isinstance(observation, str) or (self._has_plain_keys and S(observation).is_Rational):
             return self.table.get(observation, S.Zero)
         numbered = ((key, chance) for key, chance in self.table.items() if not isinstance(key, str))
@@ -118,7 +118,7 @@ class Categorical(OneFeature, Mixable):
 
 @dataclass(frozen=True)
 class Given(Distribution):
-    """The likelihood of the one observation that was made."""
+    """A likelihood given as one number: `value` is p(x | class) at the one observation x that was made."""
 
     value: Expr
     kind = Kind.GIVEN
@@ -143,7 +143,7 @@ class Unobserved(Distribution):
     kind = Kind.NOTHING
 
     def outcomes(self) -> Sequence[Any]:
-        """The outcomes that may occur, if they are finitely many."""
+        """The one outcome: the empty observation."""
         return [()]
 
     def likelihood(self, observation: Any) -> Expr:

@@ -7,7 +7,7 @@ Expressions, which are exact until digits are asked for:
 - `tails`: tails of the binomial and Poisson distributions, and the base class of all such probabilities.
 - `sum_notation`: the sum that a tail is written as.
 
-Balls, computed from numbers:
+Balls (intervals that are proved to hold a value), computed from numbers:
 
 - `quadratic_forms`: P(q > 0), for a quadratic q in normal variables.
 - `regularized`, `pearson`: the incomplete functions, and the continued fraction behind them.

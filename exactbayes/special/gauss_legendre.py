@@ -13,7 +13,10 @@ from exactbayes.symbolic.precision import working_precision
 
 
 def rule_size(points: float) -> int:
-    """The number of points, rounded up to an even one with few leading bits, so that few rules need to be computed."""
+    """The number of points, rounded up to an even number with at most four significant bits.
+
+    Rules are cached by size, so this keeps the number of rules that are computed small.
+    """
     unit = 1 << max(1, int(points).bit_length() - 4)
     return unit * ceil(points / unit)
 

@@ -2,6 +2,9 @@
 
 P(a, x) = ∫₀ˣ t^(a-1) e^(-t) dt / Γ(a),    Q(a, x) = 1 - P(a, x),
     I_x(a, b) = ∫₀ˣ t^(a-1) (1 - t)^(b-1) dt / B(a, b).
+
+Where there is no elementary form, the value is a node: an exact expression that is held unevaluated. Its digits come
+from a ball, an interval that is proved to hold it.
 """
 
 import sympy
@@ -115,7 +118,10 @@ def _outside_domain(function: str, x: Expr) -> DomainError:
 
 
 def _is_tiny(x: Expr) -> bool:
-    """Whether x is so small that an elementary form would cancel. The ball only chooses between two equal forms."""
+    """Whether x is so small that an elementary form, such as 1 - e^(-x), would lose its digits by cancellation.
+
+    The answer only chooses between two equal forms, so a rough value of x will do.
+    """
     return not x.free_symbols and ball_at(x, 64) < _TINY
 
 
@@ -133,15 +139,15 @@ class GammaBelow(Probability, Function):
         return GammaAbove(*self.args)
 
     def rebuilt(self, *args: Expr) -> Expr:
-        """The same with other arguments, checked and simplified anew."""
+        """The same function at other arguments, checked and simplified anew."""
         return gamma_below(*args)
 
     def formula(self) -> Expr:
-        """The expression that is printed in its place."""
+        """γ(a, x)/Γ(a), which is printed in its place."""
         return LowerGamma(*self.args) / Gamma(self.args[0])
 
     def to_sympy(self, *args: Expr) -> Expr:
-        """The same in SymPy's own functions, given the arguments in those."""
+        """The same value in SymPy's own functions; `args` are the arguments, already converted."""
         a, x = args
         return sympy.lowergamma(a, x, evaluate=False) / _sympy_gamma(a)
 
@@ -160,21 +166,21 @@ class GammaAbove(Probability, Function):
         return GammaBelow(*self.args)
 
     def rebuilt(self, *args: Expr) -> Expr:
-        """The same with other arguments, checked and simplified anew."""
+        """The same function at other arguments, checked and simplified anew."""
         return gamma_above(*args)
 
     def formula(self) -> Expr:
-        """The expression that is printed in its place."""
+        """Γ(a, x)/Γ(a), which is printed in its place."""
         return UpperGamma(*self.args) / Gamma(self.args[0])
 
     def to_sympy(self, *args: Expr) -> Expr:
-        """The same in SymPy's own functions, given the arguments in those."""
+        """The same value in SymPy's own functions; `args` are the arguments, already converted."""
         a, x = args
         return sympy.uppergamma(a, x, evaluate=False) / _sympy_gamma(a)
 
 
 def _sympy_gamma(shape: Expr) -> Expr:
-    """SymPy's Γ(shape), which it may work out only if that is short."""
+    """SymPy's Γ(shape), left unevaluated unless the shape is a rational with a small numerator."""
     return sympy.gamma(shape, evaluate=shape.is_Rational and shape.p < _MOST_EVALUATED_SHAPE)
 
 
@@ -198,11 +204,11 @@ class BetaBelow(Probability, Function):
         return BetaBelow(b, a, 1 - x)
 
     def rebuilt(self, *args: Expr) -> Expr:
-        """The same with other arguments, checked and simplified anew."""
+        """The same function at other arguments, checked and simplified anew."""
         return beta_below(*args)
 
     def formula(self) -> Expr:
-        """The expression that is printed in its place."""
+        """I_x(a, b) - I_0(a, b) under SymPy's name for it, which is printed in its place."""
         a, b, x = self.args
         return BetaBetween(a, b, S.Zero, x)
 
@@ -213,7 +219,7 @@ class BetaBelow(Probability, Function):
         return Printed(f"I_{{{writer.script(x)}}}{writer.bracketed(shapes)}")
 
     def to_sympy(self, *args: Expr) -> Expr:
-        """The same in SymPy's own functions, given the arguments in those."""
+        """The same value in SymPy's own functions; `args` are the arguments, already converted."""
         a, b, x = args
         return sympy.betainc_regularized(a, b, S.Zero, x)
 

@@ -10,6 +10,9 @@ Integrating u^k times this by parts links the moments m_k of f, and so their rat
 
 Every r_k lies in (0, 1), which bounds the continued fraction wherever it is cut off. Near the mean of a distribution
 with large parameters the fraction is slow, so there a Taylor series first carries the integral further out.
+
+`slope`, `curvature` and `pole` are the three coefficients of that equation. A ball is an interval that is proved to
+hold a value.
 """
 
 import math
@@ -67,7 +70,7 @@ class PearsonIntegral:
         return max(slope_bits - _FLOAT_BITS, curvature_bits // 2 - _FLOAT_BITS, 0)
 
     def _floats(self) -> tuple[float, float, float]:
-        """The slope, curvature and pole after that stretch, for guesses only."""
+        """The slope, curvature and pole as floats, with u stretched as `_stretch_bits` says. For guesses only."""
         slope, curvature, pole = float(arb(self.slope)), float(arb(self.curvature)), float(arb(self.pole))
         if abs(slope) < _LARGE_SLOPE and abs(curvature) < _LARGE_CURVATURE:  # no stretch
             return slope, curvature, pole
@@ -81,9 +84,10 @@ class PearsonIntegral:
         return PearsonIntegral(slope, self.curvature * shrink, self.pole * shrink)
 
     def _by_fraction(self, steps: int) -> arb:
-        """m_0 from so many steps of the continued fraction.
+        """A ball for m_0, from `steps` steps of the continued fraction.
 
-        For r in [0, 1] each denominator is positive, so each step is monotone, and the two ends bound the rest.
+        For r in [0, 1] each denominator is positive, so each step is monotone in r. So cutting the fraction off with
+        r = 0 and with r = 1 bounds its value on both sides.
         """
         if self.pole > 0 and self.curvature < steps * self.pole:
             last = (arb(self.curvature) / self.pole).unique_fmpz()
@@ -142,7 +146,7 @@ def _without_denominators(*numbers: ExactOrBall) -> list[Any]:
 
 
 def _ratio_by_integers(steps: int, unit: int, slope: int, curvature: int, pole: int) -> arb:
-    """r_1 by a recurrence in integers: r_k = k unit low_(k+1) / low_k from the end 0, and likewise from the end 1."""
+    """r_1 by a recurrence in integers, r_k = k unit low_(k+1) / low_k, from r_(steps+1) = 0 and likewise from 1."""
     growth = unit + pole
     low_before, low = 0, (steps + 1) * unit
     high_before, high = 1, (steps + 1) * unit
@@ -180,13 +184,13 @@ def _ratio_by_balls(steps: int, unit: int, slope: int | arb, curvature: int | ar
             ratio = numerator / (ratio * weight + plain)
         return ratio
 
-    joined = steps * 3 // 4  # by here the ends are so close that one ball follows both without loss
+    joined = steps * 3 // 4  # by here the runs from 0 and from 1 are so close that one ball can hold both
     from_both_ends = descend(arb(0), steps, joined).union(descend(arb(1), steps, joined))
     return descend(from_both_ends, joined, 0)
 
 
 def _estimated_steps(slope: float, curvature: float, pole: float) -> int:
-    """A guess at the steps that the fraction needs, from the rate at which each one contracts."""
+    """A guess at how many steps the continued fraction needs for the working precision, from how each one contracts."""
     steps = 0
     wanted = 0.72 * ctx.prec + 4  # the logarithm of the contraction that is still needed
     while steps <= _MOST_STEPS:

@@ -1,6 +1,7 @@
 """Proved digits of P(q > 0), for a quadratic q in independent standard normals, by a contour integral.
 
-With real a_j and w_j >= 0, the moment generating function of q is M(s) = exp(E(s)) / sqrt(D(s)), where
+Write q = m + Σ (√w_j Z_j - a_j Z_j² / 2), with standard normals Z_j, real a_j and w_j >= 0. The moment generating
+function of q is then M(s) = exp(E(s)) / sqrt(D(s)), where
 
     D(s) = ∏ (1 + a_j s),    E(s) = m s + s² N(s) / (2 D(s)),    N(s) / D(s) = Σ w_j / (1 + a_j s).
 
@@ -12,6 +13,8 @@ The a_j and w_j are never computed. Each sum over them that a bound needs is a d
 between a point and its conjugate, so repeated roots and irrational coefficients cost nothing.
 
 For the sum of several independent copies of q, M is raised to their number, and so each sum over j is multiplied by it.
+
+A ball (`arb` if real, `acb` if complex) is a midpoint with a radius that is proved to hold a value.
 """
 
 from dataclasses import dataclass
@@ -26,7 +29,7 @@ from exactbayes.special import gauss_legendre
 _SADDLE_STEPS = 5_000
 _WORK = 3e10  # nodes × (degree + 20) × (bits + 500) × (1 + bits / 4000), which is a few minutes
 _REACH = 2  # a segment m ± H is bounded on the disc of radius 2|H|, which holds the Bernstein ellipse of ρ = 2 + √3
-_SHARE = 0.45  # of the distance to the singularities, for a half-step
+_SHARE = 0.45  # half a segment's length is about this share of the distance to the singularities
 _ONE = acb(1)
 _LOG_RHO = log(2 + 3**0.5)
 
@@ -38,9 +41,10 @@ class _TooCoarse(Exception):
 
 
 def enclose_chance_positive(constant: arb, determinant: arb_poly, shift: arb_poly, bits: int, copies: int = 1) -> arb:
-    """P(q > 0) from m = `constant`, D = `determinant` and N = `shift`. D must not be constant.
+    """A ball for P(q > 0), from m = `constant`, D = `determinant` and N = `shift`. D must not be constant.
 
-    It has about `bits` bits if the working precision allows, and is all of [0, 1] at worst.
+    With `copies`, q is the sum of that many independent copies. The ball has about `bits` correct bits if the working
+    precision allows, and is all of [0, 1] at worst.
     """
     try:
         saddle = _saddle(constant, determinant, shift, copies)
@@ -99,7 +103,7 @@ def _saddle(constant: arb, determinant: arb_poly, shift: arb_poly, copies: int) 
 def _cumulant_derivatives(
     constant: arb, determinants: _Derivatives, shifts: _Derivatives, s: arb
 ) -> tuple[arb, arb, arb]:
-    """(log M)' and (log M)'' of one copy at s, and σ² there."""
+    """(log M)' and (log M)'' of one copy at s, and σ² = Σ 1 / (s - root)² over the roots of D, which bounds a step."""
     size = determinants[0](s)
     d1, d2 = determinants[1](s) / size, determinants[2](s) / size  # D'/D and D''/D
     ratio, n1, n2 = shifts[0](s) / size, shifts[1](s) / size, shifts[2](s) / size  # N/D, N'/D and N''/D
@@ -119,7 +123,10 @@ def _with_derivatives(polynomial: arb_poly) -> _Derivatives:
 
 @dataclass(frozen=True)
 class _Point:
-    """The integrand f at z, in the upper half-plane. Here u_j = 1 + α_j z, and the sums run over j."""
+    """The integrand f of `_Integrand` at a point z of the upper half-plane, with the sums that bound f near z.
+
+    The α_j and β_j are those of `_Integrand`, u_j = 1 + α_j z, and the sums run over j.
+    """
 
     z: acb
     determinant: acb  # D
@@ -198,10 +205,12 @@ class _Integrand:
         )
 
     def along(self, middle: _Point, half: acb, phase: arb, nodes: int) -> tuple[acb, arb]:
-        """Gauss-Legendre's sum over middle ± half, and arg D at its end, given the continuous arg D at its start.
+        """The Gauss-Legendre sum for ∫ f over the segment middle ± half, and arg D at the end of that segment.
 
-        |log(D(m + h) / D(m)) - h D'(m) / D(m)| <= |h|² crowding / (2 (1 - 1/2)), which the caller keeps below π.
-        So that difference is a principal logarithm, and each root is on the branch that is continuous along the path.
+        `phase` is arg D at the segment's start, followed continuously along the path, which fixes the branch of
+        sqrt(D). |log(D(m + h) / D(m)) - h D'(m) / D(m)| <= |h|² crowding / (2 (1 - 1/2)), which the caller keeps below
+        π. So that difference is a principal logarithm, and each root is on the branch that is continuous along the
+        path.
         """
         determinant, shift, drift, centre = self.determinant, self.shift, self.drift, middle.z
         inverse = 1 / middle.determinant
@@ -275,7 +284,7 @@ def _downhill(slope: acb) -> acb:
 
 
 def _next_length(last: _Point, start: acb, direction: acb, reach: arb, wanted: float) -> arb:
-    """A guess at the longest half-step that stays clear of the singularities, and on which |f| grows little."""
+    """A guess at the next segment's half-length: the longest that clears the singularities while |f| grows little."""
     clear = (_SHARE * start.imag / (1 - _SHARE * direction.imag)).max(_SHARE * last.clearance)
     bending = last.copies * (last.cubes + last.crowding / 4)
     allowed = wanted / 2 + 15

@@ -1,4 +1,8 @@
-"""Balls of the regularised incomplete beta and gamma functions, with a small relative error in both tails."""
+"""Balls of the regularised incomplete beta and gamma functions, with a small relative error in both tails.
+
+A ball is an interval that is proved to hold a value; they come from the library Arb. I_x(a, b) is the mass of
+Beta(a, b) below x. P(a, x) and Q(a, x) are the masses of Gamma(a, 1) below and above x.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -19,7 +23,11 @@ _MOST_GUARD_BITS = 1 << 17
 
 
 def with_guard_bits(function: Callable[..., arb], arguments: Sequence[Expr], ball_of: BallOf) -> arb:
-    """function(arguments), at a precision raised for a function that multiplies relative errors by the largest one."""
+    """A ball for function(arguments), computed with extra bits of precision to make up for those that it loses.
+
+    The function is taken to magnify relative errors by about its largest argument, so the extra bits are about log₂ of
+    that. `ball_of` gives a ball for an argument that is not rational.
+    """
     numbers = _numbers(arguments, ball_of)
     if all(argument.is_Rational for argument in arguments):
         largest = max(abs(argument.p) // argument.q for argument in arguments)

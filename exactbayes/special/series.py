@@ -1,4 +1,8 @@
-"""Series 1 + ratio(0) + ratio(0) ratio(1) + ... whose ratio is a quotient of polynomials: exactly, or as a ball."""
+"""Series 1 + ratio(0) + ratio(0) ratio(1) + ... whose ratio is a quotient of polynomials: exactly, or as a ball.
+
+These sum the tails of discrete distributions. A ball is an interval that is proved to hold the value. A run is a
+stretch of consecutive terms, held as described at `_Run`, and a block is a run of a fixed length.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -45,7 +49,11 @@ class HypergeometricSeries:
         return fmpz(total + top), fmpz(bottom)
 
     def ball(self, ratios_fall: bool) -> arb:
-        """The sum, if the terms are positive. If the ratios never rise, a geometric series bounds negligible ones."""
+        """A ball that holds the sum, whose terms must be positive.
+
+        `ratios_fall` says that the ratio of consecutive terms never rises. The sum then stops once the terms are
+        negligible, and a geometric series bounds the rest.
+        """
         self._check_effort(ratios_fall)
         length, block = self._block()
         chunk = length * max(4, ctx.prec // 256)
@@ -62,7 +70,10 @@ class HypergeometricSeries:
         return total + term
 
     def _check_effort(self, ratios_fall: bool) -> None:
-        """Refuse more terms than the limit, unless a guess from the ratio half-way says that they fade before it."""
+        """Refuse a series with more terms than the limit, unless its terms seem to become negligible before the limit.
+
+        That is guessed from the ratio half-way to the limit, and only if the ratios never rise.
+        """
         is_exact = isinstance(self.top, fmpz_poly)
         most = limits.TAIL_TERMS if is_exact else limits.TAIL_TERMS // (100 + ctx.prec // 10)
         if self.count > most and not (ratios_fall and self._ratio(most // 2) ** most < arb(2) ** -ctx.prec):
@@ -73,7 +84,10 @@ class HypergeometricSeries:
         return arb(self.top(k)) / self.bottom(k)
 
     def _block(self) -> tuple[int, _Run]:
-        """A length that suits the count, and the run of that length from the index k, as polynomials in k."""
+        """A block length that suits `count`, and the run of that length from the index k, as polynomials in k.
+
+        One evaluation of those polynomials then covers a whole block of terms.
+        """
         length = 1
         run: _Run = (self.top, self.bottom, self.bottom)
         while isinstance(self.top, fmpz_poly) and length < _LONGEST_BLOCK and 16 * length < self.count:

@@ -1,4 +1,4 @@
-"""The node that stands for Σ term(r), r = low, ..., high.
+"""The expression that stands for the unevaluated sum Σ term(r), r = low, ..., high.
 
 It is here, below the code that works sums out (`analysis.sums`), because a tail probability is written as one.
 """
@@ -38,11 +38,11 @@ class SumNotation(SumSign):
         return Add(*(substitute(self.body, {self.variable: Integer(r)}) for r in range(low.p, high.p + 1)))
 
     def enclose(self, ball_of: BallOf) -> arb:
-        """A ball that holds the value; `ball_of` encloses its parts."""
+        """An interval that is proved to hold the sum: `ball_of` computes it from the terms written out."""
         ball: arb = ball_of(self.expanded())
         return ball
 
     def to_sympy(self, *args: Expr) -> Expr:
-        """The same in SymPy's own functions, given the arguments in those."""
+        """The sum as SymPy's own `Sum`; `args` are the arguments, already converted."""
         term, variable, low, high = args
         return sympy.Sum(term, (variable, low, high))

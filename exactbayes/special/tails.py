@@ -1,7 +1,9 @@
 """Tails of the binomial and Poisson distributions, as nodes, and the mass functions that they are sums of.
 
-A node's digits come without summing its terms, and its exact form only on request. A tail is P(X >= start). Where the
-mirror image n - X is of the same family, a lower tail is the mirror's upper one.
+A node is an exact expression that is held unevaluated. Its digits come without summing its terms, as a ball: an
+interval that is proved to hold the value. Its exact form is worked out only on request.
+
+A tail is P(X >= start). Where the mirror image n - X is of the same family, a lower tail is the mirror's upper one.
 """
 
 from typing import ClassVar
@@ -40,7 +42,7 @@ class Probability(Node):
     spare_bits: ClassVar[int] = 1 << 13
 
     def ball(self, *numbers: ExactOrBall) -> arb:
-        """The enclosure, given the values of the arguments."""
+        """A ball that holds the probability, given the values of the arguments."""
         raise NotImplementedError
 
     def complement(self) -> "Probability":
@@ -52,11 +54,11 @@ class Probability(Node):
         return with_guard_bits(self.ball, self.args, ball_of)
 
     def evident_sign(self) -> int | None:
-        """The sign that it has whatever its arguments, if there is one."""
+        """1, since the probability is positive; None if it holds symbols."""
         return None if self.free_symbols else 1
 
     def complement_form(self) -> Expr:
-        """The same number as a rational plus small terms, so that the rational can cancel."""
+        """A number above 1/2 written as 1 - its complement, so that the 1 can cancel; anything else unchanged."""
         return 1 - self.complement() if not self.free_symbols and ball_at(self, 64) > 0.5 else self
 
 
@@ -77,7 +79,7 @@ class Tail(Probability):
         return SumNotation(self.term(r), r, *self.limits())
 
     def to_sympy(self, *args: Expr) -> Expr:
-        """The same in SymPy's own functions, given the arguments in those."""
+        """The tail as SymPy's own `Sum`."""
         return to_sympy(self.formula())
 
 
@@ -116,16 +118,19 @@ class BinomialTail(Tail):
         return BinomialTail(n, 1 - p, n - start + 1)
 
     def exact_size_bits(self) -> int | None:
-        """About how many bits the exact value has; None if it puts off no arithmetic."""
+        """About how many bits the exact form has, to judge its cost; None unless the parameters are rational."""
         n, p, _ = self.args
         return 2 * n.p * (p.q - 1).bit_length() if p.is_Rational else None
 
     def evaluate_exactly(self) -> fmpq:
-        """The value, with its exact arithmetic done."""
+        """The tail, summed as an exact fraction."""
         return fmpq(*self.unreduced())
 
     def unreduced(self) -> tuple[fmpz, fmpz]:
-        """The numerator over q^n, where q is the denominator of p, summed from the shorter side."""
+        """The tail as (numerator, q^n), not in lowest terms, where q is the denominator of p.
+
+        Of the tail and its complement, the one with fewer terms is summed.
+        """
         n, p, start = self.args[0].p, self.args[1], self.args[2].p
         heads, tails = p.p, p.q - p.p
         denominator = fmpz(p.q) ** n
@@ -158,7 +163,7 @@ class _PoissonTail(Tail):
         return poisson_mass(self.args[0], r)
 
     def exact_size_bits(self) -> int | None:
-        """About how many bits the exact value has; None if it puts off no arithmetic."""
+        """About how many bits the exact form has, to judge its cost; None unless the parameters are rational."""
         rate, threshold = self.args
         return 2 * threshold.p * (bit_size(rate) + threshold.p.bit_length()) if rate.is_Rational else None
 
@@ -180,7 +185,7 @@ class PoissonBelow(_PoissonTail):
         return PoissonAbove(*self.args)
 
     def evaluate_exactly(self) -> Expr:
-        """The value, with its exact arithmetic done."""
+        """The tail in exact form: e^(-rate) times the fraction Σ rate^r / r! over r < threshold."""
         rate, threshold = self.args
         series = HypergeometricSeries(fmpz_poly([rate.p]), rate.q * fmpz_poly([1, 1]), threshold.p)
         return to_rational(fmpq(*series.exact())) * exp(-rate)
@@ -203,5 +208,5 @@ class PoissonAbove(_PoissonTail):
         return PoissonBelow(*self.args)
 
     def evaluate_exactly(self) -> Expr:
-        """The value, with its exact arithmetic done."""
+        """The tail in exact form: 1 - P(X < threshold)."""
         return 1 - self.complement().evaluate_exactly()

@@ -1,6 +1,9 @@
 """Tails P(X >= start) of the hypergeometric and beta-binomial distributions, and their mass functions.
 
 The ratio of consecutive masses is a rational function, so a tail is a series, summed outwards from the threshold.
+
+A tail is a node: an exact expression that is held unevaluated. Its digits come from a ball, an interval that is proved
+to hold it, and its exact fraction is worked out only on request.
 """
 
 from typing import Any, Self
@@ -66,7 +69,7 @@ class _UrnTail(Tail):
         return with_guard_bits(summed, self.args, ball_of)
 
     def evaluate_exactly(self) -> fmpq:
-        """The value, with its exact arithmetic done."""
+        """The tail as an exact fraction, for rational parameters. Its complement is summed if that has fewer terms."""
         complement = self.complement()
         if complement._term_count() < self._term_count():
             return 1 - complement.evaluate_exactly()
@@ -78,7 +81,7 @@ class _UrnTail(Tail):
         return last.p - first.p + 1
 
     def _series(self, *parameters: ExactOrBall) -> HypergeometricSeries:
-        """The tail divided by its first term."""
+        """The series Σ P(X = r) / P(X = start) over the tail: the tail divided by its first term."""
         start = self.args[-1].p
         if all(isinstance(parameter, fmpq) for parameter in parameters):
             top, bottom = self.mass_ratio(fmpq_poly([start, 1]), *parameters)
@@ -126,7 +129,7 @@ class HypergeometricTail(_UrnTail):
         return HypergeometricTail(population, population - successes, draws, draws - start + 1)
 
     def exact_size_bits(self) -> int:
-        """About how many bits the exact value has; None if it puts off no arithmetic."""
+        """About how many bits the exact fraction has, to judge the cost of working it out."""
         population = self.args[0].p
         _, draws, _ = self._with_fewest_draws()
         return 2 * min(population, min(draws.p, population - draws.p) * population.bit_length())
@@ -136,9 +139,9 @@ class HypergeometricTail(_UrnTail):
         return to_flint(written_out(hypergeometric_mass(self.args[0], *self._with_fewest_draws())))
 
     def _with_fewest_draws(self) -> tuple[Expr, Expr, Expr]:
-        """(successes, draws, start) of the equal tail whose C(population, draws) is least.
+        """(successes, draws, start) of the equal tail whose C(population, draws) is least, and so cheapest.
 
-        The two-by-two table of counts may be transposed, or read from its opposite corner.
+        The tails are equal because the two-by-two table of counts may be transposed, or read from its opposite corner.
         """
         population, successes, draws, start = self.args
         failures, undrawn = population - successes, population - draws
@@ -198,7 +201,7 @@ class BetaBinomialTail(_UrnTail):
         return BetaBinomialTail(n, beta, alpha, n - start + 1)
 
     def exact_size_bits(self) -> int | None:
-        """About how many bits the exact value has; None if it puts off no arithmetic."""
+        """About how many bits the exact fraction has, to judge its cost; None unless α and β are rational."""
         n, alpha, beta, _ = self.args
         if not (alpha.is_Rational and beta.is_Rational):
             return None

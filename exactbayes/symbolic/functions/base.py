@@ -1,9 +1,11 @@
-"""`Function`, the base of exp, Φ, Γ and the rest: the list of the rules that a function may state about itself.
+"""`Function`, the base class of exp, Φ, Γ and the rest: the list of the rules that a function may state about itself.
 
 The rest of the project asks for these rules. By name it knows only exp, ln, powers, |t|, min and max, and has some
 shortcuts for Φ and the factorials. A rule that is not stated means "unknown", and whatever needs it refuses.
 
-Below, f is the function and t its first argument. A ball is an interval that is proved to hold a value.
+Below, f is the function and t its first argument. A node is f(t) held unevaluated in a SymPy expression. A ball is an
+interval that is proved to hold a value, and to enclose a value is to compute such a ball. `Signs` is a subset of {-1,
+0, 1}.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -83,7 +85,7 @@ class Function(Written):
             LATEX_COMMANDS[command] = command if command == cls.text_name else cls.name
 
     def rebuilt(self, *args: Expr) -> Expr:
-        """The same with other arguments, checked and simplified anew."""
+        """The same function at other arguments, checked and simplified as `of` does it."""
         return type(self).of(*args)
 
     @property
@@ -107,7 +109,7 @@ class Function(Written):
     is_analytic: ClassVar[bool] = False  # at each real point inside its domain, and `apply` takes power series
 
     def apply(self, *balls: Any) -> Any:
-        """f of real balls; and of complex balls and power series, where it is analytic."""
+        """A ball that holds f at real balls. Where f is analytic, complex balls and power series may be given too."""
         raise NotImplementedError
 
     def enclose(self, ball_of: BallOf) -> arb:
@@ -123,16 +125,16 @@ class Function(Written):
 
     @property
     def is_domain_exact(self) -> bool:
-        """Whether f has no value where `domain` fails."""
+        """Whether `domain` is necessary as well as sufficient, so that f has no value where it fails."""
         return False
 
     @property
     def has_scattered_gaps(self) -> bool:
-        """Whether f has values beyond `domain` too, with endless gaps that no relation describes, such as poles."""
+        """Whether f has values outside `domain` too, where no relation describes them, as Γ has between its poles."""
         return False
 
     def domain(self) -> Condition | None:
-        """Relations among the arguments under which f has a real value: none if it always has. None if unknown."""
+        """Relations among the arguments under which f has a real value: () if it always has one, None if unknown."""
         return None
 
     @property
@@ -149,7 +151,7 @@ class Function(Written):
         """Formulas that are zero where f has a kink or a step, or loses its value. They guide a search, not a proof."""
         return ()
 
-    # Range and sign. `evident_sign` belongs here too.
+    # Range and sign. The inherited `evident_sign` belongs here too: the sign that f has whatever its arguments.
 
     value_range: ClassVar[ValueRange | None] = None
     is_whole_valued: ClassVar[bool] = False  # whatever the arguments
@@ -164,7 +166,10 @@ class Function(Written):
         return None
 
     def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
-        """Formulas in f and its arguments, each with the signs that it can have. By default they state the range."""
+        """Inequalities that f obeys, for proofs of signs: pairs (a formula in f and its arguments, its possible signs).
+
+        By default they state the `value_range`.
+        """
         if self.value_range is None:
             return
         low, high, is_attained = self.value_range
@@ -180,7 +185,7 @@ class Function(Written):
     monotonicity: ClassVar[int] = 0  # 1 if f never falls on its domain, and -1 if it never rises
     parity: ClassVar[Parity | None] = None
     period: ClassVar[Expr | None] = None
-    # For a function with endless zeros: between consecutive multiples of this, it is strictly monotone and not zero.
+    # For an f with infinitely many zeros: between consecutive multiples of this step, f is strictly monotone and not 0.
     monotone_step: ClassVar[Expr | None] = None
     # For a one-to-one function: a static method that gives the t with f(t) = value, for a value that f takes.
     inverse: ClassVar[Constructor | None] = None
@@ -212,21 +217,24 @@ class Function(Written):
 
     # Identities, by which the algebra reduces an expression to few independent parts
 
-    reference_values: ClassVar[Mapping[Expr, Expr]] = {}  # f at arguments that others may turn out to be related to
+    reference_values: ClassVar[Mapping[Expr, Expr]] = {}  # known values {t: f(t)}, for `in_terms_of` and parity
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr | None:
         """The same value by more basic functions, each passed through `rewrite`: erf t is 2Φ(√2 t) - 1."""
         return None
 
     def in_terms_of(self, new: Expr, old: Expr, value: Expr, rational_of: RationalOf) -> Expr | None:
-        """f(new) in terms of value = f(old), by an identity other than parity. `new` is t in normal form."""
+        """f(new) in terms of value = f(old), by an identity other than parity, such as Γ(t + 1) = t Γ(t); or None.
+
+        `new` is t in the algebra's normal form. `rational_of` tells whether a formula such as new - old is a rational.
+        """
         return None
 
     @staticmethod
     def identities_among(functions: Sequence["Function"]) -> dict[Expr, Expr]:
-        """Equal forms for some of the functions in one expression, that help only beside the others.
+        """Replacements for some of the functions in one expression, which are useful only because others occur there.
 
-        Beside sin t, it helps to write sin 2t as 2 sin t cos t. The forms must hold none of the functions replaced.
+        If sin t occurs, it helps to write sin 2t as 2 sin t cos t. No replacement may hold a function that is replaced.
         """
         return {}
 
@@ -242,7 +250,7 @@ class Function(Written):
         """exp(f), where f is the logarithm of something."""
         return None
 
-    # SymPy's twin
+    # Conversion to SymPy's own function
 
     is_expanded_by_sympy: ClassVar[bool] = False  # SymPy works it out at rational arguments at once, however large
 
@@ -253,7 +261,10 @@ class Function(Written):
 
 
 def identities_in(expression: Expr) -> dict[Expr, Expr]:
-    """Equal forms for some functions of the expression, by `identities_among` of each kind of function in it."""
+    """Equal replacements that relate the expression's functions to each other, as sin 2t = 2 sin t cos t does.
+
+    They are gathered from `identities_among` of each kind of function in the expression.
+    """
     functions = [node for node in nodes_in(expression) if isinstance(node, Function)]
     identities: dict[Expr, Expr] = {}
     for rule in {function.identities_among for function in functions}:

@@ -1,4 +1,9 @@
-"""exp, ln and powers, each of which simplifies by the others. `base.Function` says what each rule means."""
+"""exp, ln and powers, each of which simplifies by the others. `base.Function` says what each rule means.
+
+A node is f(t) held unevaluated in an expression. `of` builds it, checked and simplified, and `apply` evaluates f on a
+ball: an interval that is proved to hold a value. `edges` are formulas that are zero where f has a kink or a step, or
+becomes undefined.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -32,7 +37,7 @@ _SHORT_EXPONENT_NUMBER = 10**15
 
 
 class DivisionByZero(DomainError):
-    """1/0. It is told apart from other formulas without a value, since books may mean infinity by it."""
+    """The error for 1/0. It is told apart from other formulas without a value, since books may mean ∞ by it."""
 
 
 class Exp(Function):
@@ -75,15 +80,15 @@ class Exp(Function):
         return balls[0].exp()
 
     def is_analytic_on(self, box: arb | acb) -> bool:
-        """Whether it is proved analytic on the whole box."""
+        """Always true: exp is analytic on the whole complex plane."""
         return True
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """No condition: it has a value for all real arguments."""
         return ()
 
     def evident_sign(self) -> int:
-        """The sign that it has whatever its arguments, if there is one."""
+        """1, since e^t is positive whatever t is."""
         return 1
 
     def inequalities(self) -> Iterator[tuple[Expr, Signs]]:
@@ -150,7 +155,7 @@ class Log(Function):
         return balls[0].log()
 
     def enclose(self, ball_of: BallOf) -> Any:
-        """ln(1 + u) is computed from u, so that a tiny u is not lost."""
+        """A ball that holds the logarithm. ln(1 + u) is computed from u, so that a tiny u is not lost."""
         argument = self.args[0]
         if argument.is_Add and argument.args[0] is S.One:
             rest = ball_of(argument - 1)
@@ -158,7 +163,7 @@ class Log(Function):
         return ball_of(argument).log()
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """It has a real value for t > 0."""
         return (Relation(0, "<", self.argument),)
 
     def edges(self) -> tuple[Expr, ...]:
@@ -166,7 +171,7 @@ class Log(Function):
         return self.args
 
     def same_sign_as(self) -> Expr:
-        """A simpler expression of the same sign."""
+        """ln t has the sign of t - 1."""
         return self.argument - 1
 
     def partial_derivative(self, index: int) -> Expr:
@@ -239,7 +244,7 @@ class Power(Function):
         return (bit_size(base) - 1) * abs(exponent.p) if base.is_Rational and exponent.is_Integer else None
 
     def evaluate_exactly(self) -> fmpq:
-        """The value, with its exact arithmetic done."""
+        """The whole power of a rational, multiplied out as an exact fraction."""
         return to_flint(self.args[0]) ** self.args[1].p
 
     def domain(self) -> Condition:
@@ -252,21 +257,24 @@ class Power(Function):
 
     @property
     def has_scattered_gaps(self) -> bool:
-        """A negative base has a power just where the exponent happens to be whole."""
+        """Whether it may have values outside `domain`, as it may if the exponent holds symbols.
+
+        A negative base has a real power just where the exponent happens to be whole, which no relation describes.
+        """
         return has_symbols(self.args[1])
 
     @property
     def is_domain_exact(self) -> bool:
-        """Whether it has no value where `domain` fails."""
+        """Whether `domain` is necessary as well as sufficient, so that the power has no value where it fails."""
         return not self.has_scattered_gaps
 
     def edges(self) -> tuple[Expr, ...]:
-        """It may lose its value where the base or the exponent is 0."""
+        """Formulas at whose zeros the power may become undefined: base and exponent, unless that is 1, 2, 3, ..."""
         exponent = self.args[1]
         return () if exponent.is_Integer and exponent.p > 0 else self.args
 
     def signs_from_arguments(self) -> Signs:
-        """A power of a base that is positive, or not negative, is so too."""
+        """The signs that the power may have: it is positive if the base is, and not negative if the base is not."""
         base_signs = proved.possible_signs(self.args[0])
         if base_signs == POSITIVE:
             return POSITIVE
@@ -349,7 +357,10 @@ def _root_of_product(base: Expr, exponent: Expr) -> Expr:
 
 
 def without_large_roots(factors: Sequence[Expr]) -> list[Expr]:
-    """The same factors, with many large roots as nodes, since SymPy joins and factors all the roots in a product."""
+    """The factors of a product, with the roots of rationals made `Power` nodes if their radicands are long in total.
+
+    SymPy would join all the roots in a product and factor the result into primes, which is slow for a long number.
+    """
     parts = [part for factor in factors for part in Mul.make_args(factor)]
     roots = {part for part in parts if part.is_Pow and part.base.is_Rational}
     if sum(bit_size(root.base) for root in roots) <= 4 * _SYMPY_ROOT_BITS:

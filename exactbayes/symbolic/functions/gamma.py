@@ -1,4 +1,9 @@
-"""Γ and its kin: ln Γ, ψ, factorials and binomial coefficients. `base.Function` says what each rule means."""
+"""Γ and its kin: ln Γ, ψ, factorials and binomial coefficients. `base.Function` says what each rule means.
+
+A node is f(t) held unevaluated in an expression. `of` builds it, checked and simplified, and `apply` evaluates f on a
+ball: an interval that is proved to hold a value. `edges` are formulas that are zero where f has a kink or a step, or
+becomes undefined.
+"""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -38,11 +43,11 @@ class _WithGammaPoles(Function):
     is_expanded_by_sympy = True
 
     def is_analytic_on(self, box: arb | acb) -> bool:
-        """Whether it is proved analytic on the whole box."""
+        """Whether the whole box lies in Re t > 0, where the function is analytic."""
         return box.real > 0
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """t > 0, which ensures a real value. Values between the poles are not covered."""
         return (Relation(0, "<", self.argument),)
 
     def edges(self) -> tuple[Expr, ...]:
@@ -83,7 +88,7 @@ class Gamma(_WithGammaPoles):
         return argument.p * argument.p.bit_length() if argument.is_Integer else None
 
     def evaluate_exactly(self) -> fmpq:
-        """The value, with its exact arithmetic done."""
+        """Γ(n) = (n - 1)! for a whole n, multiplied out."""
         return fmpq(fmpz.fac_ui(fmpz(self.argument.p - 1)))
 
     def signs_from_arguments(self) -> Signs:
@@ -91,7 +96,10 @@ class Gamma(_WithGammaPoles):
         return POSITIVE if proved.possible_signs(self.argument) == POSITIVE else ANY
 
     def in_terms_of(self, new: Expr, old: Expr, value: Expr, rational_of: RationalOf) -> Expr | None:
-        """Γ(t + 1) = t Γ(t), as often as is needed."""
+        """Γ(new) in terms of value = Γ(old), by repeating Γ(t + 1) = t Γ(t).
+
+        None unless new - old is a whole number, and not too large.
+        """
         shift = rational_of(new - old)
         most_shift = _MOST_NUMERIC_SHIFT if new.is_Rational else _MOST_SYMBOLIC_SHIFT
         if shift is None or shift.q > 1 or abs(shift.p) > most_shift:
@@ -103,7 +111,7 @@ class Gamma(_WithGammaPoles):
         return value * rising if shift.p > 0 else value / rising
 
     def in_text(self, writer: Writer) -> Printed | None:
-        """n!, for Γ(n + 1) where n is plainly a count."""
+        """Γ(n + 1) printed as n!, where n is plainly a count; otherwise None, for the usual notation."""
         count = self.argument - 1
         terms = [term.as_coeff_Mul() for term in Add.make_args(count)]
         is_count = all(multiple.is_Integer and (rest is S.One or rest in _COUNTS) for multiple, rest in terms)
@@ -208,16 +216,16 @@ class Choose(Function):
         return min(top.p, min(bottom.p, top.p - bottom.p) * top.p.bit_length())  # C(n, k) <= min(2^n, n^k)
 
     def evaluate_exactly(self) -> fmpq:
-        """The value, with its exact arithmetic done."""
+        """C(n, k) for whole n and k, multiplied out."""
         top, bottom = self.args[0].p, self.args[1].p
         return fmpq(fmpz.bin_uiui(top, min(bottom, top - bottom)))
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """n > -1, which ensures a real value."""
         return (Relation(0, "<", self.args[0] + 1),)
 
     def edges(self) -> tuple[Expr, ...]:
-        """It turns to zero or loses its value just beyond n = 0, k = 0 and k = n."""
+        """Formulas that are zero at n = 0, k = 0 and k = n, just beyond which C(n, k) turns to 0 or is undefined."""
         top, bottom = self.args
         return top, bottom, top - bottom
 

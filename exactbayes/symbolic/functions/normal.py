@@ -1,6 +1,9 @@
 """The normal distribution function Φ, its inverse and the error functions. `base.Function` says what each rule means.
 
 The algebra works in Φ alone. SymPy has no Φ, so results for SymPy are written in erfc and erfinv.
+
+A node is f(t) held unevaluated in an expression. `of` builds it, checked and simplified, and `apply` evaluates f on a
+ball: an interval that is proved to hold a value.
 """
 
 from collections.abc import Mapping
@@ -39,7 +42,7 @@ class _NormalIntegral(Function):
 
     @classmethod
     def _with_special_values(cls, argument: Expr) -> Expr:
-        """The node, except at 0 and ±∞."""
+        """The function at this argument: its value at 0 and its limits at ±∞, and otherwise the unevaluated node."""
         if argument is S.Zero:
             return (cls.limits[-1] + cls.limits[1]) / 2
         if argument is S.Infinity:
@@ -47,11 +50,11 @@ class _NormalIntegral(Function):
         return cls.limits[-1] if argument is S.NegativeInfinity else cls(argument)
 
     def is_analytic_on(self, box: arb | acb) -> bool:
-        """Whether it is proved analytic on the whole box."""
+        """Always true: the function is analytic on the whole complex plane."""
         return True
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """No condition: it has a value for all real arguments."""
         return ()
 
 
@@ -84,7 +87,7 @@ class Phi(_NormalIntegral):
         return _erfc_ball(-balls[0] / arb(2).sqrt()) / 2
 
     def evident_sign(self) -> int:
-        """The sign that it has whatever its arguments, if there is one."""
+        """1, since the function is positive whatever its argument."""
         return 1
 
     def partial_derivative(self, index: int) -> Expr:
@@ -142,11 +145,11 @@ class PhiInverse(Function):
         return -arb(2).sqrt() * (2 * balls[0]).erfcinv()
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """It has a finite value for 0 < p < 1."""
         return Relation(0, "<", self.argument), Relation(self.argument, "<", 1)
 
     def same_sign_as(self) -> Expr:
-        """A simpler expression of the same sign."""
+        """Φ⁻¹(p) has the sign of 2p - 1."""
         return 2 * self.argument - 1
 
     def portable_form(self) -> Expr:
@@ -154,7 +157,10 @@ class PhiInverse(Function):
         return sympy.sqrt(2) * ErfInverse(2 * self.argument - 1)
 
     def to_sympy(self, *args: Expr) -> Expr:
-        """The node stays for a tiny chance: SymPy has no digits for erfcinv, and loses those of erfinv near -1."""
+        """√2 erfinv(2p - 1) in SymPy's own functions; but for a tiny number p, this node unchanged.
+
+        SymPy cannot evaluate erfcinv numerically, and loses the digits of erfinv near -1.
+        """
         if not self.free_symbols and not ball_at(self.argument, 64) > _LEAST_CHANCE_FOR_SYMPY:
             return self
         return sympy.sqrt(2) * sympy.erfinv(2 * args[0] - 1, evaluate=False)
@@ -190,7 +196,7 @@ class Erf(_NormalIntegral):
         return balls[0].erf()
 
     def same_sign_as(self) -> Expr:
-        """A simpler expression of the same sign."""
+        """erf t has the sign of t."""
         return self.argument
 
     def partial_derivative(self, index: int) -> Expr:
@@ -202,15 +208,15 @@ class Erf(_NormalIntegral):
         return AsymptoticSeries(self.limits[side], -side / sympy.sqrt(S.Pi), S.One, _erfc_ratio)
 
     def tail_form(self, side: int) -> Expr:
-        """±(1 - 2Φ(-√2 |t|)), with the sign of t."""
+        """erf t for t of the sign `side`, as its limit plus a small normal tail: side * (1 - 2Φ(-√2 |t|))."""
         return side - 2 * side * Phi.of(-side * sympy.sqrt(2) * self.argument)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr:
-        """The same value by more basic functions, each passed through `rewrite`."""
+        """erf t written as 2Φ(√2 t) - 1, with the Φ passed through `rewrite`, which brings it into normal form."""
         return 2 * rewrite(Phi(Power(S(2), S.Half) * self.argument)) - 1
 
     def complement_form(self) -> Expr:
-        """1 - 2Φ(-√2 t), with that Φ as a small tail, so that the rationals can cancel."""
+        """erf t as 1 - 2Φ(-√2 t), with Φ(u) written 1 - Φ(-u) for a number u > 0, so that the constants can cancel."""
         return 1 - 2 * Phi(-sympy.sqrt(2) * self.argument).complement_form()
 
 
@@ -238,7 +244,7 @@ class Erfc(_NormalIntegral):
         return _erfc_ball(balls[0])
 
     def evident_sign(self) -> int:
-        """The sign that it has whatever its arguments, if there is one."""
+        """1, since the function is positive whatever its argument."""
         return 1
 
     def partial_derivative(self, index: int) -> Expr:
@@ -246,15 +252,15 @@ class Erfc(_NormalIntegral):
         return -Erf(self.argument).partial_derivative(index)
 
     def asymptotic_series(self, side: int) -> AsymptoticSeries:
-        """The series of `_erfc_ratio`, where erfc(-t) = 2 - erfc t."""
+        """How erfc t nears its limit as t goes to side * ∞: by `_erfc_ratio`, and erfc(-t) = 2 - erfc t."""
         return AsymptoticSeries(self.limits[side], side / sympy.sqrt(S.Pi), S.One, _erfc_ratio)
 
     def in_simpler_functions(self, rewrite: Rewrite = lambda part: part) -> Expr:
-        """The same value by more basic functions, each passed through `rewrite`."""
+        """erfc t written as 2 - 2Φ(√2 t), with the Φ passed through `rewrite`, which brings it into normal form."""
         return 1 - Erf(self.argument).in_simpler_functions(rewrite)
 
     def complement_form(self) -> Expr:
-        """2Φ(-√2 t), with that Φ as a small tail, so that a rational can cancel."""
+        """erfc t as 2Φ(-√2 t), with Φ(u) written 1 - Φ(-u) for a number u > 0, so that the constant can cancel."""
         return 2 * Phi(-sympy.sqrt(2) * self.argument).complement_form()
 
 

@@ -1,4 +1,9 @@
-"""The functions with kinks or steps: |t|, min, max, floor and ceiling. `base.Function` says what each rule means."""
+"""The functions with kinks or steps: |t|, min, max, floor and ceiling. `base.Function` says what each rule means.
+
+A node is f(t) held unevaluated in an expression. `of` builds it, checked and simplified, and `apply` evaluates f on a
+ball: an interval that is proved to hold a value. `edges` are formulas that are zero where f has a kink or a step, or
+becomes undefined.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
@@ -22,7 +27,7 @@ from exactbayes.symbolic.rationals import to_flint
 from exactbayes.symbolic.signs import proved
 from exactbayes.symbolic.signs.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 
-_MOST_RIVALS = 6  # once so many may be the extreme, further formulas join them without a comparison
+_MOST_RIVALS = 6  # once a min or max keeps more arguments than this, further formulas are kept without a comparison
 
 
 class Kinked(Function):
@@ -32,11 +37,14 @@ class Kinked(Function):
     keeps_whole_numbers = True
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """No condition: it has a value for all real arguments."""
         return ()
 
     def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
-        """What the function of these arguments equals, on a set where each formula has the one sign `sign_of` gives."""
+        """The formula without the kink, such as t or -t for |t|, that the function of these arguments equals on a set.
+
+        `sign_of(formula)` gives the one sign that a formula has throughout that set.
+        """
         raise NotImplementedError
 
 
@@ -94,7 +102,7 @@ class Extreme(Kinked):
 
     @classmethod
     def _among(cls, arguments: Sequence[Expr]) -> Expr:
-        """The extreme, without the arguments that are proved not to be needed."""
+        """The min or max of the arguments, simplified by dropping those that are proved not to affect it."""
         if all(argument.is_Rational for argument in arguments):
             return max(arguments, key=to_flint) if cls.side > 0 else min(arguments, key=to_flint)
         if cls.side * S.Infinity in arguments:
@@ -112,7 +120,7 @@ class Extreme(Kinked):
 
     @classmethod
     def _with_candidate(cls, rivals: list[Expr], candidate: Expr) -> list[Expr]:
-        """Those of the rivals and the candidate that may be the extreme."""
+        """Add `candidate` to the arguments kept so far, `rivals`, and drop any that is proved never to beat another."""
         if len(rivals) > _MOST_RIVALS and candidate.free_symbols:
             return [*rivals, candidate]
         leads = {rival: proved.possible_signs(cls.side * (candidate - rival)) for rival in rivals}
@@ -121,11 +129,11 @@ class Extreme(Kinked):
         return [*(rival for rival in rivals if -1 in leads[rival]), candidate]
 
     def apply(self, *balls: Any) -> Any:
-        """The extreme of real balls."""
+        """The min or max of real balls."""
         return reduce(arb.max if self.side > 0 else arb.min, balls)
 
     def piece(self, sign_of: Callable[[Expr], int], *arguments: Expr) -> Expr:
-        """The argument that wins, by the signs of their differences."""
+        """The least or greatest argument, on a set where `sign_of` gives the sign of each difference of arguments."""
         best = arguments[0]
         for other in arguments[1:]:
             if sign_of(best - other) == -self.side:
@@ -137,7 +145,7 @@ class Extreme(Kinked):
         return tuple(first - second for first, second in combinations(self.args, 2))
 
     def signs_from_arguments(self) -> Signs:
-        """The sign of an extreme is the extreme of the signs."""
+        """The signs that it may have: the sign of a min is the min of its arguments' signs, and likewise for a max."""
         pick = max if self.side > 0 else min
         signs = proved.possible_signs(self.argument)
         for other in self.args[1:]:
@@ -184,15 +192,15 @@ class Stepped(Function):
     side: ClassVar[int]  # 1 for floor t, and -1 for ceiling t = -floor(-t)
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """No condition: it has a value for all real arguments."""
         return ()
 
     def edges(self) -> tuple[Expr, ...]:
-        """The steps at -1, 0 and 1."""
+        """Formulas that are zero at the jumps t = -1, 0 and 1. They only guide a search, so the others are left out."""
         return tuple(self.argument - step for step in (-1, 0, 1))
 
     def signs_from_arguments(self) -> Signs:
-        """floor t < 0 exactly if t < 0, and floor t >= 1 exactly if t >= 1."""
+        """The signs that it may have: floor t < 0 exactly if t < 0, and floor t >= 1 exactly if t >= 1."""
         from_zero = proved.possible_signs(self.side * self.argument)
         from_one = proved.possible_signs(self.side * self.argument - 1)
         is_possible = {

@@ -1,6 +1,8 @@
 """The functions by the names that users type, and that exact results are written with.
 
 Defining a subclass of `Function` with a constructor fills these tables. The readers of text, LaTeX and SymPy use them.
+
+A constructor is a Python function that builds the checked and simplified expression f(t) from the argument t.
 """
 
 from collections.abc import Callable

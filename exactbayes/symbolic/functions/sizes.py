@@ -1,4 +1,8 @@
-"""Limits on the arithmetic that a constructor may start. flint aborts the process on a number too large for memory."""
+"""Limits on the exact arithmetic that is done while an expression is built.
+
+flint, the arithmetic library, aborts the process on a number too large for memory. So a number such as 1000! or
+2^(10^9) is held unevaluated, as a `Node`, until its exact form is asked for.
+"""
 
 from flint import fmpq, fmpz
 from sympy import Expr

@@ -1,4 +1,8 @@
-"""The circular functions, in radians. `base.Function` says what each rule means."""
+"""The circular functions, in radians. `base.Function` says what each rule means.
+
+A node is f(t) held unevaluated in an expression. `of` builds it, checked and simplified, and `apply` evaluates f on a
+ball: an interval that is proved to hold a value.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import gcd, lcm
@@ -32,7 +36,7 @@ _SINES = {
 }
 _MOST_SUMMANDS = 12  # sin(3a + 2b) has five; an angle with more is not split by the addition formulas
 _MOST_SUMS = 3  # an angle that holds more sums is not multiplied out
-_ARCHES = (0, -1, 1)  # the k for which a formula is tried for lying between kπ and (k + 1)π
+_ARCHES = (0, -1, 1)  # to find the sign of sin u, kπ <= u <= (k + 1)π is tried for these k
 
 
 class _Sinusoid(Function):
@@ -45,15 +49,15 @@ class _Sinusoid(Function):
     monotone_step = S.Pi / 2
 
     def is_analytic_on(self, box: arb | acb) -> bool:
-        """Whether it is proved analytic on the whole box."""
+        """Always true: the function is analytic on the whole complex plane."""
         return True
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """No condition: it has a value for all real arguments."""
         return ()
 
     def signs_from_arguments(self) -> Signs:
-        """sin u has the sign of (-1)^k for kπ < u < (k + 1)π."""
+        """The signs that it may have: sin u has the sign of (-1)^k for kπ < u < (k + 1)π."""
         angle = self.argument + self.phase
         for arch in _ARCHES:
             from_start = proved.possible_signs(angle - arch * S.Pi)
@@ -64,12 +68,15 @@ class _Sinusoid(Function):
         return ANY
 
     def solutions_in_period(self, value: Expr) -> tuple[Expr, ...] | None:
-        """sin u = value at u = arcsin(value) and at π - arcsin(value)."""
+        """The solutions t of sin(t + phase) = value in one period: t + phase is arcsin(value) or π - arcsin(value).
+
+        None unless the value is proved to be from -1 to 1.
+        """
         angle = _arcsine(value)
         return None if angle is None else (angle - self.phase, S.Pi - angle - self.phase)
 
     def partial_derivative(self, index: int) -> Expr:
-        """The same function a quarter turn on."""
+        """The derivative, which is the same function at t + π/2."""
         return self.rebuilt(self.argument + S.Pi / 2)
 
     def product_as_sum(self, other: Expr) -> Expr | None:
@@ -81,7 +88,10 @@ class _Sinusoid(Function):
 
     @staticmethod
     def identities_among(functions: Sequence[Function]) -> dict[Expr, Expr]:
-        """The circular functions of related angles, by the sines and cosines of the parts that those have in common."""
+        """Replacements that write sin, cos and tan of related angles by the sines and cosines of common summands.
+
+        If sin t occurs, sin 2t becomes 2 sin t cos t, so that terms can cancel. A tangent always becomes sin/cos.
+        """
         circular = [function for function in functions if isinstance(function, _Sinusoid | Tan)]
         angles = {function.argument: _multiples_in(function.argument) for function in circular}
         identities: dict[Expr, Expr] = {}
@@ -182,7 +192,11 @@ def _as_fraction(value: Expr) -> tuple[Expr, Expr]:
 
 
 def _at_multiple_of_pi(half_turns: Expr, quarter_turns: int) -> Expr:
-    """sin(half_turns π + quarter_turns π/2) for a rational half_turns, by an angle from 0 to π/4, so in one form."""
+    """sin(half_turns π + quarter_turns π/2), for a rational half_turns.
+
+    It is written as ± the sine or cosine of an angle from 0 to π/4, or as the value of that, so that equal values have
+    the same form.
+    """
     turned = (half_turns + Rational(quarter_turns, 2)) % 2
     sign = 1 if turned <= 1 else -1
     share = min(turned % 1, 1 - turned % 1)
@@ -205,16 +219,17 @@ def _arcsine(value: Expr) -> Expr | None:
 
 
 def _multiples_in(angle: Expr) -> dict[Expr, Expr]:
-    """The angle as Σ multiple * unit with rational multiples, by unit."""
+    """The angle as Σ multiple * unit with rational multiples, as {unit: multiple}: 2t + π/3 is {t: 2, π: 1/3}."""
     if len(angle.atoms(Add)) <= _MOST_SUMS:
         angle = angle.expand(deep=False, multinomial=False, power_base=False, power_exp=False)
     return {unit: multiple for unit, multiple in angle.as_coefficients_dict().items() if multiple != 0}
 
 
 def _common_parts(angle: Expr, angles: Mapping[Expr, Mapping[Expr, Expr]]) -> list[Expr] | None:
-    """Summands of the angle, of which the other angles are made too; None if it is unrelated, or they are too many.
+    """The angle split into summands of which the other angles are made too, for the addition formulas.
 
-    Beside t/2, the angle t + π/3 is t/2 + t/2 + π/3. `angles` has the `_multiples_in` each angle.
+    If t/2 is another angle, t + π/3 is split as t/2 + t/2 + π/3. `angles` maps each angle to its `_multiples_in`. None
+    if the angle shares no summand with another, or if the summands would be too many.
     """
     parts: list[Expr] = []
     is_related = False
@@ -300,15 +315,15 @@ class Atan(Function):
         return balls[0].atan()
 
     def is_analytic_on(self, box: arb | acb) -> bool:
-        """The branch cuts run up from i and down from -i."""
+        """Whether the complex box is proved to miss the branch cuts, which run up from i and down from -i."""
         return abs(box.imag) < 1 or strict_sign(box.real) is not None
 
     def domain(self) -> Condition:
-        """The relations under which it has a real value; none if it always has."""
+        """No condition: it has a value for all real arguments."""
         return ()
 
     def same_sign_as(self) -> Expr:
-        """A simpler expression of the same sign."""
+        """arctan t has the sign of t."""
         return self.argument
 
     def partial_derivative(self, index: int) -> Expr:
@@ -320,7 +335,10 @@ class Atan(Function):
         return AsymptoticSeries(self.limits[side], S(-side), S.Zero, lambda k: Rational(-2 * k - 1, 2 * k + 3))
 
     def in_terms_of(self, new: Expr, old: Expr, value: Expr, rational_of: RationalOf) -> Expr | None:
-        """arctan t = ±π/2 - arctan(1/t), with the sign of t."""
+        """arctan(new) in terms of value = arctan(old), if new * old is ±1 and the sign of t = new is known; else None.
+
+        The identity is arctan t = ±π/2 - arctan(1/t), with the sign of t.
+        """
         product = rational_of(new * old)
         if product is None or product not in (1, -1):
             return None

@@ -1,4 +1,9 @@
-"""What the printers of text and of LaTeX share: signs, brackets, conditions, and the way down an expression."""
+"""What the printers of text and of LaTeX share: signs, brackets, conditions, and the recursion over an expression.
+
+A `Printed` is a piece of output with its `Binding`: its precedence, which decides where it needs brackets. A node is
+one of the project's own kinds of expression, such as Φ(t), and may supply its own notation. An operation that is "left
+undone" is shown as it is written, for a step of a derivation.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -19,7 +24,7 @@ _DECIMAL_PLACES = 30
 
 
 def decimal_text(number: Expr) -> str | None:
-    """The decimal of a positive fraction, if it ends soon."""
+    """The decimal of a positive fraction, if it ends within 30 places; None otherwise, and for a whole number."""
     if number.q == 1 or 10**_DECIMAL_PLACES % number.q:
         return None
     figures = integer_text(number.p * (10**_DECIMAL_PLACES // number.q)).rjust(_DECIMAL_PLACES + 1, "0")
@@ -112,7 +117,7 @@ class Printer(ABC):
         return Printed(self.constants[atom]) if atom in self.constants else self.group(atom)
 
     def _node(self, node: Node) -> Printed:
-        """A node in its own notation; or else as its formula, or as a call."""
+        """A node in its own notation if it has one; or else the formula that it stands for, or name(arguments)."""
         match node:
             case Named():
                 return self.named(node)

@@ -1,4 +1,8 @@
-"""Expressions in LaTeX as a textbook sets them. The output needs only amsmath and amssymb."""
+"""Expressions in LaTeX as a textbook sets them. The output needs only amsmath and amssymb.
+
+A `Printed` is a piece of LaTeX with its `Binding`: its precedence, which decides where it needs brackets. A node is one
+of the project's own kinds of expression, such as Φ(t), and may supply its own LaTeX.
+"""
 
 import copy
 import re
@@ -33,7 +37,7 @@ class _Factor(NamedTuple):
 
     @property
     def is_function(self) -> bool:
-        """Whether it is a function, or a power of one, that is not written above a numerical denominator."""
+        """Whether it is a function, or a power of one, that is set after a fraction over a number, as in ½ Φ(t)."""
         base = base_and_exponent(self.expression)[0]
         return isinstance(base, Node) and not layout_of(base).stays_in_numerator
 
@@ -46,7 +50,10 @@ class _Factor(NamedTuple):
 
 
 def _count_beside(above: Sequence[_Factor], below: Sequence[_Factor]) -> int:
-    """How many of the last factors of a numerator stand after the fraction: tall ones, and functions over a number."""
+    """How many of the numerator's last factors are set after the fraction instead of above its line.
+
+    Those are tall factors, and functions when the denominator is a whole number or π: Φ(t)/2 is set as ½ Φ(t).
+    """
     for divisor in below:
         if divisor.is_tall or any(layout_of(node).keeps_fraction_whole for node in nodes_in(divisor.expression)):
             return 0
@@ -157,7 +164,11 @@ class LatexPrinter(Printer):
         return Printed(product, Binding.PRODUCT)
 
     def times(self, factors: Sequence[Expr]) -> Printed:
-        """A factor that is itself a product needs no brackets, unless a part of it would swallow what follows."""
+        """A multiplication that is shown as it is written, with its factors in their given order.
+
+        A factor that is itself a product needs no brackets, unless a part of it, such as ln x, would swallow what
+        follows.
+        """
         written = []
         for factor in factors:
             printed = self.printed(factor)

@@ -33,7 +33,7 @@ def braced(script: str) -> str:
 
 
 def _word(word: str, font: str) -> str:
-    """A Greek letter's name as that letter, and any other word of several letters in the font."""
+    """A word in LaTeX: the name of a Greek letter becomes that letter; other words of several letters take the font."""
     if word in GREEK.values() or word in ("varepsilon", "vartheta", "varphi", "ell"):
         return f"\\{word}"
     letters = "".join(map(_letter, word)).strip()

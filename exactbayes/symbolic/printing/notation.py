@@ -1,4 +1,8 @@
-"""Nodes that exist to be shown: names, arithmetic that is left undone, and the signs for sums and integrals."""
+"""Nodes that exist to be shown: names, arithmetic that is left undone, and the signs for sums and integrals.
+
+A node is one of the project's own kinds of SymPy expression, which SymPy does not simplify. So a step of a derivation,
+such as 0.5 * 0.2 + 0.5 * 0.7, can be printed as it is written.
+"""
 
 from typing import Self
 
@@ -11,7 +15,10 @@ from exactbayes.symbolic.printing.written import Binding, Printed, Writer, Writt
 
 
 class Named(Node):
-    """A name that stands for `meaning`. One with a free index, such as π_i, has none."""
+    """A name that is printed in place of the expression `meaning`, as `text` or as `latex`.
+
+    A name with a free index, such as π_i, stands for no one expression, and its `meaning` is None.
+    """
 
     text: str
     latex: str
@@ -30,22 +37,22 @@ class Named(Node):
         return self.text, self.latex, S.NaN if self.meaning is None else self.meaning
 
     def enclose(self, ball_of: BallOf) -> arb:
-        """A ball that holds the value; `ball_of` encloses its parts."""
+        """An interval that is proved to hold the value of `meaning`, as `ball_of` computes it."""
         assert self.meaning is not None
         ball: arb = ball_of(self.meaning)
         return ball
 
 
 class Plus(Node):
-    """Terms in their given order."""
+    """A sum that is printed with its terms in their given order, and not added up."""
 
 
 class Times(Node):
-    """Factors in their given order."""
+    """A product that is printed with its factors in their given order, and not multiplied out."""
 
 
 class Over(Node):
-    """A numerator and a denominator."""
+    """A fraction that is printed with its given numerator and denominator, and not cancelled."""
 
 
 class Bars(Node):

@@ -1,6 +1,9 @@
 """The order in which a textbook writes terms and factors. Nothing here evaluates a number.
 
 The observation is the symbol x, or its features x1, x2 and so on.
+
+A node is one of the project's own kinds of expression, such as Φ(t). "The line" is the fraction line. `intact` holds
+the factors that must be printed whole, because they are shown by a name or as a decimal.
 """
 
 import re
@@ -61,7 +64,10 @@ def _symbol_names(expression: Expr) -> list[str]:
 
 
 def ordered_terms(total: Expr) -> list[Expr]:
-    """The terms of a sum: falling powers of x, other monomials, the number, the rest; but a positive term leads."""
+    """The terms of a sum in the order of printing: falling powers of x, other monomials, the number, and the rest.
+
+    Where it can, the order is changed so that the sum does not start with a minus sign.
+    """
     if _is_unevaluated(total):
         return list(total.args)
     terms = sorted(_with_mean_gathered(total.args), key=_term_key)
@@ -178,7 +184,7 @@ def as_quotient(product: Expr, intact: Collection[Expr]) -> Quotient:
 
 
 def _unsigned_factors(product: Expr, intact: Collection[Expr]) -> list[Expr]:
-    """The factors without the minus sign. A node that is printed as a quotient of functions gives those."""
+    """The factors without the minus sign. A node that is printed as a quotient, as γ(a, x)/Γ(a) is, is split up."""
     factors = list(Mul.make_args(product))
     if factors[0] is S.NegativeOne:
         del factors[0]

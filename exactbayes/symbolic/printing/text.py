@@ -1,4 +1,9 @@
-"""Expressions as text that can be read back: one notation for people, and a portable one that SymPy reads too."""
+"""Expressions as text that can be read back: one notation for people, and a portable one that SymPy reads too.
+
+A `Printed` is a piece of text with its `Binding`: its precedence, which decides where it needs brackets. A node is one
+of the project's own kinds of expression, such as Φ(t), and may supply its own notation. An operation that is "left
+undone" is shown as it is written, for a step of a derivation.
+"""
 
 import builtins
 import keyword

@@ -1,4 +1,7 @@
-"""How a node tells the printers the way it is written, so that they need know no function by name."""
+"""How a node tells the printers the way it is written, so that they need know no function by name.
+
+A node is one of the project's own kinds of expression, such as Φ(t), ln x or a sum over a range.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -46,7 +49,7 @@ class Layout:
     """The habits of textbooks in placing a node among its neighbours. None of them changes a meaning."""
 
     rank: Rank = Rank.FUNCTION
-    marks_probability: bool = False  # a sum that holds it, as 1 - Φ(t) does, comes after the sum's weight
+    marks_probability: bool = False  # a sum that holds it is a late factor, as in (1 - p)(1 - Φ(t))
     stays_in_numerator: bool = False  # |t|/2 is set as one fraction, but Φ(t)/2 as ½ Φ(t)
     keeps_fraction_whole: bool = False  # when it is in a denominator, nothing is moved out of the numerator
     omits_brackets: bool = False  # in LaTeX its argument may stand bare, as in ln x
@@ -75,9 +78,10 @@ class Writer(Protocol):
 
 
 class Written(Node):
-    """A node that says how it is written. The methods return None for the usual way.
+    """A node that says how it is written. Its `in_...` methods return None to ask for the usual way.
 
-    That is its `formula`, if it has another, or else its name and its arguments in brackets.
+    The usual way is the node's `formula`, if that differs from the node, or else its name and its arguments in
+    brackets.
     """
 
     name: ClassVar[str] = ""  # in text that SymPy reads too; if empty, the name of the class
