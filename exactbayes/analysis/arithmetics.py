@@ -205,6 +205,10 @@ class Slope:
         middle = exponent.mid()
         is_large = abs(middle) > _LARGE_EXPONENT  # Arb keeps only 30 bits of the middle of a wide ball
         span = middle.exp() * (exponent - middle).exp() if is_large else exponent.exp()
+        if not span.is_finite():  # as in the thin tail of a Gumbel density; still |e^z| <= e^(max Re z)
+            bound = arb(0, exponent.real.upper().exp().abs_upper())
+            span = bound if isinstance(self.offsets, arb) else acb(bound, bound)
+            return Slope(bound, span * self.slope, span, self.offsets)
         return Slope(self.centre.exp(), span * self.slope, span, self.offsets)
 
     def log(self) -> "Slope":

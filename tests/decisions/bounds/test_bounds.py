@@ -266,3 +266,18 @@ def test_digits_past_the_limit_of_one_value_lose_no_other(capsys):
 def test_likelihoods_given_as_numbers_are_refused():
     with pytest.raises(eb.InputError, match="only for `posterior`"):
         bounds(0.2, 0.4)
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_the_chernoff_bound_of_two_gumbels(scale):
+    def log_density(x, location, scale):
+        return -(x - location) / scale - exp(-(x - location) / scale) - log(scale)
+
+    def bound_at(s):
+        points = [-12, -6, -3, 0, 3, 10, 30, 90, 250]
+        return mpmath.quad(lambda x: exp(s * log_density(x, 0, 1) + (1 - s) * log_density(x, 1, scale)), points) / 2
+
+    answer = eb.bounds(eb.Problem(likelihoods=["Gumbel(0, 1)", f"Gumbel(1, {scale})"]))
+    s, least = answer.chernoff_s.mpf(25), answer.chernoff_bound.mpf(25)
+    assert abs(bound_at(s) - least) < 1e-20
+    assert least < min(bound_at(s - 1e-6), bound_at(s + 1e-6))
