@@ -208,7 +208,8 @@ class Slope:
         if not span.is_finite():  # as in the thin tail of a Gumbel density; still |e^z| <= e^(max Re z)
             bound = arb(0, exponent.real.upper().exp().abs_upper())
             span = bound if isinstance(self.offsets, arb) else acb(bound, bound)
-            return Slope(bound, span * self.slope, span, self.offsets)
+            centre: Any = span if isinstance(self.centre, acb) else bound
+            return Slope(centre, span * self.slope, span, self.offsets)
         return Slope(self.centre.exp(), span * self.slope, span, self.offsets)
 
     def log(self) -> "Slope":

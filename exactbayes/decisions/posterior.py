@@ -139,7 +139,7 @@ def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | No
     """The posteriors at each outcome of a finite problem that can occur."""
     outcomes = problem.space.outcomes()
     if outcomes is None:
-        outcomes = [read_observation(problem, None)]  # this asks for an observation
+        outcomes = [read_observation(problem, None)]  # this raises an error if an observation is needed
     for outcome in outcomes:
         try:
             yield posterior(problem, outcome, between=between)
@@ -149,7 +149,7 @@ def posterior_table(problem: Problem, *, between: str | Iterable[str | int] | No
 
 
 def priors_of(problem: Problem) -> tuple[Expr, ...]:
-    """πᵢ for each class, for a caller that wants the priors and has no observation."""
+    """πᵢ for each class. The catalogue names it, so that a claim can use prior[i] without an observation."""
     return problem.priors
 
 
@@ -159,7 +159,7 @@ def likelihoods_at(problem: Problem, observation: Observation) -> tuple[Expr, ..
 
 
 def zero_evidence(_problem: Problem, _observation: Observation) -> Expr:
-    """The evidence Σᵢ πᵢ fᵢ = 0, for a caller that wants it at an impossible observation, where `posterior` refuses."""
+    """The evidence Σᵢ πᵢ fᵢ = 0 at an impossible observation. The catalogue names it, as `posterior` refuses there."""
     return S.Zero
 
 

@@ -119,7 +119,7 @@ class DerivationContext:
         return self.space.likelihoods
 
     def density(self, index: int, low: Expr, high: Expr) -> Expr:
-        """The formula of p(x | ω_i) for the class `index` from `low` to `high`, where that formula must not change."""
+        """The formula of p(x | ω_i) for low < x < high, which must lie within one piece of a piecewise density."""
         of_coin = self.coins.probability(index, self.x) if self.coins else None
         if of_coin is not None:
             return of_coin

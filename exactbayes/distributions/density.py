@@ -32,12 +32,13 @@ from exactbayes.parsing.scientific import check_x_is_not_times
 from exactbayes.symbolic.build import absolute
 from exactbayes.symbolic.cases.assumptions import in_force
 from exactbayes.symbolic.cases.branching import explore_cases
+from exactbayes.symbolic.cases.identities import resolve_piecewise
 from exactbayes.symbolic.cases.sampling import sample_points
 from exactbayes.symbolic.conditions import Cases
 from exactbayes.symbolic.decimals import to_decimal
 from exactbayes.symbolic.domains import domain_of, restricted, unrestricted
 from exactbayes.symbolic.functions.base import Function
-from exactbayes.symbolic.functions.piecewise import Abs, Kinked, Stepped
+from exactbayes.symbolic.functions.piecewise import Abs, Kinked
 from exactbayes.symbolic.nodes import INFINITIES, Node, has_closed_form
 from exactbayes.symbolic.ordering import is_less
 from exactbayes.symbolic.printing.forms import conditions_text, quoted, to_text
@@ -111,23 +112,27 @@ class Density(Continuous):
     def _check_total(self) -> None:
         """Refuse a total that is not 1. One in symbols that algebra does not settle is tried at a few points.
 
-        Points say little of a total with kinks, steps or waves, so such a total must be proved.
+        Points say little of a total with a sine in it, which must therefore be proved. A kink such as |b| splits the
+        symbols' range into cases, and each is tried.
         """
         total = self._normalised.total
         if not total.free_symbols:
             return
         if not total.atoms(Node):  # algebra settles a rational function
             raise self._wrong_total(total)
+        functions = sorted(total.atoms(Function), key=str)
+        for function in functions:
+            if isinstance(function, Kinked) and function.free_symbols <= total.free_symbols:
+                resolve_piecewise(function)  # only to open its cases
         points = sample_points(current_facts(), (), total.free_symbols, seed=0)
         for point in islice(points, _SAMPLES):
             if not _is_nearly_one(substitute(total, point)):
                 raise self._wrong_total(total)
-        for function in total.atoms(Function):
-            is_irregular = isinstance(function, Kinked | Stepped) or function.period is not None
-            if is_irregular and function.free_symbols & total.free_symbols:
+        for function in functions:
+            if function.period is not None and function.free_symbols & total.free_symbols:
                 raise CannotTell(
                     f"Density: cannot tell whether {to_text(self.formula)} integrates to 1, since its integral is "
-                    f"{quoted(total)}; give its symbols values, or bound them with --assume"
+                    f"{quoted(total)}; give its symbols values"
                 )
 
     def pieces(self) -> tuple[Piece, ...]:

@@ -2,7 +2,9 @@
 
 `Findings` is an answer as a report reads it, and an *entry* is one of its named values. An *end* is an endpoint of a
 decision region that is an interval. A symbolic answer may have several *cases*, each a condition on the symbols such as
-a < b, with regions of its own. `Names` maps a formula to the name that is printed in its place.
+a < b, with regions of its own. A *boundary* is a reported value, boundary[k], at which the decision changes: one
+formula for all cases. An end belongs to one case, may be written differently, and may be an edge of the support
+instead. `Names` maps a formula to the name that is printed in its place.
 """
 
 from collections.abc import Sequence
@@ -42,6 +44,7 @@ def boundary_names(answer: Findings) -> dict[str, Math]:
         for entry in answer.entries
         if entry.reported is not None and entry.reported.is_boundary and entry.value.is_symbolic
     ]
+    # They are named with t, or with c or b if a symbol has taken that letter.
     return dict(zip(boundaries, fresh_names("tcb", len(boundaries), _symbols_in_use(answer)), strict=True))
 
 
@@ -62,7 +65,7 @@ def end_names(answer: Findings, regions: Sequence[DecisionRegion]) -> Names:
 
 
 def _is_boundary(point: Expr, boundary: Expr, case: Assumptions) -> bool:
-    """Whether point = boundary is proved throughout the case."""
+    """Whether the end `point` of a region is proved equal to a reported boundary throughout the case."""
     try:
         with assuming(case):
             in_case = substitute(boundary, {})  # this picks the piece of a piecewise formula that applies here

@@ -4,7 +4,7 @@ import mpmath
 import pytest
 from sympy import Rational, S, Symbol
 
-from exactbayes import ExactBayesError, Problem
+from exactbayes import ExactBayesError, Problem, posterior
 from exactbayes.analysis.integrals.definite import Integral
 from exactbayes.analysis.terms import X
 from exactbayes.distributions.density import Density
@@ -149,3 +149,8 @@ def test_the_shapes_of_a_beta_formula_are_assumed_positive():
 def test_a_total_that_is_one_only_at_simple_points_is_refused(formula):
     with pytest.raises(ExactBayesError, match="integrates to"):
         Problem(likelihoods=[Density(formula, 0, 1), "Uniform(0, 2)"])
+
+
+def test_a_total_with_a_kink_in_a_symbol_is_tried_on_both_sides():
+    secant = Problem(likelihoods=["Density(2/(pi*abs(b)*(exp(x/b) + exp(-x/b))))", "N(0, 1)"])
+    assert float(posterior(secant.given(b=-2), 0).likelihoods[0]) == pytest.approx(float(1 / (2 * mpmath.pi)))

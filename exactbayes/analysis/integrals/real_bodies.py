@@ -5,19 +5,29 @@ to ∞. A density has been checked before it is integrated. What a user types, a
 checked here.
 """
 
+from itertools import pairwise
+
 from sympy import Expr
 
+from exactbayes.analysis.piecewise import Piece
 from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.terms import X
 from exactbayes.errors import CannotTell, DomainError
+from exactbayes.symbolic.balls import strict_sign
+from exactbayes.symbolic.build import floor
 from exactbayes.symbolic.conditions import Relation
 from exactbayes.symbolic.domains import domain_of
+from exactbayes.symbolic.enclosure import enclose
+from exactbayes.symbolic.nodes import INFINITIES
+from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.printing.notation import IntegralSign, SumSign
 from exactbayes.symbolic.signs.facts import assuming_nothing
-from exactbayes.symbolic.signs.proved import possible_signs
-from exactbayes.symbolic.signs.sign_sets import Signs
+from exactbayes.symbolic.signs.proved import known_sign, possible_signs
 from exactbayes.symbolic.substitution import substitute
+
+_PARTS = 256
+_BITS = 64
 
 
 def checked_real(total: Expr) -> Expr:
@@ -33,28 +43,50 @@ def checked_real(total: Expr) -> Expr:
 
 
 def _check_holds(relation: Relation, node: IntegralSign | SumSign) -> None:
-    """Refuse unless the relation, such as 1000 - x >= 0, is proved between the node's limits, but for single points."""
+    """Refuse unless the relation, such as 1000 - x >= 0, is proved between the node's limits, but for single points.
+
+    A sum needs it only at the integers.
+    """
     low, high = node.args[2:4]
     allowed = relation.allowed_signs | {0}
-    signs = _signs_between(substitute(relation.difference, {node.variable: X}), low, high, allowed)
-    if signs is not None and signs <= allowed:
-        return
-    needs = f"{quoted(relation)} from {quoted(low)} to {quoted(high)}"
-    if signs is None or isinstance(node, SumSign):  # a sum needs it only at the integers
-        raise CannotTell(f"cannot tell whether {needs}, which a sum or an integral needs")
-    raise DomainError(f"an integral has no real value, since it needs {needs}")
-
-
-def _signs_between(function: Expr, low: Expr, high: Expr, wanted: Signs) -> Signs | None:
-    """The signs that a function of X may have on the interval; None if they are not found.
-
-    Those on the whole line are enough if they are `wanted`.
-    """
     with assuming_nothing():
-        signs = possible_signs(function)
-        if signs <= wanted:
-            return signs
+        difference = substitute(relation.difference, {node.variable: X})
+        if possible_signs(difference) <= allowed:
+            return
+        needs = f"{quoted(relation)} from {quoted(low)} to {quoted(high)}"
+        doubt = CannotTell(f"cannot tell whether {needs}, which a sum or an integral needs")
         try:
-            return frozenset(side for _, side in signed_pieces(function, low, high))
+            failing = [piece for piece, side in signed_pieces(difference, low, high) if side not in allowed]
         except (CannotTell, UnusableFormula):
-            return None
+            if _sign_by_balls(difference, low, high) in allowed:
+                return
+            raise doubt from None
+        if isinstance(node, SumSign):
+            if not all(_spares_the_integers(piece, difference) for piece in failing):
+                raise doubt
+        elif failing:
+            raise DomainError(f"an integral needs {needs}, which does not hold")
+
+
+def _spares_the_integers(piece: Piece, function: Expr) -> bool:
+    """Whether it is proved that the piece holds no integer, except perhaps an end at which the function is zero."""
+    if piece.low in INFINITIES or piece.high in INFINITIES:
+        return False
+    if known_sign(floor(piece.low) + 1 - piece.high) not in (0, 1):
+        return False
+    for end in (piece.low, piece.high):
+        is_fractional = known_sign(end - floor(end)) == 1
+        if not is_fractional and known_sign(substitute(function, {X: end})) != 0:
+            return False
+    return True
+
+
+def _sign_by_balls(function: Expr, low: Expr, high: Expr) -> int | None:
+    """1 or -1, if interval arithmetic on equal parts of a bounded interval proves that sign for a function of X."""
+    if low in INFINITIES or high in INFINITIES:
+        return None
+    with working_precision(_BITS):
+        start, stop = enclose(low), enclose(high)
+        cuts = [start + (stop - start) * index / _PARTS for index in range(_PARTS + 1)]
+        signs = {strict_sign(enclose(function, {X: left.union(right)})) for left, right in pairwise(cuts)}
+    return signs.pop() if len(signs) == 1 else None

@@ -14,10 +14,10 @@ from sympy import Dummy, Expr, S
 
 from exactbayes.analysis.polynomials import NotPolynomial, expand_polynomial
 from exactbayes.analysis.products import varies
-from exactbayes.analysis.roots.formula_pieces import signed_pieces
+from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
 from exactbayes.analysis.roots.inversion import undo_outer_operations
 from exactbayes.analysis.terms import X
-from exactbayes.errors import CannotTell, InputError
+from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.build import divide, log
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.nodes import Node, has_closed_form
@@ -40,7 +40,7 @@ def closed_root(body: Expr, variable: Expr, between: tuple[Expr, Expr] | None = 
             root = _by_rearranging(tidy(substitute(body, {variable: X})), between)
     except CannotTell:  # a sign that a step needs is not known
         return None
-    except InputError:  # a step has no value, as log(-1) has none, in a case that is empty but not proved so
+    except (DomainError, UnusableFormula):  # a step has no value, in a case that is empty but not proved so
         return None
     return root if root is not None and has_closed_form(root) else None
 

@@ -176,7 +176,7 @@ class Printer(ABC):
 
     @abstractmethod
     def name_of(self, node: Written) -> str:
-        """The node's name in this notation."""
+        """The f of f(arguments) for a function or a sum, such as `ln` in text; empty if it has none."""
 
     @abstractmethod
     def symbol(self, name: str) -> str:
@@ -184,7 +184,7 @@ class Printer(ABC):
 
     @abstractmethod
     def named(self, name: Named) -> Printed:
-        """A name that stands for an expression."""
+        """A leaf that carries its own text and LaTeX, such as the P(ω₁ | x) or x* of a derivation."""
 
     @abstractmethod
     def bracketed(self, text: str, left: str = "(", right: str = ")") -> str:

@@ -187,5 +187,13 @@ def test_a_root_of_what_stays_positive_far_out_has_digits():
         )
 
 
+def test_a_root_need_be_real_only_where_it_is_taken():
+    with mpmath.workdps(30):
+        total = mpmath.fsum(mpmath.sqrt(k * (k - 1)) / 2**k for k in range(120))
+        assert abs(to_mpf(as_expression("Sum(sqrt(k*(k - 1))/2^k, (k, 0, oo))"), 80) - total) < 1e-20
+        area = mpmath.quad(lambda x: mpmath.sqrt(mpmath.digamma(x)), [2, 3])
+        assert abs(to_mpf(as_expression("Integral(sqrt(digamma(x)), (x, 2, 3))"), 80) - area) < 1e-20
+
+
 def test_a_root_of_what_stays_positive_keeps_its_closed_form():
     assert 3 * as_expression("Integral(cos(x)*sqrt(sin(x)), (x, 0, pi/2))") == 2
