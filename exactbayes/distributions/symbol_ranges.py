@@ -37,11 +37,7 @@ class _Kernel:
 
     powers: list[_PowerFactor]
     exponent: Expr
-
-    @property
-    def polynomial_exponent(self) -> Polynomial | None:
-        """The exponent, if it is a polynomial; 0 is one."""
-        return read_polynomial(self.exponent)
+    polynomial_exponent: Polynomial | None  # the exponent, if it is a polynomial; 0 is one
 
 
 def must_be_positive(formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
@@ -80,7 +76,8 @@ def _read_kernel(formula: Expr) -> _Kernel | None:
         if polynomial is None:
             return None
         powers.append(_PowerFactor(polynomial, order))
-    return _Kernel(powers, Add(*exponents))
+    exponent = Add(*exponents)
+    return _Kernel(powers, exponent, read_polynomial(exponent))
 
 
 def _integrable_at(kernel: _Kernel, end: Expr) -> Iterator[Expr]:

@@ -47,7 +47,7 @@ script: NUMBER -> number | NAME -> name | OPEN items CLOSE -> group
 def parse_tokens(tokens: Sequence[Token]) -> Syntax:
     """The syntax tree of one or more tokens whose brackets are paired.
 
-    The parser library Lark is slow to load, so a lone name, number or fraction is parsed without it.
+    The parser library Lark is slow to load, so a name, a number, a fraction or a call of those does without it.
     """
     simple = _simple_tree(tokens)
     return _tree_by_lark(tokens) if simple is None else simple

@@ -11,7 +11,7 @@ from sympy import Add, Expr, Mul, S
 from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.functions.gamma import Choose, Digamma, Gamma, LogGamma
-from exactbayes.symbolic.functions.normal import Erf, Erfc, Phi, PhiInverse
+from exactbayes.symbolic.functions.normal import Erf, Erfc, Phi
 from exactbayes.symbolic.functions.piecewise import Abs, Ceiling, Floor, Max, Min
 from exactbayes.symbolic.functions.registry import LATEX_COMMANDS, typed_as
 from exactbayes.symbolic.functions.trigonometric import Atan, Tan
@@ -26,7 +26,6 @@ maximum = Max.of
 floor = Floor.of
 ceiling = Ceiling.of
 phi = Phi.of
-phi_inverse = PhiInverse.of
 erf = Erf.of
 erfc = Erfc.of
 tan = Tan.of

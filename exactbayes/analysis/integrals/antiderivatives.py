@@ -19,15 +19,16 @@ from exactbayes.analysis.integrals.standard import NO_CLOSED_FORM, TwoTerms, asc
 from exactbayes.analysis.integrals.waves import wave_integral
 from exactbayes.analysis.polynomials import MOST_DEGREE, Polynomial, read_line, read_polynomial
 from exactbayes.analysis.products import ProductForm, product_forms, summands, varies
-from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
+from exactbayes.analysis.roots.formula_pieces import pieces_of_other_signs
 from exactbayes.analysis.terms import X
-from exactbayes.errors import CannotTell, NoClosedForm
+from exactbayes.errors import NoClosedForm
 from exactbayes.symbolic.build import exp, log, power
 from exactbayes.symbolic.functions.base import Function
 from exactbayes.symbolic.functions.exponential import Exp, Log, Power
 from exactbayes.symbolic.nodes import INFINITIES, is_power
 from exactbayes.symbolic.ordering import is_less
-from exactbayes.symbolic.signs.proved import is_positive, known_sign, possible_signs, sign
+from exactbayes.symbolic.signs.proved import is_positive, known_sign, sign
+from exactbayes.symbolic.signs.sign_sets import NONNEGATIVE
 from exactbayes.symbolic.simplify.tidy import tidy
 from exactbayes.symbolic.substitution import substitute
 
@@ -254,12 +255,9 @@ def _chain_rule(product: ProductForm, low: Expr, high: Expr) -> Expr:
 
 def _has_no_dip_below_zero(f: Expr, low: Expr, high: Expr) -> bool:
     """Whether f >= 0 between the limits is proved, given that it holds at both. A fractional power of f needs that."""
-    if (isinstance(f, Function) and f.monotonicity) or -1 not in possible_signs(f):
+    if isinstance(f, Function) and f.monotonicity:
         return True
-    try:
-        return all(side >= 0 for _, side in signed_pieces(f, low, high))
-    except (CannotTell, UnusableFormula):
-        return False
+    return pieces_of_other_signs(f, NONNEGATIVE, low, high) == []
 
 
 def _is_smooth_function_of_line(f: Expr) -> bool:

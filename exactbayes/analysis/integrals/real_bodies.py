@@ -10,7 +10,7 @@ from itertools import pairwise
 from sympy import Expr
 
 from exactbayes.analysis.piecewise import Piece
-from exactbayes.analysis.roots.formula_pieces import UnusableFormula, signed_pieces
+from exactbayes.analysis.roots.formula_pieces import pieces_of_other_signs
 from exactbayes.analysis.terms import X
 from exactbayes.errors import CannotTell, DomainError
 from exactbayes.symbolic.balls import strict_sign
@@ -23,7 +23,7 @@ from exactbayes.symbolic.precision import working_precision
 from exactbayes.symbolic.printing.forms import quoted
 from exactbayes.symbolic.printing.notation import IntegralSign, SumSign
 from exactbayes.symbolic.signs.facts import assuming_nothing
-from exactbayes.symbolic.signs.proved import known_sign, possible_signs
+from exactbayes.symbolic.signs.proved import known_sign
 from exactbayes.symbolic.substitution import substitute
 
 _PARTS = 256
@@ -51,21 +51,19 @@ def _check_holds(relation: Relation, node: IntegralSign | SumSign) -> None:
     allowed = relation.allowed_signs | {0}
     with assuming_nothing():
         difference = substitute(relation.difference, {node.variable: X})
-        if possible_signs(difference) <= allowed:
-            return
-        needs = f"{quoted(relation)} from {quoted(low)} to {quoted(high)}"
-        doubt = CannotTell(f"cannot tell whether {needs}, which a sum or an integral needs")
-        try:
-            failing = [piece for piece, side in signed_pieces(difference, low, high) if side not in allowed]
-        except (CannotTell, UnusableFormula):
-            if _sign_by_balls(difference, low, high) in allowed:
-                return
-            raise doubt from None
-        if isinstance(node, SumSign):
-            if not all(_spares_the_integers(piece, difference) for piece in failing):
-                raise doubt
-        elif failing:
-            raise DomainError(f"an integral needs {needs}, which does not hold")
+        failing = pieces_of_other_signs(difference, allowed, low, high)
+        if failing is None:
+            is_proved = _sign_by_balls(difference, low, high) in allowed
+        elif isinstance(node, SumSign):
+            is_proved = all(_spares_the_integers(piece, difference) for piece in failing)
+        else:
+            is_proved = not failing
+    if is_proved:
+        return
+    needs = f"{quoted(relation)} from {quoted(low)} to {quoted(high)}"
+    if failing and isinstance(node, IntegralSign):
+        raise DomainError(f"an integral needs {needs}, which does not hold")
+    raise CannotTell(f"cannot tell whether {needs}, which a sum or an integral needs")
 
 
 def _spares_the_integers(piece: Piece, function: Expr) -> bool:

@@ -32,7 +32,8 @@ from exactbayes.symbolic.functions.gamma import Gamma
 from exactbayes.symbolic.functions.piecewise import Kinked
 from exactbayes.symbolic.nodes import INFINITIES, Node, is_power
 from exactbayes.symbolic.ordering import is_less, ranked
-from exactbayes.symbolic.signs.proved import sign
+from exactbayes.symbolic.signs.proved import possible_signs, sign
+from exactbayes.symbolic.signs.sign_sets import Signs
 
 _MULTIPLIED_OUT = 4  # a higher power of a sum is one term, with the sum's logarithm as a statistic
 _TOO_CLOSE = "cannot tell the sign of a formula where it comes very close to zero"
@@ -82,6 +83,16 @@ def signed_pieces(formula: Expr, low: Expr, high: Expr, *, at_touches: bool = Fa
         edges = [interval.low, *touches, interval.high]
         pieces += [(Piece(start, stop, tuple(terms)), side) for start, stop in pairwise(edges)]
     return pieces
+
+
+def pieces_of_other_signs(formula: Expr, allowed: Signs, low: Expr, high: Expr) -> list[Piece] | None:
+    """The pieces between `low` and `high` on which the formula's sign is not `allowed`; None if that cannot be told."""
+    if possible_signs(formula) <= allowed:
+        return []
+    try:
+        return [piece for piece, side in signed_pieces(formula, low, high) if side not in allowed]
+    except (CannotTell, UnusableFormula):
+        return None
 
 
 def _product(left: list[Term], right: list[Term]) -> list[Term]:
